@@ -1,0 +1,46 @@
+"""The ``trajlift`` command. Each subcommand is a module here with ``add_arguments`` and ``run``."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from trajlift_core import InputError, UnknownWordError
+
+_COMMANDS = {
+    "serve": "run the explainer app",
+    "summary": "describe a recall file and suggest settings",
+    "lift": "write embeddings and residuals for a recall file",
+    "export": "write the figures as one HTML file that works offline",
+    "benchmark": "run a model on an ST-XOR benchmark",
+    "train": "cross-validate the classifier on labelled recalls",
+    "predict": "apply a saved classifier to a recall file",
+    "vectors": "write heat embeddings as word vectors",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand. Bad input gives a message on stderr and exit status 2."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="trajlift", description="Heat diffusion on a word hierarchy.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in _COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        if words[:1] == [name]:  # import only the one that runs, so that each starts quickly
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, UnknownWordError, OSError) as error:
+        print(f"trajlift {args.command}: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

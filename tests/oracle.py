@@ -1,0 +1,78 @@
+"""The method written out with dense matrices. It shares no code with the core."""
+
+import numpy as np
+from scipy.linalg import expm
+
+
+def leaves(tree, path=()):
+    if isinstance(tree, dict):
+        return [leaf for name, child in tree.items() for leaf in leaves(child, (*path, name))]
+    return [(*path, word) for word in tree]
+
+
+class Dense:
+    def __init__(self, tree, rho):
+        self.paths = leaves(tree)
+        self.words = [path[-1] for path in self.paths]
+        self.depth = len(self.paths[0])
+        prefixes = [
+            np.unique(["\0".join(path[:k]) + "." for path in self.paths], return_inverse=True)[1]
+            for k in range(self.depth, -1, -1)
+        ]
+        self.ids = prefixes
+        self.distance = sum((ids[:, None] != ids).astype(int) for ids in prefixes)
+        self.weights = np.where(self.distance > 0, float(rho) ** (1.0 - self.distance), 0.0)
+        self.degrees = self.weights.sum(axis=1)
+        self.laplacian = np.eye(len(self.words)) - self.weights / np.sqrt(
+            np.outer(self.degrees, self.degrees)
+        )
+        self.eigenvalues = np.linalg.eigvalsh(self.laplacian)
+        self.scale_times = -np.log([0.85, 0.25, 0.002]) / self.eigenvalues[-1]
+
+    def kernel(self, tau):
+        return expm(-tau * self.laplacian)
+
+    def heat(self, word, tau):
+        return self.kernel(tau)[self.words.index(word)]
+
+    def cosines(self, tau):
+        unit = self.kernel(tau)
+        unit /= np.linalg.norm(unit, axis=1, keepdims=True)
+        return unit @ unit.T
+
+    def residual(self, word, tau, pause, r=3, p90=12):
+        return self.heat(word, tau * stretch(pause, r, p90)) - self.heat(word, tau)
+
+    def energy(self, vector):
+        """‖x‖² in each level's subspace, finest first."""
+        kept = []
+        for ids in self.ids:
+            basis = np.sqrt(self.degrees)[:, None] * (ids[:, None] == np.unique(ids))
+            kept.append(np.sum((np.linalg.qr(basis)[0].T @ vector) ** 2))
+        return -np.diff(kept)
+
+
+def stretch(pause, r=3, p90=12):
+    return 1.0 if np.isnan(pause) else 1 + (r - 1) * np.log(1 + min(pause, 20)) / np.log(1 + min(p90, 20))
+
+
+def layer_norm(vector):
+    return (vector - vector.mean()) / np.sqrt(vector.var() + 1e-5)
+
+
+def random_tree(rng, depth, widest=3):
+    """An uneven tree with singletons and only children, and at least two words."""
+    names = iter(range(10**6))
+
+    def grow(left):
+        if left == 1:
+            return [f"w{next(names)}" for _ in range(rng.integers(1, widest + 2))]
+        return {f"g{k}": grow(left - 1) for k in range(rng.integers(1, widest + 1))}
+
+    while len(leaves(tree := grow(depth))) < 2:
+        pass
+    return tree
+
+
+def even_tree(categories, size):
+    return {f"c{g}": [f"w{g}-{k}" for k in range(size)] for g in range(categories)}

@@ -1,0 +1,187 @@
+"""Heat diffusion on the graph of a hierarchy.
+
+W_ij = ρ^(1 − d(i, j)),    L = I − D^(−1/2) W D^(−1/2),    z(τ) = exp(−τL) e_v
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import bands as _bands
+from ._checks import Floats, Ints, durations, floats, number, one_per_word
+from ._solver import solve
+from .hierarchy import Hierarchy
+from .messages import InputError
+
+# What micro, meso and macro leave of the fastest mode.
+_SURVIVING = (0.85, 0.25, 0.002)
+
+
+class Diffusion:
+    """The exact heat kernel of a hierarchy at one ρ. Set-up is O(G³) in the number of categories.
+
+    >>> from trajlift_core import hkllt
+    >>> d = Diffusion(hkllt(), rho=10)
+    >>> d.scale_times.round(6).tolist()
+    [0.126242, 1.076854, 4.827419]
+    >>> float(d.heat(["grandmother"], tau=d.scale_times[1])[0, 0].round(6))
+    0.404683
+    """
+
+    def __init__(self, hierarchy: Hierarchy, *, rho: float = 10.0) -> None:
+        if not isinstance(hierarchy, Hierarchy):
+            raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
+        self._hierarchy, self._rho = hierarchy, number("rho", rho, least=1)
+        self._group, self._sizes = hierarchy.group_ids(1), hierarchy.sizes(1)
+        self._spectrum = solve(hierarchy, self._rho)
+        self._modes = self._spectrum.vectors / np.sqrt(self._sizes)[:, None]
+        self._fastest = float(max(self._spectrum.inner.max(), self._spectrum.values[-1]))
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        return self._hierarchy
+
+    @property
+    def rho(self) -> float:
+        return self._rho
+
+    @property
+    def eigenvalues(self) -> Floats:
+        """All N eigenvalues of L, ascending."""
+        inner = np.repeat(self._spectrum.inner, self._sizes - 1)
+        return np.sort(np.concatenate([self._spectrum.values, inner]))
+
+    @property
+    def degrees(self) -> Floats:
+        """The sum of each word's edge weights."""
+        return self._spectrum.degrees[self._group]
+
+    @property
+    def scale_times(self) -> Floats:
+        """τ of the micro, meso and macro scales: −ln(α)/λ_max for α = 0.85, 0.25 and 0.002."""
+        return -np.log(_SURVIVING) / self._fastest
+
+    @cached_property
+    def bands(self) -> tuple[_bands.Band, ...]:
+        """One band for each level that has modes, finest first."""
+        return _bands.find(self._hierarchy, self._spectrum)
+
+    def weights(self) -> Floats:
+        """The dense N × N matrix W."""
+        distances = self._hierarchy.distances()
+        return np.where(distances > 0, self._rho ** (1.0 - distances), 0.0)
+
+    def heat(self, words: Iterable[str], tau: ArrayLike) -> Floats:
+        """The embeddings exp(−τL) e_v, shaped (K, N). ``tau`` is one number, or one per word."""
+        at = self._hierarchy.indices(words)
+        times = _times("tau", tau, len(at))
+        # Early on, add the small change to e_v, so that τ = 0 is exact. Later, sum what each mode has left.
+        early = times <= 1 / self._fastest
+        return self._filter(
+            at,
+            lambda values: np.where(early, np.expm1(-times * values), np.exp(-times * values)),
+            early[:, 0],
+        )
+
+    def change(self, words: Iterable[str], tau: ArrayLike, to: ArrayLike) -> Floats:
+        """``heat(words, to) − heat(words, tau)``, without the rounding of a subtraction."""
+        at = self._hierarchy.indices(words)
+        start, end = _times("tau", tau, len(at)), _times("to", to, len(at))
+        sooner, span = np.minimum(start, end), end - start
+        return self._filter(
+            at, lambda lam: np.sign(span) * np.exp(-sooner * lam) * np.expm1(-abs(span) * lam)
+        )
+
+    def rate(self, words: Iterable[str], tau: ArrayLike) -> Floats:
+        """dz/dτ = −L z(τ), shaped (K, N). Times τ̃ − τ, it is the first-order residual."""
+        at = self._hierarchy.indices(words)
+        times = _times("tau", tau, len(at))
+        return self._filter(at, lambda values: -values * np.exp(-times * values))
+
+    def similarity(self, tau: float) -> Floats:
+        """The N × N cosines between embeddings."""
+        cosines = self.category_similarity(tau)[np.ix_(self._group, self._group)]
+        np.fill_diagonal(cosines, 1.0)
+        return cosines
+
+    def category_similarity(self, tau: float) -> Floats:
+        """The G × G cosines between two different words of categories g and h. A singleton's own is 1."""
+        tau = number("tau", tau, least=0)
+        shared, inner = self._unit_coordinates(tau)
+        cosines = shared @ shared.T if tau else np.diag(1 / self._sizes)
+        own = np.diag(cosines) - inner / self._sizes if tau else 0.0
+        np.fill_diagonal(cosines, np.where(self._sizes > 1, own, 1.0))
+        return cosines.clip(0.0, 1.0)
+
+    def mean_similarity(self, tau: float) -> Floats:
+        """The mean cosine over all pairs at distance 1, 2, … depth. NaN where no pair has that distance."""
+        h = self._hierarchy
+        shared, _ = self._unit_coordinates(number("tau", tau, least=0))
+        summed = shared * self._sizes[:, None]
+        totals = [float(len(h))]  # the sum of all cosines inside a group is the squared length of its sum
+        for level in range(1, h.depth + 1):
+            totals.append(np.square(np.add.reduceat(summed, self._group[h.starts(level)])).sum())
+        pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(h.depth + 1)])
+        return (np.diff(totals) / np.where(pairs > 0, pairs, np.nan)).clip(0.0, 1.0)
+
+    def band_energy(self, vectors: ArrayLike) -> Floats:
+        """Split ‖x‖² of vectors (…, N) into (…, depth + 1): each level, finest first, then the λ = 0 mode."""
+        array = floats("vectors", vectors)
+        if array.shape[-1:] != (len(self._hierarchy),):
+            raise InputError(
+                "Mismatched lengths: vectors need {count} entries, but have shape {shape}.",
+                count=len(self._hierarchy),
+                shape=array.shape,
+            )
+        h = self._hierarchy
+        return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
+
+    def _unit_coordinates(self, tau: float) -> tuple[Floats, Floats]:
+        """Each category's unit embedding on the shared modes, and its squared gain on the inner ones."""
+        with np.errstate(over="ignore"):
+            shared = self._modes * np.exp(-tau * self._spectrum.values)
+            inner = np.exp(-tau * self._spectrum.inner) ** 2
+        squared = np.square(shared).sum(axis=1) + inner * (1 - 1 / self._sizes)
+        return shared / np.sqrt(squared)[:, None], inner / squared
+
+    def _filter(
+        self, at: Ints, gain: Callable[[Floats], Floats], identity: ArrayLike | None = None
+    ) -> Floats:
+        """Rows ``at`` of gain(L), where each row may have its own gain. Heat adds ``identity`` · e_v."""
+        rows, group = np.arange(len(at)), self._group[at]
+        with np.errstate(over="ignore"):
+            shared = gain(self._spectrum.values)
+            inner = gain(self._spectrum.inner[group, None])[:, 0] * (self._sizes[group] > 1)
+        by_group = (self._modes[group] * shared) @ self._modes.T
+        by_group[rows, group] -= inner / self._sizes[group]
+        own = by_group[rows, group] + inner
+        if identity is not None:
+            own = (own + np.asarray(identity)).clip(min=0.0)
+            by_group.clip(min=0.0, out=by_group)
+        out = np.repeat(by_group, self._sizes, axis=1)
+        out[rows, at] = own
+        return out
+
+
+def _times(name: str, tau: ArrayLike, count: int) -> Floats:
+    """Diffusion times as a column that broadcasts over ``count`` words."""
+    times = durations(name, tau)
+    if times.ndim:
+        one_per_word(name, times, count)
+    return times.reshape(-1, 1)
+
+
+def entropy(heat: ArrayLike) -> Floats:
+    """The entropy in bits of each embedding (…, N), after scaling it to sum to 1.
+
+    >>> entropy([[1, 0], [3, 3]]).tolist()
+    [0.0, 1.0]
+    """
+    array = durations("heat", heat)
+    total = array.sum(axis=-1, keepdims=True)
+    if not total.all():
+        raise InputError("A vector of zeros has no entropy.")
+    shares = array / total
+    return 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1.0))).sum(axis=-1)

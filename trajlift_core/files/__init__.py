@@ -1,0 +1,1 @@
+"""Readers and writers for hierarchies, recalls and results."""

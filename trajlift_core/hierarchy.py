@@ -1,0 +1,182 @@
+"""A tree of groups with words at its leaves."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from ._checks import Ints
+from .messages import InputError
+from .words import fold, unknown_word
+
+Path = tuple[str, ...]
+
+
+class Hierarchy:
+    """Words in nested groups: mappings of any depth that end in lists of words, or one flat list.
+
+    Levels count from the leaves. Level 0 is the words, level 1 their categories, and level ``depth``
+    the whole list. The distance between two words is the first level at which they share a group.
+
+    >>> h = Hierarchy({"animals": {"pets": ["cat", "dog"]}, "food": {"fruit": ["fig"]}})
+    >>> h.words, h.depth, h.groups(1)
+    (('cat', 'dog', 'fig'), 3, (('animals', 'pets'), ('food', 'fruit')))
+    >>> h.distances().tolist()
+    [[0, 1, 3], [1, 0, 3], [3, 3, 0]]
+
+    Attributes:
+        words: Every word, in hierarchy order.
+        paths: The names of each word's groups, coarsest first.
+        depth: The number of levels, counting the words: 1 for a flat list, 2 for words in categories.
+    """
+
+    def __init__(self, tree: Mapping[str, Any] | Iterable[str]) -> None:
+        leaves = list(_leaves(tree, ()))
+        self.words = tuple(word for _, words in leaves for word in words)
+        self.paths = tuple(path for path, words in leaves for _ in words)
+        if not self.words:
+            raise InputError("The hierarchy is empty. It needs at least two words.")
+        if len(self.words) == 1:
+            raise InputError(
+                "The hierarchy has only one word, {word}. It needs two.", word=repr(self.words[0])
+            )
+        self.depth = len(leaves[0][0]) + 1
+        for path, _ in leaves:
+            if len(path) + 1 != self.depth:
+                raise InputError(
+                    "Branches have unequal depth: {first} has {expected} levels, but {other} has {found}.",
+                    first=_place(leaves[0][0]),
+                    expected=self.depth,
+                    other=_place(path),
+                    found=len(path) + 1,
+                )
+        self._exact = {word: at for at, word in enumerate(self.words)}
+        self._folded: dict[str, int] = {}
+        for at, word in enumerate(self.words):
+            if (first := self._folded.setdefault(fold(word), at)) != at:
+                raise InputError(
+                    "The word {word} is repeated: it is in {first} and again in {second}.",
+                    word=repr(word),
+                    first=_place(self.paths[first]),
+                    second=_place(self.paths[at]),
+                )
+        self._ids = [np.arange(len(self))]
+        for level in range(1, self.depth + 1):
+            seen: dict[Path, int] = {}
+            ids = [seen.setdefault(path[: self.depth - level], len(seen)) for path, _ in leaves]
+            self._ids.append(np.repeat(ids, [len(words) for _, words in leaves]))
+        for array in self._ids:
+            array.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and fold(word) in self._folded
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hierarchy) and (self.words, self.paths) == (other.words, other.paths)
+
+    def __hash__(self) -> int:
+        return hash(self.words)
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy of {len(self)} words, {len(self.sizes(1))} categories, {self.depth} levels>"
+
+    def index(self, word: str) -> int:
+        """The position of a word in `words`, whatever its letter case and spacing."""
+        if word not in self:
+            raise unknown_word(word, self.words)
+        return self._folded[fold(word)]
+
+    def indices(self, words: Iterable[str]) -> Ints:
+        """The position of each word."""
+        if isinstance(words, str):
+            raise InputError("Give a list of words, such as [{word}], not one string.", word=repr(words))
+        exact = self._exact
+        return np.array([exact[word] if word in exact else self.index(word) for word in words], dtype=np.intp)
+
+    def group_ids(self, level: int = 1) -> Ints:
+        """For each word, the number of its group at a level. Groups are numbered in hierarchy order."""
+        if not 0 <= level <= self.depth:
+            raise InputError("level must be from 0 to {depth}, not {level}.", depth=self.depth, level=level)
+        return self._ids[level]
+
+    def sizes(self, level: int = 1) -> Ints:
+        """The number of words in each group of a level."""
+        return np.bincount(self.group_ids(level))
+
+    def starts(self, level: int = 1) -> Ints:
+        """The position of the first word of each group of a level."""
+        sizes = self.sizes(level)
+        return np.cumsum(sizes) - sizes
+
+    def groups(self, level: int = 1) -> tuple[Path, ...]:
+        """The path of each group of a level, coarsest name first."""
+        return tuple((*self.paths[at], self.words[at])[: self.depth - level] for at in self.starts(level))
+
+    def distances(self) -> Ints:
+        """The N × N matrix of levels climbed before two words share a group."""
+        return np.sum([ids[:, None] != ids for ids in self._ids[:-1]], axis=0)
+
+    def to_tree(self) -> dict[str, Any] | list[str]:
+        """The nested dicts and lists from which an equal hierarchy can be built."""
+        if self.depth == 1:
+            return list(self.words)
+        tree: dict[str, Any] = {}
+        for word, path in zip(self.words, self.paths, strict=True):
+            node = tree
+            for name in path[:-1]:
+                node = node.setdefault(name, {})
+            node.setdefault(path[-1], []).append(word)
+        return tree
+
+
+def _place(path: Path) -> str:
+    return repr(" / ".join(path) or "/")
+
+
+def _leaves(node: Any, path: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each lowest group's path and words, in order."""
+    if isinstance(node, str | bytes | set | frozenset) or not isinstance(node, Iterable):
+        raise InputError(
+            "{place} must hold groups or a list of words, not {value}.",
+            place=_place(path),
+            value=repr(node)[:60],
+        )
+    items = list(node)
+    if path and not items:
+        raise InputError("The group {place} is empty.", place=_place(path))
+    if isinstance(node, Mapping):
+        names = [str(name) for name in items]
+        if len(set(names)) < len(names):
+            raise InputError("Two groups in {place} have the same name.", place=_place(path))
+        for name, child in zip(names, node.values(), strict=True):
+            yield from _leaves(child, (*path, name))
+        return
+    for word in items:
+        if isinstance(word, Mapping | list | tuple):
+            raise InputError(
+                "Branches have unequal depth: {place} has a group in its words.", place=_place(path)
+            )
+        if not isinstance(word, str) or not word.strip():
+            raise InputError(
+                "Words must be text, but {place} holds {value}.", place=_place(path), value=repr(word)
+            )
+    yield path, [str(word) for word in items]
+
+
+def hkllt() -> Hierarchy:
+    """The 16 words of the Hong Kong List Learning Test, in four categories and two domains."""
+    return Hierarchy(
+        {
+            "abstract": {
+                "relatives": ["grandmother", "aunt", "niece", "cousin"],
+                "countries": ["India", "Switzerland", "Laos", "Chile"],
+            },
+            "concrete": {
+                "vegetables": ["eggplant", "cucumber", "mustard greens", "onion"],
+                "furniture": ["desk", "mirror", "lamp", "wardrobe"],
+            },
+        }
+    )

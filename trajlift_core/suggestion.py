@@ -1,0 +1,84 @@
+"""A ρ and one τ per level that suit a hierarchy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._checks import Floats, number
+from .diffusion import Diffusion
+from .hierarchy import Hierarchy
+
+RHO_GRID = (*(step * 10.0**power for power in range(6) for step in (1, 2, 3, 5)), 1e6)
+_LEAST_WITHIN, _MOST_ACROSS = 0.5, 0.1
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """Settings for a hierarchy, and how well they do.
+
+    Attributes:
+        scale_times: One τ per level, finest first.
+        resolved: For each level, whether its range [τ, rτ] stays inside its region.
+        within, across: The mean cosine inside and across categories at the category scale, or None if
+            there are no such pairs.
+    """
+
+    rho: float
+    scale_times: tuple[float, ...]
+    resolved: tuple[bool, ...]
+    within: float | None
+    across: float | None
+
+    @property
+    def separated(self) -> bool:
+        """Whether the mean cosine is at least 0.5 within categories and at most 0.1 across."""
+        close = self.within is None or self.within >= _LEAST_WITHIN
+        return close and (self.across is None or self.across <= _MOST_ACROSS)
+
+
+def level_times(diffusion: Diffusion, *, r: float = 3.0) -> Floats:
+    """One τ per level, finest first, with [τ, rτ] centred (in log) in the level's region.
+
+    The finest region starts at 0 and has no centre, so it takes the micro scale, shortened if need be.
+    A level without modes repeats the τ of the level below.
+    """
+    r = number("r", r, least=1)
+    times = np.full(diffusion.hierarchy.depth, diffusion.scale_times[0])
+    for band in diffusion.bands:
+        if band.start:
+            times[band.level :] = np.sqrt(band.start) * np.sqrt(band.end / r)
+        else:
+            times[:] = min(times[0], band.end / (2 * r))
+    return np.maximum.accumulate(times)
+
+
+def assess(diffusion: Diffusion, *, r: float = 3.0) -> Suggestion:
+    """How well `level_times` does at this diffusion's ρ."""
+    h, times = diffusion.hierarchy, level_times(diffusion, r=r)
+    fits = {band.level for band in diffusion.bands if band.holds(times[band.level], r * times[band.level])}
+    within = across = None
+    if 1 < len(h.sizes(1)) < len(h):
+        means = diffusion.mean_similarity(times[1])
+        pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(1, h.depth + 1)])
+        within, across = float(means[0]), float(np.nansum(means[1:] * pairs) / pairs.sum())
+    return Suggestion(
+        diffusion.rho, tuple(times.tolist()), tuple(k in fits for k in range(h.depth)), within, across
+    )
+
+
+def suggest(hierarchy: Hierarchy, *, r: float = 3.0) -> Suggestion:
+    """The smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and categories separated.
+
+    If none does all that, the smallest that does the most; `Suggestion.resolved` says what is left.
+
+    >>> from trajlift_core import hkllt
+    >>> suggest(hkllt()).rho
+    10.0
+    """
+    tried = []
+    for rho in RHO_GRID:
+        diffusion = Diffusion(hierarchy, rho=rho)
+        tried.append(assess(diffusion, r=r))
+        if tried[-1].separated and sum(tried[-1].resolved) == len(diffusion.bands):
+            break
+    return max(tried, key=lambda one: (sum(one.resolved) + one.separated, -one.rho))

@@ -1,0 +1,1 @@
+"""Word vectors, seeded and learned."""
