@@ -53,7 +53,16 @@ def solve(hierarchy: Hierarchy, rho: float) -> GroupSpectrum:
         contrast = before * np.sqrt(own / earlier) - (child[:, None] == child[at]) * np.sqrt(earlier / own)
         mu = counts[level, at] * weights[level - 1] + shells[level:, at].sum(axis=0)
         columns.append(contrast * np.sqrt(mu / (own + earlier)))
-    left, singular = _svd(np.hstack(columns) * np.sqrt(sizes / degrees)[:, None])
+    root = np.sqrt(sizes / degrees)[:, None]
+    left, singular = _svd(np.hstack(columns) * root)
+
+    # A lone word's entry in a slow mode is tiny, but its cosines hang on it. One step of the
+    # eigenvalue equation u = (I − M) u / (1 − λ) rebuilds such entries from the large ones.
+    if (sizes == 1).any():
+        edges = weights[np.sum([group[:, None] != group for group in ids[1:]], axis=0)]
+        np.fill_diagonal(edges, 1 - 1 / sizes)
+        slow = singular**2 < 0.5
+        left[:, slow] = root * (edges @ (root * left[:, slow])) / (1 - singular[slow] ** 2)
 
     stationary = np.sqrt(sizes * degrees / (sizes @ degrees))
     return GroupSpectrum(
