@@ -1,0 +1,90 @@
+"""The probe: logistic regression on two numbers per step and scale. It is ours, not the paper's model.
+
+a_k = cos(z(v_k), z(v_k+1)) is structure, and b_k = ‖Δz_k‖ is timing. Both are standardised over the
+training steps, and each walk is reduced to its mean a, its mean b, or its mean a·b.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._checks import Floats
+from ..lift import TrajLift
+from ..messages import InputError
+from ._linear import logistic, standardiser
+from .walks import NOISE, Walks, st_xor
+
+SCALES = ("micro", "meso", "macro")
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Accuracies from 0 to 1 on the test split, and the walks they were measured on."""
+
+    structure: float
+    timing: float
+    added: float
+    product: float
+    walks: Walks
+
+
+def probe(
+    variant: str = "st-xor",
+    *,
+    rho: float = 10.0,
+    scales: Iterable[str] = SCALES,
+    noise: float = NOISE,
+    shuffle_pauses: bool = False,
+    control: bool = False,
+    seed: int = 0,
+) -> Probe:
+    """Generate walks as `st_xor` does, and fit the probe at any of the scales micro, meso and macro.
+
+    >>> result = probe("st-xor", scales=["macro"])
+    >>> result.product > 0.97, result.added < 0.6
+    (True, True)
+    """
+    walks = st_xor(variant, seed=seed, noise=noise, shuffle_pauses=shuffle_pauses, control=control)
+    a, b = (_standardised(values, walks.train) for values in step_features(walks, fitted(walks, rho, scales)))
+    structure, timing = a.mean(axis=1), b.mean(axis=1)
+
+    def accuracy(features: Floats) -> float:
+        guesses = logistic(features[walks.train], walks.labels[walks.train], features[walks.test])
+        return float(np.mean(guesses == walks.labels[walks.test]))
+
+    added, product = np.hstack([structure, timing]), (a * b).mean(axis=1)
+    return Probe(accuracy(structure), accuracy(timing), accuracy(added), accuracy(product), walks)
+
+
+def fitted(walks: Walks, rho: float, scales: Iterable[str]) -> TrajLift:
+    """The lift at the named scales, with δ90 from the training split."""
+    names = [scales] if isinstance(scales, str) else list(scales)
+    if not names or any(name not in SCALES for name in names):
+        raise InputError("Choose one or more of the scales micro, meso and macro, not {names}.", names=names)
+    diffusion = TrajLift(walks.hierarchy, rho=rho).diffusion
+    times = diffusion.scale_times[[name in names for name in SCALES]]
+    return TrajLift(diffusion, scale_times=times).fit([walks.pauses[walks.train]])
+
+
+def step_features(walks: Walks, lift: TrajLift) -> tuple[Floats, Floats]:
+    """a and b, each (B, K − 1, S), without forming an embedding.
+
+    The hierarchies are balanced, so a band is one eigenvalue, and every word has the same share of its
+    energy there: the band's number of modes over N.
+    """
+    diffusion, group = lift.diffusion, walks.hierarchy.group_ids(1)[walks.words]
+    cosines = np.stack([diffusion.category_similarity(tau) for tau in lift.scale_times], axis=-1)
+    a = cosines[group[:, :-1], group[:, 1:]]
+    a[walks.words[:, :-1] == walks.words[:, 1:]] = 1.0
+
+    extra, energy = lift.times(walks.pauses[:, :-1]) - lift.scale_times, np.zeros(a.shape)
+    for band in diffusion.bands:
+        value, share = band.eigenvalues[0], len(band.eigenvalues) / len(walks.hierarchy)
+        energy += share * np.square(np.exp(-lift.scale_times * value) * np.expm1(-extra * value))
+    return a, np.sqrt(energy)
+
+
+def _standardised(values: Floats, train: slice) -> Floats:
+    mean, factor = standardiser(values[train].reshape(-1, values.shape[-1]))
+    return (values - mean) * factor

@@ -1,0 +1,107 @@
+"""ST-XOR: invented walks whose class shows only in how structure and timing go together.
+
+Each step stays in its top-level group or leaves it, with equal odds. Class 0 is fast on staying and slow
+on leaving, and class 1 is the reverse, so words alone and pauses alone look the same in both.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import Floats, Ints, number
+from ..hierarchy import Hierarchy
+from ..messages import InputError
+
+# The number of children at each level, coarsest first.
+VARIANTS = {"st-xor": (16, 4), "st-xor-w": (32, 8), "st-xor-wh": (4, 8, 8)}
+CLASSES = ("fast on staying", "slow on staying")
+NOISE = 0.184
+_WALKS, _LENGTH, _FAST, _SLOW, _MOST_NOISE = 2000, 12, 0.5, 3.0, 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Walks:
+    """B walks of K words, split 70/15/15 with both classes equally often in each part."""
+
+    hierarchy: Hierarchy
+    words: Ints  # (B, K): positions in hierarchy.words
+    pauses: Floats  # (B, K): seconds after each word, NaN after the last
+    stays: NDArray[np.bool_]  # (B, K − 1): whether the next word is in the same top-level group
+    labels: Ints  # (B,): 0 is fast on staying, 1 is slow on staying
+    train: slice
+    validation: slice
+    test: slice
+
+
+def whole(name: str, value: int, *, least: int) -> int:
+    """One whole number that is at least ``least``."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+        raise InputError(
+            "{name} must be a whole number from {least} up, not {value}.",
+            name=name,
+            least=least,
+            value=repr(value),
+        )
+    return int(value)
+
+
+def st_xor(
+    variant: str = "st-xor",
+    *,
+    seed: int = 0,
+    noise: float = NOISE,
+    shuffle_pauses: bool = False,
+    control: bool = False,
+) -> Walks:
+    """Generate 2,000 walks of 12 words. The words depend on the variant and the seed alone.
+
+    Args:
+        noise: The standard deviation of the log of a pause around 0.5 s or 3 s.
+        shuffle_pauses: Deal the pauses out again over all steps of all walks, which leaves no signal.
+        control: Let timing alone decide: class 0 is fast on every step, and class 1 is slow.
+
+    >>> walks = st_xor("st-xor-wh", seed=1)
+    >>> walks.hierarchy, walks.words[walks.test].shape
+    (<Hierarchy of 256 words, 32 categories, 3 levels>, (300, 12))
+    """
+    if variant not in VARIANTS:
+        raise InputError(
+            "Unknown variant {variant}. Choose from {known}.",
+            variant=repr(variant),
+            known=", ".join(VARIANTS),
+        )
+    noise = number("noise", noise, least=0)
+    if noise > _MOST_NOISE:
+        raise InputError("noise must be at most {most:g}, not {value}.", most=_MOST_NOISE, value=noise)
+    rng = np.random.default_rng(whole("seed", seed, least=0))
+    hierarchy, groups = _hierarchy(variant), VARIANTS[variant][0]
+    size, steps = len(hierarchy) // groups, (_WALKS, _LENGTH - 1)
+
+    stays = rng.random(steps) < 0.5
+    moves = np.column_stack([rng.integers(groups, size=_WALKS), rng.integers(1, groups, steps) * ~stays])
+    words = moves.cumsum(axis=1) % groups * size + rng.integers(size, size=moves.shape)
+    labels = np.arange(_WALKS) % 2
+    fast = (stays | control) == (labels == 0)[:, None]
+    known = np.where(fast, _FAST, _SLOW) * np.exp(noise * rng.standard_normal(steps))
+    if shuffle_pauses:
+        known = rng.permutation(known.ravel()).reshape(steps)
+    pauses = np.column_stack([known, np.full(_WALKS, np.nan)])
+    first, second = _WALKS * 70 // 100, _WALKS * 85 // 100
+    return Walks(
+        hierarchy, words, pauses, stays, labels, slice(0, first), slice(first, second), slice(second, _WALKS)
+    )
+
+
+@cache
+def _hierarchy(variant: str) -> Hierarchy:
+    """Words are named by their place: "3.1" is the first word of the third group."""
+
+    def grow(prefix: str, shape: tuple[int, ...]) -> Any:
+        names = [f"{prefix}{k + 1}" for k in range(shape[0])]
+        return {name: grow(f"{name}.", shape[1:]) for name in names} if shape[1:] else names
+
+    return Hierarchy(grow("", VARIANTS[variant]))
