@@ -1,0 +1,163 @@
+"""The options that name a hierarchy, recalls and scales, shared by the subcommands."""
+
+import argparse
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+
+import trajlift_core as tl
+from trajlift_core import examples
+
+
+def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("hierarchy").add_argument
+    add(
+        "--hierarchy",
+        default="hkllt",
+        metavar="H",
+        help="a table, JSON, YAML, outline or settings file, or one of "
+        f"{', '.join(examples.HIERARCHIES)} (default: hkllt)",
+    )
+    add("--hierarchy-word", metavar="COL", help="the column of words, by name or number (default: detected)")
+    add("--levels", metavar="COL[,COL]", help="the columns of groups, coarsest first (default: detected)")
+    add(
+        "--hierarchy-where", action="append", metavar="COL=VALUE", help="keep these rows; also !=; repeatable"
+    )
+    add(
+        "--hierarchy-header", choices=["yes", "no"], help="whether the table has a header (default: detected)"
+    )
+    add("--hierarchy-sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--hierarchy-encoding", metavar="NAME", help="the text encoding (default: detected)")
+
+
+def add_recall_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("recalls")
+    add = group.add_argument
+    add("--recalls", required=True, metavar="R", help="a CSV, TSV or xlsx file with a row per recalled word")
+    add("--id", metavar="COL[,COL]", help="the columns that name a sequence (default: detected)")
+    add("--word", metavar="COL", help="the column of recalled words (default: detected)")
+    time = group.add_mutually_exclusive_group().add_argument
+    time("--onset", metavar="COL", help="the time at which each word began")
+    time("--pause-after", metavar="COL", help="the pause after each word")
+    time("--pause-before", metavar="COL", help="the pause before each word")
+    add("--unit", choices=["s", "ms"], default="s", help="the unit of the times (default: s)")
+    add("--where", action="append", metavar="COL=VALUE", help="keep these rows; also !=; repeatable")
+    add("--aliases", metavar="FILE", help="a table of misspellings and the words they stand for")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="the text encoding, such as gb18030 (default: detected)")
+
+
+def add_scale_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add --rho and --scale-times. `load_hierarchy` fills them in from a settings file, or ρ with 10."""
+    add = parser.add_argument_group("scales").add_argument
+    add(
+        "--rho",
+        type=float,
+        help="how much weaker an edge gets per level (default: the settings file's, or 10)",
+    )
+    add(
+        "--scale-times",
+        type=_numbers,
+        metavar="TAU[,TAU]",
+        help="diffusion times, finest first (default: the settings file's, or micro, meso and macro)",
+    )
+    parser.set_defaults(takes_scales=True)
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.strip("[]").replace(",", " ").split()]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected numbers with commas between them, not {text!r}") from None
+
+
+def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
+    """Read the hierarchy and tell how. Sets ``args.settings`` to a settings file's contents, or None."""
+    args.settings, args.several = None, ()
+    if args.hierarchy in examples.HIERARCHIES and not os.path.isfile(args.hierarchy):
+        if args.hierarchy_word or args.levels or args.hierarchy_where:
+            raise tl.InputError(
+                "{name} is not a table, so it has no columns to choose or filter.", name=args.hierarchy
+            )
+        hierarchy = examples.hierarchy(args.hierarchy)
+    elif not os.path.exists(args.hierarchy):
+        raise tl.InputError(
+            "There is no file {name}. The built-in hierarchies are {known}.",
+            name=repr(args.hierarchy),
+            known=", ".join(examples.HIERARCHIES),
+        )
+    else:
+        reading = tl.inspect_hierarchy(
+            args.hierarchy,
+            word=args.hierarchy_word,
+            levels=args.levels,
+            where=args.hierarchy_where,
+            header=args.hierarchy_header and args.hierarchy_header == "yes",
+            sheet=args.hierarchy_sheet,
+            encoding=args.hierarchy_encoding,
+        )
+        tell(reading.notes)
+        hierarchy, args.settings, args.several = reading.hierarchy, reading.settings, reading.several
+    if getattr(args, "takes_scales", False):
+        saved = args.settings or tl.Settings(hierarchy)
+        args.rho = saved.rho if args.rho is None else args.rho
+        args.scale_times = saved.scale_times if args.scale_times is None else args.scale_times
+    return hierarchy
+
+
+def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:
+    """Read the recalls, and print the columns chosen, a preview and any warnings."""
+    options = (
+        "id",
+        "word",
+        "onset",
+        "pause_after",
+        "pause_before",
+        "unit",
+        "where",
+        "aliases",
+        "sheet",
+        "encoding",
+    )
+    saved = getattr(args, "settings", None) or tl.Settings(hierarchy)
+    recalls = tl.read_recalls(
+        args.recalls,
+        hierarchy,
+        cap=saved.cap,
+        several=getattr(args, "several", ()),
+        **{name: getattr(args, name) for name in options},
+    )
+    tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
+    tell(f"warning: {warning}" for warning in recalls.report.warnings)
+    if args.onset is args.pause_after is args.pause_before is None:
+        tell(["Use --onset COL, --pause-after COL or --pause-before COL."])
+    return recalls
+
+
+def tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def refuse_overwriting(args: argparse.Namespace, *outputs: str | None) -> None:
+    """Stop before an output replaces one of the input files."""
+    for output in filter(None, outputs):
+        for source in filter(None, (args.hierarchy, args.recalls, args.aliases)):
+            if os.path.isfile(output) and os.path.isfile(source) and os.path.samefile(output, source):
+                raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A callback for the writers that draws a bar on stderr."""
+    from tqdm import tqdm
+
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=label, total=1, bar_format=layout, mininterval=0.1 if sys.stderr.isatty() else 5) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield advance

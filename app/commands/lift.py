@@ -1,0 +1,40 @@
+"""``trajlift lift``: write embeddings and residuals for a recall file."""
+
+import argparse
+from dataclasses import replace
+
+import trajlift_core as tl
+from trajlift_core.files.results import file_format
+
+from . import _reading
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser)
+    _reading.add_scale_arguments(parser)
+    add = parser.add_argument
+    add("-o", "--output", required=True, metavar="FILE", help="a .npz or .csv file")
+    add("--p90", type=float, metavar="SECONDS", help="default: the settings file's, or that of these recalls")
+    add("--only", choices=["modulated", "residual"], help="write one of the two arrays")
+
+
+def run(args: argparse.Namespace) -> None:
+    file_format(args.output)
+    _reading.refuse_overwriting(args, args.output)
+    hierarchy = _reading.load_hierarchy(args)
+    settings = replace(args.settings or tl.Settings(hierarchy), rho=args.rho, scale_times=args.scale_times)
+    lift = (settings if args.p90 is None else replace(settings, p90=args.p90)).to_lift()
+    recalls = _reading.load_recalls(args, hierarchy)
+    if not (count := int(recalls.lengths.sum())):
+        raise tl.InputError("No recalled word is on the list, so there is nothing to lift.")
+    if args.p90 is None and args.settings is None:
+        lift.fit(recalls)
+    with _reading.progress_bar("Lifting") as progress:
+        arrays = [args.only] if args.only else ["modulated", "residual"]
+        tl.write_lifted(args.output, lift, recalls, arrays=arrays, progress=progress)
+    times = ", ".join(f"{time:.6g}" for time in lift.scale_times)
+    print(
+        f"Wrote {count:,} words in {len(recalls):,} sequences to {args.output} "
+        f"(rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times})."
+    )

@@ -1,0 +1,67 @@
+"""``trajlift summary``: describe a recall file and suggest settings."""
+
+import argparse
+import json
+
+import trajlift_core as tl
+from trajlift_core.files.results import file_format
+
+from . import _reading
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser)
+    add = parser.add_argument
+    add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
+    add("--json", action="store_true", help="print JSON")
+    add("-o", "--output", metavar="FILE", help="also write the summary to a .csv or .npz file")
+    add("--report", metavar="FILE", help="write what became of every row to a CSV file")
+    add("--matches", action="store_true", help="add close matches for off-list words to the report (slow)")
+    add("--save-settings", metavar="FILE", help="write the hierarchy, suggested scales and p90 as JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.output:
+        file_format(args.output)
+    if args.matches and not args.report:
+        raise tl.InputError("--matches needs --report FILE.")
+    _reading.refuse_overwriting(args, args.output, args.report, args.save_settings)
+    hierarchy = _reading.load_hierarchy(args)
+    recalls = _reading.load_recalls(args, hierarchy)
+    summary = tl.summarize(recalls, participant=args.participant)
+    if args.output:
+        tl.write_summary(args.output, summary)
+    if args.report:
+        with _reading.progress_bar("Report") as progress:
+            recalls.report.write_csv(args.report, matches=args.matches, progress=progress)
+    if args.save_settings:
+        best, p90 = summary.suggested, summary.p90_pause or tl.Settings.p90
+        tl.Settings(hierarchy, rho=best.rho, scale_times=best.scale_times, p90=p90).save(args.save_settings)
+    print(json.dumps(summary.to_dict(), indent=2, allow_nan=False) if args.json else _text(summary))
+
+
+def _text(s: tl.Summary) -> str:
+    def seconds(value: float | None) -> str:
+        return "none" if value is None else f"{value:.4f} s"
+
+    best = s.suggested
+    lines = {
+        "Hierarchy": f"{s.words:,} words, {s.categories:,} categories, {s.levels} levels",
+        "Sequences": f"{s.sequences:,} ({s.empty_sequences:,} empty)",
+        "Rows": f"{s.rows:,} ({s.off_list:,} off the list, {s.repeats:,} repeats)",
+        "Known pauses": f"{s.known_pauses:,} ({s.capped_pauses:,} over the cap)",
+        "Unknown pauses": f"{s.missing_pauses:,} missing, {s.zero_pauses:,} zero, {s.negative_pauses:,} negative",
+        "Median pause": seconds(s.median_pause),
+        "90th percentile": seconds(s.p90_pause),
+        "Mean pause within": f"{seconds(s.mean_within_pause)} ({s.within_steps:,} steps)",
+        "Mean pause at switches": f"{seconds(s.mean_switch_pause)} ({s.switch_steps:,} steps)",
+        "Slower at switches": f"{s.slower_at_switches:,} of {s.participants_compared:,} participants",
+        "Mean cluster size": "none" if s.mean_cluster_size is None else f"{s.mean_cluster_size:.2f} words",
+        "Suggested": f"--rho {best.rho:g} --scale-times {','.join(f'{t:.6g}' for t in best.scale_times)}",
+    }
+    if best.within is not None:
+        lines["Mean cosine there"] = f"{best.within:.3f} within a category, {best.across:.3f} across"
+    if unresolved := [str(level) for level, resolved in enumerate(best.resolved) if not resolved]:
+        lines["Cannot be resolved"] = f"level {', '.join(unresolved)} (0 is the words, 1 their categories)"
+    return "\n".join(f"{name:24}{value}" for name, value in lines.items())

@@ -1,0 +1,128 @@
+"""Built-in hierarchies, an invented cohort for any hierarchy, and template files."""
+
+import io
+import json
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from .files.cells import line, write_csv
+from .files.recall_table import read_recalls
+from .files.source import Upload
+from .files.typed import to_outline
+from .hierarchy import Hierarchy, hkllt
+from .messages import InputError
+from .recalls import Recalls
+
+
+def _two_level() -> Hierarchy:
+    return Hierarchy(
+        {
+            "fruit": ["apple", "banana", "grape", "peach", "cherry"],
+            "tools": ["hammer", "saw", "drill", "wrench", "pliers"],
+            "clothes": ["shirt", "coat", "skirt", "sock", "scarf"],
+            "instruments": ["piano", "violin", "drum", "flute", "guitar"],
+        }
+    )
+
+
+def _four_level() -> Hierarchy:
+    return Hierarchy(
+        {
+            "living": {
+                "animals": {"mammals": ["horse", "pig", "rabbit"], "birds": ["sparrow", "owl", "duck"]},
+                "plants": {"trees": ["oak", "pine", "willow"], "flowers": ["rose", "tulip", "lily"]},
+            },
+            "made": {
+                "vehicles": {"road": ["bus", "truck", "bicycle"], "water": ["canoe", "ferry", "yacht"]},
+                "kitchenware": {"cutlery": ["fork", "knife", "spoon"], "crockery": ["plate", "bowl", "cup"]},
+            },
+        }
+    )
+
+
+def _uneven() -> Hierarchy:
+    return Hierarchy(
+        {
+            "nature": {
+                "weather": ["rain", "snow", "wind", "fog", "thunder", "hail", "frost"],
+                "landscape": ["mountain", "river", "valley", "island"],
+                "sky": ["moon"],
+            },
+            "town": {
+                "buildings": ["school", "hospital", "library", "museum", "station"],
+                "jobs": ["doctor", "teacher"],
+            },
+            "food": {"drinks": ["tea", "coffee", "milk"]},
+        }
+    )
+
+
+HIERARCHIES: dict[str, Callable[[], Hierarchy]] = {
+    "hkllt": hkllt,
+    "two-level": _two_level,
+    "four-level": _four_level,
+    "uneven": _uneven,
+}
+
+
+def hierarchy(key: str) -> Hierarchy:
+    """A built-in hierarchy: "hkllt", "two-level", "four-level" or "uneven"."""
+    if key not in HIERARCHIES:
+        raise InputError(
+            "There is no built-in hierarchy {key}. Choose from {known}.",
+            key=repr(key),
+            known=", ".join(HIERARCHIES),
+        )
+    return HIERARCHIES[key]()
+
+
+def cohort_file(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, seed: int = 0) -> Upload:
+    """Invented recalls as a CSV file. They cluster by category, and slow with each level that a step climbs."""
+    rng = np.random.default_rng(seed)
+    groups = np.array([hierarchy.group_ids(level) for level in range(hierarchy.depth)])
+    rows: list[Iterable[object]] = [("participant", "trial", "word", "onset_s", "source")]
+    for person in range(1, participants + 1):
+        pace = rng.lognormal(0.2, 0.25)
+        for trial in range(1, trials + 1):
+            length = max(2, round(min(len(hierarchy), 24) * rng.uniform(0.55, 0.9)))
+            left = np.ones(len(hierarchy), dtype=bool)
+            at, onset = int(rng.integers(len(hierarchy))), rng.uniform(1, 3)
+            for _ in range(length):
+                rows.append((f"P{person:02}", trial, hierarchy.words[at], round(float(onset), 2), "invented"))
+                left[at] = False
+                if not left.any():
+                    break
+                distance = (groups != groups[:, [at]]).sum(axis=0)
+                open_distances = np.unique(distance[left])
+                climb = open_distances[min(rng.geometric(0.72), len(open_distances)) - 1]
+                at = int(rng.choice(np.flatnonzero(left & (distance == climb))))
+                onset += pace * (1 + 2.2 * np.log2(climb)) * rng.lognormal(0, 0.45)
+    return Upload("invented-recalls.csv", _csv(rows))
+
+
+def cohort(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, seed: int = 0) -> Recalls:
+    """The invented recalls of `cohort_file`, read. No person produced them."""
+    file = cohort_file(hierarchy, participants=participants, trials=trials, seed=seed)
+    return read_recalls(file, hierarchy, id=["participant", "trial"], word="word", onset="onset_s")
+
+
+def templates(hierarchy: Hierarchy) -> dict[str, bytes]:
+    """Files to copy the layout from, by name: a hierarchy in three forms, invented recalls and aliases."""
+    above = hierarchy.depth - 1
+    levels = ["domain", "category"][2 - above :] if above <= 2 else [f"level {k + 1}" for k in range(above)]
+    table = [(word, *path) for word, path in zip(hierarchy.words, hierarchy.paths, strict=True)]
+    misspelled = [(word + word[-1], word) for word in hierarchy.words[:2]]
+    return {
+        "hierarchy.csv": _csv([("word", *levels), *table]),
+        "hierarchy.json": (json.dumps(hierarchy.to_tree(), ensure_ascii=False, indent=2) + "\n").encode(),
+        "hierarchy.txt": (to_outline(hierarchy) + "\n").encode(),
+        "invented-recalls.csv": cohort_file(hierarchy, participants=3, trials=2).data,
+        "aliases.csv": _csv([("alias", "word"), *misspelled]),
+    }
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+    stream = io.BytesIO()
+    write_csv(stream, [map(line, rows)])
+    return stream.getvalue()

@@ -1,0 +1,42 @@
+"""Writes that leave either the whole new file or the old one."""
+
+import contextlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+Target = str | os.PathLike[str] | BinaryIO
+
+
+@contextlib.contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of ``path`` only if the block ends without an error."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
+        with open(path, "wb") as stream:
+            yield stream
+        return
+    final = Path(os.path.realpath(path))
+    partial = final.with_name(f".{final.name[:40]}.{uuid.uuid4().hex[:12]}.part")
+    try:
+        with open(partial, "xb") as stream:
+            if final.exists():
+                shutil.copymode(final, partial)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(partial, final)
+    except OSError as error:
+        if error.filename == str(partial):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def opened(target: Target) -> contextlib.AbstractContextManager[BinaryIO]:
+    """An atomic write to a path, or a binary stream as it is, left open."""
+    return atomic_write(target) if isinstance(target, str | os.PathLike) else contextlib.nullcontext(target)

@@ -1,0 +1,240 @@
+"""Hierarchies from tables, nested files and outlines, with an account of how they were read."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..hierarchy import Hierarchy
+from ..messages import InputError, Message
+from ..words import fold
+from . import hierarchy_columns
+from .filters import Where, conditions, select
+from .nested import Leaf, json_leaves, yaml_leaves
+from .recall_table import column_names
+from .settings import Settings, parse_settings
+from .source import LIMITS, Limits, Upload, decode, load
+from .table import Table, is_frame, listed, read_table
+from .typed import outline_leaves
+
+_YAML = (".yaml", ".yml")
+
+
+@dataclass(frozen=True, eq=False)
+class HierarchyReading:
+    """A hierarchy and how it was read.
+
+    Attributes:
+        notes: The columns chosen, and every row that was not taken as it stands.
+        several: For each word listed in several categories, its rows. It takes the first.
+        table, word, levels: For a table, the parsed table and the columns used, coarsest level first.
+        settings: For a settings file, its contents.
+    """
+
+    hierarchy: Hierarchy
+    notes: tuple[Message, ...]
+    several: dict[str, list[int]]
+    table: Table | None = None
+    word: str | None = None
+    levels: tuple[str, ...] = ()
+    settings: Settings | None = None
+
+
+def read_hierarchy(
+    source: Any,
+    *,
+    word: str | None = None,
+    levels: str | Iterable[str] | None = None,
+    where: Where = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    limits: Limits = LIMITS,
+) -> Hierarchy:
+    """Read a table, nested JSON or YAML, an outline or a settings file.
+
+    Args:
+        source: A path, a DataFrame, a ``(name, bytes)`` pair or a parsed table.
+        word, levels: The column of words, and those of their groups, coarsest first, by name or by number
+            from 1. By default they are worked out from the data; `inspect_hierarchy` tells how.
+        where: Filters such as ``"GROUP=3"``, to take one list from a pool.
+        header: Whether the first row names the columns. By default it is worked out.
+
+    >>> read_hierarchy(("a.csv", b"pets;cat\\nfruit;fig\\npets;dog")).to_tree()
+    {'pets': ['cat', 'dog'], 'fruit': ['fig']}
+    """
+    return inspect_hierarchy(
+        source,
+        word=word,
+        levels=levels,
+        where=where,
+        header=header,
+        sheet=sheet,
+        encoding=encoding,
+        limits=limits,
+    ).hierarchy
+
+
+def inspect_hierarchy(
+    source: Any,
+    *,
+    word: str | None = None,
+    levels: str | Iterable[str] | None = None,
+    where: Where = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    limits: Limits = LIMITS,
+) -> HierarchyReading:
+    """`read_hierarchy`, with the choices it made and its notes on the rows."""
+    if not isinstance(source, Table) and not is_frame(source):
+        source = load(source, limits)
+        if reading := _from_tree(source, encoding, limits):
+            if word is not None or levels is not None or where:
+                raise InputError(
+                    "{name} is not a table, so it has no columns to choose or filter.", name=source.name
+                )
+            return reading
+    table = read_table(source, sheet=sheet, encoding=encoding, limits=limits)
+    if levels is not None and not isinstance(levels, str):
+        levels = list(levels)
+    filters = where if where is None or isinstance(where, str | Mapping) else list(where)
+    if header is None:
+        mentioned = [word, *(levels.split(",") if isinstance(levels, str) else levels or ())]
+        mentioned += [column for column, _, _ in conditions(filters)]
+        header = is_frame(source) or hierarchy_columns.has_header(table, [str(m) for m in mentioned if m])
+    return _from_table(table.with_header(header), word, levels, filters, limits)
+
+
+def read_outline(text: str, *, limits: Limits = LIMITS) -> HierarchyReading:
+    """Read a typed outline.
+
+    >>> read_outline("animals\\n  pets: cat, dog\\n  wild: fox").hierarchy.to_tree()
+    {'animals': {'pets': ['cat', 'dog'], 'wild': ['fox']}}
+    """
+    name = Message("The outline")
+    return _from_leaves(name, outline_leaves(name, text, limits), [], limits)
+
+
+def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyReading | None:
+    """The reading of a file that is not a table, or None."""
+    if file.suffix in (".csv", ".tsv", ".xlsx", ".xls") or file.data.startswith(b"PK\x03\x04"):
+        return None
+    text, notes = decode(file, encoding)
+    if file.suffix == ".json" or (file.suffix not in _YAML and re.match(r'\s*(\{|\[\s*["{])', text)):
+        if settings := parse_settings(file.name, text, limits):
+            return HierarchyReading(settings.hierarchy, tuple(notes), {}, settings=settings)
+        leaves = json_leaves(file.name, text, limits)
+    elif file.suffix in _YAML:
+        leaves = yaml_leaves(file.name, text, limits)
+    else:
+        lines = [line for line in text[:20_000].splitlines() if line.strip() and line.lstrip()[0] != "#"]
+        indented = len({len(line) - len(line.lstrip()) for line in lines}) > 1
+        labelled = sum(bool(re.match(r"[^,;\t]+[:：]", line)) for line in lines)
+        if not (indented or labelled > 1) or any("\t" in line.strip() for line in lines):
+            return None
+        leaves = outline_leaves(file.name, text, limits)
+    return _from_leaves(file.name, leaves, notes, limits)
+
+
+def _from_table(
+    table: Table, word: str | None, levels: str | Iterable[str] | None, where: Where, limits: Limits
+) -> HierarchyReading:
+    notes = list(table.notes)
+    kept = select(table, where, notes)
+    chosen = None if levels is None else column_names(table, levels)
+    word = hierarchy_columns.word_column(table, kept, chosen or ()) if word is None else table.find(word)
+    words = table.column(word).take(kept)
+    limits.check_words(table.name, len({fold(text) for text in words.present() if text}))
+    if chosen is None:
+        chosen = hierarchy_columns.level_columns(table, kept, word)
+    if word in chosen:
+        raise InputError("The column {column} cannot hold both the words and a level.", column=repr(word))
+    limits.check_levels(table.name, len(chosen) + 1)
+
+    shown = " > ".join(map(repr, chosen)) or Message("none, so the list is flat")
+    notes.insert(
+        0,
+        Message(
+            "Hierarchy: words from {word}; levels, coarsest first: {levels}.", word=repr(word), levels=shown
+        ),
+    )
+    if not table.header:
+        notes.append(Message("Row {row} was read as data, not as a header.", row=int(table.rows[0])))
+    if unused := [
+        name for name in table.columns if name not in (word, *chosen) and any(table.distinct(name))
+    ]:
+        notes.append(Message("Columns not used: {columns}.", columns=listed(map(repr, unused), 10)))
+    if table.overlong:
+        notes.append(
+            Message("Cells beyond the last column were ignored: rows {rows}.", rows=listed(table.overlong))
+        )
+    groups = []
+    for name in chosen:
+        column = table.column(name)
+        if (filled := column.filled_down()) is not column:
+            notes.append(Message("Empty cells in {column} take the value above them.", column=repr(name)))
+        groups.append(filled.take(kept).cells())
+    rows = zip(words.cells(), table.rows[kept].tolist(), *groups, strict=True)
+    reading = _from_leaves(
+        table.name, (Leaf(tuple(path), text, row) for text, row, *path in rows), notes, limits
+    )
+    return replace(reading, table=table, word=word, levels=chosen)
+
+
+def _from_leaves(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Limits) -> HierarchyReading:
+    """Group the words in order of first appearance. Names match whatever their case and spacing."""
+    first: dict[str, Leaf] = {}
+    spelled: dict[tuple[str, ...], str] = {}
+    several: dict[str, list[int]] = {}
+    incomplete, repeated = [], []
+    tree: dict[str, Any] = {}
+    model = None
+    for leaf in leaves:
+        if not leaf.word or not all(leaf.path):
+            incomplete.append(leaf.row)
+            continue
+        model = model or leaf
+        if len(leaf.path) != len(model.path):
+            raise InputError(
+                "{name} has branches of unequal depth: {one} (row {first}) and {other} (row {last}).",
+                name=name,
+                one=repr(" / ".join((*model.path, model.word))),
+                first=model.row,
+                other=repr(" / ".join((*leaf.path, leaf.word))),
+                last=leaf.row,
+            )
+        keys = tuple(map(fold, leaf.path))
+        path = tuple(spelled.setdefault(keys[: at + 1], group) for at, group in enumerate(leaf.path))
+        if (earlier := first.get(fold(leaf.word))) is None:
+            first[fold(leaf.word)] = leaf._replace(path=path)
+            node, parents = tree, ("", *path)
+            for group in parents[:-1]:
+                node = node.setdefault(group, {})
+            node.setdefault(parents[-1], []).append(leaf.word)
+        elif earlier.path == path:
+            repeated.append(leaf.row)
+        else:
+            several.setdefault(earlier.word, [earlier.row]).append(leaf.row)
+    try:
+        hierarchy = Hierarchy(tree.get("", []))
+    except InputError as error:
+        raise InputError("{name}: {cause}", name=name, cause=error.message) from None
+    limits.check_hierarchy(name, hierarchy)
+    for what, rows in (
+        (Message("Entries without a word or a group, left out"), incomplete),
+        (Message("Words repeated in their category, counted once"), repeated),
+    ):
+        if rows:
+            notes.append(
+                Message("{what}: {count:,} (rows {rows}).", what=what, count=len(rows), rows=listed(rows))
+            )
+    if several:
+        notes.append(
+            Message(
+                "Words in several categories take their first: {count:,}, with their rows: {words}.",
+                count=len(several),
+                words=listed(f"{word} ({listed(rows)})" for word, rows in several.items()),
+            )
+        )
+    return HierarchyReading(hierarchy, tuple(notes), several)

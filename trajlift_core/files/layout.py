@@ -1,0 +1,44 @@
+"""Where the table is in a grid of cells: below titles and comments, and above footnotes."""
+
+import re
+import statistics
+from collections.abc import Sequence
+
+from .names import familiar
+
+_COMMENT = re.compile(r"\s*#(?!\d|N/A|[A-Z/0]+[!?])")  # "#1" and spreadsheet errors are data
+
+
+def is_comment(cell: str) -> bool:
+    return _COMMENT.match(cell) is not None
+
+
+def extent(cells: Sequence[str]) -> int:
+    """The number of cells up to the last one that is filled."""
+    return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
+
+
+def first_row(head: list[list[str]]) -> int | None:
+    """The position of the header, or of the first row of a table that has none."""
+    filled = {at: count for at, cells in enumerate(head) if (count := sum(bool(c.strip()) for c in cells))}
+    rows = [at for at in filled if not is_comment(head[at][0])]
+    if not rows:
+        return None
+    usual = statistics.median_low(extent(head[at]) for at in rows)
+    least = 2 if 2 * sum(filled[at] > 1 for at in rows) >= len(rows) else 1
+    wide = [at for at in rows if extent(head[at]) >= usual and filled[at] >= least] or rows
+
+    def names(at: int) -> int:
+        return sum(map(familiar, head[at][:200]))
+
+    first = wide[0]
+    for at in [at for at in rows[:30] if filled[at] > 1 and names(at) > 1]:
+        # Two known names make a header, even one that is short or lies below a wide title.
+        if names(at) > names(first) and (at < first or at - 1 not in filled or names(at) == filled[at]):
+            first = at
+    above = first - 1
+    if above in filled and above not in rows and extent(head[above]) >= usual:
+        commented = head[above][0].strip() == "#" or all(len(cell.split()) <= 2 for cell in head[above])
+        if commented and names(above) > names(first):  # "# word,category", as numpy writes it
+            return above
+    return first

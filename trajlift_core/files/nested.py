@@ -1,0 +1,99 @@
+"""Hierarchies written as nested JSON or YAML. Every scalar stays text, so "no" and "007" are words."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..messages import InputError
+from .source import Limits
+
+
+class Leaf(NamedTuple):
+    """A word as a source lists it. ``row`` is its row or line, or for JSON its place among the words."""
+
+    path: tuple[str, ...]
+    word: str
+    row: int
+
+
+class Pairs(list[tuple[str, Any]]):
+    """A JSON object that keeps keys which are given twice."""
+
+
+def parse_json(name: str, text: str, **options: Any) -> Any:
+    try:
+        return json.loads(text, **options)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            "{name} is not valid {format}, at line {line}: {cause}",
+            name=name,
+            format="JSON",
+            line=error.lineno,
+            cause=error.msg,
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError("{name} is nested too deeply or holds a huge number.", name=name) from None
+
+
+def json_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
+    tree = parse_json(name, text, object_pairs_hook=Pairs, parse_int=str, parse_float=str, parse_constant=str)
+    return _Walk(name, limits).leaves(tree)
+
+
+def yaml_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
+    import yaml
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        depth = 0
+        for count, event in enumerate(yaml.parse(text, loader)):  # composing recurses, so measure first
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            limits.check_levels(name, depth // 2)
+            limits.check_words(name, count // _Walk.STEPS_PER_WORD)
+        documents = [node for node in yaml.compose_all(text, loader) if node.value]
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            "{name} is not valid {format}, at line {line}: {cause}",
+            name=name,
+            format="YAML",
+            line=mark.line + 1 if mark else 1,
+            cause=getattr(error, "problem", None) or str(error).splitlines()[0],
+        ) from None
+    return _Walk(name, limits).leaves(documents)
+
+
+class _Walk:
+    """Collects leaves within a budget, since YAML aliases can make a small file endless."""
+
+    STEPS_PER_WORD = 8
+
+    def __init__(self, name: str, limits: Limits) -> None:
+        self.name, self.limits = name, limits
+        self.steps = self.words = 0
+
+    def leaves(self, tree: Any) -> list[Leaf]:
+        return list(self._visit(tree, (), 0))
+
+    def _visit(self, node: Any, path: tuple[str, ...], depth: int) -> Iterator[Leaf]:
+        self.steps += 1
+        self.limits.check_words(self.name, max(self.steps // self.STEPS_PER_WORD, self.words // 2))
+        self.limits.check_levels(self.name, max(len(path) + 1, depth // 2))
+        line = node.start_mark.line + 1 if hasattr(node, "start_mark") else None
+        mapping = isinstance(node, Pairs) or getattr(node, "id", None) == "mapping"
+        value = getattr(node, "value", node)
+        if mapping:
+            for key, child in value:
+                label = getattr(key, "value", key)
+                if not isinstance(label, str):
+                    raise InputError(
+                        "Line {line} of {name}: a group's name must be text.", line=line, name=self.name
+                    )
+                yield from self._visit(child, path if label == "<<" else (*path, label.strip()), depth + 1)
+        elif isinstance(value, list):
+            for child in value:
+                yield from self._visit(child, path, depth + 1)
+        else:
+            self.words += 1
+            word = value if isinstance(value, str) else json.dumps(value)
+            yield Leaf(path, word.strip() if value is not None else "", line or self.words)

@@ -1,0 +1,183 @@
+"""Embeddings, residuals and summaries as CSV or NPZ, written a chunk at a time."""
+
+import operator
+import os
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from .._checks import Floats
+from ..lift import TrajLift
+from ..messages import InputError
+from ..recalls import Recall, Recalls
+from ..summary import Summary
+from .atomic import Target, opened
+from .cells import Progress, line, write_csv
+
+_VERSION = 1
+_ARRAYS = ("modulated", "residual")
+_CHUNK_VALUES = 2**19
+
+
+def file_format(target: Target, format: str | None = None) -> str:
+    """ "csv" or "npz", as given or from the end of a path."""
+    name = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
+    if (chosen := (format or os.path.splitext(name)[1][1:]).lower()) not in ("csv", "npz"):
+        raise InputError("The output must be .csv or .npz, not {name}.", name=repr(format or name))
+    return chosen
+
+
+def write_lifted(
+    target: Target,
+    lift: TrajLift,
+    recalls: Recalls | Iterable[Recall],
+    *,
+    format: str | None = None,
+    arrays: Iterable[str] = _ARRAYS,
+    progress: Progress = None,
+) -> None:
+    """Lift every word and write the result to a path, atomically, or to a binary stream.
+
+    Args:
+        format: "csv" or "npz". By default the end of the path.
+        arrays: "modulated", "residual" or both.
+        progress: Called after each chunk with the work done and its total.
+    """
+    chosen, wanted = file_format(target, format), (arrays,) if isinstance(arrays, str) else tuple(arrays)
+    if not wanted or not set(wanted) <= set(_ARRAYS):
+        raise InputError("arrays must be 'modulated', 'residual' or both, not {value}.", value=repr(wanted))
+    words = _Words(lift, recalls, tuple(dict.fromkeys(wanted)), progress)
+    if chosen == "csv":
+        write_csv(target, words.lines())
+        return
+    with opened(target) as stream, zipfile.ZipFile(stream, "w") as archive:
+        _add_arrays(archive, words.labels())
+        for name in words.arrays:
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                header = {"descr": "<f8", "fortran_order": False, "shape": words.shape}
+                np.lib.format.write_array_header_1_0(member, header)
+                for part in words.parts():
+                    member.write(words.compute(name, part).astype("<f8", copy=False).tobytes())
+
+
+def write_summary(target: Target, summary: Summary, *, format: str | None = None) -> None:
+    """Write each statistic under its name: a line of CSV, or an array of an NPZ file, NaN for none."""
+    values = summary.to_dict()
+    values |= {f"suggested_{name}": value for name, value in values.pop("suggested").items()}
+    if file_format(target, format) == "npz":
+        with opened(target) as stream, zipfile.ZipFile(stream, "w") as archive:
+            _add_arrays(archive, {name: np.nan if value is None else value for name, value in values.items()})
+        return
+    lines = ["statistic,value"]
+    for name, value in values.items():
+        if isinstance(value, list):
+            lines += [line((f"{name}_{at}", item)) for at, item in enumerate(value, start=1)]
+        else:
+            lines.append(line((name, value)))
+    write_csv(target, [lines])
+
+
+def _add_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, Any]) -> None:
+    for name, value in arrays.items():
+        with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+            np.lib.format.write_array(member, np.asarray(value), allow_pickle=False)
+
+
+class _Words:
+    """The on-list words of all sequences, end to end."""
+
+    def __init__(
+        self, lift: TrajLift, recalls: Recalls | Iterable[Recall], arrays: tuple[str, ...], progress: Progress
+    ) -> None:
+        self.lift, self.arrays, self.progress, self.done = lift, arrays, progress, 0
+        sequences = list(recalls)
+        width = max((len(one.id) for one in sequences), default=0)
+        self.id_columns = getattr(recalls, "id_columns", ("id",) * width)
+        self.ids = [(*one.id, *[""] * (len(self.id_columns) - len(one.id))) for one in sequences]
+        self.lengths = np.array([len(one.words) for one in sequences], dtype=np.int64)
+        self.sequence = np.repeat(np.arange(len(sequences)), self.lengths)
+        self.position = (
+            np.arange(self.lengths.sum()) - (self.lengths.cumsum() - self.lengths)[self.sequence] + 1
+        )
+        self.words = [word for one in sequences for word in one.words]
+        self.rows = np.array([row for one in sequences for row in one.rows], dtype=np.int64)
+        self.pauses = np.concatenate([[], *(one.pauses for one in sequences)])
+        self.times = lift.times(self.pauses)
+        self.shape = (len(self.words), len(lift.scale_times), len(lift.hierarchy))
+        named = np.array_equal(lift.scale_times, lift.diffusion.scale_times)
+        self.scales = (
+            ["micro", "meso", "macro"] if named else [f"scale_{k + 1}" for k in range(self.shape[1])]
+        )
+
+    def parts(self) -> Iterator[slice]:
+        size = max(1, _CHUNK_VALUES // (self.shape[1] * self.shape[2]))
+        return (slice(start, start + size) for start in range(0, len(self.words), size))
+
+    def compute(self, name: str, part: slice) -> Floats:
+        """One array's values for some words, a row per word and scale."""
+        words, times, scales = self.words[part], self.times[part].ravel(), self.lift.scale_times
+        each = [word for word in words for _ in scales]
+        if name == "modulated":
+            values = self.lift.diffusion.heat(each, times)
+        else:
+            values = self.lift.diffusion.change(each, np.tile(scales, len(words)), times) + 0.0  # no -0.0
+        self.done += len(words)
+        if self.progress:
+            self.progress(self.done, len(self.words) * len(self.arrays))
+        return values
+
+    def labels(self) -> dict[str, Any]:
+        lift, h = self.lift, self.lift.hierarchy
+        return {
+            "format_version": _VERSION,
+            "words": h.words,
+            "paths": np.array(h.paths, dtype=str).reshape(len(h), h.depth - 1),
+            "scales": self.scales,
+            "scale_times": lift.scale_times,
+            "id_columns": np.array(self.id_columns, dtype=str),
+            "ids": np.array(self.ids, dtype=str).reshape(len(self.ids), len(self.id_columns)),
+            "lengths": self.lengths,
+            "sequence": self.sequence,
+            "recalled": np.array(self.words, dtype=str),
+            "rows": self.rows,
+            "pauses": self.pauses,
+            "times": self.times,
+            "rho": lift.rho,
+            "r": lift.r,
+            "p90": lift.p90,
+            "cap": np.inf if lift.cap is None else lift.cap,
+        }
+
+    def lines(self) -> Iterator[list[str]]:
+        fixed = ["source_row", "position", "recalled_word", "pause_after_s", "scale_name", "scale_time"]
+        fixed += ["modulated_time", "array_name"]
+        words = self.lift.hierarchy.words
+        ids = [f"id:{name}" if name in (*fixed, *words) else name for name in self.id_columns]
+        yield [line((*ids, *fixed, *(f"word:{word}" if word in fixed else word for word in words)))]
+        scales = [line(pair) for pair in zip(self.scales, self.lift.scale_times.tolist(), strict=True)]
+        for part in self.parts():
+            texts = [_number_lines(self.compute(name, part)) for name in self.arrays]
+            columns = (self.sequence, self.rows, self.position, self.pauses, self.times)
+            lines = []
+            for word, sequence, row, position, pause, times in zip(
+                self.words[part], *(column[part].tolist() for column in columns), strict=True
+            ):
+                start = line((*self.ids[sequence], row, position, word, pause))
+                for scale, time in zip(scales, times, strict=True):
+                    for name, numbers in zip(self.arrays, texts, strict=True):
+                        lines.append(f"{start},{scale},{time!r},{name}{next(numbers)}")
+            yield lines
+
+
+def _number_lines(values: Floats) -> Iterator[str]:
+    """Each row as ",a,b,c" at full precision. A category's words share a value, which is spelled once."""
+    starts = np.ones(values.shape, dtype=bool)
+    starts[:, 1:] = values[:, 1:] != values[:, :-1]
+    distinct, which = np.unique(values[starts], return_inverse=True)
+    texts = [f",{value!r}" for value in distinct.tolist()]
+    lengths = np.diff(np.flatnonzero(starts), append=values.size).tolist()
+    runs = list(map(operator.mul, map(texts.__getitem__, which.tolist()), lengths))
+    ends = starts.sum(axis=1).cumsum().tolist()
+    return ("".join(runs[start:end]) for start, end in zip([0, *ends], ends, strict=False))

@@ -1,0 +1,94 @@
+"""A hierarchy and its settings as a versioned JSON file."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._checks import number
+from ..hierarchy import Hierarchy
+from ..lift import TrajLift
+from ..messages import InputError
+from .atomic import Target, opened
+from .nested import parse_json
+from .source import LIMITS, Limits, decode, load
+
+FORMAT, _VERSION = "trajlift-settings", 1
+_NUMBERS = ("rho", "r", "p90", "cap", "scale_times")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that a `TrajLift` is made from, and in ``view`` any other state of an interface."""
+
+    hierarchy: Hierarchy
+    rho: float = 10.0
+    r: float = 3.0
+    p90: float = 12.0
+    cap: float | None = 20.0
+    scale_times: tuple[float, ...] | None = None
+    view: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        checked: dict[str, Any] = {
+            "rho": number("rho", self.rho, least=1),
+            "r": number("r", self.r, least=1),
+            "p90": number("p90", self.p90, least=0, exclusive=True),
+        }
+        if self.cap is not None:
+            checked["cap"] = number("cap", self.cap, least=0, exclusive=True)
+        if (times := self.scale_times) is not None:
+            if isinstance(times, str | Mapping) or not hasattr(times, "__len__") or not len(times):
+                raise InputError("scale_times must be a list of at least one number.")
+            checked["scale_times"] = tuple(number("scale_times", time, least=0) for time in times)
+        if not isinstance(self.view, Mapping) or not all(
+            isinstance(text, str) for pair in self.view.items() for text in pair
+        ):
+            raise InputError("view must map text to text.")
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    def to_lift(self) -> TrajLift:
+        return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _NUMBERS})
+
+    def to_bytes(self) -> bytes:
+        saved = {"format": FORMAT, "version": _VERSION, **{name: getattr(self, name) for name in _NUMBERS}}
+        saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
+        return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode()
+
+    def save(self, target: Target) -> None:
+        """Write to a path, atomically, or to a binary stream."""
+        with opened(target) as stream:
+            stream.write(self.to_bytes())
+
+    @classmethod
+    def load(cls, source: Any, *, limits: Limits = LIMITS) -> "Settings":
+        """Read a path, bytes or a ``(name, bytes)`` pair."""
+        file = load(("settings.json", source) if isinstance(source, bytes) else source, limits)
+        if (settings := parse_settings(file.name, decode(file)[0], limits)) is None:
+            raise InputError("{name} is not a TrajLift settings file.", name=file.name)
+        return settings
+
+
+def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
+    """The settings in a JSON text, or None if it is some other JSON."""
+    saved = parse_json(name, text)
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        return None
+    if saved.get("version") != _VERSION:
+        raise InputError(
+            "{name} has format version {found}, but this release reads version {known}.",
+            name=name,
+            found=repr(saved.get("version"))[:20],
+            known=_VERSION,
+        )
+    nodes, depth = [saved.get("hierarchy", [])], 1
+    while nodes := [child for node in nodes if isinstance(node, dict) for child in node.values()]:
+        limits.check_levels(name, depth := depth + 1)
+    try:
+        hierarchy = Hierarchy(saved.get("hierarchy", []))
+        settings = Settings(hierarchy, **{key: saved[key] for key in (*_NUMBERS, "view") if key in saved})
+    except InputError as error:
+        raise InputError("{name}: {cause}", name=name, cause=error.message) from None
+    limits.check_hierarchy(name, hierarchy)
+    return settings
