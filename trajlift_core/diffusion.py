@@ -5,6 +5,7 @@ W_ij = ρ^(1 − d(i, j)),    L = I − D^(−1/2) W D^(−1/2),    z(τ) = exp(
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -70,8 +71,15 @@ class Diffusion:
 
     def weights(self) -> Floats:
         """The dense N × N matrix W."""
-        distances = self._hierarchy.distances()
-        return np.where(distances > 0, self._rho ** (1.0 - distances), 0.0)
+        weights = self.category_weights()[np.ix_(self._group, self._group)]
+        np.fill_diagonal(weights, 0.0)
+        return weights
+
+    def category_weights(self) -> Floats:
+        """The G × G weights between two different words of categories g and h."""
+        h = self._hierarchy
+        groups = [h.group_ids(level)[h.starts(1)] for level in range(1, h.depth + 1)]
+        return self._rho ** -np.sum([ids[:, None] != ids for ids in groups], axis=0, dtype=float)
 
     def heat(self, words: Iterable[str], tau: ArrayLike) -> Floats:
         """The embeddings exp(−τL) e_v, shaped (K, N). ``tau`` is one number, or one per word."""
@@ -109,22 +117,35 @@ class Diffusion:
     def category_similarity(self, tau: float) -> Floats:
         """The G × G cosines between two different words of categories g and h. A singleton's own is 1."""
         tau = number("tau", tau, least=0)
-        shared, inner = self._unit_coordinates(tau)
-        cosines = shared @ shared.T if tau else np.diag(1 / self._sizes)
-        own = np.diag(cosines) - inner / self._sizes if tau else 0.0
-        np.fill_diagonal(cosines, np.where(self._sizes > 1, own, 1.0))
+        with np.errstate(over="ignore"):
+            shared = self._modes * np.exp(-tau * self._spectrum.values)
+            inner = np.exp(-tau * self._spectrum.inner) ** 2
+        dots = shared @ shared.T
+        lengths = np.sqrt(np.diag(dots) + inner * (1 - 1 / self._sizes))
+        cosines = (dots - np.diag(inner / self._sizes)) / lengths / lengths[:, None] * (tau > 0)
+        np.fill_diagonal(cosines, np.where(self._sizes > 1, np.diag(cosines), 1.0))
         return cosines.clip(0.0, 1.0)
 
-    def mean_similarity(self, tau: float) -> Floats:
-        """The mean cosine over all pairs at distance 1, 2, … depth. NaN where no pair has that distance."""
-        h = self._hierarchy
-        shared, _ = self._unit_coordinates(number("tau", tau, least=0))
-        summed = shared * self._sizes[:, None]
-        totals = [float(len(h))]  # the sum of all cosines inside a group is the squared length of its sum
-        for level in range(1, h.depth + 1):
-            totals.append(np.square(np.add.reduceat(summed, self._group[h.starts(level)])).sum())
+    def mean_similarity(self, tau: ArrayLike) -> Floats:
+        """The mean cosine over all pairs at distance 1, 2, … depth, shaped (…, depth) for τ of any shape.
+
+        It is NaN where no pair has that distance.
+        """
+        h, times = self._hierarchy, durations("tau", tau)
+        with np.errstate(over="ignore"):
+            gains = np.exp(-times[..., None] * self._spectrum.values) ** 2
+            inner = np.exp(-times[..., None] * self._spectrum.inner) ** 2
+        shared = gains @ np.square(self._modes).T
+        scaled = self._sizes / np.sqrt(shared + inner * (1 - 1 / self._sizes))
+        # All the cosines inside a group add up to the squared length of the sum of its unit vectors.
+        totals = [np.full(times.shape, float(len(h))), (scaled**2 * shared).sum(-1)]
+        for level in range(2, h.depth + 1):
+            edges = [*self._group[h.starts(level)], len(self._sizes)]
+            sums = (scaled[..., a:b] @ self._modes[a:b] for a, b in pairwise(edges))
+            totals.append(sum((np.square(part) * gains).sum(-1) for part in sums))
         pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(h.depth + 1)])
-        return (np.diff(totals) / np.where(pairs > 0, pairs, np.nan)).clip(0.0, 1.0)
+        means = np.diff(np.stack(totals, axis=-1)) / np.where(pairs > 0, pairs, np.nan)
+        return means.clip(0.0, 1.0) * (times[..., None] > 0)
 
     def band_energy(self, vectors: ArrayLike) -> Floats:
         """Split ‖x‖² of vectors (…, N) into (…, depth + 1): each level, finest first, then the λ = 0 mode."""
@@ -137,14 +158,6 @@ class Diffusion:
             )
         h = self._hierarchy
         return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
-
-    def _unit_coordinates(self, tau: float) -> tuple[Floats, Floats]:
-        """Each category's unit embedding on the shared modes, and its squared gain on the inner ones."""
-        with np.errstate(over="ignore"):
-            shared = self._modes * np.exp(-tau * self._spectrum.values)
-            inner = np.exp(-tau * self._spectrum.inner) ** 2
-        squared = np.square(shared).sum(axis=1) + inner * (1 - 1 / self._sizes)
-        return shared / np.sqrt(squared)[:, None], inner / squared
 
     def _filter(
         self, at: Ints, gain: Callable[[Floats], Floats], identity: ArrayLike | None = None

@@ -82,3 +82,26 @@ def suggest(hierarchy: Hierarchy, *, r: float = 3.0) -> Suggestion:
         if tried[-1].separated and sum(tried[-1].resolved) == len(diffusion.bands):
             break
     return max(tried, key=lambda one: (sum(one.resolved) + one.separated, -one.rho))
+
+
+def fitting_range(hierarchy: Hierarchy, *, r: float = 3.0, most: float = 100.0) -> tuple[float, float] | None:
+    """The ρ, up to ``most``, at which micro, meso and macro each keep [τ, rτ] in their own level's region.
+
+    >>> from trajlift_core import hkllt
+    >>> [round(rho, 1) for rho in fitting_range(hkllt())]
+    [8.1, 12.3]
+    """
+    from scipy.optimize import brentq, minimize_scalar
+
+    def overshoot(log_rho: float) -> float:
+        diffusion = Diffusion(hierarchy, rho=np.exp(log_rho))
+        times = diffusion.scale_times
+        pairs = [(band, times[band.level]) for band in diffusion.bands if band.level < len(times)]
+        return float(np.log(max((max(band.start / t, r * t / band.end) for band, t in pairs), default=2)))
+
+    top = np.log(most)
+    best = minimize_scalar(overshoot, bounds=(0, top), options={"xatol": 1e-3})
+    if best.fun > 0:
+        return None
+    low, high = (end if overshoot(end) <= 0 else brentq(overshoot, best.x, end, xtol=1e-5) for end in (0, top))
+    return float(np.exp(low)), float(np.exp(high))
