@@ -4,15 +4,13 @@ import numpy as np
 
 from .._checks import Floats, Ints
 
-_ROUNDING = 1e-10  # a spread this small beside the mean is rounding, not variation
 
-
-def standardiser(values: Floats) -> tuple[Floats, Floats]:
-    """The mean and 1/SD of each column. A column that does not vary gets a factor of 0."""
+def standardiser(values: Floats, rounding: float = 1e-10) -> tuple[Floats, Floats]:
+    """The mean and 1/SD of each column. One whose SD is mere rounding beside its mean gets a factor of 0."""
     if not len(values):
         return np.zeros(values.shape[1:]), np.zeros(values.shape[1:])
     mean, spread = values.mean(axis=0), values.std(axis=0)
-    return mean, 1 / np.where(spread > _ROUNDING * abs(mean), spread, np.inf)
+    return mean, 1 / np.where(spread > rounding * abs(mean), spread, np.inf)
 
 
 def class_weights(labels: Ints) -> Floats:

@@ -18,7 +18,7 @@ from ..messages import InputError
 
 # The number of children at each level, coarsest first.
 VARIANTS = {"st-xor": (16, 4), "st-xor-w": (32, 8), "st-xor-wh": (4, 8, 8)}
-CLASSES = ("fast on staying", "slow on staying")
+CLASSES, CONTROL_CLASSES = ("fast on staying", "slow on staying"), ("fast", "slow")
 NOISE = 0.184
 _WALKS, _LENGTH, _FAST, _SLOW, _MOST_NOISE = 2000, 12, 0.5, 3.0, 10.0
 

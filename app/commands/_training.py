@@ -1,0 +1,86 @@
+"""What `benchmark` and `train` share: the model's options, the check for PyTorch, and progress bars."""
+
+import argparse
+import dataclasses
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from trajlift_core import InputError
+from trajlift_core.classifier.configuration import CONFIGURATIONS, Configuration
+
+_SWITCHES = {
+    "mean_readout": "average the LSTM's outputs, in place of reading its last state",
+    "affine": "learn a gain and a bias after LayerNorm",
+    "bound_gamma": "keep γ under its starting value, so that τ̃ ≤ rτ at δ90",
+    "constant_residual": "scale Δz by one constant per scale, in place of LayerNorm",
+}
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("changes to the paper and steps models")
+    for name, purpose in _SWITCHES.items():
+        group.add_argument(f"--{name.replace('_', '-')}", action="store_true", default=None, help=purpose)
+    group.add_argument("--projection", type=int, metavar="WIDTH", help="width of the projection (default 16)")
+
+
+def configuration(args: argparse.Namespace) -> Configuration | None:
+    """The chosen configuration with its changes, or None for a model that has none."""
+    changes = {
+        name: value for name in (*_SWITCHES, "projection") if (value := getattr(args, name)) is not None
+    }
+    if args.model in CONFIGURATIONS:
+        return dataclasses.replace(CONFIGURATIONS[args.model], **changes)
+    if unusable := [*changes, *["output"] * (args.output is not None)]:
+        raise InputError(
+            "--{option} applies to the paper and steps models, not to {model}.",
+            option=unusable[0].replace("_", "-"),
+            model=args.model,
+        )
+    return None
+
+
+def require_torch() -> None:
+    try:
+        import trajlift_core.classifier._torch  # noqa: F401
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        raise InputError(error.args[0]) from None
+
+
+def check_output(path: str | None) -> None:
+    """Find out before a long run, not after it, that its model cannot be saved."""
+    if path is None:
+        return
+    target = Path(path)
+    if target.is_dir() or not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
+        raise InputError(
+            "Cannot save the model as {path}: name a file in a folder that you can write to.", path=path
+        )
+
+
+@contextmanager
+def epoch_bar(name: str, total: int) -> Iterator[Callable[[float, float], None]]:
+    """A bar on stderr, and the function that advances it by one epoch."""
+    with tqdm(desc=name, total=total, unit="epoch", mininterval=1) as bar:
+
+        def advance(loss: float, held_out: float) -> None:
+            score = "" if np.isnan(held_out) else f", held out {held_out:.1%}"
+            bar.set_postfix_str(f"loss {loss:.3f}{score}", refresh=False)
+            bar.update()
+
+        yield advance
+
+
+def spread(values: Sequence[float]) -> float | None:
+    """The sample standard deviation, which one value does not have."""
+    return float(np.std(values, ddof=1)) if len(values) > 1 else None
+
+
+def percent(mean: float, deviation: float | None) -> str:
+    return f"{100 * mean:.2f}" + ("" if deviation is None else f" ± {100 * deviation:.2f}")

@@ -1,0 +1,125 @@
+"""``trajlift benchmark``: run a model on an ST-XOR benchmark."""
+
+import argparse
+import dataclasses
+import json
+from statistics import fmean
+from typing import Any
+
+from trajlift_core.classifier import SCALES, VARIANTS, probe, st_xor
+from trajlift_core.classifier._probe import fitted
+from trajlift_core.classifier.configuration import Configuration
+from trajlift_core.classifier.model import Model
+from trajlift_core.classifier.walks import CLASSES, CONTROL_CLASSES, NOISE, whole
+
+from . import _training
+
+_LABELS = {
+    "test_accuracy": "test accuracy",
+    "validation_accuracy": "validation accuracy",
+    "train_accuracy": "training accuracy, last epoch",
+    "structure": "structure alone",
+    "timing": "timing alone",
+    "added": "both added",
+    "product": "their product",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("variant", choices=list(VARIANTS))
+    add(
+        "--model",
+        choices=["probe", "paper", "steps", "lstm"],
+        default="probe",
+        help="all but the default, probe, need PyTorch",
+    )
+    add("--seed", type=int, default=0, help="seeds the walks and the training (default 0)")
+    add("--runs", type=int, default=1, help="average this many seeds, counting up from --seed (default 1)")
+    add("--epochs", type=int, default=100, help="the most epochs (default 100)")
+    add(
+        "--patience",
+        type=int,
+        default=20,
+        help="epochs to wait for a better validation accuracy (default 20)",
+    )
+    add("--rho", type=float, default=10.0, help="how much weaker an edge gets per level (default 10)")
+    add("--scales", default=",".join(SCALES), metavar="NAME[,NAME]", help="default %(default)s")
+    add("--noise", type=float, default=NOISE, help="the SD of the log of a pause (default %(default)s)")
+    add("--shuffle-pauses", action="store_true", help="deal the pauses out at random, which leaves no signal")
+    add("--control", action="store_true", help="the control task, which timing alone decides")
+    add("-o", "--output", metavar="MODEL", help="save the run with the best validation accuracy")
+    add("--json", action="store_true", help="print JSON, with accuracies from 0 to 1")
+    _training.add_model_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    for name in ("runs", "epochs", "patience"):
+        whole(f"--{name}", getattr(args, name), least=1)
+    configuration = _training.configuration(args)
+    _training.check_output(args.output)
+    runs: list[dict[str, Any]] = []
+    best = None
+    for seed in range(args.seed, args.seed + args.runs):
+        scores, model = (
+            (_probe(args, seed), None) if args.model == "probe" else _train(args, configuration, seed)
+        )
+        if model and all(scores["validation_accuracy"] > earlier["validation_accuracy"] for earlier in runs):
+            best = model
+        runs.append({"seed": seed, **scores})
+    if best and args.output:
+        best.save(args.output)
+
+    result: dict[str, Any] = {"variant": args.variant, "model": args.model}
+    result |= {name: getattr(args, name) for name in ("rho", "scales", "noise", "shuffle_pauses", "control")}
+    result["configuration"] = dataclasses.asdict(configuration) if configuration else None
+    measures = [name for name in _LABELS if name in runs[0]]
+    for name in measures:
+        values = [one[name] for one in runs]
+        result |= {name: fmean(values), f"{name}_sd": _training.spread(values)}
+    if args.json:
+        print(json.dumps(result | {"runs": runs}, indent=2))
+        return
+    seeds = f"seeds {args.seed} to {runs[-1]['seed']}" if args.runs > 1 else f"seed {args.seed}"
+    print(f"{args.model} on {args.variant}{' (control task)' * args.control}, {seeds}, in %")
+    for name in measures:
+        print(f"{_LABELS[name]:<31}{_training.percent(result[name], result[f'{name}_sd'])}")
+
+
+def _task(args: argparse.Namespace, seed: int) -> dict[str, Any]:
+    return {"seed": seed, "noise": args.noise, "shuffle_pauses": args.shuffle_pauses, "control": args.control}
+
+
+def _probe(args: argparse.Namespace, seed: int) -> dict[str, Any]:
+    result = probe(args.variant, rho=args.rho, scales=args.scales.split(","), **_task(args, seed))
+    scores = {name: getattr(result, name) for name in ("structure", "timing", "added", "product")}
+    return {"test_accuracy": result.product, **scores}
+
+
+def _train(
+    args: argparse.Namespace, configuration: Configuration | None, seed: int
+) -> tuple[dict[str, Any], Model | None]:
+    walks = st_xor(args.variant, **_task(args, seed))
+    lift = fitted(walks, args.rho, args.scales.split(","))
+    _training.require_torch()
+    from trajlift_core.classifier import _benchmark
+
+    with _training.epoch_bar(f"{args.model}, seed {seed}", args.epochs) as progress:
+        accuracy, curve, model = _benchmark.run(
+            walks,
+            lift,
+            configuration,
+            CONTROL_CLASSES if args.control else CLASSES,
+            seed=seed,
+            epochs=args.epochs,
+            patience=args.patience,
+            progress=progress,
+        )
+    scores = {
+        "test_accuracy": accuracy,
+        "validation_accuracy": float(curve.held_out_accuracy[curve.kept_epoch - 1]),
+        "train_accuracy": float(curve.train_accuracy[-1]),
+        "epochs": len(curve.loss),
+        "kept_epoch": curve.kept_epoch,
+    }
+    return scores, model

@@ -1,0 +1,198 @@
+"""The saved model: a safetensors file, whose metadata holds a version, JSON settings and a checksum.
+
+A file may come from anyone, so nothing in it is run, and all of it is checked before it is used.
+"""
+
+import dataclasses
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ..hierarchy import Hierarchy
+from ..lift import TrajLift
+from ..messages import InputError
+from .configuration import HIDDEN, LAYERS, Configuration, check_gates
+from .model import LSTM_PARTS, Curve, Model
+
+_FORMAT, _VERSION = "trajlift-classifier", 1
+_LONGEST_HEADER = 100_000_000  # the limit of safetensors itself
+_CURVES = ("loss", "train_accuracy", "held_out_accuracy")
+_SETTINGS: dict[str, tuple[type, ...]] = {
+    "hierarchy": (dict, list),
+    "rho": (int, float),
+    "p90": (int, float),
+    "r": (int, float),
+    "cap": (int, float, type(None)),
+    "start_times": (list,),
+    "configuration": (dict,),
+    "classes": (list,),
+    "epochs": (int,),
+    "kept_epoch": (int,),
+}
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def encode(model: Model) -> bytes:
+    start, curve = model.start, model.curve
+    settings = {
+        "hierarchy": model.hierarchy.to_tree(),
+        **{name: getattr(start, name) for name in ("rho", "p90", "r", "cap")},
+        "start_times": start.scale_times.tolist(),
+        "configuration": dataclasses.asdict(model.configuration),
+        "classes": model.classes,
+        "epochs": len(curve.loss),
+        "kept_epoch": curve.kept_epoch,
+    }
+    arrays = model._weights | {f"curve.{name}": getattr(curve, name) for name in _CURVES}
+    tensors = {name: np.ascontiguousarray(array, dtype="<f4") for name, array in arrays.items()}
+    text = json.dumps(settings)
+    metadata = {"format": _FORMAT, "version": str(_VERSION), "settings": text}
+    return safetensors.numpy.save(tensors, metadata | {"sha256": _checksum(text, tensors)})
+
+
+def load_model(source: str | os.PathLike[str] | bytes, *, name: str | None = None) -> Model:
+    """Load a saved classifier from a path or from bytes. This does not need PyTorch.
+
+    Args:
+        name: What error messages call the file. By default its path.
+    """
+    if isinstance(source, bytes | bytearray | memoryview):
+        data, name = bytes(source), name or "model"
+    else:
+        data, name = Path(source).read_bytes(), name or os.fspath(source)
+    metadata = _metadata(data, name)
+    try:
+        return _decode(data, metadata)
+    except InputError as error:
+        raise InputError("{name} is a damaged model file. {cause}", name=name, cause=error.message) from None
+
+
+def _metadata(data: bytes, name: str) -> dict[str, Any]:
+    """The metadata of a file of a known version. safetensors offers it only for files on disk."""
+    size = int.from_bytes(data[:8], "little")
+    if data[8:9] == b"{" and len(data) < 8 + size <= _LONGEST_HEADER:
+        raise InputError("{name} is cut short: it ends inside its header.", name=name)
+    try:
+        metadata = json.loads(data[8 : 8 + min(size, _LONGEST_HEADER)])["__metadata__"]
+        version = int(metadata["version"]) if metadata["format"] == _FORMAT else 0
+    except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
+        version = 0
+    if version < 1:
+        raise InputError(
+            "{name} is not a TrajLift model. Save one with trajlift train -o or trajlift benchmark -o.",
+            name=name,
+        )
+    if version > _VERSION:
+        raise InputError(
+            "{name} has model format {version}, but this TrajLift Explorer reads up to {known}. Update it.",
+            name=name,
+            version=version,
+            known=_VERSION,
+        )
+    return metadata
+
+
+def _decode(data: bytes, metadata: dict[str, Any]) -> Model:
+    try:
+        tensors = safetensors.numpy.load(data)
+    except (safetensors.SafetensorError, KeyError, ValueError, TypeError):
+        raise InputError("Its arrays cannot be read. It may be cut short.") from None
+    text = metadata.get("settings", "")
+    if metadata.get("sha256") != _checksum(text, tensors):
+        raise InputError("Its contents do not match their checksum.")
+    try:
+        settings = _settings(json.loads(text))
+        hierarchy = Hierarchy(settings["hierarchy"])
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError("Its settings cannot be read.") from None
+    configuration, scales = Configuration(**settings["configuration"]), len(settings["start_times"])
+    check_gates(len(hierarchy), scales)
+    shapes = _shapes(configuration, scales, 2 * len(hierarchy), len(settings["classes"]))
+    _check_arrays(tensors, shapes | {f"curve.{name}": (settings["epochs"],) for name in _CURVES})
+    lift = TrajLift(
+        hierarchy,
+        scale_times=settings["start_times"],
+        **{key: settings[key] for key in ("rho", "p90", "r", "cap")},
+    )
+    loss, train, held_out = (tensors.pop(f"curve.{name}").astype(float) for name in _CURVES)
+    curve = Curve(loss, train, held_out, settings["kept_epoch"])
+    return Model(lift, configuration, tuple(settings["classes"]), curve, tensors)
+
+
+def _settings(settings: Any) -> dict[str, Any]:
+    def require(name: str, valid: bool) -> None:
+        if not valid:
+            raise InputError("The setting {setting} is missing or not valid.", setting=name)
+
+    for name, kinds in _SETTINGS.items():
+        require(name, isinstance(settings, dict) and name in settings and type(settings[name]) in kinds)
+    classes, given = settings["classes"], settings["configuration"]
+    require(
+        "classes", all(isinstance(name, str) for name in classes) and len(set(classes)) == len(classes) > 1
+    )
+    require("start_times", bool(settings["start_times"]))
+    require("kept_epoch", 1 <= settings["kept_epoch"] <= settings["epochs"])
+    fields = {field.name: field.type for field in dataclasses.fields(Configuration)}
+    require("configuration", {name: type(value) for name, value in given.items()} == fields)
+    return settings
+
+
+def _shapes(
+    configuration: Configuration, scales: int, width: int, classes: int
+) -> dict[str, tuple[int, ...]]:
+    """Every array that a model of this kind has."""
+    shapes: dict[str, tuple[int, ...]] = {
+        "scale_times": (scales,),
+        "gammas": (scales,),
+        **{f"gates.{s}.weight": (width, width) for s in range(scales - 1)},
+        "project.weight": (configuration.projection, width),
+        "project.bias": (configuration.projection,),
+        "reader.head.weight": (classes, HIDDEN),
+        "reader.head.bias": (classes,),
+    }
+    for layer in range(LAYERS):
+        inputs = HIDDEN if layer else configuration.projection + 2 * scales * configuration.step_inputs
+        for part, columns in zip(LSTM_PARTS, [(inputs,), (HIDDEN,), (), ()], strict=True):
+            shapes[f"reader.lstm.{part}_l{layer}"] = (4 * HIDDEN, *columns)
+    if configuration.affine:
+        shapes |= {"gain": (scales, width), "shift": (scales, width)}
+    if configuration.constant_residual:
+        shapes["residual_factor"] = (scales,)
+    if configuration.step_inputs:
+        shapes |= {"step_mean": (2, scales), "step_factor": (2, scales)}
+    return shapes
+
+
+def _check_arrays(tensors: Arrays, shapes: dict[str, tuple[int, ...]]) -> None:
+    if odd := sorted(tensors.keys() ^ shapes.keys()):
+        raise InputError("The array {array} is missing, or does not belong.", array=repr(odd[0][:60]))
+    for name, array in tensors.items():
+        if array.shape != shapes[name] or array.dtype != np.float32:
+            raise InputError(
+                "The array {array} must be float32 of shape {expected}, not {kind} of shape {shape}.",
+                array=repr(name),
+                expected=shapes[name],
+                kind=str(array.dtype),
+                shape=array.shape,
+            )
+        least = 0 if name in ("scale_times", "gammas") or name.startswith("curve.") else -np.inf
+        most = 1 if name.endswith("accuracy") else np.inf
+        if not (np.isfinite(array) & (least <= array) & (array <= most)).all():
+            raise InputError("The array {array} holds a value that is out of range.", array=repr(name))
+
+
+def _checksum(settings: str, tensors: Arrays) -> str:
+    """SHA-256 of the settings, and then of the arrays in the order of their names."""
+    digest = hashlib.sha256(settings.encode())
+    for name in sorted(tensors):
+        digest.update(tensors[name].tobytes())
+    return digest.hexdigest()
