@@ -78,7 +78,7 @@ def hierarchy(key: str) -> Hierarchy:
 
 
 def cohort_file(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, seed: int = 0) -> Upload:
-    """Invented recalls as a CSV file. They cluster by category, and slow with each level that a step climbs."""
+    """Invented recalls as a CSV file. They cluster by category, and slow with each level climbed."""
     rng = np.random.default_rng(seed)
     groups = np.array([hierarchy.group_ids(level) for level in range(hierarchy.depth)])
     rows: list[Iterable[object]] = [("participant", "trial", "word", "onset_s", "source")]

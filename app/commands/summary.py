@@ -51,7 +51,8 @@ def _text(s: tl.Summary) -> str:
         "Sequences": f"{s.sequences:,} ({s.empty_sequences:,} empty)",
         "Rows": f"{s.rows:,} ({s.off_list:,} off the list, {s.repeats:,} repeats)",
         "Known pauses": f"{s.known_pauses:,} ({s.capped_pauses:,} over the cap)",
-        "Unknown pauses": f"{s.missing_pauses:,} missing, {s.zero_pauses:,} zero, {s.negative_pauses:,} negative",
+        "Unknown pauses": f"{s.missing_pauses:,} missing, {s.zero_pauses:,} zero, "
+        f"{s.negative_pauses:,} negative",
         "Median pause": seconds(s.median_pause),
         "90th percentile": seconds(s.p90_pause),
         "Mean pause within": f"{seconds(s.mean_within_pause)} ({s.within_steps:,} steps)",

@@ -7,8 +7,9 @@ from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 from ..words import fold
 from .names import familiar
+from .parsing import is_frame, read_table
 from .source import Limits
-from .table import is_frame, listed, read_table
+from .table import listed
 
 
 def read_aliases(source: Any, hierarchy: Hierarchy, limits: Limits, notes: list[Message]) -> dict[str, int]:

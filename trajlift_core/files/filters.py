@@ -26,13 +26,14 @@ def conditions(where: Where) -> list[tuple[str, bool, str]]:
     return found
 
 
-def select(table: Table, where: Where, notes: list[Message]) -> Ints:
-    """The positions of the rows that pass every filter."""
-    if not len(table):
-        raise InputError("{name} has a header but no rows below it.", name=table.name)
+def select(table: Table, where: Where, notes: list[Message], filled: tuple[str, ...] = ()) -> Ints:
+    """The positions of the rows that pass every filter. The ``filled`` columns may hold merged cells."""
+    table.require_rows()
     keep = np.ones(len(table), dtype=bool)
     for name, equal, value in conditions(where):
         column, wanted = table.column(name), _key(value)
+        if table.find(name) in filled:
+            column = column.filled_down()
         same = np.array([_key(text) == wanted for text in column.values])[column.codes]
         shown = f"{name}{'=' if equal else '!='}{value}"
         passed = keep & (same == equal)

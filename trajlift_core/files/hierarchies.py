@@ -2,42 +2,24 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 from ..words import fold
 from . import hierarchy_columns
+from .assembly import HierarchyReading, assemble
 from .filters import Where, conditions, select
 from .nested import Leaf, json_leaves, yaml_leaves
+from .parsing import is_frame, read_table
 from .recall_table import column_names
-from .settings import Settings, parse_settings
+from .settings import parse_settings
 from .source import LIMITS, Limits, Upload, decode, load
-from .table import Table, is_frame, listed, read_table
+from .table import Table, listed
 from .typed import outline_leaves
 
 _YAML = (".yaml", ".yml")
-
-
-@dataclass(frozen=True, eq=False)
-class HierarchyReading:
-    """A hierarchy and how it was read.
-
-    Attributes:
-        notes: The columns chosen, and every row that was not taken as it stands.
-        several: For each word listed in several categories, its rows. It takes the first.
-        table, word, levels: For a table, the parsed table and the columns used, coarsest level first.
-        settings: For a settings file, its contents.
-    """
-
-    hierarchy: Hierarchy
-    notes: tuple[Message, ...]
-    several: dict[str, list[int]]
-    table: Table | None = None
-    word: str | None = None
-    levels: tuple[str, ...] = ()
-    settings: Settings | None = None
 
 
 def read_hierarchy(
@@ -113,7 +95,7 @@ def read_outline(text: str, *, limits: Limits = LIMITS) -> HierarchyReading:
     {'animals': {'pets': ['cat', 'dog'], 'wild': ['fox']}}
     """
     name = Message("The outline")
-    return _from_leaves(name, outline_leaves(name, text, limits), [], limits)
+    return assemble(name, outline_leaves(name, text, limits), [], limits)
 
 
 def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyReading | None:
@@ -134,7 +116,7 @@ def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyR
         if not (indented or labelled > 1) or any("\t" in line.strip() for line in lines):
             return None
         leaves = outline_leaves(file.name, text, limits)
-    return _from_leaves(file.name, leaves, notes, limits)
+    return assemble(file.name, leaves, notes, limits)
 
 
 def _from_table(
@@ -146,6 +128,8 @@ def _from_table(
     word = hierarchy_columns.word_column(table, kept, chosen or ()) if word is None else table.find(word)
     words = table.column(word).take(kept)
     limits.check_words(table.name, len({fold(text) for text in words.present() if text}))
+    if words.blank().all():
+        raise InputError("The column {column} holds no words.", column=repr(word))
     if chosen is None:
         chosen = hierarchy_columns.level_columns(table, kept, word)
     if word in chosen:
@@ -176,65 +160,5 @@ def _from_table(
             notes.append(Message("Empty cells in {column} take the value above them.", column=repr(name)))
         groups.append(filled.take(kept).cells())
     rows = zip(words.cells(), table.rows[kept].tolist(), *groups, strict=True)
-    reading = _from_leaves(
-        table.name, (Leaf(tuple(path), text, row) for text, row, *path in rows), notes, limits
-    )
+    reading = assemble(table.name, (Leaf(tuple(path), text, row) for text, row, *path in rows), notes, limits)
     return replace(reading, table=table, word=word, levels=chosen)
-
-
-def _from_leaves(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Limits) -> HierarchyReading:
-    """Group the words in order of first appearance. Names match whatever their case and spacing."""
-    first: dict[str, Leaf] = {}
-    spelled: dict[tuple[str, ...], str] = {}
-    several: dict[str, list[int]] = {}
-    incomplete, repeated = [], []
-    tree: dict[str, Any] = {}
-    model = None
-    for leaf in leaves:
-        if not leaf.word or not all(leaf.path):
-            incomplete.append(leaf.row)
-            continue
-        model = model or leaf
-        if len(leaf.path) != len(model.path):
-            raise InputError(
-                "{name} has branches of unequal depth: {one} (row {first}) and {other} (row {last}).",
-                name=name,
-                one=repr(" / ".join((*model.path, model.word))),
-                first=model.row,
-                other=repr(" / ".join((*leaf.path, leaf.word))),
-                last=leaf.row,
-            )
-        keys = tuple(map(fold, leaf.path))
-        path = tuple(spelled.setdefault(keys[: at + 1], group) for at, group in enumerate(leaf.path))
-        if (earlier := first.get(fold(leaf.word))) is None:
-            first[fold(leaf.word)] = leaf._replace(path=path)
-            node, parents = tree, ("", *path)
-            for group in parents[:-1]:
-                node = node.setdefault(group, {})
-            node.setdefault(parents[-1], []).append(leaf.word)
-        elif earlier.path == path:
-            repeated.append(leaf.row)
-        else:
-            several.setdefault(earlier.word, [earlier.row]).append(leaf.row)
-    try:
-        hierarchy = Hierarchy(tree.get("", []))
-    except InputError as error:
-        raise InputError("{name}: {cause}", name=name, cause=error.message) from None
-    limits.check_hierarchy(name, hierarchy)
-    for what, rows in (
-        (Message("Entries without a word or a group, left out"), incomplete),
-        (Message("Words repeated in their category, counted once"), repeated),
-    ):
-        if rows:
-            notes.append(
-                Message("{what}: {count:,} (rows {rows}).", what=what, count=len(rows), rows=listed(rows))
-            )
-    if several:
-        notes.append(
-            Message(
-                "Words in several categories take their first: {count:,}, with their rows: {words}.",
-                count=len(several),
-                words=listed(f"{word} ({listed(rows)})" for word, rows in several.items()),
-            )
-        )
-    return HierarchyReading(hierarchy, tuple(notes), several)

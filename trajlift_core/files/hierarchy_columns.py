@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 
 
 def has_header(table: Table, mentioned: list[str]) -> bool:
-    """Whether the first row names the columns. A group's name comes back further down; a column's does not."""
+    """Whether the first row names the columns. A group's name comes back below; a column's does not."""
     first = [column.values[column.codes[0]] for column in table.grid]
     if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first)):
         return True
@@ -59,7 +59,7 @@ def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
     def inside(fine: str, coarse: str) -> bool:
         """Whether nearly every group of one column lies in a single group of the other."""
         pairs = np.unique(keys[fine] * (keys[coarse].max() + 1) + keys[coarse])
-        return counts[fine] > counts[coarse] and len(pairs) - counts[fine] <= counts[fine] // 4
+        return counts[fine] > counts[coarse] and len(pairs) - counts[fine] <= counts[fine] // 6
 
     chosen = named(tuple(keys), "level")
     others = [

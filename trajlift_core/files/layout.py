@@ -6,11 +6,30 @@ from collections.abc import Sequence
 
 from .names import familiar
 
-_COMMENT = re.compile(r"\s*#(?!\d|N/A|[A-Z/0]+[!?])")  # "#1" and spreadsheet errors are data
+_COMMENT = re.compile(r"\s*(```|#(?!\d|N/A|[A-Z/0]+[!?]))")  # "#1" and spreadsheet errors are data
+_UNIT = re.compile(r"[(\[].{1,12}[)\]]|m?s|m?sec|(milli)?seconds|毫?秒|-|", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?( [-\d.,]+)*|[合总總][计計]( [-\d.,]+)*", re.IGNORECASE)
 
 
 def is_comment(cell: str) -> bool:
     return _COMMENT.match(cell) is not None
+
+
+def is_units(cells: Sequence[str]) -> bool:
+    """Whether a row below the header gives units, such as "(s)"."""
+    return len(cells) > 1 and any(cells) and all(map(_UNIT.fullmatch, cells))
+
+
+def is_total(cells: Sequence[str]) -> bool:
+    """Whether a last row sums the table up."""
+    return len(cells) > 1 and _TOTAL.fullmatch(" ".join(filter(None, cells))) is not None
+
+
+def lacks_corner(header: list[str], below: list[list[str]]) -> bool:
+    """Whether the rows begin with row names that the header leaves out, as R writes them."""
+    rows = [cells for cells in below if any(cells)]
+    numbered = all(len(cells) == len(header) + 1 and cells[0] == str(at) for at, cells in enumerate(rows, 1))
+    return numbered and len(rows) > 1
 
 
 def extent(cells: Sequence[str]) -> int:

@@ -9,7 +9,8 @@ _ROLES = {
     "word": "word words checkedwords recalledword itemname item items response recall recalled entry "
     "exemplar term stimulus noun token 词 词语 单词 词汇 詞 詞語 單詞 詞彙",
     "level": "supercategory superordinate domain domains 领域 領域 大类 大類 category categories "
-    "categoryname semanticcategory 类别 類別 分类 分類 范畴 subcategory subordinate subgroup 子类 子類 小类 level",
+    "categoryname semanticcategory 类别 類別 分类 分類 范畴 "
+    "subcategory subordinate subgroup 子类 子類 小类 level",
     "participant": "subject participant subjectid participantid subj sub sid pid patient patientid id "
     "被试 受试者 被試 受試者 参与者 编号 編號",
     "list": "session ses visit run block list listnumber trial sequence 列表 试次 試次 序列",
@@ -17,7 +18,7 @@ _ROLES = {
     "pause_after": "pauseafter pauseafters pauseafterms",
     "pause_before": "pausebefore pausebefores pausebeforems",
     "time": "responsetime time times timems rt irt latency pause pauses pausems 时间 時間 停顿 停頓",
-    "attribute": "size length frequency freq note notes comment comments 备注 備註",
+    "attribute": "size length frequency freq note notes comment comments remark remarks 备注 備註",
     "other": "group class cluster type name label alias misspelling variant correct correction",
 }
 _NAMES = {role: names.split() for role, names in _ROLES.items()}
@@ -40,7 +41,7 @@ def named(columns: tuple[str, ...], role: str) -> list[str]:
     ['Word', 'Item name']
     """
     ranks = {column: at for column in columns if (at := rank(column, role)) is not None}
-    return sorted(ranks, key=ranks.__getitem__)
+    return sorted(ranks, key=lambda name: (ranks[name], re.sub(r"\D", "", name).zfill(3)))
 
 
 def familiar(cell: str) -> bool:

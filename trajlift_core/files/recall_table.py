@@ -13,10 +13,11 @@ from ..words import fold
 from . import recall_warnings
 from .aliases import read_aliases
 from .filters import Where, select
-from .names import named
+from .names import familiar, named
+from .parsing import is_frame, read_table
 from .report import FINDINGS, Report
 from .source import LIMITS, Limits
-from .table import Column, Table, listed, read_table
+from .table import Column, Table, listed
 from .times import seconds
 from .typed import lines_table
 
@@ -98,9 +99,13 @@ def read_recalls(
         raise InputError("Choose only one kind of time: onsets, pauses after or pauses before.")
     table = read_table(source, sheet=sheet, encoding=encoding, limits=limits)
     notes = list(table.notes)
-    kept = select(table, where, notes)
+    if not is_frame(source) and not isinstance(source, Table) and _starts_with_data(table, hierarchy):
+        table = table.with_header(False)
+        notes.append(Message("Row {row} was read as data, not as a header.", row=int(table.rows[0])))
+    table.require_rows()
     id_columns, word = _columns(table, hierarchy, id, word)
-    kind, time = (given[0][0], table.find(given[0][1])) if given else (None, None)
+    kept = select(table, where, notes, filled=id_columns)
+    kind, time = (given[0][0], table.find(str(given[0][1]))) if given else (None, None)
 
     findings = np.full(len(table), FINDINGS["filtered"], dtype=np.uint16)
     findings[kept] = 0
@@ -187,6 +192,12 @@ def column_names(table: Table, names: str | Iterable[str]) -> tuple[str, ...]:
         whole = fold(names) in map(fold, table.columns)
         names = [names] if whole else [name for name in names.split(",") if name.strip()]
     return tuple(dict.fromkeys(map(table.find, names)))
+
+
+def _starts_with_data(table: Table, hierarchy: Hierarchy) -> bool:
+    first = [column.values[column.codes[0]] for column in table.grid]
+    timed = any(cell[:1].isdigit() for cell in first) or len(first) == 1
+    return timed and any(cell in hierarchy for cell in first) and not any(map(familiar, first))
 
 
 def _columns(

@@ -97,6 +97,6 @@ def on_times(pauses: Floats, last: Any, kind: str | None, time: str | None) -> I
         yield Message("The name of the column {column} suggests another kind of time.", column=repr(time))
     elif kind == "pause_after" and last.sum() > 1 and np.mean(pauses[last] > 0) > 0.9:
         yield Message(
-            "The last word of a sequence has a pause too. Check that {column} is not the pause before a word.",
+            "Last words have a pause too. Check that {column} is not the pause before each word.",
             column=repr(time),
         )

@@ -54,7 +54,7 @@ class Settings:
     def to_bytes(self) -> bytes:
         saved = {"format": FORMAT, "version": _VERSION, **{name: getattr(self, name) for name in _NUMBERS}}
         saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
-        return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode()
+        return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
         """Write to a path, atomically, or to a binary stream."""
@@ -75,7 +75,7 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
     saved = parse_json(name, text)
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         return None
-    if saved.get("version") != _VERSION:
+    if saved.get("version") not in (_VERSION, str(_VERSION)):
         raise InputError(
             "{name} has format version {found}, but this release reads version {known}.",
             name=name,

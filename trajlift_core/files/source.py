@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,6 +17,9 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
 }
 _LEGACY = ["cp1252", "gb18030", "cp950", "big5hkscs"]
+_NOT_WESTERN = re.compile(rb"[^\0-\x7f\xc0-\xff\x85\x8c\x91-\x97\x9c\xa0]")  # letters, quotes and dashes
+_SIMPLIFIED = re.compile(rb"(?:[\0-\x7f]|[\xa1\xa3\xb0-\xf7][\xa1-\xfe])*+")  # GB 2312's characters
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
 class Upload(NamedTuple):
@@ -93,9 +97,9 @@ def load(source: Any, limits: Limits) -> Upload:
 
 def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message]]:
     """The text of a file with plain line ends, and a note if its encoding had to be guessed."""
-    chosen = encoding or next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
+    chosen = encoding or next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), "")
     notes = []
-    if chosen is None and (chosen := _guess(file.data)) != "utf-8":
+    if not chosen and (chosen := _guess(file.data)) != "utf-8":
         notes.append(
             Message(
                 "{name} is not UTF-8, so it was read as {encoding}. If words look wrong, save it as UTF-8.",
@@ -115,15 +119,16 @@ def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message
             encoding=chosen,
         ) from None
     text = text.rstrip("\0\x1a")
-    if "\0" in text:
+    if len(_CONTROL.findall(text, 0, 4000)) > 3 + min(len(text), 4000) // 20:
         raise InputError("{name} is neither text nor an xlsx workbook.", name=file.name)
-    for old, new in (("\ufeff", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
+    for old, new in (("\ufeff", ""), ("\0", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)
     return text, notes
 
 
 def _guess(data: bytes) -> str:
-    if b"\0" in data[:1000].rstrip(b"\0"):
+    start = data[:1000].rstrip(b"\0")
+    if start.count(0) > 2 + len(start) // 20:
         sample, candidates = data[:20_000], ["utf_16_le", "utf_16_be"]
     else:
         try:
@@ -132,6 +137,11 @@ def _guess(data: bytes) -> str:
         except UnicodeDecodeError:
             telling = dict.fromkeys(line for line in data.splitlines() if not line.isascii())
             sample, candidates = b"\n".join(list(telling)[:2000]), _LEGACY
+        # Word lists can be too short for the detector's statistics, so the two plain cases come first.
+        if not _NOT_WESTERN.search(sample) and not re.search(rb"[\x80-\xff]{3}", sample):
+            return "cp1252"
+        if _SIMPLIFIED.fullmatch(sample):
+            return "gb18030"
     import charset_normalizer
 
     best = charset_normalizer.from_bytes(sample, cp_isolation=candidates, threshold=1.0).best()

@@ -44,7 +44,7 @@ def seconds(column: Column, rows: Any, unit: str, notes: list[Message]) -> tuple
         decimal = unit == "s" and not pointed
         notes.append(
             Message(
-                "In row {row}, {text} could be a decimal or thousands. Such times were read as {value:g} {unit}.",
+                "In row {row}, {text} could have decimals or thousands. It was read as {value:g} {unit}.",
                 row=int(rows[np.argmax(column.codes == either[0])]),
                 text=repr(column.values[either[0]]),
                 value=_number(spelled[either[0]], decimal),
