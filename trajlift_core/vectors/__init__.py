@@ -1,1 +1,31 @@
-"""Word vectors, seeded and learned."""
+"""Word vectors, seeded and learned: one-hot, heat, skip-gram and GloVe, in one table type."""
+
+from .corpus import Corpus, invented_corpus
+from .fixed import embedding_matrix, heat_vectors, one_hot
+from .least_squares import glove
+from .plane import word_map
+from .reading import read_vectors
+from .recovery import category_recovery, misfile, recovery_curves
+from .skipgram import skip_gram
+from .table import WordVectors
+from .text import text_corpus
+from .writing import write_projector, write_word2vec
+
+__all__ = [
+    "Corpus",
+    "WordVectors",
+    "category_recovery",
+    "embedding_matrix",
+    "glove",
+    "heat_vectors",
+    "invented_corpus",
+    "misfile",
+    "one_hot",
+    "read_vectors",
+    "recovery_curves",
+    "skip_gram",
+    "text_corpus",
+    "word_map",
+    "write_projector",
+    "write_word2vec",
+]

@@ -1,0 +1,58 @@
+"""``trajlift vectors``: write heat embeddings as word2vec text, or for the Embedding Projector."""
+
+import argparse
+from pathlib import Path
+
+import trajlift_core as tl
+from trajlift_core.vectors import heat_vectors, write_projector, write_word2vec
+
+from . import _reading
+
+_SCALES = ("micro", "meso", "macro")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _reading.add_hierarchy_arguments(parser)
+    add = parser.add_argument
+    add(
+        "--rho",
+        type=float,
+        help="how much weaker an edge gets per level (default: the settings file's, or 10)",
+    )
+    add("--tau", required=True, metavar="T", help="the diffusion time: a number, or micro, meso or macro")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="word2vec text; or NAME.tsv, which writes it and NAME.metadata.tsv for the Embedding Projector",
+    )
+    parser.set_defaults(recalls=None, aliases=None)
+
+
+def run(args: argparse.Namespace) -> None:
+    output = Path(args.output)
+    metadata = str(output.with_suffix(".metadata.tsv")) if output.suffix.lower() == ".tsv" else None
+    _reading.refuse_overwriting(args, args.output, metadata)
+    hierarchy = _reading.load_hierarchy(args)
+    saved = args.settings or tl.Settings(hierarchy)
+    diffusion = tl.Diffusion(hierarchy, rho=saved.rho if args.rho is None else args.rho)
+    tau = _time(args.tau, diffusion)
+    table = heat_vectors(diffusion, tau=tau)
+    if metadata:
+        write_projector(table, args.output, metadata, hierarchy=hierarchy)
+    else:
+        write_word2vec(table, args.output)
+    files = " and ".join(filter(None, (args.output, metadata)))
+    _reading.tell([f"Wrote {len(table):,} vectors to {files} (rho {diffusion.rho:g}; tau {tau:.6g})."])
+
+
+def _time(text: str, diffusion: tl.Diffusion) -> float:
+    if text.lower() in _SCALES:
+        return float(diffusion.scale_times[_SCALES.index(text.lower())])
+    try:
+        return float(text)
+    except ValueError:
+        raise tl.InputError(
+            "--tau must be a number, micro, meso or macro, not {value}.", value=repr(text)
+        ) from None

@@ -1,0 +1,70 @@
+"""What both learners share: their starting vectors, sums over a minibatch, and the finished table."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array
+
+from .._checks import Ints
+from ..messages import InputError
+from ._limits import DIMENSIONS, generator, table_fits, whole
+from .corpus import Corpus
+from .table import WordVectors, loose, rows_or_zeros, unit
+
+Array = NDArray[np.floating]
+Progress = Callable[[float], object]
+Stop = Callable[[], bool]
+
+
+class Start:
+    """A learner's two tables: small and random, except that a seeded word has its unit vector in both."""
+
+    def __init__(self, corpus: Corpus, start: WordVectors | None, dimensions: int, seed: int) -> None:
+        if not isinstance(corpus, Corpus):
+            raise InputError("Expected a Corpus, not {kind}.", kind=type(corpus).__name__)
+        dimensions = whole("dimensions", dimensions, 1, DIMENSIONS)
+        table_fits(len(corpus.words) + len(start or ()), dimensions)
+        self._corpus = corpus
+        self._prior = WordVectors([], np.empty((0, dimensions)))
+        if start is not None:
+            self._prior = project(start, dimensions, seed)
+        rows = rows_or_zeros(self._prior, corpus.words)
+        self._seeded = abs(rows).max(axis=1) > 0
+        noise = generator(seed, "start").uniform(-1, 1, (2, *rows.shape)) / dimensions
+        self.words, self.contexts = np.where(self._seeded[:, None], rows, noise).astype(np.float32)
+
+    def finish(self, vectors: Array) -> WordVectors:
+        """The words that had a neighbour or a seed, and then the seeded words that the corpus lacks."""
+        corpus, kept = self._corpus, self._seeded.copy()
+        kept[corpus._tokens[np.bincount(corpus._owners)[corpus._owners] > 1]] = True
+        seen = set(map(loose, corpus.words))
+        unseen = [word for word in self._prior if loose(word) not in seen]
+        words = [corpus.words[at] for at in np.flatnonzero(kept)]
+        return WordVectors(words + unseen, np.vstack([vectors[kept], self._prior[unseen]]))
+
+
+def project(table: WordVectors, dimensions: int, seed: int) -> WordVectors:
+    """Unit vectors of another width, through a random matrix with orthonormal columns or rows.
+
+    Widening keeps every cosine. Narrowing favours no direction, whereas keeping the leading eigenvectors
+    would pick arbitrarily among those of a repeated eigenvalue.
+    """
+    shape = sorted((table.vector_size, whole("dimensions", dimensions, 1, DIMENSIONS)), reverse=True)
+    basis = np.linalg.qr(generator(seed, "project").normal(size=shape))[0]
+    return WordVectors(table, unit(table.vectors @ (basis if dimensions <= table.vector_size else basis.T)))
+
+
+def spread(rows: Ints, weights: Array, count: int) -> csc_array:
+    """The matrix whose product with X adds weights[b, k] · X[b] to row rows[b, k], repeats included."""
+    columns = np.arange(0, rows.size + 1, rows.size // len(rows))
+    return csc_array((weights.ravel(), rows.ravel(), columns), shape=(count, len(rows)))
+
+
+def distinct(rows: Ints, count: int) -> tuple[Ints, Ints]:
+    """``np.unique(rows, return_inverse=True)`` for rows below ``count``, without sorting."""
+    place = np.zeros(count, dtype=np.intp)
+    place[rows] = 1
+    used = np.flatnonzero(place)
+    place[used] = np.arange(len(used))
+    return used, place[rows]

@@ -1,0 +1,141 @@
+"""Sequences of words to learn from."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from copy import copy
+from itertools import islice
+from typing import Any, Self
+
+import numpy as np
+
+from .._checks import Ints, number
+from ..hierarchy import Hierarchy
+from ..messages import InputError, Message
+from ..words import fold
+from ._limits import CORPUS_TOKENS, VOCABULARY, generator, whole, word_list
+
+_WALK = 12
+
+
+class Corpus:
+    """Word sequences, or `Recalls`. No context window reaches from one sequence into the next.
+
+    Words that differ only in case or spacing are one word, spelled as in the hierarchy or as first seen.
+    Beyond 20,000 distinct words the rarest are left out, but never those of the hierarchy.
+
+    >>> corpus = Corpus([["cat", "dog", "Cat"], ["fig"]])
+    >>> corpus.size, corpus.counts, list(corpus)
+    (4, {'cat': 2, 'dog': 1, 'fig': 1}, [['cat', 'dog', 'cat'], ['fig']])
+
+    Attributes:
+        words: The distinct words.
+        notes: Cautions about words that were left out or never occur.
+    """
+
+    def __init__(self, sequences: Iterable[Any], hierarchy: Hierarchy | None = None) -> None:
+        words = list(hierarchy.words) if hierarchy else []
+        listed, folded, exact = len(words), {fold(word): at for at, word in enumerate(words)}, {}
+        tokens, lengths = array("q"), array("q")
+        for sequence in word_list(sequences) if isinstance(sequences, str) else sequences:
+            given = getattr(sequence, "words", sequence)
+            spoken = word_list(given if isinstance(given, str) else islice(given, CORPUS_TOKENS + 1))
+            if len(tokens) + len(spoken) > CORPUS_TOKENS:
+                raise InputError("The corpus is over the limit of {most:,} words.", most=CORPUS_TOKENS)
+            for word in spoken:
+                if word not in exact:
+                    exact[word] = folded.setdefault(fold(word), len(words))
+                    if exact[word] == len(words):
+                        words.append(word)
+                tokens.append(exact[word])
+            if spoken:
+                lengths.append(len(spoken))
+        if not tokens:
+            raise InputError("The corpus has no words.")
+        ids, owners = np.array(tokens, dtype=np.intp), np.repeat(np.arange(len(lengths)), lengths)
+        self.notes: tuple[Message, ...] = ()
+        distinct, counts = np.unique(ids, return_counts=True)
+        if len(distinct) > VOCABULARY:
+            rare = distinct[np.lexsort((-counts, distinct >= listed))[VOCABULARY:]]
+            kept = ~np.isin(ids, rare)
+            ids, owners = ids[kept], owners[kept]
+            self.notes = (
+                Message(
+                    "The {count:,} rarest words were left out, to keep {most:,} distinct words.",
+                    count=len(rare),
+                    most=VOCABULARY,
+                ),
+            )
+        if absent := listed - int((distinct < listed).sum()):
+            self.notes += (
+                Message(
+                    "The corpus lacks {count} of the hierarchy's {total} words.", count=absent, total=listed
+                ),
+            )
+        self._hold(tuple(words), ids, owners)
+
+    @property
+    def size(self) -> int:
+        """The number of words, counting repeats."""
+        return len(self._tokens)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How often each word occurs."""
+        return dict(zip(self.words, np.bincount(self._tokens).tolist(), strict=True))
+
+    def __len__(self) -> int:
+        return int(self._owners[-1]) + 1
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for ids in np.split(self._tokens, 1 + np.flatnonzero(np.diff(self._owners))):
+            yield [self.words[at] for at in ids]
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {self.size} words, {len(self.words)} distinct, in {len(self)} sequences>"
+
+    def sample(self, size: int, *, seed: int = 0) -> Self:
+        """``size`` words, as random sequences with the last cut short. One seed's samples are nested."""
+        place = generator(seed, "sample").permutation(len(self))[self._owners]
+        chosen = np.argsort(place, kind="stable")[: whole("size", size, 1, self.size)]
+        part = copy(self)
+        part.notes = ()
+        part._hold(self.words, self._tokens[chosen], place[chosen])
+        return part
+
+    def _hold(self, words: tuple[str, ...], tokens: Ints, owners: Ints) -> None:
+        """Keep each token's word and sequence, both numbered from 0 without gaps."""
+        used, self._tokens = np.unique(tokens, return_inverse=True)
+        self._owners = np.unique(owners, return_inverse=True)[1]
+        self.words = tuple(words[at] for at in used)
+
+
+def invented_corpus(
+    hierarchy: Hierarchy, size: int | None = None, *, stay: float = 0.25, seed: int = 0
+) -> Corpus:
+    """``size`` invented words, as random walks of 12 steps on a hierarchy.
+
+    With probability ``stay`` a step draws from the same category, perhaps the same word. If not, it tries the
+    next level up with the same probability, and so on to the whole list. So ``stay=0`` is pure noise.
+    The default size is 250 for each word of the hierarchy, up to 50,000.
+    """
+    size = min(250 * len(hierarchy), 50_000) if size is None else size
+    size, stay = whole("size", size, 1, CORPUS_TOKENS), share_of("stay", stay)
+    rng, levels = generator(seed, "invent"), range(1, hierarchy.depth + 1)
+    first = np.array([hierarchy.starts(level)[hierarchy.group_ids(level)] for level in levels])
+    sizes = np.array([hierarchy.sizes(level)[hierarchy.group_ids(level)] for level in levels])
+    steps = [rng.integers(len(hierarchy), size=-(-size // _WALK))]
+    while len(steps) < _WALK:
+        now = steps[-1]
+        stays = rng.random((hierarchy.depth, len(now))) < stay
+        stays[-1] = True
+        level = stays.argmax(axis=0)
+        steps.append(first[level, now] + rng.integers(sizes[level, now]))
+    words = [hierarchy.words[at] for at in np.transpose(steps).ravel()[:size]]
+    return Corpus((words[at : at + _WALK] for at in range(0, size, _WALK)), hierarchy)
+
+
+def share_of(name: str, value: float) -> float:
+    """A number from 0 to 1."""
+    if (share := number(name, value, least=0)) > 1:
+        raise InputError("{name} is a share, from 0 to 1, not {value}.", name=name, value=share)
+    return share

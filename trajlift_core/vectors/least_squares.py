@@ -1,0 +1,97 @@
+"""GloVe: weighted least squares on the logarithms of co-occurrence counts.
+
+loss = Σ_{x_ij > 0} min(1, (x_ij / x_max)^0.75) (w_i · c_j + b_i + b′_j − ln x_ij)²
+"""
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from .._checks import Ints, number
+from ..messages import InputError
+from ._limits import COOCCURRENCES, EPOCHS, WINDOW, generator, whole
+from ._training import Array, Progress, Start, Stop, distinct, spread
+from .corpus import Corpus
+from .table import WordVectors
+
+_BATCH_NUMBERS = 2**17  # in the vectors that one minibatch gathers from a table
+
+
+def glove(
+    corpus: Corpus,
+    *,
+    start: WordVectors | None = None,
+    dimensions: int = 32,
+    window: int = 2,
+    x_max: float = 100.0,
+    epochs: int = 50,
+    learning_rate: float = 0.05,
+    seed: int = 0,
+    progress: Progress | None = None,
+    stop: Stop | None = None,
+) -> WordVectors:
+    """Train a word table and a context table with AdaGrad, and return their sum.
+
+    Args:
+        start: Vectors to start from, such as `heat_vectors`, of any width. By default, random ones.
+        window: The furthest context on each side. Words d places apart count 1/d.
+        x_max: The count from which a pair has full weight.
+        progress: Called after each minibatch with the share done.
+        stop: Asked before each minibatch. If true, the vectors are returned as they stand.
+    """
+    tables = Start(corpus, start, dimensions, seed)
+    window, epochs = whole("window", window, 1, WINDOW), whole("epochs", epochs, 1, EPOCHS)
+    x_max = number("x_max", x_max, least=0, exclusive=True)
+    rate = number("learning_rate", learning_rate, least=0, exclusive=True)
+    pairs, rng = cooccurrences(corpus, window, stop), generator(seed, "glove")
+    # Words, then contexts, each with its bias in the last column.
+    both = np.pad(np.vstack([tables.words, tables.contexts]), ((0, 0), (0, 1)))
+    rows = np.array([pairs.row, pairs.col + len(corpus.words)], dtype=np.intp)
+    squares, size = np.ones_like(both), _BATCH_NUMBERS // dimensions
+    batches = -(-pairs.nnz // size)
+    for at in range(epochs * batches):
+        if stop and stop():
+            break
+        if at % batches == 0:
+            order = np.array_split(rng.permutation(pairs.nnz), batches)
+        batch = order[at % batches]
+        _, used, gradient = loss_and_gradient(both, rows[:, batch], pairs.data[batch], x_max)
+        squares[used] += np.square(gradient)
+        both[used] -= rate * gradient / np.sqrt(squares[used])  # no entry moves by more than the rate
+        if progress:
+            progress(at / (epochs * batches))
+    else:
+        if progress:
+            progress(1.0)
+    words, contexts = np.split(both[:, :-1], 2)
+    return tables.finish(words + contexts)
+
+
+def cooccurrences(corpus: Corpus, window: int, stop: Stop | None = None) -> coo_array:
+    """The symmetric counts x_ij, to which two words d places apart in a sequence add 1/d."""
+    tokens, owners, shape = corpus._tokens, corpus._owners, (len(corpus.words),) * 2
+    total = csr_array(shape, dtype=np.float32)
+    for gap in range(1, window + 1):
+        if stop and stop():
+            break
+        at = np.flatnonzero(owners[gap:] == owners[:-gap])
+        ones = np.ones(len(at), np.float32)
+        forward = csr_array((ones, (tokens[at], tokens[at + gap])), shape=shape)
+        total = total + (forward + forward.T) / np.float32(gap)
+        if total.nnz > COOCCURRENCES:
+            raise InputError(
+                "The corpus has over {most:,} distinct pairs of neighbours. Use a smaller window.",
+                most=COOCCURRENCES,
+            )
+    return total.tocoo()
+
+
+def loss_and_gradient(table: Array, rows: Ints, counts: Array, x_max: float) -> tuple[float, Ints, Array]:
+    """The loss of pairs of rows (2, B), the distinct rows among them, and the gradient of each."""
+    pair = table.take(rows, axis=0)
+    biases = pair[..., -1].sum(axis=0)
+    pair[..., -1] = 1  # the derivative by the other side's bias
+    misses = np.einsum("bd,bd->b", *pair) - 1 + biases - np.log(counts)
+    weighted = np.minimum(1, counts / x_max) ** 0.75 * misses
+    used, at = distinct(rows[::-1].ravel(), len(table))
+    gradient = spread(at, np.tile(2 * weighted, 2), len(used)) @ pair.reshape(len(at), -1)
+    return float(weighted @ misses), used, gradient

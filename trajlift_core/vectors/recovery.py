@@ -1,0 +1,160 @@
+"""How well vectors recover a hierarchy's categories, and how that changes with the size of the corpus."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from .._checks import Floats, Ints
+from ..diffusion import Diffusion
+from ..hierarchy import Hierarchy
+from ..messages import InputError
+from ..suggestion import level_times, suggest
+from ._limits import generator, table_fits, whole
+from ._training import Stop, project
+from .corpus import Corpus, share_of
+from .fixed import heat_vectors, one_hot
+from .least_squares import glove
+from .skipgram import skip_gram
+from .table import WordVectors, rows_or_zeros, unit
+
+METHODS = ("one-hot", "heat", "skip-gram", "skip-gram seeded", "glove", "glove seeded")
+_TIE = 1e-9
+_BLOCK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Category recovery against corpus size, as far as it is known."""
+
+    sizes: tuple[int, ...]  # in words, ascending
+    scores: dict[str, Floats]  # (seeds, sizes) for each method; NaN until it has run
+    chance: float
+    done: float  # the share of the work, from 0 to 1
+
+    def summary(self, method: str) -> tuple[Floats, Floats, Floats]:
+        """The mean, least and greatest score at each size, over the seeds that have run."""
+        scores = self.scores[method]
+        runs = np.isfinite(scores).sum(axis=0)
+        mean = np.nansum(scores, axis=0) / np.where(runs > 0, runs, np.nan)
+        return mean, np.fmin.reduce(scores), np.fmax.reduce(scores)
+
+
+def category_recovery(table: WordVectors, hierarchy: Hierarchy) -> float:
+    """The share of a hierarchy's words whose nearest neighbour among them, by cosine, is in their category.
+
+    Tied neighbours share the credit. A word without a vector has cosine 0 with every word, so it scores
+    chance, as one-hot words do. A word that is alone in its category is not scored.
+
+    >>> from trajlift_core import hkllt
+    >>> round(category_recovery(one_hot(hkllt().words), hkllt()), 9)
+    0.2
+    """
+    group, scored = hierarchy.group_ids(1), _scored(hierarchy)
+    table_fits(len(hierarchy), table.vector_size)
+    rows, total = unit(rows_or_zeros(table, hierarchy.words)), 0.0
+    for block in np.split(scored, range(_BLOCK, len(scored), _BLOCK)):
+        cosines = rows[block] @ rows.T
+        cosines[np.arange(len(block)), block] = -np.inf
+        nearest = cosines >= cosines.max(axis=1, keepdims=True) - _TIE
+        total += ((nearest & (group[block, None] == group)).sum(axis=1) / nearest.sum(axis=1)).sum()
+    return float(total / len(scored))
+
+
+def misfile(hierarchy: Hierarchy, share: float, *, seed: int = 0) -> Hierarchy:
+    """Move a share of the words, to the nearest whole word, each into a random other category.
+
+    With one seed, a larger share makes the same mistakes and more. A category left empty is dropped.
+    """
+    count = int(share_of("share", share) * len(hierarchy) + 0.5)
+    if not count:
+        return hierarchy
+    rng, paths, group = generator(seed, "misfile"), hierarchy.groups(1), hierarchy.group_ids(1)
+    if len(paths) < 2:
+        raise InputError("Words cannot be misfiled in a hierarchy with one category.")
+    moved = rng.permutation(len(group)) < count
+    group = (group + moved * rng.integers(1, len(paths), len(group))) % len(paths)
+    tree: dict[str, Any] = {}
+    for at in np.argsort(group, kind="stable"):
+        node, (*parents, category) = tree, paths[group[at]]
+        for name in parents:
+            node = node.setdefault(name, {})
+        node.setdefault(category, []).append(hierarchy.words[at])
+    return Hierarchy(tree)
+
+
+def recovery_curves(
+    corpus: Corpus,
+    hierarchy: Hierarchy,
+    *,
+    misfiled: float = 0.0,
+    sizes: Iterable[int] | None = None,
+    seeds: int = 3,
+    rho: float | None = None,
+    tau: float | None = None,
+    dimensions: int = 32,
+    window: int = 2,
+    negatives: int = 5,
+    subsample: float = 0.0,
+    stop: Stop | None = None,
+) -> Iterator[Curves]:
+    """Score every method on growing samples of a corpus. Yields all scores so far, after each training run.
+
+    Scores use the true hierarchy. Heat, and so the seeded starts, are given it with a share ``misfiled``
+    of its words in wrong categories. Each seed draws its own mistakes, samples and starts.
+
+    Args:
+        sizes: Sample sizes in words. By default six, evenly spaced in log, up to the whole corpus.
+        rho, tau: For heat. By default the suggested ρ, and its τ for the category level.
+        stop: Asked before each minibatch. If true, the run in hand is dropped and the iterator ends.
+    """
+    chance = float(np.mean(hierarchy.sizes(1)[hierarchy.group_ids(1)[_scored(hierarchy)]] - 1))
+    chance /= len(hierarchy) - 1
+    if sizes is None:
+        sizes = np.geomspace(min(len(hierarchy), corpus.size / 8 + 1), corpus.size, 6).round().astype(int)
+    steps = tuple(sorted({whole("size", size, 1, corpus.size) for size in sizes}))
+    shape = whole("seeds", seeds, 1, 100), whole("len(sizes)", len(steps), 1, 100)
+    scores = {method: np.full(shape, np.nan) for method in METHODS}
+    scores["one-hot"][:] = category_recovery(one_hot(hierarchy.words), hierarchy)
+    rho = suggest(hierarchy).rho if rho is None else rho
+    tau = level_times(Diffusion(hierarchy, rho=rho))[1] if tau is None else tau
+    priors = []
+    for seed in range(seeds):
+        if stop and stop():
+            return
+        heat = heat_vectors(Diffusion(misfile(hierarchy, misfiled, seed=seed), rho=rho), tau=tau)
+        scores["heat"][seed] = category_recovery(heat, hierarchy)
+        priors.append(project(heat, dimensions, seed))
+
+    def so_far(done: float) -> Curves:
+        return Curves(steps, {method: scores[method].copy() for method in METHODS}, chance, done)
+
+    yield so_far(0.0)
+    learners: dict[str, Callable[..., WordVectors]] = {
+        "skip-gram": partial(skip_gram, negatives=negatives, subsample=subsample),
+        "glove": glove,
+    }
+    work, trained = 0, METHODS[2:]
+    for (column, size), seed in product(enumerate(steps), range(seeds)):
+        sample = corpus.sample(size, seed=seed)
+        for method in trained:
+            name, _, seeded = method.partition(" ")
+            start = priors[seed] if seeded else None
+            table = learners[name](
+                sample, start=start, dimensions=dimensions, window=window, seed=seed, stop=stop
+            )
+            if stop and stop():
+                return
+            scores[method][seed, column] = category_recovery(table, hierarchy)
+            work += size
+            yield so_far(work / (sum(steps) * seeds * len(trained)))
+
+
+def _scored(hierarchy: Hierarchy) -> Ints:
+    sizes = hierarchy.sizes(1)
+    if len(sizes) < 2 or sizes.max() < 2:
+        raise InputError("Recovery needs at least two categories, and one that has two words.")
+    return np.flatnonzero(sizes[hierarchy.group_ids(1)] > 1)

@@ -1,0 +1,53 @@
+"""Writing a table for gensim and for the Embedding Projector."""
+
+import re
+
+from .._checks import Floats
+from ..files.atomic import Target, opened
+from ..hierarchy import Hierarchy
+from ..messages import InputError
+from .table import WordVectors
+
+
+def write_word2vec(table: WordVectors, target: Target) -> None:
+    """Write word2vec text in UTF-8, to a path or a binary stream. White space in a word becomes ``_``."""
+    keys = _keys(table)
+    with opened(target) as file:
+        file.write(f"{len(table)} {table.vector_size}\n".encode())
+        for key, row in zip(keys, table.vectors, strict=True):
+            file.write(f"{key} {_numbers(row, ' ')}\n".encode())
+
+
+def write_projector(
+    table: WordVectors, vectors: Target, metadata: Target, *, hierarchy: Hierarchy | None = None
+) -> None:
+    """Write the Embedding Projector's two TSV files. A hierarchy adds a column per level, to colour by."""
+    rows = [[key] for key in _keys(table)]
+    if hierarchy and hierarchy.depth > 1:
+        for row, word in zip(rows, table, strict=True):
+            path = hierarchy.paths[hierarchy.index(word)] if word in hierarchy else ()
+            row += [" ".join(" / ".join(path[:k]).split()) for k in range(hierarchy.depth - 1, 0, -1)]
+        # The Projector takes a header only if there are several columns.
+        rows.insert(0, ["word", "category", *(f"level {k}" for k in range(2, hierarchy.depth))])
+    with opened(vectors) as numbers, opened(metadata) as labels:
+        numbers.writelines((_numbers(row, "\t") + "\n").encode() for row in table.vectors)
+        labels.writelines(("\t".join(row) + "\n").encode() for row in rows)
+
+
+def _keys(table: WordVectors) -> list[str]:
+    keys: dict[str, str] = {}
+    for word in table:
+        key = re.sub(r"\s+", "_", word.strip() or word)
+        if (first := keys.setdefault(key, word)) != word:
+            raise InputError(
+                "{first} and {second} would both be written as {key}.",
+                first=repr(first),
+                second=repr(word),
+                key=repr(key),
+            )
+    return list(keys)
+
+
+def _numbers(row: Floats, gap: str) -> str:
+    """Nine digits, which lose nothing for a reader that holds float32."""
+    return gap.join(map("{:.9g}".format, row.tolist()))
