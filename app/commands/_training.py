@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -16,7 +17,7 @@ from trajlift_core.classifier.configuration import CONFIGURATIONS, Configuration
 _SWITCHES = {
     "mean_readout": "average the LSTM's outputs, in place of reading its last state",
     "affine": "learn a gain and a bias after LayerNorm",
-    "bound_gamma": "keep γ under its starting value, so that τ̃ ≤ rτ at δ90",
+    "bound_gamma": "bound γ, so that τ̃ ≤ rτ at δ90",
     "constant_residual": "scale Δz by one constant per scale, in place of LayerNorm",
 }
 
@@ -28,20 +29,12 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--projection", type=int, metavar="WIDTH", help="width of the projection (default 16)")
 
 
-def configuration(args: argparse.Namespace) -> Configuration | None:
-    """The chosen configuration with its changes, or None for a model that has none."""
-    changes = {
-        name: value for name in (*_SWITCHES, "projection") if (value := getattr(args, name)) is not None
-    }
-    if args.model in CONFIGURATIONS:
-        return dataclasses.replace(CONFIGURATIONS[args.model], **changes)
-    if unusable := [*changes, *["output"] * (args.output is not None)]:
-        raise InputError(
-            "--{option} applies to the paper and steps models, not to {model}.",
-            option=unusable[0].replace("_", "-"),
-            model=args.model,
-        )
-    return None
+def changes(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in (*_SWITCHES, "projection") if (value := getattr(args, name)) is not None}
+
+
+def configuration(args: argparse.Namespace) -> Configuration:
+    return dataclasses.replace(CONFIGURATIONS[args.model], **changes(args))
 
 
 def require_torch() -> None:
@@ -50,7 +43,9 @@ def require_torch() -> None:
     except ModuleNotFoundError as error:
         if error.name != "torch":
             raise
-        raise InputError(error.args[0]) from None
+        raise InputError(
+            'Training needs PyTorch. In the project folder, run: pip install ".[train]"'
+        ) from None
 
 
 def check_output(path: str | None) -> None:

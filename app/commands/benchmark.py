@@ -6,9 +6,10 @@ import json
 from statistics import fmean
 from typing import Any
 
+from trajlift_core import InputError
 from trajlift_core.classifier import SCALES, VARIANTS, probe, st_xor
 from trajlift_core.classifier._probe import fitted
-from trajlift_core.classifier.configuration import Configuration
+from trajlift_core.classifier.configuration import CONFIGURATIONS, Configuration
 from trajlift_core.classifier.model import Model
 from trajlift_core.classifier.walks import CLASSES, CONTROL_CLASSES, NOISE, whole
 
@@ -56,7 +57,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     for name in ("runs", "epochs", "patience"):
         whole(f"--{name}", getattr(args, name), least=1)
-    configuration = _training.configuration(args)
+    configuration = _training.configuration(args) if args.model in CONFIGURATIONS else None
+    if not configuration and (unusable := [*_training.changes(args), *["output"] * bool(args.output)]):
+        raise InputError(
+            "--{option} applies to the paper and steps models, not to {model}.",
+            option=unusable[0].replace("_", "-"),
+            model=args.model,
+        )
     _training.check_output(args.output)
     runs: list[dict[str, Any]] = []
     best = None

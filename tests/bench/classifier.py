@@ -58,7 +58,7 @@ def dense_classifier(lift):
 
 
 def lift_share(network, epoch):
-    """Autograd runs in the reverse order of creation, so the lift's backward steps come last, in one stretch."""
+    """Autograd runs in reverse order of creation, so the lift's backward steps come last, together."""
     marks, compact, blocks = [], network.lift._compact, network._blocks
 
     def mark(_=None):

@@ -6,14 +6,15 @@ A file may come from anyone, so nothing in it is run, and all of it is checked b
 import dataclasses
 import hashlib
 import json
-import os
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from ..files.source import LIMITS, Limits, load
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError
@@ -57,19 +58,21 @@ def encode(model: Model) -> bytes:
     return safetensors.numpy.save(tensors, metadata | {"sha256": _checksum(text, tensors)})
 
 
-def load_model(source: str | os.PathLike[str] | bytes, *, name: str | None = None) -> Model:
-    """Load a saved classifier from a path or from bytes. This does not need PyTorch.
-
-    Args:
-        name: What error messages call the file. By default its path.
-    """
-    if isinstance(source, bytes | bytearray | memoryview):
-        data, name = bytes(source), name or "model"
-    else:
-        data, name = Path(source).read_bytes(), name or os.fspath(source)
+def load_model(source: Any, *, limits: Limits = LIMITS) -> Model:
+    """Load a saved classifier from a path, bytes or a ``(name, bytes)`` pair. This does not need PyTorch."""
+    name, data = load(("model", source) if isinstance(source, bytes) else source, limits)
     metadata = _metadata(data, name)
+    with _damage_in(name):
+        settings, hierarchy, tensors = _read(data, metadata)
+    limits.check_hierarchy(name, hierarchy)
+    with _damage_in(name):
+        return _build(settings, hierarchy, tensors)
+
+
+@contextmanager
+def _damage_in(name: str) -> Iterator[None]:
     try:
-        return _decode(data, metadata)
+        yield
     except InputError as error:
         raise InputError("{name} is a damaged model file. {cause}", name=name, cause=error.message) from None
 
@@ -99,7 +102,7 @@ def _metadata(data: bytes, name: str) -> dict[str, Any]:
     return metadata
 
 
-def _decode(data: bytes, metadata: dict[str, Any]) -> Model:
+def _read(data: bytes, metadata: dict[str, Any]) -> tuple[dict[str, Any], Hierarchy, Arrays]:
     try:
         tensors = safetensors.numpy.load(data)
     except (safetensors.SafetensorError, KeyError, ValueError, TypeError):
@@ -109,11 +112,14 @@ def _decode(data: bytes, metadata: dict[str, Any]) -> Model:
         raise InputError("Its contents do not match their checksum.")
     try:
         settings = _settings(json.loads(text))
-        hierarchy = Hierarchy(settings["hierarchy"])
+        return settings, Hierarchy(settings["hierarchy"]), tensors
     except InputError:
         raise
     except (ValueError, RecursionError):
         raise InputError("Its settings cannot be read.") from None
+
+
+def _build(settings: dict[str, Any], hierarchy: Hierarchy, tensors: Arrays) -> Model:
     configuration, scales = Configuration(**settings["configuration"]), len(settings["start_times"])
     check_gates(len(hierarchy), scales)
     shapes = _shapes(configuration, scales, 2 * len(hierarchy), len(settings["classes"]))

@@ -1,4 +1,4 @@
-"""The one place that imports PyTorch, so that its absence gives one clear message."""
+"""The one place that imports PyTorch, so that its absence gives a clear message."""
 
 from ..messages import Message
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._checks import Floats, durations, one_per_word
+from ..files.atomic import atomic_write
 from ..fusion import Fusion, fuse, layer_norm
 from ..hierarchy import Hierarchy
 from ..lift import Lifted, TrajLift
@@ -92,7 +93,6 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a safetensors file. An earlier file stays whole until the new one is complete."""
-        from ..files.atomic import atomic_write
         from ._model_file import encode
 
         with atomic_write(path) as file:
