@@ -73,8 +73,7 @@ class Recalls:
     @cached_property
     def ids(self) -> tuple[tuple[str, ...], ...]:
         """The id of each sequence."""
-        first = self._entries[self._bounds[:-1]]
-        parts = [column.take(first).cells() for column in self.report._ids]
+        parts = [self._id_cells(at) for at in range(len(self.id_columns))]
         return tuple(zip(*parts, strict=True)) if parts else ((),) * len(self)
 
     @property
@@ -149,6 +148,9 @@ class Recalls:
             if (pause := float(self._pauses[at])) > 0:
                 parts.append(f"{round(pause, 3) or float(f'{pause:.2g}')} s")
         return ", ".join(parts + ["…"] * int(stop > start + words))
+
+    def _id_cells(self, column: int) -> list[str]:
+        return self.report._ids[column].take(self._entries[self._bounds[:-1]]).cells()
 
     @cached_property
     def _sequence(self) -> Ints:

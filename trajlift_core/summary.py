@@ -75,7 +75,12 @@ class StepPauses:
 
 def step_pauses(recalls: Recalls, *, participant: str | None = None) -> StepPauses:
     """Pauses by kind of step. ``participant`` is a source column, by default the first id column."""
-    owners = recalls.per_sequence(participant) if participant else ["".join(id[:1]) for id in recalls.ids]
+    column = participant or next(iter(recalls.id_columns), None)
+    owners = [""] * len(recalls)
+    if column in recalls.id_columns:
+        owners = recalls._id_cells(recalls.id_columns.index(column))
+    elif column:
+        owners = recalls.per_sequence(column)
     numbers: dict[str, int] = {}
     owner = np.array([numbers.setdefault(name, len(numbers)) for name in owners], dtype=np.intp)
     words, pauses, sequence = recalls._words, recalls._pauses[:-1], recalls._sequence

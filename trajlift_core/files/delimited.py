@@ -1,15 +1,18 @@
 """Delimited text as one list of cells per spreadsheet row."""
 
+import contextlib
 import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ..messages import Message
 from .names import familiar
 from .source import Limits
 
+_BATCH = 256
 _SEPARATORS = "\t;|,，"  # at a tie the earlier wins: commas also occur inside cells
 
 
@@ -23,9 +26,7 @@ def records(name: str, text: str, limits: Limits, notes: list[Message]) -> Itera
         separator, lines[0] = stated[1], "#"
     else:
         separator = _separator(lines)
-    if '"' not in text and separator != " ":
-        return (line.split(separator) for line in lines)
-    return _quoted(lines, separator, notes)
+    return itertools.chain.from_iterable(_batches(lines, separator, notes))
 
 
 def _separator(lines: list[str]) -> str:
@@ -35,7 +36,6 @@ def _separator(lines: list[str]) -> str:
 
     def agreeing(separator: str) -> int:
         widths = Counter(len(_alone(line.strip(" "), separator)) for line in sample)
-        # A header with more names than most rows have cells still speaks for its separator.
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     best = max(_SEPARATORS, key=agreeing)
@@ -53,27 +53,38 @@ def _alone(line: str, separator: str) -> list[str]:
     return [cell.strip().strip('"') for cell in line.split(separator)]
 
 
-def _quoted(lines: list[str], separator: str, notes: list[Message]) -> Iterator[list[str]]:
+def _batches(lines: list[str], separator: str, notes: list[Message]) -> Iterator[list[list[str]]]:
     """Rows whose cells may be quoted. A quote that never closes spoils no row but its own."""
     at = row = 0
     noted = False
-    while at < len(lines):
-        start = at
-        rest = (lines[k] + "\n" for k in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                span, at, row = start + reader.line_num - at, start + reader.line_num, row + 1
-                if span > 1 and not noted and any("\n" in cell and separator in cell for cell in cells):
-                    noted = True
-                    notes.append(
-                        Message(
-                            "Row {row} has a quoted cell that runs over {count} lines. Check its quotes.",
-                            row=row,
-                            count=span,
-                        )
+
+    def reader(source: Iterable[str]) -> Any:
+        return csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
+
+    while batch := lines[at : at + _BATCH]:
+        stop, rows = at + len(batch), []
+        with contextlib.suppress(csv.Error):
+            rows = list(reader(batch))
+        if len(rows) == len(batch):
+            at = stop
+        else:  # some cell runs over a line end, or some quote is wrong: take one row at a time
+            rows = []
+        while at < stop:
+            rest = reader(lines[k] + "\n" for k in range(at, len(lines)))
+            try:
+                cells, span = next(rest), rest.line_num
+            except csv.Error:
+                cells, span = _alone(lines[at], separator), 1
+            rows.append(cells)
+            at += span
+            if not noted and any("\n" in cell and separator in cell for cell in cells):
+                noted = True
+                notes.append(
+                    Message(
+                        "Row {row} has a quoted cell that runs over {count} lines. Check its quotes.",
+                        row=row + len(rows),
+                        count=span,
                     )
-                yield cells
-        except csv.Error:
-            yield _alone(lines[at], separator)
-            at, row = at + 1, row + 1
+                )
+        row += len(rows)
+        yield rows

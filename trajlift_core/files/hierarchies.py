@@ -1,5 +1,6 @@
 """Hierarchies from tables, nested files and outlines, with an account of how they were read."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -13,7 +14,6 @@ from .assembly import HierarchyReading, assemble
 from .filters import Where, conditions, select
 from .nested import Leaf, json_leaves, yaml_leaves
 from .parsing import is_frame, read_table
-from .recall_table import column_names
 from .settings import parse_settings
 from .source import LIMITS, Limits, Upload, decode, load
 from .table import Table, listed
@@ -111,7 +111,10 @@ def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyR
         leaves = yaml_leaves(file.name, text, limits)
     else:
         lines = [line for line in text[:20_000].splitlines() if line.strip() and line.lstrip()[0] != "#"]
-        indented = len({len(line) - len(line.lstrip()) for line in lines}) > 1
+        indented = any(
+            _indent(below) > _indent(line) and not re.search("[,;|]", line)
+            for line, below in itertools.pairwise(lines)
+        )
         labelled = sum(bool(re.match(r"[^,;\t]+[:：]", line)) for line in lines)
         if not (indented or labelled > 1) or any("\t" in line.strip() for line in lines):
             return None
@@ -119,12 +122,16 @@ def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyR
     return assemble(file.name, leaves, notes, limits)
 
 
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def _from_table(
     table: Table, word: str | None, levels: str | Iterable[str] | None, where: Where, limits: Limits
 ) -> HierarchyReading:
     notes = list(table.notes)
     kept = select(table, where, notes)
-    chosen = None if levels is None else column_names(table, levels)
+    chosen = None if levels is None else table.find_all(levels)
     word = hierarchy_columns.word_column(table, kept, chosen or ()) if word is None else table.find(word)
     words = table.column(word).take(kept)
     limits.check_words(table.name, len({fold(text) for text in words.present() if text}))

@@ -1,6 +1,6 @@
 """Which columns of a table hold the words, and which their groups."""
 
-import functools
+import itertools
 import re
 
 import numpy as np
@@ -74,10 +74,10 @@ def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
         if all(inside(name, other) or inside(other, name) for other in chosen):
             chosen.append(name)
 
-    def order(one: str, other: str) -> int:
-        return inside(one, other) - inside(other, one)
-
-    return tuple(sorted(chosen, key=functools.cmp_to_key(order)))
+    # Where groups do not nest, as when "other" recurs under each domain, the columns' names give the order.
+    ordered = sorted(chosen, key=counts.__getitem__)
+    nested = all(inside(fine, coarse) for coarse, fine in itertools.pairwise(ordered))
+    return tuple(ordered if nested or len(chosen) > len(named(tuple(keys), "level")) else chosen)
 
 
 def _numeric(values: list[str]) -> bool:

@@ -1,9 +1,10 @@
 """From delimited text, a workbook or a DataFrame to a `Table`."""
 
+import array
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from . import delimited, layout, workbook
 from .source import LIMITS, Limits, Upload, decode, load
 from .table import Column, Table, listed
 
-_CHUNK = 512  # rows at a time: few enough to stay in the cache and out of the garbage collector's way
+_CHUNK = 256  # rows at a time: few enough to stay in the cache and out of the garbage collector's way
 _MOST_COLUMNS = 16_384
 _GUARDED = re.compile(r"'[=+\-@]")
 
@@ -47,13 +48,11 @@ def is_frame(source: Any) -> bool:
     return hasattr(source, "iloc") and hasattr(source, "columns")
 
 
-def _tidy(values: Iterable[str], codes: Ints) -> Column:
+def _tidy(values: list[str], codes: Ints, *, distinct: bool = False) -> Column:
     """Trim the cells, and undo the apostrophe that keeps a cell from being read as a formula."""
-    trimmed = Column.of(
-        value[1:] if value[:1] == "'" and _GUARDED.match(value) else value
-        for value in (value.strip().strip("\u200b") for value in values)
-    )
-    return trimmed.take(codes)
+    trimmed = [value.strip().strip("\u200b") for value in values]
+    trimmed = [value[1:] if value[:1] == "'" and _GUARDED.match(value) else value for value in trimmed]
+    return Column(values, codes) if distinct and trimmed == values else Column.of(trimmed).take(codes)
 
 
 def _from_frame(frame: Any, limits: Limits) -> Table:
@@ -148,7 +147,7 @@ def _columns(
 ) -> tuple[list[Column], list[int]]:
     """The first ``width`` columns, and the positions of the rows with text from ``spill`` on."""
     seen: list[dict[str, int]] = [defaultdict(itertools.count().__next__) for _ in range(width)]
-    codes: list[list[int]] = [[] for _ in range(width)]
+    codes = [array.array("q") for _ in range(width)]
     overlong: list[int] = []
     count = 0
     while chunk := list(itertools.islice(records, _CHUNK)):
@@ -159,4 +158,7 @@ def _columns(
         for known, found, cells in zip(seen, codes, zip(*chunk, strict=True), strict=True):
             found.extend(map(known.__getitem__, cells))
         count += len(chunk)
-    return [_tidy(known, np.array(found)) for known, found in zip(seen, codes, strict=True)], overlong
+    return [
+        _tidy(list(known), np.asarray(found, dtype=np.intp), distinct=True)
+        for known, found in zip(seen, codes, strict=True)
+    ], overlong

@@ -1,7 +1,7 @@
 """Recalls from a table with one row per recalled word."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,45 +13,13 @@ from ..words import fold
 from . import recall_warnings
 from .aliases import read_aliases
 from .filters import Where, select
-from .names import familiar, named
 from .parsing import is_frame, read_table
+from .recall_columns import KINDS, choose_columns, starts_with_data
 from .report import FINDINGS, Report
 from .source import LIMITS, Limits
 from .table import Column, Table, listed
 from .times import seconds
 from .typed import lines_table
-
-_KINDS = ("onset", "pause_after", "pause_before")
-
-
-class RecallColumns(NamedTuple):
-    """A proposal for reading a table. ``kind`` is given only where the name of ``time`` states it."""
-
-    id: tuple[str, ...]
-    word: str | None
-    time: str | None
-    kind: str | None
-
-
-def propose_columns(table: Table, hierarchy: Hierarchy) -> RecallColumns:
-    """Id columns by their names, and as the word column the one with the most words of the list."""
-    usual = named(table.columns, "word")
-
-    def on_list(name: str) -> int:
-        column = table.column(name).take(slice(None, None, len(table) // 20_000 + 1))
-        counts = np.bincount(column.codes)
-        return sum(int(counts[code]) for code in np.flatnonzero(counts) if column.values[code] in hierarchy)
-
-    hits = {name: on_list(name) for name in table.columns}
-    # A usual name wins unless it is far behind: a column of studied words is always wholly on the list.
-    likely = [name for name in usual if 2 * hits[name] >= max(hits.values())]
-    word = max(likely or hits, key=hits.__getitem__)
-    ids = named(table.columns, "participant")[:1] + named(table.columns, "list")
-    times = [(name, kind) for kind in (*_KINDS, "time") for name in named(table.columns, kind)]
-    time, kind = times[0] if times else (None, None)
-    return RecallColumns(
-        tuple(ids), word if likely or hits[word] else None, time, kind if kind in _KINDS else None
-    )
 
 
 def read_recalls(
@@ -93,17 +61,17 @@ def read_recalls(
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
     given = [
-        pair for pair in zip(_KINDS, (onset, pause_after, pause_before), strict=True) if pair[1] is not None
+        pair for pair in zip(KINDS, (onset, pause_after, pause_before), strict=True) if pair[1] is not None
     ]
     if len(given) > 1:
         raise InputError("Choose only one kind of time: onsets, pauses after or pauses before.")
     table = read_table(source, sheet=sheet, encoding=encoding, limits=limits)
     notes = list(table.notes)
-    if not is_frame(source) and not isinstance(source, Table) and _starts_with_data(table, hierarchy):
+    if not is_frame(source) and not isinstance(source, Table) and starts_with_data(table, hierarchy):
         table = table.with_header(False)
         notes.append(Message("Row {row} was read as data, not as a header.", row=int(table.rows[0])))
     table.require_rows()
-    id_columns, word = _columns(table, hierarchy, id, word)
+    id_columns, word = choose_columns(table, hierarchy, id, word)
     kept = select(table, where, notes, filled=id_columns)
     kind, time = (given[0][0], table.find(str(given[0][1]))) if given else (None, None)
 
@@ -184,34 +152,6 @@ def read_lines(
         unit=unit,
         aliases=aliases,
     )
-
-
-def column_names(table: Table, names: str | Iterable[str]) -> tuple[str, ...]:
-    """Columns given as a list, or in one string with commas between them."""
-    if isinstance(names, str):
-        whole = fold(names) in map(fold, table.columns)
-        names = [names] if whole else [name for name in names.split(",") if name.strip()]
-    return tuple(dict.fromkeys(map(table.find, names)))
-
-
-def _starts_with_data(table: Table, hierarchy: Hierarchy) -> bool:
-    first = [column.values[column.codes[0]] for column in table.grid]
-    timed = any(cell[:1].isdigit() for cell in first) or len(first) == 1
-    return timed and any(cell in hierarchy for cell in first) and not any(map(familiar, first))
-
-
-def _columns(
-    table: Table, hierarchy: Hierarchy, ids: str | Iterable[str] | None, word: str | None
-) -> tuple[tuple[str, ...], str]:
-    if word is None and (word := propose_columns(table, hierarchy).word) is None:
-        raise InputError(
-            "No column of {name} holds words of the hierarchy. Choose the word column from {columns}.",
-            name=table.name,
-            columns=listed(map(repr, table.columns), 30),
-        )
-    if ids is None:
-        ids = named(table.columns, "participant")[:1] + named(table.columns, "list")
-    return column_names(table, ids), table.find(word)
 
 
 def _id_column(table: Table, name: str, notes: list[Message]) -> Column:

@@ -117,6 +117,13 @@ class Table:
             columns=listed(map(repr, self.columns), 30),
         )
 
+    def find_all(self, names: str | Iterable[str]) -> tuple[str, ...]:
+        """Columns given as a list, or in one string with commas between them."""
+        if isinstance(names, str):
+            whole = fold(names) in map(fold, self.columns)
+            names = [names] if whole else [name for name in names.split(",") if name.strip()]
+        return tuple(dict.fromkeys(map(self.find, names)))
+
     def column(self, column: str | int) -> Column:
         """The data rows of a column."""
         at = self.columns.index(column if column in self.columns else self.find(column))

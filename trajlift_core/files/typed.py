@@ -1,6 +1,7 @@
 """Hierarchies and recalls as people type them."""
 
 import csv
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -120,33 +121,37 @@ def lines_table(name: str, text: str, hierarchy: Hierarchy, limits: Limits) -> T
 
 
 def _tokens(line: str, hierarchy: Hierarchy) -> Iterator[tuple[str, bool]]:
-    """Words and pauses. Commas part them; so do spaces, except inside a word of the list."""
-    line = re.sub(r"(?<![\w.])(\d+)(?:,(?=\d)(\d+))(?![\d.])", lambda m: _decimal(m, hierarchy), line)
-    for item in _items(re.sub(r"(?<=\d)\s+(?=(ms|s|秒|毫秒)(?![\w']))", "", line)):
-        parts, at = item.split(), 0
-        unknown: list[str] = []
-        while at < len(parts):
-            ends = range(min(len(parts), at + 8), at, -1)
-            end = next((end for end in ends if "".join(parts[at:end]) in hierarchy), None)
-            pause = end is None and _PAUSE.fullmatch(parts[at].strip("()"))
-            if end is None and not pause:
-                unknown.append(parts[at])
-            elif end and len(parts) == 2 and end - at == 1 and _is_phrase(parts[1 - at], hierarchy):
-                unknown.append(parts[at])  # "table lamp" is one off-list answer, not "lamp"
-            else:
-                if unknown:
-                    yield " ".join(unknown), False
-                unknown = []
-                yield (parts[at].strip("()"), True) if pause else (" ".join(parts[at:end]), False)
-            at = end or at + 1
-        if unknown:
-            yield " ".join(unknown), False
+    """Each word or pause, and whether it is a pause."""
+
+    def decimal(match: re.Match[str]) -> str:  # "1,5" is one pause, unless a side of it is a word
+        return match[0] if match[1] in hierarchy or match[2] in hierarchy else f"{match[1]}.{match[2]}"
+
+    def is_pause(part: str) -> bool:
+        return part not in hierarchy and _PAUSE.fullmatch(part.strip("()")) is not None
+
+    line = re.sub(r"(?<![\w.])(\d+),(\d+)(?![\d.])", decimal, line)
+    items = _items(re.sub(r"(?<=\d)\s+(?=(ms|s|秒|毫秒)(?![\w']))", "", line))
+    for item in items:
+        if item in hierarchy:
+            yield item, False
+            continue
+        runs = [(pause, list(parts)) for pause, parts in itertools.groupby(item.split(), is_pause)]
+        for pause, parts in runs:
+            if pause:
+                yield from ((part.strip("()"), True) for part in parts)
+                continue
+            words = list(_split(parts, hierarchy))
+            # Between commas or pauses, "table lamp" is one off-list answer, not "table" and then "lamp".
+            if (len(items) > 1 or len(runs) > 1) and not all(word in hierarchy for word in words):
+                words = [" ".join(parts)]
+            yield from ((word, False) for word in words)
 
 
-def _is_phrase(other: str, hierarchy: Hierarchy) -> bool:
-    return other not in hierarchy and not _PAUSE.fullmatch(other.strip("()"))
-
-
-def _decimal(match: re.Match[str], hierarchy: Hierarchy) -> str:
-    """ "1,5" is one pause, unless a side of it is a word."""
-    return match[0] if match[1] in hierarchy or match[2] in hierarchy else f"{match[1]}.{match[2]}"
+def _split(parts: list[str], hierarchy: Hierarchy) -> Iterator[str]:
+    """The parts one by one, but joined where they spell a word of the list."""
+    at = 0
+    while at < len(parts):
+        ends = range(min(len(parts), at + 8), at, -1)
+        end = next((end for end in ends if "".join(parts[at:end]) in hierarchy), at + 1)
+        yield " ".join(parts[at:end])
+        at = end

@@ -1,0 +1,108 @@
+"""The published figures of the public data sets, through the command line."""
+
+import json
+import re
+import shutil
+
+import pandas as pd
+import pytest
+from trajlift_app.commands import main
+
+import trajlift_core as tl
+from tests.public_data import ROOT, public
+
+CATFR, TROYER = "catfr/catfr_hierarchy.csv", "fluency/troyernorms.csv"
+BIDS = "catfr/sub-R1004D_ses-0_task-catFR1_beh.tsv"
+FLUENCY = "--id subject --word checked_words --onset response_onset_time --where dataset="
+COUNTS = ("words", "categories", "sequences", "rows", "off_list", "zero_pauses", "negative_pauses")
+PAUSES = ("median_pause", "p90_pause", "mean_within_pause", "mean_switch_pause")
+CASES = {
+    "catFR": (
+        (CATFR, "catfr/catfr_recalls.csv", "--id subject,session,list --word word --onset onset_s"),
+        (312, 26, 8468, 44184, 2161, 0, 0),
+        (1.9820, 7.6385, 2.3096, 4.4452),
+    ),
+    "one catFR file": (
+        (
+            CATFR,
+            BIDS,
+            "--id list --word item_name --onset response_time --where trial_type=REC_WORD --where list!=-1",
+        ),
+        (312, 26, 11, 24, 3, 0, 0),
+        (2.3560, 9.7096, 2.4083, 10.4250),
+    ),
+    "LEA": (
+        (TROYER, "fluency/reed_animals_RTs.csv", FLUENCY + "LEA"),
+        (515, 22, 30, 1448, 95, 0, 0),
+        (2.4000, 7.1000, 2.5529, 3.9850),
+    ),
+    "HJT": (
+        (TROYER, "fluency/reed_animals_RTs.csv", FLUENCY + "HJT"),
+        (515, 22, 30, 1126, 101, 4, 9),
+        (3.4118, 10.2235, 3.6202, 5.2883),
+    ),
+}
+
+
+def summary(capsys, hierarchy, recalls, options):
+    files = ["--hierarchy", str(public(hierarchy)), "--recalls", str(public(recalls))]
+    assert main(["summary", *files, *options.split(), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_right_answers(case, capsys):
+    arguments, counts, pauses = CASES[case]
+    found = summary(capsys, *arguments)
+    assert tuple(found[name] for name in COUNTS) == counts
+    assert [found[name] for name in PAUSES] == pytest.approx(pauses, abs=5.1e-5)
+    assert len(found["suggested"]["scale_times"]) == 2
+    assert found["suggested"]["within"] >= 0.5 and found["suggested"]["across"] <= 0.1
+
+
+def test_catfr_columns_are_detected_and_most_people_slow_at_switches(capsys):
+    found = summary(capsys, CATFR, "catfr/catfr_recalls.csv", "--onset onset_s")
+    assert (found["sequences"], found["slower_at_switches"], found["participants_compared"]) == (
+        8468,
+        240,
+        253,
+    )
+
+
+def test_mixing_up_before_and_after_reverses_catfr_and_is_warned_of():
+    h, frame = tl.read_hierarchy(public(CATFR)), pd.read_csv(public("catfr/catfr_recalls.csv"))
+    frame["irt"] = frame.groupby(["subject", "session", "list"]).onset_s.diff()
+    right = tl.summarize(tl.read_recalls(frame, h, pause_before="irt"))
+    recalls = tl.read_recalls(frame, h, pause_after="irt")
+    wrong = tl.summarize(recalls)
+    assert (right.mean_within_pause, right.mean_switch_pause) == pytest.approx((2.3096, 4.4452), abs=1e-4)
+    assert (wrong.mean_within_pause, wrong.mean_switch_pause) == pytest.approx((2.86, 2.41), abs=0.005)
+    assert any("not the pause before" in warning for warning in recalls.report.warnings)
+
+
+def test_troyer_words_in_several_categories():
+    reading = tl.inspect_hierarchy(public(TROYER))
+    assert (reading.word, reading.levels, len(reading.several)) == ("Animal", ("Category",), 101)
+
+
+def test_each_quail_group_is_a_list_of_four_by_four():
+    for group in range(1, 17):
+        reading = tl.inspect_hierarchy(public("quail/cut_wordpool.csv"), where=f"GROUP={group}")
+        assert reading.levels == ("CATEGORY",)
+        assert reading.hierarchy.sizes(1).tolist() == [4, 4, 4, 4]
+    assert tl.inspect_hierarchy(public("quail/cut_wordpool.csv")).levels == ("CATEGORY",)
+
+
+def test_the_documented_recipe_compiles_behaviour_files(tmp_path, monkeypatch):
+    folder = tmp_path / "ds004809/sub-R1004D/ses-0/beh"
+    folder.mkdir(parents=True)
+    shutil.copy(public(BIDS), folder)
+    compiled, pool = pd.read_csv(public("catfr/catfr_recalls.csv")), tl.read_hierarchy(public(CATFR))
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/files.md").read_text("utf-8"), re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    exec(next(block for block in blocks if "ds004809" in block), {})
+    expected = compiled[(compiled.subject == "R1004D") & (compiled.session == 0)].reset_index(drop=True)
+    pd.testing.assert_frame_equal(pd.read_csv("catfr_recalls.csv"), expected)
+    h = tl.read_hierarchy("catfr_hierarchy.csv")
+    assert len(h) == 300  # a session studies 25 lists of 12
+    assert h.paths == tuple(pool.paths[pool.index(word)] for word in h.words)
