@@ -1,0 +1,55 @@
+"""``trajlift serve``: run the explainer."""
+
+import argparse
+import errno
+import sys
+
+from trajlift_core import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=5006, help="default: 5006")
+    parser.add_argument(
+        "--address", default="localhost", help="where to listen; 0.0.0.0 lets other machines in"
+    )
+    parser.add_argument(
+        "--allow-websocket-origin",
+        action="append",
+        default=[],
+        metavar="HOST[:PORT]",
+        help="another name under which visitors reach this server (repeatable)",
+    )
+    parser.add_argument(
+        "--num-procs", type=int, default=1, metavar="N", help="server processes (not on Windows)"
+    )
+    parser.add_argument("--show", action="store_true", help="open the page in a browser")
+
+
+def run(args: argparse.Namespace) -> None:
+    if not 0 < args.port < 65536:
+        raise InputError("--port must be from 1 to 65535, not {port}.", port=args.port)
+    if args.num_procs < 1 or (args.num_procs > 1 and sys.platform == "win32"):
+        raise InputError("--num-procs must be at least 1, and just 1 on Windows.")
+    import panel as pn
+
+    from ..server import open_session, warm_up
+
+    host = "localhost" if args.address in ("0.0.0.0", "::", "") else args.address
+    origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
+    warm_up()
+    try:
+        server = pn.io.server.get_server(
+            {"app": open_session},
+            port=args.port,
+            address=args.address,
+            websocket_origin=origins + args.allow_websocket_origin,
+            num_procs=args.num_procs,
+            show=args.show,
+            start=False,
+        )
+    except (OSError, SystemExit) as error:
+        if getattr(error, "errno", errno.EADDRINUSE) != errno.EADDRINUSE:
+            raise
+        raise InputError("Port {port} is in use. Choose another with --port.", port=args.port) from None
+    print(f"TrajLift Explorer is at http://{host}:{args.port}/app (Ctrl-C stops it)", flush=True)
+    server.run_until_shutdown()

@@ -1,0 +1,140 @@
+"""Figures 6 and 11: diffusion as a low-pass filter, and the residual as a band-pass one."""
+
+import numpy as np
+from bokeh import models as bk
+
+from ..scene import Scene
+from ..text import num, percent
+from .axes import UNIT_TICKS, band_columns, draw_bands, lambda_span
+from .base import Figure, Frame, Panel, follows
+from .chart import Board, Chart
+
+_TOP, _ROW = 1.09, 0.075
+_LOW_PASS_END, _BAND_PASS_END = 1.0, 2.0
+
+
+def _chart(board: Board, end: float, label: str) -> Chart:
+    span = lambda_span(board.scene, end)
+    chart = board.chart(span.range, (-0.03, _TOP + _ROW * (len(board.scene.diffusion.bands) - 0.4)), log="x")
+    span.draw(chart, "below", board.t("axis.lambda"))
+    chart.axis("left", label, UNIT_TICKS, bounds=(0, 1))
+    return chart
+
+
+def _curve(scene: Scene, end: float, label: str) -> dict[str, object]:
+    span = lambda_span(scene, end)
+    grid = np.append(0, span.grid())
+    return {"x": span.place(grid), "lambda": grid, "label": [label] * len(grid)}
+
+
+def _grid(scene: Scene, end: float) -> np.ndarray:
+    return np.append(0, lambda_span(scene, end).grid())
+
+
+@follows()
+def _low_pass_places(scene: Scene) -> Frame:
+    curves = {f"scale:{s}": _curve(scene, _LOW_PASS_END, name) for s, name in enumerate(scene.scale_labels)}
+    return curves | {"response": _curve(scene, _LOW_PASS_END, scene.t("fig6.current"))}
+
+
+@follows("rho")
+def _references(scene: Scene) -> Frame:
+    grid = _grid(scene, _LOW_PASS_END)
+    curves = {f"scale:{s}": {"gain": np.exp(-tau * grid)} for s, tau in enumerate(scene.scale_times)}
+    return curves | {"bands": band_columns(scene, _TOP, _ROW)}
+
+
+@follows("rho", "tau")
+def _low_pass(scene: Scene) -> Frame:
+    t, tau, bands = scene.t, scene.tau, scene.diffusion.bands
+    shares = [np.exp(-tau * band.eigenvalues).mean() for band in bands]
+    named = [
+        f"{scene.level_label(band.level)} {percent(share)}" for band, share in zip(bands, shares, strict=True)
+    ]
+    cutoff = [1 / tau] if tau else []
+    visible = [x for x in cutoff if 10.0**scene.subject.slowest <= x <= 10**_LOW_PASS_END]
+    where = t("fig6.cutoff_at", value=num(cutoff[0])) if cutoff else t("fig6.no_cutoff")
+    return {
+        "response": {"gain": np.exp(-tau * _grid(scene, _LOW_PASS_END))},
+        "bands": {"share": shares, "text": named},
+        "cutoff": {"x": visible, "lambda": visible, "label": [t("fig6.cutoff")] * len(visible)},
+        "caption": t.sentences(t("fig6.caption", tau=num(tau), shares=t.listing(named)), where),
+    }
+
+
+def _view_low_pass(board: Board) -> None:
+    scene, ink, tip = board.scene, board.palette.ink, ["label", "lambda", "gain"]
+    chart = _chart(board, _LOW_PASS_END, board.t("fig6.y"))
+    draw_bands(chart, "text")
+    for s, colour in enumerate(scene.scale_colours):
+        chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3])
+    chart.draw("cutoff", bk.Segment(x0="x", x1="x", y0=0, y1=1, line_color=ink, line_dash="dotted"), tip[:2])
+    chart.text(
+        "cutoff", colour=ink, y=0.02, text="label", text_align="right", text_baseline="bottom", x_offset=-4
+    )
+    chart.line("response", ink, tip, 2.5, y="gain")
+    chart.dots("bands", ["label", "share"], 9, y="share")
+    keys = [
+        (f"╌ {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
+    ]
+    chart.key([(f"— {board.t('fig6.current')}", ink), *keys], top=90)
+
+
+@follows()
+def _band_pass_places(scene: Scene) -> Frame:
+    return {f"response:{s}": _curve(scene, _BAND_PASS_END, name) for s, name in enumerate(scene.scale_labels)}
+
+
+@follows("rho")
+def _band_pass(scene: Scene) -> Frame:
+    t, grid, times = scene.t, _grid(scene, _BAND_PASS_END), scene.scale_times
+    frame: Frame = {}
+    for s, tau in enumerate(times):
+        response = grid * np.exp(-tau * grid)
+        frame[f"response:{s}"] = {"response": response, "value": response * tau * np.e}
+    peaks = [f"{name} {num(1 / tau)}" for name, tau in zip(scene.scale_labels, times, strict=True)]
+    fastest = scene.diffusion.eigenvalues[-1]
+    bend = "fig11.bend" if 1 / times[0] > fastest else "fig11.bend_inside"
+    return frame | {
+        "bands": band_columns(scene, _TOP, _ROW),
+        "peaks": {
+            "x": lambda_span(scene, _BAND_PASS_END).place(1 / times),
+            "lambda": 1 / times,
+            "response": 1 / (np.e * times),
+            "label": scene.scale_labels,
+            "colour": scene.scale_colours,
+        },
+        "caption": t("fig11.caption", peaks=t.listing(peaks)),
+        "bend": t(bend, peak=num(1 / times[0]), fastest=num(fastest)),
+    }
+
+
+def _view_band_pass(board: Board) -> None:
+    scene, tip = board.scene, ["label", "lambda", "response"]
+    chart = _chart(board, _BAND_PASS_END, board.t("fig11.y"))
+    draw_bands(chart)
+    for s, colour in enumerate(scene.scale_colours):
+        chart.line(f"response:{s}", colour, tip)
+    chart.dots("peaks", tip, 9, y=1)
+    chart.key(
+        [(f"— {name}", c) for name, c in zip(scene.scale_labels, scene.scale_colours, strict=True)], top=60
+    )
+
+
+LOW_PASS = Figure(
+    6,
+    [_low_pass_places, _references, _low_pass],
+    _view_low_pass,
+    [Panel(330)],
+    ghosts=("response",),
+    width="half",
+)
+BAND_PASS = Figure(
+    11,
+    [_band_pass_places, _band_pass],
+    _view_band_pass,
+    [Panel(330)],
+    ghosts=("response",),
+    width="half",
+    bend=True,
+)

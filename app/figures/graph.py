@@ -1,0 +1,162 @@
+"""Figures 1 and 3: the graph, and one word's heat on it."""
+
+import math
+
+import numpy as np
+from bokeh import models as bk
+
+import trajlift_core as tl
+
+from ..scene import Scene
+from ..text import num, percent
+from .axes import UNIT_TICKS
+from .base import Figure, Frame, Panel, follows
+from .chart import Board, Chart
+from .layout import Layout, arrange, draw_edges, edge_columns, graph_chart, graph_height, node_columns
+
+
+def _weights(scene: Scene) -> np.ndarray:
+    return scene.units.pair_means(scene.diffusion.category_weights(), 0.0)
+
+
+def _edges(scene: Scene, first: np.ndarray, second: np.ndarray) -> dict[str, object]:
+    labels = scene.unit_labels
+    names = [f"{labels[i]} – {labels[j]}" for i, j in zip(first, second, strict=True)]
+    return edge_columns(arrange(scene), first, second) | {"label": names}
+
+
+def _others(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    unit = scene.units.of[scene.word]
+    return np.full(len(scene.units) - 1, unit), np.delete(np.arange(len(scene.units)), unit)
+
+
+@follows()
+def _graph(scene: Scene) -> Frame:
+    return {"nodes": node_columns(scene), "edges": _edges(scene, *np.triu_indices(len(scene.units), 1))}
+
+
+@follows("rho")
+def _strengths(scene: Scene) -> Frame:
+    weight = _weights(scene)[np.triu_indices(len(scene.units), 1)]
+    return {"edges": {"weight": weight, "alpha": 0.45 * weight**0.55, "width": 0.6 + 1.2 * weight}}
+
+
+@follows("word")
+def _ring(scene: Scene) -> Frame:
+    layout, unit = arrange(scene), scene.units.of[scene.word]
+    return {"chosen": {"x": layout.x[[unit]], "y": layout.y[[unit]]}}
+
+
+@follows("word")
+def _own_ends(scene: Scene) -> Frame:
+    return {"own": _edges(scene, *_others(scene))}
+
+
+@follows("rho", "word")
+def _own_strengths(scene: Scene) -> Frame:
+    t, h, weight = scene.t, scene.hierarchy, _weights(scene)[_others(scene)]
+    counts = np.diff([h.sizes(k)[h.group_ids(k)[scene.word]] for k in range(h.depth + 1)])
+    shells = [
+        t("fig1.shell", count=count, weight=num(scene["rho"] ** -k), where=scene.distance_label(k + 1))
+        for k, count in enumerate(counts)
+        if count
+    ]
+    caption = t(
+        "fig1.caption", rho=num(scene["rho"]), word=scene.say(scene["word"]), shells=t.listing(shells)
+    )
+    return {
+        "own": {"weight": weight, "alpha": 0.12 + 0.8 * weight**0.4, "width": 0.6 + 2.8 * weight**0.6},
+        "caption": t.sentences(caption, scene.collapse_note("fig1.collapsed")),
+    }
+
+
+def _draw_ring(chart: Chart, layout: Layout) -> None:
+    chart.dots(
+        "chosen", size=layout.node + 5, y="y", fill_color=None, line_color=chart.palette.ink, line_width=2
+    )
+
+
+def _view_graph(board: Board) -> None:
+    chart, layout = graph_chart(board)
+    style = {"line_alpha": "alpha", "line_width": "width"}
+    draw_edges(chart, layout, "edges", ["label", "weight"], line_color=board.palette.muted, **style)
+    draw_edges(chart, layout, "own", [], line_color=board.palette.ink, **style)
+    chart.dots(
+        "nodes", ["label", "words"] if board.scene.units.collapsed else ["label"], layout.node, True, y="y"
+    )
+    _draw_ring(chart, layout)
+
+
+@follows()
+def _heat_places(scene: Scene) -> Frame:
+    picks = [""] * scene.units.collapsed + scene.unit_picks
+    bars = {
+        "y": np.arange(len(picks)),
+        "label": scene.slot_labels,
+        "colour": scene.slot_colours,
+        "pick": picks,
+    }
+    return {"nodes": node_columns(scene), "bars": bars, "gauge": {"label": [scene.t("fig3.entropy")]}}
+
+
+@follows("rho", "tau", "word")
+def _heat(scene: Scene) -> Frame:
+    heat = scene.diffusion.heat([scene["word"]], scene.tau)[0]
+    sums, entropy = scene.units.sums(heat), float(tl.entropy(heat))
+    category = scene.hierarchy.group_ids(1) == scene.hierarchy.group_ids(1)[scene.word]
+    caption = scene.t(
+        "fig3.caption",
+        tau=num(scene.tau),
+        word=scene.say(scene["word"]),
+        own=percent(heat[scene.word] / heat.sum()),
+        near=percent((heat[category].sum() - heat[scene.word]) / heat.sum()),
+        entropy=f"{entropy:.2f}",
+        most=f"{math.log2(len(heat)):.2f}",
+    )
+    return {
+        "nodes": {"heat": sums, "size": 84 * np.sqrt(sums)},
+        "bars": {"heat": scene.units.slots(heat, scene.word)},
+        "gauge": {"entropy": [entropy]},
+        "caption": scene.t.sentences(caption, scene.collapse_note("fig3.collapsed")),
+    }
+
+
+def _view_heat(board: Board) -> None:
+    scene, t = board.scene, board.t
+    graph, layout = graph_chart(board, "graph")
+    graph.dots("nodes", size="size", y="y", fill_alpha=0.3, line_color="colour", line_alpha=0.7)
+    graph.dots("nodes", ["label", "heat"], layout.node - 3, True, y="y")
+    _draw_ring(graph, layout)
+    board.source("nodes").tags = []  # the bars carry the same numbers
+
+    bars = board.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
+    bars.names("left", scene.slot_labels)
+    bars.axis("below", t("column.heat"), UNIT_TICKS)
+    bar = bk.HBar(y="y", left=0, right="heat", height=0.7, fill_color="colour", line_color="colour")
+    bars.draw("bars", bar, ["label", "heat"], pick=True)
+
+    most = math.log2(len(scene.hierarchy))
+    gauge = board.chart((-0.01 * most, 1.01 * most), (-1, 3), name="entropy")
+    rail = {"x0": 0, "y0": 0, "y1": 0, "line_width": 5, "line_cap": "round"}
+    gauge.draw({"end": [most]}, bk.Segment(x1="end", line_color=board.palette.rule, **rail))
+    gauge.draw("gauge", bk.Segment(x1="entropy", line_color=board.palette.ink, **rail))
+    gauge.dots("gauge", ["label", "entropy"], 12, x="entropy", y=0, fill_color=board.palette.ink)
+    ends = {"x": [0, most / 2, most], "align": ["left", "center", "right"]}
+    names = [t("fig3.one_hot"), t("fig3.entropy"), t("fig3.uniform", bits=f"{most:.3g}")]
+    gauge.text(ends | {"text": names}, y=1.9, text_align={"field": "align"})
+
+
+GRAPH = Figure(
+    1,
+    [_graph, _strengths, _ring, _own_ends, _own_strengths],
+    _view_graph,
+    lambda scene: [Panel(graph_height(scene) + 40)],
+    width="half",
+)
+HEAT = Figure(
+    3,
+    [_heat_places, _ring, _heat],
+    _view_heat,
+    lambda scene: [Panel(graph_height(scene) - 40, 0, 1.2), Panel(graph_height(scene) - 40), Panel(50, 1)],
+    ghosts=("bars", "gauge"),
+)

@@ -1,0 +1,47 @@
+"""Figure 15: the learning curve of a saved model."""
+
+import numpy as np
+from bokeh import models as bk
+
+from ..scene import Scene
+from ..text import percent
+from .base import Figure, Frame, Panel, follows
+from .chart import Board
+
+_SERIES = ("train_accuracy", "held_out_accuracy", "loss")
+
+
+@follows()
+def _curves(scene: Scene) -> Frame:
+    assert scene.subject.model
+    t, curve = scene.t, scene.subject.model.curve
+    epochs, kept = np.arange(1, len(curve.loss) + 1), curve.kept_epoch
+    frame: Frame = {
+        name: {"epoch": epochs, "value": getattr(curve, name), "label": [t(f"fig15.{name}")] * len(epochs)}
+        for name in _SERIES
+    }
+    told = {name: percent(getattr(curve, name)[kept - 1]) for name in _SERIES[:2]}
+    classes = t.listing(scene.subject.model.classes)
+    return frame | {"kept": {"x": [kept]}, "caption": t("fig15.caption", classes=classes, epoch=kept, **told)}
+
+
+def _view(board: Board) -> None:
+    assert board.scene.subject.model
+    t, palette, loss = board.t, board.palette, board.scene.subject.model.curve.loss
+    colours = dict(zip(_SERIES, (palette.category(0), palette.category(3), palette.ink), strict=True))
+    accuracy = board.chart((0.5, len(loss) + 0.5), (0, 1.25))
+    accuracy.axis("left", t("column.accuracy"), {0: "0%", 0.5: "50%", 1: "100%"}, bounds=(0, 1))
+    accuracy.key([(f"— {t(f'fig15.{name}')}", colours[name]) for name in _SERIES[:2]])
+    losses = board.chart((0.5, len(loss) + 0.5), (0, 1.1 * float(np.nanmax([*loss, 0.01]))), name="loss")
+    losses.axis("left", t("fig15.loss"))
+    for chart, names in ((accuracy, _SERIES[:2]), (losses, _SERIES[2:])):
+        chart.axis("below", t("column.epoch"), ticker=bk.BasicTicker(min_interval=1))
+        chart.draw("kept", bk.VSpan(x="x", line_color=palette.muted, line_dash="dotted"))
+        for name in names:
+            chart.line(name, colours[name], x="epoch")
+            chart.dots(name, ["label", "epoch", "value"], 6, x="epoch", fill_color=colours[name])
+
+
+LEARNING = Figure(
+    15, [_curves], _view, [Panel(250), Panel(250)], shown=lambda scene: bool(scene.subject.model)
+)

@@ -1,0 +1,107 @@
+"""Figures 2 and 4: the weights and the cosines, as matrices in hierarchy order."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from bokeh import models as bk
+
+from ..scene import Scene
+from ..text import num, power
+from .axes import UNIT_TICKS
+from .base import Figure, Frame, Panel, follows
+from .chart import Board, Chart, mapped
+from .layout import graph_height
+
+
+@follows()
+def cells(scene: Scene) -> Frame:
+    labels, count = scene.unit_labels, len(scene.units)
+    y, x = np.divmod(np.arange(count * count), count)
+    names = [f"{row} – {column}" for row in labels for column in labels]
+    return {"cells": {"x": x, "y": y, "label": names, "pick": np.repeat(scene.unit_picks, count).tolist()}}
+
+
+@follows("word")
+def _chosen_row(scene: Scene) -> Frame:
+    return {"row": {"y": [scene.units.of[scene.word]]}}
+
+
+def _least_weight(scene: Scene) -> int:
+    return -max(1, round((scene.hierarchy.depth - 1) * math.log10(scene.subject.rho_max)))
+
+
+@follows("rho")
+def _weights(scene: Scene) -> Frame:
+    t, weights = scene.t, scene.units.pair_means(scene.diffusion.category_weights(), 0.0).ravel()
+    flat = scene["rho"] == 1 or weights[weights > 0].min() == weights.max()
+    caption = (
+        t("fig2.flat")
+        if flat
+        else t("fig2.caption", rho=num(scene["rho"]), least=num(weights[weights > 0].min()))
+    )
+    return {
+        "cells": {"weight": weights, "shade": np.where(weights > 0, weights, np.nan)},
+        "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed")),
+    }
+
+
+@follows("rho", "tau")
+def _cosines(scene: Scene) -> Frame:
+    t, diffusion = scene.t, scene.diffusion
+    cosines = scene.units.pair_means(diffusion.category_similarity(scene.tau), 1.0)
+    means = [
+        t("fig4.mean", value=f"{mean:.2f}", where=scene.distance_label(distance))
+        for distance, mean in enumerate(diffusion.mean_similarity(scene.tau), 1)
+        if not math.isnan(mean)
+    ]
+    caption = t("fig4.caption", tau=num(scene.tau), means=t.listing(means))
+    return {
+        "cells": {"cosine": cosines.ravel()},
+        "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed")),
+    }
+
+
+def colour_strips(chart: Chart, thin: float) -> None:
+    """Each unit's colour along the left and bottom edges of a matrix."""
+    colours = chart.board.scene.unit_colours
+    strip, paint = (
+        {"at": list(range(len(colours))), "colour": colours},
+        {"fill_color": "colour", "line_color": None},
+    )
+    chart.draw(strip, bk.Rect(x=-0.5 - thin, y="at", width=thin, height=1, **paint))
+    chart.draw(strip, bk.Rect(x="at", y=len(colours) - 0.5 + thin, width=1, height=thin, **paint))
+
+
+def _matrix(board: Board, column: str, fill: object, ticks: Mapping[float, str]) -> None:
+    scene, count = board.scene, len(board.scene.units)
+    edge, thin = count - 0.5, count / 60
+    chart = board.chart((-0.5 - 1.5 * thin, edge + 4 * thin), (edge + 1.5 * thin, -0.5 - thin))
+    chart.names("left", scene.unit_labels)
+    chart.names("below", scene.unit_labels)
+    colour_strips(chart, thin)
+    chart.colour_bar(board.palette.ramp, ticks, (edge + 2 * thin, edge + 4 * thin, edge, -0.5))
+    cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
+    chart.draw("cells", cell, ["label", column], pick=True)
+    outline = {"fill_color": None, "line_color": board.palette.ink, "line_width": 1.5}
+    chart.draw("row", bk.Rect(x=(count - 1) / 2, y="y", width=count, height=1, **outline))
+
+
+def _view_weights(board: Board) -> None:
+    least = _least_weight(board.scene)
+    ticks = {1 - k / least: power(k) for k in range(0, least - 1, -math.ceil(-least / 6))}
+    _matrix(
+        board, "weight", mapped("shade", board.mapper(board.palette.ramp, 10.0**least, 1, log=True)), ticks
+    )
+
+
+def _view_cosines(board: Board) -> None:
+    _matrix(board, "cosine", mapped("cosine", board.mapper(board.palette.ramp, 0, 1)), UNIT_TICKS)
+
+
+def _panels(scene: Scene) -> list[Panel]:
+    return [Panel(graph_height(scene) + 40)]
+
+
+WEIGHTS = Figure(2, [cells, _chosen_row, _weights], _view_weights, _panels, width="half")
+COSINES = Figure(4, [cells, _chosen_row, _cosines], _view_cosines, _panels, width="square")

@@ -1,0 +1,190 @@
+"""Figures 10 and 12: how large the residual is, and in which bands it lies."""
+
+import math
+
+import numpy as np
+from bokeh import models as bk
+
+from trajlift_core.fusion import layer_norm
+
+from ..scene import Scene
+from ..state import LONGEST_PAUSE
+from ..text import num, percent
+from .base import Figure, Frame, Panel, follows
+from .chart import Board
+
+_PAUSES = np.concatenate([np.arange(0, 2, 0.125), np.arange(2, LONGEST_PAUSE + 0.1, 0.5)])
+_TALLEST = 0.65
+
+
+def residuals(scene: Scene, pauses: object) -> np.ndarray:
+    """Δz of the current word for some pauses, shaped (pauses, scales, words)."""
+    times = scene.model.times(np.atleast_1d(np.asarray(pauses, dtype=float)))
+    starts = np.tile(scene.scale_times, len(times))
+    return scene.diffusion.change([scene.current] * times.size, starts, times.ravel()).reshape(
+        *times.shape, -1
+    )
+
+
+def _rates(scene: Scene) -> np.ndarray:
+    return scene.diffusion.rate([scene.current] * len(scene.scale_times), scene.scale_times)
+
+
+def first_order_errors(scene: Scene) -> np.ndarray:
+    """How far the first-order residual is from the exact one at τ̃ = rτ, relative to its length."""
+    exact = residuals(scene, scene["p90"])[0]
+    estimate = (scene["r"] - 1) * scene.scale_times[:, None] * _rates(scene)
+    return _ratio(np.linalg.norm(estimate - exact, axis=-1), np.linalg.norm(exact, axis=-1))
+
+
+def pause_ratios(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    """‖Δz‖ after 10 s over ‖Δz‖ after 1 s, for each scale, before and after LayerNorm."""
+    changes = residuals(scene, [10, 1])
+    return _ratio(*np.linalg.norm(changes, axis=-1)), _ratio(*np.linalg.norm(layer_norm(changes), axis=-1))
+
+
+def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+@follows()
+def _size_places(scene: Scene) -> Frame:
+    names = enumerate(scene.scale_labels)
+    return {f"size:{s}": {"pause": _PAUSES, "label": [name] * len(_PAUSES)} for s, name in names}
+
+
+@follows("rho", "r", "p90", "position")
+def _sizes(scene: Scene) -> Frame:
+    t, sizes = scene.t, np.linalg.norm(residuals(scene, _PAUSES), axis=-1)
+    errors = [
+        f"{name} {percent(error)}"
+        for name, error in zip(scene.scale_labels, first_order_errors(scene), strict=True)
+    ]
+    return {f"size:{s}": {"norm": curve} for s, curve in enumerate(sizes.T)} | {
+        "p90": {"x": [min(scene["p90"], LONGEST_PAUSE)], "text": ["δ₉₀"]},
+        "bend": t("fig10.bend", r=num(scene["r"]), errors=t.listing(errors))
+        if scene["r"] > 1
+        else t("fig10.bend_none"),
+    }
+
+
+@follows("rho", "r", "p90", "position", "first_order")
+def _estimates(scene: Scene) -> Frame:
+    pauses = _PAUSES if scene["first_order"] else _PAUSES[:0]
+    sizes = (scene.model.times(pauses) - scene.scale_times) * np.linalg.norm(_rates(scene), axis=-1)
+    labels = [scene.t("fig10.estimate", scale=name) for name in scene.scale_labels]
+    return {
+        f"estimate:{s}": {"pause": pauses, "norm": sizes[:, s], "label": [label] * len(pauses)}
+        for s, label in enumerate(labels)
+    }
+
+
+@follows("rho", "r", "p90", "position", "latency")
+def _current_size(scene: Scene) -> Frame:
+    t, sizes = scene.t, np.linalg.norm(residuals(scene, scene["latency"])[0], axis=-1)
+    x = float(np.minimum(scene["latency"], LONGEST_PAUSE))
+    listed = t.listing(f"{name} {size:.3f}" for name, size in zip(scene.scale_labels, sizes, strict=True))
+    dots = {"x": [x] * len(sizes), "pause": [scene["latency"]] * len(sizes), "norm": sizes}
+    return {
+        "now": {"x": [] if math.isnan(x) else [x]},
+        "points": dots | {"label": scene.scale_labels, "colour": scene.scale_colours},
+        "caption": t("fig10.caption", word=scene.say(scene.current), pause=scene.pause_text, sizes=listed),
+    }
+
+
+def _view_sizes(board: Board) -> None:
+    scene, t, tip = board.scene, board.t, ["label", "pause", "norm"]
+    chart = board.chart((-0.4, LONGEST_PAUSE + 0.7), (-0.015, _TALLEST))
+    chart.axis("below", t("axis.pause"))
+    chart.axis("left", "‖Δz‖")
+    upright = {"x0": "x", "x1": "x", "y0": 0, "y1": 0.92 * _TALLEST}
+    chart.draw("p90", bk.Segment(**upright, line_color=board.palette.muted, line_dash="dotted"))
+    chart.text("p90", 12, y=0.96 * _TALLEST)
+    chart.draw(
+        "now", bk.Segment(**upright | {"y1": 0.7 * _TALLEST}, line_color=board.palette.ink, line_width=1.5)
+    )
+    for s, colour in enumerate(scene.scale_colours):
+        chart.line(f"estimate:{s}", colour, tip, 1.5, x="pause", y="norm", line_dash=[5, 4])
+        chart.line(f"size:{s}", colour, tip, x="pause", y="norm")
+    chart.dots("points", tip, 9, y="norm")
+    chart.key(
+        [(f"— {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)]
+    )
+
+
+def energy_shares(scene: Scene) -> np.ndarray:
+    """The share of ‖Δz‖² in each level, shaped (scales, levels). A residual of zero has shares of zero."""
+    energy = scene.diffusion.band_energy(residuals(scene, scene["latency"])[0])[:, :-1]
+    return np.nan_to_num(_ratio(energy, energy.sum(axis=1, keepdims=True)))
+
+
+@follows("rho", "r", "p90", "position", "latency")
+def _shares(scene: Scene) -> Frame:
+    t, levels = scene.t, [band.level for band in scene.diffusion.bands]
+    shares = energy_shares(scene)[:, levels]
+    ends, names = shares.cumsum(axis=1), [scene.level_label(level) for level in levels]
+    largest = [
+        t("fig12.largest", scale=scale, share=percent(row.max()), level=names[row.argmax()])
+        for scale, row in zip(scene.scale_labels, shares, strict=True)
+        if row.any()
+    ]
+    if not largest:
+        caption = t("fig12.zero")
+    else:
+        caption = t(
+            "fig12.caption", word=scene.say(scene.current), pause=scene.pause_text, largest=t.listing(largest)
+        )
+    return {
+        "shares": {
+            "y": np.repeat(np.arange(len(shares)), len(levels)),
+            "left": (ends - shares).ravel(),
+            "right": ends.ravel(),
+            "x": (ends - shares / 2).ravel(),
+            "share": shares.ravel(),
+            "text": [percent(share) if share > 0.11 else "" for share in shares.ravel()],
+            "label": [f"{scale}: {name}" for scale in scene.scale_labels for name in names],
+            "colour": [scene.palette.scale(level) for level in levels] * len(shares),
+        },
+        "empty": {"text": [] if largest else [t("fig12.empty")]},
+        "caption": t.sentences(caption, t("fig12.flat") * (scene["rho"] == 1)),
+    }
+
+
+def _view_shares(board: Board) -> None:
+    scene, count = board.scene, len(board.scene.scale_times)
+    chart = board.chart((0, 1), (count - 0.5, -1.2))
+    chart.names("left", scene.scale_labels, size=12)
+    chart.axis("below", board.t("fig12.x"), {k / 4: f"{25 * k}%" for k in range(5)})
+    bar = bk.HBar(
+        y="y", left="left", right="right", height=0.7, fill_color="colour", line_color=board.palette.paper
+    )
+    chart.draw("shares", bar, ["label", "share"])
+    chart.text("shares", 12, board.palette.paper, bold=True)
+    chart.text("empty", 13, x=0.5, y=(count - 1) / 2)
+    levels = [band.level for band in scene.diffusion.bands]
+    key = {
+        "x": [k / len(levels) for k in range(len(levels))],
+        "text": [f"■ {scene.level_label(level)}" for level in levels],
+        "colour": [board.palette.scale(level) for level in levels],
+    }
+    chart.text(key, 12, "colour", y=-0.85, text_align="left")
+
+
+SIZES = Figure(
+    10,
+    [_size_places, _sizes, _estimates, _current_size],
+    _view_sizes,
+    [Panel(330)],
+    controls=("latency", "first_order"),
+    ghosts=("size", "points"),
+    width="half",
+    bend=True,
+)
+SHARES = Figure(
+    12,
+    [_shares],
+    _view_shares,
+    lambda scene: [Panel(90 + 42 * len(scene.scale_times))],
+    controls=("latency",),
+    width="text",
+)

@@ -1,0 +1,142 @@
+"""Figure 5: the eigenvalues in their bands, and a mode of each band."""
+
+import itertools
+
+import numpy as np
+from bokeh import models as bk
+
+from ..scene import Scene
+from ..text import num
+from .axes import lambda_span
+from .base import Figure, Frame, Panel, follows
+from .chart import Board
+
+_MOST_DOTS = 40
+
+
+def _edges(scene: Scene) -> np.ndarray:
+    """Each band's stretch of the x axis, coarsest first, after the stretch of λ = 0."""
+    return np.cumsum(
+        [0, 0.7, *(1.6 if len(band.eigenvalues) > 6 else 1 for band in scene.diffusion.bands[::-1])]
+    )
+
+
+@follows("rho")
+def _eigenvalues(scene: Scene) -> Frame:
+    t, bands, edges = scene.t, scene.diffusion.bands[::-1], _edges(scene)
+    x, values, labels, colours = [edges[1] / 2], [0.0], [t("fig5.constant")], [scene.palette.muted]
+    for band, left, right in zip(bands, edges[1:], edges[2:], strict=False):
+        count = min(len(band.eigenvalues), _MOST_DOTS)
+        x += list(left + (right - left) * (np.arange(count) + 1) / (count + 1))
+        values += list(band.eigenvalues[np.linspace(0, len(band.eigenvalues) - 1, count).round().astype(int)])
+        labels += [scene.level_label(band.level)] * count
+        colours += [scene.palette.scale(band.level)] * count
+    low, high = (
+        np.array([band.eigenvalues[end] for band in part]) for part, end in ((bands[:-1], -1), (bands[1:], 0))
+    )
+    ratios = [f"×{num(ratio)}" if ratio > 1 + 1e-9 else t("fig5.no_gap") for ratio in high / low]
+    listed = [
+        t(
+            "fig5.band",
+            level=scene.level_label(band.level),
+            count=len(band.eigenvalues),
+            at=_interval(band.eigenvalues),
+        )
+        for band in bands[::-1]
+    ]
+    thinned = any(len(band.eigenvalues) > _MOST_DOTS for band in bands)
+    return {
+        "dots": {
+            "x": x,
+            "eigenvalue": values,
+            "y": lambda_span(scene).place(values),
+            "label": labels,
+            "colour": colours,
+        },
+        "gaps": {"x": edges[2:-1], "low": low, "high": high, "y": np.sqrt(low * high), "text": ratios},
+        "caption": t.sentences(
+            t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(listed)),
+            t("fig5.thinned", most=_MOST_DOTS) * thinned,
+        ),
+        "bend": _bend(scene, low, high),
+    }
+
+
+def _bend(scene: Scene, low: np.ndarray, high: np.ndarray) -> str:
+    t = scene.t
+    if scene["rho"] == 1 or not len(low):
+        return t("fig5.bend_flat")
+    gaps = [
+        t("fig5.gap", ratio=num(above / below), difference=num(above - below))
+        if above > below
+        else t("fig5.no_gap")
+        for below, above in zip(low[::-1], high[::-1], strict=True)
+    ]
+    return t("fig5.bend", rho=num(scene["rho"]), gaps=t.listing(gaps))
+
+
+def _interval(values: np.ndarray) -> str:
+    return "–".join(dict.fromkeys((num(values[0]), num(values[-1]))))
+
+
+@follows("rho")
+def _modes(scene: Scene) -> Frame:
+    """Each mode as bars. A run of words with one value is one bar, unless words are drawn singly."""
+    h, rows = scene.hierarchy, []
+    for row, band in enumerate(scene.diffusion.bands):
+        mode = band.mode
+        level = 0 if not scene.units.collapsed or band.level == 0 else 1
+        starts, sizes, names = h.starts(level), h.sizes(level), scene.subject.names(level)
+        keep = np.flatnonzero(abs(mode[starts]) > 1e-9) if scene.units.collapsed else np.arange(len(starts))
+        keep = keep[:: 1 + len(keep) // 200]
+        entries = mode[starts[keep]]
+        rows.append(
+            {
+                "left": starts[keep] + 0.1,
+                "right": starts[keep] + sizes[keep] - 0.1,
+                "base": np.full(len(keep), row),
+                "tip": row + 0.36 * entries / abs(mode).max(),
+                "entry": entries,
+                "label": [f"{scene.level_label(band.level)}: {scene.say(names[k])}" for k in keep],
+                "colour": [scene.palette.scale(band.level)] * len(keep),
+            }
+        )
+    return {"modes": {name: list(itertools.chain(*(row[name] for row in rows))) for name in rows[0]}}
+
+
+def _view(board: Board) -> None:
+    scene, t, bands = board.scene, board.t, board.scene.diffusion.bands
+    span, edges = lambda_span(scene), _edges(scene)
+    chart = board.chart((0, float(edges[-1])), span.range, log="y")
+    span.draw(chart, "left", t("axis.lambda"))
+    names = [
+        f"{t('fig5.constant')}\n1",
+        *(f"{scene.level_label(b.level)}\n{len(b.eigenvalues)}" for b in bands[::-1]),
+    ]
+    ticks = dict(zip((edges[:-1] + edges[1:]) / 2, names, strict=True))
+    chart.axis("below", t("fig5.x"), ticks, major_tick_line_color=None, major_label_text_align="center")
+    chart.draw("gaps", bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color=board.palette.ink))
+    for end in ("low", "high"):
+        chart.dots("gaps", y=end, marker="dash", fill_color=None, line_color=board.palette.ink)
+    chart.text(
+        "gaps", colour=board.palette.ink, text_align="left", text_baseline="top", x_offset=5, y_offset=3
+    )
+    chart.dots("dots", ["label", "eigenvalue"], 8, y="y")
+
+    modes = board.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
+    modes.names("below", scene.unit_labels, list(scene.units.starts + scene.units.sizes / 2))
+    rows = list(range(len(bands)))
+    modes.draw({"y": rows}, bk.HSpan(y="y", line_color=board.palette.rule))
+    titles = {
+        "y": [row + 0.47 for row in rows],
+        "text": [t("fig5.mode", level=scene.level_label(band.level)) for band in bands],
+        "colour": [board.palette.scale(band.level) for band in bands],
+    }
+    modes.text(titles, colour="colour", x=0, text_align="left")
+    bar = bk.Quad(
+        left="left", right="right", bottom="base", top="tip", fill_color="colour", line_color="colour"
+    )
+    modes.draw("modes", bar, ["label", "entry"])
+
+
+SPECTRUM = Figure(5, [_eigenvalues, _modes], _view, [Panel(340), Panel(340)], ghosts=("dots",), bend=True)

@@ -1,0 +1,206 @@
+"""Figures 7 and 8: what each diffusion time resolves."""
+
+from functools import cache
+
+import numpy as np
+from bokeh import models as bk
+
+import trajlift_core as tl
+
+from ..scene import Scene
+from ..state import LONGEST_PAUSE
+from ..text import num
+from .axes import UNIT_TICKS, tau_span
+from .base import Figure, Frame, Panel, follows
+from .chart import Board
+
+_MOST_CATEGORIES_TO_SEARCH = 64
+
+
+def _distances(scene: Scene) -> list[int]:
+    """The distances that some pair of words has. They are one more than the levels that have modes."""
+    return [band.level + 1 for band in scene.diffusion.bands]
+
+
+def _taus(scene: Scene) -> np.ndarray:
+    return np.append(0, tau_span(scene).grid(90))
+
+
+@follows()
+def _curve_places(scene: Scene) -> Frame:
+    taus = _taus(scene)
+    places = {"x": tau_span(scene).place(taus), "tau": taus}
+    return {
+        f"curve:{d}": places | {"label": [scene.distance_label(d)] * len(taus)} for d in _distances(scene)
+    }
+
+
+@follows("rho")
+def _curves(scene: Scene) -> Frame:
+    means = scene.diffusion.mean_similarity(_taus(scene))
+    marks = {
+        "x": tau_span(scene).place(scene.scale_times),
+        "tau": scene.scale_times,
+        "y": 1.06 + 0.075 * (np.arange(len(scene.scale_times)) % 2),
+        "label": scene.scale_labels,
+        "colour": scene.scale_colours,
+    }
+    return {f"curve:{d}": {"cosine": means[:, d - 1]} for d in _distances(scene)} | {"scales": marks}
+
+
+@follows("rho", "tau")
+def _now(scene: Scene) -> Frame:
+    t, distances = scene.t, _distances(scene)
+    means = scene.diffusion.mean_similarity(scene.tau)[np.array(distances) - 1]
+    x = tau_span(scene).place([scene.tau])
+    return {
+        "now": {"x": x},
+        "points": {
+            "x": x.repeat(len(means)),
+            "tau": [scene.tau] * len(means),
+            "cosine": means,
+            "label": [scene.distance_label(d) for d in distances],
+            "colour": [scene.palette.scale(d) for d in distances],
+        },
+        "caption": t("fig7.caption", tau=num(scene.tau), means=t.listing(f"{mean:.2f}" for mean in means)),
+    }
+
+
+@cache
+def _big_list() -> dict[str, str]:
+    big = tl.Hierarchy({str(g): [f"{g}-{k}" for k in range(12)] for g in range(26)})
+    default, better = tl.Diffusion(big), tl.suggest(big)
+    within, across = default.mean_similarity(default.scale_times[1])
+    found = {"within": within, "across": across, "good_within": better.within, "good_across": better.across}
+    return {name: f"{value:.3f}" for name, value in found.items()} | {"rho": num(better.rho)}
+
+
+@follows()
+def _big_list_bend(scene: Scene) -> Frame:
+    return {"bend": scene.t("fig7.bend", **_big_list())}
+
+
+def _view_curves(board: Board) -> None:
+    scene, span, tip = board.scene, tau_span(board.scene), ["label", "tau", "cosine"]
+    chart = board.chart(span.range, (-0.03, 1.19), log="x")
+    span.draw(chart, "below", board.t("axis.tau"))
+    chart.axis("left", board.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
+    mark = bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color="colour", line_dash=[4, 3], line_alpha=0.7)
+    chart.draw("scales", mark, ["label", "tau"])
+    chart.text("scales", colour="colour", text="label")
+    chart.draw("now", bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color=board.palette.ink, line_width=1.5))
+    for d in _distances(scene):
+        chart.line(f"curve:{d}", board.palette.scale(d), tip, y="cosine")
+    chart.dots("points", tip, 9, y="cosine")
+    keys = [(f"{scene.distance_label(d)} —", board.palette.scale(d)) for d in _distances(scene)]
+    chart.key(keys, "top_right", top=110)
+
+
+@follows("rho")
+def _regions(scene: Scene) -> Frame:
+    span, bands = tau_span(scene), [band for band in scene.diffusion.bands if band.resolved]
+    starts, ends = [band.start for band in bands], [band.end for band in bands]
+    left = np.maximum([*starts, max(band.end for band in scene.diffusion.bands)], 10.0**span.low)
+    right = np.array([*ends, 10**span.high])
+    return {
+        "regions": {
+            "left": left,
+            "right": right,
+            "start": [*starts, left[-1]],
+            "end": [*ends, np.inf],
+            "x": np.sqrt(left * right),
+            "y": -0.95 - 0.32 * (np.arange(len(left)) % 2),
+            "label": [*(scene.level_label(band.level) for band in bands), scene.t("fig8.nothing")],
+            "colour": [*(scene.palette.scale(band.level) for band in bands), scene.palette.muted],
+        }
+    }
+
+
+def fits(scene: Scene) -> list[bool | None]:
+    """Whether each scale's range [τ, rτ] stays in its own level's region. None if it has no level."""
+    bands = {band.level: band for band in scene.diffusion.bands}
+    return [
+        bands[s].holds(tau, scene["r"] * tau) if s in bands else None
+        for s, tau in enumerate(scene.scale_times)
+    ]
+
+
+@follows("rho", "r", "p90")
+def _ranges(scene: Scene) -> Frame:
+    t, times, verdicts = scene.t, scene.scale_times, fits(scene)
+    words = [t({True: "fig8.fits", False: "fig8.leaves", None: "fig8.no_level"}[fit]) for fit in verdicts]
+    capped = scene.model.times(LONGEST_PAUSE)
+    told = [
+        t("fig8.verdict", scale=name, verdict=word)
+        for name, word in zip(scene.scale_labels, words, strict=True)
+    ]
+    lost = [scene.level_label(band.level) for band in scene.diffusion.bands if not band.resolved]
+    caption = t(
+        "fig8.caption", r=num(scene["r"]), stretch=num(capped[0] / times[0]), verdicts=t.listing(told)
+    )
+    return {
+        "ranges": {
+            "y": np.arange(len(times)),
+            "start": times,
+            "end": scene["r"] * times,
+            "cap": capped,
+            "label": scene.scale_labels,
+            "colour": scene.scale_colours,
+            "x": np.sqrt(times * capped),
+            "text": [
+                {True: "✓ ", False: "✗ ", None: ""}[fit] + word
+                for fit, word in zip(verdicts, words, strict=True)
+            ],
+        },
+        "caption": t.sentences(caption, t("fig8.unresolved", levels=t.listing(lost)) if lost else ""),
+    }
+
+
+@follows("r")
+def _window(scene: Scene) -> Frame:
+    t, r = scene.t, num(scene["r"])
+    if scene["scales"] != "paper" or len(scene.hierarchy.sizes(1)) > _MOST_CATEGORIES_TO_SEARCH:
+        return {"bend": t("fig8.bend_general")}
+    if window := scene.subject.fitting_range(scene["r"]):
+        return {"bend": t("fig8.bend", r=r, low=f"{window[0]:.1f}", high=f"{window[1]:.1f}")}
+    return {"bend": t("fig8.bend_never", r=r, most=num(scene.subject.rho_max))}
+
+
+def _view_regions(board: Board) -> None:
+    scene, span, count = board.scene, tau_span(board.scene), len(board.scene.scale_times)
+    chart = board.chart((10.0**span.low, 10**span.high), (count - 0.5, -1.5), log="x")
+    span.draw(chart, "below", board.t("axis.tau"))
+    chart.names("left", scene.scale_labels, size=12)
+    wash = {"fill_color": "colour", "fill_alpha": 0.12, "line_color": board.palette.paper}
+    chart.draw(
+        "regions",
+        bk.Quad(left="left", right="right", top=-0.75, bottom=count, **wash),
+        ["label", "start", "end"],
+    )
+    chart.text("regions", 12, "colour", text="label")
+    dashes = {"line_color": "colour", "line_dash": [3, 2], "line_width": 2}
+    chart.draw("ranges", bk.Segment(x0="end", x1="cap", y0="y", y1="y", **dashes))
+    chart.dots("ranges", x="cap", y="y", marker="dash", angle=1.5708, size=10, line_color="colour")
+    bar = bk.HBar(y="y", left="start", right="end", height=0.26, fill_color="colour", line_color="colour")
+    chart.draw("ranges", bar, ["label", "start", "end", "cap"])
+    chart.text("ranges", colour=board.palette.ink, text_baseline="bottom", y_offset=-9 * board.zoom)
+
+
+CURVES = Figure(
+    7,
+    [_curve_places, _curves, _now, _big_list_bend],
+    _view_curves,
+    [Panel(330)],
+    ghosts=("curve", "points"),
+    width="half",
+    bend=True,
+)
+REGIONS = Figure(
+    8,
+    [_regions, _ranges, _window],
+    _view_regions,
+    lambda scene: [Panel(110 + 52 * len(scene.scale_times))],
+    controls=("r", "p90"),
+    ghosts=("ranges",),
+    bend=True,
+)

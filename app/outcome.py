@@ -1,0 +1,10 @@
+"""What a button's action hands back to the page."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Outcome:
+    notes: list[str] = field(default_factory=list)
+    text: dict[str, str] = field(default_factory=dict)  # by element id
+    file: tuple[str, bytes] | None = None

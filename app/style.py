@@ -1,0 +1,57 @@
+"""The colours and type of the figures. The page's own are in assets/css."""
+
+from dataclasses import dataclass
+
+FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+
+
+@dataclass(frozen=True)
+class Palette:
+    paper: str
+    wash: str
+    rule: str
+    muted: str
+    ink: str
+    categories: tuple[str, ...]  # Okabe and Ito's, then Tol's; both are safe for colour-blind readers
+    scales: tuple[str, ...]  # a scale shares its colour with the level that it resolves
+    ramp: tuple[str, ...]
+    diverging: tuple[str, ...]
+
+    def category(self, index: int) -> str:
+        return self.categories[index % len(self.categories)]
+
+    def scale(self, index: int) -> str:
+        return self.scales[index % len(self.scales)]
+
+
+PALETTES = {
+    "light": Palette(
+        paper="#ffffff",
+        wash="#f4f4f2",
+        rule="#d5d5d2",
+        muted="#666a6e",
+        ink="#1f2328",
+        categories=("#0072b2", "#56b4e9", "#e69f00", "#d55e00", "#009e73", "#cc79a7", "#999933", "#882255"),
+        scales=("#13867a", "#c2387f", "#3b2f8f", "#9a6b00", "#56616b"),
+        ramp=("#f7f8fa", "#c6dbe8", "#7fb0d0", "#3676a8", "#123a63"),
+        diverging=("#21619c", "#8fbbd9", "#f7f7f5", "#f0ab7e", "#b23a18"),
+    ),
+    "dark": Palette(
+        paper="#15181c",
+        wash="#1f242a",
+        rule="#3b424a",
+        muted="#a3abb4",
+        ink="#e8eaed",
+        categories=("#2f8fd6", "#9ad7fb", "#f2b632", "#ee7133", "#2cc49a", "#e095c0", "#bdbd55", "#c2568c"),
+        scales=("#5ce0c8", "#f26fae", "#9b93ff", "#e5bb55", "#aab6c2"),
+        ramp=("#1b2027", "#23466b", "#3b7bb0", "#86bbdd", "#e4f2fb"),
+        diverging=("#8cc8f5", "#35678f", "#20242a", "#9c532e", "#ffb184"),
+    ),
+}
+
+
+def gradient(stops: tuple[str, ...], count: int = 129) -> list[str]:
+    """Evenly spaced colours through some stops."""
+    from bokeh.palettes import interp_palette
+
+    return list(interp_palette(stops, count))

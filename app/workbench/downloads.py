@@ -1,0 +1,59 @@
+"""The files that a visitor can take away. They are built in memory."""
+
+import io
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+import trajlift_core as tl
+from trajlift_core import examples
+from trajlift_core.files.results import write_lifted, write_summary
+
+from ..scene import Scene
+from ..state import SEQUENCE_KEYS, State
+
+# Numbers in one download. The command line has no limit, because it writes to disk as it goes.
+_MOST_VALUES = {"npz": 6_000_000, "csv": 2_000_000}
+
+
+def build(state: State, name: str) -> bytes:
+    """The file with this name."""
+    scene, stream = Scene(state.subject, state.values()), io.BytesIO()
+    subject, (kind, _, suffix) = state.subject, name.rpartition(".")
+    if kind == "settings":
+        _settings(state, scene).save(stream)
+    elif kind == "summary":
+        write_summary(stream, tl.summarize(subject.recalls, suggested=subject.suggestion), format=suffix)
+    elif kind == "report":
+        subject.recalls.report.write_csv(stream)
+    elif kind == "sequence":
+        source = (
+            subject.recalls.subset([subject.sequences[state.sequence - 1]])[0] if state.sequence else None
+        )
+        ids, rows = (
+            (source.id, source.rows) if source else (("invented example",), (0,) * len(scene.recalled))
+        )
+        write_lifted(
+            stream, scene.model, [tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)], format=suffix
+        )
+    elif kind == "embeddings":
+        values = 2 * int(subject.recalls.lengths.sum()) * len(scene.scale_times) * len(subject.hierarchy)
+        if values > _MOST_VALUES[suffix]:
+            raise tl.InputError(
+                "That is {values:,} numbers, and the page hands out {most:,} at most. "
+                "Use trajlift lift, which has no limit, or download the chosen sequence.",
+                values=values,
+                most=_MOST_VALUES[suffix],
+            )
+        write_lifted(stream, scene.model, subject.recalls, format=suffix)
+    else:
+        return examples.templates(subject.hierarchy)[name]
+    return stream.getvalue()
+
+
+def _settings(state: State, scene: Scene) -> tl.Settings:
+    """The file holds no recalls, so it leaves out the choices that only make sense with uploaded ones."""
+    dropped = ("list", "figure", "step", *(SEQUENCE_KEYS if state.subject.own_recalls is not None else ()))
+    view = {key: text for key, text in parse_qsl(state.query(private=True)) if key not in dropped}
+    times = None if state.scales == "paper" else tuple(scene.scale_times.tolist())
+    return tl.Settings(scene.hierarchy, rho=state.rho, r=state.r, p90=state.p90, scale_times=times, view=view)

@@ -1,0 +1,190 @@
+// The request loop. One request is in flight at a time, and it asks only for the figures on screen.
+// The others catch up when they scroll into view, or one by one when nothing is moving.
+
+const QUIET = 300, POLL = 80, WATCH = 250; // milliseconds
+const boot = JSON.parse(byId("boot").textContent);
+const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
+const link = connect(boot, () => {
+  page.lost = true;
+  byId("lost").hidden = false;
+  stopPlaying();
+});
+let timer, requests = 0, touched = performance.now();
+
+function set(key, value) {
+  if (page.changes.at(-1)?.[0] === key) page.changes.pop();
+  page.changes.push([key, String(value)]);
+  touched = performance.now();
+  pump();
+}
+
+function setAll(query) {
+  page.changes.push(...new URLSearchParams(query));
+  touched = performance.now();
+  pump();
+}
+
+function act(action) {
+  page.actions.push(action);
+  pump();
+}
+
+function later(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(pump, delay);
+}
+
+// The figures to ask for now: those on screen, or else one that is near, or else any one.
+function wanted(changing) {
+  const figures = [...page.figures.values()], now = performance.now();
+  const stale = figures.filter((f) => (changing || f.version < page.version) && (f.mounted || f.near || f.eager));
+  const due = stale.filter((f) => changing || !(f.retry > now));
+  const shown = due.filter((f) => f.visible);
+  const quiet = now - touched > QUIET;
+  const chosen = shown.length || changing || !quiet ? shown : [due.find((f) => f.near) ?? due[0]].filter(Boolean);
+  const first = chosen.find((f) => !f.mounted);
+  return { figures: chosen.filter((f) => f.mounted || f === first), more: stale.length > 0 };
+}
+
+async function pump() {
+  if (page.busy || page.lost) return;
+  const watching = page.watch && performance.now() - page.answered > WATCH;
+  const changing = page.changes.length > 0 || page.actions.length > 0 || watching;
+  const { figures, more } = wanted(changing);
+  document.body.dataset.state = changing || figures.some((f) => f.visible) ? "busy" : more ? "quiet" : "idle";
+  if (!changing && !figures.length) return more || page.watch ? later(POLL) : undefined;
+
+  page.busy = true;
+  if (changing) page.version++;
+  const request = {
+    id: ++requests,
+    set: page.changes.splice(0),
+    action: page.actions.shift(),
+    mount: figures.filter((f) => !f.mounted).map((f) => f.number),
+    want: figures.map((f) => f.number),
+  };
+  const slow = changing && setTimeout(() => (byId("working").hidden = false), 500);
+  try {
+    await receive(await link(request), figures);
+  } finally {
+    clearTimeout(slow);
+    byId("working").hidden = true;
+    // Bokeh paints in the next frame. Waiting for it keeps replies from piling up behind the painting.
+    await new Promise((resolve) => {
+      requestAnimationFrame(resolve);
+      setTimeout(resolve, 100); // a hidden tab has no frames
+    });
+    page.busy = false;
+    page.answered = performance.now();
+    pump();
+  }
+}
+
+async function receive(reply, figures) {
+  for (const figure of figures) figure.version = page.version;
+  if (reply.failed) {
+    page.watch = false;
+    return reply.notes.forEach((text) => note(text));
+  }
+  const step = page.values.step;
+  for (const key of ["values", "shown", "query", "watch"]) page[key] = reply[key];
+  if (reply.page) replacePage(reply);
+  for (const [id, html] of Object.entries(reply.html ?? {})) keepingPlace(() => (byId(id).innerHTML = html));
+  for (const [id, text] of Object.entries(reply.text ?? {})) byId(id).textContent = text;
+  for (const figure of reply.page ? [] : figures) {
+    const drawing = reply.drawings[figure.number], waiting = reply.waiting?.includes(figure.number) ?? false;
+    if (drawing) await figure.mount(drawing);
+    figure.element.classList.toggle("waiting", waiting);
+    if (waiting) Object.assign(figure, { version: -1, retry: performance.now() + POLL });
+    else figure.apply(reply.frames[figure.number]);
+  }
+  showValues();
+  if (step !== page.values.step) showStep();
+  reply.notes?.forEach((text) => note(text));
+  if (reply.file) save(reply.file.name, new Blob([bytesOf(reply.file.data)]));
+  rememberLink();
+}
+
+// Browsers limit how often the address may change, so a drag writes it a few times a second.
+let linkTimer;
+function rememberLink() {
+  linkTimer ??= setTimeout(() => {
+    linkTimer = undefined;
+    if (page.query !== undefined && location.protocol !== "about:" && location.search !== `?${page.query}`) {
+      history.replaceState(null, "", `?${page.query}`);
+    }
+  }, 320);
+}
+
+function note(text, copyable) {
+  const notes = byId("notes"), box = document.createElement("div"), close = document.createElement("button");
+  all("div", notes).find((old) => old.firstChild.textContent === text)?.remove();
+  box.append(Object.assign(document.createElement("span"), { textContent: text }));
+  if (copyable) box.append(Object.assign(document.createElement("input"), { type: "text", value: copyable, ariaLabel: text }));
+  Object.assign(close, { type: "button", textContent: "×", ariaLabel: notes.dataset.dismiss, onclick: () => box.remove() });
+  box.append(close);
+  notes.append(box);
+  box.querySelector("input")?.select();
+  return box;
+}
+
+// Replace some HTML, keeping the focus, open sections, unsent text and what is at the top of the screen.
+function keepingPlace(replace) {
+  const focused = document.activeElement?.id;
+  const onScreen = (element) => element.getBoundingClientRect().top > 0 && element.getBoundingClientRect().top < innerHeight;
+  const anchors = [document.activeElement, ...all("main > [id], figure")].filter((element) => element?.id && onScreen(element) && !element.closest(".bar"));
+  const tops = scrollY ? anchors.map((element) => [element.id, element.getBoundingClientRect().top]) : [];
+  const open = all("details[id][open]").map((details) => details.id);
+  const typed = all("textarea[id]").filter((area) => area.value !== area.defaultValue).map((area) => [area.id, area.value]);
+  replace();
+  for (const id of open) byId(id)?.setAttribute("open", "");
+  for (const [id, value] of typed) if (byId(id)) byId(id).value = value;
+  const [id, top] = tops.find(([id]) => byId(id)) ?? [];
+  if (id) scrollBy(0, byId(id).getBoundingClientRect().top - top);
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+}
+
+function replacePage({ page: html, look }) {
+  const before = document.querySelector("[aria-pressed=true][id^=to-]")?.id;
+  for (const figure of page.figures.values()) figure.remove();
+  keepingPlace(() => {
+    document.title = look.title;
+    Object.assign(document.documentElement, { lang: look.lang, className: look.class });
+    byId("page").innerHTML = html;
+  });
+  if (before && before !== `to-${page.values.page}`) scrollTo(0, 0);
+  adoptPage();
+}
+
+const watchers = Object.entries({ visible: "0px", near: "700px" }).map(
+  ([flag, rootMargin]) =>
+    new IntersectionObserver(
+      (entries) => {
+        for (const { target, isIntersecting } of entries) {
+          const figure = page.figures.get(Number(target.dataset.figure));
+          if (figure?.element === target) figure[flag] = isIntersecting;
+        }
+        pump();
+      },
+      { rootMargin },
+    ),
+);
+
+function adoptPage() {
+  page.figures = new Map(all("[data-figure]").map((element) => [Number(element.dataset.figure), new Figure(element)]));
+  touched = performance.now();
+  for (const watcher of watchers) {
+    watcher.disconnect();
+    for (const figure of page.figures.values()) watcher.observe(figure.element);
+  }
+  showValues();
+  showStep(false);
+}
+
+queueMicrotask(() => {
+  page.answered = 0;
+  adoptPage();
+  showStep();
+  boot.notes?.forEach((text) => note(text));
+  if (link.opening) setAll(link.opening);
+});

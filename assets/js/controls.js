@@ -1,0 +1,118 @@
+// Native controls, keys and play. They send text to the state, and show the text that comes back.
+
+const SWEEP = 9000; // milliseconds for play to cross the whole τ slider
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const stopsOf = (slider) => (slider.stops ??= slider.dataset.stops.split(" "));
+const nearest = (values, to) => values.reduce((best, value, at) => (Math.abs(value - to) < Math.abs(values[best] - to) ? at : best), 0);
+
+function showValues() {
+  const unsent = new Set(page.changes.map(([key]) => key));
+  for (const input of all("[data-key]")) {
+    const key = input.dataset.key, text = page.shown[key] ?? page.values[key];
+    if (input.editing || (unsent.has(key) && input.type !== "text")) continue;
+    if (input.type === "checkbox") input.checked = text === "1";
+    else if (input.type !== "range") input.value = text?.length > 8 && Number(text) ? Number(Number(text).toPrecision(6)) : text;
+    else if (input.getAttribute("aria-valuetext") !== text || stopsOf(input)[input.value] !== text) {
+      input.value = nearest(stopsOf(input), Number(text));
+      input.setAttribute("aria-valuetext", text || "?");
+    }
+  }
+  for (const group of all("[data-many]")) {
+    const key = group.dataset.many;
+    if (!unsent.has(key)) for (const box of all("input", group)) box.checked = page.values[key].split(",").includes(box.value);
+  }
+  const press = (button, pressed) => button && button.ariaPressed !== String(pressed) && (button.ariaPressed = pressed);
+  for (const button of all("[data-set][aria-pressed]")) {
+    const [key, value] = button.dataset.set.split("=");
+    press(button, page.values[key] === value);
+  }
+  press(byId("pin"), Boolean(page.values.pin));
+  press(byId("play"), playing !== null);
+}
+
+function showStep(moving = true) {
+  const hadFocus = document.activeElement?.closest(".tour, #start-tour");
+  for (const figure of all(".pointed")) figure.classList.remove("pointed");
+  for (const card of all("[data-step]")) {
+    card.hidden = card.dataset.step !== page.values.step;
+    if (card.hidden) continue;
+    const figure = byId(`figure-${card.dataset.at}`);
+    figure.classList.add("pointed");
+    if (moving) figure.scrollIntoView({ behavior: stillness.matches ? "auto" : "smooth" });
+    if (hadFocus) card.lastElementChild.focus({ preventScroll: true });
+  }
+}
+
+let playing = null;
+function stopPlaying() {
+  if (playing === null) return;
+  cancelAnimationFrame(playing);
+  playing = null;
+  page.changes = page.changes.filter(([key]) => key !== "tau");
+  byId("play")?.setAttribute("aria-pressed", "false");
+}
+
+// With reduced motion, play takes a few still steps in place of a sweep.
+function togglePlay() {
+  if (playing !== null || !byId("bar-tau")) return stopPlaying();
+  const stops = stopsOf(byId("bar-tau")), last = stops.length - 1, began = performance.now();
+  const from = Number(byId("bar-tau").value) % last, stride = stillness.matches ? last / 6 : 1;
+  let sent = -1;
+  const advance = () => {
+    const travelled = ((performance.now() - began) / SWEEP) * last;
+    const at = Math.min(last, Math.round(from + Math.floor(travelled / stride) * stride));
+    if (at !== sent && byId("bar-tau")) set("tau", stops[(byId("bar-tau").value = sent = at)]);
+    playing = at < last ? requestAnimationFrame(advance) : null;
+  };
+  byId("play").ariaPressed = true;
+  advance();
+}
+
+document.addEventListener("input", ({ target }) => {
+  const key = target.dataset.key;
+  if (key === "tau") stopPlaying();
+  if (key && target.type === "range") set(key, stopsOf(target)[target.value]);
+  else if (key && target.type === "text") target.editing = true;
+});
+
+document.addEventListener("change", ({ target }) => {
+  const key = target.dataset.key, group = target.closest("[data-many]");
+  target.editing = false;
+  if (group) set(group.dataset.many, all(":checked", group).map((box) => box.value));
+  else if (key && target.type === "checkbox") set(key, Number(target.checked));
+  else if (key && target.type === "text") set(key, target.value.replace(",", "."));
+  else if (key && target.type !== "range") set(key, target.value);
+});
+document.addEventListener("focusout", ({ target }) => (target.editing = false));
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.set) {
+    stopPlaying();
+    setAll(button.dataset.set);
+  } else if (button?.id === "play") togglePlay();
+  else if (button?.id === "pin") set("pin", page.values.pin ? "" : "now");
+  else if (button?.id === "reload") location.search === `?${page.query}` ? location.reload() : (location.search = page.query);
+});
+
+addEventListener("trajlift-pick", ({ detail: source }) => {
+  const pick = columnsOf(source).pick[source.inspected.indices[0]], split = pick?.indexOf("=");
+  if (split > 0) set(pick.slice(0, split), pick.slice(split + 1));
+});
+
+// These keys are free in reveal.js. In a frame, the deck's own keys are handed back to it.
+const DECK_KEYS = { PageDown: "next", PageUp: "prev", ArrowRight: "right", ArrowLeft: "left", ArrowUp: "up", ArrowDown: "down", " ": "next" };
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event, slider = byId("bar-tau");
+  if (event.metaKey || (event.ctrlKey !== event.altKey) || target.matches("textarea, select, input[type=text]")) return;
+  const free = key.startsWith("Page") || !target.matches(key === " " ? "input, button, summary" : "input");
+  if (key in DECK_KEYS && free && parent !== window && document.documentElement.classList.contains("embed")) {
+    parent.postMessage(JSON.stringify({ method: DECK_KEYS[key], args: [] }), "*");
+  } else if (key.toLowerCase() === "t") togglePlay();
+  else if ((key === "[" || key === "]") && slider) {
+    slider.valueAsNumber += (key === "]" ? 1 : -1) * Math.ceil(slider.max / 90);
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  } else if (/^[1-9]$/.test(key)) all(".bar .segments").forEach((group) => group.children[key - 1]?.click());
+  else return;
+  event.preventDefault();
+});

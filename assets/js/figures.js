@@ -1,0 +1,80 @@
+// Puts a figure's Bokeh document on the page, and applies frames to it. No maths happens here.
+
+const bytesOf = (base64) => {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+};
+const decode = (column) => (typeof column === "string" ? new Float64Array(bytesOf(column).buffer) : column);
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const byId = (id) => document.getElementById(id);
+
+class Figure {
+  constructor(element) {
+    this.element = element;
+    this.number = Number(element.dataset.figure);
+    this.eager = element.dataset.eager === "1";
+    this.visible = this.near = this.mounted = false;
+    this.version = -1; // of the state that it shows
+    this.views = [];
+    this.sources = new Map();
+    this.received = new Map();
+  }
+
+  async mount(drawing) {
+    const json = JSON.parse(drawing), places = all(".plot", this.element);
+    const ids = json.roots.map((root) => root.id);
+    const item = { docid: "figure", root_ids: ids, roots: Object.fromEntries(ids.map((id, at) => [id, places[at]])) };
+    const [views] = await Bokeh.embed.embed_items({ figure: json }, [item]);
+    this.document = [...views][0].model.document;
+    this.views = this.document.roots().map((root) => views.get(root));
+    for (const model of this.document.all_models) {
+      if (model.type === "ColumnDataSource") this.sources.set(model.name ?? model.id, model);
+    }
+    this.mounted = true;
+  }
+
+  // Parts of a frame may fill different columns of one source, so each source is set once, after all of them.
+  apply(parts) {
+    const changed = new Map();
+    for (const [name, value] of parts.flatMap(Object.entries)) {
+      if (typeof value === "string" || name === "table") {
+        this.write(name, value);
+        continue;
+      }
+      for (const [key, column] of Object.entries(value)) {
+        const slot = `${name}\n${key}`;
+        if (this.received.get(slot) === column) continue;
+        this.received.set(slot, column);
+        changed.set(name, { ...changed.get(name), [key]: decode(column) });
+      }
+    }
+    for (const [name, columns] of changed) {
+      const source = this.sources.get(name);
+      source?.setv({ data: { ...columnsOf(source), ...columns } }, { check_eq: false });
+    }
+  }
+
+  write(name, value) {
+    const slot = this.element.querySelector(`[data-slot="${name}"]`);
+    if (!slot) return;
+    if (typeof value === "string") {
+      if (slot.textContent !== value) slot.textContent = value;
+      return;
+    }
+    const columns = Object.values(value);
+    slot.replaceChildren();
+    columns[0].forEach((_, at) => {
+      const row = slot.insertRow();
+      for (const column of columns) row.insertCell().textContent = column[at];
+    });
+  }
+
+  remove() {
+    if (!this.mounted) return;
+    this.document.clear();
+    Bokeh.documents.splice(Bokeh.documents.indexOf(this.document), 1);
+  }
+}
+
+const columnsOf = (source) => (source.data instanceof Map ? Object.fromEntries(source.data) : source.data);
