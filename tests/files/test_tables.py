@@ -125,6 +125,10 @@ def test_an_unclosed_quote_spoils_no_other_row():
     assert table.column("word").cells() == ["cat", "dog", "fig", "owl"]
 
 
+def test_a_stray_quote_in_every_row_keeps_every_row():
+    assert len(read_table(("r.csv", b"id,word\n" + b'a","b\n' * 20_000))) == 20_000
+
+
 def test_sheets_can_be_chosen():
     file = ("h.xlsx", workbook(One=[["cat", "a"], ["dog", "a"]], Two=[[123, "b"], [4.0, "b"]]))
     assert tl.read_hierarchy(file, sheet="two", word="1").words == ("123", "4")

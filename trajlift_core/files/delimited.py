@@ -13,6 +13,7 @@ from .names import familiar
 from .source import Limits
 
 _BATCH = 256
+_LONGEST_ROW = 500  # lines
 _SEPARATORS = "\t;|,，"  # at a tie the earlier wins: commas also occur inside cells
 
 
@@ -55,7 +56,7 @@ def _alone(line: str, separator: str) -> list[str]:
 
 def _batches(lines: list[str], separator: str, notes: list[Message]) -> Iterator[list[list[str]]]:
     """Rows whose cells may be quoted. A quote that never closes spoils no row but its own."""
-    at = row = 0
+    at = row = failures = 0
     noted = False
 
     def reader(source: Iterable[str]) -> Any:
@@ -70,11 +71,14 @@ def _batches(lines: list[str], separator: str, notes: list[Message]) -> Iterator
         else:  # some cell runs over a line end, or some quote is wrong: take one row at a time
             rows = []
         while at < stop:
-            rest = reader(lines[k] + "\n" for k in range(at, len(lines)))
+            # Seeking a closing quote far ahead, again and again, would take quadratic time.
+            longest = _LONGEST_ROW if failures < 1000 else 1
+            rest = reader(lines[k] + "\n" for k in range(at, min(at + longest, len(lines))))
             try:
                 cells, span = next(rest), rest.line_num
             except csv.Error:
                 cells, span = _alone(lines[at], separator), 1
+                failures += 1
             rows.append(cells)
             at += span
             if not noted and any("\n" in cell and separator in cell for cell in cells):
