@@ -98,6 +98,7 @@ def _from_records(
     widest = max(map(layout.extent, head[first:]))
     # In text, a cell beyond the header may come from a stray separator. In a workbook nothing shifts.
     width = min(widest, len(head[first])) if text else widest
+    limits.check_table(name, len(head), width)
     rows = itertools.chain(head[first:], records)
     grid, overlong = _columns(name, rows, width, len(head[first]) if text else _MOST_COLUMNS, limits)
     numbers = np.arange(len(grid[0].codes)) + first + 1
