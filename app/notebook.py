@@ -1,5 +1,6 @@
 """A figure in a notebook: the page in a frame, whose requests go to the kernel."""
 
+import base64
 from collections.abc import Mapping
 from typing import Any, ClassVar
 from urllib.parse import urlencode
@@ -17,7 +18,8 @@ from .visitor import Visitor
 
 
 class LiveFigure(ReactiveHTML):
-    html = param.Dict()  # in a dict, which Panel neither sanitises nor takes for markup
+    # Panel sanitises string parameters, and a page's </script> would end the notebook's own. Hence dicts and base64.
+    html = param.Dict()
     request = param.Dict()
     reply = param.Dict()
 
@@ -29,7 +31,9 @@ class LiveFigure(ReactiveHTML):
     }
 
     def __init__(self, visitor: Visitor, **params: Any) -> None:
-        super().__init__(html={"text": visitor.document("notebook")}, **params)
+        super().__init__(
+            html={"text": base64.b64encode(visitor.document("notebook").encode()).decode()}, **params
+        )
         self._visitor = visitor
 
     @param.depends("request", watch=True)

@@ -46,7 +46,7 @@ class State(param.Parameterized):
     probe_scales = param.ListSelector(list(_NAMED_SCALES), objects=list(_NAMED_SCALES))
     noise = param.Number(0.184, bounds=(0, 3))
     shuffle = param.Boolean(False)
-    corpus = param.Selector(objects=["recalls", "invented", "text"])
+    corpus = param.Selector(objects=["invented", "recalls", "text"])
     misfiled = param.Number(0.0, bounds=(0, 1))
     start = param.Selector(objects=["random", "heat"])
     context = param.Integer(2, bounds=(1, 10))
@@ -85,6 +85,7 @@ class State(param.Parameterized):
             "word": subject.first_word,
             "p90": subject.p90,
             "sequence": sequence,
+            "corpus": "recalls" if sequence else "invented",
             "tau": middle,
             "scale": middle,
         }

@@ -38,7 +38,7 @@ class Hierarchy:
             raise InputError("The hierarchy is empty. It needs at least two words.")
         if len(self.words) == 1:
             raise InputError(
-                "The hierarchy has only one word, {word}. It needs two.", word=repr(self.words[0])
+                "The hierarchy has only one word, {word}. It needs two.", word=repr(self.words[0][:60])
             )
         self.depth = len(leaves[0][0]) + 1
         for path, _ in leaves:

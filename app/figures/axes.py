@@ -65,7 +65,6 @@ def band_columns(scene: Scene, top: float, step: float) -> dict[str, ArrayLike]:
         "greatest": high,
         "x": np.sqrt(low * high),
         "y": top + step * np.arange(len(bands)),
-        "end": top + step * (np.arange(len(bands)) - 0.5),
         "label": [scene.level_label(band.level) for band in bands],
         "colour": [scene.palette.scale(band.level) for band in bands],
     }
@@ -73,6 +72,6 @@ def band_columns(scene: Scene, top: float, step: float) -> dict[str, ArrayLike]:
 
 def draw_bands(chart: Chart, text: str = "label") -> None:
     stripe = {"fill_color": "colour", "line_color": "colour", "fill_alpha": 0.15, "line_alpha": 0.25}
-    quad = bk.Quad(left="least", right="greatest", bottom=0, top="end", line_width=5, **stripe)
+    quad = bk.Quad(left="least", right="greatest", bottom=0, top=1.04, line_width=5, **stripe)
     chart.draw("bands", quad, ["label", "least", "greatest"])
     chart.text("bands", colour="colour", text=text)

@@ -41,7 +41,7 @@ def _has_key(scene: Scene) -> bool:
 
 
 def _panels(scene: Scene) -> list[Panel]:
-    return [Panel(250 if len(scene.extra.methods) == 4 else 210) for _ in scene.extra.methods] + [
+    return [Panel(230 if len(scene.extra.methods) == 4 else 190) for _ in scene.extra.methods] + [
         Panel(44, 1)
     ] * _has_key(scene)
 
@@ -80,7 +80,10 @@ def _similarities(scene: Scene) -> Frame:
                 units.sums(units.sums(x).T) for x in (np.nan_to_num(cosines), 1.0 - np.isnan(cosines))
             )
             means = totals / np.where(pairs > 0, pairs, np.nan)
-        frame[f"cells:{method}"] = {"cosine": means.ravel()}
+        # GloVe's vectors share a large common part, so its blocks would not show on a scale from 0.
+        least = min(np.floor(100 * np.nanmin(means, initial=1) + 1e-6) / 100, 0.99)
+        frame[f"cells:{method}"] = {"cosine": means.ravel(), "shade": (means.ravel() - least) / (1 - least)}
+        frame[f"ends:{method}"] = {"y": [len(units) - 0.5, -0.5], "text": [f"{least + 0.0:.2g}", "1"]}
     t = scene.t
     start = t(f"fig21.from_{scene['start']}")
     return frame | {
@@ -92,19 +95,15 @@ def _similarities(scene: Scene) -> Frame:
 
 def _view_matrices(board: Board) -> None:
     scene, count = board.scene, len(board.scene.units)
-    edge, thin = count - 0.5, count / 30
+    edge, thin, ramp = count - 0.5, count / 30, board.palette.ramp
     for at, method in enumerate(scene.extra.methods):
-        chart = board.chart(
-            (-0.5 - 1.5 * thin, edge + 2.4 * thin), (edge + 1.5 * thin, -0.5 - thin), name=method * bool(at)
-        )
+        across, down = (-0.5 - 1.5 * thin, edge + 8 * thin), (edge + 1.5 * thin, -0.5 - thin)
+        chart = board.chart(across, down, name=method * bool(at))
         chart.heading(_name(scene, method))
         colour_strips(chart, thin)
-        chart.colour_bar(
-            board.palette.diverging[::-1],
-            {0: "−1", 0.5: "0", 1: "1"},
-            (edge + thin, edge + 2 * thin, edge, -0.5),
-        )
-        fill = mapped("cosine", board.mapper(board.palette.diverging[::-1], -1, 1))
+        chart.colour_bar(ramp, {}, (edge + thin, edge + 2 * thin, edge, -0.5))
+        chart.text(f"ends:{method}", 10, x=edge + 2 * thin, text_align="left", x_offset=2)
+        fill = mapped("shade", board.mapper(ramp, 0, 1))
         cell = bk.Rect(x="x", y="y", width=0.96, height=0.96, fill_color=fill, line_color=None)
         chart.draw(f"cells:{method}", cell, ["label", "cosine"], pick=True)
     if _has_key(scene):
@@ -136,9 +135,7 @@ def _maps(scene: Scene) -> Frame:
         if method in maps:
             stresses.append(f"{_name(scene, method)} {maps[method].stress:.2f}")
             if maps[method].note:
-                notes.append(
-                    t("fig8.verdict", scale=_name(scene, method), verdict=t.message(maps[method].note))
-                )
+                notes.append(t("fig22.note", method=_name(scene, method), note=t.message(maps[method].note)))
     return frame | {"caption": t.sentences(t("fig22.caption", stresses=t.listing(stresses) or "–"), *notes)}
 
 
@@ -201,6 +198,7 @@ def _view_recovery(board: Board) -> None:
         chart = board.chart(bk.DataRange1d(range_padding=0.06), (-0.03, 1.36), name=learner * at, log="x")
         chart.heading(_name(board.scene, learner))
         chart.axis("below", t("fig23.x"), formatter=bk.NumeralTickFormatter(format="0,0"))
+        chart.dots({"x": [len(board.scene.hierarchy)], "value": [0]}, fill_color=None, line_color=None)
         chart.axis("left", t("fig23.y"), UNIT_TICKS, bounds=(0, 1))
         for kind, method in reversed(_series(learner).items()):
             source, colour = f"score:{method}", colours[kind]

@@ -108,7 +108,7 @@ class Workbench:
             raise
 
     def _on_model_file(self, file: Upload) -> None:
-        model = load_model(file.data, name=file.name)
+        model = load_model(file)
         APP_LIMITS.check_hierarchy(file.name, model.hierarchy)
         self._show(model.hierarchy, model, model.rho)
         self.state.rho = model.rho

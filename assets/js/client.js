@@ -1,7 +1,7 @@
 // The request loop. One request is in flight at a time, and it asks only for the figures on screen.
 // The others catch up when they scroll into view, or one by one when nothing is moving.
 
-const QUIET = 300, POLL = 80, WATCH = 250; // milliseconds
+const QUIET = 300, POLL = 80, WATCH = 250, LINK = 320; // milliseconds
 const boot = JSON.parse(byId("boot").textContent);
 const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
 const link = connect(boot, () => {
@@ -9,7 +9,7 @@ const link = connect(boot, () => {
   byId("lost").hidden = false;
   stopPlaying();
 });
-let timer, requests = 0, touched = performance.now();
+let timer, requests = 0, touched = -Infinity;
 
 function set(key, value) {
   if (page.changes.at(-1)?.[0] === key) page.changes.pop();
@@ -36,7 +36,7 @@ function later(delay) {
 
 // The figures to ask for now: those on screen, or else one that is near, or else any one.
 function wanted(changing) {
-  const figures = [...page.figures.values()], now = performance.now();
+  const figures = [...page.figures.values()].filter((f) => f.visible !== undefined), now = performance.now();
   const stale = figures.filter((f) => (changing || f.version < page.version) && (f.mounted || f.near || f.eager));
   const due = stale.filter((f) => changing || !(f.retry > now));
   const shown = due.filter((f) => f.visible);
@@ -47,11 +47,13 @@ function wanted(changing) {
 }
 
 async function pump() {
-  if (page.busy || page.lost) return;
   const watching = page.watch && performance.now() - page.answered > WATCH;
   const changing = page.changes.length > 0 || page.actions.length > 0 || watching;
   const { figures, more } = wanted(changing);
-  document.body.dataset.state = changing || figures.some((f) => f.visible) ? "busy" : more ? "quiet" : "idle";
+  const behind = [...page.figures.values()].some((f) => f.visible !== false && (f.version < page.version || !f.mounted));
+  if (changing || behind) document.body.dataset.state = "busy";
+  if (page.busy || page.lost) return;
+  if (!changing && !behind) document.body.dataset.state = more ? "quiet" : "idle";
   if (!changing && !figures.length) return more || page.watch ? later(POLL) : undefined;
 
   page.busy = true;
@@ -106,14 +108,14 @@ async function receive(reply, figures) {
 }
 
 // Browsers limit how often the address may change, so a drag writes it a few times a second.
-let linkTimer;
+let linkTimer, linkWritten = -Infinity;
 function rememberLink() {
-  linkTimer ??= setTimeout(() => {
-    linkTimer = undefined;
-    if (page.query !== undefined && location.protocol !== "about:" && location.search !== `?${page.query}`) {
-      history.replaceState(null, "", `?${page.query}`);
-    }
-  }, 320);
+  clearTimeout(linkTimer);
+  if (page.query === undefined || location.protocol === "about:" || page.query === page.written) return;
+  const wait = linkWritten + LINK - performance.now();
+  if (wait > 0) return void (linkTimer = setTimeout(rememberLink, wait));
+  history.replaceState(null, "", `?${(page.written = page.query)}`);
+  linkWritten = performance.now();
 }
 
 function note(text, copyable) {
@@ -172,7 +174,6 @@ const watchers = Object.entries({ visible: "0px", near: "700px" }).map(
 
 function adoptPage() {
   page.figures = new Map(all("[data-figure]").map((element) => [Number(element.dataset.figure), new Figure(element)]));
-  touched = performance.now();
   for (const watcher of watchers) {
     watcher.disconnect();
     for (const figure of page.figures.values()) watcher.observe(figure.element);

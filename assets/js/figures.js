@@ -14,7 +14,8 @@ class Figure {
     this.element = element;
     this.number = Number(element.dataset.figure);
     this.eager = element.dataset.eager === "1";
-    this.visible = this.near = this.mounted = false;
+    this.visible = undefined; // until an observer has looked
+    this.near = this.mounted = false;
     this.version = -1; // of the state that it shows
     this.views = [];
     this.sources = new Map();

@@ -3,4 +3,5 @@ state.listen = (event) => {
   if (event.source === frame.contentWindow && event.data.trajliftRequest) data.request = { text: event.data.trajliftRequest };
 };
 window.addEventListener("message", state.listen);
-frame.srcdoc = data.html instanceof Map ? data.html.get("text") : data.html.text;
+const packed = atob(data.html.text ?? data.html.get("text"));
+frame.srcdoc = new TextDecoder().decode(Uint8Array.from(packed, (letter) => letter.charCodeAt(0)));

@@ -1,0 +1,24 @@
+# conda env create -f environment.yml && conda activate trajlift && panel serve app
+name: trajlift
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - charset-normalizer>=3.4
+  - jinja2>=3.1
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - pyyaml>=6
+  - scipy>=1.13
+  - tqdm>=4.66
+  - pip
+  # conda-forge can lag behind this Panel, and offers a Bokeh that it excludes.
+  - pip:
+      - bokeh>=3.9.2,<3.10
+      - holoviews>=1.23.2
+      - latex2mathml>=3.77
+      - panel>=1.9.6,<2
+      - param>=2.2
+      - safetensors>=0.4

@@ -1,0 +1,40 @@
+import pytest
+from trajlift_app import lesson
+from trajlift_app.scene import Scene
+from trajlift_app.state import State
+
+# For each exercise: the right prediction, and settings that meet its goal.
+ANSWERS = [
+    ("stays", "rho=40"),
+    ("falls", "tau=2"),
+    ("stays", "rho=100&tau=2.5"),
+    ("falls", "rho=50"),
+    ("falls", "rho=20"),
+    ("rises", "latency=20&r=5"),
+    ("falls", "r=1.2"),
+    ("rises", "latency=20&rho=4"),
+]
+
+
+def checked(number, guess, *queries):
+    state = State()
+    for query in queries:
+        state.open_strictly(query)
+    return list(lesson.check(Scene(state.subject, state.values()), number, guess).text.values())
+
+
+@pytest.mark.parametrize("number", range(1, len(lesson.EXERCISES) + 1))
+def test_an_exercise_starts_unsolved_and_can_be_solved(number):
+    (truth, solution), start = ANSWERS[number - 1], lesson.EXERCISES[number - 1].start
+    for guess in lesson.DIRECTIONS:
+        verdict, goal = checked(number, guess, start)
+        assert verdict.startswith("Right") == (guess == truth) and goal.startswith("Not yet")
+    assert checked(number, "", start, solution)[1].startswith("Done")
+
+
+@pytest.mark.parametrize("number", range(1, len(lesson.TOUR) + 1))
+def test_a_step_of_the_tour_is_a_link(number):
+    state, expected = State(), State()
+    state.open_strictly(f"list=uneven&step={number}")
+    expected.open_strictly(lesson.TOUR[number - 1].query)
+    assert repr(state.values() | {"step": 0}) == repr(expected.values())

@@ -1,0 +1,125 @@
+"""Slider to paint, and the first figure, in Chromium at 1280 × 800 against the DynamicMap baseline."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+
+from tests.bench.report import Row
+from tests.driver import NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
+from tests.oracle import even_tree
+
+HERE = Path(__file__).parent
+# For each slider: its name in the report, the lowest and highest value, the target, and the figures on screen.
+SLIDERS = {
+    "tau": ("τ", 0.2, 20, 20, (3, 4)),
+    "rho": ("ρ", 2, 80, 30, (3, 4)),
+    "latency": ("latency", 1, 17, 20, (9, 10)),
+}
+MOVES, DRAGS, VISITS = 11, 7, 5
+
+
+def cpu(process):
+    return sum(psutil.Process(process.pid).cpu_times()[:2])
+
+
+def visit(browser, server):
+    """Open the page with an empty cache. Gives it, the time to its first figure, and the server's CPU time."""
+    page, before = browser.new_context(viewport={"width": 1280, "height": 800}).new_page(), cpu(server)
+    page.set_default_timeout(120_000)
+    page.add_init_script(path=HERE / "paint.js")
+    page.goto(server.url)
+    first = page.wait_for_function("bench.first", polling=100).json_value()
+    page.wait_for_function("(document.body.dataset.state ?? 'idle') === 'idle'", polling=100)
+    page.wait_for_timeout(1000)
+    return page, first, cpu(server) - before
+
+
+def visits(browser, server):
+    found = []
+    for _ in range(1 + VISITS):
+        page, *measured = visit(browser, server)
+        found.append(measured)
+        page.context.close()
+    return found[0], np.median(found[1:], axis=0)
+
+
+def show(page, figures):
+    """Scroll so that the gap between two figures is in the middle of the screen."""
+    page.evaluate(
+        """([a, b]) => {
+          const box = (n) => (document.querySelector(`#figure-${n} .plots`) ?? bench.plots()[n - 1].el).getBoundingClientRect();
+          scrollBy(0, (box(a).bottom + box(b).top) / 2 - innerHeight / 2);
+        }""",
+        figures,
+    )
+    page.wait_for_timeout(1500)
+
+
+def updates(page):
+    medians = {}
+    for key, (_, low, high, _, figures) in SLIDERS.items():
+        show(page, figures)
+        moves = [
+            page.evaluate("([k, v]) => bench.time(k, v)", [key, v])
+            for v in np.geomspace(low, high, MOVES + 1)
+        ]
+        assert min(move["figures"] for move in moves) >= 2, (key, moves)
+        medians[key] = np.median([move["ms"] for move in moves[1:]])
+    return medians
+
+
+def run():
+    with sync_playwright() as playwright:
+        assert (path := find_chromium(playwright)), NO_CHROMIUM
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        with panel_serve(HERE / "baseline.py") as server:
+            _, (plain_first, plain_cpu) = visits(browser, server)
+            plain = updates(page := visit(browser, server)[0])
+            page.context.close()
+        with panel_serve() as server:
+            cold, (first, spent) = visits(browser, server)
+            detail = f"{first:.0f} ms / {plain_first:.0f} ms; {cold[0]:.0f} ms just after start-up"
+            yield Row("First figure: ours / baseline", first / plain_first, "x", at_most=0.333, detail=detail)
+            detail = f"baseline {plain_cpu:.2f} s; {cold[1]:.2f} s just after start-up"
+            yield Row("Server CPU for one visit, figures 1 to 16", spent, "s", at_most=0.5, detail=detail)
+            yield from sliders(visit(browser, server)[0], plain)
+
+
+def sliders(page, plain):
+    ours = updates(page)
+    for key, (name, low, high, target, figures) in SLIDERS.items():
+        detail = f"{plain[key]:.0f} ms / {ours[key]:.1f} ms"
+        yield Row(
+            f"Slider to paint, {name}: baseline / ours",
+            plain[key] / ours[key],
+            "x",
+            at_least=target,
+            detail=detail,
+        )
+        show(page, figures)
+        tail = np.median(
+            [page.evaluate("(a) => bench.drag(...a)", [key, low, high])["ms"] for _ in range(DRAGS)]
+        )
+        yield Row(
+            f"After a 2 s drag, {name}: last paint / one update",
+            tail / ours[key],
+            "x",
+            at_most=2,
+            detail=f"{tail:.1f} ms",
+        )
+
+    show(page, (14, 14))
+    page.select_option("#fig14-variant", "st-xor-wh")
+    page.wait_for_timeout(2000)
+    refits = [page.evaluate("(v) => bench.time('noise', v)", v)["ms"] for v in (0.3, 0.4, 0.5, 0.6, 0.7)]
+    yield Row("Figure 14: slider to refitted probe", np.median(refits) / 1e3, "s", at_most=1)
+
+    Reader(page).upload("hierarchy", ("big.json", json.dumps(even_tree(26, 12)).encode())).settle(
+        everything=True
+    )
+    for key, big in updates(page).items():
+        name = f"Slider to paint, {SLIDERS[key][0]}: 312 words / 16 words"
+        yield Row(name, big / ours[key], "x", at_most=2, detail=f"{big:.1f} ms / {ours[key]:.1f} ms")

@@ -1,0 +1,56 @@
+// Times slider to paint, in the same way on the explainer and on the baseline.
+window.bench = {
+  last: { any: 0, shown: 0 },
+  painted: new Set(),
+  watched: new WeakSet(),
+  plots: () => (window.Bokeh?.index ? [...Bokeh.index.all_views()].filter((view) => view.repainted) : []),
+  sleep: (ms) => new Promise((done) => setTimeout(done, ms)),
+
+  // A paint counts once the frame that holds it has been rendered: a message posted in it runs just after.
+  watch() {
+    for (const view of this.plots().filter((view) => !this.watched.has(view))) {
+      this.watched.add(view);
+      view.repainted.connect(() => {
+        const channel = new MessageChannel();
+        channel.port1.onmessage = () => {
+          const now = (this.last.any = performance.now()), box = view.el.getBoundingClientRect();
+          if (view.model.renderers.some((renderer) => renderer.data_source?.get_length() > 100)) this.first ??= now;
+          if (box.bottom <= 0 || box.top >= innerHeight) return;
+          this.last.shown = now;
+          this.painted.add(view.model.name?.match(/figure-\d+/)[0] ?? view.model.id);
+        };
+        channel.port2.postMessage(0);
+      });
+    }
+  },
+
+  move(key, value) {
+    const input = document.querySelector(`input[type=range][data-key=${key}]`);
+    if (!input) return void ([...Bokeh.documents[0].all_models].find((model) => model.title === key).value = value);
+    input.value = input.dataset.stops.split(" ").findIndex((stop) => Number(stop) >= value);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  },
+
+  // From a move until the last paint on screen. It waits for silence, so that no late paint is missed.
+  async time(key, value) {
+    this.watch();
+    this.painted.clear();
+    const start = performance.now();
+    this.move(key, value);
+    while (this.last.shown < start || performance.now() - this.last.any < 700) {
+      if (performance.now() - start > 60_000) throw new Error(`nothing was painted for ${key}`);
+      await this.sleep(50);
+    }
+    return { ms: this.last.shown - start, figures: this.painted.size };
+  },
+
+  async drag(key, from, to) {
+    const start = performance.now();
+    for (let share = 0; share < 1; share = (performance.now() - start) / 2000) {
+      this.move(key, from * (to / from) ** share);
+      await this.sleep(16);
+    }
+    return this.time(key, to * 1.15);
+  },
+};
+const looking = setInterval(() => (bench.first ? clearInterval(looking) : bench.watch()), 4);

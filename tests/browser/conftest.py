@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.driver import NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
+from tests.public_data import ROOT
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        if not (path := find_chromium(playwright)):
+            pytest.skip(NO_CHROMIUM)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with panel_serve() as process:
+        yield process
+        assert "Traceback" not in process.log(), process.log()[process.log().find("Traceback") :][:3000]
+
+
+@pytest.fixture
+def reader(browser):
+    """Makes readers. None of them may see a console error or a request that leaves this machine."""
+    made = []
+
+    def make(width=1280, height=800, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.set_default_timeout(int(os.environ.get("TRAJLIFT_PATIENCE", 90)) * 1000)
+        made.append(Reader(context.new_page()))
+        return made[-1]
+
+    yield make
+    problems = [problem for one in made for problem in one.problems]
+    for one in made:
+        one.page.context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def visit(server, reader):
+    return lambda query="", **options: reader(**options).open(f"{server.url}?{query}")
+
+
+@pytest.fixture(scope="package")
+def node_modules():
+    if not (ROOT / ".cache/node_modules/reveal.js").is_dir():
+        pytest.skip("axe-core and reveal.js are absent: install npm, and run make test again")
+    return ROOT / ".cache/node_modules"

@@ -1,0 +1,126 @@
+import pytest
+
+import trajlift_core as tl
+from tests.browser.reference import PAUSES, check_figures, close
+from tests.driver import panel_serve
+from tests.oracle import Dense
+
+TREE = tl.hkllt().to_tree()
+
+
+def test_opens_on_the_reference_state_and_asks_only_its_own_server(visit, server):
+    page = visit()
+    check_figures(page, TREE, 10, "meso", "desk")
+    assert "from about 8.1 to 12.3" in page.caption(8)
+    assert "micro 17%, meso 171%, macro 135%" in page.caption(10)
+    assert "λ = 7.92" in page.caption(11)
+    assert "3.12, 1.90, 2.09" in page.caption(13) and "1.02, 1.00, 1.02" in page.caption(13)
+    assert "0.116" in page.caption(7) and "0.620" in page.caption(7)
+    assert all(url.startswith((server.url.removesuffix("app"), "data:")) for url in page.requests)
+
+
+def test_every_control_moves_its_figures_and_a_reload_restores_them(visit):
+    page = visit()
+    entries = page.page.evaluate("history.length")
+    rho, tau = page.slide("bar-rho", 37), page.slide("bar-tau", 6)
+    r = page.choose("bar-word", "mustard greens").type("fig8-p90", 7.25).slide("fig8-r", 4.5)
+    page.slide("fig9-latency", 17)
+    page.choose("fig9-position", "4").type("fig9-latency", 0.35).click("#fig9-scale-macro").click(
+        "#fig10-first_order"
+    )
+    state = {"r": r, "p90": 7.25, "position": 4, "scale": 2, "pauses": [17, *PAUSES[1:3], 0.35, *PAUSES[4:]]}
+    check_figures(page, TREE, rho, tau, "mustard greens", **state)
+    assert f"rho={rho:g}&tau={tau:g}&word=mustard+greens" in page.query()
+    assert page.page.evaluate("history.length") == entries
+    page.page.reload()
+    check_figures(page.settle(), TREE, rho, tau, "mustard greens", **state)
+    assert len(page.figure(10)["estimate:0"]["norm"]) > 20
+    assert page.click("#reset").query() == "rho=10&tau=meso&word=desk"
+
+
+def test_the_ends_of_the_sliders(visit):
+    page = visit("position=2")
+    assert (page.slide("bar-rho", 0), page.slide("bar-tau", 0), page.slide("fig9-latency", 0)) == (1, 0, 0)
+    check_figures(page, TREE, 1, 0, "desk", position=2, pauses=[2.5, 0, *PAUSES[2:]])
+    assert "residual is zero" in page.caption(12) and "bands are one" in page.caption(12)
+    assert page.slide("bar-rho", 1e9) == 100
+    page.slide("bar-tau", 1e9)
+    assert page.figure(4)["cells"]["cosine"].min() > 0.999
+    check_figures(
+        page.click("#bar-tau-macro"), TREE, 100, "macro", "desk", position=2, pauses=[2.5, 0, *PAUSES[2:]]
+    )
+
+
+def test_scale_buttons_follow_rho(visit):
+    page = visit("figure=4").click("#bar-tau-macro").type("bar-rho", 3)
+    dense = Dense(TREE, 3)
+    close(page.figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
+    assert page.page.input_value("#bar-tau-box") == f"{dense.scale_times[2]:.6g}"
+
+
+def test_a_click_chooses_the_word_everywhere_and_marks_have_tooltips(visit):
+    page = visit()
+    nodes = page.figure(1)["nodes"]
+    page.page.mouse.click(*page.place(1, nodes["x"][5], nodes["y"][5]))
+    assert page.settle().page.input_value("#bar-word") == "Switzerland"
+    assert page.figure(3)["bars"]["heat"].argmax() == 5
+    page.page.mouse.move(*page.place(4, 1, 0))
+    tooltip = page.page.locator(".bk-tooltip-content", has_text="grandmother – aunt")
+    assert "cosine 0.7379" in tooltip.inner_text()
+
+
+def test_play_sweeps_and_stops_at_once(visit):
+    page = visit("figure=4&tau=0.01")
+    page.page.click("#play")
+    page.page.wait_for_function("Number(document.getElementById('bar-tau-box').value) > 0.05")
+    page.click("#play")
+    stopped = page.page.input_value("#bar-tau-box")
+    assert f"tau={stopped}&" in page.query()
+    assert page.page.input_value("#bar-tau-box") == stopped
+    close(page.figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(float(stopped)).ravel())
+
+
+def test_a_bad_value_gets_a_note_and_the_rest_apply(visit):
+    page = visit("rho=nan&tau=2&word=<img src=x onerror=alert(1)>{{7*7}}&figure=4&r=0")
+    notes = page.text("#notes")
+    assert "rho=nan was not used" in notes and "r=0" in notes and "<img src=x" in notes and "{{7*7}}" in notes
+    close(page.figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(2).ravel())
+    assert "from 1 to 100" in page.type("bar-rho", 0.5).text("#notes")
+    assert page.page.input_value("#bar-rho-box") == "10"
+
+
+def test_two_visitors_are_independent(visit):
+    first, second = visit("figure=2"), visit("figure=2")
+    first.type("bar-rho", 50)
+    second.choose("bar-word", "aunt")
+    close(second.figure(2)["cells"]["weight"], Dense(TREE, 10).weights.ravel())
+    close(first.figure(2)["cells"]["weight"], Dense(TREE, 50).weights.ravel())
+    assert first.page.input_value("#bar-word") == "desk"
+
+
+def test_a_lost_connection_is_shown(reader):
+    with panel_serve() as process:
+        page = reader().open(f"{process.url}?figure=4").type("bar-rho", 20)
+        assert not page.page.is_visible("#lost")
+    page.page.wait_for_selector("#lost")
+    assert "rho=20" in page.query()
+
+
+@pytest.mark.parametrize(
+    ("width", "query"), [(390, ""), (390, "lang=zh&large=1"), (390, "page=vectors"), (1920, "")]
+)
+def test_nothing_is_wider_than_the_window_and_the_bar_stays(visit, width, query):
+    page = visit(query, width=width).look_at(23 if "page" in query else 13)
+    assert page.page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.page.locator(".bar, #lab-status").bounding_box()["y"] == 0
+
+
+def test_the_probe_refits(visit):
+    page = visit("figure=14")
+    scores = page.figure(14)["accuracy"]["accuracy"]
+    assert scores[3] >= 0.97 and abs(scores[:3] - 0.5).max() < 0.1
+    page.page.check("#bar-shuffle")
+    page.page.wait_for_function(
+        "!document.querySelector('figcaption').textContent.includes('100% from their')"
+    )
+    assert abs(page.figure(14)["accuracy"]["accuracy"] - 0.5).max() < 0.1

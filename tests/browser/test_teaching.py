@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import trajlift_core as tl
+from tests.browser.reference import close
+from tests.oracle import Dense
+
+TREE = tl.hkllt().to_tree()
+
+
+def test_the_tour_sets_the_state_points_and_links(visit):
+    page = visit(reduced_motion="reduce").click("#start-tour")
+    page.page.keyboard.press("Enter")
+    assert "step=2" in page.settle().query() and page.page.input_value("#bar-rho-box") == "1"
+    assert page.page.get_attribute(".pointed", "id") == "figure-2"
+    linked = visit("step=9", reduced_motion="reduce")
+    assert 0 <= linked.page.locator("#figure-9").bounding_box()["y"] < 200
+    assert linked.figure(9)["steps"]["pause"][0] == 15 and "Step 9 of" in linked.text(".tour")
+
+
+def test_an_exercise_is_checked(visit):
+    page = visit().click("#exercise-5 summary").click("#exercise-5 [value=rises]")
+    page.click("#exercise-5 button:not([type])")
+    assert page.text("#exercise-5-guess").startswith("Not so: it falls, from 5.09")
+    assert page.text("#exercise-5-goal").startswith("Not yet")
+    page.type("bar-rho", 20).click("#exercise-5 button:not([type])")
+    assert page.text("#exercise-5-goal").startswith("Done")
+
+
+def test_pinned_curves_stay_as_ghosts_and_in_the_link(visit):
+    page = visit("figure=7")
+    before = page.figure(7)["curve:2"]["cosine"]
+    after = page.click("#pin").type("bar-rho", 60).figure(7)
+    close(after["ghost curve:2"]["cosine"], before)
+    assert not np.allclose(after["curve:2"]["cosine"], before)
+    close(visit(page.query()).figure(7)["ghost curve:2"]["cosine"], before)
+    assert len(page.click("#pin").figure(7)["ghost curve:2"]["cosine"]) == 0
+
+
+def test_switching_language_and_theme_keeps_the_state(visit):
+    page = visit("rho=20&tau=3&word=lamp").click("#lang").click("#theme")
+    assert page.query() == "rho=20&tau=3&word=lamp&lang=zh&theme=dark"
+    bars = page.figure(3)["bars"]
+    close(bars["heat"], Dense(TREE, 20).heat("lamp", 3))
+    assert not any(label.isascii() for label in bars["label"])
+    assert "模型翻译" in page.text("footer") and "未采用" in page.type("bar-rho", "x").text("#notes")
+
+
+def test_keyboard_and_touch(visit):
+    page = visit("figure=3", has_touch=True, width=390)
+    page.page.touchscreen.tap(*page.place(3, 0.05, 14))
+    page.page.wait_for_function("document.getElementById('bar-word').value === 'lamp'")
+    page.page.focus("#bar-rho")
+    page.page.keyboard.press("End")
+    page.page.keyboard.press("1")
+    assert page.settle().query() == "rho=100&tau=micro&word=lamp&figure=3"
+
+
+def test_with_reduced_motion_play_takes_steps(visit):
+    page = visit("figure=4&tau=0", reduced_motion="reduce")
+    page.page.keyboard.press("t")
+    page.page.wait_for_function("Number(document.getElementById('bar-tau-box').value) > 0")
+    assert float(page.page.input_value("#bar-tau-box")) > 0.05
+
+
+@pytest.mark.parametrize("query", ["step=1", "theme=dark&lang=zh", "page=vectors", "figure=9,14&theme=dark"])
+def test_axe_finds_nothing_serious(visit, node_modules, query):
+    page = visit(query, reduced_motion="reduce").settle(everything=True).page
+    page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((details) => details.open = true)")
+    page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
+    found = page.evaluate("axe.run().then((result) => result.violations)")
+    assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []

@@ -1,0 +1,190 @@
+"""Starts the app and Chromium on this machine, and drives the page as a reader would."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from tests.public_data import ROOT
+
+NO_CHROMIUM = (
+    "No Chromium found. Install one (apt install chromium, or .venv/bin/playwright install chromium), "
+    "or set TRAJLIFT_CHROMIUM to the path of Chromium or Chrome."
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SOURCES = """(number) => {
+  const plot = Bokeh.documents.map((doc) => doc.get_model_by_name(`figure-${number}`)).find(Boolean);
+  const sources = plot.document.roots().flatMap((root) => root.renderers.map((renderer) => renderer.data_source));
+  const columns = (data) => (data instanceof Map ? [...data] : Object.entries(data)).map(([key, column]) => [key, [...column]]);
+  return Object.fromEntries(sources.filter((s) => s.name || s.tags.length).map((s, at) => [s.name ?? `data:${at}`, Object.fromEntries(columns(s.data))]));
+}"""
+
+
+def find_chromium(playwright):
+    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+    places = [
+        os.environ.get("TRAJLIFT_CHROMIUM"),
+        *map(shutil.which, names),
+        mac,
+        playwright.chromium.executable_path,
+    ]
+    return next((place for place in places if place and Path(place).is_file()), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def running(command, path="/app", cwd=ROOT, env=None):
+    """Run a server whose command has "{port}" in it. The process has its ``url`` and its ``log()``."""
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder, open(log := Path(folder) / "log", "wb") as output:
+        words = [str(word).replace("{port}", str(port)) for word in command]
+        process = subprocess.Popen(words, cwd=cwd, stdout=output, stderr=output, env=env and os.environ | env)
+        process.url, process.log = f"http://localhost:{port}{path}", log.read_text
+        try:
+            for _ in range(1200):
+                with contextlib.suppress(OSError), socket.create_connection(("localhost", port), 1):
+                    break
+                assert process.poll() is None, process.log()
+                time.sleep(0.1)
+            yield process
+        finally:
+            process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            process.kill()
+
+
+def panel_serve(app="app", *options):
+    """The bare command, on loopback only."""
+    command = [
+        sys.executable,
+        "-m",
+        "panel",
+        "serve",
+        app,
+        "--port",
+        "{port}",
+        "--address",
+        "localhost",
+        *options,
+    ]
+    return running(command, f"/{Path(app).stem}")
+
+
+def fetch(url):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=120) as response:
+        return response.read().decode()
+
+
+class Reader:
+    """A page, or a frame in one. It keeps the console's complaints, and blocks requests that leave loopback."""
+
+    def __init__(self, page):
+        self.page = self.frame = page
+        self.problems, self.requests = [], []
+        page.on("console", lambda line: line.type in ("error", "warning") and self.problems.append(line.text))
+        page.on("pageerror", lambda error: self.problems.append(error.stack))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.route(lambda url: urlsplit(url).hostname not in (None, "localhost"), self._block)
+
+    def _block(self, route):
+        self.problems.append(f"asked for {route.request.url}")
+        route.abort()
+
+    def open(self, url):
+        self.page.goto(url)
+        return self.settle()
+
+    def settle(self, everything=False):
+        """Wait until the figures on screen, or all of them, are current."""
+        self.frame.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        states = ["idle"] if everything else ["idle", "quiet"]
+        self.frame.wait_for_function("(states) => states.includes(document.body.dataset.state)", arg=states)
+        return self
+
+    def type(self, control, value):
+        box = self.frame.locator(f"#{control}-box")
+        box.fill(str(value))
+        box.press("Enter")
+        return self.settle()
+
+    def slide(self, control, near):
+        """Move a slider to the stop nearest a value, and give that stop."""
+        slider = self.frame.locator(f"#{control}")
+        stops = np.array(slider.get_attribute("data-stops").split(), float)
+        slider.fill(str(at := int(abs(stops - near).argmin())))
+        self.settle()
+        return stops[at]
+
+    def click(self, selector):
+        self.frame.locator(selector).click()
+        return self.settle()
+
+    def choose(self, control, value):
+        self.frame.locator(f"#{control}").select_option(value)
+        return self.settle()
+
+    def upload(self, control, file):
+        """Upload a path, or a (name, bytes) pair, and wait for the card to be drawn again."""
+        if isinstance(file, tuple):
+            file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        field = self.frame.query_selector(f"#{control}-file")
+        field.set_input_files(file)
+        self.frame.wait_for_function("(field) => !field.isConnected", arg=field)
+        return self.settle()
+
+    def text(self, selector):
+        return self.frame.locator(selector).inner_text()
+
+    def look_at(self, number):
+        self.frame.locator(f"#figure-{number} .plots").evaluate(
+            "(plots) => plots.scrollIntoView({block: 'center'})"
+        )
+        return self.settle()
+
+    def figure(self, number):
+        """The columns that a figure's glyphs are drawn from, once it is in view."""
+        sources = self.look_at(number).frame.evaluate(SOURCES, number)
+        return {
+            name: {key: np.array(column) for key, column in data.items()} for name, data in sources.items()
+        }
+
+    def caption(self, number):
+        return self.look_at(number).text(f"#figure-{number} figcaption")
+
+    def place(self, number, x, y, plot=""):
+        """Where a point of a plot is in the window."""
+        script = """([name, x, y]) => {
+          const view = [...Bokeh.index].find((view) => view.model.name === name), box = view.el.getBoundingClientRect();
+          return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
+        }"""
+        return self.look_at(number).frame.evaluate(script, [f"figure-{number}{plot}", float(x), float(y)])
+
+    def download(self, selector):
+        with self.page.expect_download(timeout=120_000) as caught:
+            self.frame.locator(selector).click()
+        return Path(caught.value.path()).read_bytes()
+
+    def from_menu(self, number, item):
+        self.look_at(number).click(f"#figure-{number} summary")
+        return self.download(f"#figure-{number} [data-menu={item}]")
+
+    def query(self):
+        return self.page.evaluate(
+            "new Promise((done) => setTimeout(() => done(location.search.slice(1)), 400))"
+        )
