@@ -16,14 +16,15 @@ from .figures import OFFLINE
 from .figures.base import Figure, Part
 from .page import Page
 from .scene import Scene
-from .state import LONGEST_PAUSE, to_text
+from .state import LONGEST_PAUSE
+from .values import to_text
 
 Grid = dict[str, list[Any]]
 
 _ONE_FIGURE, _WHOLE_PAGE = 5_000_000, 15_000_000  # bytes
 # Values of ρ, τ and latency, and the most words that stay selectable, from the finest grid to the coarsest.
 _LADDER = ((9, 61, 21, 40), (9, 61, 21, 1), (7, 31, 11, 1), (5, 16, 6, 1), (3, 9, 3, 1))
-# A budget of work, in entries of embeddings and of the G × G problem, that keeps an export under a minute or so.
+# A budget that keeps an export to a minute or so, in entries of embeddings and of the G × G problem.
 _MOST_WORK, _WORK_PER_FRAME = 6e8, 6000
 
 
@@ -121,7 +122,6 @@ def _build(scene: Scene, figures: list[Figure], grid: Grid) -> bytes:
     packed = f'{{"figures":{json.dumps(tables, separators=(",", ":"))},"pool":[{",".join(pool)}]}}'
     page = Page(scene, figures, grid)
     boot = {
-        "epoch": 1,
         "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}
         | {"pin": "1" * bool(scene["pin"])},
         "shown": {"tau": f"{scene.tau:.6g}"},

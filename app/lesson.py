@@ -40,7 +40,7 @@ TOUR = (
 
 @dataclass(frozen=True)
 class Exercise:
-    """Predict which way ``measure`` goes from ``start`` to ``then``; then get ``reading`` to meet ``goal``."""
+    """Predict how ``measure`` moves from ``start`` to ``then``, and get ``reading`` to meet ``goal``."""
 
     figure: int
     start: str

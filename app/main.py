@@ -1,20 +1,5 @@
-"""What ``panel serve app`` runs for each visitor."""
+"""What ``panel serve app`` runs for each visitor. app_hooks.py has made the package importable."""
 
-import importlib.util
-import sys
-from pathlib import Path
+from trajlift_app.server import open_session
 
-
-def _use_this_checkout() -> None:
-    """Make this folder importable as trajlift_app, and the core beside it, whether installed or not."""
-    folder = Path(__file__).resolve().parent
-    for name, path in (("trajlift_core", folder.parent / "trajlift_core"), ("trajlift_app", folder)):
-        spec = importlib.util.spec_from_file_location(name, path / "__init__.py")
-        if name not in sys.modules and spec and spec.loader:
-            sys.modules[name] = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(sys.modules[name])
-
-
-if __name__.startswith("bokeh_app"):
-    _use_this_checkout()
-    importlib.import_module("trajlift_app.server").open_session()
+open_session()

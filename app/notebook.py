@@ -12,13 +12,14 @@ from panel.reactive import ReactiveHTML
 import trajlift_core as tl
 
 from .resources import read
-from .state import State, to_text
+from .state import State
 from .subject import Subject
+from .values import to_text
 from .visitor import Visitor
 
 
 class LiveFigure(ReactiveHTML):
-    # Panel sanitises string parameters, and a page's </script> would end the notebook's own. Hence dicts and base64.
+    # Dicts and base64, because Panel sanitises strings, and a </script> would end the notebook's own.
     html = param.Dict()
     request = param.Dict()
     reply = param.Dict()
@@ -26,7 +27,7 @@ class LiveFigure(ReactiveHTML):
     _template = '<iframe id="frame" title="TrajLift" style="width: 100%; height: 100%; border: 0"></iframe>'
     _scripts: ClassVar = {
         "render": read("js/notebook-host.js"),
-        "reply": "frame.contentWindow.postMessage({trajliftReply: data.reply.text ?? data.reply.get('text')}, '*')",
+        "reply": "state.relay(data.reply)",
         "remove": "window.removeEventListener('message', state.listen)",
     }
 

@@ -12,6 +12,7 @@ from trajlift_core.messages import Message
 
 from .subject import BUILT_IN, UPLOAD, Subject, built_in
 from .text import LANGUAGES, tidy
+from .values import choice, number, parse, to_text, whole
 
 LONGEST_PAUSE = 20.0
 _NAMED_SCALES = ("micro", "meso", "macro")
@@ -133,7 +134,7 @@ class State(param.Parameterized):
         defaults, texts = self.defaults(), self.texts()
         keys = [k for k in KEYS if k in ("rho", "tau", "word") or getattr(self, k) != defaults[k]]
         edits = self._edits()
-        if edits.pop(self.position, None) is not None:
+        if edits.pop(self.position, None) is not None or self.step:  # a step may have set another pause
             keys.append("latency")
         texts["pauses"] = ",".join(f"{position}:{tidy(pause)}" for position, pause in edits.items())
         hidden = _PRIVATE if self.list == UPLOAD and not private else ()
@@ -165,7 +166,7 @@ class State(param.Parameterized):
 
     def _set(self, key: str, text: str) -> None:
         if key == "latency":
-            self._set_pauses({self.position: _number(text, 0, LONGEST_PAUSE)})
+            self._set_pauses({self.position: number(text, 0, LONGEST_PAUSE)})
         elif key == "reset":
             self.reset()
         elif key not in KEYS:
@@ -173,39 +174,39 @@ class State(param.Parameterized):
         elif setter := getattr(self, f"_set_{key}_from", None):
             setter(text)
         else:
-            setattr(self, key, _parse(State.param[key], text))
+            setattr(self, key, parse(State.param[key], text))
 
     def _set_rho_from(self, text: str) -> None:
-        self.rho = _number(text, 1, self.subject.rho_max)
+        self.rho = number(text, 1, self.subject.rho_max)
 
     def _set_tau_from(self, text: str) -> None:
-        self.tau = text if text in self.scale_names else _number(text, 0, self.subject.tau_max)
+        self.tau = text if text in self.scale_names else number(text, 0, self.subject.tau_max)
 
     def _set_word_from(self, text: str) -> None:
         self.word = self.subject.hierarchy.words[self.subject.hierarchy.index(text[:200])]
 
     def _set_scale_from(self, text: str) -> None:
-        self.scale = _choice(text, self.scale_names)
+        self.scale = choice(text, self.scale_names)
 
     def _set_scales_from(self, text: str) -> None:
         if text[:1].isdigit():
-            self.scales = tuple(_number(part, 1e-6, 1e100) for part in text.split(",", 11))
+            self.scales = tuple(number(part, 1e-6, 1e100) for part in text.split(",", 11))
         else:
-            self.scales = _choice(text, ("paper", "levels"))
+            self.scales = choice(text, ("paper", "levels"))
         names = self.scale_names
         self.tau = self.tau if self.tau in names or not isinstance(self.tau, str) else names[-1]
         self.scale, self.pin = self.scale if self.scale in names else names[-1], None
 
     def _set_sequence_from(self, text: str) -> None:
-        self.sequence = 0 if text == "0" else _whole(text, 0, len(self.subject.sequences))
+        self.sequence = 0 if text == "0" else self.subject.find_sequence(text)
         self.position, self.pauses, self.pin = 1, self.subject.sequence(self.sequence)[1], None
 
     def _set_position_from(self, text: str) -> None:
-        self.position = _whole(text, 1, len(self.pauses))
+        self.position = whole(text, 1, len(self.pauses))
 
     def _set_pauses_from(self, text: str) -> None:
         parts = [part.partition(":") for part in text.split(",") if part]
-        self._set_pauses({_whole(k, 1, len(self.pauses)): _number(v, 0, LONGEST_PAUSE) for k, _, v in parts})
+        self._set_pauses({whole(k, 1, len(self.pauses)): number(v, 0, LONGEST_PAUSE) for k, _, v in parts})
 
     def _set_pauses(self, edits: dict[int, float]) -> None:
         self.pauses = tuple(edits.get(at, pause) for at, pause in enumerate(self.pauses, 1))
@@ -225,13 +226,13 @@ class State(param.Parameterized):
             raise InputError(
                 "This link was made from uploaded data, which links never hold. Load the files again."
             )
-        self.list = _choice(text, (*BUILT_IN, UPLOAD))
+        self.list = choice(text, (*BUILT_IN, UPLOAD))
         self.reset()
 
     def _set_step_from(self, text: str) -> None:
         from .lesson import TOUR
 
-        step = _whole(text, 0, len(TOUR))
+        step = whole(text, 0, len(TOUR))
         if step:
             self.update([("list", "hkllt"), ("page", "explainer"), *parse_qsl(TOUR[step - 1].query)])
         self.step = step
@@ -239,52 +240,8 @@ class State(param.Parameterized):
     def _set_figure_from(self, text: str) -> None:
         from .figures import NUMBERS
 
-        self.figure = tuple(dict.fromkeys(_whole(part, 1, max(NUMBERS)) for part in text.split(",") if text))
+        self.figure = tuple(dict.fromkeys(whole(part, 1, max(NUMBERS)) for part in text.split(",") if text))
 
 
 KEYS = tuple(key for key in State.param if key != "name")
 Notes = list[Message]
-
-
-def to_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, tuple | list):
-        return ",".join(map(to_text, value))
-    return "" if math.isnan(value) else tidy(value)
-
-
-def _parse(parameter: param.Parameter, text: str) -> Any:
-    if isinstance(parameter, param.Boolean):
-        return _choice(text.lower(), ("0", "1", "false", "true")) in ("1", "true")
-    if isinstance(parameter, param.ListSelector):
-        if not text:
-            raise InputError("Choose at least one.")
-        chosen = {_choice(part, parameter.objects) for part in text.split(",")}
-        return [name for name in parameter.objects if name in chosen]
-    if isinstance(parameter, param.Selector):
-        return _choice(text, parameter.objects)
-    return (_whole if isinstance(parameter, param.Integer) else _number)(text, *parameter.bounds)
-
-
-def _choice(text: str, options: Iterable[str]) -> str:
-    if text not in options:
-        raise InputError("It must be one of {options}.", options=", ".join(options))
-    return text
-
-
-def _number(text: str, least: float, most: float) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not least <= value <= most:
-        raise InputError("It must be a number from {least:g} to {most:g}.", least=least, most=most)
-    return value + 0.0
-
-
-def _whole(text: str, least: int, most: int) -> int:
-    text = text.strip()
-    if not (text.isdecimal() and len(text) < 10 and least <= int(text) <= most):
-        raise InputError("It must be a whole number from {least} to {most}.", least=least, most=most)
-    return int(text)

@@ -10,6 +10,7 @@ import numpy as np
 import trajlift_core as tl
 from trajlift_core import examples
 from trajlift_core.suggestion import fitting_range
+from trajlift_core.words import fold
 
 from .units import Units
 
@@ -118,6 +119,20 @@ class Subject:
 
     def sequence_id(self, number: int) -> str:
         return " / ".join(self.recalls.ids[self.sequences[number - 1]])
+
+    def find_sequence(self, text: str) -> int:
+        """The number of a sequence, given that number, its id, or the first parts of its id."""
+        count = len(self.sequences)
+        if text.isdecimal() and len(text) < 10 and int(text) <= count:
+            return int(text)
+        wanted = f"{fold(text)}/"
+        for number in range(1, count + 1) if text else ():
+            if f"{fold(self.sequence_id(number))}/".startswith(wanted):
+                return number
+        raise tl.InputError(
+            "It must be a number from 0 to {count}, or the id of a sequence with words on the list.",
+            count=count,
+        )
 
     def sequence(self, number: int) -> tuple[tuple[str, ...], tuple[float, ...]]:
         """The words and pauses of a sequence. Number 0 is the invented example."""

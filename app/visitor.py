@@ -20,8 +20,9 @@ from .figures.base import Figure
 from .outcome import Outcome
 from .page import Page, figures_on
 from .scene import Scene
-from .state import State, to_text
+from .state import State
 from .subject import Subject
+from .values import to_text
 from .workbench import Workbench
 
 if TYPE_CHECKING:
@@ -42,7 +43,6 @@ class Visitor:
         self._figures: dict[int, Figure] = {}
         self._sent: dict[tuple[Hashable, ...], str] = {}  # what the browser already has, by figure and part
         self._jobs: dict[int, tuple[Any, Future[Any]]] = {}
-        self._epoch = 0
 
     @cached_property
     def lab(self) -> "Lab":
@@ -122,7 +122,6 @@ class Visitor:
 
     def _status(self, scene: Scene) -> dict[str, Any]:
         return {
-            "epoch": self._epoch,
             "values": self.state.texts(),
             "shown": {"tau": to_text(float(f"{scene.tau:.6g}"))},
             "query": self.state.query(),
@@ -136,7 +135,7 @@ class Visitor:
         return Page(scene, list(self._figures.values()), bench=self.workbench, state=self.state)
 
     def _new_page(self, scene: Scene) -> Page:
-        self._layout, self._epoch = self._layout_of(scene), self._epoch + 1
+        self._layout = self._layout_of(scene)
         self._figures = {figure.number: figure for figure in figures_on(scene)}
         self._sent, self._jobs = (
             {(name,): repr(version) for name, version in self._versions(scene).items()},

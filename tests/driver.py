@@ -23,9 +23,10 @@ NO_CHROMIUM = (
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SOURCES = """(number) => {
   const plot = Bokeh.documents.map((doc) => doc.get_model_by_name(`figure-${number}`)).find(Boolean);
-  const sources = plot.document.roots().flatMap((root) => root.renderers.map((renderer) => renderer.data_source));
-  const columns = (data) => (data instanceof Map ? [...data] : Object.entries(data)).map(([key, column]) => [key, [...column]]);
-  return Object.fromEntries(sources.filter((s) => s.name || s.tags.length).map((s, at) => [s.name ?? `data:${at}`, Object.fromEntries(columns(s.data))]));
+  const renderers = plot.document.roots().flatMap((root) => root.renderers);
+  const sources = renderers.map((renderer) => renderer.data_source).filter((s) => s.name || s.tags.length);
+  const columns = (s) => Object.fromEntries(s.columns().map((key) => [key, [...s.get_column(key)]]));
+  return Object.fromEntries(sources.map((s, at) => [s.name ?? `data:${at}`, columns(s)]));
 }"""
 
 
@@ -92,7 +93,7 @@ def fetch(url):
 
 
 class Reader:
-    """A page, or a frame in one. It keeps the console's complaints, and blocks requests that leave loopback."""
+    """A page, or a frame in one. It keeps the console's complaints, and blocks requests to other hosts."""
 
     def __init__(self, page):
         self.page = self.frame = page
@@ -170,7 +171,8 @@ class Reader:
     def place(self, number, x, y, plot=""):
         """Where a point of a plot is in the window."""
         script = """([name, x, y]) => {
-          const view = [...Bokeh.index].find((view) => view.model.name === name), box = view.el.getBoundingClientRect();
+          const view = [...Bokeh.index].find((view) => view.model.name === name);
+          const box = view.el.getBoundingClientRect();
           return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
         }"""
         return self.look_at(number).frame.evaluate(script, [f"figure-{number}{plot}", float(x), float(y)])

@@ -103,5 +103,7 @@ def fitting_range(hierarchy: Hierarchy, *, r: float = 3.0, most: float = 100.0) 
     best = minimize_scalar(overshoot, bounds=(0, top), options={"xatol": 1e-3})
     if best.fun > 0:
         return None
-    low, high = (end if overshoot(end) <= 0 else brentq(overshoot, best.x, end, xtol=1e-5) for end in (0, top))
+    low, high = (
+        end if overshoot(end) <= 0 else brentq(overshoot, best.x, end, xtol=1e-5) for end in (0, top)
+    )
     return float(np.exp(low)), float(np.exp(high))

@@ -143,7 +143,7 @@ def tell(lines: Iterable[str]) -> None:
 def refuse_overwriting(args: argparse.Namespace, *outputs: str | None) -> None:
     """Stop before an output replaces one of the input files."""
     for output in filter(None, outputs):
-        for source in filter(None, (args.hierarchy, args.recalls, args.aliases)):
+        for source in filter(None, map(vars(args).get, ("hierarchy", "recalls", "aliases"))):
             if os.path.isfile(output) and os.path.isfile(source) and os.path.samefile(output, source):
                 raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
 

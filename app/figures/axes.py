@@ -43,9 +43,19 @@ class LogSpan:
         every = math.ceil((self.high - self.low) / 8)
         powers = [k for k in range(self.low, math.floor(self.high) + 1) if k % every == 0]
         chart.axis(side, label, {self.zero: "0"} | {10.0**k: power(k) for k in powers})
-        gap = {"at": [math.sqrt(self.zero * 10.0**self.low)]}
-        style = {"line_color": chart.palette.rule, "line_dash": "dotted"}
-        chart.draw(gap, bk.VSpan(x="at", **style) if side == "below" else bk.HSpan(y="at", **style))
+        if (chart.plot.x_range if side == "below" else chart.plot.y_range).start > self.zero:
+            return
+        gap = math.sqrt(self.zero * 10.0**self.low)
+        where = (
+            {"x": gap, "y": bk.Node.frame.bottom} if side == "below" else {"x": bk.Node.frame.left, "y": gap}
+        )
+        style = {
+            "text_align": "center",
+            "text_baseline": "middle",
+            "background_fill_color": chart.palette.paper,
+        }
+        turn = 0 if side == "below" else math.pi / 2
+        chart.plot.add_layout(bk.Label(text="//", angle=turn, **where, **style, **chart.board.font(10)))
 
 
 def lambda_span(scene: Scene, high: float = 0.5) -> LogSpan:

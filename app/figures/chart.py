@@ -107,7 +107,7 @@ class Chart:
             axis_line_color=None,
             major_tick_line_color=None,
             major_tick_out=0,
-            major_label_policy=bk.NoOverlap(min_distance=-2),
+            major_label_policy=bk.NoOverlap(min_distance=-2 if len(labels) <= 32 else 1),
             major_label_orientation="horizontal" if side == "left" else 1.5707,
             **self.board.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )

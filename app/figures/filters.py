@@ -125,7 +125,7 @@ LOW_PASS = Figure(
     6,
     [_low_pass_places, _references, _low_pass],
     _view_low_pass,
-    [Panel(330)],
+    [Panel(370)],
     ghosts=("response",),
     width="half",
 )

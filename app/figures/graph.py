@@ -12,7 +12,16 @@ from ..text import num, percent
 from .axes import UNIT_TICKS
 from .base import Figure, Frame, Panel, follows
 from .chart import Board, Chart
-from .layout import Layout, arrange, draw_edges, edge_columns, graph_chart, graph_height, node_columns
+from .layout import (
+    Layout,
+    arrange,
+    draw_edges,
+    draw_labels,
+    edge_columns,
+    graph_chart,
+    graph_height,
+    node_columns,
+)
 
 
 def _weights(scene: Scene) -> np.ndarray:
@@ -38,7 +47,7 @@ def _graph(scene: Scene) -> Frame:
 @follows("rho")
 def _strengths(scene: Scene) -> Frame:
     weight = _weights(scene)[np.triu_indices(len(scene.units), 1)]
-    return {"edges": {"weight": weight, "alpha": 0.45 * weight**0.55, "width": 0.6 + 1.2 * weight}}
+    return {"edges": {"weight": weight, "alpha": 0.35 * weight**0.5, "width": 0.6 + 1.2 * weight}}
 
 
 @follows("word")
@@ -65,7 +74,7 @@ def _own_strengths(scene: Scene) -> Frame:
         "fig1.caption", rho=num(scene["rho"]), word=scene.say(scene["word"]), shells=t.listing(shells)
     )
     return {
-        "own": {"weight": weight, "alpha": 0.12 + 0.8 * weight**0.4, "width": 0.6 + 2.8 * weight**0.6},
+        "own": {"weight": weight, "alpha": 0.17 + 0.75 * weight**0.4, "width": 0.6 + 2 * weight**0.6},
         "caption": t.sentences(caption, scene.collapse_note("fig1.collapsed")),
     }
 
@@ -85,6 +94,7 @@ def _view_graph(board: Board) -> None:
         "nodes", ["label", "words"] if board.scene.units.collapsed else ["label"], layout.node, True, y="y"
     )
     _draw_ring(chart, layout)
+    draw_labels(chart, layout, over_edges=True)
 
 
 @follows()
@@ -114,7 +124,7 @@ def _heat(scene: Scene) -> Frame:
         most=f"{math.log2(len(heat)):.2f}",
     )
     return {
-        "nodes": {"heat": sums, "size": 84 * np.sqrt(sums)},
+        "nodes": {"heat": sums, "size": (56 if len(sums) > 24 else 84) * np.sqrt(sums)},
         "bars": {"heat": scene.units.slots(heat, scene.word)},
         "gauge": {"entropy": [entropy]},
         "caption": scene.t.sentences(caption, scene.collapse_note("fig3.collapsed")),
@@ -127,6 +137,7 @@ def _view_heat(board: Board) -> None:
     graph.dots("nodes", size="size", y="y", fill_alpha=0.3, line_color="colour", line_alpha=0.7)
     graph.dots("nodes", ["label", "heat"], layout.node - 3, True, y="y")
     _draw_ring(graph, layout)
+    draw_labels(graph, layout)
     board.source("nodes").tags = []  # the bars carry the same numbers
 
     bars = board.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))

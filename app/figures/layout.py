@@ -1,6 +1,7 @@
 """Where the nodes of the graph go, in a unit square whose y runs downwards, and the boxes behind them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
@@ -90,10 +91,10 @@ def _ring(scene: Scene, levels: list[int]) -> Layout:
         own = ids[members]
         rows = np.arange(len(members)) + (own - own[0] + 1) * (1.3 if headed else 0)
         step = 1 / (rows[-1] + 1)
-        layout.y[members] = y = (rows + 0.5) * step
+        layout.y[members] = y = 0.03 + 0.94 * (rows + 0.5) * step
         layout.x[members] = 0.5 + sign * 0.25 * np.sqrt(1 - (1.9 * (y - 0.5)) ** 2)
         for group in np.unique(own) if headed else ():
-            top, bottom = y[own == group][[0, -1]] + np.array([-1.65, 0.5]) * step
+            top, bottom = y[own == group][[0, -1]] + np.array([-1.6, 0.47]) * step
             colour = scene.palette.category(group) if levels[0] == 1 else scene.palette.muted
             left = 0.0 if sign < 0 else 0.505
             layout.boxes.append(
@@ -107,7 +108,7 @@ def graph_height(scene: Scene) -> int:
 
 
 def graph_chart(board: Board, name: str = "") -> tuple[Chart, Layout]:
-    """A plot with the groups' boxes and names, and the nodes' labels."""
+    """A plot with the groups' boxes and names."""
     layout, chart = arrange(board.scene), board.chart((-0.003, 1.003), (1.003, -0.003), name=name)
     if layout.boxes:
         boxes = dict(
@@ -117,8 +118,14 @@ def graph_chart(board: Board, name: str = "") -> tuple[Chart, Layout]:
         wash = {"fill_color": "colour", "fill_alpha": 0.07, "line_color": "colour", "line_alpha": 0.3}
         chart.draw(boxes, bk.Quad(left="x", right="right", top="y", bottom="bottom", border_radius=7, **wash))
         chart.text(boxes, 10.5, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=3)
+    return chart, layout
+
+
+def draw_labels(chart: Chart, layout: Layout, *, over_edges: bool = False) -> None:
+    board = chart.board
     gap = (layout.node / 2 + 4) * board.zoom
-    styles = {
+    backing = {"background_fill_color": board.palette.wash, "background_fill_alpha": 0.8, "border_radius": 3}
+    styles: dict[str, dict[str, Any]] = {
         "above": {"text_baseline": "bottom", "y_offset": -gap + 2},
         "below": {"text_baseline": "top", "y_offset": gap - 1},
         "left": {"text_align": "right", "x_offset": -gap},
@@ -132,7 +139,9 @@ def graph_chart(board: Board, name: str = "") -> tuple[Chart, Layout]:
             "text": [clip(board.scene.unit_labels[k]) for k in at],
         }
         chart.text(labels, 11 if len(layout.x) <= 20 else 10, board.palette.ink, **styles[side])
-    return chart, layout
+        if over_edges and not layout.ring:
+            chart.plot.renderers[-1].level = "overlay"
+            chart.plot.renderers[-1].glyph.update(**backing)
 
 
 def node_columns(scene: Scene) -> dict[str, object]:

@@ -43,7 +43,11 @@ def _places(scene: Scene) -> Frame:
         "pick": [f"position={k + 1}" for k in scene.window],
     }
     bars = {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels, "colour": scene.slot_colours}
-    return {"steps": steps, "bars": bars}
+    return {
+        "steps": steps,
+        "bars": bars,
+        "heads": {"x": [_BASE, _MODULATED, _RESIDUAL], "name": ["z", "z_mod", "Δz"]},
+    }
 
 
 @follows("pauses")
@@ -86,10 +90,7 @@ def _embeddings(scene: Scene) -> Frame:
             "x": _RESIDUAL + _MAGNIFY * _REACH * np.sign(residual[abs(residual) > _REACH]),
             "y": np.flatnonzero(abs(residual) > _REACH),
         },
-        "times": {
-            "x": [_BASE, _MODULATED],
-            "text": [f"τ = {num(tau)}", f"τ̃ = {num(stretched)}"],
-        },
+        "heads": {"text": [f"τ = {num(tau)}", f"τ̃ = {num(stretched)}", ""]},
         "caption": t.sentences(sequence_note(scene), caption, scene.collapse_note("fig3.collapsed")),
     }
 
@@ -99,7 +100,7 @@ def _view(board: Board) -> None:
     labels = position_labels(scene)
     # The axis holds still, unless edits push the recall past its end.
     seconds = bk.DataRange1d(range_padding=0.2, start=-1)
-    line = board.chart(seconds, (len(labels) - 0.5, -0.5), name="timeline")
+    line = board.chart(seconds, (max(len(labels), 7) - 0.5, -0.5), name="timeline")
     line.names("left", labels, size=12)
     line.axis("below", t("fig9.x"))
     line.heading(
@@ -124,16 +125,19 @@ def _view(board: Board) -> None:
     line.text("steps", x=end, text_align="left", x_offset=9)
 
     count = len(scene.slot_labels)
-    bars = board.chart((-0.05, _RESIDUAL + _MAGNIFY * _REACH + 0.1), (count - 0.5, -0.6 - count / 8))
+    bars = board.chart((-0.05, _RESIDUAL + _MAGNIFY * _REACH + 0.1), (count - 0.5, -0.5))
+    bars.plot.min_border_top = round(38 * board.zoom)
     bars.names("left", scene.slot_labels)
     ticks = {origin + at: f"{at:g}" for origin in (_BASE, _MODULATED) for at in (0, 0.5)}
     bars.axis(
         "below", t("column.heat"), ticks | {_RESIDUAL + _MAGNIFY * at: f"{at:g}" for at in (-0.3, 0, 0.3)}
     )
-    origins = {"x": [_BASE, _MODULATED, _RESIDUAL], "text": ["z", "z_mod", "Δz"]}
+    origins = {"x": [_BASE, _MODULATED, _RESIDUAL]}
     bars.draw(origins, bk.Segment(x0="x", x1="x", y0=-0.5, y1=count, line_color=palette.rule))
-    bars.text(origins, 12, palette.ink, bold=True, y=-0.6 - count / 10.5, text_align="left")
-    bars.text("times", y=-0.6 - count / 30, text_align="left")
+    bars.text(
+        "heads", 12, palette.ink, True, text="name", y=-0.5, y_offset=-27 * board.zoom, text_align="left"
+    )
+    bars.text("heads", y=-0.5, y_offset=-11 * board.zoom, text_align="left")
     for origin, column in ((_BASE, "z"), (_MODULATED, "z_mod_end"), (_RESIDUAL, "dz_end")):
         bar = bk.HBar(y="y", left=origin, right=column, height=0.7, **solid("colour"))
         bars.draw("bars", bar, ["label", "z", "z_mod", "dz"])

@@ -12,7 +12,7 @@ from ..scene import Scene
 from ..text import num, power
 from .base import Figure, Frame, Panel, follows
 from .chart import Board, Chart, hover
-from .layout import graph_chart, graph_height, node_columns
+from .layout import draw_labels, graph_chart, graph_height, node_columns
 from .pauses import sequence_note
 
 _LONGEST_PATH = 60
@@ -29,7 +29,13 @@ def _holoviews() -> Any:
 def _render(board: Board, layers: list[Any], name: str = "", **options: Any) -> Chart:
     """Render layers without HoloViews' axes and tools. Those with a label get a tooltip and go in the CSV."""
     hv = _holoviews()
-    bare = {"xaxis": None, "yaxis": None, "show_legend": False, "default_tools": [], "active_tools": []}
+    bare: dict[str, Any] = {
+        "xaxis": None,
+        "yaxis": None,
+        "show_legend": False,
+        "default_tools": [],
+        "active_tools": [],
+    }
     overlay = hv.Overlay([layer.opts(**bare, backend="bokeh") for layer in layers]).opts(
         **bare, **options, backend="bokeh"
     )
@@ -173,7 +179,11 @@ def _clusters(scene: Scene) -> Frame:
 def _view_clusters(board: Board) -> None:
     counts = np.bincount(cluster_sizes(board.scene.subject.recalls), minlength=5)[1:]
     sizes = np.arange(1, len(counts) + 1)
-    columns = {"label": [board.t("fig19.cluster")] * len(sizes), "size": sizes, "count": counts}
+    columns: dict[str, Any] = {
+        "label": [board.t("fig19.cluster")] * len(sizes),
+        "size": sizes,
+        "count": counts,
+    }
     bars = _bars(sizes - 0.4, sizes + 0.4, counts, board.palette.category(4), **columns)
     chart = _render(board, [bars], xlim=(0.4, len(sizes) + 0.6), ylim=(0, 1.1 * max(counts.max(), 1)))
     chart.axis("below", board.t("column.size"), ticker=bk.BasicTicker(min_interval=1))
@@ -191,9 +201,12 @@ def _path(scene: Scene) -> Frame:
 def _view_path(board: Board) -> None:
     scene, palette, hv = board.scene, board.palette, _holoviews()
     chart, layout = graph_chart(board)
-    words, pauses = (part[:_LONGEST_PATH] for part in scene.subject.sequence(scene["sequence"]))
+    words, pauses = (
+        scene.recalled[:_LONGEST_PATH],
+        scene.subject.sequence(scene["sequence"])[1][:_LONGEST_PATH],
+    )
     at = scene.units.of[scene.hierarchy.indices(words)]
-    # Each step bows to one side, so that it neither hides a step back nor seems to visit the nodes in between.
+    # Each step bows to one side, so as not to hide a step back, or seem to visit the nodes in between.
     points, along = (layout.x + 1j * layout.y)[at], np.linspace(0, 1, 16)
     arcs = [a + (b - a) * (along + 0.3j * along * (1 - along)) for a, b in pairwise(points)]
     columns = {
@@ -210,6 +223,7 @@ def _view_path(board: Board) -> None:
             dict(drawn.data_source.data) | columns, drawn.glyph.clone(line_width="width"), ["label", "pause"]
         )
     chart.dots(node_columns(scene), ["label"], layout.node, y="y")
+    draw_labels(chart, layout, over_edges=True)
     visited, first = np.unique(at, return_index=True)
     order = {"x": layout.x[visited], "y": layout.y[visited], "text": [str(k + 1) for k in first]}
     chart.dots(order, size=layout.node + 4, y="y", fill_color=palette.ink, line_color=None)

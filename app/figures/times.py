@@ -82,7 +82,7 @@ def _big_list_bend(scene: Scene) -> Frame:
 
 def _view_curves(board: Board) -> None:
     scene, span, tip = board.scene, tau_span(board.scene), ["label", "tau", "cosine"]
-    chart = board.chart(span.range, (-0.03, 1.19), log="x")
+    chart = board.chart(span.range, (-0.03, 1.19 + 0.075 * len(_distances(scene))), log="x")
     span.draw(chart, "below", board.t("axis.tau"))
     chart.axis("left", board.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
     mark = bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color="colour", line_dash=[4, 3], line_alpha=0.7)
@@ -92,8 +92,8 @@ def _view_curves(board: Board) -> None:
     for d in _distances(scene):
         chart.line(f"curve:{d}", board.palette.scale(d), tip, y="cosine")
     chart.dots("points", tip, 9, y="cosine")
-    keys = [(f"{scene.distance_label(d)} —", board.palette.scale(d)) for d in _distances(scene)]
-    chart.key(keys, "top_right", top=110)
+    keys = [(f"— {scene.distance_label(d)}", board.palette.scale(d)) for d in _distances(scene)]
+    chart.key(keys)
 
 
 @follows("rho")
@@ -174,7 +174,7 @@ def _view_regions(board: Board) -> None:
     wash = {"fill_color": "colour", "fill_alpha": 0.12, "line_color": board.palette.paper}
     chart.draw(
         "regions",
-        bk.Quad(left="left", right="right", top=-0.75, bottom=count, **wash),
+        bk.Quad(left="left", right="right", top=-0.75, bottom=count - 0.5, **wash),
         ["label", "start", "end"],
     )
     chart.text("regions", 12, "colour", text="label")
@@ -190,7 +190,7 @@ CURVES = Figure(
     7,
     [_curve_places, _curves, _now, _big_list_bend],
     _view_curves,
-    [Panel(330)],
+    [Panel(370)],
     ghosts=("curve", "points"),
     width="half",
     bend=True,

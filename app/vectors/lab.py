@@ -70,7 +70,9 @@ class Lab:
         }
 
     def fragments(self, *, embedded: bool = False) -> dict[str, Hashable]:
-        status = {"lab-status": (self._runs, self.running, self.run and round(self.run.progress, 2))}
+        status: dict[str, Hashable] = {
+            "lab-status": (self._runs, self.running, self.run and round(self.run.progress, 2))
+        }
         words = (
             self._runs,
             self._uploads,

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
 
 import trajlift_core as tl
 from trajlift_core.classifier import Model, load_model
@@ -14,9 +13,9 @@ from trajlift_core.files.source import APP_LIMITS, Upload
 from trajlift_core.messages import Message
 
 from ..outcome import Outcome
-from ..state import LONGEST_PAUSE, SEQUENCE_KEYS, State, to_text
+from ..state import State
 from ..subject import Subject
-from . import downloads
+from . import downloads, settings
 from .drafts import KINDS, HierarchyDraft, RecallDraft, TypedRecalls
 from .transfer import Receiver
 
@@ -108,8 +107,7 @@ class Workbench:
             raise
 
     def _on_model_file(self, file: Upload) -> None:
-        model = load_model(file)
-        APP_LIMITS.check_hierarchy(file.name, model.hierarchy)
+        model = load_model(file, limits=APP_LIMITS)
         self._show(model.hierarchy, model, model.rho)
         self.state.rho = model.rho
 
@@ -117,17 +115,7 @@ class Workbench:
         self.reading = reading
         self.hierarchy_draft = replace(draft, table=reading.table) if draft and reading.table else None
         self._show(reading.hierarchy, None, reading.settings.rho if reading.settings else 1)
-        return self._apply(reading.settings) if reading.settings else []
-
-    def _apply(self, saved: tl.Settings) -> list[Message]:
-        numbers = {"rho": saved.rho, "r": saved.r, "p90": saved.p90, "scales": saved.scale_times or "paper"}
-        values = {key: to_text(value) for key, value in numbers.items()} | dict(saved.view)
-        if self.state.subject.own_recalls is not None:
-            values = {key: text for key, text in values.items() if key not in SEQUENCE_KEYS}
-        notes = self.state.open(urlencode(values))
-        if saved.cap != LONGEST_PAUSE:
-            notes.append(Message("The page caps pauses at 20 s, whatever the file's cap."))
-        return notes
+        return settings.apply(self.state, reading.settings) if reading.settings else []
 
     def _show(self, hierarchy: tl.Hierarchy, model: Model | None, rho: float) -> None:
         """Show a hierarchy, with the loaded recalls if they can be read against it."""

@@ -1,7 +1,6 @@
 """The files that a visitor can take away. They are built in memory."""
 
 import io
-from urllib.parse import parse_qsl
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from trajlift_core import examples
 from trajlift_core.files.results import write_lifted, write_summary
 
 from ..scene import Scene
-from ..state import SEQUENCE_KEYS, State
+from ..state import State
+from . import settings
 
 # Numbers in one download. The command line has no limit, because it writes to disk as it goes.
 _MOST_VALUES = {"npz": 6_000_000, "csv": 2_000_000}
@@ -21,7 +21,7 @@ def build(state: State, name: str) -> bytes:
     scene, stream = Scene(state.subject, state.values()), io.BytesIO()
     subject, (kind, _, suffix) = state.subject, name.rpartition(".")
     if kind == "settings":
-        _settings(state, scene).save(stream)
+        settings.capture(state).save(stream)
     elif kind == "summary":
         write_summary(stream, tl.summarize(subject.recalls, suggested=subject.suggestion), format=suffix)
     elif kind == "report":
@@ -49,11 +49,3 @@ def build(state: State, name: str) -> bytes:
     else:
         return examples.templates(subject.hierarchy)[name]
     return stream.getvalue()
-
-
-def _settings(state: State, scene: Scene) -> tl.Settings:
-    """The file holds no recalls, so it leaves out the choices that only make sense with uploaded ones."""
-    dropped = ("list", "figure", "step", *(SEQUENCE_KEYS if state.subject.own_recalls is not None else ()))
-    view = {key: text for key, text in parse_qsl(state.query(private=True)) if key not in dropped}
-    times = None if state.scales == "paper" else tuple(scene.scale_times.tolist())
-    return tl.Settings(scene.hierarchy, rho=state.rho, r=state.r, p90=state.p90, scale_times=times, view=view)

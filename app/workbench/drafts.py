@@ -46,7 +46,7 @@ class HierarchyDraft:
         )
 
     def read(self) -> HierarchyReading:
-        choices = {
+        choices: dict[str, Any] = {
             "word": self.word,
             "levels": self.levels,
             "header": self.header,
@@ -54,7 +54,7 @@ class HierarchyDraft:
         }
         return tl.inspect_hierarchy(
             self.table or self.file, where=_filters(self.where), limits=APP_LIMITS, **choices
-        )  # type: ignore[arg-type]
+        )
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,12 @@ class RecallDraft:
                 column=repr(self.time),
             )
         options |= {self.kind: self.time} if self.time else {}
-        choices = {"id": self.id, "word": self.word or None, "unit": self.unit, "where": _filters(self.where)}
+        choices: dict[str, Any] = {
+            "id": self.id,
+            "word": self.word or None,
+            "unit": self.unit,
+            "where": _filters(self.where),
+        }
         return tl.read_recalls(self.table, hierarchy, limits=APP_LIMITS, **choices, **options)
 
 

@@ -80,7 +80,7 @@ document.addEventListener("change", ({ target }) => {
   target.editing = false;
   if (group) set(group.dataset.many, all(":checked", group).map((box) => box.value));
   else if (key && target.type === "checkbox") set(key, Number(target.checked));
-  else if (key && target.type === "text") set(key, target.value.replace(",", "."));
+  else if (key && target.type === "text") set(key, target.inputMode ? target.value.replace(",", ".") : target.value);
   else if (key && target.type !== "range") set(key, target.value);
 });
 document.addEventListener("focusout", ({ target }) => (target.editing = false));

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from trajlift_app.state import KEYS, State
 from trajlift_app.subject import Subject
+from trajlift_app.workbench import settings as workbench_settings
 
 import trajlift_core as tl
 
@@ -98,3 +99,17 @@ def test_links_hold_nothing_of_an_upload():
     )
     assert notes == [] and state.query() == "rho=10&tau=meso&list=upload"
     assert "uploaded data" in opened(state.query())[1][0]
+
+
+def test_a_sequence_is_found_by_number_or_id():
+    subject = State().subject
+    assert [subject.find_sequence(text) for text in ("5", "p02", "P02 / 3")] == [5, 4, 6]
+    assert "id of a sequence" in opened("sequence=P0")[1][0]
+
+
+def test_settings_restore_the_whole_state():
+    saved, _ = opened(RELEASED_LINK.replace("&figure=4,7", "").replace("&corpus=text", ""))
+    file = tl.Settings.load(workbench_settings.capture(saved).to_bytes())
+    state = State(Subject(file.hierarchy))
+    assert workbench_settings.apply(state, file) == []
+    assert repr(state.values() | {"list": "hkllt"}) == repr(saved.values())

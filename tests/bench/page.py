@@ -12,7 +12,7 @@ from tests.driver import NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
 from tests.oracle import even_tree
 
 HERE = Path(__file__).parent
-# For each slider: its name in the report, the lowest and highest value, the target, and the figures on screen.
+# For each slider: its name, its lowest and highest value, the target, and the figures on screen.
 SLIDERS = {
     "tau": ("τ", 0.2, 20, 20, (3, 4)),
     "rho": ("ρ", 2, 80, 30, (3, 4)),
@@ -26,7 +26,7 @@ def cpu(process):
 
 
 def visit(browser, server):
-    """Open the page with an empty cache. Gives it, the time to its first figure, and the server's CPU time."""
+    """A page opened with an empty cache, the time to its first figure, and the server's CPU time."""
     page, before = browser.new_context(viewport={"width": 1280, "height": 800}).new_page(), cpu(server)
     page.set_default_timeout(120_000)
     page.add_init_script(path=HERE / "paint.js")
@@ -50,7 +50,8 @@ def show(page, figures):
     """Scroll so that the gap between two figures is in the middle of the screen."""
     page.evaluate(
         """([a, b]) => {
-          const box = (n) => (document.querySelector(`#figure-${n} .plots`) ?? bench.plots()[n - 1].el).getBoundingClientRect();
+          const plots = (n) => document.querySelector(`#figure-${n} .plots`) ?? bench.plots()[n - 1].el;
+          const box = (n) => plots(n).getBoundingClientRect();
           scrollBy(0, (box(a).bottom + box(b).top) / 2 - innerHeight / 2);
         }""",
         figures,
@@ -73,7 +74,8 @@ def updates(page):
 
 def run():
     with sync_playwright() as playwright:
-        assert (path := find_chromium(playwright)), NO_CHROMIUM
+        path = find_chromium(playwright)
+        assert path, NO_CHROMIUM
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         with panel_serve(HERE / "baseline.py") as server:
             _, (plain_first, plain_cpu) = visits(browser, server)

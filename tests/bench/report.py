@@ -18,6 +18,8 @@ class Row:
         return low and (self.at_most is None or self.value <= self.at_most)
 
     def __str__(self):
-        bounds = [f"{sign} {n:g}" for sign, n in ((">=", self.at_least), ("<=", self.at_most)) if n is not None]
+        bounds = [
+            f"{sign} {n:g}" for sign, n in ((">=", self.at_least), ("<=", self.at_most)) if n is not None
+        ]
         verdict = ("ok" if self.met else "MISSED") if bounds else ""
         return f"{verdict:7}{self.name:62}{self.value:9.4g} {self.unit:6}{', '.join(bounds):10}{self.detail}"

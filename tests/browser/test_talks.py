@@ -17,7 +17,7 @@ from tests.driver import running
 from tests.oracle import Dense
 
 TREE = tl.hkllt().to_tree()
-FITS = """() => [document.documentElement, ...document.querySelectorAll('main, .bar, figure, .plot')].every((element) => {
+FITS = """() => [...document.querySelectorAll('html, main, .bar, figure, .plot')].every((element) => {
   const box = element.getBoundingClientRect();
   return box.right <= innerWidth + 1 && box.bottom <= innerHeight + 1 && box.height > 20;
 })"""
@@ -79,7 +79,7 @@ def test_the_menu_gives_links_numbers_and_pictures(visit, server, tmp_path):
         pytest.skip("rsvg-convert is absent: install librsvg to check SVG files outside a browser")
     for number, labels in (
         (4, {"grandmother", "0.75"}),
-        (7, {"mean cosine", "same domain —"}),
+        (7, {"mean cosine", "— same domain"}),
         (9, {"1 desk", "z_mod"}),
     ):
         svg = page.from_menu(number, "svg")
@@ -176,6 +176,5 @@ def test_a_figure_is_live_in_jupyterlab(reader, tmp_path):
         notebook.frame.wait_for_selector("#bar-tau-box")
         notebook.settle().type("bar-tau", 2)
         close(notebook.figure(4)["cells"]["cosine"], Dense(TREE, 30).cosines(2).ravel())
-        notebook.page.screenshot(path="/tmp/s/jupyter.png")
         notebook.problems[:] = [problem for problem in notebook.problems if problem.startswith("asked for")]
         notebook.page.close()
