@@ -1,6 +1,7 @@
 """A ρ and one τ per level that suit a hierarchy."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -40,15 +41,17 @@ def level_times(diffusion: Diffusion, *, r: float = 3.0) -> Floats:
     """One τ per level, finest first, with [τ, rτ] centred (in log) in the level's region.
 
     The finest region starts at 0 and has no centre, so it takes the micro scale, shortened if need be.
-    A level without modes repeats the τ of the level below.
+    A level without modes repeats the τ of the level below. Where a region is too narrow, often because of
+    one stray group, the bands' median eigenvalues stand in for their edges, which serves most groups.
     """
     r = number("r", r, least=1)
     times = np.full(diffusion.hierarchy.depth, diffusion.scale_times[0])
-    for band in diffusion.bands:
-        if band.start:
-            times[band.level :] = np.sqrt(band.start) * np.sqrt(band.end / r)
-        else:
-            times[:] = min(times[0], band.end / (2 * r))
+    times[:] = min(times[0], diffusion.bands[0].end / (2 * r))
+    for finer, band in pairwise(diffusion.bands):
+        start, end = band.start, band.end
+        if end < r * start:
+            start, end = 1 / np.median(finer.eigenvalues), 1 / np.median(band.eigenvalues)
+        times[band.level :] = np.sqrt(start) * np.sqrt(end / r)
     return np.maximum.accumulate(times)
 
 

@@ -147,6 +147,15 @@ def test_a_level_that_cannot_be_resolved_is_named():
     assert tl.suggest(tl.Hierarchy(["a", "b"])).resolved == (True,)
 
 
+def test_one_stray_category_does_not_spoil_the_suggestion_for_the_rest():
+    tree = even_tree(20, 8) | {"alone": ["stray"]}
+    suggestion = tl.suggest(tl.Hierarchy(tree))
+    dense = Dense(tree, suggestion.rho)
+    cosines = dense.cosines(suggestion.scale_times[1])
+    assert suggestion.resolved == (True, False)
+    assert cosines[dense.distance == 1].mean() >= 0.5 and cosines[dense.distance == 2].mean() <= 0.1
+
+
 @pytest.mark.parametrize(("rho", "fits"), [(8.0, False), (8.2, True), (12.2, True), (12.4, False)])
 def test_all_ranges_fit_only_near_rho_10(rho, fits):
     d = tl.Diffusion(tl.hkllt(), rho=rho)
