@@ -46,16 +46,9 @@ class LogSpan:
         if (chart.plot.x_range if side == "below" else chart.plot.y_range).start > self.zero:
             return
         gap = math.sqrt(self.zero * 10.0**self.low)
-        where = (
-            {"x": gap, "y": bk.Node.frame.bottom} if side == "below" else {"x": bk.Node.frame.left, "y": gap}
-        )
-        style = {
-            "text_align": "center",
-            "text_baseline": "middle",
-            "background_fill_color": chart.palette.paper,
-        }
+        x, y = (gap, chart.plot.y_range.start) if side == "below" else (chart.plot.x_range.start, gap)
         turn = 0 if side == "below" else math.pi / 2
-        chart.plot.add_layout(bk.Label(text="//", angle=turn, **where, **style, **chart.board.font(10)))
+        chart.text({"x": [x], "y": [y], "text": ["//"]}, 10, angle=turn, on_top=True)
 
 
 def lambda_span(scene: Scene, high: float = 0.5) -> LogSpan:

@@ -145,8 +145,22 @@ class Chart:
         self.draw(source, bk.Scatter(size=size, **style), tip, pick=pick)
 
     def text(
-        self, source: Any, size: float = 11, colour: Any = None, bold: bool = False, **style: Any
+        self,
+        source: Any,
+        size: float = 11,
+        colour: Any = None,
+        bold: bool = False,
+        *,
+        on_top: bool = False,
+        **style: Any,
     ) -> None:
+        """Labels. Those ``on_top`` cover what was drawn before them, on a patch of paper."""
+        if on_top:
+            style |= {
+                "background_fill_color": self.palette.paper,
+                "background_fill_alpha": 0.7,
+                "border_radius": 3,
+            }
         font = self.board.font(size, colour=colour) | {"text_font": value(FONT)}
         font["text_font_style"] = "bold" if bold else "normal"
         font["text_font_size"] = value(font["text_font_size"])
@@ -158,6 +172,8 @@ class Chart:
             "text_baseline": "middle",
         } | style
         self.draw(source, bk.Text(**font, **style))
+        if on_top:
+            self.plot.renderers[-1].level = "overlay"
 
     def key(self, entries: Sequence[tuple[str, str]], corner: str = "top_left", top: float = 2) -> None:
         """A legend of coloured (text, colour) lines in a corner, painted on the canvas so that it exports."""

@@ -70,7 +70,14 @@ def _view_low_pass(board: Board) -> None:
         chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3])
     chart.draw("cutoff", bk.Segment(x0="x", x1="x", y0=0, y1=1, line_color=ink, line_dash="dotted"), tip[:2])
     chart.text(
-        "cutoff", colour=ink, y=0.02, text="label", text_align="right", text_baseline="bottom", x_offset=-4
+        "cutoff",
+        colour=ink,
+        y=0.03,
+        on_top=True,
+        text="label",
+        text_align="right",
+        text_baseline="bottom",
+        x_offset=-4,
     )
     chart.line("response", ink, tip, 2.5, y="gain")
     chart.dots("bands", ["label", "share"], 9, y="share")

@@ -124,7 +124,6 @@ def graph_chart(board: Board, name: str = "") -> tuple[Chart, Layout]:
 def draw_labels(chart: Chart, layout: Layout, *, over_edges: bool = False) -> None:
     board = chart.board
     gap = (layout.node / 2 + 4) * board.zoom
-    backing = {"background_fill_color": board.palette.wash, "background_fill_alpha": 0.8, "border_radius": 3}
     styles: dict[str, dict[str, Any]] = {
         "above": {"text_baseline": "bottom", "y_offset": -gap + 2},
         "below": {"text_baseline": "top", "y_offset": gap - 1},
@@ -138,10 +137,13 @@ def draw_labels(chart: Chart, layout: Layout, *, over_edges: bool = False) -> No
             "y": layout.y[at],
             "text": [clip(board.scene.unit_labels[k]) for k in at],
         }
-        chart.text(labels, 11 if len(layout.x) <= 20 else 10, board.palette.ink, **styles[side])
-        if over_edges and not layout.ring:
-            chart.plot.renderers[-1].level = "overlay"
-            chart.plot.renderers[-1].glyph.update(**backing)
+        chart.text(
+            labels,
+            11 if len(layout.x) <= 20 else 10,
+            board.palette.ink,
+            on_top=over_edges and not layout.ring,
+            **styles[side],
+        )
 
 
 def node_columns(scene: Scene) -> dict[str, object]:
