@@ -32,7 +32,7 @@ _TEMPLATES.globals |= {
     "OFFLINE": OFFLINE,
 }
 _TEMPLATES.filters |= {"num": num, "percent": percent}
-_SCRIPTS = ("js/figures.js", "js/client.js", "js/controls.js", "js/forms.js", "js/menu.js")
+_SCRIPTS = ("js/repaint.js", "js/figures.js", "js/client.js", "js/controls.js", "js/forms.js", "js/menu.js")
 
 
 def figures_on(scene: Scene) -> list[Figure]:

@@ -37,7 +37,10 @@ def open_session() -> None:
             # In a thread, so that one visitor's large upload or export does not hold up the others.
             reply.text = await asyncio.to_thread(visitor.answer, new)
 
-        document.add_next_tick_callback(respond)
+        if visitor.is_quick(new):
+            reply.text = visitor.answer(new)
+        else:
+            document.add_next_tick_callback(respond)
 
     request.on_change("text", on_request)
     document.add_root(request)

@@ -91,7 +91,7 @@ class State(param.Parameterized):
             "scale": middle,
         }
         return (
-            {key: State.param[key].default for key in KEYS} | own | {"pauses": subject.sequence(sequence)[1]}
+            _DEFAULTS | own | {"pauses": subject.sequence(sequence)[1]}
         )
 
     def reset(self) -> None:
@@ -244,4 +244,5 @@ class State(param.Parameterized):
 
 
 KEYS = tuple(key for key in State.param if key != "name")
+_DEFAULTS = {key: State.param[key].default for key in KEYS}
 Notes = list[Message]

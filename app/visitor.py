@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 _LOG = logging.getLogger(__name__)
 _BACKGROUND = ThreadPoolExecutor(2, "trajlift")
+_FEW_CATEGORIES = 64
+_SLIDERS = {"rho", "tau", "latency"}
 # A change to one of these needs a new page.
 _LAYOUT = ("lang", "theme", "large", "page", "figure", "scales", "sequence", "window")
 
@@ -66,6 +68,15 @@ class Visitor:
         page = self._new_page(scene)
         notes = [scene.t.message(note) for note in self._opening_notes]
         return page.document(link, self._status(scene) | {"notes": notes}, **parts)
+
+    def is_quick(self, request: str) -> bool:
+        """Whether a request just moves sliders on a small list, which takes less time than a thread's turn."""
+        small = len(self.state.subject.names(1)) <= _FEW_CATEGORIES and self.state.page == "explainer"
+        try:
+            asked = json.loads(request) if small and len(request) < 500 else {"action": True}
+            return not (asked.get("action") or asked.get("mount")) and dict(asked["set"]).keys() <= _SLIDERS
+        except (ValueError, TypeError, KeyError, AttributeError):
+            return False
 
     def answer(self, request: str) -> str:
         """The JSON reply to a JSON request. There always is one, or the page would wait for ever."""

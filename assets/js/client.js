@@ -1,7 +1,7 @@
 // The request loop. One request is in flight at a time, and it asks only for the figures on screen.
 // The others catch up when they scroll into view, or one by one when nothing is moving.
 
-const QUIET = 300, POLL = 80, WATCH = 250, LINK = 320; // milliseconds
+const QUIET = 300, POLL = 80, WATCH = 250, LINK = 150; // milliseconds
 const boot = JSON.parse(byId("boot").textContent);
 const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
 const link = connect(boot, () => {
@@ -71,7 +71,7 @@ async function pump() {
   } finally {
     clearTimeout(slow);
     byId("working").hidden = true;
-    // Bokeh paints in the next frame. Waiting for it keeps replies from piling up behind the painting.
+    // Waiting for the next frame keeps the page from painting more often than the screen can show.
     await new Promise((resolve) => {
       requestAnimationFrame(resolve);
       setTimeout(resolve, 100); // a hidden tab has no frames
@@ -98,7 +98,7 @@ async function receive(reply, figures) {
     if (drawing) await figure.mount(drawing);
     figure.element.classList.toggle("waiting", waiting);
     if (waiting) Object.assign(figure, { version: -1, retry: performance.now() + POLL });
-    else figure.apply(reply.frames[figure.number]);
+    else await figure.apply(reply.frames[figure.number]);
   }
   showValues();
   if (step !== page.values.step) showStep();
@@ -107,15 +107,13 @@ async function receive(reply, figures) {
   rememberLink();
 }
 
-// Browsers limit how often the address may change, so a drag writes it a few times a second.
-let linkTimer, linkWritten = -Infinity;
+// Changing the address is slow, and browsers limit how often it may happen, so it waits for the value to rest.
+let linkTimer, linkPending;
 function rememberLink() {
+  if (page.query === undefined || location.protocol === "about:" || page.query === linkPending) return;
   clearTimeout(linkTimer);
-  if (page.query === undefined || location.protocol === "about:" || page.query === page.written) return;
-  const wait = linkWritten + LINK - performance.now();
-  if (wait > 0) return void (linkTimer = setTimeout(rememberLink, wait));
-  history.replaceState(null, "", `?${(page.written = page.query)}`);
-  linkWritten = performance.now();
+  linkPending = page.query;
+  linkTimer = setTimeout(() => history.replaceState(null, "", `?${linkPending}`), LINK);
 }
 
 function note(text, copyable) {
@@ -165,6 +163,7 @@ const watchers = Object.entries({ visible: "0px", near: "700px" }).map(
         for (const { target, isIntersecting } of entries) {
           const figure = page.figures.get(Number(target.dataset.figure));
           if (figure?.element === target) figure[flag] = isIntersecting;
+          if (flag === "visible") target.classList.toggle("away", !isIntersecting);
         }
         pump();
       },

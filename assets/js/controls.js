@@ -11,10 +11,13 @@ function showValues() {
     const key = input.dataset.key, text = page.shown[key] ?? page.values[key];
     if (input.editing || (unsent.has(key) && input.type !== "text")) continue;
     if (input.type === "checkbox") input.checked = text === "1";
-    else if (input.type !== "range") input.value = text?.length > 8 && Number(text) ? Number(Number(text).toPrecision(6)) : text;
-    else if (input.getAttribute("aria-valuetext") !== text || stopsOf(input)[input.value] !== text) {
+    else if (input.type === "range") {
+      if (input.ariaValueText === (text || "?") && input.placed === input.value) continue;
       input.value = nearest(stopsOf(input), Number(text));
-      input.setAttribute("aria-valuetext", text || "?");
+      Object.assign(input, { ariaValueText: text || "?", placed: input.value });
+    } else {
+      const brief = input.inputMode && text.length > 8 ? String(Number(Number(text).toPrecision(6))) : text;
+      if (input.value !== brief) input.value = brief;
     }
   }
   for (const group of all("[data-many]")) {

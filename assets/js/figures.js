@@ -32,15 +32,17 @@ class Figure {
     for (const model of this.document.all_models) {
       if (model.type === "ColumnDataSource") this.sources.set(model.name ?? model.id, model);
     }
+    this.views.forEach(lighten);
+    for (const place of places) place.classList.add("drawn");
     this.mounted = true;
   }
 
   // Parts of a frame may fill different columns of one source, so each source is set once, after all of them.
-  apply(parts) {
-    const changed = new Map();
+  async apply(parts) {
+    const changed = new Map(), sentences = [];
     for (const [name, value] of parts.flatMap(Object.entries)) {
       if (typeof value === "string" || name === "table") {
-        this.write(name, value);
+        sentences.push([name, value]);
         continue;
       }
       for (const [key, column] of Object.entries(value)) {
@@ -50,10 +52,13 @@ class Figure {
         changed.set(name, { ...changed.get(name), [key]: decode(column) });
       }
     }
-    for (const [name, columns] of changed) {
-      const source = this.sources.get(name);
-      source?.setv({ data: { ...columnsOf(source), ...columns } }, { check_eq: false });
-    }
+    await repaint(this.views, () => {
+      for (const [name, columns] of changed) {
+        const source = this.sources.get(name);
+        source?.setv({ data: { ...columnsOf(source), ...columns } }, { check_eq: false });
+      }
+    });
+    for (const [name, value] of sentences) this.write(name, value);
   }
 
   write(name, value) {

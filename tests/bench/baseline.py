@@ -11,6 +11,7 @@ from trajlift_app.scene import Scene
 from trajlift_app.state import State
 
 hv.extension("bokeh")
+hv.renderer("bokeh").webgl = False  # without a GPU, WebGL would slow the baseline unfairly
 STATE = State()
 SLIDERS = {
     "rho": pn.widgets.FloatSlider(name="rho", start=1, end=100, step=0.01, value=10),

@@ -8,7 +8,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from tests.bench.report import Row
-from tests.driver import NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
+from tests.driver import NO_CHROMIUM, QUIET, Reader, fetch, find_chromium, panel_serve
 from tests.oracle import even_tree
 
 HERE = Path(__file__).parent
@@ -18,7 +18,7 @@ SLIDERS = {
     "rho": ("ρ", 2, 80, 30, (3, 4)),
     "latency": ("latency", 1, 17, 20, (9, 10)),
 }
-MOVES, DRAGS, VISITS = 11, 7, 5
+MOVES, DRAGS, VISITS = 15, 7, 5
 
 
 def cpu(process):
@@ -82,10 +82,11 @@ def run():
             plain = updates(page := visit(browser, server)[0])
             page.context.close()
         with panel_serve() as server:
+            fetch(server.url.removesuffix("app") + "static/js/bokeh.min.js")  # waits until it has started
             cold, (first, spent) = visits(browser, server)
-            detail = f"{first:.0f} ms / {plain_first:.0f} ms; {cold[0]:.0f} ms just after start-up"
+            detail = f"{first:.0f} ms / {plain_first:.0f} ms; {cold[0]:.0f} ms for the first visitor"
             yield Row("First figure: ours / baseline", first / plain_first, "x", at_most=0.333, detail=detail)
-            detail = f"baseline {plain_cpu:.2f} s; {cold[1]:.2f} s just after start-up"
+            detail = f"baseline {plain_cpu:.2f} s; {cold[1]:.2f} s for the first visitor"
             yield Row("Server CPU for one visit, figures 1 to 16", spent, "s", at_most=0.5, detail=detail)
             yield from sliders(visit(browser, server)[0], plain)
 

@@ -2,26 +2,21 @@
 window.bench = {
   last: { any: 0, shown: 0 },
   painted: new Set(),
-  watched: new WeakSet(),
   plots: () => (window.Bokeh?.index ? [...Bokeh.index.all_views()].filter((view) => view.repainted) : []),
   sleep: (ms) => new Promise((done) => setTimeout(done, ms)),
 
   // A paint counts once the frame that holds it has been rendered: a message posted in it runs just after.
-  watch() {
-    for (const view of this.plots().filter((view) => !this.watched.has(view))) {
-      this.watched.add(view);
-      view.repainted.connect(() => {
-        const channel = new MessageChannel();
-        channel.port1.onmessage = () => {
-          const now = (this.last.any = performance.now()), box = view.el.getBoundingClientRect();
-          if (view.model.renderers.some((renderer) => renderer.data_source?.get_length() > 100)) this.first ??= now;
-          if (box.bottom <= 0 || box.top >= innerHeight) return;
-          this.last.shown = now;
-          this.painted.add(view.model.name?.match(/figure-\d+/)[0] ?? view.model.id);
-        };
-        channel.port2.postMessage(0);
-      });
-    }
+  record(view) {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => {
+      const now = (this.last.any = performance.now()), box = view.el.getBoundingClientRect();
+      if (view.model.renderers.some((renderer) => renderer.data_source?.get_length() > 100)) this.first ??= now;
+      if (box.bottom <= 0 || box.top >= innerHeight) return;
+      this.last.shown = now;
+      this.painted.add(view.model.name?.match(/figure-\d+/)[0] ?? view.model.id);
+    };
+    if (this.inFrame) channel.port2.postMessage(0);
+    else requestAnimationFrame(() => channel.port2.postMessage(0));
   },
 
   move(key, value) {
@@ -33,7 +28,6 @@ window.bench = {
 
   // From a move until the last paint on screen. It waits for silence, so that no late paint is missed.
   async time(key, value) {
-    this.watch();
     this.painted.clear();
     const start = performance.now();
     this.move(key, value);
@@ -53,4 +47,22 @@ window.bench = {
     return this.time(key, to * 1.15);
   },
 };
-const looking = setInterval(() => (bench.first ? clearInterval(looking) : bench.watch()), 4);
+const nextFrame = requestAnimationFrame;
+window.requestAnimationFrame = (callback) =>
+  nextFrame((time) => {
+    bench.inFrame = true;
+    try {
+      callback(time);
+    } finally {
+      bench.inFrame = false;
+    }
+  });
+const looking = setInterval(() => {
+  if (!window.Bokeh?.require) return;
+  clearInterval(looking);
+  const { prototype } = Bokeh.require("models/plots/plot_canvas").PlotView, paint = prototype._actual_paint;
+  prototype._actual_paint = function () {
+    paint.call(this);
+    bench.record(this);
+  };
+}, 1);
