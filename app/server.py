@@ -5,6 +5,7 @@ documents of their own in the browser, so a session costs the server next to not
 """
 
 import asyncio
+import contextlib
 from urllib.parse import urlencode
 
 import bokeh
@@ -37,6 +38,8 @@ def open_session() -> None:
             # In a thread, so that one visitor's large upload or export does not hold up the others.
             reply.text = await asyncio.to_thread(visitor.answer, new)
 
+        if not old:
+            _send_at_once(document)
         if visitor.is_quick(new):
             reply.text = visitor.answer(new)
         else:
@@ -52,6 +55,13 @@ def open_session() -> None:
     head, _, foot = visitor.document("server", bokeh_url=url, tail=_CONNECT).rpartition(_CONNECT)
     document.template = _TEMPLATE
     document.template_variables.update(head=head, foot=foot)
+
+
+def _send_at_once(document: Document) -> None:
+    """Turn off Nagle's algorithm. A reply is three small frames, and in a drag it would hold two for 40 ms."""
+    for connection in getattr(document.session_context.session, "_subscribed_connections", ()):
+        with contextlib.suppress(AttributeError):  # Bokeh has no public way to the socket
+            connection._socket.set_nodelay(True)
 
 
 def warm_up() -> None:

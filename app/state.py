@@ -90,9 +90,7 @@ class State(param.Parameterized):
             "tau": middle,
             "scale": middle,
         }
-        return (
-            _DEFAULTS | own | {"pauses": subject.sequence(sequence)[1]}
-        )
+        return _DEFAULTS | own | {"pauses": subject.sequence(sequence)[1]}
 
     def reset(self) -> None:
         """Go back to the opening values, but keep the list and how the page is presented."""

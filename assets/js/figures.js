@@ -45,19 +45,15 @@ class Figure {
         sentences.push([name, value]);
         continue;
       }
-      for (const [key, column] of Object.entries(value)) {
+      const source = this.sources.get(name);
+      for (const [key, column] of source ? Object.entries(value) : []) {
         const slot = `${name}\n${key}`;
         if (this.received.get(slot) === column) continue;
         this.received.set(slot, column);
-        changed.set(name, { ...changed.get(name), [key]: decode(column) });
+        changed.set(source, { ...changed.get(source), [key]: decode(column) });
       }
     }
-    await repaint(this.views, () => {
-      for (const [name, columns] of changed) {
-        const source = this.sources.get(name);
-        source?.setv({ data: { ...columnsOf(source), ...columns } }, { check_eq: false });
-      }
-    });
+    await repaint(this.views, changed);
     for (const [name, value] of sentences) this.write(name, value);
   }
 

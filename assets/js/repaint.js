@@ -18,18 +18,24 @@ function lighten(plot) {
 
 const glyphRenderers = (plot) => [...plot.renderer_views.values()].filter((view) => view.glyph && view.model.level === "overlay");
 
-// Run a change of data, and paint what it touched at once, without measuring the axes again.
-async function repaint(plots, change) {
-  const touched = new Set(), renderers = plots.flatMap(glyphRenderers);
-  for (const renderer of renderers) renderer.update_data = () => touched.add(renderer);
-  try {
-    change();
-  } finally {
-    for (const renderer of renderers) delete renderer.update_data;
-  }
+function columnsUsedBy(renderer) {
+  const specs = [...renderer.glyph.model].filter((property) => !property.is_unset).map((property) => property.get_value());
+  return specs.map((spec) => spec?.field ?? spec?.expr?.field).filter(Boolean);
+}
+
+// Set some columns of some sources, and paint the glyphs that use them at once, without measuring the axes again.
+async function repaint(plots, changes) {
+  const renderers = plots.flatMap(glyphRenderers);
+  for (const renderer of renderers) renderer.update_data = nothing;
+  for (const [source, columns] of changes) source.setv({ data: { ...columnsOf(source), ...columns } }, { check_eq: false });
+  for (const renderer of renderers) delete renderer.update_data;
+  const touched = renderers.filter((renderer) => {
+    const columns = changes.get(renderer.model.data_source);
+    return columns && (renderer.uses ??= columnsUsedBy(renderer)).some((key) => key in columns);
+  });
   for (const renderer of touched) await renderer.set_data();
   for (const plot of plots) {
-    const own = [...touched].filter((renderer) => renderer.plot_view === plot);
+    const own = touched.filter((renderer) => renderer.plot_view === plot);
     if (!own.length) continue;
     const stretches = [plot.model.x_range, plot.model.y_range].some((range) => range.type !== "Range1d");
     if (stretches) plot._range_manager.update_dataranges();

@@ -34,6 +34,7 @@ class Line:
         token = re.search(r'"token":"([^"]+)"', page)[1]
         address = HTTPRequest(f"ws{url[4:]}/ws", headers={"Origin": url.removesuffix("/app")})
         self.socket, self.count = await websocket_connect(address, subprotocols=["bokeh", token]), 0
+        self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.read("ACK")
         await self.write("PULL-DOC-REQ", {})
         self.request = (await self.read("PULL-DOC-REPLY"))["doc"]["roots"][0]["id"]
