@@ -224,7 +224,9 @@ class Chart:
         if isinstance(glyph, bk.Line):
             return glyph.clone(line_alpha=0.3, line_width=glyph.line_width + 1.5)
         if isinstance(glyph, bk.HBar):
-            return glyph.clone(fill_color=self.palette.muted, fill_alpha=0.3, line_color=None, height=1.4 * glyph.height)
+            return glyph.clone(
+                fill_color=self.palette.muted, fill_alpha=0.3, line_color=None, height=1.4 * glyph.height
+            )
         if isinstance(glyph, bk.Scatter):
             return glyph.clone(fill_alpha=0.3, line_alpha=0.3)
         return None

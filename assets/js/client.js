@@ -67,7 +67,7 @@ async function pump() {
   };
   const slow = changing && setTimeout(() => (byId("working").hidden = false), 500);
   try {
-    await receive(await link(request), figures);
+    await receive(await link(request), figures, changing);
   } finally {
     clearTimeout(slow);
     byId("working").hidden = true;
@@ -82,7 +82,7 @@ async function pump() {
   }
 }
 
-async function receive(reply, figures) {
+async function receive(reply, figures, changing) {
   for (const figure of figures) figure.version = page.version;
   if (reply.failed) {
     page.watch = false;
@@ -100,7 +100,7 @@ async function receive(reply, figures) {
     if (waiting) Object.assign(figure, { version: -1, retry: performance.now() + POLL });
     else await figure.apply(reply.frames[figure.number]);
   }
-  showValues();
+  showValues(changing);
   if (step !== page.values.step) showStep();
   reply.notes?.forEach((text) => note(text));
   if (reply.file) save(reply.file.name, new Blob([bytesOf(reply.file.data)]));

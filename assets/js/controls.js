@@ -1,13 +1,16 @@
 // Native controls, keys and play. They send text to the state, and show the text that comes back.
 
 const SWEEP = 9000; // milliseconds for play to cross the whole τ slider
+const REST = 2000; // milliseconds after its last move until a slider counts as let go
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const stopsOf = (slider) => (slider.stops ??= slider.dataset.stops.split(" "));
 const nearest = (values, to) => values.reduce((best, value, at) => (Math.abs(value - to) < Math.abs(values[best] - to) ? at : best), 0);
 
-function showValues() {
+// While values are changing, sliders off screen wait to catch up with their figures.
+function showValues(onScreenOnly = false) {
   const unsent = new Set(page.changes.map(([key]) => key));
   for (const input of all("[data-key]")) {
+    if (onScreenOnly && input.closest(".away .slider")) continue;
     const key = input.dataset.key, text = page.shown[key] ?? page.values[key];
     if (input.editing || (unsent.has(key) && input.type !== "text")) continue;
     if (input.type === "checkbox") input.checked = text === "1";
@@ -46,6 +49,14 @@ function showStep(moving = true) {
   }
 }
 
+let resting;
+function slide(key, value) {
+  set(key, value);
+  document.body.classList.toggle("sliding", true);
+  clearTimeout(resting);
+  resting = setTimeout(() => document.body.classList.remove("sliding"), REST);
+}
+
 let playing = null;
 function stopPlaying() {
   if (playing === null) return;
@@ -64,7 +75,7 @@ function togglePlay() {
   const advance = () => {
     const travelled = ((performance.now() - began) / SWEEP) * last;
     const at = Math.min(last, Math.round(from + Math.floor(travelled / stride) * stride));
-    if (at !== sent && byId("bar-tau")) set("tau", stops[(byId("bar-tau").value = sent = at)]);
+    if (at !== sent && byId("bar-tau")) slide("tau", stops[(byId("bar-tau").value = sent = at)]);
     playing = at < last ? requestAnimationFrame(advance) : null;
   };
   byId("play").ariaPressed = true;
@@ -74,7 +85,7 @@ function togglePlay() {
 document.addEventListener("input", ({ target }) => {
   const key = target.dataset.key;
   if (key === "tau") stopPlaying();
-  if (key && target.type === "range") set(key, stopsOf(target)[target.value]);
+  if (key && target.type === "range") slide(key, stopsOf(target)[target.value]);
   else if (key && target.type === "text") target.editing = true;
 });
 

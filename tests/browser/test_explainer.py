@@ -67,6 +67,7 @@ def test_a_click_chooses_the_word_everywhere_and_marks_have_tooltips(visit):
     page.page.mouse.move(*page.place(4, 1, 0))
     tooltip = page.page.locator(".bk-tooltip-content", has_text="grandmother – aunt")
     assert "cosine 0.7379" in tooltip.inner_text()
+    assert abs(tooltip.bounding_box()["y"] - page.place(4, 1, 0)[1]) < 60
 
 
 def test_play_sweeps_and_stops_at_once(visit):
@@ -124,3 +125,20 @@ def test_the_probe_refits(visit):
         "!document.querySelector('figcaption').textContent.includes('100% from their')"
     )
     assert abs(page.figure(14)["accuracy"]["accuracy"] - 0.5).max() < 0.1
+
+
+def test_the_pixels_after_moves_are_those_of_a_fresh_page(visit):
+    """The short cut that paints new data must draw what Bokeh's own full paint does, off screen too."""
+    canvases = """(number) => [...Bokeh.index].filter((view) => view.model.name?.split("-")[1] == number)
+      .map((view) => view.canvas_view.overlays.canvas.toDataURL())"""
+    moved = visit().settle(everything=True)
+    for control, value in (("bar-rho", 60), ("bar-tau", 9), ("fig9-latency", 18), ("bar-rho", 4)):
+        moved.slide(control, value)
+    fresh = visit(moved.settle(everything=True).query())
+    for number in range(1, 14):
+        drawn = moved.look_at(number).page.evaluate(canvases, number)
+        fresh.look_at(number).page.evaluate(
+            "Promise.all([...Bokeh.index].map((view) => view.request_repaint?.()))"
+        )
+        fresh.page.wait_for_timeout(100)
+        assert drawn and drawn == fresh.settle().page.evaluate(canvases, number), number
