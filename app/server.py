@@ -58,7 +58,7 @@ def open_session() -> None:
 
 
 def _send_at_once(document: Document) -> None:
-    """Turn off Nagle's algorithm. A reply is three small frames, and in a drag it would hold two for 40 ms."""
+    """Turn off Nagle's algorithm, which in a drag holds two of a reply's three frames for 40 ms."""
     for connection in getattr(document.session_context.session, "_subscribed_connections", ()):
         with contextlib.suppress(AttributeError):  # Bokeh has no public way to the socket
             connection._socket.set_nodelay(True)

@@ -70,7 +70,7 @@ class Visitor:
         return page.document(link, self._status(scene) | {"notes": notes}, **parts)
 
     def is_quick(self, request: str) -> bool:
-        """Whether a request just moves sliders on a small list, which takes less time than a thread's turn."""
+        """Whether a request just moves sliders on a small list, and so is not worth a thread."""
         small = len(self.state.subject.names(1)) <= _FEW_CATEGORIES and self.state.page == "explainer"
         try:
             asked = json.loads(request) if small and len(request) < 500 else {"action": True}
