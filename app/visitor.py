@@ -72,8 +72,10 @@ class Visitor:
     def is_quick(self, request: str) -> bool:
         """Whether a request just moves sliders on a small list, and so is not worth a thread."""
         small = len(self.state.subject.names(1)) <= _FEW_CATEGORIES and self.state.page == "explainer"
+        if not small or len(request) > 500:
+            return False
         try:
-            asked = json.loads(request) if small and len(request) < 500 else {"action": True}
+            asked = json.loads(request)
             return not (asked.get("action") or asked.get("mount")) and dict(asked["set"]).keys() <= _SLIDERS
         except (ValueError, TypeError, KeyError, AttributeError):
             return False
