@@ -1,0 +1,48 @@
+"""A program or script written against a release keeps working. surface.json records the latest release."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.released.surface import COMMANDS, DOCUMENTED, MODULES, describe, flags
+
+RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text(encoding="utf-8"))
+
+
+def accepts_every_call(now, then):
+    """Positions and defaults are unchanged, and anything new is optional."""
+
+    def positional(parameters):
+        return [p for p in parameters if not p.startswith("*")]
+
+    return (
+        positional(now)[: len(positional(then))] == positional(then)
+        and set(then) <= set(now)
+        and all("=" in p or p in ("*", "**") for p in set(now) - set(then))
+    )
+
+
+def test_the_comparison_notices_a_break():
+    then = ["a", "b=1", "*, c=2"]
+    assert accepts_every_call(["a", "b=1", "d=0", "*, c=2", "*, e=3"], then)
+    for now in (["b=1", "a", "*, c=2"], ["a", "b=2", "*, c=2"], ["a", "b=1"], [*then, "*, needed"]):
+        assert not accepts_every_call(now, then)
+
+
+@pytest.mark.parametrize("module", [*MODULES, *DOCUMENTED])
+def test_released_names_and_parameters_remain(module):
+    if module.endswith(".nn"):
+        pytest.importorskip("torch", reason="PyTorch is absent: run make train-extra")
+    now, then = describe(module), RELEASED[module]
+    assert sorted(then.keys() - now.keys()) == []
+    assert [name for name in then if then[name] and not accepts_every_call(now[name], then[name])] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_released_flags_remain(command):
+    now, then = flags(command), RELEASED[f"trajlift {command}"]
+    for flag, (default, choices, required) in then.items():
+        assert now[flag][0] == default and set(choices or ()) <= set(now[flag][1] or choices or ()), flag
+        assert required or not now[flag][2], flag
+    assert [flag for flag in now.keys() - then.keys() if now[flag][2]] == []
