@@ -1,15 +1,14 @@
 """The maths of TrajLift: heat diffusion on a word hierarchy, lengthened by the pause after each word.
 
-Importing this package loads numpy and nothing heavier.
+Importing this package loads numpy and the method alone. The readers and writers, the classifier and the
+word vectors each load on first use.
 """
+
+import importlib
+from typing import TYPE_CHECKING, Any
 
 from .bands import Band
 from .diffusion import Diffusion, entropy
-from .files.hierarchies import inspect_hierarchy, read_hierarchy
-from .files.recall_table import read_recalls
-from .files.results import write_lifted, write_summary
-from .files.settings import Settings
-from .files.source import Limits
 from .fusion import Fusion
 from .hierarchy import Hierarchy, hkllt
 from .lift import Lifted, LiftedBatch, TrajLift
@@ -17,6 +16,17 @@ from .messages import InputError, UnknownWordError
 from .recalls import Recall, Recalls
 from .suggestion import Suggestion, level_times, suggest
 from .summary import Summary, summarize
+
+if TYPE_CHECKING:
+    from .files import (
+        Limits,
+        Settings,
+        inspect_hierarchy,
+        read_hierarchy,
+        read_recalls,
+        write_lifted,
+        write_summary,
+    )
 
 __all__ = [
     "Band",
@@ -45,3 +55,15 @@ __all__ = [
     "write_lifted",
     "write_summary",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("classifier", "examples", "files", "vectors"):
+        return importlib.import_module(f"{__name__}.{name}")
+    if name in __all__:
+        return getattr(importlib.import_module(f"{__name__}.files"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from . import bands as _bands
 from ._checks import Floats, Ints, durations, floats, number, one_per_word
 from ._solver import solve
+from .defaults import RHO
 from .hierarchy import Hierarchy
 from .messages import InputError
 
@@ -31,7 +32,7 @@ class Diffusion:
     0.404683
     """
 
-    def __init__(self, hierarchy: Hierarchy, *, rho: float = 10.0) -> None:
+    def __init__(self, hierarchy: Hierarchy, *, rho: float = RHO) -> None:
         if not isinstance(hierarchy, Hierarchy):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
         self._hierarchy, self._rho = hierarchy, number("rho", rho, least=1)

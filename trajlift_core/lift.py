@@ -3,7 +3,7 @@
 τ̃ = τ_s (1 + γ φ(δ)),    γ = (r − 1)/φ(δ90),    z_mod = exp(−τ̃L) e_v,    Δz = z_mod − z(τ_s)
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._checks import Floats, Ints, durations, number, one_per_word
+from .defaults import CAP, P90, RHO, R
 from .diffusion import Diffusion
 from .fusion import Fusion, fuse, layer_norm
 from .hierarchy import Hierarchy
@@ -65,14 +66,14 @@ class TrajLift:
         hierarchy: Hierarchy | Diffusion,
         *,
         rho: float | None = None,
-        p90: float = 12.0,
-        r: float = 3.0,
-        cap: float | None = 20.0,
+        p90: float = P90,
+        r: float = R,
+        cap: float | None = CAP,
         scale_times: ArrayLike | None = None,
         phi: Callable[[Floats], ArrayLike] | None = None,
     ) -> None:
         if not isinstance(hierarchy, Diffusion):
-            self.diffusion = Diffusion(hierarchy, rho=10.0 if rho is None else rho)
+            self.diffusion = Diffusion(hierarchy, rho=RHO if rho is None else rho)
         elif rho in (None, hierarchy.rho):
             self.diffusion = hierarchy
         else:
@@ -115,9 +116,10 @@ class TrajLift:
     def times(self, pauses: ArrayLike) -> Floats:
         """τ̃ for each pause and scale, shaped (…, S). An unknown pause (NaN) leaves τ as it is."""
         signal = self._signal(pauses)
-        stretch, known = np.ones(signal.shape), ~np.isnan(signal)
-        stretch[known] += self.gamma * self._phi(signal[known])
-        return durations("1 + γ·φ(pauses)", stretch)[..., None] * self.scale_times
+        stretch, known = np.ones((*signal.shape, len(self.scale_times))), ~np.isnan(signal)
+        stretch[known] += self._gammas() * self._phi(signal[known])[:, None]
+        durations("1 + γ·φ(pauses)", stretch.min(axis=-1))
+        return stretch * self.scale_times
 
     def lift(self, words: Iterable[str], pauses: ArrayLike) -> Lifted:
         """Lift one sequence. ``pauses[k]`` is the pause in seconds after ``words[k]``, or NaN."""
@@ -125,27 +127,21 @@ class TrajLift:
         signal = self._signal(pauses).copy()
         one_per_word("pauses", signal, len(spelled))
         times = self.times(signal)
-        each = [word for word in spelled for _ in self.scale_times]
-        shape = (*times.shape, len(self.hierarchy))
-        modulated = self.diffusion.heat(each, times.ravel())
-        residual = self.diffusion.change(each, np.tile(self.scale_times, len(spelled)), times.ravel())
-        return Lifted(spelled, signal, times, modulated.reshape(shape), residual.reshape(shape))
+        return Lifted(spelled, signal, times, modulated(self, spelled, times), residual(self, spelled, times))
 
     def lift_batch(self, sequences: Iterable[Any]) -> LiftedBatch:
         """Lift `Recalls`, or any ``(words, pauses)`` pairs, into padded arrays."""
-        lifted = []
-        for at, sequence in enumerate(sequences):
-            words, pauses = (sequence.words, sequence.pauses) if hasattr(sequence, "words") else sequence
-            try:
-                lifted.append(self.lift(words, pauses))
-            except InputError as error:
-                raise InputError("Sequence {at}: {cause}", at=at, cause=error.message) from None
+        lifted = list(lift_each(self, sequences))
         lengths = np.array([len(one.words) for one in lifted], dtype=np.intp)
         mask = np.arange(lengths.max(initial=0)) < lengths[:, None]
-        modulated, residual = np.zeros((2, *mask.shape, len(self.scale_times), len(self.hierarchy)))
+        arrays = np.zeros((2, *mask.shape, len(self.scale_times), len(self.hierarchy)))
         for at, one in enumerate(lifted):
-            modulated[at, mask[at]], residual[at, mask[at]] = one.modulated, one.residual
-        return LiftedBatch(modulated, residual, lengths, mask)
+            arrays[:, at, mask[at]] = one.modulated, one.residual
+        return LiftedBatch(arrays[0], arrays[1], lengths, mask)
+
+    def _gammas(self) -> float | Floats:
+        """γ for all scales, or one for each."""
+        return self.gamma
 
     def _signal(self, pauses: ArrayLike) -> Floats:
         return durations("pauses", pauses, unknown=True, signed=self.phi is not None)
@@ -158,3 +154,25 @@ class TrajLift:
         value = number("p90", p90, least=0, exclusive=True)
         number("phi(p90)", self._phi(np.array([value]))[0], least=0, exclusive=True)
         return value
+
+
+def modulated(lift: TrajLift, words: Sequence[str], times: Floats) -> Floats:
+    """z_mod of K words at their times τ̃ (K, S), shaped (K, S, N)."""
+    each = [word for word in words for _ in lift.scale_times]
+    return lift.diffusion.heat(each, times.ravel()).reshape(*times.shape, len(lift.hierarchy))
+
+
+def residual(lift: TrajLift, words: Sequence[str], times: Floats) -> Floats:
+    """Δz of K words at their times τ̃ (K, S), shaped (K, S, N)."""
+    each, starts = [word for word in words for _ in lift.scale_times], np.tile(lift.scale_times, len(words))
+    return lift.diffusion.change(each, starts, times.ravel()).reshape(*times.shape, len(lift.hierarchy))
+
+
+def lift_each(lift: TrajLift, sequences: Iterable[Any]) -> Iterator[Lifted]:
+    """Lift `Recalls`, or ``(words, pauses)`` pairs, one at a time. An error names its sequence."""
+    for at, sequence in enumerate(sequences):
+        words, pauses = (sequence.words, sequence.pauses) if hasattr(sequence, "words") else sequence
+        try:
+            yield lift.lift(words, pauses)
+        except InputError as error:
+            raise InputError("Sequence {at}: {cause}", at=at, cause=error.message) from None

@@ -1,20 +1,23 @@
 """Recalled sequences, held by column."""
 
 import operator
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ._checks import Floats, Ints
+from ._checks import Floats, Ints, durations, one_per_word
+from .defaults import CAP
+from .findings import FINDINGS, Flags, examine
 from .hierarchy import Hierarchy
-from .messages import InputError
+from .messages import InputError, Message
 
 if TYPE_CHECKING:
-    from .files.report import Report
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,134 +40,176 @@ class Recall:
         return len(self.words)
 
 
+class Entries(NamedTuple):
+    """All that was said, on the list or not, with one entry per source row and the sequences end to end."""
+
+    sequence: Ints  # ascending from 0
+    words: Ints  # positions in the hierarchy, or -1
+    written: NDArray[np.object_]  # the source's own spelling
+    pauses: Floats  # positive, or NaN
+    rows: Ints
+    findings: Flags
+
+    def take(self, at: Any) -> "Entries":
+        return Entries._make(column[at] for column in self)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Recalls:
-    """The sequences of a file in order of first appearance, as `read_recalls` gives them.
+    """Sequences of recalled words, from `from_lists` or `read_recalls`.
 
     Indexing and iteration give `Recall`. A sequence with no word on the list is there too, empty.
 
     Attributes:
-        report: What became of every row of the file. A subset keeps the whole file's report.
+        ids: Each sequence's value in each of ``id_columns``.
+        report: What became of every row of the file, or None without a file. A subset keeps it whole.
     """
 
     hierarchy: Hierarchy
     id_columns: tuple[str, ...]
-    report: "Report"
-    # An entry is a source row of some sequence, on the list or not. Sequence k has entries _bounds[k:k + 2].
-    _entries: Ints  # positions in the report's table
-    _bounds: Ints
+    ids: tuple[tuple[str, ...], ...]
+    entries: Entries
+    report: Any = None
+
+    @classmethod
+    def from_lists(
+        cls,
+        hierarchy: Hierarchy,
+        words: Iterable[Iterable[str]],
+        pauses: Iterable[ArrayLike] | None = None,
+        *,
+        ids: Iterable[object] | None = None,
+    ) -> "Recalls":
+        """Recalls from one list of words per sequence, and the pause in seconds after each word.
+
+        A pause of None, NaN or 0 is unknown. Words off the list are left out as in a file, with a warning.
+        ``ids`` names the sequences, by default 1, 2, and so on.
+
+        >>> from trajlift_core import hkllt
+        >>> Recalls.from_lists(hkllt(), words=[["Desk", "lamp"]], pauses=[[2.5, None]]).preview()
+        'desk, 2.5 s, lamp'
+        """
+        if not isinstance(hierarchy, Hierarchy):
+            raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
+        said = [_word_list(at, sequence) for at, sequence in enumerate(words)]
+        names = list(range(1, len(said) + 1) if ids is None else ids)
+        timed = [np.full(len(sequence), np.nan) for sequence in said] if pauses is None else list(pauses)
+        for name, given in (("ids", names), ("pauses", timed)):
+            if len(given) != len(said):
+                raise InputError(
+                    "There are {count} sequences of words, but {found} of {name}.",
+                    count=len(said),
+                    found=len(given),
+                    name=name,
+                )
+        arrays = [durations(f"pauses[{at}]", values, unknown=True) for at, values in enumerate(timed)]
+        for at, array in enumerate(arrays):
+            one_per_word(f"pauses[{at}]", array, len(said[at]))
+        written, seconds = np.array([w for one in said for w in one], object), np.concatenate([[], *arrays])
+        found = np.array([hierarchy.index(word) if word in hierarchy else -1 for word in written], np.intp)
+        if off_list := list(dict.fromkeys(written[found < 0])):
+            note = Message("Words that are not on the list, left out")
+            warnings.warn(f"{note}: {', '.join(map(repr, off_list[:10]))}.", stacklevel=2)
+        sequence = np.repeat(np.arange(len(said)), [len(one) for one in said])
+        findings = examine(sequence, found, written == "", seconds, CAP)
+        known, rows = np.where(seconds > 0, seconds, np.nan), np.arange(1, len(found) + 1)
+        entries = Entries(sequence, found, written, known, rows, findings)
+        return cls(hierarchy, ("id",), tuple((str(name),) for name in names), entries)
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1
+        return len(self.ids)
 
     def __iter__(self) -> Iterator[Recall]:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int) -> Recall:
-        at = range(len(self))[operator.index(index)]
+        at, entries = range(len(self))[operator.index(index)], self.entries
         start, stop = self._bounds[at : at + 2]
-        kept = start + np.flatnonzero(self._words[start:stop] >= 0)
-        words = tuple(self.hierarchy.words[word] for word in self._words[kept].tolist())
-        return Recall(self.ids[at], words, self._pauses[kept], tuple(self._rows[kept].tolist()))
+        kept = start + np.flatnonzero(entries.words[start:stop] >= 0)
+        words = tuple(self.hierarchy.words[word] for word in entries.words[kept].tolist())
+        return Recall(self.ids[at], words, entries.pauses[kept], tuple(entries.rows[kept].tolist()))
 
     def __repr__(self) -> str:
-        return f"<Recalls: {len(self)} sequences, {len(self._entries)} rows>"
-
-    @cached_property
-    def ids(self) -> tuple[tuple[str, ...], ...]:
-        """The id of each sequence."""
-        parts = [self._id_cells(at) for at in range(len(self.id_columns))]
-        return tuple(zip(*parts, strict=True)) if parts else ((),) * len(self)
+        return f"<Recalls: {len(self)} sequences, {len(self.entries.rows)} rows>"
 
     @property
     def lengths(self) -> Ints:
         """The number of on-list words in each sequence."""
-        return np.bincount(self._sequence[self._words >= 0], minlength=len(self))
+        return np.bincount(self.entries.sequence[self.entries.words >= 0], minlength=len(self))
 
     @property
     def known_pauses(self) -> Floats:
         """Every known pause in seconds, also those next to off-list words."""
-        return self._pauses[~np.isnan(self._pauses)]
+        return self.entries.pauses[~np.isnan(self.entries.pauses)]
 
     def subset(self, indices: ArrayLike) -> "Recalls":
         """The sequences at these positions, in this order, or those where a mask is true."""
         wanted = np.asarray(indices)
         chosen = np.arange(len(self))[wanted if wanted.size else []].reshape(-1)
         sizes = np.diff(self._bounds)[chosen]
-        bounds = np.concatenate([[0], np.cumsum(sizes)])
-        at = np.arange(bounds[-1]) + np.repeat(self._bounds[chosen] - bounds[:-1], sizes)
-        return replace(self, _entries=self._entries[at], _bounds=bounds)
+        at = np.arange(sizes.sum()) + np.repeat(self._bounds[chosen] - (sizes.cumsum() - sizes), sizes)
+        entries = self.entries.take(at)._replace(sequence=np.repeat(np.arange(len(chosen)), sizes))
+        return replace(self, ids=tuple(self.ids[k] for k in chosen), entries=entries)
 
     def per_sequence(self, column: str) -> list[str]:
         """Each sequence's value in a source column, such as a label. It may be written just once."""
-        table = self.report._table
-        name = table.find(column)
-        ids = dict(zip(self.id_columns, self.report._ids, strict=True))
-        cells = ids.get(name, table.column(name)).take(self._entries)
-        filled = np.flatnonzero(~cells.blank())
-        found, first = np.unique(self._sequence[filled], return_index=True)
-        if len(found) < len(self):
-            at = int(np.setdiff1d(np.arange(len(self)), found)[0])
-            raise InputError(
-                "The column {column} is empty for sequence {sequence}, in rows {first} to {last}.",
-                column=repr(name),
-                sequence=repr(" / ".join(self.ids[at])),
-                first=int(self._rows[self._bounds[at]]),
-                last=int(self._rows[self._bounds[at + 1] - 1]),
-            )
-        first, keys = filled[first], cells.folded()
-        if (changed := filled[keys[filled] != keys[first][self._sequence[filled]]]).size:
-            at = int(self._sequence[changed[0]])
-            one, other = cells.take([first[at], changed[0]]).cells()
-            raise InputError(
-                "The column {column} changes inside sequence {sequence}: "
-                "{one} in row {first}, but {other} in row {last}.",
-                column=repr(name),
-                sequence=repr(" / ".join(self.ids[at])),
-                one=repr(one),
-                first=int(self._rows[first[at]]),
-                other=repr(other),
-                last=int(self._rows[changed[0]]),
-            )
-        spelled: dict[int, str] = {}  # "MCI" and "mci" are one label
-        pairs = zip(keys[first].tolist(), cells.take(first).cells(), strict=True)
-        return [spelled.setdefault(key, text) for key, text in pairs]
+        if self.report:
+            return self.report.per_sequence(self, column)
+        if column not in self.id_columns:
+            raise InputError("These recalls have no column {column}, only 'id'.", column=repr(column))
+        return [name[self.id_columns.index(column)] for name in self.ids]
 
     def preview(self, index: int | None = None, *, words: int = 6) -> str:
         """How a sequence was read, as "horse, 1.0 s, pig". Off-list words are in brackets.
 
         By default it is the first sequence with a known pause.
         """
-        if not len(self):
+        entries, parts = self.entries, []
+        if not entries.rows.size:
             return ""
-        index = int(self._sequence[np.argmax(self._pauses > 0)]) if index is None else range(len(self))[index]
-        start, stop = self._bounds[index : index + 2]
-        parts = []
-        for at in range(start, min(stop, start + words)):
-            written = self.report._written.take([self._entries[at]]).cells()[0]
-            parts.append(
-                self.hierarchy.words[self._words[at]] if self._words[at] >= 0 else f"[{written[:40]}]"
-            )
-            if (pause := float(self._pauses[at])) > 0:
+        at = entries.sequence[np.argmax(entries.pauses > 0)] if index is None else range(len(self))[index]
+        start, stop = self._bounds[at : at + 2]
+        shown = entries.take(slice(start, min(stop, start + words)))
+        for word, written, pause in zip(shown.words, shown.written, shown.pauses.tolist(), strict=True):
+            parts.append(self.hierarchy.words[word] if word >= 0 else f"[{written[:40]}]")
+            if pause > 0:
                 parts.append(f"{round(pause, 3) or float(f'{pause:.2g}')} s")
         return ", ".join(parts + ["…"] * int(stop > start + words))
 
-    def _id_cells(self, column: int) -> list[str]:
-        return self.report._ids[column].take(self._entries[self._bounds[:-1]]).cells()
+    def to_frame(self) -> "DataFrame":
+        """A row per recalled word, on the list or not.
+
+        The columns are the ids, ``position`` (from 1), ``word``, ``on_list``, ``category``,
+        ``pause_after_s`` and ``source_row``. An id column with one of those names gets the prefix ``id:``.
+        """
+        from pandas import DataFrame
+
+        h, said = self.hierarchy, self.entries.take(self.entries.findings & FINDINGS["no_word"] == 0)
+        categories = np.array([*(path[-1] if path else None for path in h.paths), None], object)
+        columns = {
+            "position": 1 + np.arange(len(said.rows)) - np.searchsorted(said.sequence, said.sequence),
+            "word": np.where(said.words >= 0, np.array(h.words, object)[said.words], said.written),
+            "on_list": said.words >= 0,
+            "category": categories[said.words],
+            "pause_after_s": said.pauses,
+            "source_row": said.rows,
+        }
+        names = [f"id:{name}" if name in columns else name for name in self.id_columns]
+        ids = np.array(self.ids, object).reshape(len(self), len(names))[said.sequence]
+        return DataFrame(dict(zip(names, ids.T, strict=True)) | columns)
 
     @cached_property
-    def _sequence(self) -> Ints:
-        return np.repeat(np.arange(len(self)), np.diff(self._bounds))
+    def _bounds(self) -> Ints:
+        """Sequence k has the entries from _bounds[k] to _bounds[k + 1]."""
+        return np.searchsorted(self.entries.sequence, np.arange(len(self) + 1))
 
-    @cached_property
-    def _words(self) -> Ints:
-        return self.report._words[self._entries]
 
-    @cached_property
-    def _rows(self) -> Ints:
-        return self.report._table.rows[self._entries]
-
-    @cached_property
-    def _pauses(self) -> Floats:
-        found = self.report._pauses[self._entries]
-        return np.where(found > 0, found, np.nan)
+def _word_list(at: int, sequence: Iterable[str]) -> list[str]:
+    words = list(sequence) if isinstance(sequence, Iterable) and not isinstance(sequence, str) else [None]
+    if not all(isinstance(word, str) for word in words):
+        raise InputError(
+            "words[{at}] must be a list of words, as in words=[['desk', 'lamp']], not {value}.",
+            at=at,
+            value=repr(sequence)[:60],
+        )
+    return [str(word).strip() for word in words]

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ._checks import Floats, number
+from .defaults import R
 from .diffusion import Diffusion
 from .hierarchy import Hierarchy
 
@@ -37,7 +38,7 @@ class Suggestion:
         return close and (self.across is None or self.across <= _MOST_ACROSS)
 
 
-def level_times(diffusion: Diffusion, *, r: float = 3.0) -> Floats:
+def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
     """One τ per level, finest first, with [τ, rτ] centred (in log) in the level's region.
 
     The finest region starts at 0 and has no centre, so it takes the micro scale, shortened if need be.
@@ -55,7 +56,7 @@ def level_times(diffusion: Diffusion, *, r: float = 3.0) -> Floats:
     return np.maximum.accumulate(times)
 
 
-def assess(diffusion: Diffusion, *, r: float = 3.0) -> Suggestion:
+def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:
     """How well `level_times` does at this diffusion's ρ."""
     h, times = diffusion.hierarchy, level_times(diffusion, r=r)
     fits = {band.level for band in diffusion.bands if band.holds(times[band.level], r * times[band.level])}
@@ -69,7 +70,7 @@ def assess(diffusion: Diffusion, *, r: float = 3.0) -> Suggestion:
     )
 
 
-def suggest(hierarchy: Hierarchy, *, r: float = 3.0) -> Suggestion:
+def suggest(hierarchy: Hierarchy, *, r: float = R) -> Suggestion:
     """The smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and categories separated.
 
     If none does all that, the smallest that does the most; `Suggestion.resolved` says what is left.
@@ -87,7 +88,7 @@ def suggest(hierarchy: Hierarchy, *, r: float = 3.0) -> Suggestion:
     return max(tried, key=lambda one: (sum(one.resolved) + one.separated, -one.rho))
 
 
-def fitting_range(hierarchy: Hierarchy, *, r: float = 3.0, most: float = 100.0) -> tuple[float, float] | None:
+def fitting_range(hierarchy: Hierarchy, *, r: float = R, most: float = 100.0) -> tuple[float, float] | None:
     """The ρ, up to ``most``, at which micro, meso and macro each keep [τ, rτ] in their own level's region.
 
     >>> from trajlift_core import hkllt

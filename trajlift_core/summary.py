@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._checks import Floats, Ints
-from .files.report import FINDINGS
+from .findings import FINDINGS
 from .recalls import Recalls
 from .suggestion import Suggestion, suggest
 
@@ -78,12 +78,12 @@ def step_pauses(recalls: Recalls, *, participant: str | None = None) -> StepPaus
     column = participant or next(iter(recalls.id_columns), None)
     owners = [""] * len(recalls)
     if column in recalls.id_columns:
-        owners = recalls._id_cells(recalls.id_columns.index(column))
+        owners = [name[recalls.id_columns.index(column)] for name in recalls.ids]
     elif column:
         owners = recalls.per_sequence(column)
     numbers: dict[str, int] = {}
     owner = np.array([numbers.setdefault(name, len(numbers)) for name in owners], dtype=np.intp)
-    words, pauses, sequence = recalls._words, recalls._pauses[:-1], recalls._sequence
+    words, pauses, sequence = recalls.entries.words, recalls.entries.pauses[:-1], recalls.entries.sequence
     step = (words[:-1] >= 0) & (words[1:] >= 0) & (np.diff(sequence) == 0) & (pauses > 0)
     stays = np.diff(recalls.hierarchy.group_ids(1)[words]) == 0
 
@@ -98,8 +98,8 @@ def step_pauses(recalls: Recalls, *, participant: str | None = None) -> StepPaus
 
 def cluster_sizes(recalls: Recalls) -> Ints:
     """The length of every run of words from one category. Off-list words neither count nor end a run."""
-    kept = recalls._words >= 0
-    category, sequence = recalls.hierarchy.group_ids(1)[recalls._words[kept]], recalls._sequence[kept]
+    said = recalls.entries.take(recalls.entries.words >= 0)
+    category, sequence = recalls.hierarchy.group_ids(1)[said.words], said.sequence
     starts = (np.diff(category, prepend=-1) != 0) | (np.diff(sequence, prepend=-1) != 0)
     return np.diff(np.flatnonzero(starts), append=len(starts))
 
@@ -109,10 +109,7 @@ def summarize(
 ) -> Summary:
     """Describe recalls and suggest settings for their hierarchy, unless ``suggested`` is at hand."""
     h, known = recalls.hierarchy, recalls.known_pauses
-    steps, findings = (
-        step_pauses(recalls, participant=participant),
-        recalls.report._findings[recalls._entries],
-    )
+    steps, findings = step_pauses(recalls, participant=participant), recalls.entries.findings
     slowing = steps.participant_switch - steps.participant_within
     median, p90 = np.percentile(known, [50, 90]).tolist() if known.size else (None, None)
 

@@ -2,12 +2,13 @@
 
 import argparse
 import contextlib
+import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
 import trajlift_core as tl
-from trajlift_core import examples
+from trajlift_core import defaults, examples
 
 
 def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,21 +49,21 @@ def add_recall_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="the text encoding, such as gb18030 (default: detected)")
 
 
-def add_scale_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add --rho and --scale-times. `load_hierarchy` fills them in from a settings file, or ρ with 10."""
+def add_scale_arguments(parser: argparse.ArgumentParser, *, times: bool = True) -> None:
     add = parser.add_argument_group("scales").add_argument
     add(
         "--rho",
         type=float,
-        help="how much weaker an edge gets per level (default: the settings file's, or 10)",
+        help=f"how much weaker an edge gets per level (default: the settings file's, or {defaults.RHO:g})",
     )
+    if not times:
+        return
     add(
         "--scale-times",
         type=_numbers,
         metavar="TAU[,TAU]",
         help="diffusion times, finest first (default: the settings file's, or micro, meso and macro)",
     )
-    parser.set_defaults(takes_scales=True)
 
 
 def _numbers(text: str) -> list[float]:
@@ -99,11 +100,15 @@ def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
         )
         tell(reading.notes)
         hierarchy, args.settings, args.several = reading.hierarchy, reading.settings, reading.several
-    if getattr(args, "takes_scales", False):
-        saved = args.settings or tl.Settings(hierarchy)
-        args.rho = saved.rho if args.rho is None else args.rho
-        args.scale_times = saved.scale_times if args.scale_times is None else args.scale_times
     return hierarchy
+
+
+def lift_settings(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Settings:
+    """The settings file's values or the defaults, with those that options give in their place."""
+    given = {
+        name: value for name in ("rho", "scale_times", "p90") if (value := vars(args).get(name)) is not None
+    }
+    return dataclasses.replace(args.settings or tl.Settings(hierarchy), **given)
 
 
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:

@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import importlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ import numpy as np
 from tqdm import tqdm
 
 from trajlift_core import InputError
-from trajlift_core.classifier.configuration import CONFIGURATIONS, Configuration
+from trajlift_core.classifier import CONFIGURATIONS, Configuration
 
 _SWITCHES = {
     "mean_readout": "average the LSTM's outputs, in place of reading its last state",
@@ -39,13 +40,22 @@ def configuration(args: argparse.Namespace) -> Configuration:
 
 def require_torch() -> None:
     try:
-        import trajlift_core.classifier._torch  # noqa: F401
+        importlib.import_module("trajlift_core.classifier.nn")
     except ModuleNotFoundError as error:
         if error.name != "torch":
             raise
-        raise InputError(
-            'Training needs PyTorch. In the project folder, run: pip install ".[train]"'
-        ) from None
+        raise InputError(error.args[0]) from None
+
+
+def require_positive(args: argparse.Namespace, *names: str) -> None:
+    for name in names:
+        if (value := getattr(args, name)) < 1:
+            raise InputError(
+                "{name} must be a whole number from {least} up, not {value}.",
+                name=f"--{name}",
+                least=1,
+                value=value,
+            )
 
 
 def check_output(path: str | None) -> None:

@@ -6,12 +6,18 @@ import json
 from statistics import fmean
 from typing import Any
 
-from trajlift_core import InputError
-from trajlift_core.classifier import SCALES, VARIANTS, probe, st_xor
-from trajlift_core.classifier._probe import fitted
-from trajlift_core.classifier.configuration import CONFIGURATIONS, Configuration
-from trajlift_core.classifier.model import Model
-from trajlift_core.classifier.walks import CLASSES, CONTROL_CLASSES, NOISE, whole
+from trajlift_core import InputError, defaults
+from trajlift_core.classifier import (
+    CONFIGURATIONS,
+    NOISE,
+    SCALES,
+    VARIANTS,
+    Configuration,
+    Model,
+    probe,
+    run_benchmark,
+    st_xor,
+)
 
 from . import _training
 
@@ -35,16 +41,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="probe",
         help="all but the default, probe, need PyTorch",
     )
-    add("--seed", type=int, default=0, help="seeds the walks and the training (default 0)")
-    add("--runs", type=int, default=1, help="average this many seeds, counting up from --seed (default 1)")
-    add("--epochs", type=int, default=100, help="the most epochs (default 100)")
+    add("--seed", type=int, default=0, help="seeds the walks and the training (default %(default)s)")
+    add(
+        "--runs",
+        type=int,
+        default=1,
+        help="average this many seeds, counting up from --seed (default %(default)s)",
+    )
+    add("--epochs", type=int, default=100, help="the most epochs (default %(default)s)")
     add(
         "--patience",
         type=int,
         default=20,
-        help="epochs to wait for a better validation accuracy (default 20)",
+        help="epochs to wait for a better validation accuracy (default %(default)s)",
     )
-    add("--rho", type=float, default=10.0, help="how much weaker an edge gets per level (default 10)")
+    add(
+        "--rho",
+        type=float,
+        default=defaults.RHO,
+        help="how much weaker an edge gets per level (default %(default)g)",
+    )
     add("--scales", default=",".join(SCALES), metavar="NAME[,NAME]", help="default %(default)s")
     add("--noise", type=float, default=NOISE, help="the SD of the log of a pause (default %(default)s)")
     add("--shuffle-pauses", action="store_true", help="deal the pauses out at random, which leaves no signal")
@@ -55,8 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    for name in ("runs", "epochs", "patience"):
-        whole(f"--{name}", getattr(args, name), least=1)
+    _training.require_positive(args, "runs", "epochs", "patience")
     configuration = _training.configuration(args) if args.model in CONFIGURATIONS else None
     if not configuration and (unusable := [*_training.changes(args), *["output"] * bool(args.output)]):
         raise InputError(
@@ -107,21 +122,17 @@ def _train(
     args: argparse.Namespace, configuration: Configuration | None, seed: int
 ) -> tuple[dict[str, Any], Model | None]:
     walks = st_xor(args.variant, **_task(args, seed))
-    lift = fitted(walks, args.rho, args.scales.split(","))
     _training.require_torch()
-    from trajlift_core.classifier import _benchmark
-
-    with _training.epoch_bar(f"{args.model}, seed {seed}", args.epochs) as progress:
-        accuracy, curve, model = _benchmark.run(
-            walks,
-            lift,
-            configuration,
-            CONTROL_CLASSES if args.control else CLASSES,
-            seed=seed,
-            epochs=args.epochs,
-            patience=args.patience,
-            progress=progress,
-        )
+    accuracy, curve, model = run_benchmark(
+        walks,
+        configuration,
+        rho=args.rho,
+        scales=args.scales.split(","),
+        seed=seed,
+        epochs=args.epochs,
+        patience=args.patience,
+        progress=lambda name, epochs: _training.epoch_bar(f"{args.model}, {name}", epochs),
+    )
     scores = {
         "test_accuracy": accuracy,
         "validation_accuracy": float(curve.held_out_accuracy[curve.kept_epoch - 1]),

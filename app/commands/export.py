@@ -5,7 +5,7 @@ import sys
 from urllib.parse import urlsplit
 
 from trajlift_core import InputError
-from trajlift_core.files.atomic import atomic_write
+from trajlift_core.files import atomic_write
 
 from . import _reading
 

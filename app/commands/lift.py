@@ -1,10 +1,9 @@
 """``trajlift lift``: write embeddings and residuals for a recall file."""
 
 import argparse
-from dataclasses import replace
 
 import trajlift_core as tl
-from trajlift_core.files.results import file_format
+from trajlift_core.files import file_format
 
 from . import _reading
 
@@ -23,8 +22,7 @@ def run(args: argparse.Namespace) -> None:
     file_format(args.output)
     _reading.refuse_overwriting(args, args.output)
     hierarchy = _reading.load_hierarchy(args)
-    settings = replace(args.settings or tl.Settings(hierarchy), rho=args.rho, scale_times=args.scale_times)
-    lift = (settings if args.p90 is None else replace(settings, p90=args.p90)).to_lift()
+    lift = _reading.lift_settings(args, hierarchy).to_lift()
     recalls = _reading.load_recalls(args, hierarchy)
     if not (count := int(recalls.lengths.sum())):
         raise tl.InputError("No recalled word is on the list, so there is nothing to lift.")

@@ -6,7 +6,7 @@ from tqdm import tqdm
 
 import trajlift_core as tl
 from trajlift_core.classifier import load_model
-from trajlift_core.files.cells import line, write_csv
+from trajlift_core.files import csv_line, write_csv
 
 from . import _reading
 
@@ -30,9 +30,9 @@ def run(args: argparse.Namespace) -> None:
     probabilities = model.predict(tqdm(recalls, desc="Predicting", unit="sequence", delay=2, mininterval=1))
 
     fixed = ["on_list_words", "predicted", *(f"p:{name}" for name in model.classes)]
-    lines = [line([*(f"id:{name}" if name in fixed else name for name in recalls.id_columns), *fixed])]
+    lines = [csv_line([*(f"id:{name}" if name in fixed else name for name in recalls.id_columns), *fixed])]
     for name, length, row in zip(recalls.ids, recalls.lengths.tolist(), probabilities, strict=True):
-        lines.append(line([*name, length, model.classes[row.argmax()], *row.round(6).tolist()]))
+        lines.append(csv_line([*name, length, model.classes[row.argmax()], *row.round(6).tolist()]))
     if args.output:
         write_csv(args.output, [lines])
     else:

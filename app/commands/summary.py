@@ -4,7 +4,7 @@ import argparse
 import json
 
 import trajlift_core as tl
-from trajlift_core.files.results import file_format
+from trajlift_core.files import file_format
 
 from . import _reading
 

@@ -4,21 +4,16 @@ import argparse
 from pathlib import Path
 
 import trajlift_core as tl
+from trajlift_core.scales import SCALES
 from trajlift_core.vectors import heat_vectors, write_projector, write_word2vec
 
 from . import _reading
 
-_SCALES = ("micro", "meso", "macro")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
+    _reading.add_scale_arguments(parser, times=False)
     add = parser.add_argument
-    add(
-        "--rho",
-        type=float,
-        help="how much weaker an edge gets per level (default: the settings file's, or 10)",
-    )
     add("--tau", required=True, metavar="T", help="the diffusion time: a number, or micro, meso or macro")
     add(
         "-o",
@@ -27,7 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="word2vec text; or NAME.tsv, which writes it and NAME.metadata.tsv for the Embedding Projector",
     )
-    parser.set_defaults(recalls=None, aliases=None)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -35,8 +29,7 @@ def run(args: argparse.Namespace) -> None:
     metadata = str(output.with_suffix(".metadata.tsv")) if output.suffix.lower() == ".tsv" else None
     _reading.refuse_overwriting(args, args.output, metadata)
     hierarchy = _reading.load_hierarchy(args)
-    saved = args.settings or tl.Settings(hierarchy)
-    diffusion = tl.Diffusion(hierarchy, rho=saved.rho if args.rho is None else args.rho)
+    diffusion = tl.Diffusion(hierarchy, rho=_reading.lift_settings(args, hierarchy).rho)
     tau = _time(args.tau, diffusion)
     table = heat_vectors(diffusion, tau=tau)
     if metadata:
@@ -48,8 +41,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _time(text: str, diffusion: tl.Diffusion) -> float:
-    if text.lower() in _SCALES:
-        return float(diffusion.scale_times[_SCALES.index(text.lower())])
+    if text.lower() in SCALES:
+        return float(diffusion.scale_times[SCALES.index(text.lower())])
     try:
         return float(text)
     except ValueError:

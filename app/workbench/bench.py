@@ -9,7 +9,7 @@ from trajlift_core.classifier import Model, load_model
 from trajlift_core.files.assembly import HierarchyReading
 from trajlift_core.files.hierarchies import read_outline
 from trajlift_core.files.parsing import read_table
-from trajlift_core.files.source import APP_LIMITS, Upload
+from trajlift_core.files.source import Upload
 from trajlift_core.messages import Message
 
 from ..outcome import Outcome
@@ -17,6 +17,7 @@ from ..state import State
 from ..subject import Subject
 from . import downloads, settings
 from .drafts import KINDS, HierarchyDraft, RecallDraft, TypedRecalls
+from .limits import APP_LIMITS
 from .transfer import Receiver
 
 _KEPT = ("rho", "scales", "tau", "word", "r", "scale")  # when only the recalls change

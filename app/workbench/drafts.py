@@ -9,8 +9,10 @@ from trajlift_core.files.assembly import HierarchyReading
 from trajlift_core.files.parsing import read_table
 from trajlift_core.files.recall_columns import KINDS, propose_columns, starts_with_data
 from trajlift_core.files.recall_table import read_lines
-from trajlift_core.files.source import APP_LIMITS, Upload
+from trajlift_core.files.source import Upload
 from trajlift_core.files.table import Table
+
+from .limits import APP_LIMITS
 
 
 def _filters(text: str) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from trajlift_core import InputError
-from trajlift_core.files.source import APP_LIMITS, Upload
+from trajlift_core.files.source import Upload
+
+from .limits import APP_LIMITS
 
 
 class Receiver:

@@ -12,7 +12,7 @@ from trajlift_app.text import clip, num, percent, text_for, tidy
 import trajlift_core as tl
 from tests.public_data import ROOT
 from trajlift_core import examples
-from trajlift_core.files.report import FINDINGS
+from trajlift_core.findings import FINDINGS
 
 EN, ZH = text_for("en"), text_for("zh")
 SOURCES = [path for folder in ("trajlift_core", "app") for path in (ROOT / folder).rglob("*.py")]

@@ -88,8 +88,7 @@ def lift_share(network, epoch):
 def training_rows():
     import torch
 
-    from trajlift_core.classifier._benchmark import examples
-    from trajlift_core.classifier._training import fit, seeded
+    from trajlift_core.classifier._training import examples, fit, seeded
     from trajlift_core.classifier.nn import Classifier
 
     walks = st_xor("st-xor-wh")

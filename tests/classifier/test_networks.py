@@ -6,7 +6,6 @@ import pytest
 import trajlift_core as tl
 from tests.oracle import Dense, even_tree, layer_norm, random_tree
 from trajlift_core.classifier import PAPER, STEPS, Configuration, Curve, load_model
-from trajlift_core.classifier._model_file import encode
 
 torch = pytest.importorskip("torch")
 
@@ -111,7 +110,7 @@ def test_numpy_model_matches_the_network(configuration, times):
     expected = made(*inputs).softmax(dim=1).detach()
     model, sequences = as_model(made, lift), pairs(lift.hierarchy, *inputs)
     np.testing.assert_allclose(model.predict(sequences), expected, atol=1e-10)
-    np.testing.assert_allclose(load_model(encode(model)).predict(sequences), expected, atol=1e-5)
+    np.testing.assert_allclose(load_model(model._to_bytes()).predict(sequences), expected, atol=1e-5)
 
     fusions = [model.fuse(*sequence) for sequence in sequences]
     blocks, all_gates, all_fused = (np.concatenate(part) for part in zip(*fusions, strict=True))

@@ -7,10 +7,10 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
+from trajlift_app.workbench.limits import APP_LIMITS
 
 import trajlift_core as tl
 from trajlift_core.files.parsing import read_table
-from trajlift_core.files.source import APP_LIMITS
 
 H = tl.Hierarchy({"odd": ["NA", "null", "123"], "food": ["café", "mustard greens", "fig, dried"]})
 ROWS = [

@@ -3,13 +3,17 @@
 Importing this package loads no torch. The PyTorch modules are in `trajlift_core.classifier.nn`.
 """
 
+from ..scales import SCALES
 from ._model_file import load_model
-from ._probe import SCALES, Probe, probe
-from .configuration import PAPER, STEPS, Configuration
+from ._probe import Probe, probe
+from .configuration import CONFIGURATIONS, PAPER, STEPS, Configuration
+from .experiments import cross_validate, run_benchmark
 from .model import Curve, Model
-from .walks import VARIANTS, Walks, st_xor
+from .walks import NOISE, VARIANTS, Walks, st_xor
 
 __all__ = [
+    "CONFIGURATIONS",
+    "NOISE",
     "PAPER",
     "SCALES",
     "STEPS",
@@ -19,7 +23,9 @@ __all__ = [
     "Model",
     "Probe",
     "Walks",
+    "cross_validate",
     "load_model",
     "probe",
+    "run_benchmark",
     "st_xor",
 ]

@@ -1,10 +1,9 @@
-"""The saved model: a safetensors file, whose metadata holds a version, JSON settings and a checksum.
+"""Opening a saved model.
 
 A file may come from anyone, so nothing in it is run, and all of it is checked before it is used.
 """
 
 import dataclasses
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,18 +11,16 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from ..files.source import LIMITS, Limits, load
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError
+from ._model_format import CURVES, FORMAT, VERSION, Arrays, checksum
 from .configuration import HIDDEN, LAYERS, Configuration, check_gates
 from .model import LSTM_PARTS, Curve, Model
 
-_FORMAT, _VERSION = "trajlift-classifier", 1
 _LONGEST_HEADER = 100_000_000  # the limit of safetensors itself
-_CURVES = ("loss", "train_accuracy", "held_out_accuracy")
 _SETTINGS: dict[str, tuple[type, ...]] = {
     "hierarchy": (dict, list),
     "rho": (int, float),
@@ -36,26 +33,6 @@ _SETTINGS: dict[str, tuple[type, ...]] = {
     "epochs": (int,),
     "kept_epoch": (int,),
 }
-
-Arrays = dict[str, NDArray[Any]]
-
-
-def encode(model: Model) -> bytes:
-    start, curve = model.start, model.curve
-    settings = {
-        "hierarchy": model.hierarchy.to_tree(),
-        **{name: getattr(start, name) for name in ("rho", "p90", "r", "cap")},
-        "start_times": start.scale_times.tolist(),
-        "configuration": dataclasses.asdict(model.configuration),
-        "classes": model.classes,
-        "epochs": len(curve.loss),
-        "kept_epoch": curve.kept_epoch,
-    }
-    arrays = model._weights | {f"curve.{name}": getattr(curve, name) for name in _CURVES}
-    tensors = {name: np.ascontiguousarray(array, dtype="<f4") for name, array in arrays.items()}
-    text = json.dumps(settings)
-    metadata = {"format": _FORMAT, "version": str(_VERSION), "settings": text}
-    return safetensors.numpy.save(tensors, metadata | {"sha256": _checksum(text, tensors)})
 
 
 def load_model(source: Any, *, limits: Limits = LIMITS) -> Model:
@@ -84,7 +61,7 @@ def _metadata(data: bytes, name: str) -> dict[str, Any]:
         raise InputError("{name} is cut short: it ends inside its header.", name=name)
     try:
         metadata = json.loads(data[8 : 8 + min(size, _LONGEST_HEADER)])["__metadata__"]
-        version = int(metadata["version"]) if metadata["format"] == _FORMAT else 0
+        version = int(metadata["version"]) if metadata["format"] == FORMAT else 0
     except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
         version = 0
     if version < 1:
@@ -92,12 +69,12 @@ def _metadata(data: bytes, name: str) -> dict[str, Any]:
             "{name} is not a TrajLift model. Save one with trajlift train -o or trajlift benchmark -o.",
             name=name,
         )
-    if version > _VERSION:
+    if version > VERSION:
         raise InputError(
             "{name} has model format {version}, but this TrajLift Explorer reads up to {known}. Update it.",
             name=name,
             version=version,
-            known=_VERSION,
+            known=VERSION,
         )
     return metadata
 
@@ -108,7 +85,7 @@ def _read(data: bytes, metadata: dict[str, Any]) -> tuple[dict[str, Any], Hierar
     except (safetensors.SafetensorError, KeyError, ValueError, TypeError):
         raise InputError("Its arrays cannot be read. It may be cut short.") from None
     text = metadata.get("settings", "")
-    if metadata.get("sha256") != _checksum(text, tensors):
+    if metadata.get("sha256") != checksum(text, tensors):
         raise InputError("Its contents do not match their checksum.")
     try:
         settings = _settings(json.loads(text))
@@ -123,13 +100,13 @@ def _build(settings: dict[str, Any], hierarchy: Hierarchy, tensors: Arrays) -> M
     configuration, scales = Configuration(**settings["configuration"]), len(settings["start_times"])
     check_gates(len(hierarchy), scales)
     shapes = _shapes(configuration, scales, 2 * len(hierarchy), len(settings["classes"]))
-    _check_arrays(tensors, shapes | {f"curve.{name}": (settings["epochs"],) for name in _CURVES})
+    _check_arrays(tensors, shapes | {f"curve.{name}": (settings["epochs"],) for name in CURVES})
     lift = TrajLift(
         hierarchy,
         scale_times=settings["start_times"],
         **{key: settings[key] for key in ("rho", "p90", "r", "cap")},
     )
-    loss, train, held_out = (tensors.pop(f"curve.{name}").astype(float) for name in _CURVES)
+    loss, train, held_out = (tensors.pop(f"curve.{name}").astype(float) for name in CURVES)
     curve = Curve(loss, train, held_out, settings["kept_epoch"])
     return Model(lift, configuration, tuple(settings["classes"]), curve, tensors)
 
@@ -194,11 +171,3 @@ def _check_arrays(tensors: Arrays, shapes: dict[str, tuple[int, ...]]) -> None:
         most = 1 if name.endswith("accuracy") else np.inf
         if not (np.isfinite(array) & (least <= array) & (array <= most)).all():
             raise InputError("The array {array} holds a value that is out of range.", array=repr(name))
-
-
-def _checksum(settings: str, tensors: Arrays) -> str:
-    """SHA-256 of the settings, and then of the arrays in the order of their names."""
-    digest = hashlib.sha256(settings.encode())
-    for name in sorted(tensors):
-        digest.update(tensors[name].tobytes())
-    return digest.hexdigest()

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._checks import Floats
+from ..defaults import RHO
 from ..lift import TrajLift
 from ..messages import InputError
+from ..scales import SCALES
 from ._linear import logistic, standardiser
 from .walks import NOISE, Walks, st_xor
-
-SCALES = ("micro", "meso", "macro")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Probe:
 def probe(
     variant: str = "st-xor",
     *,
-    rho: float = 10.0,
+    rho: float = RHO,
     scales: Iterable[str] = SCALES,
     noise: float = NOISE,
     shuffle_pauses: bool = False,

@@ -15,6 +15,7 @@ from ._sequences import Sequences
 from ._torch import Tensor, nn, torch
 from .configuration import Configuration
 from .model import Curve, Model
+from .walks import Walks
 
 _BATCH, _RATE, _DECAY = 16, 1e-3, 1e-4
 _PREDICTION_BATCH = 64
@@ -28,6 +29,11 @@ class Examples(NamedTuple):
 
     def take(self, rows: Ints | slice) -> "Examples":
         return Examples(self.sequences.take(rows), self.labels[rows])
+
+
+def examples(walks: Walks) -> Examples:
+    lengths = np.full(len(walks.words), walks.words.shape[1])
+    return Examples(Sequences(walks.words, walks.pauses, lengths), walks.labels)
 
 
 @contextmanager

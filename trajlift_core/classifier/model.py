@@ -1,5 +1,6 @@
 """A trained classifier in numpy: it shows its workings and predicts without PyTorch."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -7,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import Floats, durations, one_per_word
+from .._checks import Floats
 from ..files.atomic import atomic_write
 from ..fusion import Fusion, fuse, layer_norm
 from ..hierarchy import Hierarchy
-from ..lift import Lifted, TrajLift
-from ..messages import InputError
+from ..lift import Lifted, TrajLift, lift_each
+from ._model_format import CURVES, pack
 from .configuration import HIDDEN, LAYERS, Configuration
 
 
@@ -23,6 +24,17 @@ class Curve(NamedTuple):
     train_accuracy: Floats
     held_out_accuracy: Floats  # a benchmark's validation split, or the mean over the splits of `train`
     kept_epoch: int  # whose weights the model has, counting from 1
+
+
+class _LearnedLift(TrajLift):
+    """A lift with a γ of its own at each scale."""
+
+    def __init__(self, start: TrajLift, scale_times: Floats, gammas: Floats) -> None:
+        super().__init__(start.diffusion, cap=start.cap, scale_times=scale_times)
+        self._learned_gammas = gammas
+
+    def _gammas(self) -> Floats:
+        return self._learned_gammas
 
 
 class Model:
@@ -52,6 +64,7 @@ class Model:
             self._weights[f"gates.{s}.weight"] = self.gate_weights[s].T
         self._weights |= {name: x.astype(float) for name, x in weights.items() if name not in self._weights}
         self.scale_times, self.gammas = self._weights["scale_times"], self._weights["gammas"]
+        self._learned = _LearnedLift(start, self.scale_times, self.gammas)
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -63,16 +76,7 @@ class Model:
 
     def lift(self, words: Iterable[str], pauses: ArrayLike) -> Lifted:
         """As `TrajLift.lift`, with the learned τ_s and γ_s."""
-        spelled = tuple(self.hierarchy.words[at] for at in self.hierarchy.indices(words))
-        signal = durations("pauses", pauses, unknown=True).copy()
-        one_per_word("pauses", signal, len(spelled))
-        phi = np.log1p(np.minimum(np.nan_to_num(signal), self.start.cap or np.inf))
-        times = self.scale_times * (1 + self.gammas * phi[:, None])
-        each = [word for word in spelled for _ in self.scale_times]
-        shape, diffusion = (*times.shape, len(self.hierarchy)), self.start.diffusion
-        modulated = diffusion.heat(each, times.ravel())
-        residual = diffusion.change(each, np.tile(self.scale_times, len(spelled)), times.ravel())
-        return Lifted(spelled, signal, times, modulated.reshape(shape), residual.reshape(shape))
+        return self._learned.lift(words, pauses)
 
     def fuse(self, words: Iterable[str], pauses: ArrayLike) -> Fusion:
         """The blocks, gates and fused vectors of one sequence, as this model computes them."""
@@ -82,21 +86,26 @@ class Model:
         """The probability of each class, (B, C), for `Recalls` or any ``(words, pauses)`` pairs."""
         from scipy.special import softmax
 
-        rows = []
-        for at, sequence in enumerate(sequences):
-            words, pauses = (sequence.words, sequence.pauses) if hasattr(sequence, "words") else sequence
-            try:
-                rows.append(softmax(self._logits(self.lift(words, pauses))))
-            except InputError as error:
-                raise InputError("Sequence {at}: {cause}", at=at, cause=error.message) from None
+        rows = [softmax(self._logits(lifted)) for lifted in lift_each(self._learned, sequences)]
         return np.reshape(rows, (len(rows), len(self.classes)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a safetensors file. An earlier file stays whole until the new one is complete."""
-        from ._model_file import encode
-
         with atomic_write(path) as file:
-            file.write(encode(self))
+            file.write(self._to_bytes())
+
+    def _to_bytes(self) -> bytes:
+        start, curve = self.start, self.curve
+        settings = {
+            "hierarchy": self.hierarchy.to_tree(),
+            **{name: getattr(start, name) for name in ("rho", "p90", "r", "cap")},
+            "start_times": start.scale_times.tolist(),
+            "configuration": dataclasses.asdict(self.configuration),
+            "classes": self.classes,
+            "epochs": len(curve.loss),
+            "kept_epoch": curve.kept_epoch,
+        }
+        return pack(settings, self._weights | {f"curve.{name}": getattr(curve, name) for name in CURVES})
 
     def _fuse(self, lifted: Lifted) -> Fusion:
         if self.configuration.constant_residual:

@@ -35,6 +35,7 @@ class Walks:
     train: slice
     validation: slice
     test: slice
+    classes: tuple[str, ...] = CLASSES
 
 
 def whole(name: str, value: int, *, least: int) -> int:
@@ -91,9 +92,8 @@ def st_xor(
         known = rng.permutation(known.ravel()).reshape(steps)
     pauses = np.column_stack([known, np.full(_WALKS, np.nan)])
     first, second = _WALKS * 70 // 100, _WALKS * 85 // 100
-    return Walks(
-        hierarchy, words, pauses, stays, labels, slice(0, first), slice(first, second), slice(second, _WALKS)
-    )
+    parts = slice(0, first), slice(first, second), slice(second, _WALKS)
+    return Walks(hierarchy, words, pauses, stays, labels, *parts, CONTROL_CLASSES if control else CLASSES)
 
 
 @cache

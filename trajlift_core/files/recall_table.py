@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from .._checks import Floats, Ints
+from ..defaults import CAP
+from ..findings import FINDINGS, examine
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
-from ..recalls import Recalls
+from ..recalls import Entries, Recalls
 from ..words import fold
 from . import recall_warnings
 from .aliases import read_aliases
 from .filters import Where, select
 from .parsing import is_frame, read_table
 from .recall_columns import KINDS, choose_columns, starts_with_data
-from .report import FINDINGS, Report
+from .report import Report
 from .source import LIMITS, Limits
 from .table import Column, Table, listed
 from .times import seconds
@@ -34,7 +36,7 @@ def read_recalls(
     unit: str = "s",
     where: Where = None,
     aliases: Any = None,
-    cap: float | None = 20.0,
+    cap: float | None = CAP,
     several: Iterable[str] = (),
     sheet: str | None = None,
     encoding: str | None = None,
@@ -93,14 +95,8 @@ def read_recalls(
     words = np.full(len(table), -1)
     known = {} if aliases is None else read_aliases(aliases, hierarchy, limits, notes)
     words[entries], aliased = _match(written.take(entries), hierarchy, known)
-    blank, found = written.blank()[entries], words[entries]
-    mark("no_word", entries[blank])
-    mark("off_list", entries[(found < 0) & ~blank])
     mark("alias", entries[aliased])
-    mark("several_categories", entries[np.isin(found, hierarchy.indices(several))])
-    repeated = found >= 0
-    repeated[np.unique(sequence * (len(hierarchy) + 1) + found + 1, return_index=True)[1]] = False
-    mark("repeat", entries[repeated])
+    mark("several_categories", entries[np.isin(words[entries], hierarchy.indices(several))])
     overlong = np.isin(table.rows[entries], table.overlong)
     mark("extra_cells", entries[overlong])
 
@@ -120,17 +116,19 @@ def read_recalls(
         pauses[entries] = _pauses(kind, times, last)
         if kind != "pause_after":  # a row without an id may be the next word of the sequence above it
             pauses[kept[:-1][nameless[1:]]] = np.nan
-    mark("missing_pause", entries[np.isnan(pauses[entries]) & ~last])
-    mark("zero_pause", pauses == 0)
-    mark("negative_pause", pauses < 0)
-    mark("capped_pause", pauses > (np.inf if cap is None else cap))
+    findings[entries] |= examine(sequence, words[entries], written.blank()[entries], pauses[entries], cap)
 
     choice = recall_warnings.choice(id_columns, word, kind, time, unit)
     notes += recall_warnings.on_rows(table, findings)
     notes += recall_warnings.on_order(table, entries, last, pauses[entries], kind)
     notes += recall_warnings.on_times(pauses[entries], last, kind, time)
-    report = Report(choice, tuple(notes), table, hierarchy, ids, written, words, pauses, findings)
-    return Recalls(hierarchy, id_columns, report, entries, np.append(0, np.flatnonzero(last) + 1))
+    named = dict(zip(id_columns, ids, strict=True))
+    report = Report(choice, tuple(notes), table, hierarchy, named, written, words, pauses, findings)
+    names = tuple(zip(*(column.take(entries[last]).cells() for column in ids), strict=True)) or ((),)
+    spellings = np.array(written.values, object)[written.codes[entries]]
+    known_pauses = np.where(pauses > 0, pauses, np.nan)[entries]
+    said = Entries(sequence, words[entries], spellings, known_pauses, table.rows[entries], findings[entries])
+    return Recalls(hierarchy, id_columns, names, said, report)
 
 
 def read_lines(

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._checks import Floats, Ints
+from ..findings import FINDINGS
 from ..messages import Message
 from .names import named
-from .report import FINDINGS
 from .table import Table, listed
 
 _PLAUSIBLE = (0.1, 30.0)  # seconds, for the median pause

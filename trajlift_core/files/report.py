@@ -1,42 +1,21 @@
 """What became of every row of a recall file."""
 
-import enum
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from .._checks import Floats, Ints
+from ..findings import FINDINGS, Flags
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
+from ..recalls import Recalls
 from ..words import close_matches
 from .atomic import Target
 from .cells import Progress, line, write_csv
 from .table import Column, Table
 
 _CHUNK = 20_000
-
-
-class Finding(enum.IntFlag):
-    """What is true of a row. The first four leave its word out."""
-
-    FILTERED = enum.auto()
-    NO_ID = enum.auto()
-    NO_WORD = enum.auto()
-    OFF_LIST = enum.auto()
-    ALIAS = enum.auto()
-    REPEAT = enum.auto()
-    SEVERAL_CATEGORIES = enum.auto()
-    EXTRA_CELLS = enum.auto()
-    UNREADABLE_TIME = enum.auto()
-    MISSING_PAUSE = enum.auto()
-    ZERO_PAUSE = enum.auto()
-    NEGATIVE_PAUSE = enum.auto()
-    CAPPED_PAUSE = enum.auto()
-
-
-FINDINGS = {name.lower(): int(flag) for name, flag in Finding.__members__.items()}
 _LEFT_OUT = ("filtered", "no_id", "no_word", "off_list")
 
 
@@ -53,11 +32,11 @@ class Report:
     warnings: tuple[Message, ...]
     _table: Table
     _hierarchy: Hierarchy
-    _ids: tuple[Column, ...]
+    _ids: dict[str, Column]
     _written: Column
     _words: Ints  # per table row, as are the next two; -1 off the list
     _pauses: Floats  # signed, as they were found
-    _findings: Any
+    _findings: Flags
 
     def __repr__(self) -> str:
         return f"<Report on {self._table.name!r}: {self.counts}>"
@@ -91,6 +70,39 @@ class Report:
         """The words of the list that are spelled most like this one. Each call searches the whole list."""
         return close_matches(word, self._hierarchy.words, cutoff=0.7)
 
+    def per_sequence(self, recalls: Recalls, column: str) -> list[str]:
+        """What `Recalls.per_sequence` gives, for these recalls or a subset of them."""
+        name, sequence, rows = self._table.find(column), recalls.entries.sequence, recalls.entries.rows
+        cells = self._ids.get(name, self._table.column(name)).take(np.searchsorted(self._table.rows, rows))
+        filled = np.flatnonzero(~cells.blank())
+        found, first = np.unique(sequence[filled], return_index=True)
+        if len(found) < len(recalls):
+            at = int(np.setdiff1d(np.arange(len(recalls)), found)[0])
+            raise InputError(
+                "The column {column} is empty for sequence {sequence}, in rows {first} to {last}.",
+                column=repr(name),
+                sequence=repr(" / ".join(recalls.ids[at])),
+                first=int(rows[sequence == at][0]),
+                last=int(rows[sequence == at][-1]),
+            )
+        first, keys = filled[first], cells.folded()
+        if (changed := filled[keys[filled] != keys[first][sequence[filled]]]).size:
+            at = int(sequence[changed[0]])
+            one, other = cells.take([first[at], changed[0]]).cells()
+            raise InputError(
+                "The column {column} changes inside sequence {sequence}: "
+                "{one} in row {first}, but {other} in row {last}.",
+                column=repr(name),
+                sequence=repr(" / ".join(recalls.ids[at])),
+                one=repr(one),
+                first=int(rows[first[at]]),
+                other=repr(other),
+                last=int(rows[changed[0]]),
+            )
+        spelled: dict[int, str] = {}  # "MCI" and "mci" are one label
+        pairs = zip(keys[first].tolist(), cells.take(first).cells(), strict=True)
+        return [spelled.setdefault(key, text) for key, text in pairs]
+
     def write_csv(self, target: Target, *, matches: bool = False, progress: Progress = None) -> None:
         """Write a line for every source row, with close matches for off-list words if ``matches``."""
         write_csv(target, self._lines(matches, progress))
@@ -110,7 +122,7 @@ class Report:
         for start in range(0, len(table), _CHUNK):
             part, lines = slice(start, start + _CHUNK), []
             numbers = (array[part].tolist() for array in (table.rows, self._findings, self._words))
-            texts = (column.take(part).cells() for column in (self._written, *self._ids))
+            texts = (column.take(part).cells() for column in (self._written, *self._ids.values()))
             for pause, row, flags, word, written, *ids in zip(
                 self._pauses[part].round(9).tolist(), *numbers, *texts, strict=True
             ):

@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 
 from .._checks import Floats
-from ..lift import TrajLift
+from ..lift import TrajLift, modulated, residual
 from ..messages import InputError
 from ..recalls import Recall, Recalls
+from ..scales import scale_names
 from ..summary import Summary
 from .atomic import Target, opened
 from .cells import Progress, line, write_csv
 
 _VERSION = 1
-_ARRAYS = ("modulated", "residual")
+_ARRAYS = {"modulated": modulated, "residual": residual}
 _CHUNK_VALUES = 2**19
 
 
@@ -35,7 +36,7 @@ def write_lifted(
     recalls: Recalls | Iterable[Recall],
     *,
     format: str | None = None,
-    arrays: Iterable[str] = _ARRAYS,
+    arrays: Iterable[str] = tuple(_ARRAYS),
     progress: Progress = None,
 ) -> None:
     """Lift every word and write the result to a path, atomically, or to a binary stream.
@@ -106,10 +107,7 @@ class _Words:
         self.pauses = np.concatenate([[], *(one.pauses for one in sequences)])
         self.times = lift.times(self.pauses)
         self.shape = (len(self.words), len(lift.scale_times), len(lift.hierarchy))
-        named = np.array_equal(lift.scale_times, lift.diffusion.scale_times)
-        self.scales = (
-            ["micro", "meso", "macro"] if named else [f"scale_{k + 1}" for k in range(self.shape[1])]
-        )
+        self.scales = scale_names(len(lift.scale_times))
 
     def parts(self) -> Iterator[slice]:
         size = max(1, _CHUNK_VALUES // (self.shape[1] * self.shape[2]))
@@ -117,12 +115,8 @@ class _Words:
 
     def compute(self, name: str, part: slice) -> Floats:
         """One array's values for some words, a row per word and scale."""
-        words, times, scales = self.words[part], self.times[part].ravel(), self.lift.scale_times
-        each = [word for word in words for _ in scales]
-        if name == "modulated":
-            values = self.lift.diffusion.heat(each, times)
-        else:
-            values = self.lift.diffusion.change(each, np.tile(scales, len(words)), times) + 0.0  # no -0.0
+        words = self.words[part]
+        values = _ARRAYS[name](self.lift, words, self.times[part]).reshape(-1, self.shape[2]) + 0.0  # no -0.0
         self.done += len(words)
         if self.progress:
             self.progress(self.done, len(self.words) * len(self.arrays))

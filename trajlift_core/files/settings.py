@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._checks import number
+from ..defaults import CAP, P90, RHO, R
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError
@@ -22,10 +23,10 @@ class Settings:
     """All that a `TrajLift` is made from, and in ``view`` any other state of an interface."""
 
     hierarchy: Hierarchy
-    rho: float = 10.0
-    r: float = 3.0
-    p90: float = 12.0
-    cap: float | None = 20.0
+    rho: float = RHO
+    r: float = R
+    p90: float = P90
+    cap: float | None = CAP
     scale_times: tuple[float, ...] | None = None
     view: Mapping[str, str] = field(default_factory=dict)
 

@@ -77,7 +77,6 @@ class Limits:
 
 
 LIMITS = Limits()
-APP_LIMITS = Limits(megabytes=15, rows=1_000_000, cells=20_000_000, words=5_000, categories=1_000)
 
 
 def load(source: Any, limits: Limits) -> Upload:

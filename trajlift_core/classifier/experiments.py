@@ -1,0 +1,109 @@
+"""The two experiments: a run on an ST-XOR benchmark, and cross-validation on labelled recalls.
+
+Each checks its arguments first, and only then loads PyTorch.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..defaults import RHO
+from ..lift import TrajLift
+from ..messages import InputError
+from ..recalls import Recalls
+from ..scales import SCALES
+from ._evaluation import Scores, encode_labels, make_splits
+from ._probe import fitted
+from ._sequences import pad
+from .configuration import PAPER, Configuration, check_gates
+from .model import Curve, Model
+from .walks import Walks, whole
+
+# Given a name and a number of epochs, opens a function that takes each epoch's loss and held-out accuracy.
+Reporter = Callable[[str, int], contextlib.AbstractContextManager[Any]]
+
+
+class BenchmarkRun(NamedTuple):
+    test_accuracy: float
+    curve: Curve
+    model: Model | None  # None for the baseline
+
+
+class CrossValidation(NamedTuple):
+    counts: dict[str, int]  # the sequences in each class
+    scores: dict[str, list[Scores]]  # of the model and the three controls, on each split
+    final_model: Callable[[], Model]  # trains once more, on every sequence
+
+
+def _silent(name: str, epochs: int) -> contextlib.AbstractContextManager[None]:
+    return contextlib.nullcontext()
+
+
+def run_benchmark(
+    walks: Walks,
+    configuration: Configuration | None,
+    *,
+    rho: float = RHO,
+    scales: Iterable[str] = SCALES,
+    seed: int = 0,
+    epochs: int,
+    patience: int,
+    progress: Reporter = _silent,
+) -> BenchmarkRun:
+    """Train a classifier, or the LSTM baseline if there is no configuration. The test split is read once."""
+    for name, value in (("epochs", epochs), ("patience", patience)):
+        whole(name, value, least=1)
+    lift = fitted(walks, rho, scales)
+    from ._networks import Baseline, Classifier
+    from ._training import accuracy, build, examples, export, fit, seeded
+
+    train, validation, test = map(examples(walks).take, (walks.train, walks.validation, walks.test))
+    with seeded(seed), progress(f"seed {seed}", epochs) as advance:
+        network = build(lift, configuration, train) if configuration else Baseline(len(walks.hierarchy))
+        curve = fit(network, train, validation, epochs=epochs, patience=patience, progress=advance)
+        score = accuracy(network, test)
+    model = export(network, lift, walks.classes, curve) if isinstance(network, Classifier) else None
+    return BenchmarkRun(score, curve, model)
+
+
+def cross_validate(
+    lift: TrajLift,
+    recalls: Recalls,
+    *,
+    label: str,
+    group: str | None = None,
+    configuration: Configuration = PAPER,
+    fit_p90: bool = True,
+    splits: int,
+    epochs: int,
+    seed: int = 0,
+    progress: Reporter = _silent,
+) -> CrossValidation:
+    """Score the classifier on random 80/20 splits, beside three controls.
+
+    Args:
+        label, group: Source columns. Each value of ``group`` stays on one side of a split.
+        fit_p90: Whether each training takes δ90 from its own pauses, in place of the lift's.
+    """
+    for name, value, least in (("splits", splits, 1), ("epochs", epochs, 1), ("seed", seed, 0)):
+        whole(name, value, least=least)
+    check_gates(len(lift.hierarchy), len(lift.scale_times))
+    classes, labels = encode_labels(recalls.per_sequence(label))
+    groups = None if group is None else recalls.per_sequence(group)
+    drawn = make_splits(classes, labels, groups, splits, np.random.default_rng(seed))
+    sequences = pad(lift.hierarchy, recalls)
+    if not sequences.lengths.any():
+        raise InputError("No recalled word is on the list, so there is nothing to train on.")
+    if fit_p90 and any(np.isnan(sequences.pauses[split.train]).all() for split in drawn):
+        raise InputError(
+            "A training split has no known pause to take δ90 from. Name a time column, or set --p90."
+        )
+    from ._study import Study
+    from ._training import Examples
+
+    study = Study(lift, fit_p90, configuration, Examples(sequences, labels), classes, epochs, seed, progress)
+    scores, curves = study.cross_validate(drawn)
+    counts = dict(zip(classes, np.bincount(labels).tolist(), strict=True))
+    return CrossValidation(counts, scores, lambda: study.final_model(curves))
