@@ -20,5 +20,5 @@ dependencies:
       - holoviews>=1.23.2
       - latex2mathml>=3.77
       - panel>=1.9.6,<2
-      - param>=2.2
+      - param>=2.3
       - safetensors>=0.4

@@ -1,22 +1,22 @@
-"""The TrajLift explainer. Its public surface is `show`, the ``trajlift`` command and the links."""
+"""The TrajLift explainer as Panel components. Each name loads on first use, so the commands start quickly."""
 
-from collections.abc import Iterable
-from typing import Any
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["show"]
+if TYPE_CHECKING:
+    from .article.server import explainer
+    from .components import Controls, Figure, show
+    from .state import State
+
+__all__ = ["Controls", "Figure", "State", "explainer", "show"]
 
 
-def show(
-    figure: int | Iterable[int],
-    *,
-    hierarchy: Any = None,
-    recalls: Any = None,
-    height: int = 620,
-    **state: object,
-) -> Any:
-    """A live figure for Jupyter, as in ``show(4, rho=30)``. The keywords are those of a link."""
-    from .notebook import live_figure
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = {"State": "state", "explainer": "article.server"}.get(name, "components")
+    return getattr(importlib.import_module(f"{__name__}.{home}"), name)
 
-    return live_figure(
-        [figure] if isinstance(figure, int) else list(figure), hierarchy, recalls, height, state
-    )
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

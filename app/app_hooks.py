@@ -17,7 +17,7 @@ def _use_this_checkout() -> None:
 
 
 def on_server_loaded(server_context: object) -> None:
-    importlib.import_module("trajlift_app.server").warm_up()
+    importlib.import_module("trajlift_app.article.server").warm_up()
 
 
 _use_this_checkout()

@@ -1,5 +1,5 @@
 """What ``panel serve app`` runs for each visitor. app_hooks.py has made the package importable."""
 
-from trajlift_app.server import open_session
+import trajlift_app
 
-open_session()
+trajlift_app.explainer()

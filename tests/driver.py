@@ -70,7 +70,7 @@ def running(command, path="/app", cwd=ROOT, env=None):
             process.kill()
 
 
-def panel_serve(app="app", *options):
+def panel_serve(app="app", *options, env=None):
     """The bare command, on loopback only."""
     command = [
         sys.executable,
@@ -84,7 +84,7 @@ def panel_serve(app="app", *options):
         "localhost",
         *options,
     ]
-    return running(command, f"/{Path(app).stem}")
+    return running(command, f"/{Path(app).stem}", env=env)
 
 
 def fetch(url):

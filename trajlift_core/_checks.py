@@ -3,12 +3,10 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from .arrays import Floats
 from .messages import InputError
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 
 
 def number(name: str, value: float, *, least: float, exclusive: bool = False) -> float:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._checks import Floats
+from .arrays import Floats
 from .hierarchy import Hierarchy
 from .messages import InputError
 

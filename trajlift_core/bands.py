@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ._checks import Floats, Ints
 from ._solver import GroupSpectrum
+from .arrays import Floats, Ints
 from .hierarchy import Hierarchy
 
 _SAME = 1e-9  # relative gap under which two eigenvalues count as one

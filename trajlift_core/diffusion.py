@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import bands as _bands
-from ._checks import Floats, Ints, durations, floats, number, one_per_word
+from ._checks import durations, floats, number, one_per_word
 from ._solver import solve
+from .arrays import Floats, Ints
 from .defaults import RHO
 from .hierarchy import Hierarchy
 from .messages import InputError

@@ -5,7 +5,7 @@ import enum
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import Floats, Ints
+from .arrays import Floats, Ints
 
 Flags = NDArray[np.uint16]
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import Floats, floats
+from ._checks import floats
+from .arrays import Floats
 from .messages import InputError
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import Ints
+from .arrays import Ints
 from .messages import InputError
 from .words import fold, unknown_word
 

@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._checks import Floats, Ints, durations, number, one_per_word
+from ._checks import durations, number, one_per_word
+from .arrays import Floats, Ints
 from .defaults import CAP, P90, RHO, R
 from .diffusion import Diffusion
 from .fusion import Fusion, fuse, layer_norm

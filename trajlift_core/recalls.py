@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._checks import Floats, Ints, durations, one_per_word
+from ._checks import durations, one_per_word
+from .arrays import Floats, Ints
 from .defaults import CAP
 from .findings import FINDINGS, Flags, examine
 from .hierarchy import Hierarchy

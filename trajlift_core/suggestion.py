@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ._checks import Floats, number
+from ._checks import number
+from .arrays import Floats
 from .defaults import R
 from .diffusion import Diffusion
 from .hierarchy import Hierarchy

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import Floats, Ints
+from .arrays import Floats, Ints
 from .findings import FINDINGS
 from .recalls import Recalls
 from .suggestion import Suggestion, suggest

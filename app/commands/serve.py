@@ -32,14 +32,14 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--num-procs must be at least 1, and just 1 on Windows.")
     import panel as pn
 
-    from ..server import open_session, warm_up
+    from ..article.server import explainer, warm_up
 
     host = "localhost" if args.address in ("0.0.0.0", "::", "") else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
     warm_up()
     try:
         server = pn.io.server.get_server(
-            {"app": open_session},
+            {"app": explainer},
             port=args.port,
             address=args.address,
             websocket_origin=origins + args.allow_websocket_origin,

@@ -3,11 +3,11 @@
 import numpy as np
 from bokeh import models as bk
 
-from ..scene import Scene
+from ..drawing.axes import UNIT_TICKS, band_columns, draw_bands, lambda_span
+from ..drawing.chart import Board, Chart
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent
-from .axes import UNIT_TICKS, band_columns, draw_bands, lambda_span
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, Chart
 
 _TOP, _ROW = 1.09, 0.075
 _LOW_PASS_END, _BAND_PASS_END = 1.0, 2.0
@@ -52,7 +52,7 @@ def _low_pass(scene: Scene) -> Frame:
         f"{scene.level_label(band.level)} {percent(share)}" for band, share in zip(bands, shares, strict=True)
     ]
     cutoff = [1 / tau] if tau else []
-    visible = [x for x in cutoff if 10.0**scene.subject.slowest <= x <= 10**_LOW_PASS_END]
+    visible = [x for x in cutoff if 10.0**scene.dataset.slowest <= x <= 10**_LOW_PASS_END]
     where = t("fig6.cutoff_at", value=num(cutoff[0])) if cutoff else t("fig6.no_cutoff")
     return {
         "response": {"gain": np.exp(-tau * _grid(scene, _LOW_PASS_END))},
@@ -128,19 +128,19 @@ def _view_band_pass(board: Board) -> None:
     )
 
 
-LOW_PASS = Figure(
+LOW_PASS = FigureSpec(
     6,
     [_low_pass_places, _references, _low_pass],
     _view_low_pass,
-    [Panel(370)],
+    [PlotBox(370)],
     ghosts=("response",),
     width="half",
 )
-BAND_PASS = Figure(
+BAND_PASS = FigureSpec(
     11,
     [_band_pass_places, _band_pass],
     _view_band_pass,
-    [Panel(330)],
+    [PlotBox(330)],
     ghosts=("response",),
     width="half",
     bend=True,

@@ -3,11 +3,11 @@
 import numpy as np
 from bokeh import models as bk
 
-from ..scene import Scene
+from ..drawing.axes import UNIT_TICKS
+from ..drawing.chart import Board, solid
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
-from .axes import UNIT_TICKS
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, solid
 
 
 @follows("rho")
@@ -61,4 +61,4 @@ def _view(board: Board) -> None:
     chart.key([(f"■ {scene.distance_label(k + 1)}", board.palette.scale(k + 1)) for k in levels])
 
 
-FIT = Figure(16, [_fit], _view, [Panel(260)], width="text", table=("level", "gap", "region", "scales"))
+FIT = FigureSpec(16, [_fit], _view, [PlotBox(260)], width="text", table=("level", "gap", "region", "scales"))

@@ -7,12 +7,9 @@ from bokeh import models as bk
 
 import trajlift_core as tl
 
-from ..scene import Scene
-from ..text import num, percent
-from .axes import UNIT_TICKS
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, Chart
-from .layout import (
+from ..drawing.axes import UNIT_TICKS
+from ..drawing.chart import Board, Chart
+from ..drawing.graph_layout import (
     Layout,
     arrange,
     draw_edges,
@@ -22,38 +19,41 @@ from .layout import (
     graph_height,
     node_columns,
 )
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..text import num, percent
 
 
 def _weights(scene: Scene) -> np.ndarray:
-    return scene.units.pair_means(scene.diffusion.category_weights(), 0.0)
+    return scene.marks.pair_means(scene.diffusion.category_weights(), 0.0)
 
 
 def _edges(scene: Scene, first: np.ndarray, second: np.ndarray) -> dict[str, object]:
-    labels = scene.unit_labels
+    labels = scene.mark_labels
     names = [f"{labels[i]} – {labels[j]}" for i, j in zip(first, second, strict=True)]
     return edge_columns(arrange(scene), first, second) | {"label": names}
 
 
 def _others(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
-    unit = scene.units.of[scene.word]
-    return np.full(len(scene.units) - 1, unit), np.delete(np.arange(len(scene.units)), unit)
+    mark = scene.marks.of[scene.word_index]
+    return np.full(len(scene.marks) - 1, mark), np.delete(np.arange(len(scene.marks)), mark)
 
 
 @follows()
 def _graph(scene: Scene) -> Frame:
-    return {"nodes": node_columns(scene), "edges": _edges(scene, *np.triu_indices(len(scene.units), 1))}
+    return {"nodes": node_columns(scene), "edges": _edges(scene, *np.triu_indices(len(scene.marks), 1))}
 
 
 @follows("rho")
 def _strengths(scene: Scene) -> Frame:
-    weight = _weights(scene)[np.triu_indices(len(scene.units), 1)]
+    weight = _weights(scene)[np.triu_indices(len(scene.marks), 1)]
     return {"edges": {"weight": weight, "alpha": 0.35 * weight**0.5, "width": 0.6 + 1.2 * weight}}
 
 
 @follows("word")
 def _ring(scene: Scene) -> Frame:
-    layout, unit = arrange(scene), scene.units.of[scene.word]
-    return {"chosen": {"x": layout.x[[unit]], "y": layout.y[[unit]]}}
+    layout, mark = arrange(scene), scene.marks.of[scene.word_index]
+    return {"chosen": {"x": layout.x[[mark]], "y": layout.y[[mark]]}}
 
 
 @follows("word")
@@ -64,7 +64,7 @@ def _own_ends(scene: Scene) -> Frame:
 @follows("rho", "word")
 def _own_strengths(scene: Scene) -> Frame:
     t, h, weight = scene.t, scene.hierarchy, _weights(scene)[_others(scene)]
-    counts = np.diff([h.sizes(k)[h.group_ids(k)[scene.word]] for k in range(h.depth + 1)])
+    counts = np.diff([h.sizes(k)[h.group_ids(k)[scene.word_index]] for k in range(h.depth + 1)])
     shells = [
         t("fig1.shell", count=count, weight=num(scene["rho"] ** -k), where=scene.distance_label(k + 1))
         for k, count in enumerate(counts)
@@ -91,7 +91,7 @@ def _view_graph(board: Board) -> None:
     draw_edges(chart, layout, "edges", ["label", "weight"], line_color=board.palette.muted, **style)
     draw_edges(chart, layout, "own", [], line_color=board.palette.ink, **style)
     chart.dots(
-        "nodes", ["label", "words"] if board.scene.units.collapsed else ["label"], layout.node, True, y="y"
+        "nodes", ["label", "words"] if board.scene.marks.collapsed else ["label"], layout.node, True, y="y"
     )
     _draw_ring(chart, layout)
     draw_labels(chart, layout, over_edges=True)
@@ -99,7 +99,7 @@ def _view_graph(board: Board) -> None:
 
 @follows()
 def _heat_places(scene: Scene) -> Frame:
-    picks = [""] * scene.units.collapsed + scene.unit_picks
+    picks = [""] * scene.marks.collapsed + scene.mark_picks
     bars = {
         "y": np.arange(len(picks)),
         "label": scene.slot_labels,
@@ -112,20 +112,20 @@ def _heat_places(scene: Scene) -> Frame:
 @follows("rho", "tau", "word")
 def _heat(scene: Scene) -> Frame:
     heat = scene.diffusion.heat([scene["word"]], scene.tau)[0]
-    sums, entropy = scene.units.sums(heat), float(tl.entropy(heat))
-    category = scene.hierarchy.group_ids(1) == scene.hierarchy.group_ids(1)[scene.word]
+    sums, entropy = scene.marks.sums(heat), float(tl.entropy(heat))
+    category = scene.hierarchy.group_ids(1) == scene.hierarchy.group_ids(1)[scene.word_index]
     caption = scene.t(
         "fig3.caption",
         tau=num(scene.tau),
         word=scene.say(scene["word"]),
-        own=percent(heat[scene.word] / heat.sum()),
-        near=percent((heat[category].sum() - heat[scene.word]) / heat.sum()),
+        own=percent(heat[scene.word_index] / heat.sum()),
+        near=percent((heat[category].sum() - heat[scene.word_index]) / heat.sum()),
         entropy=f"{entropy:.2f}",
         most=f"{math.log2(len(heat)):.2f}",
     )
     return {
         "nodes": {"heat": sums, "size": (56 if len(sums) > 24 else 84) * np.sqrt(sums)},
-        "bars": {"heat": scene.units.slots(heat, scene.word)},
+        "bars": {"heat": scene.marks.slots(heat, scene.word_index)},
         "gauge": {"entropy": [entropy]},
         "caption": scene.t.sentences(caption, scene.collapse_note("fig3.collapsed")),
     }
@@ -157,17 +157,21 @@ def _view_heat(board: Board) -> None:
     gauge.text(ends | {"text": names}, y=1.9, text_align={"field": "align"})
 
 
-GRAPH = Figure(
+GRAPH = FigureSpec(
     1,
     [_graph, _strengths, _ring, _own_ends, _own_strengths],
     _view_graph,
-    lambda scene: [Panel(graph_height(scene) + 40)],
+    lambda scene: [PlotBox(graph_height(scene) + 40)],
     width="half",
 )
-HEAT = Figure(
+HEAT = FigureSpec(
     3,
     [_heat_places, _ring, _heat],
     _view_heat,
-    lambda scene: [Panel(graph_height(scene) - 40, 0, 1.2), Panel(graph_height(scene) - 40), Panel(50, 1)],
+    lambda scene: [
+        PlotBox(graph_height(scene) - 40, 0, 1.2),
+        PlotBox(graph_height(scene) - 40),
+        PlotBox(50, 1),
+    ],
     ghosts=("bars", "gauge"),
 )

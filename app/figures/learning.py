@@ -3,31 +3,31 @@
 import numpy as np
 from bokeh import models as bk
 
-from ..scene import Scene
+from ..drawing.chart import Board
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import percent
-from .base import Figure, Frame, Panel, follows
-from .chart import Board
 
 _SERIES = ("train_accuracy", "held_out_accuracy", "loss")
 
 
 @follows()
 def _curves(scene: Scene) -> Frame:
-    assert scene.subject.model
-    t, curve = scene.t, scene.subject.model.curve
+    assert scene.dataset.classifier
+    t, curve = scene.t, scene.dataset.classifier.curve
     epochs, kept = np.arange(1, len(curve.loss) + 1), curve.kept_epoch
     frame: Frame = {
         name: {"epoch": epochs, "value": getattr(curve, name), "label": [t(f"fig15.{name}")] * len(epochs)}
         for name in _SERIES
     }
     told = {name: percent(getattr(curve, name)[kept - 1]) for name in _SERIES[:2]}
-    classes = t.listing(scene.subject.model.classes)
+    classes = t.listing(scene.dataset.classifier.classes)
     return frame | {"kept": {"x": [kept]}, "caption": t("fig15.caption", classes=classes, epoch=kept, **told)}
 
 
 def _view(board: Board) -> None:
-    assert board.scene.subject.model
-    t, palette, loss = board.t, board.palette, board.scene.subject.model.curve.loss
+    assert board.scene.dataset.classifier
+    t, palette, loss = board.t, board.palette, board.scene.dataset.classifier.curve.loss
     colours = dict(zip(_SERIES, (palette.category(0), palette.category(3), palette.ink), strict=True))
     accuracy = board.chart((0.5, len(loss) + 0.5), (0, 1.25))
     accuracy.axis("left", t("column.accuracy"), {0: "0%", 0.5: "50%", 1: "100%"}, bounds=(0, 1))
@@ -42,6 +42,6 @@ def _view(board: Board) -> None:
             chart.dots(name, ["label", "epoch", "value"], 6, x="epoch", fill_color=colours[name])
 
 
-LEARNING = Figure(
-    15, [_curves], _view, [Panel(250), Panel(250)], shown=lambda scene: bool(scene.subject.model)
+LEARNING = FigureSpec(
+    15, [_curves], _view, [PlotBox(250), PlotBox(250)], shown=lambda scene: bool(scene.dataset.classifier)
 )

@@ -6,34 +6,34 @@ from collections.abc import Mapping
 import numpy as np
 from bokeh import models as bk
 
-from ..scene import Scene
+from ..drawing.axes import UNIT_TICKS
+from ..drawing.chart import Board, Chart, mapped
+from ..drawing.graph_layout import graph_height
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, power
-from .axes import UNIT_TICKS
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, Chart, mapped
-from .layout import graph_height
 
 
 @follows()
 def cells(scene: Scene) -> Frame:
-    labels, count = scene.unit_labels, len(scene.units)
+    labels, count = scene.mark_labels, len(scene.marks)
     y, x = np.divmod(np.arange(count * count), count)
     names = [f"{row} – {column}" for row in labels for column in labels]
-    return {"cells": {"x": x, "y": y, "label": names, "pick": np.repeat(scene.unit_picks, count).tolist()}}
+    return {"cells": {"x": x, "y": y, "label": names, "pick": np.repeat(scene.mark_picks, count).tolist()}}
 
 
 @follows("word")
 def _chosen_row(scene: Scene) -> Frame:
-    return {"row": {"y": [scene.units.of[scene.word]]}}
+    return {"row": {"y": [scene.marks.of[scene.word_index]]}}
 
 
 def _least_weight(scene: Scene) -> int:
-    return -max(1, round((scene.hierarchy.depth - 1) * math.log10(scene.subject.rho_max)))
+    return -max(1, round((scene.hierarchy.depth - 1) * math.log10(scene.dataset.rho_max)))
 
 
 @follows("rho")
 def _weights(scene: Scene) -> Frame:
-    t, weights = scene.t, scene.units.pair_means(scene.diffusion.category_weights(), 0.0).ravel()
+    t, weights = scene.t, scene.marks.pair_means(scene.diffusion.category_weights(), 0.0).ravel()
     flat = scene["rho"] == 1 or weights[weights > 0].min() == weights.max()
     caption = (
         t("fig2.flat")
@@ -49,7 +49,7 @@ def _weights(scene: Scene) -> Frame:
 @follows("rho", "tau")
 def _cosines(scene: Scene) -> Frame:
     t, diffusion = scene.t, scene.diffusion
-    cosines = scene.units.pair_means(diffusion.category_similarity(scene.tau), 1.0)
+    cosines = scene.marks.pair_means(diffusion.category_similarity(scene.tau), 1.0)
     means = [
         t("fig4.mean", value=f"{mean:.2f}", where=scene.distance_label(distance))
         for distance, mean in enumerate(diffusion.mean_similarity(scene.tau), 1)
@@ -63,8 +63,8 @@ def _cosines(scene: Scene) -> Frame:
 
 
 def colour_strips(chart: Chart, thin: float) -> None:
-    """Each unit's colour along the left and bottom edges of a matrix."""
-    colours = chart.board.scene.unit_colours
+    """Each mark's colour along the left and bottom edges of a matrix."""
+    colours = chart.board.scene.mark_colours
     strip, paint = (
         {"at": list(range(len(colours))), "colour": colours},
         {"fill_color": "colour", "line_color": None},
@@ -74,11 +74,11 @@ def colour_strips(chart: Chart, thin: float) -> None:
 
 
 def _matrix(board: Board, column: str, fill: object, ticks: Mapping[float, str]) -> None:
-    scene, count = board.scene, len(board.scene.units)
+    scene, count = board.scene, len(board.scene.marks)
     edge, thin = count - 0.5, count / 60
     chart = board.chart((-0.5 - 1.5 * thin, edge + 4 * thin), (edge + 1.5 * thin, -0.5 - thin))
-    chart.names("left", scene.unit_labels)
-    chart.names("below", scene.unit_labels)
+    chart.names("left", scene.mark_labels)
+    chart.names("below", scene.mark_labels)
     colour_strips(chart, thin)
     chart.colour_bar(board.palette.ramp, ticks, (edge + 2 * thin, edge + 4 * thin, edge, -0.5))
     cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
@@ -99,9 +99,9 @@ def _view_cosines(board: Board) -> None:
     _matrix(board, "cosine", mapped("cosine", board.mapper(board.palette.ramp, 0, 1)), UNIT_TICKS)
 
 
-def _panels(scene: Scene) -> list[Panel]:
-    return [Panel(graph_height(scene) + 40)]
+def _boxes(scene: Scene) -> list[PlotBox]:
+    return [PlotBox(graph_height(scene) + 40)]
 
 
-WEIGHTS = Figure(2, [cells, _chosen_row, _weights], _view_weights, _panels, width="half")
-COSINES = Figure(4, [cells, _chosen_row, _cosines], _view_cosines, _panels, width="square")
+WEIGHTS = FigureSpec(2, [cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
+COSINES = FigureSpec(4, [cells, _chosen_row, _cosines], _view_cosines, _boxes, width="square")

@@ -6,12 +6,13 @@ import numpy as np
 from bokeh import models as bk
 from bokeh.core.properties import expr, field
 
-from ..scene import Scene
-from ..state import LONGEST_PAUSE
+from trajlift_core.defaults import CAP
+
+from ..drawing.chart import Board, solid
+from ..drawing.graph_layout import graph_height
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, solid
-from .layout import graph_height
 
 # The three columns of bars share one x axis: where each one's zero is, and how Δz is magnified and cut.
 _BASE, _MODULATED, _RESIDUAL = 0.0, 1.2, 3.2
@@ -25,7 +26,7 @@ def position_labels(scene: Scene) -> list[str]:
 def sequence_note(scene: Scene, *, whole: bool = False) -> str:
     """Where the sequence comes from, and how much of it is drawn."""
     t, window, count = scene.t, scene.window, len(scene.recalled)
-    kind = "example" if not scene["sequence"] else "cohort" if scene.subject.own_recalls is None else "own"
+    kind = "example" if not scene["sequence"] else "cohort" if scene.dataset.own_recalls is None else "own"
     part = t("sequence.window", first=window[0] + 1, last=window[-1] + 1, count=count)
     return t.sentences(
         t(f"sequence.{kind}", number=scene["sequence"]), part * (len(window) < count and not whole)
@@ -39,7 +40,7 @@ def _places(scene: Scene) -> Frame:
     steps = {
         "y": np.arange(len(at)),
         "label": position_labels(scene),
-        "colour": [scene.unit_colours[unit] for unit in scene.units.of[at]],
+        "colour": [scene.mark_colours[mark] for mark in scene.marks.of[at]],
         "pick": [f"position={k + 1}" for k in scene.window],
     }
     bars = {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels, "colour": scene.slot_colours}
@@ -65,10 +66,10 @@ def _cursor(scene: Scene) -> Frame:
 @follows("rho", "r", "p90", "position", "latency", "scale")
 def _embeddings(scene: Scene) -> Frame:
     t, s, word = scene.t, scene.scale_names.index(scene["scale"]), scene.hierarchy.index(scene.current)
-    tau, stretched = scene.scale_times[s], scene.model.times(scene["latency"])[s]
+    tau, stretched = scene.scale_times[s], scene.lift.times(scene["latency"])[s]
     heats = scene.diffusion.heat([scene.current] * 2, [tau, stretched])
     change = scene.diffusion.change([scene.current], tau, stretched)
-    base, modulated, residual = scene.units.slots(np.vstack([heats, change]), word)
+    base, modulated, residual = scene.marks.slots(np.vstack([heats, change]), word)
     caption = t(
         "fig9.unknown" if math.isnan(scene["latency"]) else "fig9.caption",
         pause=scene.pause_text,
@@ -104,9 +105,9 @@ def _view(board: Board) -> None:
     line.names("left", labels, size=12)
     line.axis("below", t("fig9.x"))
     line.heading(
-        t("fig9.invented" if scene.subject.own_recalls is None or not scene["sequence"] else "fig9.own")
+        t("fig9.invented" if scene.dataset.own_recalls is None or not scene["sequence"] else "fig9.own")
     )
-    room = np.nansum(np.array(scene.subject.sequence(scene["sequence"])[1])[scene.window]) + LONGEST_PAUSE
+    room = np.nansum(np.array(scene.dataset.sequence(scene["sequence"])[1])[scene.window]) + CAP
     line.dots({"x": [0, room]}, y=0, fill_color=None, line_color=None)
     line.draw(
         "cursor",
@@ -148,11 +149,11 @@ def _wash(board: Board) -> dict[str, object]:
     return {"fill_color": board.palette.ink, "fill_alpha": 0.07, "line_color": None}
 
 
-PAUSE = Figure(
+PAUSE = FigureSpec(
     9,
     [_places, _timeline, _cursor, _embeddings],
     _view,
-    lambda scene: [Panel(graph_height(scene) - 20), Panel(graph_height(scene) - 20, 0, 1.3)],
+    lambda scene: [PlotBox(graph_height(scene) - 20), PlotBox(graph_height(scene) - 20, 0, 1.3)],
     controls=("sequence", "position", "latency", "scale"),
     drawn_for=("sequence", "window"),
     ghosts=("bars",),

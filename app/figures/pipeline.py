@@ -5,10 +5,10 @@ from bokeh import models as bk
 
 import trajlift_core as tl
 
-from ..scene import Scene
+from ..drawing.chart import Board, mapped
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, mapped
 from .pauses import position_labels, sequence_note
 from .residuals import pause_ratios
 
@@ -16,7 +16,7 @@ _REACH = 4.0  # the colour scale of the normalised entries runs from minus this 
 
 
 def _count(scene: Scene) -> int:
-    return len(scene.subject.model.scale_times if scene.subject.model else scene.scale_times)
+    return len(scene.dataset.classifier.scale_times if scene.dataset.classifier else scene.scale_times)
 
 
 def _sources(scene: Scene) -> list[str]:
@@ -25,10 +25,10 @@ def _sources(scene: Scene) -> list[str]:
 
 
 def _fusion(scene: Scene) -> tl.Fusion:
-    if scene.subject.model:
-        fusion = scene.subject.model.fuse(scene.recalled, scene["pauses"])
+    if scene.dataset.classifier:
+        fusion = scene.dataset.classifier.fuse(scene.recalled, scene["pauses"])
         return tl.Fusion(*(array[scene.window] for array in fusion))
-    return scene.model.lift(
+    return scene.lift.lift(
         [scene.recalled[k] for k in scene.window], np.array(scene["pauses"])[scene.window]
     ).fuse()
 
@@ -53,7 +53,7 @@ def _entries(scene: Scene) -> Frame:
     halves = stacked.reshape(*stacked.shape[:2], 2, -1)
     words = scene.hierarchy.indices(scene.recalled[k] for k in scene.window)
     slots = np.stack(
-        [scene.units.slots(row, word, mean=True) for row, word in zip(halves, words, strict=True)], axis=1
+        [scene.marks.slots(row, word, mean=True) for row, word in zip(halves, words, strict=True)], axis=1
     )
     return {name: {"entry": entries.ravel()} for name, entries in zip(_sources(scene), slots, strict=True)}
 
@@ -65,14 +65,16 @@ def _cursor(scene: Scene) -> Frame:
 
 @follows("rho", "r", "p90", "position")
 def _words(scene: Scene) -> Frame:
-    t, model = scene.t, scene.subject.model
+    t, classifier = scene.t, scene.dataset.classifier
     before, after = (
         t.listing("–" if np.isnan(x) else f"{x:.2f}" for x in ratios) for ratios in pause_ratios(scene)
     )
     gates = t("fig13.untrained")
-    if model:
-        times, gammas = (t.listing(map(num, values)) for values in (model.scale_times, model.gammas))
-        gates = t("fig13.trained", rho=num(model.rho), times=times, gammas=gammas)
+    if classifier:
+        times, gammas = (
+            t.listing(map(num, values)) for values in (classifier.scale_times, classifier.gammas)
+        )
+        gates = t("fig13.trained", rho=num(classifier.rho), times=times, gammas=gammas)
     caption = t("fig13.caption", width=2 * len(scene.hierarchy))
     return {
         "caption": t.sentences(caption, gates, sequence_note(scene), scene.collapse_note("fig13.collapsed")),
@@ -80,10 +82,10 @@ def _words(scene: Scene) -> Frame:
     }
 
 
-def _panels(scene: Scene) -> list[Panel]:
+def _boxes(scene: Scene) -> list[PlotBox]:
     count = _count(scene)
     across = count if count <= 3 else 2 if count == 4 else 3
-    return [Panel(62 + 15 * max(len(scene.window), 5), k // across) for k in range(2 * count)]
+    return [PlotBox(62 + 15 * max(len(scene.window), 5), k // across) for k in range(2 * count)]
 
 
 def _view(board: Board) -> None:
@@ -94,7 +96,7 @@ def _view(board: Board) -> None:
         chart = board.chart(
             (-0.7, 2.12 * half + 0.5), (len(rows) - 0.4, -0.6), name=source.replace(":", "-") if s else ""
         )
-        trained = "gate_trained" if kind == "gate" and scene.subject.model else kind
+        trained = "gate_trained" if kind == "gate" and scene.dataset.classifier else kind
         title = t(f"fig13.{trained}", scale=scene.scale_label(int(s or 0)))
         chart.heading(title, palette.scale(int(s)) if s else "")
         chart.names("left", rows, size=10)
@@ -118,11 +120,11 @@ def _view(board: Board) -> None:
         )
 
 
-PIPELINE = Figure(
+PIPELINE = FigureSpec(
     13,
     [_places, _entries, _cursor, _words],
     _view,
-    _panels,
+    _boxes,
     controls=("position", "latency"),
     drawn_for=("sequence", "window"),
     bend=True,

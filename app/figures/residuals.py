@@ -5,21 +5,21 @@ import math
 import numpy as np
 from bokeh import models as bk
 
+from trajlift_core.defaults import CAP
 from trajlift_core.fusion import layer_norm
 
-from ..scene import Scene
-from ..state import LONGEST_PAUSE
+from ..drawing.chart import Board
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent
-from .base import Figure, Frame, Panel, follows
-from .chart import Board
 
-_PAUSES = np.concatenate([np.arange(0, 2, 0.125), np.arange(2, LONGEST_PAUSE + 0.1, 0.5)])
+_PAUSES = np.concatenate([np.arange(0, 2, 0.125), np.arange(2, CAP + 0.1, 0.5)])
 _TALLEST = 0.65
 
 
 def residuals(scene: Scene, pauses: object) -> np.ndarray:
     """Δz of the current word for some pauses, shaped (pauses, scales, words)."""
-    times = scene.model.times(np.atleast_1d(np.asarray(pauses, dtype=float)))
+    times = scene.lift.times(np.atleast_1d(np.asarray(pauses, dtype=float)))
     starts = np.tile(scene.scale_times, len(times))
     return scene.diffusion.change([scene.current] * times.size, starts, times.ravel()).reshape(
         *times.shape, -1
@@ -61,7 +61,7 @@ def _sizes(scene: Scene) -> Frame:
         for name, error in zip(scene.scale_labels, first_order_errors(scene), strict=True)
     ]
     return {f"size:{s}": {"norm": curve} for s, curve in enumerate(sizes.T)} | {
-        "p90": {"x": [min(scene["p90"], LONGEST_PAUSE)], "text": ["δ₉₀"]},
+        "p90": {"x": [min(scene["p90"], CAP)], "text": ["δ₉₀"]},
         "bend": t("fig10.bend", r=num(scene["r"]), errors=t.listing(errors))
         if scene["r"] > 1
         else t("fig10.bend_none"),
@@ -71,7 +71,7 @@ def _sizes(scene: Scene) -> Frame:
 @follows("rho", "r", "p90", "position", "first_order")
 def _estimates(scene: Scene) -> Frame:
     pauses = _PAUSES if scene["first_order"] else _PAUSES[:0]
-    sizes = (scene.model.times(pauses) - scene.scale_times) * np.linalg.norm(_rates(scene), axis=-1)
+    sizes = (scene.lift.times(pauses) - scene.scale_times) * np.linalg.norm(_rates(scene), axis=-1)
     labels = [scene.t("fig10.estimate", scale=name) for name in scene.scale_labels]
     return {
         f"estimate:{s}": {"pause": pauses, "norm": sizes[:, s], "label": [label] * len(pauses)}
@@ -82,7 +82,7 @@ def _estimates(scene: Scene) -> Frame:
 @follows("rho", "r", "p90", "position", "latency")
 def _current_size(scene: Scene) -> Frame:
     t, sizes = scene.t, np.linalg.norm(residuals(scene, scene["latency"])[0], axis=-1)
-    x = float(np.minimum(scene["latency"], LONGEST_PAUSE))
+    x = float(np.minimum(scene["latency"], CAP))
     listed = t.listing(f"{name} {size:.3f}" for name, size in zip(scene.scale_labels, sizes, strict=True))
     dots = {"x": [x] * len(sizes), "pause": [scene["latency"]] * len(sizes), "norm": sizes}
     return {
@@ -94,7 +94,7 @@ def _current_size(scene: Scene) -> Frame:
 
 def _view_sizes(board: Board) -> None:
     scene, t, tip = board.scene, board.t, ["label", "pause", "norm"]
-    chart = board.chart((-0.4, LONGEST_PAUSE + 0.7), (-0.015, _TALLEST))
+    chart = board.chart((-0.4, CAP + 0.7), (-0.015, _TALLEST))
     chart.axis("below", t("axis.pause"))
     chart.axis("left", "‖Δz‖")
     upright = {"x0": "x", "x1": "x", "y0": 0, "y1": 0.92 * _TALLEST}
@@ -170,21 +170,21 @@ def _view_shares(board: Board) -> None:
     chart.text(key, 12, "colour", y=-0.85, text_align="left")
 
 
-SIZES = Figure(
+SIZES = FigureSpec(
     10,
     [_size_places, _sizes, _estimates, _current_size],
     _view_sizes,
-    [Panel(330)],
+    [PlotBox(330)],
     controls=("latency", "first_order"),
     ghosts=("size", "points"),
     width="half",
     bend=True,
 )
-SHARES = Figure(
+SHARES = FigureSpec(
     12,
     [_shares],
     _view_shares,
-    lambda scene: [Panel(90 + 42 * len(scene.scale_times))],
+    lambda scene: [PlotBox(90 + 42 * len(scene.scale_times))],
     controls=("latency",),
     width="text",
 )

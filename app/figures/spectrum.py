@@ -5,11 +5,11 @@ import itertools
 import numpy as np
 from bokeh import models as bk
 
-from ..scene import Scene
+from ..drawing.axes import lambda_span
+from ..drawing.chart import Board
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
-from .axes import lambda_span
-from .base import Figure, Frame, Panel, follows
-from .chart import Board
 
 _MOST_DOTS = 40
 
@@ -85,9 +85,9 @@ def _modes(scene: Scene) -> Frame:
     h, rows = scene.hierarchy, []
     for row, band in enumerate(scene.diffusion.bands):
         mode = band.mode
-        level = 0 if not scene.units.collapsed or band.level == 0 else 1
-        starts, sizes, names = h.starts(level), h.sizes(level), scene.subject.names(level)
-        keep = np.flatnonzero(abs(mode[starts]) > 1e-9) if scene.units.collapsed else np.arange(len(starts))
+        level = 0 if not scene.marks.collapsed or band.level == 0 else 1
+        starts, sizes, names = h.starts(level), h.sizes(level), scene.dataset.names(level)
+        keep = np.flatnonzero(abs(mode[starts]) > 1e-9) if scene.marks.collapsed else np.arange(len(starts))
         keep = keep[:: 1 + len(keep) // 200]
         entries = mode[starts[keep]]
         rows.append(
@@ -124,7 +124,7 @@ def _view(board: Board) -> None:
     chart.dots("dots", ["label", "eigenvalue"], 8, y="y")
 
     modes = board.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
-    modes.names("below", scene.unit_labels, list(scene.units.starts + scene.units.sizes / 2))
+    modes.names("below", scene.mark_labels, list(scene.marks.starts + scene.marks.sizes / 2))
     rows = list(range(len(bands)))
     modes.draw({"y": rows}, bk.HSpan(y="y", line_color=board.palette.rule))
     titles = {
@@ -139,4 +139,6 @@ def _view(board: Board) -> None:
     modes.draw("modes", bar, ["label", "entry"])
 
 
-SPECTRUM = Figure(5, [_eigenvalues, _modes], _view, [Panel(340), Panel(340)], ghosts=("dots",), bend=True)
+SPECTRUM = FigureSpec(
+    5, [_eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots",), bend=True
+)

@@ -6,13 +6,13 @@ import numpy as np
 from bokeh import models as bk
 
 import trajlift_core as tl
+from trajlift_core.defaults import CAP
 
-from ..scene import Scene
-from ..state import LONGEST_PAUSE
+from ..drawing.axes import UNIT_TICKS, tau_span
+from ..drawing.chart import Board
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
-from .axes import UNIT_TICKS, tau_span
-from .base import Figure, Frame, Panel, follows
-from .chart import Board
 
 _MOST_CATEGORIES_TO_SEARCH = 64
 
@@ -129,7 +129,7 @@ def fits(scene: Scene) -> list[bool | None]:
 def _ranges(scene: Scene) -> Frame:
     t, times, verdicts = scene.t, scene.scale_times, fits(scene)
     words = [t({True: "fig8.fits", False: "fig8.leaves", None: "fig8.no_level"}[fit]) for fit in verdicts]
-    capped = scene.model.times(LONGEST_PAUSE)
+    capped = scene.lift.times(CAP)
     told = [
         t("fig8.verdict", scale=name, verdict=word)
         for name, word in zip(scene.scale_labels, words, strict=True)
@@ -161,9 +161,9 @@ def _window(scene: Scene) -> Frame:
     t, r = scene.t, num(scene["r"])
     if scene["scales"] != "paper" or len(scene.hierarchy.sizes(1)) > _MOST_CATEGORIES_TO_SEARCH:
         return {"bend": t("fig8.bend_general")}
-    if window := scene.subject.fitting_range(scene["r"]):
+    if window := scene.dataset.fitting_range(scene["r"]):
         return {"bend": t("fig8.bend", r=r, low=f"{window[0]:.1f}", high=f"{window[1]:.1f}")}
-    return {"bend": t("fig8.bend_never", r=r, most=num(scene.subject.rho_max))}
+    return {"bend": t("fig8.bend_never", r=r, most=num(scene.dataset.rho_max))}
 
 
 def _view_regions(board: Board) -> None:
@@ -186,20 +186,20 @@ def _view_regions(board: Board) -> None:
     chart.text("ranges", colour=board.palette.ink, text_baseline="bottom", y_offset=-9 * board.zoom)
 
 
-CURVES = Figure(
+CURVES = FigureSpec(
     7,
     [_curve_places, _curves, _now, _big_list_bend],
     _view_curves,
-    [Panel(370)],
+    [PlotBox(370)],
     ghosts=("curve", "points"),
     width="half",
     bend=True,
 )
-REGIONS = Figure(
+REGIONS = FigureSpec(
     8,
     [_regions, _ranges, _window],
     _view_regions,
-    lambda scene: [Panel(110 + 52 * len(scene.scale_times))],
+    lambda scene: [PlotBox(110 + 52 * len(scene.scale_times))],
     controls=("r", "p90"),
     ghosts=("ranges",),
     bend=True,

@@ -8,10 +8,10 @@ from bokeh import models as bk
 
 from trajlift_core.classifier import probe
 
-from ..scene import Scene
+from ..drawing.chart import Board, solid
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent
-from .base import Figure, Frame, Panel, follows
-from .chart import Board, solid
 
 _FEATURES = ("structure", "timing", "added", "product")
 _EDGES = np.geomspace(0.05, 30, 49)
@@ -119,11 +119,11 @@ def _view(board: Board) -> None:
     scores.text("accuracy", 12, palette.ink, x="accuracy", text_align="left", x_offset=5)
 
 
-XOR = Figure(
+XOR = FigureSpec(
     14,
     [_results],
     _view,
-    [Panel(180), Panel(180), Panel(240, 1), Panel(240, 1)],
+    [PlotBox(180), PlotBox(180), PlotBox(240, 1), PlotBox(240, 1)],
     controls=("variant", "probe_scales", "noise", "shuffle"),
     slow=True,
 )

@@ -1,5 +1,1 @@
-"""Loading a visitor's own hierarchy, recalls and model, and handing results back."""
-
-from .bench import Workbench
-
-__all__ = ["Workbench"]
+"""Loading a visitor's own data, handing results back, and training in the background."""

@@ -12,15 +12,13 @@ from trajlift_core.files.parsing import read_table
 from trajlift_core.files.source import Upload
 from trajlift_core.messages import Message
 
-from ..outcome import Outcome
-from ..state import State
-from ..subject import Subject
+from ..state import Dataset, State
 from . import downloads, settings
 from .drafts import KINDS, HierarchyDraft, RecallDraft, TypedRecalls
 from .limits import APP_LIMITS
+from .outcome import Outcome
 from .transfer import Receiver
 
-_KEPT = ("rho", "scales", "tau", "word", "r", "scale")  # when only the recalls change
 _MOST_MATCHES = 30
 
 
@@ -77,17 +75,17 @@ class Workbench:
         return self._use(read_outline(form["text"], limits=APP_LIMITS), None)
 
     def _on_recalls_file(self, file: Upload) -> None:
-        self.recall_draft = RecallDraft.proposed(file, self.state.subject.hierarchy)
+        self.recall_draft = RecallDraft.proposed(file, self.state.dataset.hierarchy)
         self._read_recalls()
 
     def _on_recalls_form(self, form: Mapping[str, Any]) -> None:
         assert isinstance(self.recall_draft, RecallDraft)
-        self.recall_draft = self.recall_draft.edited(form, self.state.subject.hierarchy)
+        self.recall_draft = self.recall_draft.edited(form, self.state.dataset.hierarchy)
         self._read_recalls()
 
     def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
         draft = TypedRecalls(form["text"])
-        self._show_recalls(self._recalls(draft, self.state.subject.hierarchy))
+        self._show_recalls(self._recalls(draft, self.state.dataset.hierarchy))
         self.recall_draft = draft
 
     def _on_recalls_clear(self, form: Mapping[str, Any]) -> None:
@@ -95,7 +93,7 @@ class Workbench:
         self._show_recalls(None)
 
     def _on_recalls_matches(self, form: Mapping[str, Any]) -> None:
-        report = self.state.subject.recalls.report
+        report = self.state.dataset.recalls.report
         words = list(report.off_list().items())[:_MOST_MATCHES]
         self.matches = [(word, rows, report.close_matches(word)) for word, rows in words]
 
@@ -127,7 +125,7 @@ class Workbench:
                 self.errors.pop("recalls", None)
             except tl.InputError as error:
                 self.errors["recalls"] = error.message
-        self.state.show(Subject(hierarchy, recalls=recalls, model=model, rho=rho))
+        self.state.use_upload(Dataset(hierarchy, recalls=recalls, classifier=model, rho=rho))
         self.matches = None
 
     def _recalls(self, draft: RecallDraft | TypedRecalls, hierarchy: tl.Hierarchy) -> tl.Recalls:
@@ -143,10 +141,8 @@ class Workbench:
 
     def _read_recalls(self) -> None:
         if self.recall_draft:
-            self._show_recalls(self._recalls(self.recall_draft, self.state.subject.hierarchy))
+            self._show_recalls(self._recalls(self.recall_draft, self.state.dataset.hierarchy))
 
     def _show_recalls(self, recalls: tl.Recalls | None) -> None:
-        kept = {key: getattr(self.state, key) for key in _KEPT}
-        self.state.show(self.state.subject.with_recalls(recalls))
-        self.state.param.update(kept)
+        self.state.recalls = recalls
         self.matches = None

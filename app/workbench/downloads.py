@@ -8,7 +8,7 @@ import trajlift_core as tl
 from trajlift_core import examples
 from trajlift_core.files.results import write_lifted, write_summary
 
-from ..scene import Scene
+from ..drawing.scene import Scene
 from ..state import State
 from . import settings
 
@@ -18,26 +18,26 @@ _MOST_VALUES = {"npz": 6_000_000, "csv": 2_000_000}
 
 def build(state: State, name: str) -> bytes:
     """The file with this name."""
-    scene, stream = Scene(state.subject, state.values()), io.BytesIO()
-    subject, (kind, _, suffix) = state.subject, name.rpartition(".")
+    scene, stream = Scene.of(state), io.BytesIO()
+    dataset, (kind, _, suffix) = state.dataset, name.rpartition(".")
     if kind == "settings":
         settings.capture(state).save(stream)
     elif kind == "summary":
-        write_summary(stream, tl.summarize(subject.recalls, suggested=subject.suggestion), format=suffix)
+        write_summary(stream, tl.summarize(dataset.recalls, suggested=dataset.suggestion), format=suffix)
     elif kind == "report":
-        subject.recalls.report.write_csv(stream)
+        dataset.recalls.report.write_csv(stream)
     elif kind == "sequence":
         source = (
-            subject.recalls.subset([subject.sequences[state.sequence - 1]])[0] if state.sequence else None
+            dataset.recalls.subset([dataset.sequences[state.sequence - 1]])[0] if state.sequence else None
         )
         ids, rows = (
             (source.id, source.rows) if source else (("invented example",), (0,) * len(scene.recalled))
         )
         write_lifted(
-            stream, scene.model, [tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)], format=suffix
+            stream, scene.lift, [tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)], format=suffix
         )
     elif kind == "embeddings":
-        values = 2 * int(subject.recalls.lengths.sum()) * len(scene.scale_times) * len(subject.hierarchy)
+        values = 2 * int(dataset.recalls.lengths.sum()) * len(scene.scale_times) * len(dataset.hierarchy)
         if values > _MOST_VALUES[suffix]:
             raise tl.InputError(
                 "That is {values:,} numbers, and the page hands out {most:,} at most. "
@@ -45,7 +45,7 @@ def build(state: State, name: str) -> bytes:
                 values=values,
                 most=_MOST_VALUES[suffix],
             )
-        write_lifted(stream, scene.model, subject.recalls, format=suffix)
+        write_lifted(stream, scene.lift, dataset.recalls, format=suffix)
     else:
-        return examples.templates(subject.hierarchy)[name]
+        return examples.templates(dataset.hierarchy)[name]
     return stream.getvalue()

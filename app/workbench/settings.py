@@ -3,11 +3,11 @@
 from urllib.parse import parse_qsl, urlencode
 
 import trajlift_core as tl
+from trajlift_core.defaults import CAP
 from trajlift_core.messages import Message
 
-from ..scene import Scene
-from ..state import LONGEST_PAUSE, SEQUENCE_KEYS, State
-from ..values import to_text
+from ..drawing.scene import Scene
+from ..state import SEQUENCE_KEYS, State, link, to_text
 
 
 def _unsaved(state: State) -> tuple[str, ...]:
@@ -17,13 +17,13 @@ def _unsaved(state: State) -> tuple[str, ...]:
         "figure",
         "step",
         "corpus",
-        *(SEQUENCE_KEYS if state.subject.own_recalls is not None else ()),
+        *(SEQUENCE_KEYS if state.dataset.own_recalls is not None else ()),
     )
 
 
 def capture(state: State) -> tl.Settings:
-    scene, unsaved = Scene(state.subject, state.values()), _unsaved(state)
-    view = {key: text for key, text in parse_qsl(state.query(private=True)) if key not in unsaved}
+    scene, unsaved = Scene.of(state), _unsaved(state)
+    view = {key: text for key, text in parse_qsl(link.to_query(state, private=True)) if key not in unsaved}
     times = None if state.scales == "paper" else tuple(scene.scale_times.tolist())
     return tl.Settings(scene.hierarchy, rho=state.rho, r=state.r, p90=state.p90, scale_times=times, view=view)
 
@@ -32,7 +32,8 @@ def apply(state: State, saved: tl.Settings) -> list[Message]:
     """Apply a file's settings to a state that shows its hierarchy, with a note for each that cannot be."""
     numbers = {"rho": saved.rho, "r": saved.r, "p90": saved.p90, "scales": saved.scale_times or "paper"}
     view = {key: text for key, text in saved.view.items() if key not in _unsaved(state)}
-    notes = state.open(urlencode({key: to_text(value) for key, value in numbers.items()} | view))
-    if saved.cap != LONGEST_PAUSE:
+    state.reset()
+    notes = link.open_query(state, urlencode({key: to_text(value) for key, value in numbers.items()} | view))
+    if saved.cap != CAP:
         notes.append(Message("The page caps pauses at 20 s, whatever the file's cap."))
     return notes

@@ -4,10 +4,16 @@
 const QUIET = 300, POLL = 80, WATCH = 250, LINK = 150; // milliseconds
 const boot = JSON.parse(byId("boot").textContent);
 const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
-const link = connect(boot, () => {
-  page.lost = true;
-  byId("lost").hidden = false;
-  stopPlaying();
+const transport = connect(boot, {
+  lost() {
+    page.lost = true;
+    byId("lost").hidden = false;
+    stopPlaying();
+  },
+  moved() {
+    page.moved = true;
+    pump();
+  },
 });
 let timer, requests = 0, touched = -Infinity;
 
@@ -48,7 +54,7 @@ function wanted(changing) {
 
 async function pump() {
   const watching = page.watch && performance.now() - page.answered > WATCH;
-  const changing = page.changes.length > 0 || page.actions.length > 0 || watching;
+  const changing = page.changes.length > 0 || page.actions.length > 0 || page.moved || watching;
   const { figures, more } = wanted(changing);
   const behind = [...page.figures.values()].some((f) => f.visible !== false && (f.version < page.version || !f.mounted));
   if (changing || behind) document.body.dataset.state = "busy";
@@ -57,6 +63,7 @@ async function pump() {
   if (!changing && !figures.length) return more || page.watch ? later(POLL) : undefined;
 
   page.busy = true;
+  page.moved = false;
   if (changing) page.version++;
   const request = {
     id: ++requests,
@@ -67,7 +74,7 @@ async function pump() {
   };
   const slow = changing && setTimeout(() => (byId("working").hidden = false), 500);
   try {
-    await receive(await link(request), figures, changing);
+    await receive(await transport(request), figures, changing);
   } finally {
     clearTimeout(slow);
     byId("working").hidden = true;
@@ -94,7 +101,7 @@ async function receive(reply, figures, changing) {
   for (const [id, html] of Object.entries(reply.html ?? {})) keepingPlace(() => (byId(id).innerHTML = html));
   for (const [id, text] of Object.entries(reply.text ?? {})) byId(id).textContent = text;
   for (const figure of reply.page ? [] : figures) {
-    const drawing = reply.drawings[figure.number], waiting = reply.waiting?.includes(figure.number) ?? false;
+    const drawing = reply.drawings[figure.number], waiting = reply.frames[figure.number] === null;
     if (drawing) await figure.mount(drawing);
     figure.element.classList.toggle("waiting", waiting);
     if (waiting) Object.assign(figure, { version: -1, retry: performance.now() + POLL });
@@ -186,5 +193,5 @@ queueMicrotask(() => {
   adoptPage();
   showStep();
   boot.notes?.forEach((text) => note(text));
-  if (link.opening) setAll(link.opening);
+  if (transport.opening) setAll(transport.opening);
 });

@@ -9,6 +9,10 @@ const decode = (column) => (typeof column === "string" ? new Float64Array(bytesO
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
 
+// Sets some columns of some sources, in Bokeh's own way. repaint.js may offer a figure a faster one.
+const paintPlainly = (changes) => changes.forEach((columns, source) => (source.data = { ...columnsOf(source), ...columns }));
+let shortCut = () => null;
+
 class Figure {
   constructor(element) {
     this.element = element;
@@ -32,7 +36,8 @@ class Figure {
     for (const model of this.document.all_models) {
       if (model.type === "ColumnDataSource") this.sources.set(model.name ?? model.id, model);
     }
-    this.views.forEach(lighten);
+    this.paint = shortCut(this.views) ?? paintPlainly;
+    this.element.dataset.paint = this.paint === paintPlainly ? "plain" : "short-cut";
     for (const place of places) place.classList.add("drawn");
     this.mounted = true;
   }
@@ -53,7 +58,7 @@ class Figure {
         changed.set(source, { ...changed.get(source), [key]: decode(column) });
       }
     }
-    await repaint(this.views, changed);
+    await this.paint(changed);
     for (const [name, value] of sentences) this.write(name, value);
   }
 

@@ -1,7 +1,19 @@
-// A short cut through BokehJS 3.9 for new data on an unchanged plot. It roughly halves the time from slider to
-// paint. It leans on Bokeh's views, which is one reason why pyproject.toml holds Bokeh to one minor version.
+// A short cut through BokehJS 3.9 for new data on an unchanged plot; docs/performance.md has what it saves.
+// It leans on Bokeh's views, and steps aside if any hook is missing. TRAJLIFT_PLAIN=repaint leaves it out.
 
 const nothing = () => {};
+const SPARES = ["selection", "nonselection", "muted", "decimated"].map((name) => `${name}_glyph`);
+const STEPS = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
+const PLOT_HOOKS = ["renderer_views", "element_views", "invalidate_painters", "schedule_paint", "paint", "_needs_layout", "_render_count"];
+const has = (view, hooks) => hooks.every((hook) => view?.[hook] !== undefined);
+
+shortCut = (plots) => {
+  const plotFits = (plot) => has(plot, PLOT_HOOKS) && has(plot._range_manager, ["update_dataranges"]);
+  const rendererFits = (view) => has(view, ["update_data", "set_data", "update_position"]) && SPARES.every((spare) => has(view[spare], STEPS));
+  if (!plots.every(plotFits) || !plots.flatMap(glyphRenderers).every(rendererFits)) return null;
+  plots.forEach(lighten);
+  return (changes) => repaint(plots, changes);
+};
 
 // No figure here zooms, pins elements to its marks, or shows them selected, muted or decimated. So a renderer
 // need not cull marks, restyle its own element, or keep its four spare glyphs up to date.
@@ -9,10 +21,7 @@ function lighten(plot) {
   for (const renderer of glyphRenderers(plot)) {
     renderer.glyph._mask_data = null;
     renderer.update_position = nothing;
-    for (const spare of ["selection", "nonselection", "muted", "decimated"]) {
-      const steps = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
-      for (const step of steps) renderer[`${spare}_glyph`][step] = nothing;
-    }
+    for (const spare of SPARES) for (const step of STEPS) renderer[spare][step] = nothing;
   }
 }
 

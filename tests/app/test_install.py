@@ -77,11 +77,7 @@ def test_a_port_in_use_is_a_clear_error():
     assert done.returncode == 2 and "is in use" in done.stderr and "Traceback" not in done.stderr
 
 
-def test_the_second_page_loads_only_when_opened():
-    code = (
-        "import sys; from trajlift_app.visitor import Visitor; Visitor().document('server', bokeh_url='x'); "
-    )
-    code += (
-        "print({'trajlift_app.vectors', 'trajlift_core.vectors', 'holoviews', 'torch'} & set(sys.modules))"
-    )
+def test_the_learners_load_only_when_the_second_page_is_opened():
+    code = "import sys; from trajlift_app.article.server import warm_up; warm_up(); "
+    code += "print({'trajlift_core.vectors', 'holoviews', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

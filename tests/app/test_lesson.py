@@ -1,7 +1,8 @@
 import pytest
-from trajlift_app import lesson
-from trajlift_app.scene import Scene
-from trajlift_app.state import State
+from trajlift_app.article import lesson
+from trajlift_app.drawing.scene import Scene
+from trajlift_app.state import State, link
+from trajlift_app.state.tour import TOUR
 
 # For each exercise: the right prediction, and settings that meet its goal.
 ANSWERS = [
@@ -19,8 +20,8 @@ ANSWERS = [
 def checked(number, guess, *queries):
     state = State()
     for query in queries:
-        state.open_strictly(query)
-    return list(lesson.check(Scene(state.subject, state.values()), number, guess).text.values())
+        link.open_strictly(state, query)
+    return list(lesson.check(Scene.of(state), number, guess).text.values())
 
 
 @pytest.mark.parametrize("number", range(1, len(lesson.EXERCISES) + 1))
@@ -32,9 +33,8 @@ def test_an_exercise_starts_unsolved_and_can_be_solved(number):
     assert checked(number, "", start, solution)[1].startswith("Done")
 
 
-@pytest.mark.parametrize("number", range(1, len(lesson.TOUR) + 1))
+@pytest.mark.parametrize("number", range(1, len(TOUR) + 1))
 def test_a_step_of_the_tour_is_a_link(number):
-    state, expected = State(), State()
-    state.open_strictly(f"list=uneven&step={number}")
-    expected.open_strictly(lesson.TOUR[number - 1].query)
-    assert repr(state.values() | {"step": 0}) == repr(expected.values())
+    state, expected = State(), State(**TOUR[number - 1].settings)
+    link.open_strictly(state, f"list=uneven&step={number}")
+    assert link.texts(state) | {"step": "0"} == link.texts(expected)

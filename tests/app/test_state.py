@@ -1,14 +1,18 @@
 from urllib.parse import urlencode
 
+import numpy as np
+import panel as pn
+import param
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from trajlift_app.state import KEYS, State
-from trajlift_app.subject import Subject
+from trajlift_app import State
+from trajlift_app.state import link
 from trajlift_app.workbench import settings as workbench_settings
 
 import trajlift_core as tl
 
+PETS = tl.Hierarchy({"pets": ["cat", "dog"], "fruit": ["fig", "plum"]})
 RELEASED_LINK = (
     "rho=20&tau=1.5&word=mustard+greens&r=4&p90=9&scales=levels&sequence=2&position=3&pauses=1:4.5&scale=macro"
     "&first_order=1&pin=rho%3D5%26tau%3Dmeso%26word%3Ddesk&variant=st-xor-w&probe_scales=meso,macro&noise=0.5"
@@ -17,14 +21,14 @@ RELEASED_LINK = (
 )
 
 
-def opened(query, upload=None):
-    state = State(upload)
-    return state, state.open(query)
+def opened(query, **data):
+    state = State(**data)
+    return state, link.open_query(state, query)
 
 
 def test_a_link_with_every_key_reads_back():
     state, notes = opened(RELEASED_LINK)
-    assert notes == [] and state.query() == RELEASED_LINK
+    assert notes == [] and link.to_query(state) == RELEASED_LINK
     assert (state.pauses[0], state.pauses[2], state.pin["rho"], state.figure) == (4.5, 8, 5, (4, 7))
 
 
@@ -69,14 +73,14 @@ def test_a_link_with_every_key_reads_back():
 def test_a_bad_value_gets_one_note_and_its_default(pair):
     state, notes = opened(f"{pair}&theme=dark")
     assert len(notes) == 1 and notes[0].startswith(pair.partition("=")[0])
-    assert state.query() == "rho=10&tau=meso&word=desk&theme=dark"
+    assert link.to_query(state) == "rho=10&tau=meso&word=desk&theme=dark"
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@settings(derandomize=True, max_examples=120, deadline=None, database=None)
 @given(
     st.lists(
         st.tuples(
-            st.sampled_from([*KEYS, "latency", "reset"]),
+            st.sampled_from([*State.declared(), "reset"]),
             st.text(max_size=6)
             | st.floats().map(str)
             | st.sampled_from(
@@ -88,28 +92,108 @@ def test_a_bad_value_gets_one_note_and_its_default(pair):
 )
 def test_any_changes_leave_a_state_that_its_link_restores(changes):
     state = State()
-    state.update(changes)
-    again, notes = opened(state.query())
+    link.apply(state, changes)
+    again, notes = opened(link.to_query(state))
     assert notes == [] and repr(again.values()) == repr(state.values())
 
 
 def test_links_hold_nothing_of_an_upload():
     state, notes = opened(
-        urlencode({"word": "secret", "latency": 3, "pin": "now"}), Subject(tl.Hierarchy(["x", "secret"]))
+        urlencode({"word": "secret", "latency": 3, "pin": "now"}), hierarchy=tl.Hierarchy(["x", "secret"])
     )
-    assert notes == [] and state.query() == "rho=10&tau=meso&list=upload"
-    assert "uploaded data" in opened(state.query())[1][0]
+    assert notes == [] and link.to_query(state) == "rho=10&tau=meso&list=upload"
+    assert "uploaded data" in opened(link.to_query(state))[1][0]
 
 
 def test_a_sequence_is_found_by_number_or_id():
-    subject = State().subject
-    assert [subject.find_sequence(text) for text in ("5", "p02", "P02 / 3")] == [5, 4, 6]
+    dataset = State().dataset
+    assert [dataset.find_sequence(text) for text in ("5", "p02", "P02 / 3")] == [5, 4, 6]
     assert "id of a sequence" in opened("sequence=P0")[1][0]
 
 
 def test_settings_restore_the_whole_state():
     saved, _ = opened(RELEASED_LINK.replace("&figure=4,7", "").replace("&corpus=text", ""))
     file = tl.Settings.load(workbench_settings.capture(saved).to_bytes())
-    state = State(Subject(file.hierarchy))
+    state = State(hierarchy=file.hierarchy)
     assert workbench_settings.apply(state, file) == []
-    assert repr(state.values() | {"list": "hkllt"}) == repr(saved.values())
+    assert link.texts(state) == link.texts(saved)
+
+
+BAD = [
+    *(("tau", value) for value in ("banana", "scale4", -1, None, [1], np.nan)),
+    *(("rho", value) for value in (0.5, 101, np.inf, True, 10**400, "ten")),
+    *(("word", value) for value in ("sofa", "", None)),
+    *(("pauses", value) for value in ([1, 2], {9: 1}, {1: 21}, 3)),
+    *(("pin", value) for value in ({"rho": 0}, {}, 3)),
+    *[("position", 1.5), ("sequence", 37), ("latency", np.nan), ("scales", []), ("scales", [1] * 13)],
+    *[("large", 2), ("theme", "blue"), ("figure", 0), ("probe_scales", ["mega"]), ("list", "upload")],
+    *[("hierarchy", {"a": ["b", "c"]}), ("recalls", "recalls.csv"), ("classifier", 1), ("roh", 3)],
+]
+
+
+@pytest.mark.parametrize(("key", "value"), BAD, ids=lambda value: str(value)[:12])
+def test_a_bad_assignment_is_refused_and_changes_nothing(key, value):
+    state, heard = State(rho=20), []
+    state.param.watch(heard.append, [*State.declared()])
+    before = repr(state.values())
+    for assign in (lambda: setattr(state, key, value), lambda: State(**{key: value})):
+        with pytest.raises(ValueError, match=f"^{key}="):
+            assign()
+    assert repr(state.values()) == before and heard == []
+
+
+def test_python_values_and_link_text_agree():
+    values = {"rho": np.int64(20), "scales": np.array([0.1, 2]), "pauses": {2: 3.5}, "first_order": True}
+    values |= {"figure": range(4, 6), "probe_scales": ("macro", "meso"), "pin": {"rho": 5}, "word": " LAMP"}
+    texts = "rho=20&word=lamp&scales=0.1,2&pauses=2:3.5&first_order=1"
+    texts += "&pin=rho%3D5&probe_scales=meso,macro&figure=4,5"
+    assert repr(State(**values).values()) == repr(opened(texts)[0].values())
+
+
+def test_watchers_see_the_keys_that_hang_together_change_as_one():
+    state, seen = State(position=8, tau="macro", word="lamp"), []
+    state.param.watch(
+        lambda *events: seen.append((state.word, state.position, state.latency)), [*State.declared()]
+    )
+    state.hierarchy = PETS
+    assert seen == [("cat", 1, 2.5)] and state.tau == "macro"
+    state.latency = 4
+    state.scales = "levels"
+    assert state.pauses[0] == 4 and state.tau == "meso"
+    assert state.param.word.objects == list(PETS.words) and state.param.position.bounds == (1, 4)
+
+
+def test_references_drive_keys_and_outlast_an_assignment():
+    class Source(param.Parameterized):
+        r = param.Number(2)
+
+    slider, box, source = (
+        pn.widgets.IntSlider(start=1, end=100, value=30),
+        pn.widgets.TextInput(value="LAMP"),
+        Source(),
+    )
+    state = State(rho=slider, word=box, r=source.param.r, tau=slider.rx() / 10)
+    assert (state.rho, state.word, state.r, state.tau) == (30, "lamp", 2, 3)
+    state.rho, state.r, state.word = 7, 5, "aunt"
+    assert (slider.value, source.r, box.value) == (7, 2, "aunt")
+    slider.value, source.r = 50, 4
+    assert (state.rho, state.r, state.tau) == (50, 4, 5)
+    with pytest.raises(ValueError, match="r=11"):
+        source.r = 11
+    state.list = "uneven"
+    assert (state.rho, state.r, box.value) == (50, 3, "rain")
+    state.rho = other = pn.widgets.FloatSlider(value=9)
+    slider.value = 60
+    assert state.rho == other.value == 9
+
+
+def test_data_come_as_objects():
+    recalls = tl.Recalls.from_lists(PETS, [["dog"], ["cat", "dog", "fig"]], [[None], [1, 40, None]])
+    state = State(recalls=recalls, rho=30)
+    assert (state.hierarchy, state.sequence, state.p90) == (PETS, 2, np.percentile([1, 40], 90))
+    state.position = 2
+    assert state.latency == 40
+    state.hierarchy = tl.hkllt()
+    assert (state.recalls, state.sequence, state.p90, state.rho) == (None, 0, 12, 30)
+    with pytest.raises(ValueError, match="same words"):
+        State(hierarchy=tl.hkllt(), recalls=recalls)

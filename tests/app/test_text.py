@@ -5,9 +5,10 @@ import re
 import string
 
 import pytest
-from trajlift_app.figures import NUMBERS
-from trajlift_app.lesson import EXERCISES, TOUR
-from trajlift_app.text import clip, num, percent, text_for, tidy
+from trajlift_app.article.lesson import EXERCISES
+from trajlift_app.figures import FIGURES
+from trajlift_app.state.tour import TOUR
+from trajlift_app.text import clip, figure_numbers, num, percent, text_for, tidy
 
 import trajlift_core as tl
 from tests.public_data import ROOT
@@ -48,10 +49,10 @@ def test_every_key_that_the_code_names_exists():
     named = {
         key for text in texts for key in re.findall(r'\b(?:t|prose|collapse_note)\("([\w.-]+\w)"[,)]', text)
     }
-    named |= {f"fig{number}.{key}" for number in NUMBERS for key in ("title", "alt")}
+    named |= {f"fig{number}.{key}" for number in FIGURES for key in ("title", "alt")}
     named |= {f"tour.{n + 1}" for n in range(len(TOUR))} | {f"finding.{name}" for name in FINDINGS}
     named |= {f"exercise{n + 1}.reading" for n in range(len(EXERCISES))}
-    assert len(named) > 200
+    assert len(named) > 200 and figure_numbers() == tuple(FIGURES)
     assert named - EN.strings.keys() == set()
 
 

@@ -6,8 +6,8 @@ Each map depends only on the sliders that its figure follows, and is one plot wi
 import holoviews as hv
 import numpy as np
 import panel as pn
-from trajlift_app.figures import find
-from trajlift_app.scene import Scene
+from trajlift_app.drawing.scene import Scene
+from trajlift_app.figures import FIGURES
 from trajlift_app.state import State
 
 hv.extension("bokeh")
@@ -82,10 +82,10 @@ LAYERS = {
 
 
 def plot(number):
-    figure = find(number)
+    figure = FIGURES[number]
 
     def draw(latency=2.5, **values):
-        scene = Scene(STATE.subject, STATE.values() | values | {"pauses": (latency, *STATE.pauses[1:])})
+        scene = Scene(STATE.dataset, STATE.values() | values | {"pauses": (latency, *STATE.pauses[1:])})
         return hv.Overlay(LAYERS[number](figure.frame(scene)))
 
     sliders = {key: slider.param.value for key, slider in SLIDERS.items() if key in figure.follows}

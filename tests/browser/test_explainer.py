@@ -127,18 +127,35 @@ def test_the_probe_refits(visit):
     assert abs(page.figure(14)["accuracy"]["accuracy"] - 0.5).max() < 0.1
 
 
-def test_the_pixels_after_moves_are_those_of_a_fresh_page(visit):
-    """The short cut that paints new data must draw what Bokeh's own full paint does, off screen too."""
-    canvases = """(number) => [...Bokeh.index].filter((view) => view.model.name?.split("-")[1] == number)
-      .map((view) => view.canvas_view.overlays.canvas.toDataURL())"""
+CANVASES = """(number) => [...Bokeh.index].filter((view) => view.model.name?.split("-")[1] == number)
+  .map((view) => view.canvas_view.overlays.canvas.toDataURL())"""
+
+
+def test_the_short_cut_paints_what_plain_bokeh_does(visit, reader):
+    """After moves, off screen too, against a fresh page that has no repaint.js at all."""
     moved = visit().settle(everything=True)
     for control, value in (("bar-rho", 60), ("bar-tau", 9), ("fig9-latency", 18), ("bar-rho", 4)):
         moved.slide(control, value)
-    fresh = visit(moved.settle(everything=True).query())
-    for number in range(1, 14):
-        drawn = moved.look_at(number).page.evaluate(canvases, number)
-        fresh.look_at(number).page.evaluate(
-            "Promise.all([...Bokeh.index].map((view) => view.request_repaint?.()))"
-        )
-        fresh.page.wait_for_timeout(100)
-        assert drawn and drawn == fresh.settle().page.evaluate(canvases, number), number
+    with panel_serve(env={"TRAJLIFT_PLAIN": "repaint"}) as server:
+        plain = reader().open(f"{server.url}?{moved.settle(everything=True).query()}")
+        assert "update_dataranges" not in plain.page.content()
+        for number in range(1, 14):
+            drawn = moved.look_at(number).page.evaluate(CANVASES, number)
+            plain.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
+            assert drawn and drawn == plain.settle().page.evaluate(CANVASES, number), number
+            modes = [page.page.get_attribute(f"#figure-{number}", "data-paint") for page in (moved, plain)]
+            assert modes == ["short-cut", "plain"]
+        plain.page.close()
+
+
+def test_the_short_cut_steps_aside_when_a_hook_is_missing(reader, server):
+    page = reader()
+    renamed = lambda route: route.fulfill(  # noqa: E731
+        body=route.fetch().text().replace("invalidate_painters", "renamed_in_a_later_bokeh"),
+        content_type="text/javascript; charset=utf-8",
+    )
+    page.page.route("**/bokeh.min.js*", renamed)
+    before = page.open(f"{server.url}?figure=4").page.evaluate(CANVASES, 4)
+    assert page.page.get_attribute("#figure-4", "data-paint") == "plain"
+    close(page.type("bar-tau", 3).figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(3).ravel())
+    assert page.page.evaluate(CANVASES, 4) != before

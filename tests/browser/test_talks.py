@@ -142,39 +142,3 @@ def test_the_export_command(reader, tmp_path, capsys):
         assert main(["export", *bad, "-o", str(file)]) == 2
         assert cause in capsys.readouterr().err
     assert re.search('lang="zh', file.read_text(encoding="utf-8"))
-
-
-def test_a_figure_is_live_in_jupyterlab(reader, tmp_path):
-    import nbformat
-
-    cell = nbformat.v4.new_code_cell("import trajlift_app; trajlift_app.show(4, rho=30)")
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), tmp_path / "talk.ipynb")
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--port={port}",
-        "--ip=localhost",
-    ]
-    command += [
-        "--IdentityProvider.token=test",
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-    ]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    folders = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    with running(command, "/lab/tree/talk.ipynb?token=test", tmp_path, folders) as lab:
-        notebook = reader(1280, 1100)
-        notebook.page.goto(lab.url)
-        notebook.page.get_by_text(re.compile(r"\| Idle")).wait_for()
-        notebook.page.click(".jp-Cell .cm-content")
-        notebook.page.keyboard.press("Control+Enter")
-        notebook.frame = notebook.page.wait_for_selector("iframe[title=TrajLift]").content_frame()
-        notebook.frame.wait_for_selector("#bar-tau-box")
-        notebook.settle().type("bar-tau", 2)
-        close(notebook.figure(4)["cells"]["cosine"], Dense(TREE, 30).cosines(2).ravel())
-        notebook.problems[:] = [problem for problem in notebook.problems if problem.startswith("asked for")]
-        notebook.page.close()

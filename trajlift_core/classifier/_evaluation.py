@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._checks import Floats, Ints
+from ..arrays import Floats, Ints
 from ..messages import InputError
 
 _TEST_SHARE = 0.2

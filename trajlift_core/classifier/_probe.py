@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..defaults import RHO
 from ..lift import TrajLift
 from ..messages import InputError

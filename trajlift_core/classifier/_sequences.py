@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._checks import Floats, Ints
+from ..arrays import Floats, Ints
 from ..hierarchy import Hierarchy
 
 

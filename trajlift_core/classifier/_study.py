@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Ints
+from ..arrays import Ints
 from ..lift import TrajLift
 from ._evaluation import Scores, Split, score
 from ._linear import logistic

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..files.atomic import atomic_write
 from ..fusion import Fusion, fuse, layer_norm
 from ..hierarchy import Hierarchy

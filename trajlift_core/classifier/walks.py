@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import Floats, Ints, number
+from .._checks import number
+from ..arrays import Floats, Ints
 from ..hierarchy import Hierarchy
 from ..messages import InputError
 

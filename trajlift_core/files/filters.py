@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from .._checks import Ints
+from ..arrays import Ints
 from ..messages import InputError, Message
 from ..words import fold
 from .table import Table, listed

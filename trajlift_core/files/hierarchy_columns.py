@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from .._checks import Ints
+from ..arrays import Ints
 from ..words import fold
 from .names import familiar, named, rank
 from .table import Table

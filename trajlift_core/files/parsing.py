@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Ints
+from ..arrays import Ints
 from ..messages import InputError, Message
 from . import delimited, layout, workbook
 from .source import LIMITS, Limits, Upload, decode, load

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Floats, Ints
+from ..arrays import Floats, Ints
 from ..defaults import CAP
 from ..findings import FINDINGS, examine
 from ..hierarchy import Hierarchy

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Floats, Ints
+from ..arrays import Floats, Ints
 from ..findings import FINDINGS, Flags
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message

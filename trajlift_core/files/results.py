@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..lift import TrajLift, modulated, residual
 from ..messages import InputError
 from ..recalls import Recall, Recalls

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._checks import Ints
+from ..arrays import Ints
 from ..messages import InputError, Message
 from ..words import fold
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..messages import InputError, Message
 from .table import Column
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from .._checks import Ints
+from ..arrays import Ints
 from ..messages import InputError
 from ._limits import DIMENSIONS, generator, table_fits, whole
 from .corpus import Corpus

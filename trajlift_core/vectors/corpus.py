@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._checks import Ints, number
+from .._checks import number
+from ..arrays import Ints
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 from ..words import fold

@@ -6,7 +6,8 @@ loss = Σ_{x_ij > 0} min(1, (x_ij / x_max)^0.75) (w_i · c_j + b_i + b′_j − 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from .._checks import Ints, number
+from .._checks import number
+from ..arrays import Ints
 from ..messages import InputError
 from ._limits import COOCCURRENCES, EPOCHS, WINDOW, generator, whole
 from ._training import Array, Progress, Start, Stop, distinct, spread

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..messages import InputError, Message
 from ._limits import MAP_WORDS, generator, word_list
 from .table import WordVectors, rows_or_zeros, unit

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..messages import InputError, Message
 from ._limits import LINE_CHARACTERS, TABLE_NUMBERS
 from .table import LARGEST, Coverage, WordVectors, count_words, loose

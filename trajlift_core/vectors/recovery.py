@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Floats, Ints
+from ..arrays import Floats, Ints
 from ..diffusion import Diffusion
 from ..hierarchy import Hierarchy
 from ..messages import InputError

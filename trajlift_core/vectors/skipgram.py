@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._checks import Floats, Ints, number
+from .._checks import number
+from ..arrays import Floats, Ints
 from ._limits import EPOCHS, NEGATIVES, WINDOW, generator, whole
 from ._training import Array, Progress, Start, Stop, distinct, spread
 from .corpus import Corpus

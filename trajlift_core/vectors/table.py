@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .._checks import Floats, floats
+from .._checks import floats
+from ..arrays import Floats
 from ..messages import InputError
 from ..words import fold, unknown_word
 from ._limits import MATRIX_WORDS, whole, word_list

@@ -2,7 +2,7 @@
 
 import re
 
-from .._checks import Floats
+from ..arrays import Floats
 from ..files.atomic import Target, opened
 from ..hierarchy import Hierarchy
 from ..messages import InputError

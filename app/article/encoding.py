@@ -1,0 +1,55 @@
+"""What crosses to the browser: a figure's Bokeh document, once, and then frames of its columns."""
+
+import base64
+import json
+from collections.abc import Hashable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from bokeh.document import Document
+from bokeh.models import CustomJS
+
+from ..drawing.chart import Board
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame
+from ..state import Dataset
+
+_PICK = "window.dispatchEvent(new CustomEvent('trajlift-pick', {detail: cb_data.source}))"
+_MOST_DRAWINGS = 200  # for each data set
+_DRAWINGS: WeakKeyDictionary[Dataset, dict[Hashable, str]] = WeakKeyDictionary()
+
+
+def encode(frame: Frame) -> dict[str, Any]:
+    """A frame for JSON. A numeric column becomes base64 of its float64 bytes, which keeps every digit."""
+    return {
+        name: value if isinstance(value, str) else {key: _column(column) for key, column in value.items()}
+        for name, value in frame.items()
+    }
+
+
+def _column(values: Any) -> str | list[str]:
+    if len(values) and isinstance(values[0], str):
+        return list(values)
+    return base64.b64encode(np.ascontiguousarray(values, dtype="<f8").tobytes()).decode()
+
+
+def drawing(figure: FigureSpec, scene: Scene) -> str:
+    """The figure's Bokeh document as JSON. It holds no live data, so all who see the same list share it."""
+    key, cache = figure.view_key(scene), _DRAWINGS.setdefault(scene.dataset, {})
+    if (found := cache.get(key)) is None:
+        if len(cache) >= _MOST_DRAWINGS:
+            cache.clear()
+        found = cache[key] = _draw(figure, scene)
+    return found
+
+
+def _draw(figure: FigureSpec, scene: Scene) -> str:
+    board, document = Board(figure, scene, CustomJS(code=_PICK)), Document()
+    document.config.notifications = None
+    with document.models.freeze():
+        for plot in board.plots:
+            document.add_root(plot)
+    described = document.to_json(deferred=False)
+    described.pop("defs", None)
+    return json.dumps(described, separators=(",", ":"), ensure_ascii=False)

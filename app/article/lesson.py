@@ -1,0 +1,125 @@
+"""The exercises, which the core checks. Their words are in assets/text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+import trajlift_core as tl
+
+from ..drawing.scene import Scene
+from ..figures.residuals import energy_shares, first_order_errors, residuals
+from ..figures.times import fits
+from ..state import State, link
+from ..text import num
+from ..workbench.outcome import Outcome
+
+DIRECTIONS = ("falls", "stays", "rises")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """Predict how ``measure`` moves from ``start`` to ``then``, and get ``reading`` to meet ``goal``."""
+
+    figure: int
+    start: str
+    then: str
+    measure: Callable[[Scene], float]
+    reading: Callable[[Scene], float]
+    goal: Callable[[float, Scene], bool]
+
+
+def _entropy(scene: Scene) -> float:
+    return float(tl.entropy(scene.diffusion.heat([scene["word"]], scene.tau))[0])
+
+
+def _cosine(scene: Scene, distance: int) -> float:
+    return scene.diffusion.mean_similarity(scene.tau)[distance - 1]
+
+
+def _gap(scene: Scene) -> float:
+    return scene.diffusion.bands[1].end / scene.diffusion.bands[1].start
+
+
+def _size(scene: Scene, scale: int) -> float:
+    return float(np.linalg.norm(residuals(scene, scene["latency"])[0, scale]))
+
+
+def _domain_share(scene: Scene) -> float:
+    return energy_shares(scene)[2, 2]
+
+
+def _meso_error(scene: Scene) -> float:
+    return first_order_errors(scene)[1]
+
+
+EXERCISES = (
+    Exercise(
+        2,
+        "rho=10",
+        "rho=100",
+        lambda scene: scene.diffusion.weights()[0, 1],
+        lambda scene: scene.diffusion.weights()[0, -1],
+        lambda weight, scene: weight < 0.001,
+    ),
+    Exercise(3, "tau=1", "rho=100", _entropy, _entropy, lambda bits, scene: 2.9 <= bits <= 3.1),
+    Exercise(
+        4,
+        "tau=0",
+        "rho=100",
+        lambda scene: _cosine(scene, 1),
+        lambda scene: _cosine(scene, 1) - _cosine(scene, 2),
+        lambda contrast, scene: contrast >= 0.85,
+    ),
+    Exercise(
+        5,
+        "rho=10",
+        "rho=50",
+        lambda scene: scene.diffusion.bands[1].eigenvalues[0],
+        _gap,
+        lambda gap, _: gap >= 20,
+    ),
+    Exercise(
+        8,
+        "rho=10",
+        "rho=3",
+        _gap,
+        lambda scene: fits(scene).count(False),
+        lambda leaving, scene: leaving > 0 and scene["r"] == 3,
+    ),
+    Exercise(
+        10,
+        "latency=5",
+        "p90=4",
+        lambda scene: _size(scene, 1),
+        lambda scene: _size(scene, 0) - _size(scene, 1),
+        lambda lead, scene: lead > 0,
+    ),
+    Exercise(10, "first_order=1", "r=1.5", _meso_error, _meso_error, lambda error, scene: error < 0.2),
+    Exercise(12, "latency=1", "latency=20", _domain_share, _domain_share, lambda share, scene: share > 0.5),
+)
+
+
+def applies(scene: Scene) -> bool:
+    """The exercises speak of the HKLLT words at the paper's three scales."""
+    return scene.dataset.key == "hkllt" and scene["scales"] == "paper"
+
+
+def check(scene: Scene, number: int, guess: str) -> Outcome:
+    """Judge a prediction, if one was made, and whether the present settings meet the goal."""
+    exercise, t, state = EXERCISES[number - 1], scene.t, State()
+    measures = []
+    for query in (exercise.start, exercise.then):
+        link.open_strictly(state, query)
+        measures.append(float(exercise.measure(Scene.of(state))))
+    truth = DIRECTIONS[1 + int(np.sign(round(measures[1] - measures[0], 9)))]
+    verdict = t("lesson.no_guess")
+    if guess:
+        values = {"direction": t(f"lesson.{truth}"), "before": num(measures[0]), "after": num(measures[1])}
+        verdict = t("lesson.right" if guess == truth else "lesson.wrong", **values)
+    reading = float(exercise.reading(scene))
+    progress = t("lesson.done" if exercise.goal(reading, scene) else "lesson.not_yet")
+    found = t(f"exercise{number}.reading", value=num(reading))
+    return Outcome(
+        text={f"exercise-{number}-guess": verdict, f"exercise-{number}-goal": t.sentences(progress, found)}
+    )

@@ -1,0 +1,132 @@
+"""One HTML file whose sliders work offline: the same page and views, fed from precomputed frames."""
+
+import base64
+import gzip
+import itertools
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from trajlift_core import InputError
+from trajlift_core.defaults import CAP
+
+from ..drawing.controls import log_stops
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Part
+from ..figures import FIGURES
+from ..state import to_text
+from ..text import read
+from . import encoding
+from .page import Page
+
+Grid = dict[str, list[Any]]
+
+_ONE_FIGURE, _WHOLE_PAGE = 5_000_000, 15_000_000  # bytes
+# Values of ρ, τ and latency, and the most words that stay selectable, from the finest grid to the coarsest.
+_LADDER = ((9, 61, 21, 40), (9, 61, 21, 1), (7, 31, 11, 1), (5, 16, 6, 1), (3, 9, 3, 1))
+# A budget that keeps an export to a minute or so, in entries of embeddings and of the G × G problem.
+_MOST_WORK, _WORK_PER_FRAME = 6e8, 6000
+
+
+def offline_file(scene: Scene, numbers: Sequence[int] | None = None) -> bytes:
+    """The chosen figures, or else those that the scene shows."""
+    scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0)
+    figures = {number: figure for number, figure in FIGURES.items() if figure.offline and figure.shown(scene)}
+    if refused := [number for number in scene["figure"] if number not in figures]:
+        raise InputError("Figure {number} cannot go in an offline file.", number=refused[0])
+    chosen = [figures[number] for number in scene["figure"] or figures]
+    limit = min(_ONE_FIGURE * len(chosen), _WHOLE_PAGE)
+    for rung in _LADDER:
+        grid = _grid(scene, *rung)
+        if _work(scene, chosen, grid) <= _MOST_WORK and len(file := _build(scene, chosen, grid)) <= limit:
+            return file
+    raise InputError(
+        "This hierarchy is too large for an offline file of {limit:g} MB, even on the coarsest grid. "
+        "Export fewer figures, or a smaller list.",
+        limit=limit / 1e6,
+    )
+
+
+def _grid(scene: Scene, rhos: int, taus: int, latencies: int, words: int) -> Grid:
+    dataset, pauses = scene.dataset, [scene["pauses"][k] for k in scene.window]
+    times = {0.0, *log_stops(0.01, dataset.tau_max, taus, 2), *scene.scale_times.tolist(), scene.tau}
+    steps = {round(CAP * k / (latencies - 1), 6) for k in range(latencies)}
+    known = {pause for pause in pauses if not math.isnan(pause)}
+    grid: Grid = {
+        "rho": sorted({*log_stops(1, dataset.rho_max, rhos, 2), scene["rho"]}),
+        "tau": [*sorted(times), *scene.scale_names],
+        "position": [k + 1 for k in scene.window],
+        "latency": [*sorted(steps | known), math.nan],
+        "scale": scene.scale_names,
+        "first_order": [False, True],
+    }
+    if len(scene.marks) <= words:
+        spelled = scene.hierarchy.words
+        grid["word"] = [spelled[at] for at in sorted({*scene.marks.starts.tolist(), scene.word_index})]
+    return grid
+
+
+def _axes(figure: FigureSpec, part: Part, grid: Grid) -> list[str]:
+    """The keys over which a part is tabulated. "pauses" stands for one latency given to every position."""
+    return [] if figure.slow else [key for key in (*grid, "pauses") if key in part.follows]
+
+
+def _values(grid: Grid, key: str) -> list[Any]:
+    return grid["latency" if key == "pauses" else key]
+
+
+def _work(scene: Scene, figures: list[FigureSpec], grid: Grid) -> float:
+    frames = sum(
+        math.prod(len(_values(grid, k)) for k in _axes(f, part, grid)) for f in figures for part in f.parts
+    )
+    return frames * (_WORK_PER_FRAME + 10 * len(scene.hierarchy) + len(scene.hierarchy.sizes(1)) ** 2 / 2)
+
+
+def _tabulate(scene: Scene, part: Part, axes: list[str], grid: Grid, pool: dict[str, int]) -> dict[str, Any]:
+    """A part at every point of its axes, as positions in a pool that holds each distinct column once."""
+    rows, cells = [], {}
+    for point in itertools.product(*(_values(grid, key) for key in axes)):
+        values = dict(zip(axes, point, strict=True))
+        for key in {"latency", "pauses"} & values.keys():
+            values["pauses"] = (values.pop(key),) * len(scene["pauses"])
+        cells = {
+            (name, column): cell
+            for name, value in encoding.encode(part.compute(scene.replace(**values))).items()
+            for column, cell in ({"": value} if isinstance(value, str) else value).items()
+        }
+        rows.append(
+            [pool.setdefault(json.dumps(cell, ensure_ascii=False), len(pool)) for cell in cells.values()]
+        )
+    return {"axes": axes, "cells": list(cells), "rows": rows}
+
+
+def _build(scene: Scene, figures: list[FigureSpec], grid: Grid) -> bytes:
+    pool: dict[str, int] = {}
+    tables = {
+        figure.number: {
+            "drawing": encoding.drawing(figure, scene),
+            "parts": [_tabulate(scene, part, _axes(figure, part, grid), grid, pool) for part in figure.parts],
+            "ghosts": figure.ghosts,
+            "pinned": encoding.encode(figure.ghost_frame(scene)) if scene["pin"] and figure.ghosts else None,
+        }
+        for figure in figures
+    }
+    scales = {}
+    for rho in grid["rho"]:
+        times = scene.replace(rho=rho).scale_times
+        scales[to_text(rho)] = {
+            name: f"{tau:.6g}" for name, tau in zip(scene.scale_names, times, strict=True)
+        }
+    packed = f'{{"figures":{json.dumps(tables, separators=(",", ":"))},"pool":[{",".join(pool)}]}}'
+    page = Page(scene, figures, grid)
+    boot = {
+        "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}
+        | {"pin": "1" * bool(scene["pin"])},
+        "shown": {"tau": f"{scene.tau:.6g}"},
+        "grid": {key: [to_text(value) for value in values] for key, values in grid.items()},
+        "pauses": [to_text(scene["pauses"][k]) for k in scene.window],
+        "scales": scales,
+        "packed": base64.b64encode(gzip.compress(packed.encode(), 6, mtime=0)).decode(),
+    }
+    return page.document(read("js/transport-offline.js"), boot).encode()

@@ -1,0 +1,124 @@
+"""The pages as HTML."""
+
+import base64
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from ..drawing import controls
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec
+from ..figures.pauses import position_labels
+from ..state import BUILT_IN
+from ..state.tour import TOUR
+from ..text import ASSETS, LANGUAGES, num, percent, read, tidy
+from . import lesson
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(ASSETS / "html"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals |= {
+    "lesson": lesson,
+    "BUILT_IN": BUILT_IN,
+    "LANGUAGES": LANGUAGES,
+    "BAR": controls.BAR,
+    "TOUR": TOUR,
+}
+_TEMPLATES.filters |= {"num": num, "percent": percent, "tidy": tidy}
+_SCRIPTS = ("js/figures.js", "js/client.js", "js/controls.js", "js/forms.js", "js/menu.js")
+
+
+def uses_short_cut(name: str) -> bool:
+    """Whether a short cut through Bokeh's internals is on. TRAJLIFT_PLAIN lists those that are off."""
+    return name not in os.environ.get("TRAJLIFT_PLAIN", "")
+
+
+class Page:
+    """What the templates see. With a ``grid``, it is the page of an offline file."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        figures: Sequence[FigureSpec],
+        grid: Mapping[str, Iterable[Any]] | None = None,
+        **context: Any,
+    ) -> None:
+        self.scene, self.grid, self.context = scene, grid, context
+        self.figures = {figure.number: figure for figure in figures}
+        self.offline = grid is not None
+
+    def control(self, key: str) -> controls.Control:
+        """In an offline file, a control has only the values of the grid, or is fixed."""
+        scene, control = self.scene, controls.describe(key, self.scene)
+        if self.grid is None:
+            return control
+        kept = list(self.grid.get(key, [scene[key]]))
+        if key == "word":
+            control = replace(control, options=[(word, scene.say(word)) for word in kept])
+        elif key == "position":
+            control = replace(control, options=list(zip(map(str, kept), position_labels(scene), strict=True)))
+        elif control.stops and key in self.grid:
+            stops = sorted(value for value in kept if not isinstance(value, str) and not math.isnan(value))
+            control = replace(control, stops=stops)
+        return replace(control, fixed=key not in self.grid)
+
+    def keys(self) -> list[str]:
+        return controls.keys_for(self.figures.values())
+
+    def fixed(self) -> list[str]:
+        return [key for key in self.keys() if self.control(key).fixed]
+
+    def sentences(self, figure: FigureSpec) -> dict[str, str]:
+        """The caption as it first stands, so that the page does not jump when the figure arrives."""
+        if figure.slow or not figure.eager:
+            return {}
+        return {name: text for name, text in figure.frame(self.scene).items() if isinstance(text, str)}
+
+    def render(self, template: str) -> str:
+        scene = self.scene
+        return _TEMPLATES.get_template(template).render(page=self, scene=scene, t=scene.t, **self.context)
+
+    def body(self) -> str:
+        return self.render("embed.html" if self.scene["figure"] else f"{self.scene['page']}.html")
+
+    def look(self) -> dict[str, str]:
+        """The title, and the attributes of the root element."""
+        scene = self.scene
+        classes = [scene["theme"], "large" * scene["large"], "embed" * bool(scene["figure"])]
+        lang = {"zh": "zh-Hans"}.get(scene["lang"], scene["lang"])
+        return {
+            "title": scene.t(f"{scene['page']}.title"),
+            "lang": lang,
+            "class": " ".join(filter(None, classes)),
+        }
+
+    def document(
+        self, transport: str, boot: Mapping[str, Any], *, bokeh_url: str = "", tail: str = ""
+    ) -> str:
+        """The whole HTML file. ``transport`` is the script that carries the page's requests."""
+        from bokeh.util.paths import static_path
+
+        inline = "" if bokeh_url else (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
+        return _TEMPLATES.get_template("document.html").render(
+            look=self.look(),
+            offline=self.offline,
+            t=self.scene.t,
+            icon=base64.b64encode(read("icon.svg").encode()).decode(),
+            css=Markup(read("css/page.css", "css/controls.css", "css/figures.css")),
+            body=Markup(self.body()),
+            boot=boot,
+            bokeh_url=bokeh_url,
+            bokeh=Markup(inline.replace("</script", "<\\/script").replace("<!--", "<\\!--")),
+            script=Markup(transport + read(*_SCRIPTS, *["js/repaint.js"] * uses_short_cut("repaint"))),
+            tail=Markup(tail),
+        )

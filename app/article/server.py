@@ -1,0 +1,135 @@
+"""Serves the article in a Panel session.
+
+The session's document holds just two strings, the latest request and its reply. Panel's component messages
+would make each visitor load panel.js first; docs/performance.md has what that costs.
+"""
+
+import asyncio
+import contextlib
+import json
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+import bokeh
+import jinja2
+import panel as pn
+from bokeh.document import Document
+from bokeh.models import PlainText
+
+from trajlift_core import InputError
+
+from ..drawing.scene import Scene
+from ..figures import FIGURES
+from ..state import State
+from ..text import read
+from ..workbench.jobs import HEAVY
+from . import encoding
+from .page import uses_short_cut
+from .visitor import Visitor
+
+_CONNECT = "<!-- connect -->"
+# The page is finished HTML by now. It goes in as values, so no user's text is ever read as a template.
+_TEMPLATE = jinja2.Template(
+    "{{ head }}{% for doc in docs %}{% for root in doc.roots %}"
+    '<div id="{{ root.elementid }}" hidden></div>{% endfor %}{% endfor %}{{ plot_script }}{{ foot }}'
+)
+_FEW_CATEGORIES = 64
+_SLIDERS = {"rho", "tau", "latency"}
+
+
+def explainer(state: State | None = None) -> None:
+    """Serve the whole article in the current Panel session, as in ``pn.serve(explainer)``.
+
+    Each visitor gets a new `State`, unless you give one. Setting that from Python moves the page.
+    """
+    document = pn.state.curdoc
+    if document is None or document.session_context is None:
+        raise InputError("The article needs a server: pass this function to pn.serve, without calling it.")
+    request, reply = PlainText("", name="trajlift-request"), PlainText("", name="trajlift-reply")
+    session = Session(document, state or State(), lambda text: reply.update(text=text))
+    request.on_change("text", lambda attr, old, new: session.receive(new))
+    document.add_root(request)
+    document.add_root(reply)
+    session.render(read("js/transport-server.js"))
+
+
+class Session:
+    """Answers one browser's requests, and tells it when Python has changed the state."""
+
+    def __init__(self, document: Document, state: State, send: Callable[[str], None]) -> None:
+        pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
+        self._document, self._send, self._visitor = document, send, Visitor(state, urlencode(pairs))
+        self._answering: int | None = None  # the thread that is
+        self._nagling, self._moves, self._telling = uses_short_cut("nodelay"), 0, False
+        self._watcher = state.param.watch(self._on_change, [*state.declared()])
+        document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
+        document.on_session_destroyed(self._close)
+
+    def render(self, transport: str) -> None:
+        url = f"{pn.state.rel_path or '.'}/static/js/bokeh.min.js?v={bokeh.__version__}"
+        head, _, foot = self._visitor.document(transport, bokeh_url=url, tail=_CONNECT).rpartition(_CONNECT)
+        self._document.template = _TEMPLATE
+        self._document.template_variables.update(head=head, foot=foot)
+
+    def receive(self, text: str) -> None:
+        """No exception may leave this: Bokeh would keep the session's document as everybody's current one."""
+        try:
+            if self._nagling:
+                self._send_at_once()
+            request = dict(json.loads(text))
+            if self._is_quick(request):
+                with HEAVY.resting():
+                    self._send(self._answer(request))
+                return
+        except Exception:
+            logging.getLogger(__name__).exception("A request could not be read")
+            return
+
+        async def respond() -> None:
+            self._send(await asyncio.to_thread(self._answer, request))
+
+        self._document.add_next_tick_callback(respond)
+
+    def _is_quick(self, request: dict[str, Any]) -> bool:
+        """Whether a request just moves sliders on a small list, and so is not worth a thread."""
+        state = self._visitor.state
+        small = len(state.dataset.names(1)) <= _FEW_CATEGORIES and state.page == "explainer"
+        only_sets = not (request.get("action") or request.get("mount"))
+        return small and only_sets and dict(request.get("set", ())).keys() <= _SLIDERS
+
+    def _answer(self, request: dict[str, Any]) -> str:
+        self._answering = threading.get_ident()
+        reply = self._visitor.answer(request)
+        self._answering = None
+        return json.dumps(reply | {"id": request.get("id")}, separators=(",", ":"))
+
+    def _on_change(self, *events: Any) -> None:
+        if self._answering != threading.get_ident() and not self._telling:
+            self._telling = True
+            self._document.add_next_tick_callback(self._tell)
+
+    def _tell(self) -> None:
+        self._telling, self._moves = False, self._moves + 1
+        self._send(json.dumps({"moved": self._moves}))
+
+    def _close(self, context: Any) -> None:
+        self._visitor.state.param.unwatch(self._watcher)
+        self._visitor.close()
+
+    def _send_at_once(self) -> None:
+        """Turn off Nagle's algorithm, which in a drag holds two of a reply's three frames for 40 ms."""
+        self._nagling = False
+        for connection in getattr(self._document.session_context.session, "_subscribed_connections", ()):
+            with contextlib.suppress(AttributeError):  # Bokeh has no public way to the socket
+                connection._socket.set_nodelay(True)
+
+
+def warm_up() -> None:
+    """Draw the default page once, so that the first visitor waits no longer than the rest."""
+    Visitor(state := State()).document("", bokeh_url="unused")
+    for figure in FIGURES.values():
+        if figure.page == "explainer" and figure.eager and figure.shown(scene := Scene.of(state)):
+            encoding.drawing(figure, scene)

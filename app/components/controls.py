@@ -1,0 +1,151 @@
+"""Panel widgets for keys of the state."""
+
+import bisect
+import math
+import time
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import panel as pn
+
+from trajlift_core import InputError
+
+from ..drawing import controls
+from ..drawing.scene import Scene
+from ..state import State, link, to_text
+from .follower import Follower
+
+_KEYS = (*controls.ORDER, "list", "corpus", "context", "negatives", "subsample", "metric", "pin", "reset")
+_SWEEP, _TICK = 9.0, 80  # seconds for play to cross the τ slider, and milliseconds between its steps
+
+
+class Controls(Follower):
+    """Widgets that set keys of a state, and follow them. τ comes with a play button and the scales.
+
+    Args:
+        keys: As in a link, or "reset" for that button. By default "rho", "tau" and "word".
+        layout: For the FlexBox that holds them.
+
+    Attributes:
+        widgets: By key, with "rho_box" and the like for exact values, "tau_scale" and "play".
+    """
+
+    def __init__(self, state: State, *keys: str, **layout: Any) -> None:
+        if unknown := [key for key in keys if key not in _KEYS]:
+            raise InputError(
+                "There is no control {key}. Choose from {known}.",
+                key=repr(unknown[0]),
+                known=", ".join(_KEYS),
+            )
+        super().__init__(
+            state, pn.FlexBox(**{"align_items": "flex-end", "sizing_mode": "stretch_width"} | layout)
+        )
+        self.widgets: dict[str, pn.widgets.Widget] = {}
+        self._keys, self._showing = tuple(dict.fromkeys(keys)) or controls.BAR, False
+        self._built_for: Hashable = None
+        self._shows: list[Callable[[Scene], object]] = []
+        self._player: Any = None
+        self._start()
+
+    def _refresh(self) -> None:
+        scene = Scene.of(self.state)
+        if (
+            key := (scene.dataset, *(scene[name] for name in ("lang", "scales", "sequence")))
+        ) != self._built_for:
+            self._stop()
+            self._built_for, self.widgets, self._shows = key, {}, []
+            self._layout.objects = [part for name in self._keys for part in self._build(name, scene)]
+        self._showing = True
+        try:
+            for show in self._shows:
+                show(scene)
+        finally:
+            self._showing = False
+
+    def _build(self, key: str, scene: Scene) -> list[Any]:
+        label, w = scene.t(f"control.{key}"), pn.widgets
+        if key == "reset":
+            self.widgets[key] = w.Button(label=label, on_click=lambda event: self.state.reset())
+        elif key == "pin":
+            self._bind(key, w.Toggle(label=label), lambda scene: bool(scene["pin"]))
+        elif (control := controls.describe(key, scene)).kind == "slider":
+            return self._build_slider(control, scene)
+        elif control.kind == "stepper":
+            self._bind(key, w.IntInput(label=label, start=0, end=len(scene.dataset.sequences), width=90))
+        elif control.kind == "check":
+            self._bind(key, w.Checkbox(label=label, margin=(10, 10)))
+        elif control.kind == "checks":
+            self._bind(key, w.CheckButtonGroup(label=label, options=_options(control)))
+        else:
+            kind = w.RadioButtonGroup if control.kind == "buttons" else w.Select
+            self._bind(
+                key, kind(label=label, options=_options(control), width=170), lambda s: to_text(s[key])
+            )
+        return [self.widgets[key]]
+
+    def _build_slider(self, control: controls.Control, scene: Scene) -> list[Any]:
+        """The slider moves over stops, which may be on a log scale. The box beside it has the exact value."""
+        key, t, w = control.key, scene.t, pn.widgets
+        slider = w.DiscreteSlider(
+            label=t(f"short.{key}"), options=list(control.stops), formatter="%.3g", width=190
+        )
+
+        def value(scene: Scene) -> float | None:
+            number = scene.tau if key == "tau" else scene[key]
+            return None if math.isnan(number) else number
+
+        def on_slider(scene: Scene) -> float:
+            if (number := value(scene) or 0.0) not in slider.values:
+                slider.options = sorted({*control.stops, number})
+            return number
+
+        self._bind(key, slider, on_slider)
+        box = w.FloatInput(label=t(f"short.{key}"), format="0[.][000000]", placeholder="?", width=100)
+        self._bind(key, box, value, f"{key}_box")
+        if key != "tau":
+            return [pn.Row(slider, box)]
+        self.widgets["play"] = play = w.Toggle(label="▶", width=40)
+        play.param.watch(lambda event: self._play(event.new, control.stops), "value")
+        scales = w.RadioButtonGroup(options=_options(controls.describe("scale", scene)), value=None)
+        self._bind(key, scales, lambda s: s["tau"] if isinstance(s["tau"], str) else None, "tau_scale")
+        return [pn.Row(slider, box), pn.Row(play, scales)]
+
+    def _bind(
+        self, key: str, widget: Any, value: Callable[[Scene], Any] | None = None, name: str = ""
+    ) -> None:
+        """A value that the state refuses is put back."""
+
+        def on_input(event: Any) -> None:
+            if not self._showing:
+                if key == "tau":
+                    self._stop()
+                if link.apply(self.state, [(key, event.new)]):
+                    self._refresh()
+
+        self.widgets[name or key] = widget
+        self._shows.append(lambda scene: widget.param.update(value=value(scene) if value else scene[key]))
+        widget.param.watch(on_input, "value")
+
+    def _stop(self) -> None:
+        if "play" in self.widgets:
+            self.widgets["play"].value = False
+
+    def _play(self, playing: bool, stops: Sequence[float]) -> None:
+        self.widgets["play"].label = "❚❚" if playing else "▶"
+        if not playing:
+            self._player.stop()
+            return
+        last, began = len(stops) - 1, time.monotonic()
+        first = bisect.bisect_left(stops, Scene.of(self.state).tau, hi=last) % last
+
+        def advance() -> None:
+            at = min(last, first + round((time.monotonic() - began) / _SWEEP * last))
+            self.state.tau = stops[at]
+            if at == last:
+                self._stop()
+
+        self._player = pn.state.add_periodic_callback(advance, _TICK)
+
+
+def _options(control: controls.Control) -> dict[str, str]:
+    return {label: value for value, label in control.options}

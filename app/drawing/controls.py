@@ -1,0 +1,85 @@
+"""The controls, as descriptions that the article turns into form elements and `Controls` into widgets."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from trajlift_core.defaults import CAP
+
+from ..state import BUILT_IN, State
+from ..text import percent, tidy
+from .scene import Scene
+from .spec import FigureSpec
+
+BAR = ("rho", "tau", "word")
+ORDER = (
+    *BAR,
+    *("r", "p90", "sequence", "position", "latency", "scale", "first_order"),
+    *("variant", "probe_scales", "noise", "shuffle", "start", "misfiled"),
+)
+
+
+@dataclass(frozen=True)
+class Control:
+    """``stops`` are a slider's values in order, so the browser needs no formula for a log scale."""
+
+    key: str
+    kind: str
+    stops: Sequence[float] = ()
+    options: Sequence[tuple[str, str]] = ()
+    fixed: bool = False  # in an offline file
+
+
+def log_stops(low: float, high: float, count: int, digits: int = 3) -> list[float]:
+    return sorted({float(f"{value:.{digits}g}") for value in np.geomspace(low, high, count)})
+
+
+def keys_for(figures: Iterable[FigureSpec]) -> list[str]:
+    """The controls that matter to some figures."""
+    wanted = {key for figure in figures for key in (*figure.follows, *figure.controls)}
+    return [key for key in ORDER if key in wanted]
+
+
+def describe(key: str, scene: Scene) -> Control:
+    if stops := _stops(key, scene):
+        return Control(key, "slider", stops)
+    kinds = {"scale": "buttons", "probe_scales": "checks", "sequence": "stepper"}
+    options = _options(key, scene)
+    return Control(key, kinds.get(key, "select" if options else "check"), options=options)
+
+
+def _stops(key: str, scene: Scene) -> list[float]:
+    rho_max, tau_max = scene.dataset.rho_max, scene.dataset.tau_max
+    if key == "rho":
+        return log_stops(1, rho_max, 1 + 100 * round(math.log10(rho_max)))
+    if key == "tau":
+        return [0, *log_stops(0.01, tau_max, min(1 + 60 * round(2 + math.log10(tau_max)), 901))]
+    if step := {"r": 0.1, "p90": 0.1, "latency": 0.1, "noise": 0.02}.get(key):
+        rule = State.declared()[key]
+        low, high = (0.5, CAP) if key == "p90" else (rule.least, rule.most)  # δ90's box takes more
+        return np.arange(low, high + step / 2, step).round(6).tolist()
+    return []
+
+
+def _options(key: str, scene: Scene) -> list[tuple[str, str]]:
+    """Each choice as its link text and its label."""
+    declared = State.param[key]
+    match key:
+        case "word":
+            return [(word, scene.say(word)) for word in scene.hierarchy.words]
+        case "position":
+            return [(str(k), f"{k} {scene.say(word)}") for k, word in enumerate(scene.recalled, 1)]
+        case "scale":
+            return list(zip(scene.scale_names, scene.scale_labels, strict=True))
+        case "probe_scales":
+            return [(name, scene.scale_label(s)) for s, name in enumerate(declared.objects)]
+        case "context" | "negatives":
+            return [(str(n), str(n)) for n in range(declared.bounds[0], declared.bounds[1] + 1)]
+        case "misfiled":
+            return [(tidy(x), percent(x)) for x in sorted({0, 0.1, 0.25, 0.5, 0.75, scene["misfiled"]})]
+        case "list":
+            return [(name, scene.t(f"list.{name}")) for name in dict.fromkeys([*BUILT_IN, scene["list"]])]
+    options = getattr(State.declared()[key], "options", ())
+    return [(name, scene.t.strings.get(f"{key}.{name}", name)) for name in options]

@@ -1,0 +1,59 @@
+"""The state as a link's query, and back. docs/links.md describes the keys."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from trajlift_core import InputError
+from trajlift_core.messages import Message
+
+from .dataset import UPLOAD
+from .store import Store, in_order, refusal
+
+DATA_KEYS = ("hierarchy", "recalls", "classifier")  # objects, which no link holds
+
+
+def apply(state: Store, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
+    """Assign values in the order given. Each bad one gets a note, and the others still apply."""
+    notes = []
+    with state.batch():
+        for name, text in pairs:
+            try:
+                if name == "reset":
+                    state.reset(keep_pin=text == "keep_pin")
+                elif name in state.declared() and name not in DATA_KEYS:
+                    setattr(state, name, text)
+                else:
+                    raise refusal(name, text, Message("There is no such setting."))
+            except InputError as error:
+                notes.append(error.message)
+    return notes
+
+
+def open_query(state: Store, query: str) -> list[Message]:
+    pairs = in_order(dict(parse_qsl(query, keep_blank_values=True)))
+    return apply(state, (pair for pair in pairs if not pair[0].startswith(("bokeh-", "utm_", "_"))))
+
+
+def open_strictly(state: Store, query: str) -> None:
+    """Apply a query that a program gave, where a bad value is an error."""
+    if notes := open_query(state, query):
+        raise InputError(notes[0])
+
+
+def texts(state: Store) -> dict[str, str]:
+    """Each value as the text that a control or a link holds."""
+    keys = state.declared().items()
+    return {name: key.text(getattr(state, name), state) for name, key in keys if name not in DATA_KEYS}
+
+
+def to_query(state: Store, *, private: bool = False, only: Collection[str] | None = None) -> str:
+    """The keys that are not at their defaults. Unless ``private``, it says nothing about uploaded data."""
+    hiding, pairs = state.list == UPLOAD and not private, []
+    for name, key in state.declared().items():
+        if name in DATA_KEYS or (hiding and key.private) or (only is not None and name not in only):
+            continue
+        value = getattr(state, name)
+        if (key.always_linked or key.differs(value, state)) and (text := key.text(value, state)):
+            pairs.append((name, text))
+    return urlencode(pairs, safe=",:")

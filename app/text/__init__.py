@@ -1,0 +1,19 @@
+"""The words, templates and scripts in assets/, and how numbers are printed."""
+
+from .assets import ASSETS, read
+from .formats import clip, num, percent, power, tidy
+from .language import LANGUAGES, Text, figure_numbers, text_for
+
+__all__ = [
+    "ASSETS",
+    "LANGUAGES",
+    "Text",
+    "clip",
+    "figure_numbers",
+    "num",
+    "percent",
+    "power",
+    "read",
+    "text_for",
+    "tidy",
+]

@@ -1,0 +1,111 @@
+"""Heavy work, such as training and exports, in a bounded queue of its own.
+
+Python runs one thread at a time, so a job reports often, and rests there while a visitor is being answered.
+"""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from concurrent import futures
+from typing import Any
+from weakref import WeakSet
+
+from trajlift_core import InputError, UnknownWordError
+from trajlift_core.messages import Message
+
+WORKERS, MOST_WAITING, _MOST_SHARED = 2, 60, 16
+_REST, _LONGEST_REST = 0.002, 0.05  # seconds
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Job:
+    """Several visitors may hold one job. It stops when the last of them lets go.
+
+    Attributes:
+        result: What the work returned or, until then, what it last put here.
+    """
+
+    def __init__(self, queue: "Queue", work: Callable[["Job"], Any]) -> None:
+        self.progress = 0.0
+        self.result: Any = None
+        self.error: Message | None = None
+        self.holders, self.stopped, self._queue = 0, False, queue
+        self._future = queue.pool.submit(self._run, work)
+
+    @property
+    def running(self) -> bool:
+        return not self._future.done()
+
+    @property
+    def waiting(self) -> bool:
+        return self.running and not self._future.running()
+
+    def wait(self) -> None:
+        futures.wait([self._future])
+
+    def release(self) -> None:
+        with self._queue.lock:
+            self.holders -= 1
+            if not self.holders and self.running:
+                self.stopped = True
+                self._future.cancel()
+
+    def advance(self, share: float | None = None) -> None:
+        """For the work to call every millisecond or so. It does not return if the job was stopped."""
+        self.progress = self.progress if share is None else share
+        deadline = time.monotonic() + _LONGEST_REST
+        while time.monotonic() < min(deadline, self._queue.busy_until):
+            time.sleep(_REST)
+        if self.stopped:
+            raise _Stopped
+
+    def _run(self, work: Callable[["Job"], Any]) -> None:
+        try:
+            self.result = work(self)
+        except _Stopped:
+            pass
+        except (InputError, UnknownWordError) as error:
+            self.error = error.message
+        except Exception:
+            logging.getLogger(__name__).exception("A job failed")
+            self.error = Message("That failed. The server's log has the cause.")
+
+
+class Queue:
+    def __init__(self) -> None:
+        self.pool, self.lock = futures.ThreadPoolExecutor(WORKERS, "trajlift-job"), threading.Lock()
+        self.busy_until = 0.0
+        self._open: WeakSet[Job] = WeakSet()
+        self._shared: dict[Hashable, Job] = {}  # the least recently asked for first
+
+    def submit(self, work: Callable[[Job], Any], shared_as: Hashable = None) -> Job:
+        """Work on built-in data names itself in ``shared_as``, and is done once for all who ask."""
+        with self.lock:
+            job = self._shared.pop(shared_as, None)
+            if job is None or job.stopped or job.error:
+                if sum(job.waiting for job in self._open) >= MOST_WAITING:
+                    raise InputError("The server has too much work waiting. Try again in a minute.")
+                self._open.add(job := Job(self, work))
+            if shared_as is not None:
+                self._shared[shared_as] = job
+                if len(self._shared) > _MOST_SHARED:
+                    del self._shared[next(iter(self._shared))]
+            job.holders += 1
+            return job
+
+    @contextlib.contextmanager
+    def resting(self) -> Iterator[None]:
+        """Jobs rest while this is open, and a moment longer, for the reply to leave."""
+        self.busy_until = time.monotonic() + _LONGEST_REST
+        try:
+            yield
+        finally:
+            self.busy_until = time.monotonic() + _REST
+
+
+HEAVY = Queue()

@@ -1,0 +1,159 @@
+"""One visitor's corpus, uploaded vectors and training. The learners load when it is first used."""
+
+import io
+from collections.abc import Hashable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import trajlift_core as tl
+from trajlift_core.files.source import Upload
+from trajlift_core.messages import Message
+
+from ..drawing.scene import TrainedVectors
+from ..state import UPLOAD, Dataset, State
+from .jobs import HEAVY, Job
+from .outcome import Outcome
+from .training import SEEDS, Trained, train
+from .transfer import Receiver
+
+_SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
+_METHODS = ("one-hot", "heat", "skip-gram", "glove")
+_MOST_WORDS, _NEIGHBOURS = 1000, 5
+
+
+class Uploaded(NamedTuple):
+    table: Any
+    map: Any
+    coverage: Any
+    notes: list[Message]
+
+
+class Lab:
+    """It trains only when told to: `train_for` does so if the settings differ from the last time."""
+
+    def __init__(self) -> None:
+        self.text, self.source = "", "invented"
+        self.corpus: Any = None
+        self.job: Job | None = None
+        self.uploaded: Uploaded | None = None
+        self.upload_error: Message | None = None
+        self.analogy: tuple[str, str, str, bool] | None = None
+        self._error: Message | None = None
+        self._stopped_at = Trained(), 0.0
+        self._about: dict[str, Any] = {}
+        self._file: Upload | None = None
+        self._trained_for: Hashable = None
+        self._runs = self._uploads = 0
+        self._receiver = Receiver()
+
+    @property
+    def status(self) -> str:
+        if not self.job:
+            return "stopped"
+        return "waiting" if self.job.waiting else "running" if self.job.running else "finished"
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.job and self.job.running)
+
+    @property
+    def progress(self) -> float:
+        return self._stopped_at[1] if not self.job else self.job.progress if self.busy else 1
+
+    @property
+    def error(self) -> Message | None:
+        return self.job.error if self.job else self._error
+
+    def train_for(self, state: State) -> None:
+        dataset, settings = state.dataset, {name: getattr(state, name) for name in _SETTINGS}
+        if (wanted := (dataset, self.text, *settings.values())) == self._trained_for:
+            return
+        self.stop()
+        self._trained_for, self._runs, self._stopped_at = wanted, self._runs + 1, (Trained(), 0.0)
+        self.corpus, self._about, self._error = None, {}, None
+        try:
+            if len(dataset.hierarchy) > _MOST_WORDS:
+                raise tl.InputError("This page takes lists of up to {most:,} words.", most=_MOST_WORDS)
+            self.source, self.corpus = self._corpus(dataset, state.corpus)
+            heat = {"rho": dataset.suggestion.rho, "tau": dataset.suggestion.scale_times[:2][-1]}
+            work = partial(train, hierarchy=dataset.hierarchy, corpus=self.corpus, settings=settings | heat)
+            built_in = dataset.key != UPLOAD and self.source == "invented"
+            self.job = HEAVY.submit(work, ("train", dataset.key, *settings.values()) if built_in else None)
+            self._about = {"corpus": self.source, "size": self.corpus.size, "seeds": SEEDS, **heat}
+        except tl.InputError as error:
+            self._error = error.message
+        if self._file:
+            self.uploaded = None
+            self._read(self._file, dataset.hierarchy)
+
+    def stop(self) -> None:
+        if job := self.job:
+            self._stopped_at, self.job = (job.result or Trained(), self.progress), None
+            job.release()
+
+    def results(self) -> TrainedVectors:
+        tables, maps, curves = (self.job.result or Trained()) if self.job else self._stopped_at[0]
+        if own := self.uploaded:
+            tables, maps = {**tables, "uploaded": own.table}, {**maps, "uploaded": own.map}
+        methods = (*_METHODS, *["uploaded"] * bool(own))
+        versions = {
+            "methods": methods,
+            "tables": (self._runs, self._uploads, len(tables)),
+            "curves": (self._runs, curves and curves.done),
+        }
+        return TrainedVectors(versions, methods, tables, maps, curves, self._about)
+
+    def act(self, name: str, form: Mapping[str, Any], state: State) -> Outcome | None:
+        if name == "stop" and self.busy:
+            self.stop()
+        elif name == "train":
+            self._trained_for = None
+        elif name == "text":
+            tl.vectors.text_corpus(form["text"], state.hierarchy)  # refuse it before it replaces anything
+            self.text, state.corpus = form["text"], "text"
+        elif name == "analogy":
+            self.analogy = (form["a"].strip(), form["b"].strip(), form["c"].strip(), "normalize" in form)
+        elif name == "vectors" and (file := self._receiver.add(form)):
+            self._read(file, state.hierarchy)
+        elif name == "download":
+            if (table := self.results().tables.get(form["value"])) is None:
+                raise tl.InputError("Those vectors are not trained yet.")
+            tl.vectors.write_word2vec(table, stream := io.BytesIO())
+            return Outcome(file=(f"trajlift-{form['value']}.vec", stream.getvalue()))
+        return None
+
+    def neighbours(self, method: str, word: str, metric: str) -> list[tuple[str, float]]:
+        try:
+            return list(self.results().tables[method].most_similar(word, topn=_NEIGHBOURS, metric=metric))
+        except (tl.InputError, KeyError):
+            return []
+
+    def solve_analogy(self, method: str, metric: str) -> list[tuple[str, float]]:
+        if not self.analogy:
+            return []
+        *words, normalize = self.analogy
+        try:
+            table = self.results().tables[method]
+            return list(table.analogy(*words, topn=2, metric=metric, normalize=normalize).matches)
+        except (tl.InputError, KeyError):
+            return []
+
+    def _corpus(self, dataset: Dataset, wanted: str) -> tuple[str, Any]:
+        """The chosen corpus, or the invented one if the visitor has not given that."""
+        if wanted == "text" and self.text:
+            return wanted, tl.vectors.text_corpus(self.text, dataset.hierarchy)
+        if wanted == "recalls" and dataset.own_recalls is not None:
+            return wanted, tl.vectors.Corpus(dataset.own_recalls, dataset.hierarchy)
+        return "invented", tl.vectors.invented_corpus(dataset.hierarchy)
+
+    def _read(self, file: Upload, hierarchy: tl.Hierarchy) -> None:
+        self._uploads += 1
+        counts = {word: self.corpus.counts.get(word, 0) if self.corpus else 0 for word in hierarchy.words}
+        try:
+            table, coverage, notes = tl.vectors.read_vectors(io.BytesIO(file.data), counts)
+            self.uploaded = Uploaded(
+                table, tl.vectors.word_map(table, hierarchy.words), coverage, list(notes)
+            )
+            self._file, self.upload_error = file, None
+        except tl.InputError as error:
+            self.upload_error = error.message

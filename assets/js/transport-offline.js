@@ -1,0 +1,73 @@
+// Requests are answered from the frames that app/article/offline.py precomputed. This only looks them up.
+
+function connect(boot) {
+  Bokeh.set_log_level("warn");
+  const { grid, scales } = boot;
+  const unpacked = Promise.resolve().then(() =>
+    new Response(new Blob([bytesOf(boot.packed)]).stream().pipeThrough(new DecompressionStream("gzip"))).json(),
+  );
+  const opening = () => ({ ...boot.values, pauses: [...boot.pauses], pin: boot.values.pin && "saved" });
+  let state = opening(), pinned = null;
+  const row = (values) => grid.position.indexOf(values.position);
+
+  function change(key, text) {
+    if (key === "reset") state = opening();
+    else if (key === "pin") [pinned, state.pin] = [structuredClone(state), text];
+    else if (key === "pauses") text.split(",").forEach((pause, at) => at in state.pauses && (state.pauses[at] = snap("latency", pause) ?? state.pauses[at]));
+    else if (key === "latency") state.pauses[row(state)] = snap(key, text) ?? state.pauses[row(state)];
+    else if (Object.hasOwn(grid, key)) state[key] = snap(key, text) ?? state[key];
+  }
+
+  function snap(key, text) {
+    if (grid[key].includes(text)) return text;
+    const numbers = grid[key].filter((value) => value && Number.isFinite(Number(value)));
+    if (text && Number.isFinite(Number(text)) && key !== "word") return numbers[nearest(numbers, Number(text))];
+  }
+
+  function lookUp(part, pool, values) {
+    const at = (latency) =>
+      part.rows[
+        part.axes.reduce((index, key) => {
+          const timed = key === "latency" || key === "pauses", axis = grid[timed ? "latency" : key];
+          return index * axis.length + axis.indexOf(timed ? latency : values[key]);
+        }, 0)
+      ];
+    const frame = {}, count = values.pauses.length;
+    part.cells.forEach(([name, column], cell) => {
+      let value = pool[at(values.pauses[row(values)])[cell]];
+      if (part.axes.includes("pauses")) {
+        // Each position's rows come from the frame in which every pause equals its own.
+        const numeric = typeof value === "string";
+        const rows = values.pauses.flatMap((pause, k) => {
+          const whole = decode(pool[at(pause)[cell]]), size = whole.length / count;
+          return [...whole.slice(k * size, (k + 1) * size)];
+        });
+        value = numeric ? Float64Array.from(rows) : rows;
+      }
+      frame[name] = column ? { ...frame[name], [column]: value } : value;
+    });
+    return frame;
+  }
+
+  function ghosts(figure, pool) {
+    if (state.pin === "saved") return figure.pinned ? [figure.pinned] : [];
+    const frames = figure.parts.map((part) => Object.entries(lookUp(part, pool, pinned ?? state)));
+    const shown = (columns) => (state.pin ? columns : Object.fromEntries(Object.keys(columns).map((key) => [key, ""])));
+    return frames.flat().filter(([name]) => figure.ghosts.includes(name.split(":")[0])).map(([name, columns]) => ({ [`ghost ${name}`]: shown(columns) }));
+  }
+
+  const transport = async (request) => {
+    const { figures, pool } = await unpacked;
+    for (const [key, text] of request.set) change(key, text);
+    const frames = (n) => [...figures[n].parts.map((part) => lookUp(part, pool, state)), ...(state.pin || pinned ? ghosts(figures[n], pool) : [])];
+    const edited = Object.keys(state).filter((key) => (key in grid || key === "pauses") && String(state[key]) !== String(opening()[key]));
+    return {
+      values: { ...state, latency: state.pauses[row(state)] },
+      shown: { tau: scales[state.rho][state.tau] ?? state.tau },
+      query: edited.length || location.search ? String(new URLSearchParams(edited.map((key) => [key, state[key]]))) : undefined,
+      drawings: Object.fromEntries(request.mount.map((n) => [n, figures[n].drawing])),
+      frames: Object.fromEntries(request.want.map((n) => [n, frames(n)])),
+    };
+  };
+  return Object.assign(transport, { opening: location.search });
+}
