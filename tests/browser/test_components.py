@@ -86,10 +86,11 @@ def test_a_figure_of_the_second_page_fills_in_as_it_trains(reader, tmp_path):
     with panel_serve(tmp_path / "own.py") as server:
         page = reader().page
         page.goto(server.url)
-        while len(scores := column(page, 23, "score:glove seeded", "score")) < 6:
+        for _ in range(300):
+            if len(scores := column(page, 23, "score:skip-gram seeded", "score")) == 6:
+                break
             page.wait_for_timeout(200)
-            assert "Traceback" not in server.log()
-        assert scores[-1] > 0.9
+        assert len(scores) == 6 and scores[-1] > 0.9 and "Traceback" not in server.log()
 
 
 SERVE = """

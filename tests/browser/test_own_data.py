@@ -27,7 +27,8 @@ def test_catfr_upload_suggestion_and_figures(visit):
     assert "8,468 sequences" in page.text("#recalls-card") and "GIRAFFE, 1.0 s, GIRAFFE" in page.text(
         "#preview"
     )
-    page.click("#apply-suggestion").click("#fig9-sequence-next")
+    assert len(page.figure(9)["steps"]["label"]) >= 4
+    page.click("#apply-suggestion").type("fig9-sequence", 2)
     assert page.page.input_value("#bar-rho-box") == "200"
     dense, tau = Dense(tree, 200), page.figure(7)["scales"]["tau"][1]
     close(tau, 1 / np.sqrt(3 * dense.eigenvalues[1] * dense.eigenvalues[-1]))
