@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import numpy as np
 import panel as pn
 
 from trajlift_core import InputError
@@ -27,7 +28,7 @@ class Controls(Follower):
         layout: For the FlexBox that holds them.
 
     Attributes:
-        widgets: By key, with "rho_box" and the like for exact values, "tau_scale" and "play".
+        widgets: By key, with "rho_slider" and the like, which count stops, "tau_scale" and "play".
     """
 
     def __init__(self, state: State, *keys: str, **layout: Any) -> None:
@@ -86,22 +87,21 @@ class Controls(Follower):
     def _build_slider(self, control: controls.Control, scene: Scene) -> list[Any]:
         """The slider moves over stops, which may be on a log scale. The box beside it has the exact value."""
         key, t, w = control.key, scene.t, pn.widgets
-        slider = w.DiscreteSlider(
-            label=t(f"short.{key}"), options=list(control.stops), formatter="%.3g", width=190
+        stops = np.array(control.stops)
+        slider = w.IntSlider(
+            label=t(f"control.{key}"), end=len(stops) - 1, show_value=False, tooltips=False, width=190
         )
 
         def value(scene: Scene) -> float | None:
             number = scene.tau if key == "tau" else scene[key]
             return None if math.isnan(number) else number
 
-        def on_slider(scene: Scene) -> float:
-            if (number := value(scene) or 0.0) not in slider.values:
-                slider.options = sorted({*control.stops, number})
-            return number
+        def nearest_stop(scene: Scene) -> int:
+            return int(abs(stops - (value(scene) or 0)).argmin())
 
-        self._bind(key, slider, on_slider)
+        self._bind(key, slider, nearest_stop, f"{key}_slider", read=lambda at: control.stops[at])
         box = w.FloatInput(label=t(f"short.{key}"), format="0[.][000000]", placeholder="?", width=100)
-        self._bind(key, box, value, f"{key}_box")
+        self._bind(key, box, value)
         if key != "tau":
             return [pn.Row(slider, box)]
         self.widgets["play"] = play = w.Toggle(label="▶", width=40)
@@ -111,7 +111,12 @@ class Controls(Follower):
         return [pn.Row(slider, box), pn.Row(play, scales)]
 
     def _bind(
-        self, key: str, widget: Any, value: Callable[[Scene], Any] | None = None, name: str = ""
+        self,
+        key: str,
+        widget: Any,
+        value: Callable[[Scene], Any] | None = None,
+        name: str = "",
+        read: Callable[[Any], Any] = lambda value: value,
     ) -> None:
         """A value that the state refuses is put back."""
 
@@ -119,7 +124,7 @@ class Controls(Follower):
             if not self._showing:
                 if key == "tau":
                     self._stop()
-                if link.apply(self.state, [(key, event.new)]):
+                if link.apply(self.state, [(key, read(event.new))]):
                     self._refresh()
 
         self.widgets[name or key] = widget

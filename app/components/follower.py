@@ -41,7 +41,13 @@ class Follower(Viewer):
 
     def _on_change(self, *events: Any) -> None:
         palette = PALETTES[self._state.theme]
-        self._layout.styles = {"background": palette.paper, "color": palette.ink, "font-family": FONT}
+        self._layout.styles = {
+            "background": palette.paper,
+            "color": palette.ink,
+            "font-family": FONT,
+            "--design-background-color": palette.paper,
+            "--design-background-text-color": palette.ink,
+        }
         self._refresh()
 
     def _refresh(self) -> None:

@@ -93,15 +93,16 @@ def test_controls_set_the_state_and_follow_it():
         controls := ta.Controls(state, "rho", "tau", "word", "position", "latency", "pin", "reset")
     ).widgets
     state.param.update(rho=37.25, tau="macro", position=8)
-    assert widgets["rho"].value == widgets["rho_box"].value == 37.25 and widgets["latency_box"].value is None
+    assert widgets["rho"].value == 37.25 and widgets["latency"].value is None
     assert_allclose(widgets["tau"].value, Dense(TREE, 37.25).scale_times[2])
     widgets["tau"].value, widgets["word"].value, widgets["pin"].value = 10, "lamp", True
     assert (state.tau, state.word, state.pin["tau"], widgets["tau_scale"].value) == (10, "lamp", 10, None)
-    widgets["rho_box"].value = 0.5
-    assert state.rho == widgets["rho_box"].value == 37.25
+    widgets["rho"].value = 0.5
+    assert state.rho == widgets["rho"].value == 37.25
     state.list = "uneven"
     assert controls.widgets["word"].value == "rain" and state.tau == "meso"
-    controls.widgets["rho"].value = 1
+    controls.widgets["rho_slider"].value = 0
+    assert state.rho == 1
     controls.widgets["reset"].clicks += 1
     assert Scene.of(state)["rho"] == 10
 

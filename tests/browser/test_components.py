@@ -63,7 +63,7 @@ def test_the_documented_dashboard(reader, tmp_path):
         plots = page.evaluate("[...Bokeh.index.all_views()].filter((v) => v.frame).map((v) => v.model.id)")
         page.locator(".noUi-handle").first.press("End")
         shows(page, 100, "meso")
-        page.get_by_label("τ").fill("2.5")
+        page.get_by_label("τ", exact=True).fill("2.5")
         page.keyboard.press("Enter")
         shows(page, 100, 2.5)
         click_row(page, 5)
@@ -71,7 +71,9 @@ def test_the_documented_dashboard(reader, tmp_path):
         assert page.get_by_label("word").input_value() == "Switzerland" and column(page, 4, "row", "y") == [5]
 
         page.get_by_role("button", name="▶").click()
-        page.wait_for_function("(box) => Number(box.value) > 4", arg=page.get_by_label("τ").element_handle())
+        page.wait_for_function(
+            "(box) => Number(box.value) > 4", arg=page.get_by_label("τ", exact=True).element_handle()
+        )
         page.get_by_role("button", name="macro").click()
         page.get_by_role("button", name="▶").wait_for()
         shows(page, 100, Dense(TREE, 100).scale_times[2])
@@ -161,7 +163,7 @@ def test_figures_are_live_in_jupyterlab_before_and_after_a_reload(reader, notebo
             page.goto(lab.url)
             run(0)
             shows(page, 30, "meso")
-            page.get_by_label("ρ").fill("12")
+            page.get_by_label("ρ", exact=True).fill("12")
             page.keyboard.press("Enter")
             shows(page, 12, "meso")
             click_row(page, row)

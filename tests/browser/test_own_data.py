@@ -28,7 +28,9 @@ def test_catfr_upload_suggestion_and_figures(visit):
         "#preview"
     )
     assert len(page.figure(9)["steps"]["label"]) >= 4
-    page.click("#apply-suggestion").type("fig9-sequence", 2)
+    page.click("#apply-suggestion").page.fill("#fig9-sequence", "2")
+    page.page.keyboard.press("Enter")
+    page.settle()
     assert page.page.input_value("#bar-rho-box") == "200"
     dense, tau = Dense(tree, 200), page.figure(7)["scales"]["tau"][1]
     close(tau, 1 / np.sqrt(3 * dense.eigenvalues[1] * dense.eigenvalues[-1]))
