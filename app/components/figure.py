@@ -53,7 +53,7 @@ class Figure(Follower):
         super().__init__(
             state, pn.Column(**{"sizing_mode": sizing, "min_width": 280, "max_width": widest} | layout)
         )
-        self._text = pn.pane.HTML(sizing_mode="stretch_width", margin=(4, 10))
+        self._text: bk.Div  # Panel's HTML pane would fetch its stylesheets again at each change
         self._board: Board | None = None
         self._drawn_for: Hashable = None
         self._frame: Frame = {}
@@ -100,7 +100,6 @@ class Figure(Follower):
                     merged([self._unpainted, changes]),
                 )
                 self._paint_soon(self._board.plots[0].document)
-                self._text.object = self._words(scene)
 
     def _scene(self) -> Scene:
         """The second page's figures train: on a server in the background, and elsewhere at once."""
@@ -123,20 +122,22 @@ class Figure(Follower):
     def _draw(self, scene: Scene) -> None:
         spec, t = self._spec, scene.t
         self._board, self._frame, rows = None, {"caption": t("ui.needs_classifier")}, []
+        self._text = bk.Div(
+            disable_math=True, sizing_mode="stretch_width", styles=_type(scene, 13, scene.palette.muted)
+        )
         if spec.shown(scene):
             clicks = bk.PlainText("")
             clicks.on_change("tags", lambda attr, old, new: self._on_pick(new[0]))
             self._board = Board(spec, scene, bk.CustomJS(code=_PICK, args={"clicks": clicks}), synced=True)
             self._updates = Updates(spec)
             self._frame = self._unpainted = merged(self._updates.due(scene))
-            self._paint()
             rows = self._rows(scene, self._board)
         title = f"<b>{t('ui.figure', number=spec.number)}</b> {t(f'fig{spec.number}.title')}"
-        self._text.param.update(object=self._words(scene), styles=_type(scene, 13, scene.palette.muted))
+        self._paint()
         self._layout.objects = [
             pn.pane.HTML(title, styles=_type(scene, 14, scene.palette.ink)),
             *rows,
-            self._text,
+            pn.pane.Bokeh(self._text, sizing_mode="stretch_width", margin=(0, 10)),
         ]
 
     def _rows(self, scene: Scene, board: Board) -> list[pn.Row]:
@@ -154,10 +155,11 @@ class Figure(Follower):
                 rows.append(pn.Row(*panes, sizing_mode="stretch_width", height=height))
         return rows
 
-    def _words(self, scene: Scene) -> str:
+    def _words(self) -> str:
+        t = text_for(self.state.lang)
         html = f"<p style='margin: 0; min-height: 3em'>{escape(self.caption)}</p>"
         if table := self._frame.get("table"):
-            headed = {scene.t(f"fig{self._spec.number}.{name}"): column for name, column in table.items()}
+            headed = {t(f"fig{self._spec.number}.{name}"): column for name, column in table.items()}
             return pd.DataFrame(headed).to_html(index=False, border=0, justify="left") + html
         return html
 
@@ -176,6 +178,7 @@ class Figure(Follower):
     def _paint(self) -> None:
         with self._lock:
             changes, self._unpainted = self._unpainted, {}
+            self._text.text = self._words()
             for name, source in self._board.sources.items() if self._board else ():
                 if name in changes:
                     source.data.update({key: _column(values) for key, values in changes[name].items()})
