@@ -1,7 +1,6 @@
 """Panel widgets for keys of the state."""
 
 import bisect
-import math
 import time
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
@@ -72,7 +71,7 @@ class Controls(Follower):
         elif (control := controls.describe(key, scene)).kind == "slider":
             return self._build_slider(control, scene)
         elif control.kind == "stepper":
-            self._bind(key, w.IntInput(label=label, start=0, end=len(scene.dataset.sequences), width=90))
+            self._bind(key, w.TextInput(label=label, width=90), lambda scene: str(scene[key]))
         elif control.kind == "check":
             self._bind(key, w.Checkbox(label=label, margin=(10, 10)))
         elif control.kind == "checks":
@@ -92,16 +91,17 @@ class Controls(Follower):
             label=t(f"control.{key}"), end=len(stops) - 1, show_value=False, tooltips=False, width=190
         )
 
-        def value(scene: Scene) -> float | None:
-            number = scene.tau if key == "tau" else scene[key]
-            return None if math.isnan(number) else number
+        def value(scene: Scene) -> float:
+            return scene.tau if key == "tau" else scene[key]
 
         def nearest_stop(scene: Scene) -> int:
-            return int(abs(stops - (value(scene) or 0)).argmin())
+            return int(abs(stops - np.nan_to_num(value(scene))).argmin())
 
         self._bind(key, slider, nearest_stop, f"{key}_slider", read=lambda at: control.stops[at])
-        box = w.FloatInput(label=t(f"short.{key}"), format="0[.][000000]", placeholder="?", width=100)
-        self._bind(key, box, value)
+        box = w.TextInput(
+            label=t(f"short.{key}"), placeholder="?", width=90
+        )  # JupyterLab mutes a FloatInput's Enter
+        self._bind(key, box, lambda scene: to_text(float(f"{value(scene):.6g}")))
         if key != "tau":
             return [pn.Row(slider, box)]
         self.widgets["play"] = play = w.Toggle(label="▶", width=40)

@@ -35,7 +35,8 @@ class Exhibit(Viewer):
         each = max(height - _CONTROLS_HEIGHT, 200)
         self.figures = [Figure(number, state, height=each) for number in state.figure]
         rows = [
-            pn.Row(*self.figures[k : k + 2], sizing_mode="stretch_width") for k in range(0, len(specs), 2)
+            pn.Row(*self.figures[k : k + 2], sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+            for k in range(0, len(specs), 2)
         ]
         self._layout = pn.Column(*rows, self.controls, sizing_mode="stretch_width")
 

@@ -73,7 +73,7 @@ def test_other_data_and_another_theme_are_drawn_anew_and_stay_text():
     figure.state.param.update(hierarchy=tl.Hierarchy(["<img src=x>", "b"]), theme="dark")
     assert figure.data["bars"]["label"].tolist() == ["<img src=x>", "b"]
     assert figure.plots[0].background_fill_color == "#15181c"
-    assert "&lt;img" in pn.panel(figure)[-1].object and "<img" in figure.caption
+    assert "&lt;img" in pn.panel(figure)[-1].object.text and "<img" in figure.caption
 
 
 def test_the_recall_figures_hold_the_recalls_numbers():
@@ -93,12 +93,12 @@ def test_controls_set_the_state_and_follow_it():
         controls := ta.Controls(state, "rho", "tau", "word", "position", "latency", "pin", "reset")
     ).widgets
     state.param.update(rho=37.25, tau="macro", position=8)
-    assert widgets["rho"].value == 37.25 and widgets["latency"].value is None
-    assert_allclose(widgets["tau"].value, Dense(TREE, 37.25).scale_times[2])
-    widgets["tau"].value, widgets["word"].value, widgets["pin"].value = 10, "lamp", True
+    assert widgets["rho"].value == "37.25" and widgets["latency"].value == ""
+    assert_allclose(float(widgets["tau"].value), Dense(TREE, 37.25).scale_times[2], rtol=1e-5)
+    widgets["tau"].value, widgets["word"].value, widgets["pin"].value = "10", "lamp", True
     assert (state.tau, state.word, state.pin["tau"], widgets["tau_scale"].value) == (10, "lamp", 10, None)
-    widgets["rho"].value = 0.5
-    assert state.rho == widgets["rho"].value == 37.25
+    widgets["rho"].value = "0.5"
+    assert (state.rho, widgets["rho"].value) == (37.25, "37.25")
     state.list = "uneven"
     assert controls.widgets["word"].value == "rain" and state.tau == "meso"
     controls.widgets["rho_slider"].value = 0

@@ -50,7 +50,8 @@ def show(page, figures):
     """Scroll so that the gap between two figures is in the middle of the screen."""
     page.evaluate(
         """([a, b]) => {
-          const plots = (n) => document.querySelector(`#figure-${n} .plots`) ?? bench.plots()[n - 1].el;
+          const named = (n) => bench.plots().find((view) => view.model.name === `figure-${n}`);
+          const plots = (n) => document.querySelector(`#figure-${n} .plots`) ?? (named(n) ?? bench.plots()[n - 1]).el;
           const box = (n) => plots(n).getBoundingClientRect();
           scrollBy(0, (box(a).bottom + box(b).top) / 2 - innerHeight / 2);
         }""",
@@ -80,6 +81,13 @@ def run():
         with panel_serve(HERE / "baseline.py") as server:
             _, (plain_first, plain_cpu) = visits(browser, server)
             plain = updates(page := visit(browser, server)[0])
+            page.context.close()
+        with panel_serve(HERE / "components.py") as server:
+            for key, ours in updates(page := visit(browser, server)[0]).items():
+                name = f"Slider to paint, {SLIDERS[key][0]}: baseline / components"
+                yield Row(
+                    name, plain[key] / ours, "x", at_least=6, detail=f"{plain[key]:.0f} ms / {ours:.0f} ms"
+                )
             page.context.close()
         with panel_serve() as server:
             fetch(server.url.removesuffix("app") + "static/js/bokeh.min.js")  # waits until it has started

@@ -2,6 +2,7 @@
 window.bench = {
   last: { any: 0, shown: 0 },
   painted: new Set(),
+  count: 0,
   plots: () => (window.Bokeh?.index ? [...Bokeh.index.all_views()].filter((view) => view.repainted) : []),
   sleep: (ms) => new Promise((done) => setTimeout(done, ms)),
 
@@ -13,6 +14,7 @@ window.bench = {
       if (view.model.renderers.some((renderer) => renderer.data_source?.get_length() > 100)) this.first ??= now;
       if (box.bottom <= 0 || box.top >= innerHeight) return;
       this.last.shown = now;
+      this.count++;
       this.painted.add(view.model.name?.match(/figure-\d+/)[0] ?? view.model.id);
     };
     if (this.inFrame) channel.port2.postMessage(0);
@@ -39,12 +41,13 @@ window.bench = {
   },
 
   async drag(key, from, to) {
-    const start = performance.now();
+    const start = performance.now(), before = this.count;
     for (let share = 0; share < 1; share = (performance.now() - start) / 2000) {
       this.move(key, from * (to / from) ** share);
       await this.sleep(16);
     }
-    return this.time(key, to * 1.15);
+    const paints = this.count - before;
+    return { ...(await this.time(key, to * 1.15)), paints };
   },
 };
 const nextFrame = requestAnimationFrame;

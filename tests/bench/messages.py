@@ -1,0 +1,36 @@
+"""The article, with its requests carried by Panel's component messages in place of two strings."""
+
+import panel as pn
+from trajlift_app import State
+from trajlift_app.article.server import Session
+
+TRANSPORT = """
+const line = new Promise((found) => (window.foundLine = found));
+function connect() {
+  let answer;
+  line.then((model) => model.on("msg:custom", (text) => answer(JSON.parse(text))));
+  return async (request) => {
+    (await line).send_msg(JSON.stringify(request));
+    return new Promise((resolve) => (answer = resolve));
+  };
+}
+"""
+# The least that Panel's models need.
+SCRIPTS = ("js/bokeh-widgets.min.js", "js/bokeh-tables.min.js", "extensions/panel/panel.min.js")
+SHIM = "extensions/panel/bundled/reactiveesm/es-module-shims@^1.10.0/dist/es-module-shims.min.js"
+
+
+class Line(pn.custom.JSComponent):
+    _esm = "export function render({ model }) { foundLine(model); }"
+
+    def _handle_msg(self, data):
+        session.receive(data)
+
+
+line, document = Line(), pn.state.curdoc
+session = Session(document, State(), line._send_msg)
+document.add_root(line.get_root(document))
+session.render(TRANSPORT)
+document.template_variables["head"] += '<script type="esms-options">{"shimMode": true}</script>' + "".join(
+    f'<script src="static/{path}"></script>' for path in (*SCRIPTS, SHIM)
+)
