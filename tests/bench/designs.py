@@ -57,7 +57,8 @@ def run():
         }
         servers = {name: stack.enter_context(server) for name, server in designs.items()}
         playwright = stack.enter_context(sync_playwright())
-        assert (path := find_chromium(playwright)), NO_CHROMIUM
+        path = find_chromium(playwright)
+        assert path, NO_CHROMIUM
         medians = measure(playwright.chromium.launch(executable_path=path, args=QUIET), servers)
     for what, times in medians.items():
         ours, release = times.pop("ours"), times.pop("release")

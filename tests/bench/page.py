@@ -51,7 +51,8 @@ def show(page, figures):
     page.evaluate(
         """([a, b]) => {
           const named = (n) => bench.plots().find((view) => view.model.name === `figure-${n}`);
-          const plots = (n) => document.querySelector(`#figure-${n} .plots`) ?? (named(n) ?? bench.plots()[n - 1]).el;
+          const plots = (n) => document.querySelector(`#figure-${n} .plots`)
+            ?? (named(n) ?? bench.plots()[n - 1]).el;
           const box = (n) => plots(n).getBoundingClientRect();
           scrollBy(0, (box(a).bottom + box(b).top) / 2 - innerHeight / 2);
         }""",

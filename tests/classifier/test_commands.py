@@ -222,9 +222,8 @@ def test_without_torch_training_says_how_to_install_it_and_the_rest_works(recall
 
 
 def documented(mark):
-    blocks = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "classifier.md").read_text("utf-8"), re.DOTALL
-    )
+    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("classifier.md", "results.md"))
+    blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     (block,) = (block for block in blocks if mark in block)
     return block
 
