@@ -2,7 +2,6 @@
 
 import base64
 import math
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,6 +17,7 @@ from ..state import BUILT_IN
 from ..state.tour import TOUR
 from ..text import ASSETS, LANGUAGES, num, percent, read, tidy
 from . import lesson
+from .short_cuts import uses_short_cut
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(ASSETS / "html"),
@@ -36,11 +36,6 @@ _TEMPLATES.globals |= {
 }
 _TEMPLATES.filters |= {"num": num, "percent": percent, "tidy": tidy}
 _SCRIPTS = ("js/figures.js", "js/client.js", "js/controls.js", "js/forms.js", "js/menu.js")
-
-
-def uses_short_cut(name: str) -> bool:
-    """Whether a short cut through Bokeh's internals is on. TRAJLIFT_PLAIN lists those that are off."""
-    return name not in os.environ.get("TRAJLIFT_PLAIN", "")
 
 
 class Page:

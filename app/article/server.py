@@ -5,7 +5,6 @@ would make each visitor load panel.js first; docs/performance.md has what that c
 """
 
 import asyncio
-import contextlib
 import json
 import logging
 import threading
@@ -27,7 +26,7 @@ from ..state import State
 from ..text import read
 from ..workbench.jobs import HEAVY
 from . import encoding
-from .page import uses_short_cut
+from .short_cuts import send_at_once
 from .visitor import Visitor
 
 _CONNECT = "<!-- connect -->"
@@ -63,7 +62,7 @@ class Session:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
         self._document, self._send, self._visitor = document, send, Visitor(state, urlencode(pairs))
         self._answering: int | None = None  # the thread that is
-        self._nagling, self._moves, self._telling = uses_short_cut("nodelay"), 0, False
+        self._nagling, self._moves, self._telling = True, 0, False
         self._watcher = state.param.watch(self._on_change, [*state.declared()])
         document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
         document.on_session_destroyed(self._close)
@@ -78,7 +77,8 @@ class Session:
         """No exception may leave this: Bokeh would keep the session's document as everybody's current one."""
         try:
             if self._nagling:
-                self._send_at_once()
+                send_at_once(self._document)
+                self._nagling = False
             request = dict(json.loads(text))
             if self._is_quick(request):
                 with HEAVY.resting():
@@ -118,13 +118,6 @@ class Session:
     def _close(self, context: Any) -> None:
         self._visitor.state.param.unwatch(self._watcher)
         self._visitor.close()
-
-    def _send_at_once(self) -> None:
-        """Turn off Nagle's algorithm, which in a drag holds two of a reply's three frames for 40 ms."""
-        self._nagling = False
-        for connection in getattr(self._document.session_context.session, "_subscribed_connections", ()):
-            with contextlib.suppress(AttributeError):  # Bokeh has no public way to the socket
-                connection._socket.set_nodelay(True)
 
 
 def warm_up() -> None:

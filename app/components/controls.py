@@ -13,10 +13,15 @@ from trajlift_core import InputError
 from ..drawing import controls
 from ..drawing.scene import Scene
 from ..state import State, link, to_text
-from .follower import Follower
+from .follower import Follower, in_session
+from .painting import paint_in_turn
 
 _KEYS = (*controls.ORDER, "list", "corpus", "context", "negatives", "subsample", "metric", "pin", "reset")
 _SWEEP, _TICK = 9.0, 80  # seconds for play to cross the τ slider, and milliseconds between its steps
+
+
+class _Slider(pn.widgets.IntSlider):
+    _debounce = 0  # Panel's own waits 50 ms, which is most of the time from a move to its paint
 
 
 class Controls(Follower):
@@ -55,7 +60,14 @@ class Controls(Follower):
             self._stop()
             self._built_for, self.widgets, self._shows = key, {}, []
             self._layout.objects = [part for name in self._keys for part in self._build(name, scene)]
-        self._showing = True
+            self._show()
+        elif in_session():
+            paint_in_turn(pn.state.curdoc, self._show)
+        else:
+            self._show()
+
+    def _show(self) -> None:
+        scene, self._showing = Scene.of(self.state), True
         try:
             for show in self._shows:
                 show(scene)
@@ -87,7 +99,7 @@ class Controls(Follower):
         """The slider moves over stops, which may be on a log scale. The box beside it has the exact value."""
         key, t, w = control.key, scene.t, pn.widgets
         stops = np.array(control.stops)
-        slider = w.IntSlider(
+        slider = _Slider(
             label=t(f"control.{key}"), end=len(stops) - 1, show_value=False, tooltips=False, width=190
         )
 

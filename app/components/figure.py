@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import panel as pn
 from bokeh import models as bk
+from bokeh.models.dom import HTML
 
 from trajlift_core import InputError
 from trajlift_core.messages import Message
@@ -22,9 +23,10 @@ from ..figures import FIGURES
 from ..state import State, link
 from ..state.keys import whole
 from ..state.store import refusal
-from ..text import text_for
+from ..text import read, text_for
 from ..workbench.lab import Lab
 from .follower import Follower, in_session
+from .painting import paint_in_turn
 
 # The time makes a second click on the same mark a change too.
 _PICK = (
@@ -53,7 +55,7 @@ class Figure(Follower):
         super().__init__(
             state, pn.Column(**{"sizing_mode": sizing, "min_width": 280, "max_width": widest} | layout)
         )
-        self._text: bk.Div  # Panel's HTML pane would fetch its stylesheets again at each change
+        self._text: HTML  # new text in a Div, or in a pane, would lay out every plot on the page again
         self._board: Board | None = None
         self._drawn_for: Hashable = None
         self._frame: Frame = {}
@@ -122,13 +124,17 @@ class Figure(Follower):
     def _draw(self, scene: Scene) -> None:
         spec, t = self._spec, scene.t
         self._board, self._frame, rows = None, {"caption": t("ui.needs_classifier")}, []
-        self._text = bk.Div(
-            disable_math=True, sizing_mode="stretch_width", styles=_type(scene, 13, scene.palette.muted)
+        self._text = HTML("")
+        caption = bk.Column(
+            elements=[self._text], sizing_mode="stretch_width", styles=_type(scene, 13, scene.palette.muted)
         )
         if spec.shown(scene):
             clicks = bk.PlainText("")
             clicks.on_change("tags", lambda attr, old, new: self._on_pick(new[0]))
             self._board = Board(spec, scene, bk.CustomJS(code=_PICK, args={"clicks": clicks}), synced=True)
+            off_screen = bk.CustomJS(code=read("js/off-screen.js"), args={"plots": self._board.plots})
+            for source in self._board.sources.values():
+                source.js_on_change("data", off_screen)
             self._updates = Updates(spec)
             self._frame = self._unpainted = merged(self._updates.due(scene))
             rows = self._rows(scene, self._board)
@@ -137,7 +143,7 @@ class Figure(Follower):
         self._layout.objects = [
             pn.pane.HTML(title, styles=_type(scene, 14, scene.palette.ink)),
             *rows,
-            pn.pane.Bokeh(self._text, sizing_mode="stretch_width", margin=(0, 10)),
+            pn.pane.Bokeh(caption, sizing_mode="stretch_width", margin=(0, 10)),
         ]
 
     def _rows(self, scene: Scene, board: Board) -> list[pn.Row]:
@@ -168,9 +174,8 @@ class Figure(Follower):
         link.apply(self.state, [(key, value)])
 
     def _paint_soon(self, document: Any) -> None:
-        """A server's plots may change only in their session's turn. By then newer values may have come."""
         if document and document.session_context:
-            document.add_next_tick_callback(self._paint)
+            paint_in_turn(document, self._paint)
         else:
             self._paint()
             pn.io.push_notebook(self._layout)
@@ -178,10 +183,14 @@ class Figure(Follower):
     def _paint(self) -> None:
         with self._lock:
             changes, self._unpainted = self._unpainted, {}
-            self._text.text = self._words()
+            self._text.html = self._words()
             for name, source in self._board.sources.items() if self._board else ():
-                if name in changes:
-                    source.data.update({key: _column(values) for key, values in changes[name].items()})
+                columns = {key: _column(values) for key, values in changes.get(name, {}).items()}
+                old = source.data
+                if fresh := {
+                    k: new for k, new in columns.items() if k not in old or not np.array_equal(old[k], new)
+                }:
+                    old.update(fresh)
 
 
 def _column(values: Any) -> Any:

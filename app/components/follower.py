@@ -41,13 +41,15 @@ class Follower(Viewer):
 
     def _on_change(self, *events: Any) -> None:
         palette = PALETTES[self._state.theme]
-        self._layout.styles = {
+        styles = {
             "background": palette.paper,
             "color": palette.ink,
             "font-family": FONT,
             "--design-background-color": palette.paper,
             "--design-background-text-color": palette.ink,
         }
+        if self._layout.styles != (styles := self._layout.styles | styles):
+            self._layout.styles = styles
         self._refresh()
 
     def _refresh(self) -> None:

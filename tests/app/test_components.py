@@ -73,7 +73,7 @@ def test_other_data_and_another_theme_are_drawn_anew_and_stay_text():
     figure.state.param.update(hierarchy=tl.Hierarchy(["<img src=x>", "b"]), theme="dark")
     assert figure.data["bars"]["label"].tolist() == ["<img src=x>", "b"]
     assert figure.plots[0].background_fill_color == "#15181c"
-    assert "&lt;img" in pn.panel(figure)[-1].object.text and "<img" in figure.caption
+    assert "&lt;img" in pn.panel(figure)[-1].object.elements[0].html and "<img" in figure.caption
 
 
 def test_the_recall_figures_hold_the_recalls_numbers():

@@ -25,12 +25,12 @@ def cpu(process):
     return sum(psutil.Process(process.pid).cpu_times()[:2])
 
 
-def visit(browser, server):
+def visit(browser, server, query=""):
     """A page opened with an empty cache, the time to its first figure, and the server's CPU time."""
     page, before = browser.new_context(viewport={"width": 1280, "height": 800}).new_page(), cpu(server)
     page.set_default_timeout(120_000)
     page.add_init_script(path=HERE / "paint.js")
-    page.goto(server.url)
+    page.goto(server.url + query)
     first = page.wait_for_function("bench.first", polling=100).json_value()
     page.wait_for_function("(document.body.dataset.state ?? 'idle') === 'idle'", polling=100)
     page.wait_for_timeout(1000)
@@ -84,12 +84,16 @@ def run():
             plain = updates(page := visit(browser, server)[0])
             page.context.close()
         with panel_serve(HERE / "components.py") as server:
-            for key, ours in updates(page := visit(browser, server)[0]).items():
-                name = f"Slider to paint, {SLIDERS[key][0]}: baseline / components"
-                yield Row(
-                    name, plain[key] / ours, "x", at_least=6, detail=f"{plain[key]:.0f} ms / {ours:.0f} ms"
-                )
-            page.context.close()
+            for name, query, target in (("components", "", 6), ("the same, own slider", "?own=1", None)):
+                for key, ours in updates(page := visit(browser, server, query)[0]).items():
+                    title, detail = (
+                        f"Slider to paint, {SLIDERS[key][0]}",
+                        f"{plain[key]:.0f} ms / {ours:.0f} ms",
+                    )
+                    yield Row(
+                        f"{title}: baseline / {name}", plain[key] / ours, "x", at_least=target, detail=detail
+                    )
+                page.context.close()
         with panel_serve() as server:
             fetch(server.url.removesuffix("app") + "static/js/bokeh.min.js")  # waits until it has started
             cold, (first, spent) = visits(browser, server)

@@ -23,7 +23,12 @@ window.bench = {
 
   move(key, value) {
     const input = document.querySelector(`input[type=range][data-key=${key}]`);
-    if (!input) return void ([...Bokeh.documents[0].all_models].find((model) => model.title === key).value = value);
+    if (!input) {
+      const slider = [...Bokeh.documents[0].all_models].find((model) => model.title === key);
+      // The sliders of Controls count stops.
+      const stop = { rho: 100 * Math.log10(value), tau: 121 + 60 * Math.log10(value), latency: 10 * value }[key];
+      return void (slider.value = slider.show_value ? value : Math.round(stop));
+    }
     input.value = input.dataset.stops.split(" ").findIndex((stop) => Number(stop) >= value);
     input.dispatchEvent(new Event("input", { bubbles: true }));
   },
