@@ -74,5 +74,19 @@ def random_tree(rng, depth, widest=3):
     return tree
 
 
+def sparse_tree(rng, depth, count):
+    """Few words on many levels: each branches off an earlier one at a random height, so many are alone."""
+    paths, tree = [["g"] * (depth - 1)], {}
+    for k in range(1, count):
+        shared = paths[rng.integers(k)][: rng.integers(depth + 2)]
+        paths.append(shared + [f"g{k}"] * (depth - 1 - len(shared)))
+    for k, (*above, category) in enumerate(paths):
+        branch = tree
+        for name in above:
+            branch = branch.setdefault(name, {})
+        branch.setdefault(category, []).append(f"w{k}")
+    return tree
+
+
 def even_tree(categories, size):
     return {f"c{g}": [f"w{g}-{k}" for k in range(size)] for g in range(categories)}

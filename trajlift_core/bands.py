@@ -7,8 +7,9 @@ on which it projects most; in an uneven hierarchy bands may overlap or swap, so 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ._solver import GroupSpectrum
+from ._solver import Spectrum
 from .arrays import Floats, Ints
 from .hierarchy import Hierarchy
 
@@ -55,31 +56,46 @@ def energy(vectors: Floats, root_degrees: Floats, partitions: list[Ints]) -> Flo
     return np.stack([*parts, np.square(finer).sum(axis=-1)], axis=-1)
 
 
-def find(hierarchy: Hierarchy, spectrum: GroupSpectrum) -> tuple[Band, ...]:
+def find(hierarchy: Hierarchy, spectrum: Spectrum) -> tuple[Band, ...]:
     """The bands of a solved hierarchy, finest first."""
-    sizes, group, first = hierarchy.sizes(1), hierarchy.group_ids(1), hierarchy.starts(1)
-    found: list[tuple[int, Floats, Floats]] = []
-    if sizes.max() > 1:
-        widest = group == sizes.argmax()
-        mode = np.zeros(len(hierarchy))
-        mode[widest] = np.linspace(1, -1, sizes.max())
-        found.append((0, np.sort(np.repeat(spectrum.inner, sizes - 1)), mode / np.linalg.norm(mode)))
-    if len(sizes) > 1:
-        partitions = [hierarchy.group_ids(level)[first] for level in range(2, hierarchy.depth + 1)]
-        root = np.sqrt(sizes * spectrum.degrees)
-        values = spectrum.values[1:]
-        modes = _aligned(values, spectrum.vectors.T[1:], root, partitions)
-        quota = -np.diff([len(sizes), *(ids[-1] + 1 for ids in partitions)])
-        levels = _assign(energy(modes, root, partitions)[:, :-1], quota)
-        for level in np.unique(levels):
-            mode = (modes[levels == level][0] / np.sqrt(sizes))[group]
+    s, category = spectrum, hierarchy.group_ids(1)
+    kind, words = s.kind_of[category], s.copies * s.sizes
+    families: list[
+        tuple[int, Floats, Floats]
+    ] = []  # a level, some of its eigenvalues, and the least one's mode
+    if s.sizes.max() > 1:
+        widest = category == hierarchy.sizes(1).argmax()
+        families.append((0, np.repeat(s.inner, words - s.copies), _slope(widest)))
+    if s.copies.max() > 1:
+        slowest = np.where(s.copies > 1, s.between, np.inf).argmin()
+        families.append((1, np.repeat(s.between, s.copies - 1), _slope(s.kind_of == slowest)[category]))
+    if len(words) > 1:
+        root, values = np.sqrt(words * s.degrees), s.values[1:]
+        modes = _aligned(values, s.vectors.T[1:], root, s.groups)
+        quota = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
+        levels = _assign(energy(modes, root, s.groups)[:, :-1], quota)
+        for level in np.unique(levels).tolist():
+            mode = (modes[levels == level][0] / np.sqrt(words))[kind]
             sign = np.sign(mode[np.argmax(abs(mode) > 1e-3 * abs(mode).max())])
-            found.append((int(level) + 1, values[levels == level], sign * mode))
+            families.append((level + 1, values[levels == level], sign * mode))
+    found = []
+    for level in sorted({family[0] for family in families}):
+        own = [family for family in families if family[0] == level]
+        least = min(family[1].min() for family in own)
+        mode = next(family[2] for family in own if family[1].min() <= least * (1 + _SAME))
+        found.append((level, np.sort(np.concatenate([one[1] for one in own])), mode / np.linalg.norm(mode)))
     starts = [0.0, *(1 / float(values[0]) for _, values, _ in found)]
     return tuple(
         Band(level, values, mode, start, 1 / float(values[-1]))
         for (level, values, mode), start in zip(found, starts, strict=False)
     )
+
+
+def _slope(members: NDArray[np.bool_]) -> Floats:
+    """From 1 down to −1 over the members, and 0 elsewhere."""
+    slope = np.zeros(len(members))
+    slope[members] = np.linspace(1, -1, members.sum())
+    return slope
 
 
 def _aligned(values: Floats, modes: Floats, root: Floats, partitions: list[Ints]) -> Floats:

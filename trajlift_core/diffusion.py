@@ -23,7 +23,7 @@ _SURVIVING = (0.85, 0.25, 0.002)
 
 
 class Diffusion:
-    """The exact heat kernel of a hierarchy at one ρ. Set-up is O(G³) in the number of categories.
+    """The exact heat kernel of a hierarchy at one ρ. Set-up is cubic in the kinds of category.
 
     >>> from trajlift_core import hkllt
     >>> d = Diffusion(hkllt(), rho=10)
@@ -38,9 +38,13 @@ class Diffusion:
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
         self._hierarchy, self._rho = hierarchy, number("rho", rho, least=1)
         self._group, self._sizes = hierarchy.group_ids(1), hierarchy.sizes(1)
-        self._spectrum = solve(hierarchy, self._rho)
-        self._modes = self._spectrum.vectors / np.sqrt(self._sizes)[:, None]
-        self._fastest = float(max(self._spectrum.inner.max(), self._spectrum.values[-1]))
+        self._spectrum = s = solve(hierarchy, self._rho)
+        self._inner = s.inner[s.kind_of]
+        self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))
+
+    @cached_property
+    def _category_modes(self) -> tuple[Floats, Floats]:
+        return self._spectrum.category_modes()
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -53,13 +57,14 @@ class Diffusion:
     @property
     def eigenvalues(self) -> Floats:
         """All N eigenvalues of L, ascending."""
-        inner = np.repeat(self._spectrum.inner, self._sizes - 1)
-        return np.sort(np.concatenate([self._spectrum.values, inner]))
+        s = self._spectrum
+        known = np.repeat(self._inner, self._sizes - 1), np.repeat(s.between, s.copies - 1)
+        return np.sort(np.concatenate([s.values, *known]))
 
     @property
     def degrees(self) -> Floats:
         """The sum of each word's edge weights."""
-        return self._spectrum.degrees[self._group]
+        return self._spectrum.degrees[self._spectrum.kind_of[self._group]]
 
     @property
     def scale_times(self) -> Floats:
@@ -118,10 +123,10 @@ class Diffusion:
 
     def category_similarity(self, tau: float) -> Floats:
         """The G × G cosines between two different words of categories g and h. A singleton's own is 1."""
-        tau = number("tau", tau, least=0)
+        tau, (values, modes) = number("tau", tau, least=0), self._category_modes
         with np.errstate(over="ignore"):
-            shared = self._modes * np.exp(-tau * self._spectrum.values)
-            inner = np.exp(-tau * self._spectrum.inner) ** 2
+            shared = modes * np.exp(-tau * values)
+            inner = np.exp(-tau * self._inner) ** 2
         dots = shared @ shared.T
         lengths = np.sqrt(np.diag(dots) + inner * (1 - 1 / self._sizes))
         cosines = (dots - np.diag(inner / self._sizes)) / lengths / lengths[:, None] * (tau > 0)
@@ -133,17 +138,20 @@ class Diffusion:
 
         It is NaN where no pair has that distance.
         """
-        h, times = self._hierarchy, durations("tau", tau)
+        h, s, times = self._hierarchy, self._spectrum, durations("tau", tau)
         with np.errstate(over="ignore"):
-            gains = np.exp(-times[..., None] * self._spectrum.values) ** 2
-            inner = np.exp(-times[..., None] * self._spectrum.inner) ** 2
-        shared = gains @ np.square(self._modes).T
-        scaled = self._sizes / np.sqrt(shared + inner * (1 - 1 / self._sizes))
+            gains, between, inner = (
+                np.exp(-times[..., None] * x) ** 2 for x in (s.values, s.between, s.inner)
+            )
+        words = s.copies * s.sizes
+        modes = s.vectors / np.sqrt(words)[:, None]
+        shared = gains @ np.square(modes).T + between * (s.copies - 1) / words
+        scaled = words / np.sqrt(shared + inner * (1 - 1 / s.sizes))
         # All the cosines inside a group add up to the squared length of the sum of its unit vectors.
-        totals = [np.full(times.shape, float(len(h))), (scaled**2 * shared).sum(-1)]
-        for level in range(2, h.depth + 1):
-            edges = [*self._group[h.starts(level)], len(self._sizes)]
-            sums = (scaled[..., a:b] @ self._modes[a:b] for a, b in pairwise(edges))
+        totals = [np.full(times.shape, float(len(h))), (scaled**2 * shared / s.copies).sum(-1)]
+        for ids in s.groups:
+            edges = [*np.flatnonzero(np.diff(ids, prepend=-1)), len(ids)]
+            sums = (scaled[..., a:b] @ modes[a:b] for a, b in pairwise(edges))
             totals.append(sum((np.square(part) * gains).sum(-1) for part in sums))
         pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(h.depth + 1)])
         means = np.diff(np.stack(totals, axis=-1)) / np.where(pairs > 0, pairs, np.nan)
@@ -165,11 +173,11 @@ class Diffusion:
         self, at: Ints, gain: Callable[[Floats], Floats], identity: ArrayLike | None = None
     ) -> Floats:
         """Rows ``at`` of gain(L), where each row may have its own gain. Heat adds ``identity`` · e_v."""
-        rows, group = np.arange(len(at)), self._group[at]
+        rows, group, (values, modes) = np.arange(len(at)), self._group[at], self._category_modes
         with np.errstate(over="ignore"):
-            shared = gain(self._spectrum.values)
-            inner = gain(self._spectrum.inner[group, None])[:, 0] * (self._sizes[group] > 1)
-        by_group = (self._modes[group] * shared) @ self._modes.T
+            shared = gain(values)
+            inner = gain(self._inner[group, None])[:, 0] * (self._sizes[group] > 1)
+        by_group = (modes[group] * shared) @ modes.T
         by_group[rows, group] -= inner / self._sizes[group]
         own = by_group[rows, group] + inner
         if identity is not None:

@@ -1,5 +1,6 @@
 """A ρ and one τ per level that suit a hierarchy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -71,10 +72,13 @@ def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:
     )
 
 
-def suggest(hierarchy: Hierarchy, *, r: float = R) -> Suggestion:
+def suggest(
+    hierarchy: Hierarchy, *, r: float = R, progress: Callable[[int, int], None] | None = None
+) -> Suggestion:
     """The smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and categories separated.
 
     If none does all that, the smallest that does the most; `Suggestion.resolved` says what is left.
+    ``progress`` is called with the number of values tried, and the most that may be.
 
     >>> from trajlift_core import hkllt
     >>> suggest(hkllt()).rho
@@ -86,6 +90,8 @@ def suggest(hierarchy: Hierarchy, *, r: float = R) -> Suggestion:
         tried.append(assess(diffusion, r=r))
         if tried[-1].separated and sum(tried[-1].resolved) == len(diffusion.bands):
             break
+        if progress:
+            progress(len(tried), len(RHO_GRID))
     return max(tried, key=lambda one: (sum(one.resolved) + one.separated, -one.rho))
 
 

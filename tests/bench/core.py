@@ -23,7 +23,21 @@ def median(call, repeat):
     return float(np.median(timeit.repeat(call, number=1, repeat=repeat)))
 
 
+def suggestions():
+    """On 1,000 categories of 1 to 8 words. More domains make more kinds of category, which is what costs."""
+    rng = np.random.default_rng(0)
+    matrix = rng.random((1000, 1000))
+    dense = median(lambda: np.linalg.eigh(matrix + matrix.T), 5)
+    lists = [[f"w{g}-{k}" for k in range(rng.integers(1, 9))] for g in range(1000)]
+    for domains in (1, 10, 100):
+        tree = {f"d{d}": {f"c{g}": lists[g] for g in range(d, 1000, domains)} for d in range(domains)}
+        h = tl.Hierarchy(tree if domains > 1 else tree["d0"])
+        ours, name = median(lambda h=h: tl.suggest(h), 3), f"Suggestion, {domains} domains / one eigh"
+        yield Row(name, ours / dense, "x", at_most=5, detail=f"{ours:.2f} s / {dense:.2f} s")
+
+
 def run():
+    yield from suggestions()
     tree, rng = even_tree(64, 32), np.random.default_rng(0)
     dense = Dense(tree, 10)
     at, taus = rng.integers(2048, size=5000), rng.uniform(0.1, 5, 5000)

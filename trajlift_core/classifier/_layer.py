@@ -63,13 +63,13 @@ class HeatLift(nn.Module):
             return torch.tensor(np.array(values), dtype=dtype or torch.get_default_dtype())
 
         spectrum, sizes = solve(lift.hierarchy, lift.rho), lift.hierarchy.sizes(1)
-        group = lift.hierarchy.group_ids(1)
+        group, (values, modes) = lift.hierarchy.group_ids(1), spectrum.category_modes()
         for name, buffer in {
             "group": torch.tensor(group.tolist()),
             "sizes": tensor(sizes),
-            "modes": tensor(spectrum.vectors / np.sqrt(sizes)[:, None]),
-            "values": tensor(spectrum.values),
-            "inner": tensor(spectrum.inner),
+            "modes": tensor(modes),
+            "values": tensor(values),
+            "inner": tensor(spectrum.inner[spectrum.kind_of]),
         }.items():
             self.register_buffer(name, buffer, persistent=False)
         self.cap, self.bound = lift.cap, lift.gamma if bound_gamma else None
