@@ -17,6 +17,7 @@ def _use_this_checkout() -> None:
 
 
 def on_server_loaded(server_context: object) -> None:
+    importlib.import_module("trajlift_app.article.hosting").keep_query_at_root()
     importlib.import_module("trajlift_app.article.server").warm_up()
 
 

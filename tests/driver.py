@@ -49,9 +49,9 @@ def free_port():
 
 
 @contextlib.contextmanager
-def running(command, path="/app", cwd=ROOT, env=None):
+def running(command, path="/app", cwd=ROOT, env=None, port=None):
     """Run a server whose command has "{port}" in it. The process has its ``url`` and its ``log()``."""
-    port = free_port()
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder, open(log := Path(folder) / "log", "wb") as output:
         words = [str(word).replace("{port}", str(port)) for word in command]
         process = subprocess.Popen(words, cwd=cwd, stdout=output, stderr=output, env=env and os.environ | env)
@@ -70,7 +70,7 @@ def running(command, path="/app", cwd=ROOT, env=None):
             process.kill()
 
 
-def panel_serve(app="app", *options, env=None):
+def panel_serve(app="app", *options, env=None, port=None):
     """The bare command, on loopback only."""
     command = [
         sys.executable,
@@ -84,7 +84,7 @@ def panel_serve(app="app", *options, env=None):
         "localhost",
         *options,
     ]
-    return running(command, f"/{Path(app).stem}", env=env)
+    return running(command, f"/{Path(app).stem}", env=env, port=port)
 
 
 def fetch(url):

@@ -4,18 +4,44 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..drawing.scene import Scene
-from ..state import State
-from ..workbench.bench import Workbench
-from ..workbench.lab import Lab
+from ..state import UPLOAD, link
+from ..workbench import downloads
+from ..workbench.desk import Desk
 from ..workbench.outcome import Outcome
 from . import lesson
 from .offline import offline_file
 
 
-def act(action: Mapping[str, Any], state: State, bench: Workbench, lab: Lab) -> Outcome | None:
+def act(action: Mapping[str, Any], desk: Desk) -> Outcome | None:
     owner, _, name = action["name"].partition(".")
-    if owner == "lesson":
-        return lesson.check(Scene.of(state), int(name), action.get("guess", ""))
-    if owner == "export":
-        return Outcome(file=("trajlift.html", offline_file(Scene.of(state), [int(name)] if name else None)))
-    return lab.act(name, action, state) if owner == "lab" else bench.act(name, action)
+    state, value = desk.state, action.get("value", "")
+    scene = Scene.of(state)
+    shared_as = None if state.list == UPLOAD else (action["name"], value, link.to_query(state))
+    match owner:
+        case "lesson":
+            return lesson.check(scene, int(name), action.get("guess", ""))
+        case "bench":
+            return desk.bench.act(name, action)
+        case "lab":
+            return desk.lab.act(name, action, state)
+        case "piece":
+            desk.inbox.add(action)
+        case "restore":
+            return Outcome(notes=[*desk.restore(action["held"], action["query"])])
+        case "stop":
+            desk.tasks.stop(value)
+        case "export":
+            numbers, file = (
+                ([int(name)], f"trajlift-figure-{int(name)}.html") if name else (None, "trajlift.html")
+            )
+            desk.tasks.start(file, action, lambda job: offline_file(scene, numbers, job.advance), shared_as)
+        case "download" if value in downloads.SLOW:
+            desk.tasks.start(f"trajlift-{value}", action, downloads.slow_work(scene, value), shared_as)
+        case "download":
+            return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
+    return None
+
+
+def is_load(action: Mapping[str, Any]) -> bool:
+    """Whether it may read a file, which can take seconds."""
+    return action["name"].partition(".")[0] in ("bench", "restore") or "upload" in action

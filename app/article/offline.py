@@ -5,7 +5,7 @@ import gzip
 import itertools
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from trajlift_core import InputError
@@ -29,8 +29,10 @@ _LADDER = ((9, 61, 21, 40), (9, 61, 21, 1), (7, 31, 11, 1), (5, 16, 6, 1), (3, 9
 _MOST_WORK, _WORK_PER_FRAME = 6e8, 6000
 
 
-def offline_file(scene: Scene, numbers: Sequence[int] | None = None) -> bytes:
-    """The chosen figures, or else those that the scene shows."""
+def offline_file(
+    scene: Scene, numbers: Sequence[int] | None = None, advance: Callable[[float], None] = lambda share: None
+) -> bytes:
+    """The chosen figures, or else those that the scene shows. ``advance`` is told the share that is done."""
     scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0)
     figures = {number: figure for number, figure in FIGURES.items() if figure.offline and figure.shown(scene)}
     if refused := [number for number in scene["figure"] if number not in figures]:
@@ -39,7 +41,10 @@ def offline_file(scene: Scene, numbers: Sequence[int] | None = None) -> bytes:
     limit = min(_ONE_FIGURE * len(chosen), _WHOLE_PAGE)
     for rung in _LADDER:
         grid = _grid(scene, *rung)
-        if _work(scene, chosen, grid) <= _MOST_WORK and len(file := _build(scene, chosen, grid)) <= limit:
+        if (
+            _work(scene, chosen, grid) <= _MOST_WORK
+            and len(file := _build(scene, chosen, grid, advance)) <= limit
+        ):
             return file
     raise InputError(
         "This hierarchy is too large for an offline file of {limit:g} MB, even on the coarsest grid. "
@@ -101,7 +106,7 @@ def _tabulate(scene: Scene, part: Part, axes: list[str], grid: Grid, pool: dict[
     return {"axes": axes, "cells": list(cells), "rows": rows}
 
 
-def _build(scene: Scene, figures: list[FigureSpec], grid: Grid) -> bytes:
+def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callable[[float], None]) -> bytes:
     pool: dict[str, int] = {}
     tables = {
         figure.number: {

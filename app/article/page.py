@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
 import jinja2
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from ..drawing import controls
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
 from ..figures.pauses import position_labels
-from ..state import BUILT_IN
+from ..state import BUILT_IN, State, to_text
 from ..state.tour import TOUR
 from ..text import ASSETS, LANGUAGES, num, percent, read, tidy
 from . import lesson
@@ -35,7 +36,10 @@ _TEMPLATES.globals |= {
     "TOUR": TOUR,
 }
 _TEMPLATES.filters |= {"num": num, "percent": percent, "tidy": tidy}
-_SCRIPTS = ("js/figures.js", "js/client.js", "js/controls.js", "js/forms.js", "js/menu.js")
+_SCRIPTS = [
+    f"js/{name}.js"
+    for name in ("figures", "client", "notes", "address", "memory", "recovery", "controls", "forms", "menu")
+]
 
 
 class Page:
@@ -66,6 +70,13 @@ class Page:
             stops = sorted(value for value in kept if not isinstance(value, str) and not math.isnan(value))
             control = replace(control, stops=stops)
         return replace(control, fixed=key not in self.grid)
+
+    def step_link(self, number: int) -> str:
+        """The query of a step of the tour, presented as this page is."""
+        looks = [
+            key for key in ("lang", "theme", "large") if self.scene[key] != State.declared()[key].default
+        ]
+        return urlencode({"step": number} | {key: to_text(self.scene[key]) for key in looks})
 
     def keys(self) -> list[str]:
         return controls.keys_for(self.figures.values())

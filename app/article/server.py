@@ -5,10 +5,12 @@ would make each visitor load panel.js first; docs/performance.md has what that c
 """
 
 import asyncio
+import contextlib
 import json
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import urlencode
 
@@ -25,18 +27,19 @@ from ..figures import FIGURES
 from ..state import State
 from ..text import read
 from ..workbench.jobs import HEAVY
-from . import encoding
+from . import encoding, hosting
+from .actions import is_load
 from .short_cuts import send_at_once
-from .visitor import Visitor
+from .visitor import Visitor, only_slides
 
 _CONNECT = "<!-- connect -->"
 # The page is finished HTML by now. It goes in as values, so no user's text is ever read as a template.
 _TEMPLATE = jinja2.Template(
-    "{{ head }}{% for doc in docs %}{% for root in doc.roots %}"
-    '<div id="{{ root.elementid }}" hidden></div>{% endfor %}{% endfor %}{{ plot_script }}{{ foot }}'
+    '{{ head }}<div id="session" hidden>{% for doc in docs %}{% for root in doc.roots %}'
+    '<div id="{{ root.elementid }}"></div>{% endfor %}{% endfor %}{{ plot_script }}</div>{{ foot }}'
 )
 _FEW_CATEGORIES = 64
-_SLIDERS = {"rho", "tau", "latency"}
+_LOADS = ThreadPoolExecutor(2, "trajlift-load")  # so that files being read leave threads for clicks
 
 
 def explainer(state: State | None = None) -> None:
@@ -47,6 +50,7 @@ def explainer(state: State | None = None) -> None:
     document = pn.state.curdoc
     if document is None or document.session_context is None:
         raise InputError("The article needs a server: pass this function to pn.serve, without calling it.")
+    hosting.give_each_visitor_a_session()
     request, reply = PlainText("", name="trajlift-request"), PlainText("", name="trajlift-reply")
     session = Session(document, state or State(), lambda text: reply.update(text=text))
     request.on_change("text", lambda attr, old, new: session.receive(new))
@@ -62,7 +66,7 @@ class Session:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
         self._document, self._send, self._visitor = document, send, Visitor(state, urlencode(pairs))
         self._answering: int | None = None  # the thread that is
-        self._nagling, self._moves, self._telling = True, 0, False
+        self._nagling, self._pushes, self._telling = True, 0, False
         self._watcher = state.param.watch(self._on_change, [*state.declared()])
         document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
         document.on_session_destroyed(self._close)
@@ -75,7 +79,7 @@ class Session:
 
     def receive(self, text: str) -> None:
         """No exception may leave this: Bokeh would keep the session's document as everybody's current one."""
-        try:
+        with self._guard():
             if self._nagling:
                 send_at_once(self._document)
                 self._nagling = False
@@ -84,21 +88,28 @@ class Session:
                 with HEAVY.resting():
                     self._send(self._answer(request))
                 return
+            pool = _LOADS if request.get("action") and is_load(request["action"]) else None
+
+            async def respond() -> None:
+                with self._guard():
+                    self._send(await asyncio.get_running_loop().run_in_executor(pool, self._answer, request))
+
+            self._document.add_next_tick_callback(respond)
+
+    @contextlib.contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
         except Exception:
-            logging.getLogger(__name__).exception("A request could not be read")
-            return
-
-        async def respond() -> None:
-            self._send(await asyncio.to_thread(self._answer, request))
-
-        self._document.add_next_tick_callback(respond)
+            logging.getLogger(__name__).exception("A request could not be answered")
+            with contextlib.suppress(Exception):
+                self._push(self._visitor.failure())
 
     def _is_quick(self, request: dict[str, Any]) -> bool:
         """Whether a request just moves sliders on a small list, and so is not worth a thread."""
         state = self._visitor.state
         small = len(state.dataset.names(1)) <= _FEW_CATEGORIES and state.page == "explainer"
-        only_sets = not (request.get("action") or request.get("mount"))
-        return small and only_sets and dict(request.get("set", ())).keys() <= _SLIDERS
+        return small and only_slides(request) and not (request.get("mount") or self._visitor.desk.tasks.jobs)
 
     def _answer(self, request: dict[str, Any]) -> str:
         self._answering = threading.get_ident()
@@ -106,18 +117,23 @@ class Session:
         self._answering = None
         return json.dumps(reply | {"id": request.get("id")}, separators=(",", ":"))
 
+    def _push(self, message: dict[str, Any]) -> None:
+        """The count makes it differ from the last, or Bokeh would not send it."""
+        self._pushes += 1
+        self._send(json.dumps(message | {"count": self._pushes}))
+
     def _on_change(self, *events: Any) -> None:
         if self._answering != threading.get_ident() and not self._telling:
             self._telling = True
             self._document.add_next_tick_callback(self._tell)
 
     def _tell(self) -> None:
-        self._telling, self._moves = False, self._moves + 1
-        self._send(json.dumps({"moved": self._moves}))
+        self._telling = False
+        self._push({"moved": True})
 
     def _close(self, context: Any) -> None:
         self._visitor.state.param.unwatch(self._watcher)
-        self._visitor.close()
+        self._visitor.desk.close()
 
 
 def warm_up() -> None:

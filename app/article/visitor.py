@@ -6,66 +6,90 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from trajlift_core import InputError, UnknownWordError
+from trajlift_core.messages import Message
 
 from ..drawing.scene import Scene
 from ..figures import FIGURES
-from ..state import State, link
+from ..state import UPLOAD, State, link
 from ..text import text_for, tidy
-from ..workbench.bench import Workbench
-from ..workbench.lab import Lab
+from ..workbench.desk import Desk
 from ..workbench.outcome import Outcome
 from .actions import act
 from .screen import Screen, layout_of
 
+SLIDERS = {"rho", "tau", "latency"}
+
+
+def only_slides(request: Mapping[str, Any]) -> bool:
+    return not request.get("action") and dict(request.get("set", ())).keys() <= SLIDERS
+
 
 class Visitor:
     def __init__(self, state: State, query: str = "") -> None:
-        self.state, self.bench, self.lab = state, Workbench(state), Lab()
+        self.state, self.desk = state, Desk(state)
         self._opening_notes = link.open_query(state, query)
         self._screen: Screen
+        self._held: dict[str, Any] | None = None  # as the browser has it
         self._training = False
-
-    def close(self) -> None:
-        self.lab.stop()
 
     def document(self, transport: str, **parts: str) -> str:
         """The HTML of the first page."""
         scene = self._catch_up()
         self._screen = self._new_screen(scene)
-        notes = [scene.t.message(note) for note in self._opening_notes]
+        notes = [self._note(note) for note in self._opening_notes]
         return self._screen.page(scene).document(transport, self._status(scene) | {"notes": notes}, **parts)
 
     def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        """There always is a reply, or the page would wait for ever."""
+        """It always replies, or the page would wait for ever. Data that cannot be shown is taken back."""
+        before = self.desk.bench.changes
         try:
             return self._answer(request)
         except Exception:
             logging.getLogger(__name__).exception("A request failed")
+            if self.desk.bench.changes is not before:
+                self.desk.bench.undo()
             self._screen.forget()
-            return {"notes": [text_for(self.state.lang)("ui.failed")], "failed": True}
+            return self.failure()
+
+    def failure(self, why: str = "") -> dict[str, Any]:
+        return {"notes": [self._note(why or text_for(self.state.lang)("ui.failed"))], "failed": True}
 
     def _answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        notes, outcome = link.apply(self.state, request.get("set", ())), Outcome()
-        if action := request.get("action"):
-            try:
-                outcome = act(action, self.state, self.bench, self.lab) or outcome
-            except (InputError, UnknownWordError) as error:
-                notes.append(error.message)
+        notes = [self._note(note, labelled=True) for note in link.apply(self.state, request.get("set", ()))]
+        action, outcome = request.get("action") or {}, Outcome()
+        restoring = action.get("name") == "restore"
+        try:
+            outcome = (act(action, self.desk) if action else None) or outcome
+        except (InputError, UnknownWordError) as error:
+            if restoring:
+                return self.failure(error.message)
+            outcome.notes.append(error.message)
+        finished = Outcome() if outcome.file else self.desk.tasks.collect()
         scene = self._catch_up()
-        reply = self._status(scene) | {"notes": [scene.t.message(note) for note in (*notes, *outcome.notes)]}
-        if outcome.file:
-            reply["file"] = {"name": outcome.file[0], "data": base64.b64encode(outcome.file[1]).decode()}
-        if self._screen.layout != layout_of(scene):
+        reply = self._status(scene) | {"notes": [*notes, *map(self._note, outcome.notes + finished.notes)]}
+        if file := outcome.file or finished.file:
+            reply["file"] = {"name": file[0], "data": base64.b64encode(file[1]).decode()}
+        if restoring or self._screen.layout != layout_of(scene):
             screen = self._new_screen(scene)
             reply |= {"page": screen.page(scene).body(), "look": screen.page(scene).look()}
             self._screen = screen
-            return reply
-        return reply | {
-            "html": self._screen.fragments(scene, self._versions(scene)),
-            "text": outcome.text,
-            "drawings": self._screen.mount(request.get("mount", ()), scene),
-            "frames": {number: self._screen.frames(number, scene) for number in request.get("want", ())},
-        }
+        else:
+            reply |= {
+                "html": self._screen.fragments(scene, self._versions(scene)),
+                "drawings": self._screen.mount(request.get("mount", ()), scene),
+                "frames": {number: self._screen.frames(number, scene) for number in request.get("want", ())},
+            }
+        if (finished != Outcome() or not only_slides(request)) and (held := self.desk.held()) != self._held:
+            reply["held"] = self._held = held
+        return reply | {"text": outcome.text}
+
+    def _note(self, message: str, *, labelled: bool = False) -> dict[str, Any]:
+        """A refused value's note has its key, and if it came from a control, names that by its label."""
+        t, values = text_for(self.state.lang), message.values if isinstance(message, Message) else {}
+        key = values.get("key")
+        if labelled and (label := t.strings.get(f"short.{key}") or t.strings.get(f"control.{key}")):
+            message = t("ui.refused", label=label, text=values["text"], why=t.message(values["why"]))
+        return {"text": t.message(message), "key": key}
 
     def _catch_up(self) -> Scene:
         """Start any training that the page now needs, and give the scene."""
@@ -74,27 +98,32 @@ class Visitor:
         if "vectors" not in pages:
             self._training = False
             return Scene.of(state)
-        self.lab.train_for(state)
-        self._training = self.lab.busy  # read before the results: if it ends between, the page asks once more
-        return Scene.of(state, self.lab.results())
+        lab = self.desk.lab
+        lab.train_for(state)
+        self._training = lab.busy  # read before the results: if it ends between, the page asks once more
+        return Scene.of(state, lab.results())
 
     def _new_screen(self, scene: Scene) -> Screen:
-        return Screen(
-            scene, self._versions(scene), {"bench": self.bench, "lab": self.lab, "state": self.state}
-        )
+        context = {name: getattr(self.desk, name) for name in ("bench", "lab", "tasks", "state")}
+        return Screen(scene, self._versions(scene), context)
 
     def _versions(self, scene: Scene) -> dict[str, Hashable]:
+        desk, lab = self.desk, self.desk.lab
+        tasks = tuple((name, job.waiting, round(job.progress, 2)) for name, job in desk.tasks.jobs.items())
+        versions: dict[str, Hashable] = {"tasks": tasks}
         if not scene.vectors:
-            return {} if scene["figure"] else {"workbench": self.bench.version}
-        lab, tables = self.lab, scene["tables"]
-        status: dict[str, Hashable] = {"lab-status": (tables[0], lab.status, round(lab.progress, 2))}
+            return versions if scene["figure"] else versions | {"workbench": desk.bench.version}
+        tables = scene["tables"]
+        versions["lab-status"] = (tables[0], lab.status, round(lab.progress, 2))
         words = (tables, scene["word"], scene["metric"], lab.analogy)
-        return status if scene["figure"] else status | {"lab-words": words, "lab-upload": tables[:2]}
+        return versions if scene["figure"] else versions | {"lab-words": words, "lab-upload": tables[:2]}
 
     def _status(self, scene: Scene) -> dict[str, Any]:
+        query = link.to_query(self.state)
         return {
             "values": link.texts(self.state),
             "shown": {"tau": tidy(float(f"{scene.tau:.6g}"))},
-            "query": link.to_query(self.state),
-            "watch": self._training,
+            "query": query,
+            "private": link.to_query(self.state, private=True) if self.state.list == UPLOAD else query,
+            "watch": self._training or bool(self.desk.tasks.jobs),
         }

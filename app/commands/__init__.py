@@ -1,10 +1,14 @@
 """The ``trajlift`` command. Each subcommand is a module here with ``add_arguments`` and ``run``."""
 
 import argparse
+import contextlib
 import importlib
+import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 
 from trajlift_core import InputError, UnknownWordError
 
@@ -22,6 +26,8 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand. Bad input gives a message on stderr and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it cannot encode every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="trajlift", description="Heat diffusion on a word hierarchy.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -33,7 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)
     try:
-        args.run(args)
+        with _unwinding_on_signals():
+            args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -44,3 +51,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextlib.contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Make a kill or a closed terminal raise SystemExit, so that a partial file is removed."""
+    with contextlib.ExitStack() as restore:
+        for number in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP")):
+            on_main = threading.current_thread() is threading.main_thread()
+            if number and on_main and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda number, frame: sys.exit(128 + number))
+                restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield

@@ -6,6 +6,7 @@ import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 import trajlift_core as tl
 from trajlift_core import defaults, examples
@@ -145,21 +146,32 @@ def tell(lines: Iterable[str]) -> None:
         print(line, file=sys.stderr)
 
 
-def refuse_overwriting(args: argparse.Namespace, *outputs: str | None) -> None:
-    """Stop before an output replaces one of the input files."""
+def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
+    """Find out before the work that an output cannot be written, or would replace an input or another."""
+    inputs, earlier = [*filter(None, map(vars(args).get, ("hierarchy", "recalls", "aliases")))], set()
     for output in filter(None, outputs):
-        for source in filter(None, map(vars(args).get, ("hierarchy", "recalls", "aliases"))):
-            if os.path.isfile(output) and os.path.isfile(source) and os.path.samefile(output, source):
-                raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
+        target = Path(os.path.realpath(output))
+        if os.path.exists(output) and not (target.is_file() or target.is_dir()):
+            continue  # a pipe or a device
+        if target.is_dir() or not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
+            raise tl.InputError(
+                "Cannot write {path}: name a file in a folder that you can write to.", path=output
+            )
+        if target.is_file() and any(os.path.isfile(one) and target.samefile(one) for one in inputs):
+            raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
+        if (name := str(target).casefold()) in earlier:  # as on Windows and macOS
+            raise tl.InputError("{name} is named for two outputs. Give each its own name.", name=output)
+        earlier.add(name)
 
 
 @contextlib.contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A callback for the writers that draws a bar on stderr."""
+def progress_bar(label: str, delay: float = 0) -> Iterator[Callable[[int, int], None]]:
+    """A callback for the writers that draws a bar on stderr, once ``delay`` seconds have passed."""
     from tqdm import tqdm
 
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=label, total=1, bar_format=layout, mininterval=0.1 if sys.stderr.isatty() else 5) as bar:
+    interval = 0.1 if sys.stderr.isatty() else 5
+    with tqdm(desc=label, total=1, bar_format=layout, mininterval=interval, delay=delay) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total

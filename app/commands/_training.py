@@ -3,10 +3,8 @@
 import argparse
 import dataclasses
 import importlib
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,8 +16,8 @@ from trajlift_core.classifier import CONFIGURATIONS, Configuration
 _SWITCHES = {
     "mean_readout": "average the LSTM's outputs, in place of reading its last state",
     "affine": "learn a gain and a bias after LayerNorm",
-    "bound_gamma": "bound γ, so that τ̃ ≤ rτ at δ90",
-    "constant_residual": "scale Δz by one constant per scale, in place of LayerNorm",
+    "bound_gamma": "bound gamma, so that a pause of p90 stretches tau at most r times",
+    "constant_residual": "scale the residual by one constant per scale, in place of LayerNorm",
 }
 
 
@@ -56,17 +54,6 @@ def require_positive(args: argparse.Namespace, *names: str) -> None:
                 least=1,
                 value=value,
             )
-
-
-def check_output(path: str | None) -> None:
-    """Find out before a long run, not after it, that its model cannot be saved."""
-    if path is None:
-        return
-    target = Path(path)
-    if target.is_dir() or not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
-        raise InputError(
-            "Cannot save the model as {path}: name a file in a folder that you can write to.", path=path
-        )
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from trajlift_core.classifier import (
     st_xor,
 )
 
-from . import _training
+from . import _reading, _training
 
 _LABELS = {
     "test_accuracy": "test accuracy",
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> None:
             option=unusable[0].replace("_", "-"),
             model=args.model,
         )
-    _training.check_output(args.output)
+    _reading.check_outputs(args, args.output)
     runs: list[dict[str, Any]] = []
     best = None
     for seed in range(args.seed, args.seed + args.runs):

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
     link.open_strictly(state, urlsplit(args.state).query if is_link else args.state)
     if args.figure:
         state.figure = ",".join(args.figure)
-    _reading.refuse_overwriting(args, args.output)
+    _reading.check_outputs(args, args.output)
     with atomic_write(args.output) as file:
         size = file.write(offline_file(Scene.of(state)))
     print(f"Wrote {args.output} ({size / 1e6:.1f} MB).", file=sys.stderr)

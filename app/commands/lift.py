@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     file_format(args.output)
-    _reading.refuse_overwriting(args, args.output)
+    _reading.check_outputs(args, args.output)
     hierarchy = _reading.load_hierarchy(args)
     lift = _reading.lift_settings(args, hierarchy).to_lift()
     recalls = _reading.load_recalls(args, hierarchy)

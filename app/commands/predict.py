@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     args.hierarchy = args.model  # the model file is where the hierarchy comes from
-    _reading.refuse_overwriting(args, args.output)
+    _reading.check_outputs(args, args.output)
     model = load_model(args.model)
     args.settings = tl.Settings(model.hierarchy, cap=model.start.cap)
     recalls = _reading.load_recalls(args, model.hierarchy)

@@ -31,11 +31,23 @@ def run(args: argparse.Namespace) -> None:
     if args.num_procs < 1 or (args.num_procs > 1 and sys.platform == "win32"):
         raise InputError("--num-procs must be at least 1, and just 1 on Windows.")
     import panel as pn
+    from bokeh.server.util import create_hosts_allowlist
 
+    from ..article import hosting
     from ..article.server import explainer, warm_up
 
     host = "localhost" if args.address in ("0.0.0.0", "::", "") else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
+    for origin in args.allow_websocket_origin:
+        try:
+            create_hosts_allowlist([origin], args.port)
+        except ValueError:
+            raise InputError(
+                "--allow-websocket-origin takes HOST or HOST:PORT, as in example.org:5006, not {value}.",
+                value=repr(origin),
+            ) from None
+    guard = {"auth_provider": hosting.KnownHosts(args.allow_websocket_origin)}
+    hosting.keep_query_at_root()
     warm_up()
     try:
         server = pn.io.server.get_server(
@@ -46,10 +58,11 @@ def run(args: argparse.Namespace) -> None:
             num_procs=args.num_procs,
             show=args.show,
             start=False,
+            **(guard if hosting.is_loopback(args.address) else {}),
         )
     except (OSError, SystemExit) as error:
         if getattr(error, "errno", errno.EADDRINUSE) != errno.EADDRINUSE:
-            raise
+            raise InputError("Cannot listen on {address}: {why}.", address=args.address, why=error) from None
         raise InputError("Port {port} is in use. Choose another with --port.", port=args.port) from None
     print(f"TrajLift Explorer is at http://{host}:{args.port}/app (Ctrl-C stops it)", flush=True)
     server.run_until_shutdown()

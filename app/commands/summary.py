@@ -26,10 +26,12 @@ def run(args: argparse.Namespace) -> None:
         file_format(args.output)
     if args.matches and not args.report:
         raise tl.InputError("--matches needs --report FILE.")
-    _reading.refuse_overwriting(args, args.output, args.report, args.save_settings)
+    _reading.check_outputs(args, args.output, args.report, args.save_settings)
     hierarchy = _reading.load_hierarchy(args)
     recalls = _reading.load_recalls(args, hierarchy)
-    summary = tl.summarize(recalls, participant=args.participant)
+    with _reading.progress_bar("Suggesting settings", delay=1) as progress:
+        suggested = tl.suggest(hierarchy, progress=progress)
+    summary = tl.summarize(recalls, participant=args.participant, suggested=suggested)
     if args.output:
         tl.write_summary(args.output, summary)
     if args.report:

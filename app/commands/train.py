@@ -40,8 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _training.require_positive(args, "splits", "epochs")
     configuration = _training.configuration(args)
-    _training.check_output(args.output)
-    _reading.refuse_overwriting(args, args.output)
+    _reading.check_outputs(args, args.output)
     _training.require_torch()
     lift = _reading.lift_settings(args, _reading.load_hierarchy(args)).to_lift()
     recalls = _reading.load_recalls(args, lift.hierarchy)
@@ -65,9 +64,11 @@ def run(args: argparse.Namespace) -> None:
         "scale_times": lift.scale_times.tolist(),
         "scores": {name: _summarise(each, tuple(study.counts)) for name, each in study.scores.items()},
     }
-    print(json.dumps(result, indent=2) if args.json else _table(result), flush=True)
-    if args.output:
-        study.final_model().save(args.output)
+    try:
+        if args.output:
+            study.final_model().save(args.output)
+    finally:  # neither the model nor the scores are lost if the other fails
+        print(json.dumps(result, indent=2) if args.json else _table(result), flush=True)
 
 
 def _summarise(scores: list[Any], classes: tuple[str, ...]) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     output = Path(args.output)
     metadata = str(output.with_suffix(".metadata.tsv")) if output.suffix.lower() == ".tsv" else None
-    _reading.refuse_overwriting(args, args.output, metadata)
+    _reading.check_outputs(args, args.output, metadata)
     hierarchy = _reading.load_hierarchy(args)
     diffusion = tl.Diffusion(hierarchy, rho=_reading.lift_settings(args, hierarchy).rho)
     tau = _time(args.tau, diffusion)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from bokeh import models as bk
 
-from trajlift_core.summary import cluster_sizes, step_pauses
+from trajlift_core.summary import StepPauses, cluster_sizes, step_pauses
 
 from ..drawing.chart import Board, Chart
 from ..drawing.graph_layout import graph_height
@@ -87,9 +87,13 @@ def _view_distribution(board: Board) -> None:
         chart.text(mark, 12, board.palette.ink, text_align="right", x_offset=-5)
 
 
+def _steps(scene: Scene) -> StepPauses:
+    return step_pauses(scene.dataset.recalls, participant=scene.dataset.participant)
+
+
 @follows()
 def _switches(scene: Scene) -> Frame:
-    t, steps = scene.t, step_pauses(scene.dataset.recalls)
+    t, steps = scene.t, _steps(scene)
     if not (steps.within.size and steps.switch.size):
         return {"caption": t("fig18.none")}
     slowing = steps.participant_switch - steps.participant_within
@@ -97,11 +101,13 @@ def _switches(scene: Scene) -> Frame:
     caption = t(
         "fig18.caption", **means, slower=int((slowing > 0).sum()), both=int((~np.isnan(slowing)).sum())
     )
-    return {"caption": t.sentences(_origin(scene), caption)}
+    column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
+    who = t("fig18.who", column=column) if column else t("fig18.one")
+    return {"caption": t.sentences(_origin(scene), caption, who)}
 
 
 def _view_switches(board: Board) -> None:
-    t, palette, steps = board.t, board.palette, step_pauses(board.scene.dataset.recalls)
+    t, palette, steps = board.t, board.palette, _steps(board.scene)
     groups = {t("fig18.within"): steps.within, t("fig18.switch"): steps.switch}
     _histograms(board, groups, [palette.category(0), palette.category(3)]).heading(t("fig18.pooled"))
 

@@ -26,6 +26,7 @@ class Dataset:
 
     Attributes:
         key: The name of a built-in list, or "upload".
+        participant: The recalls' column of participants, if it is not their first id column.
         rho_max: The end of the ρ slider. It takes in the suggestion, and the ``rho`` of a saved file.
         words_key: The built-in list whose words these are, if any. Only those are translated.
     """
@@ -37,11 +38,12 @@ class Dataset:
         key: str = UPLOAD,
         recalls: "tl.Recalls | None" = None,
         classifier: "Model | None" = None,
+        participant: str | None = None,
         rho: float = 1,
     ) -> None:
         self.hierarchy, self.key, self.own_recalls, self.classifier = hierarchy, key, recalls, classifier
         self.words_key = next((name for name in BUILT_IN if examples.hierarchy(name) == hierarchy), None)
-        self._rho = rho
+        self.participant, self._rho = participant, rho
         self.diffusion = lru_cache(maxsize=64 if len(hierarchy) <= 40 else 4)(
             lambda rho: tl.Diffusion(hierarchy, rho=rho)
         )
@@ -53,8 +55,9 @@ class Dataset:
     def replace(self, **changes: Any) -> "Dataset":
         """The same words with other ``recalls`` or another ``classifier``."""
         own: dict[str, Any] = {"recalls": self.own_recalls, "classifier": self.classifier}
-        if all(own[name] is value for name, value in changes.items()):
+        if all(own.get(name) is value for name, value in changes.items()):
             return self
+        own["participant"] = None if "recalls" in changes else self.participant
         dataset = Dataset(self.hierarchy, rho=self._rho, **own | changes)
         dataset.suggestion = self.suggestion
         return dataset

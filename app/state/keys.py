@@ -4,6 +4,7 @@ Each reads its Python value and its link text alike, and a refusal says what wou
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Real
@@ -137,6 +138,8 @@ def choice(value: Any, options: Sequence[str]) -> str:
 
 
 def _float(value: Any) -> float:
+    if isinstance(value, str):  # "1,000" as captions print it, or else a decimal comma
+        value = value.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", value) else ".")
     try:
         return (
             math.nan if isinstance(value, bool) or not isinstance(value, Real | str) else float(value) + 0.0

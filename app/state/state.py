@@ -1,6 +1,7 @@
 """The settings that every figure, control and link shares."""
 
 import contextlib
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import param
@@ -166,6 +167,38 @@ class State(Store):
                 self._put("pin", None)
             self._settle_all()
 
+    def drop_upload(self) -> None:
+        """Forget the user's recalls of a built-in list, and show that list if they were on show."""
+        if self.list == UPLOAD:
+            now = self.memento()
+            chosen = {name: value for name, value in now.chosen.items() if name not in SEQUENCE_KEYS}
+            self.restore(now._replace(dataset=built_in(self.dataset.words_key), chosen=chosen))
+            self._other_lists.pop(self.list, None)
+        self._upload = None
+        self._other_lists.pop(UPLOAD, None)
+        self._settle("list")
+
+    def beyond_link(self) -> dict[str, Any]:
+        """As JSON, what no link holds: the settings of other lists, and the pauses of other sequences."""
+        others = {name: pauses for name, pauses in self._edits.items() if name != self._sequence}
+        return {
+            key: {
+                "chosen": {name: self.declared()[name].text(v, self) for name, v in left.chosen.items()},
+                "edits": {name: [*map(str, pauses)] for name, pauses in left.edits.items()},
+            }
+            for key, left in (
+                self._other_lists | {self.list: Memento(self.dataset, None, {}, others, {})}
+            ).items()
+        }
+
+    def restore_beyond_link(self, lists: Mapping[str, Any]) -> None:
+        for key, left in lists.items():
+            edits = {name: tuple(map(float, pauses)) for name, pauses in left["edits"].items()}
+            if key == self.list:
+                self._edits = edits | self._edits
+            elif key in (*BUILT_IN, UPLOAD):
+                self._other_lists[key] = Memento(self.dataset, None, left["chosen"], edits, {})
+
     def memento(self) -> Memento:
         names = [
             name for name, key in self.declared().items() if name in self._chosen and not key.presentation
@@ -183,7 +216,9 @@ class State(Store):
             self.reset()
             self._edits = dict(memento.edits)
             self._open_sequence()
-            self.param.update(in_order(memento.chosen))
+            for name, value in in_order(memento.chosen):
+                with contextlib.suppress(tl.InputError):  # the data may have changed since
+                    setattr(self, name, value)
 
     def at_defaults(self) -> Self:
         """Another state on the same data, scales and sequence."""

@@ -1,148 +1,250 @@
-"""A visitor's own files. The page changes only when a reading succeeds."""
+"""A visitor's own files. A load changes the page only once it has wholly succeeded, and can be undone."""
 
-from collections.abc import Iterable, Mapping
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-import trajlift_core as tl
-from trajlift_core.classifier import Model, load_model
-from trajlift_core.files.assembly import HierarchyReading
-from trajlift_core.files.hierarchies import read_outline
-from trajlift_core.files.parsing import read_table
-from trajlift_core.files.source import Upload
+from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
 
-from ..state import Dataset, State
-from . import downloads, settings
-from .drafts import KINDS, HierarchyDraft, RecallDraft, TypedRecalls
+from ..state import UPLOAD, State
+from ..state.state import Memento
+from ..text import num
+from . import settings, slots
+from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, parse
 from .limits import APP_LIMITS
 from .outcome import Outcome
-from .transfer import Receiver
+from .sources import Sources
+from .uploads import File, Inbox
 
-_MOST_MATCHES = 30
+_MOST_MATCHES, _MOST_UNDONE = 30, 3
+
+
+class Change(NamedTuple):
+    """A load or a removal, with how things stood before it."""
+
+    card: str
+    told: Message
+    sources: Sources
+    state: Memento
 
 
 class Workbench:
+    """
+    Attributes:
+        errors: By card, why its last load was refused.
+        changes: Those that can be undone, the latest last.
+    """
+
     limits, time_kinds = APP_LIMITS, KINDS
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, inbox: Inbox) -> None:
         self.state, self.version = state, 0
-        self.hierarchy_draft: HierarchyDraft | None = None
-        self.reading: HierarchyReading | None = None
-        self.recall_draft: RecallDraft | TypedRecalls | None = None
-        self.aliases: Upload | None = None
-        self.errors: dict[str, Message] = {}  # by card
+        self.errors: dict[str, Message] = {}
+        self.changes: list[Change] = []
         self.matches: list[tuple[str, list[int], list[str]]] | None = None
-        self._receiver = Receiver()
+        self._inbox, self._sources, self._notes = inbox, Sources(), list[str]()
 
-    def act(self, name: str, form: Mapping[str, Any]) -> Outcome | None:
-        if name == "download":
-            return Outcome(file=(f"trajlift-{form['value']}", downloads.build(self.state, form["value"])))
-        card = name.partition("_")[0].replace("aliases", "recalls")
+    @property
+    def sources(self) -> Sources:
+        """If Python has given the state other data, that has no sources."""
+        if self._sources.dataset is not self.state.upload:
+            self._sources = Sources(self.state.upload)
+        return self._sources
+
+    def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
+        self.version, self._notes = self.version + 1, []
+        with self._showing_errors(_card_of(name.partition("_")[0])):
+            getattr(self, f"_on_{name}")(form)
+        return Outcome(notes=self._notes)
+
+    def undo(self) -> None:
+        if self.changes:
+            change = self.changes.pop()
+            self.state.restore(change.state)
+            self._sources, self.errors, self.matches = change.sources, {}, None
+            self.version += 1
+
+    def restore(self, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> None:
+        """Read again what an earlier session held."""
+        new = self.sources.with_recipe(recipe, claim)
+        if new.dataset and new.dataset is not self.state.upload:
+            self.state.use_upload(new.dataset)
+        self._sources = new
+        for card, draft in new.waiting.items():
+            self._wait(card, draft)
+
+    def close(self) -> None:
+        self._sources, self.changes = Sources(), []
+
+    @contextlib.contextmanager
+    def _showing_errors(self, card: str) -> Iterator[None]:
+        self.errors.pop(card, None)
         try:
-            if name.endswith("_file") and (file := self._receiver.add(form)) is None:
-                return None
-            self.errors.pop(card, None)
-            notes = getattr(self, f"_on_{name}")(file if name.endswith("_file") else form)
-        except (tl.InputError, tl.UnknownWordError) as error:
-            self.errors[card], notes = error.message, None
-        self.version += 1
-        return Outcome(notes=notes or [])
+            yield
+        except (InputError, UnknownWordError) as error:
+            self.errors[card] = error.message
 
-    def _on_hierarchy_file(self, file: Upload) -> list[Message]:
-        draft = HierarchyDraft(file)
-        try:
-            reading = draft.read()
-        except tl.InputError as error:
-            if file.suffix not in (".json", ".yaml", ".yml"):
-                try:  # a table that other choices may yet mend keeps its form
-                    self.hierarchy_draft, self.reading = (
-                        replace(draft, table=read_table(file, limits=APP_LIMITS)),
-                        None,
-                    )
-                except tl.InputError:
-                    raise error from None
-            raise
-        return self._use(reading, draft)
+    def _on_undo(self, form: Mapping[str, Any]) -> None:
+        self.undo()
 
-    def _on_hierarchy_form(self, form: Mapping[str, Any]) -> list[Message]:
-        assert self.hierarchy_draft
-        draft = self.hierarchy_draft.edited(form, self.reading)
-        self.hierarchy_draft = replace(draft, table=self.hierarchy_draft.table)
-        return self._use(draft.read(), draft)
+    def _on_hierarchy_file(self, form: Mapping[str, Any]) -> None:
+        self._open(self._inbox.claim(form["upload"]), "hierarchy")
 
-    def _on_hierarchy_text(self, form: Mapping[str, Any]) -> list[Message]:
-        return self._use(read_outline(form["text"], limits=APP_LIMITS), None)
+    def _on_recalls_file(self, form: Mapping[str, Any]) -> None:
+        self._open(self._inbox.claim(form["upload"]), "recalls")
 
-    def _on_recalls_file(self, file: Upload) -> None:
-        self.recall_draft = RecallDraft.proposed(file, self.state.dataset.hierarchy)
-        self._read_recalls()
+    def _on_aliases_file(self, form: Mapping[str, Any]) -> None:
+        self._open(self._inbox.claim(form["upload"]), "aliases")
 
-    def _on_recalls_form(self, form: Mapping[str, Any]) -> None:
-        assert isinstance(self.recall_draft, RecallDraft)
-        self.recall_draft = self.recall_draft.edited(form, self.state.dataset.hierarchy)
-        self._read_recalls()
+    def _on_model_file(self, form: Mapping[str, Any]) -> None:
+        self._load(self._inbox.claim(form["upload"]), "model")
+
+    def _on_hierarchy_text(self, form: Mapping[str, Any]) -> None:
+        self._load_hierarchy(HierarchyDraft(self._inbox.claim(form["upload"]), typed=True))
 
     def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
-        draft = TypedRecalls(form["text"])
-        self._show_recalls(self._recalls(draft, self.state.dataset.hierarchy))
-        self.recall_draft = draft
+        old = self.sources.recalls
+        aliases = old.aliases if old and old.typed else None
+        self._load_recalls(RecallDraft(self._inbox.claim(form["upload"]), typed=True, aliases=aliases))
+
+    def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
+        if draft := self._draft_behind(form, "hierarchy"):
+            in_use = self.sources.hierarchy and draft.file is self.sources.hierarchy.file
+            self._load_hierarchy(draft.edited(form, self.sources.reading if in_use else None))
+
+    def _on_recalls_form(self, form: Mapping[str, Any]) -> None:
+        if draft := self._draft_behind(form, "recalls"):
+            self._load_recalls(draft.edited(form))
+
+    def _on_misplaced(self, form: Mapping[str, Any]) -> None:
+        """The visitor has said what a file is."""
+        card, slot = form["value"].split()
+        if isinstance(asked := self.sources.waiting.get(card), slots.Misplaced):
+            self._on_discard({"value": card})
+            with self._showing_errors(_card_of(slot)):
+                self._load(asked.file, slot)
+
+    def _on_discard(self, form: Mapping[str, Any]) -> None:
+        self._sources = self.sources.with_waiting(form["value"], None)
+        self.errors.pop(form["value"], None)
 
     def _on_recalls_clear(self, form: Mapping[str, Any]) -> None:
-        self.recall_draft = self.aliases = None
-        self._show_recalls(None)
+        if self.sources.recalls:
+            self._commit(
+                self.sources.without_recalls(), "recalls", Message("Removed the recalls."), stay=True
+            )
+
+    def _on_aliases_clear(self, form: Mapping[str, Any]) -> None:
+        if (draft := self.sources.recalls) and draft.aliases:
+            self._load_recalls(replace(draft, aliases=None), Message("Removed the alias table."))
 
     def _on_recalls_matches(self, form: Mapping[str, Any]) -> None:
-        report = self.state.dataset.recalls.report
-        words = list(report.off_list().items())[:_MOST_MATCHES]
-        self.matches = [(word, rows, report.close_matches(word)) for word, rows in words]
+        if report := self.state.dataset.recalls.report:
+            words = list(report.off_list().items())[:_MOST_MATCHES]
+            self.matches = [(word, rows, report.close_matches(word)) for word, rows in words]
 
-    def _on_aliases_file(self, file: Upload) -> None:
-        previous, self.aliases = self.aliases, file
+    def _draft_behind(self, form: Mapping[str, Any], card: str) -> Any:
+        drafts = self.sources.waiting.get(card), getattr(self.sources, card)
+        return next((one for one in drafts if isinstance(one, Draft) and one.file.id == form["of"]), None)
+
+    def _open(self, file: File, slot: str) -> None:
+        """Load a file, or ask first if it plainly belongs in another slot."""
+        likely, table = slots.slot_by_name(file), None
+        with contextlib.suppress(InputError):  # the slot's own reader says what is wrong
+            likely = likely or slots.slot_by_columns(table := parse(file))
+        if likely in (None, slot):
+            self._load(file, slot, table)
+        else:
+            self._sources = self.sources.with_waiting(_card_of(slot), slots.Misplaced(file, slot, likely))
+
+    def _load(self, file: File, slot: str, table: Any = None) -> None:
+        if slot == "recalls":
+            self._load_recalls(RecallDraft(file, table))
+        elif slot != "aliases":
+            self._load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
+        elif isinstance(draft := self.sources.recalls or self.sources.waiting.get("recalls"), RecallDraft):
+            self._load_recalls(replace(draft, aliases=file), _told(file), waits=False)
+        else:
+            raise InputError("Open the recalls first, and then their alias table.")
+
+    def _load_hierarchy(self, draft: HierarchyDraft) -> None:
         try:
-            self._read_recalls()
-        except tl.InputError:
-            self.aliases = previous
+            new = self.sources.with_hierarchy(draft)
+        except InputError:
+            if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file)):
+                self._wait("hierarchy", draft)
             raise
+        self._commit(new, "model" if draft.is_model else "hierarchy", _told(draft.file, draft.typed))
+        if "recalls" not in new.waiting:
+            self.errors.pop("recalls", None)
+        elif isinstance(waiting := new.waiting["recalls"], RecallDraft):
+            with self._showing_errors("recalls"):  # the reason may be another now
+                self._load_recalls(waiting)
+        if new.dataset and new.dataset.classifier:
+            self.state.rho = new.dataset.classifier.rho
+        if new.reading and new.reading.settings:
+            self._notes = [*settings.apply(self.state, new.reading.settings)]
+            self._note_kept_p90()
 
-    def _on_model_file(self, file: Upload) -> None:
-        model = load_model(file, limits=APP_LIMITS)
-        self._show(model.hierarchy, model, model.rho)
-        self.state.rho = model.rho
-
-    def _use(self, reading: HierarchyReading, draft: HierarchyDraft | None) -> list[Message]:
-        self.reading = reading
-        self.hierarchy_draft = replace(draft, table=reading.table) if draft and reading.table else None
-        self._show(reading.hierarchy, None, reading.settings.rho if reading.settings else 1)
-        return settings.apply(self.state, reading.settings) if reading.settings else []
-
-    def _show(self, hierarchy: tl.Hierarchy, model: Model | None, rho: float) -> None:
-        """Show a hierarchy, with the loaded recalls if they can be read against it."""
-        recalls = None
-        if self.recall_draft:
+    def _load_recalls(self, draft: RecallDraft, told: Message | None = None, *, waits: bool = True) -> None:
+        """They go with the visitor's own hierarchy, unless the list on show has more of their words."""
+        old, readings, refusals = self.sources, [], []
+        for home in dict.fromkeys(filter(None, (old.dataset, self.state.dataset))):
             try:
-                recalls = self._recalls(self.recall_draft, hierarchy)
-                self.errors.pop("recalls", None)
-            except tl.InputError as error:
-                self.errors["recalls"] = error.message
-        self.state.use_upload(Dataset(hierarchy, recalls=recalls, classifier=model, rho=rho))
-        self.matches = None
+                readings.append(old.with_recalls(draft, home))
+            except InputError as error:
+                refusals.append(error.message)
+        if not readings:
+            if waits:
+                self._wait("recalls", draft)
+            raise InputError(refusals[0])
+        new = max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
+        if old.hierarchy and not new.hierarchy:
+            self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
+        self._commit(new, "recalls", told or _told(draft.file, draft.typed))
 
-    def _recalls(self, draft: RecallDraft | TypedRecalls, hierarchy: tl.Hierarchy) -> tl.Recalls:
-        several: Iterable[str] = (
-            self.reading.several if self.reading and self.reading.hierarchy == hierarchy else ()
-        )
-        recalls = draft.read(hierarchy, aliases=self.aliases, several=several)
-        if not recalls.lengths.any():
-            raise tl.InputError(
-                "None of these words is on the current list. Load their hierarchy, and they will follow."
+    def _wait(self, card: str, draft: Any) -> None:
+        """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
+        with contextlib.suppress(InputError):
+            if card == "recalls":
+                draft = draft.proposed_for((self.state.upload or self.state.dataset).hierarchy)
+            elif draft.table is None:
+                draft = replace(
+                    draft, table=parse(draft.file, draft.sheet).with_header(draft.header is not False)
+                )
+            self._sources = self.sources.with_waiting(card, draft)
+
+    def _commit(self, new: Sources, card: str, told: Message, *, stay: bool = False) -> None:
+        """Show the new data or, with ``stay``, go on showing the same list."""
+        state, shown = self.state, self.state.list
+        change = Change(card, told, self.sources.with_waiting(card, None), state.memento())
+        with state.batch():
+            if new.dataset:
+                new.dataset.prepare()
+                if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
+                    state.list = UPLOAD  # for the settings that it had
+                state.use_upload(new.dataset)
+                state.list = shown if stay else UPLOAD
+            else:
+                state.drop_upload()
+        self._sources, self.matches = new, None
+        self.changes = [*self.changes, change][-_MOST_UNDONE:]
+        self._note_kept_p90()
+
+    def _note_kept_p90(self) -> None:
+        kept, recalls, own = self.state.p90, self.state.recalls, self.state.dataset.p90
+        if recalls is not None and len(recalls.known_pauses) and num(kept) != num(own):
+            template = Message(
+                "δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own)
             )
-        return recalls
+            self._notes.append(template)
 
-    def _read_recalls(self) -> None:
-        if self.recall_draft:
-            self._show_recalls(self._recalls(self.recall_draft, self.state.dataset.hierarchy))
 
-    def _show_recalls(self, recalls: tl.Recalls | None) -> None:
-        self.state.recalls = recalls
-        self.matches = None
+def _card_of(slot: str) -> str:
+    return slot.replace("aliases", "recalls")
+
+
+def _told(file: File, typed: bool = False) -> Message:
+    return Message("Read what you typed.") if typed else Message("Read {name}.", name=file.name)

@@ -1,6 +1,7 @@
 """The files that a visitor can take away. They are built in memory."""
 
 import io
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,21 +12,50 @@ from trajlift_core.files.results import write_lifted, write_summary
 from ..drawing.scene import Scene
 from ..state import State
 from . import settings
+from .jobs import Job
 
 # Numbers in one download. The command line has no limit, because it writes to disk as it goes.
 _MOST_VALUES = {"npz": 6_000_000, "csv": 2_000_000}
 
 
+SLOW = ("embeddings.csv", "embeddings.npz", "report.csv")
+
+
+def slow_work(scene: Scene, name: str) -> Callable[[Job], bytes]:
+    """The work of making a file of all the recalls. One that would be too large is refused at once."""
+    recalls, (kind, _, suffix) = scene.dataset.recalls, name.rpartition(".")
+    values = 2 * int(recalls.lengths.sum()) * len(scene.scale_times) * len(scene.hierarchy)
+    if kind == "embeddings" and values > _MOST_VALUES[suffix]:
+        raise tl.InputError(
+            "That is {values:,} numbers, and the page hands out {most:,} at most. "
+            "Use trajlift lift, which has no limit, or download the chosen sequence.",
+            values=values,
+            most=_MOST_VALUES[suffix],
+        )
+
+    def work(job: Job) -> bytes:
+        def progress(done: int, total: int) -> None:
+            job.advance(done / total)
+
+        stream = io.BytesIO()
+        if kind == "report":
+            recalls.report.write_csv(stream, progress=progress)
+        else:
+            write_lifted(stream, scene.lift, recalls, format=suffix, progress=progress)
+        return stream.getvalue()
+
+    return work
+
+
 def build(state: State, name: str) -> bytes:
-    """The file with this name."""
+    """Any other file, by its name."""
     scene, stream = Scene.of(state), io.BytesIO()
     dataset, (kind, _, suffix) = state.dataset, name.rpartition(".")
     if kind == "settings":
         settings.capture(state).save(stream)
     elif kind == "summary":
-        write_summary(stream, tl.summarize(dataset.recalls, suggested=dataset.suggestion), format=suffix)
-    elif kind == "report":
-        dataset.recalls.report.write_csv(stream)
+        summary = tl.summarize(dataset.recalls, participant=dataset.participant, suggested=dataset.suggestion)
+        write_summary(stream, summary, format=suffix)
     elif kind == "sequence":
         source = (
             dataset.recalls.subset([dataset.sequences[state.sequence - 1]])[0] if state.sequence else None
@@ -36,16 +66,6 @@ def build(state: State, name: str) -> bytes:
         write_lifted(
             stream, scene.lift, [tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)], format=suffix
         )
-    elif kind == "embeddings":
-        values = 2 * int(dataset.recalls.lengths.sum()) * len(scene.scale_times) * len(dataset.hierarchy)
-        if values > _MOST_VALUES[suffix]:
-            raise tl.InputError(
-                "That is {values:,} numbers, and the page hands out {most:,} at most. "
-                "Use trajlift lift, which has no limit, or download the chosen sequence.",
-                values=values,
-                most=_MOST_VALUES[suffix],
-            )
-        write_lifted(stream, scene.lift, dataset.recalls, format=suffix)
     else:
         return examples.templates(dataset.hierarchy)[name]
     return stream.getvalue()

@@ -1,12 +1,12 @@
 """One visitor's corpus, uploaded vectors and training. The learners load when it is first used."""
 
+import contextlib
 import io
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 import trajlift_core as tl
-from trajlift_core.files.source import Upload
 from trajlift_core.messages import Message
 
 from ..drawing.scene import TrainedVectors
@@ -14,7 +14,7 @@ from ..state import UPLOAD, Dataset, State
 from .jobs import HEAVY, Job
 from .outcome import Outcome
 from .training import SEEDS, Trained, train
-from .transfer import Receiver
+from .uploads import File, Inbox
 
 _SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
 _METHODS = ("one-hot", "heat", "skip-gram", "glove")
@@ -31,8 +31,10 @@ class Uploaded(NamedTuple):
 class Lab:
     """It trains only when told to: `train_for` does so if the settings differ from the last time."""
 
-    def __init__(self) -> None:
-        self.text, self.source = "", "invented"
+    def __init__(self, inbox: Inbox | None = None) -> None:
+        self.source, self._inbox = "invented", inbox or Inbox()
+        self.files: dict[str, File] = {}  # the pasted "text", and the uploaded "vectors"
+        self.before: tuple[dict[str, File], str] | None = None  # the files and corpus that Undo brings back
         self.corpus: Any = None
         self.job: Job | None = None
         self.uploaded: Uploaded | None = None
@@ -41,10 +43,8 @@ class Lab:
         self._error: Message | None = None
         self._stopped_at = Trained(), 0.0
         self._about: dict[str, Any] = {}
-        self._file: Upload | None = None
         self._trained_for: Hashable = None
         self._runs = self._uploads = 0
-        self._receiver = Receiver()
 
     @property
     def status(self) -> str:
@@ -66,7 +66,7 @@ class Lab:
 
     def train_for(self, state: State) -> None:
         dataset, settings = state.dataset, {name: getattr(state, name) for name in _SETTINGS}
-        if (wanted := (dataset, self.text, *settings.values())) == self._trained_for:
+        if (wanted := (dataset, self.files.get("text"), *settings.values())) == self._trained_for:
             return
         self.stop()
         self._trained_for, self._runs, self._stopped_at = wanted, self._runs + 1, (Trained(), 0.0)
@@ -82,9 +82,9 @@ class Lab:
             self._about = {"corpus": self.source, "size": self.corpus.size, "seeds": SEEDS, **heat}
         except tl.InputError as error:
             self._error = error.message
-        if self._file:
-            self.uploaded = None
-            self._read(self._file, dataset.hierarchy)
+        if self.analogy and not all(word in dataset.hierarchy for word in self.analogy[:3]):
+            self.analogy = None
+        self._read_again(dataset.hierarchy)
 
     def stop(self) -> None:
         if job := self.job:
@@ -109,18 +109,39 @@ class Lab:
         elif name == "train":
             self._trained_for = None
         elif name == "text":
-            tl.vectors.text_corpus(form["text"], state.hierarchy)  # refuse it before it replaces anything
-            self.text, state.corpus = form["text"], "text"
+            file = self._inbox.claim(form["upload"])
+            tl.vectors.text_corpus(file.text, state.hierarchy)  # refuse it before it replaces anything
+            self._keep("text", file, state)
+            state.corpus = "text"
+        elif name == "undo" and self.before:
+            (self.files, state.corpus), self.before = self.before, None
+            self._read_again(state.hierarchy)
         elif name == "analogy":
             self.analogy = (form["a"].strip(), form["b"].strip(), form["c"].strip(), "normalize" in form)
-        elif name == "vectors" and (file := self._receiver.add(form)):
-            self._read(file, state.hierarchy)
+        elif name == "vectors":
+            with self._showing_errors():
+                self._read(file := self._inbox.claim(form["upload"]), state.hierarchy)
+                self._keep("vectors", file, state)
         elif name == "download":
             if (table := self.results().tables.get(form["value"])) is None:
                 raise tl.InputError("Those vectors are not trained yet.")
             tl.vectors.write_word2vec(table, stream := io.BytesIO())
             return Outcome(file=(f"trajlift-{form['value']}.vec", stream.getvalue()))
         return None
+
+    def recipe(self) -> dict[str, Any]:
+        return {
+            "files": {slot: {"upload": file.id} for slot, file in self.files.items()},
+            "analogy": self.analogy,
+        }
+
+    def restore(self, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> None:
+        self.files = {slot: claim(file["upload"]) for slot, file in recipe["files"].items()}
+        self.analogy, self._trained_for = recipe["analogy"] and tuple(recipe["analogy"]), None
+
+    def close(self) -> None:
+        self.stop()
+        self.files, self.before, self._trained_for = {}, None, None
 
     def neighbours(self, method: str, word: str, metric: str) -> list[tuple[str, float]]:
         try:
@@ -140,20 +161,31 @@ class Lab:
 
     def _corpus(self, dataset: Dataset, wanted: str) -> tuple[str, Any]:
         """The chosen corpus, or the invented one if the visitor has not given that."""
-        if wanted == "text" and self.text:
-            return wanted, tl.vectors.text_corpus(self.text, dataset.hierarchy)
+        if wanted == "text" and "text" in self.files:
+            return wanted, tl.vectors.text_corpus(self.files["text"].text, dataset.hierarchy)
         if wanted == "recalls" and dataset.own_recalls is not None:
             return wanted, tl.vectors.Corpus(dataset.own_recalls, dataset.hierarchy)
         return "invented", tl.vectors.invented_corpus(dataset.hierarchy)
 
-    def _read(self, file: Upload, hierarchy: tl.Hierarchy) -> None:
+    def _keep(self, slot: str, file: File, state: State) -> None:
+        self.before, self.files = (self.files, state.corpus), self.files | {slot: file}
         self._uploads += 1
-        counts = {word: self.corpus.counts.get(word, 0) if self.corpus else 0 for word in hierarchy.words}
+
+    @contextlib.contextmanager
+    def _showing_errors(self) -> Iterator[None]:
+        self._uploads, self.upload_error = self._uploads + 1, None
         try:
-            table, coverage, notes = tl.vectors.read_vectors(io.BytesIO(file.data), counts)
-            self.uploaded = Uploaded(
-                table, tl.vectors.word_map(table, hierarchy.words), coverage, list(notes)
-            )
-            self._file, self.upload_error = file, None
+            yield
         except tl.InputError as error:
             self.upload_error = error.message
+
+    def _read_again(self, hierarchy: tl.Hierarchy) -> None:
+        with self._showing_errors():
+            self.uploaded = None
+            if "vectors" in self.files:
+                self._read(self.files["vectors"], hierarchy)
+
+    def _read(self, file: File, hierarchy: tl.Hierarchy) -> None:
+        counts = {word: self.corpus.counts.get(word, 0) if self.corpus else 0 for word in hierarchy.words}
+        table, coverage, notes = tl.vectors.read_vectors(io.BytesIO(file.data), counts)
+        self.uploaded = Uploaded(table, tl.vectors.word_map(table, hierarchy.words), coverage, list(notes))

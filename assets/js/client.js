@@ -1,15 +1,12 @@
 // The request loop. One request is in flight at a time, and it asks only for the figures on screen.
 // The others catch up when they scroll into view, or one by one when nothing is moving.
 
-const QUIET = 300, POLL = 80, WATCH = 250, LINK = 150; // milliseconds
+const QUIET = 300, POLL = 80, WATCH = 250; // milliseconds
 const boot = JSON.parse(byId("boot").textContent);
 const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
+class LostLine extends Error {}
 const transport = connect(boot, {
-  lost() {
-    page.lost = true;
-    byId("lost").hidden = false;
-    stopPlaying();
-  },
+  lost: () => recover(),
   moved() {
     page.moved = true;
     pump();
@@ -68,13 +65,16 @@ async function pump() {
   const request = {
     id: ++requests,
     set: page.changes.splice(0),
-    action: page.actions.shift(),
+    action: nextPiece(page.actions[0]?.upload) ?? page.actions.shift(),
     mount: figures.filter((f) => !f.mounted).map((f) => f.number),
     want: figures.map((f) => f.number),
   };
   const slow = changing && setTimeout(() => (byId("working").hidden = false), 500);
   try {
-    await receive(await transport(request), figures, changing);
+    await receive(request, await transport(request), figures, changing);
+  } catch (error) {
+    if (!(error instanceof LostLine)) throw error;
+    askAgain(request);
   } finally {
     clearTimeout(slow);
     byId("working").hidden = true;
@@ -89,17 +89,21 @@ async function pump() {
   }
 }
 
-async function receive(reply, figures, changing) {
+async function receive(request, reply, figures = [], changing = false) {
   for (const figure of figures) figure.version = page.version;
   if (reply.failed) {
     page.watch = false;
-    return reply.notes.forEach((text) => note(text));
+    return showNotes(reply.notes, request);
   }
   const step = page.values.step;
-  for (const key of ["values", "shown", "query", "watch"]) page[key] = reply[key];
+  for (const key of ["values", "shown", "query", "private", "watch"]) page[key] = reply[key];
+  if (reply.held) hold(reply.held);
   if (reply.page) replacePage(reply);
-  for (const [id, html] of Object.entries(reply.html ?? {})) keepingPlace(() => (byId(id).innerHTML = html));
-  for (const [id, text] of Object.entries(reply.text ?? {})) byId(id).textContent = text;
+  for (const [id, html] of Object.entries(reply.html ?? {})) {
+    if ("inPlace" in byId(id).dataset) changeInPlace(byId(id), document.createRange().createContextualFragment(html));
+    else keepingPlace(() => (byId(id).innerHTML = html));
+  }
+  for (const [id, text] of Object.entries(reply.text ?? {})) byId(id)?.replaceChildren(text);
   for (const figure of reply.page ? [] : figures) {
     const drawing = reply.drawings[figure.number], waiting = reply.frames[figure.number] === null;
     if (drawing) await figure.mount(drawing);
@@ -109,57 +113,58 @@ async function receive(reply, figures, changing) {
   }
   showValues(changing);
   if (step !== page.values.step) showStep();
-  reply.notes?.forEach((text) => note(text));
+  showNotes(reply.notes ?? [], request);
+  reviewVerdicts(request.action);
   if (reply.file) save(reply.file.name, new Blob([bytesOf(reply.file.data)]));
   rememberLink();
 }
 
-// Changing the address is slow, and browsers limit how often it may happen, so it waits for the value to rest.
-let linkTimer, linkPending;
-function rememberLink() {
-  if (page.query === undefined || location.protocol === "about:" || page.query === linkPending) return;
-  clearTimeout(linkTimer);
-  linkPending = page.query;
-  linkTimer = setTimeout(() => history.replaceState(null, "", `?${linkPending}`), LINK);
+// Progress changes often, and a button that is replaced between press and release loses its click.
+function changeInPlace(old, fresh) {
+  const children = [...fresh.childNodes];
+  while (old.childNodes.length > children.length) old.lastChild.remove();
+  children.forEach((child, at) => {
+    const own = old.childNodes[at];
+    if (!own) old.append(child);
+    else if (own.nodeName !== child.nodeName) own.replaceWith(child);
+    else if (!(own instanceof Element)) own.data === child.data || (own.data = child.data);
+    else {
+      for (const name of own.getAttributeNames()) if (!child.hasAttribute(name)) own.removeAttribute(name);
+      for (const { name, value } of child.attributes) own.setAttribute(name, value);
+      changeInPlace(own, child);
+    }
+  });
 }
 
-function note(text, copyable) {
-  const notes = byId("notes"), box = document.createElement("div"), close = document.createElement("button");
-  all("div", notes).find((old) => old.firstChild.textContent === text)?.remove();
-  box.append(Object.assign(document.createElement("span"), { textContent: text }));
-  if (copyable) box.append(Object.assign(document.createElement("input"), { type: "text", value: copyable, ariaLabel: text }));
-  Object.assign(close, { type: "button", textContent: "×", ariaLabel: notes.dataset.dismiss, onclick: () => box.remove() });
-  box.append(close);
-  notes.append(box);
-  box.querySelector("input")?.select();
-  return box;
-}
-
-// Replace some HTML, keeping the focus, open sections, unsent text and what is at the top of the screen.
+// Replace some HTML, keeping the focus, what was entered and what is at the top of the screen.
 function keepingPlace(replace) {
-  const focused = document.activeElement?.id;
+  const focused = document.activeElement;
   const onScreen = (element) => element.getBoundingClientRect().top > 0 && element.getBoundingClientRect().top < innerHeight;
-  const anchors = [document.activeElement, ...all("main > [id], figure")].filter((element) => element?.id && onScreen(element) && !element.closest(".bar"));
+  const anchors = [focused, ...all("main > [id], figure")].filter((element) => element?.id && onScreen(element) && !element.closest(".bar"));
   const tops = scrollY ? anchors.map((element) => [element.id, element.getBoundingClientRect().top]) : [];
-  const open = all("details[id][open]").map((details) => details.id);
-  const typed = all("textarea[id]").filter((area) => area.value !== area.defaultValue).map((area) => [area.id, area.value]);
+  const { editing, value, selectionStart, selectionEnd } = focused ?? {};
   replace();
-  for (const id of open) byId(id)?.setAttribute("open", "");
-  for (const [id, value] of typed) if (byId(id)) byId(id).value = value;
+  refill();
   const [id, top] = tops.find(([id]) => byId(id)) ?? [];
   if (id) scrollBy(0, byId(id).getBoundingClientRect().top - top);
-  if (focused) byId(focused)?.focus({ preventScroll: true });
+  const twin = focused?.id && byId(focused.id);
+  if (!twin || twin === focused) return;
+  twin.focus({ preventScroll: true });
+  if (editing) Object.assign(twin, { editing, value });
+  if (editing || twin.matches("textarea")) twin.setSelectionRange(selectionStart, selectionEnd);
 }
 
 function replacePage({ page: html, look }) {
   const before = document.querySelector("[aria-pressed=true][id^=to-]")?.id;
+  const turned = before && before !== `to-${page.values.page}`;
+  if (turned) leavePage(before.slice("to-".length));
   for (const figure of page.figures.values()) figure.remove();
   keepingPlace(() => {
     document.title = look.title;
     Object.assign(document.documentElement, { lang: look.lang, className: look.class });
     byId("page").innerHTML = html;
   });
-  if (before && before !== `to-${page.values.page}`) scrollTo(0, 0);
+  if (turned) enterPage();
   adoptPage();
 }
 
@@ -192,6 +197,8 @@ queueMicrotask(() => {
   page.answered = 0;
   adoptPage();
   showStep();
-  boot.notes?.forEach((text) => note(text));
+  refill();
+  if (!restoreTyped()) showNotes(boot.notes ?? [], {});
+  reviewVerdicts();
   if (transport.opening) setAll(transport.opening);
 });

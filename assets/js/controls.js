@@ -4,6 +4,8 @@ const SWEEP = 9000; // milliseconds for play to cross the whole τ slider
 const REST = 2000; // milliseconds after its last move until a slider counts as let go
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const stopsOf = (slider) => (slider.stops ??= slider.dataset.stops.split(" "));
+// "1,000" as captions print it, or else a decimal comma. An offline file has no Python to read these.
+const plainNumber = (text) => text.replaceAll(",", /^\s*[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*$/.test(text) ? "" : ".");
 const nearest = (values, to) => values.reduce((best, value, at) => (Math.abs(value - to) < Math.abs(values[best] - to) ? at : best), 0);
 
 // While values are changing, sliders off screen wait to catch up with their figures.
@@ -86,7 +88,7 @@ document.addEventListener("input", ({ target }) => {
   const key = target.dataset.key;
   if (key === "tau") stopPlaying();
   if (key && target.type === "range") slide(key, stopsOf(target)[target.value]);
-  else if (key && target.type === "text") target.editing = true;
+  else if (target.type === "text") target.editing = true;
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -94,19 +96,20 @@ document.addEventListener("change", ({ target }) => {
   target.editing = false;
   if (group) set(group.dataset.many, all(":checked", group).map((box) => box.value));
   else if (key && target.type === "checkbox") set(key, Number(target.checked));
-  else if (key && target.type === "text") set(key, target.inputMode ? target.value.replace(",", ".") : target.value);
+  else if (key && target.type === "text") set(key, target.inputMode ? plainNumber(target.value) : target.value);
   else if (key && target.type !== "range") set(key, target.value);
 });
 document.addEventListener("focusout", ({ target }) => (target.editing = false));
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button, a[data-set]");
+  if (button?.href && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
   if (button?.dataset.set) {
+    event.preventDefault();
     stopPlaying();
     setAll(button.dataset.set);
   } else if (button?.id === "play") togglePlay();
   else if (button?.id === "pin") set("pin", page.values.pin ? "" : "now");
-  else if (button?.id === "reload") location.search === `?${page.query}` ? location.reload() : (location.search = page.query);
 });
 
 addEventListener("trajlift-pick", ({ detail: source }) => {

@@ -7,6 +7,7 @@ const bytesOf = (base64) => {
 };
 const decode = (column) => (typeof column === "string" ? new Float64Array(bytesOf(column).buffer) : column);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const sleep = (delay) => new Promise((done) => setTimeout(done, delay));
 const byId = (id) => document.getElementById(id);
 
 // Sets some columns of some sources, in Bokeh's own way. repaint.js may offer a figure a faster one.

@@ -10,7 +10,9 @@ function fieldsOf(form) {
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  act({ ...fieldsOf(event.target), name: event.target.dataset.action });
+  const name = event.target.dataset.action, text = event.target.querySelector("textarea");
+  if (text) upload(name, new File([text.value], "text"), { typed: true });
+  else act({ ...fieldsOf(event.target), name });
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -26,14 +28,22 @@ const base64Of = (blob) =>
     reader.readAsDataURL(blob);
   });
 
+// A file over the limit sends just its size, and the server refuses it at once.
+async function upload(name, file, { typed = false, limit = Infinity }) {
+  const id = Math.random().toString(36).slice(2), pieces = [], size = file.size > limit ? 0 : file.size;
+  document.body.dataset.state = "busy";
+  for (let start = 0; start < size || !start; start += CHUNK) {
+    const data = size ? await base64Of(file.slice(start, start + CHUNK)) : "";
+    pieces.push({ name: "piece", id, file: file.name, size: file.size, start, data });
+  }
+  uploads.set(id, { pieces, sent: 0, typed });
+  act({ name, upload: id });
+}
+
 document.addEventListener("change", async ({ target }) => {
   if (target.form?.dataset.live) act({ ...fieldsOf(target.form), name: target.form.dataset.live });
   const file = target.dataset.upload && target.files[0];
   if (!file) return;
-  const about = { name: target.dataset.upload, file: file.name, size: file.size }, chunks = [];
-  // A file over the limit sends just its size, and the server refuses it at once.
-  const sent = file.size > Number(target.dataset.limit) ? 0 : file.size;
-  for (let start = 0; start < sent; start += CHUNK) chunks.push({ start, data: await base64Of(file.slice(start, start + CHUNK)) });
-  for (const chunk of chunks.length ? chunks : [{ start: 0, data: "" }]) act({ ...about, ...chunk });
+  await upload(target.dataset.upload, file, { limit: Number(target.dataset.limit) });
   target.value = "";
 });

@@ -7,60 +7,20 @@ times a second. Every reply must hold that visitor's own values, and every tenth
 
 import asyncio
 import base64
-import json
-import re
 import time
 
 import numpy as np
 import psutil
-from tornado.httpclient import AsyncHTTPClient, HTTPRequest
-from tornado.websocket import websocket_connect
 
 import trajlift_core as tl
 from tests.bench.report import Row
 from tests.driver import panel_serve
+from tests.line import Line
 from tests.oracle import Dense
 
 VISITORS, WAVES, SECONDS, RATE = 30, 3, 60, 10
 CLEAN_UP = 45  # seconds for the server to drop closed sessions, with its default settings
 HKLLT = tl.hkllt()
-
-
-class Line:
-    """A Bokeh session, reduced to its request and reply."""
-
-    async def open(self, url):
-        page = (await AsyncHTTPClient(max_clients=VISITORS).fetch(url, request_timeout=60)).body.decode()
-        token = re.search(r'"token":"([^"]+)"', page)[1]
-        address = HTTPRequest(f"ws{url[4:]}/ws", headers={"Origin": url.removesuffix("/app")})
-        self.socket, self.count = await websocket_connect(address, subprotocols=["bokeh", token]), 0
-        self.socket.protocol.set_nodelay(True)  # as browsers do
-        await self.read("ACK")
-        await self.write("PULL-DOC-REQ", {})
-        self.request = (await self.read("PULL-DOC-REPLY"))["doc"]["roots"][0]["id"]
-
-    async def write(self, kind, content):
-        self.count += 1
-        for part in ({"msgid": str(self.count), "msgtype": kind}, {}, content):
-            await self.socket.write_message(json.dumps(part))
-
-    async def read(self, kind):
-        while True:
-            header, _, content = [
-                json.loads(await asyncio.wait_for(self.socket.read_message(), 30)) for _ in range(3)
-            ]
-            assert header["msgtype"] != "ERROR", content
-            if header["msgtype"] == kind:
-                return content
-
-    async def ask(self, **request):
-        change = {"kind": "ModelChanged", "model": {"id": self.request}, "attr": "text"}
-        await self.write(
-            "PATCH-DOC", {"events": [change | {"new": json.dumps(request | {"id": self.count})}]}
-        )
-        reply = json.loads((await self.read("PATCH-DOC"))["events"][0]["new"])
-        assert not reply["notes"], reply["notes"]
-        return reply
 
 
 async def visitor(url, seed, latencies):

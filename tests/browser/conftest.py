@@ -8,11 +8,16 @@ from tests.public_data import ROOT
 
 
 @pytest.fixture(scope="package")
-def browser():
+def playwright_driver():
     with sync_playwright() as playwright:
-        if not (path := find_chromium(playwright)):
-            pytest.skip(NO_CHROMIUM)
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright_driver):
+    if not (path := find_chromium(playwright_driver)):
+        pytest.skip(NO_CHROMIUM)
+    return playwright_driver.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture(scope="package")

@@ -99,14 +99,6 @@ def test_two_visitors_are_independent(visit):
     assert first.page.input_value("#bar-word") == "desk"
 
 
-def test_a_lost_connection_is_shown(reader):
-    with panel_serve() as process:
-        page = reader().open(f"{process.url}?figure=4").type("bar-rho", 20)
-        assert not page.page.is_visible("#lost")
-    page.page.wait_for_selector("#lost")
-    assert "rho=20" in page.query()
-
-
 @pytest.mark.parametrize(
     ("width", "query"), [(390, ""), (390, "lang=zh&large=1"), (390, "page=vectors"), (1920, "")]
 )

@@ -144,7 +144,7 @@ def test_class_weights_balance_a_rare_class(torch):
         (["--hierarchy", "other.json"], "on the list"),
         (["--splits", 0], "--splits"),
         (["--projection", 0], "projection"),
-        (["-o", "absent/model"], "Cannot save"),
+        (["-o", "absent/model"], "Cannot write"),
         (["-o", "invented.csv"], "is an input"),
     ],
 )
@@ -173,7 +173,7 @@ def test_train_takes_short_empty_and_untimed_sequences(torch, trajlift, tmp_path
         (["--scales", "mega"], "mega"),
         (["--affine"], "--affine applies"),
         (["--model", "lstm", "-o", "m"], "--output applies"),
-        (["--model", "paper", "-o", "."], "Cannot save"),
+        (["--model", "paper", "-o", "."], "Cannot write"),
     ],
 )
 def test_benchmark_explains_bad_input(trajlift, options, cause):

@@ -14,13 +14,13 @@ Target = str | os.PathLike[str] | BinaryIO
 @contextlib.contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of ``path`` only if the block ends without an error."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
-        with open(path, "wb") as stream:
-            yield stream
-        return
     final = Path(os.path.realpath(path))
-    partial = final.with_name(f".{final.name[:40]}.{uuid.uuid4().hex[:12]}.part")
+    partial = final.parent / f".{final.name[:40]}.{uuid.uuid4().hex[:12]}.part"
     try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
+            with open(path, "wb") as stream:
+                yield stream
+            return
         with open(partial, "xb") as stream:
             if final.exists():
                 shutil.copymode(final, partial)
@@ -29,7 +29,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         os.replace(partial, final)
     except OSError as error:
-        if error.filename == str(partial):
+        if error.errno and error.filename in (None, str(partial)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
     finally:

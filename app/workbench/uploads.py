@@ -1,0 +1,85 @@
+"""Uploads and typed text, which arrive in pieces and are only ever held in memory."""
+
+import base64
+import gc
+import threading
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakSet
+
+from trajlift_core import InputError
+from trajlift_core.files.source import Upload
+from trajlift_core.messages import Message
+
+from .limits import APP_LIMITS, upload_budget
+
+_MOST_UNCLAIMED = 10  # for each visitor
+
+
+class File:
+    """It counts against the server's budget for as long as anything holds it.
+
+    Attributes:
+        id: The browser's name for it, under which it can be sent again.
+    """
+
+    def __init__(self, id: str, name: str, size: int) -> None:
+        self.id, self.name, self.size, self.data = id, name, size, b""
+
+    @property
+    def upload(self) -> Upload:
+        return Upload(self.name, self.data)
+
+    @property
+    def text(self) -> str:
+        return self.data.decode()
+
+
+_HELD: WeakSet[File] = WeakSet()
+_ADMITTING = threading.Lock()
+
+
+def _admit(id: str, name: str, size: int) -> File:
+    APP_LIMITS.check_size(name, size)
+
+    def fits() -> bool:
+        return max(size, 0) + sum(file.size for file in _HELD) <= upload_budget() * 2**20
+
+    with _ADMITTING:
+        if not fits():
+            gc.collect()  # visitors who have left may not have been freed yet
+        if not fits():
+            raise InputError(
+                "The server has no room for {name}: it holds at most {limit:g} MB of uploads for all its "
+                "visitors. Try again when some have left, or run the app on your own machine.",
+                name=name,
+                limit=upload_budget(),
+            )
+        _HELD.add(file := File(id, name, max(size, 0)))
+    return file
+
+
+class Inbox:
+    """One visitor's files, from their first piece until an action claims them."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, File | Message] = {}  # a message says why that file was refused
+
+    def add(self, piece: Mapping[str, Any]) -> None:
+        id = str(piece["id"])
+        if piece["start"] == 0:
+            self._files = dict([*self._files.items()][1 - _MOST_UNCLAIMED :])
+            try:
+                self._files[id] = _admit(id, str(piece["file"])[:120], int(piece["size"]))
+            except InputError as error:
+                self._files[id] = error.message
+        if isinstance(file := self._files.get(id), File) and piece["start"] == len(file.data):
+            file.data += base64.b64decode(piece["data"])[: file.size - len(file.data)]
+
+    def claim(self, id: str) -> File:
+        file = self._files.pop(id, None)
+        if isinstance(file, Message):
+            raise InputError(file)
+        if file is None or len(file.data) < file.size:
+            raise InputError("The upload was interrupted. Try again.")
+        return file

@@ -1,0 +1,37 @@
+// The address holds the state. Back and Forward move between pages and places, and undo no setting.
+
+const LINK = 150; // milliseconds. Changing the address is slow and rationed, so it waits for the value to rest.
+const pageIn = (query) => new URLSearchParams(query).get("page") ?? "explainer";
+const scrolled = {}; // where each page was left
+let linkTimer, linked, traversing = false;
+
+function rememberLink() {
+  if (page.query === undefined || location.protocol === "about:" || (page.private ?? page.query) === linked) return;
+  clearTimeout(linkTimer);
+  linked = page.private ?? page.query;
+  linkTimer = setTimeout(writeLink, LINK);
+}
+
+function writeLink() {
+  if (traversing) return;
+  history.replaceState(null, "", `?${page.query}${location.hash}`);
+  saveMemory();
+}
+
+function leavePage(name) {
+  scrolled[name] = scrollY;
+  if (pageIn(location.search) !== page.values.page) history.pushState(null, "", `?${page.query}`);
+}
+
+function enterPage() {
+  scrollTo(0, traversing ? (scrolled[page.values.page] ?? 0) : 0);
+  traversing = false;
+}
+
+addEventListener("popstate", () => {
+  if (page.query === undefined) return;
+  const wanted = pageIn(location.search), shown = page.values.page ?? wanted;
+  if (traversing || wanted !== shown) set("page", wanted);
+  traversing = wanted !== shown;
+  writeLink();
+});

@@ -1,0 +1,80 @@
+"""Every figure and card is drawn, on random hierarchies after random actions."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+from trajlift_app.figures import FIGURES
+
+from tests.client import Client
+from tests.oracle import leaves, random_tree, sparse_tree
+
+SHAPES = {
+    "flat": lambda rng: [f"w{k}" for k in range(rng.choice([2, 4, 45]))],
+    "singletons": lambda rng: {f"g{k}": [f"w{k}"] for k in range(rng.choice([2, 5, 70]))},
+    "one category": lambda rng: {"all": {"only": [f"w{k}" for k in range(rng.integers(2, 6))]}},
+    "uneven": lambda rng: random_tree(rng, rng.integers(2, 5)),
+    "deep": lambda rng: sparse_tree(rng, rng.integers(6, 13), rng.integers(2, 12)),
+}
+
+
+def random_action(client, rng, words):
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    def recall():
+        return ", ".join(
+            f"{pick(*words, 'sofa')}{pick('', ' 0', ' 1.5', ' 90')}" for _ in range(pick(1, 3, 15))
+        )
+
+    dataset = client.state.dataset
+    pick(
+        lambda: client.upload("recalls_text", "\n".join(recall() for _ in range(pick(1, 4)))),
+        lambda: client.upload("recalls_text", recall()),
+        lambda: client.set(rho=pick(1, 3, dataset.rho_max), tau=pick(0, "micro", dataset.tau_max)),
+        lambda: client.set(scales=pick("levels", "paper", "0.5", "1,2,3,4,5")),
+        lambda: client.set(scales="levels", rho=dataset.suggestion.rho),
+        lambda: client.set(r=pick(1, 10), p90=pick(0.001, 1e6), latency=pick(0, 20), first_order=1),
+        lambda: client.set(sequence=pick(0, 1, 2), position=pick(1, 2, 14), word=pick(*words), pin="now"),
+        lambda: client.set(lang="zh", theme="dark"),
+        lambda: client.set(list="uneven").set(list="upload"),
+        lambda: client.act(pick("bench.recalls_clear", "bench.recalls_matches", "bench.aliases_clear")),
+        lambda: client.download(
+            "download", pick("summary.csv", "sequence.csv", "settings.json", "report.csv")
+        ),
+    )()
+
+
+def draw(client, numbers):
+    reply = client.ask(mount=numbers, want=numbers).reply
+    assert all(reply["drawings"][str(number)] and reply["frames"][str(number)] for number in numbers)
+    frames = [frame for parts in reply["frames"].values() for frame in parts]
+    sentences = " ".join(value for frame in frames for value in frame.values() if isinstance(value, str))
+    assert not {"nan", "inf", "None"} & set(sentences.replace(",", " ").replace(".", " ").split()), sentences
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_figure_and_card_is_drawn(shape, seed):
+    rng = np.random.default_rng([seed, len(shape)])
+    tree = SHAPES[shape](rng)
+    words = [path[-1] for path in leaves(tree)]
+    client = Client().upload("hierarchy_file", json.dumps(tree), "tree.json")
+    assert list(client.state.hierarchy.words) == words
+    numbers = [n for n, figure in FIGURES.items() if figure.page == "explainer" and n not in (14, 15)]
+    for _ in range(10):
+        random_action(client, rng, words)
+        client.ask(want=numbers)
+    draw(client, numbers)
+    lab = client.set(page="vectors").visitor.desk.lab
+    while lab.busy and len(lab.results().tables) < 3:
+        time.sleep(0.02)
+    draw(client.act("lab.stop"), [21, 22, 23])
+    assert "log has the cause" not in client.reply["html"].get("lab-status", "")
+
+
+def test_a_typed_flat_list():
+    client = Client().upload("hierarchy_text", "cat, dog, fig, plum")
+    assert client.state.hierarchy.to_tree() == ["cat", "dog", "fig", "plum"]
+    draw(client, [*range(1, 14), *range(16, 21)])

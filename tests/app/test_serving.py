@@ -1,0 +1,63 @@
+"""What the server does with host names, the root path, Panel's options and bad requests."""
+
+import asyncio
+import http.client
+import json
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from trajlift_app.commands import main
+
+from tests.driver import fetch, panel_serve, running
+from tests.line import Line
+
+
+def get(server, path, **headers):
+    connection = http.client.HTTPConnection("localhost", urlsplit(server.url).port, timeout=120)
+    connection.request("GET", path, headers=headers)
+    return connection.getresponse()
+
+
+def test_on_loopback_only_known_host_names_are_served():
+    code = "from trajlift_app.commands import main; main()"
+    options = ["serve", "--port", "{port}", "--allow-websocket-origin", "Teacher.example:80"]
+    with running([sys.executable, "-c", code, *options]) as server:
+        for host in ("localhost:1", "127.0.0.1", "[::1]:5", "app.localhost", "teacher.example"):
+            assert get(server, "/app", Host=host).status == 200
+        for host in ("other.example", "localhost.other.example", "127.0.0.1.example:5006"):
+            upgrade = {"Upgrade": "websocket", "Connection": "Upgrade", "Origin": f"http://{host}"}
+            for response in (get(server, "/app", Host=host), get(server, "/app/ws", Host=host, **upgrade)):
+                assert response.status == 403 and b"--allow-websocket-origin" in response.read()
+        assert get(server, "/?figure=4&word=a%26b").getheader("Location") == "./app?figure=4&word=a%26b"
+
+
+@pytest.mark.parametrize(
+    "origin", ["http://a.example:5006", "a.example:port", "a:1:2", ":80", "a.example/app"]
+)
+def test_a_malformed_origin_is_a_clear_error(origin, capsys):
+    assert main(["serve", "--allow-websocket-origin", origin]) == 2
+    assert repr(origin) in capsys.readouterr().err
+
+
+def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
+    async def visit(url):
+        line = await Line().open(url)
+        for text in (
+            "{",
+            "7",
+            '{"set": 7}',
+            '{"action": {"x": 1}}',
+            '{"action": {"name": "bench.x"}}',
+            "[]1",
+        ):
+            assert (await line.send(text))["failed"]
+        line.socket.close()
+        reply = await (await Line().open(url)).ask(mount=[17], want=[17])
+        assert json.loads(reply["drawings"]["17"])["roots"]
+
+    with panel_serve("app", "--reuse-sessions") as server:
+        assert "word=lamp" in fetch(f"{server.url}?word=lamp") and "word=lamp" not in fetch(server.url)
+        assert "--reuse-sessions is ignored" in server.log()
+        assert get(server, "/?figure=4").getheader("Location") == "./app?figure=4"
+        asyncio.run(visit(server.url))

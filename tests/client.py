@@ -1,0 +1,79 @@
+"""A visitor without a browser: it sends the page's requests straight to a `Visitor`."""
+
+import base64
+import html
+import itertools
+import json
+import re
+import time
+
+from trajlift_app import State
+from trajlift_app.article.visitor import Visitor
+
+_IDS = itertools.count()
+
+
+class Client:
+    def __init__(self, query="", state=None):
+        self.visitor = Visitor(state or State(), query)
+        self.state, self.bench = self.visitor.state, self.visitor.desk.bench
+        self.page = self.cards = self.visitor.document("", bokeh_url="unused")
+        self.files, self.held, self.reply = {}, None, {}
+
+    def ask(self, **request):
+        self.reply = reply = json.loads(json.dumps(self.visitor.answer(request)))
+        assert not reply.get("failed"), request
+        self.page = reply.get("page", self.page)
+        self.cards = reply.get("page") or reply.get("html", {}).get("workbench", self.cards)
+        self.held = reply.get("held", self.held)
+        return self
+
+    def set(self, **values):
+        return self.ask(set=[[key, str(value)] for key, value in values.items()])
+
+    def act(self, name, **form):
+        return self.ask(action={"name": name, **form})
+
+    def send(self, id, name, data):
+        self.files[id] = name, data
+        self.act("piece", id=id, file=name, size=len(data), start=0, data=base64.b64encode(data).decode())
+
+    def upload(self, action, data, name="file.csv"):
+        self.send(id := str(next(_IDS)), name, data.encode() if isinstance(data, str) else data)
+        return self.act(action if "." in action else f"bench.{action}", upload=id)
+
+    def edit(self, card, at=0, **changes):
+        """Send one of a card's forms as it is shown, with some changes."""
+        form = re.findall(rf'<form[^>]*data-live="bench.{card}_form".*?</form>', self.cards, re.S)[at]
+        fields = {
+            name: value
+            for kind, name, value, rest in re.findall(
+                r'<input type="(\w+)"[^>]*? name="([^"]+)" value="([^"]*)"([^>]*)>', form
+            )
+            if kind != "checkbox" or "checked" in rest
+        }
+        for name, options in re.findall(r'<select[^>]* name="([^"]+)">(.*?)</select>', form, re.S):
+            fields[name] = "".join(re.findall(r'value="([^"]*)" selected', options))
+        return self.act(f"bench.{card}_form", **{k: html.unescape(v) for k, v in fields.items()} | changes)
+
+    def text(self, card):
+        section = re.search(rf'id="{card}-card".*?</section>', self.cards, re.S)[0]
+        return html.unescape(re.sub(r"<[^>]*>", "", section))
+
+    @property
+    def notes(self):
+        return " ".join(note["text"] for note in self.reply["notes"])
+
+    def download(self, name, value=""):
+        self.act(name, value=value)
+        while "file" not in self.reply and self.reply["watch"]:
+            time.sleep(0.02)
+            self.ask()
+        return base64.b64decode(self.reply["file"]["data"]) if "file" in self.reply else None
+
+    def reconnected(self):
+        """Another session, to which this page has sent all that it holds."""
+        new = Client(self.reply["query"])
+        for id in self.held["uploads"]:
+            new.send(id, *self.files[id])
+        return new.act("restore", held=self.held, query=self.reply["private"])

@@ -1,0 +1,50 @@
+"""The page's side of the websocket, without a browser."""
+
+import asyncio
+import json
+import re
+from urllib.parse import urlsplit
+
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from tornado.websocket import websocket_connect
+
+
+class Line:
+    """A Bokeh session, reduced to its request and reply."""
+
+    async def open(self, url):
+        page = (await AsyncHTTPClient(max_clients=200).fetch(url, request_timeout=60)).body.decode()
+        token = re.search(r'"token":"([^"]+)"', page)[1]
+        host, path = urlsplit(url)[1:3]
+        address = HTTPRequest(f"ws://{host}{path}/ws", headers={"Origin": f"http://{host}"})
+        self.socket = await websocket_connect(address, subprotocols=["bokeh", token], max_message_size=10**8)
+        self.count = 0
+        self.socket.protocol.set_nodelay(True)  # as browsers do
+        await self.read("ACK")
+        await self.write("PULL-DOC-REQ", {})
+        self.request = (await self.read("PULL-DOC-REPLY"))["doc"]["roots"][0]["id"]
+        return self
+
+    async def write(self, kind, content):
+        self.count += 1
+        for part in ({"msgid": str(self.count), "msgtype": kind}, {}, content):
+            await self.socket.write_message(json.dumps(part))
+
+    async def read(self, kind):
+        while True:
+            header, _, content = [
+                json.loads(await asyncio.wait_for(self.socket.read_message(), 30)) for _ in range(3)
+            ]
+            assert header["msgtype"] != "ERROR", content
+            if header["msgtype"] == kind:
+                return content
+
+    async def send(self, text):
+        change = {"kind": "ModelChanged", "model": {"id": self.request}, "attr": "text", "new": text}
+        await self.write("PATCH-DOC", {"events": [change]})
+        return json.loads((await self.read("PATCH-DOC"))["events"][0]["new"])
+
+    async def ask(self, **request):
+        reply = await self.send(json.dumps(request | {"id": self.count}))
+        assert not reply["notes"], reply["notes"]
+        return reply
