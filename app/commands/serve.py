@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import re
 import sys
 
 from trajlift_core import InputError
@@ -30,22 +31,19 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--port must be from 1 to 65535, not {port}.", port=args.port)
     if args.num_procs < 1 or (args.num_procs > 1 and sys.platform == "win32"):
         raise InputError("--num-procs must be at least 1, and just 1 on Windows.")
+    for origin in args.allow_websocket_origin:
+        if not re.fullmatch(r"[\w.*-]+(:\d{1,5})?", origin):
+            raise InputError(
+                "--allow-websocket-origin takes HOST or HOST:PORT, as in example.org:5006, not {value}.",
+                value=repr(origin),
+            )
     import panel as pn
-    from bokeh.server.util import create_hosts_allowlist
 
     from ..article import hosting
     from ..article.server import explainer, warm_up
 
     host = "localhost" if args.address in ("0.0.0.0", "::", "") else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
-    for origin in args.allow_websocket_origin:
-        try:
-            create_hosts_allowlist([origin], args.port)
-        except ValueError:
-            raise InputError(
-                "--allow-websocket-origin takes HOST or HOST:PORT, as in example.org:5006, not {value}.",
-                value=repr(origin),
-            ) from None
     guard = {"auth_provider": hosting.KnownHosts(args.allow_websocket_origin)}
     hosting.keep_query_at_root()
     warm_up()

@@ -50,7 +50,7 @@ class Dataset:
         self.fitting_range = lru_cache(maxsize=128)(
             lambda r: fitting_range(hierarchy, r=r, most=self.rho_max)
         )
-        self.names = cache(lambda level: [path[-1] for path in hierarchy.groups(level)])
+        self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
 
     def replace(self, **changes: Any) -> "Dataset":
         """The same words with other ``recalls`` or another ``classifier``."""

@@ -217,7 +217,7 @@ def test_recalls_from_python_are_shown_beside_the_cards():
 def test_uploads_share_one_budget(monkeypatch):
     monkeypatch.setattr("trajlift_app.workbench.uploads._HELD", WeakSet())
     monkeypatch.setenv("TRAJLIFT_UPLOAD_MB", "1")
-    padded = WORDS + "\n" * 600_000
+    padded = WORDS + ("#" * 10_000 + "\n") * 60
     first, second = Client().upload("hierarchy_file", padded), Client().upload("hierarchy_file", padded)
     assert first.state.upload and not second.state.upload and "at most 1 MB" in second.text("hierarchy")
     first.visitor.desk.close()

@@ -3,17 +3,20 @@
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+import trajlift_app as ta
 from trajlift_app.commands import main
 
 import trajlift_core as tl
 from tests.classifier import invented
 from tests.classifier.invented import MODEL_V1, READING
+from tests.client import Client
 from tests.oracle import even_tree
 from tests.public_data import ROOT, public
 from trajlift_core.classifier import STEPS, Configuration, load_model, st_xor
@@ -105,6 +108,26 @@ def test_train_beats_its_baselines_and_predict_applies_the_model(torch, trajlift
     rows = list(csv.DictReader(io.StringIO(trajlift("predict", tmp_path / "m", "--recalls", new, *READING))))
     truth = {(person, str(trial)): kind for person, trial, kind, *_ in invented.sequences(seed=1)}
     assert np.mean([row["predicted"] == truth[row["person"], row["trial"]] for row in rows]) >= 0.9
+
+
+def test_a_model_trained_on_a_narrow_console_is_saved_and_opens_in_the_app(torch, tmp_path):
+    def rows():
+        for k in range(12):
+            for word, pause in (("desk", 1 + k % 2 * 5), ("lamp", 2), ("aunt", "")):
+                yield f"P{k},{'快慢'[k % 2]},{word},{pause}"
+
+    (tmp_path / "r.csv").write_text("\n".join(["id,kind,word,pause", *rows()]), encoding="utf-8")
+    code = "import sys; from trajlift_app.commands import main; sys.exit(main())"
+    options = "train --recalls r.csv --pause-after pause --label kind --splits 1 --epochs 2 --rho 20 -o m"
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(
+        [sys.executable, "-c", code, *options.split()], cwd=tmp_path, env=env, capture_output=True
+    )
+    assert done.returncode == 0 and rb"sensitivity: \u5feb" in done.stdout
+    model, client = load_model(tmp_path / "m"), Client().upload("model_file", (tmp_path / "m").read_bytes())
+    assert set(model.classes) == {"快", "慢"} and client.state.rho == 20 and "figure-15" in client.page
+    drawn = ta.Figure(15, client.state).data["loss"]["value"]
+    np.testing.assert_allclose(drawn, model.curve.loss)
 
 
 def test_each_split_fits_p90_on_its_own_training_groups(torch, trajlift, recalls, monkeypatch):
