@@ -23,12 +23,14 @@ _DRAWINGS: WeakKeyDictionary[Dataset, dict[Hashable, str]] = WeakKeyDictionary()
 def encode(frame: Frame) -> dict[str, Any]:
     """A frame for JSON. A numeric column becomes base64 of its float64 bytes, which keeps every digit."""
     return {
-        name: value if isinstance(value, str) else {key: _column(column) for key, column in value.items()}
+        name: value
+        if isinstance(value, str)
+        else {key: encode_column(column) for key, column in value.items()}
         for name, value in frame.items()
     }
 
 
-def _column(values: Any) -> str | list[str]:
+def encode_column(values: Any) -> str | list[str]:
     if len(values) and isinstance(values[0], str):
         return list(values)
     return base64.b64encode(np.ascontiguousarray(values, dtype="<f8").tobytes()).decode()

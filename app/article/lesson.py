@@ -46,7 +46,7 @@ def _size(scene: Scene, scale: int) -> float:
 
 
 def _domain_share(scene: Scene) -> float:
-    return energy_shares(scene)[2, 2]
+    return energy_shares(scene, [scene["latency"]])[0, 2, 2]
 
 
 def _meso_error(scene: Scene) -> float:

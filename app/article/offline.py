@@ -5,15 +5,17 @@ import gzip
 import itertools
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 from trajlift_core import InputError
 from trajlift_core.defaults import CAP
 
 from ..drawing.controls import log_stops
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Part
+from ..drawing.spec import FigureSpec, Frame, Part
 from ..figures import FIGURES
 from ..state import to_text
 from ..text import read
@@ -74,44 +76,69 @@ def _grid(scene: Scene, rhos: int, taus: int, latencies: int, words: int) -> Gri
 
 def _axes(figure: FigureSpec, part: Part, grid: Grid) -> list[str]:
     """The keys over which a part is tabulated. "pauses" stands for one latency given to every position."""
-    return [] if figure.slow else [key for key in (*grid, "pauses") if key in part.follows]
+    axes = [] if figure.slow else [key for key in (*grid, "pauses") if key in part.follows]
+    return sorted(axes, key=lambda key: part.batch is not None and key == part.batch[0])
 
 
 def _values(grid: Grid, key: str) -> list[Any]:
     return grid["latency" if key == "pauses" else key]
 
 
+def _frame_count(figures: list[FigureSpec], grid: Grid) -> int:
+    return sum(math.prod(len(_values(grid, k)) for k in _axes(f, p, grid)) for f in figures for p in f.parts)
+
+
 def _work(scene: Scene, figures: list[FigureSpec], grid: Grid) -> float:
-    frames = sum(
-        math.prod(len(_values(grid, k)) for k in _axes(f, part, grid)) for f in figures for part in f.parts
-    )
-    return frames * (_WORK_PER_FRAME + 10 * len(scene.hierarchy) + len(scene.hierarchy.sizes(1)) ** 2 / 2)
+    each = _WORK_PER_FRAME + 10 * len(scene.hierarchy) + len(scene.hierarchy.sizes(1)) ** 2 / 2
+    return _frame_count(figures, grid) * each
 
 
-def _tabulate(scene: Scene, part: Part, axes: list[str], grid: Grid, pool: dict[str, int]) -> dict[str, Any]:
-    """A part at every point of its axes, as positions in a pool that holds each distinct column once."""
-    rows, cells = [], {}
-    for point in itertools.product(*(_values(grid, key) for key in axes)):
-        values = dict(zip(axes, point, strict=True))
+def _frames(scene: Scene, part: Part, axes: list[str], grid: Grid) -> Iterator[Frame]:
+    """A part at every point of its axes, of which a batch covers the last."""
+    outer = axes[:-1] if part.batch else axes
+    for point in itertools.product(*(_values(grid, key) for key in outer)):
+        values = dict(zip(outer, point, strict=True))
         for key in {"latency", "pauses"} & values.keys():
             values["pauses"] = (values.pop(key),) * len(scene["pauses"])
-        cells = {
-            (name, column): cell
-            for name, value in encoding.encode(part.compute(scene.replace(**values))).items()
-            for column, cell in ({"": value} if isinstance(value, str) else value).items()
-        }
-        rows.append(
-            [pool.setdefault(json.dumps(cell, ensure_ascii=False), len(pool)) for cell in cells.values()]
-        )
-    return {"axes": axes, "cells": list(cells), "rows": rows}
+        here = scene.replace(**values)
+        if part.batch:
+            key, frames = part.batch
+            yield from frames(here, [here.number(key, value) for value in grid[key]])
+        else:
+            yield part.compute(here)
+
+
+class _Pool(dict[Hashable, int]):
+    """Each distinct column or sentence once, and its place."""
+
+    def place(self, cell: Any) -> int:
+        if not isinstance(cell, str):
+            cell = (
+                tuple(cell) if len(cell) and isinstance(cell[0], str) else np.asarray(cell, "<f8").tobytes()
+            )
+        return self.setdefault(cell, len(self))
+
+    def encoded(self) -> list[Any]:
+        return [encoding.encode_column(np.frombuffer(c, "<f8")) if isinstance(c, bytes) else c for c in self]
 
 
 def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callable[[float], None]) -> bytes:
-    pool: dict[str, int] = {}
+    pool, done, total = _Pool(), itertools.count(), _frame_count(figures, grid)
+
+    def tabulate(part: Part, axes: list[str]) -> dict[str, Any]:
+        rows, frame = [], {}
+        for frame in _frames(scene, part, axes, grid):
+            if not (count := next(done)) % 16 or not part.batch:
+                advance(0.9 * count / total)
+            cells = (cell for v in frame.values() for cell in ((v,) if isinstance(v, str) else v.values()))
+            rows.append([*map(pool.place, cells)])
+        names = [(name, key) for name, v in frame.items() for key in (("",) if isinstance(v, str) else v)]
+        return {"axes": axes, "cells": names, "rows": rows}
+
     tables = {
         figure.number: {
             "drawing": encoding.drawing(figure, scene),
-            "parts": [_tabulate(scene, part, _axes(figure, part, grid), grid, pool) for part in figure.parts],
+            "parts": [tabulate(part, _axes(figure, part, grid)) for part in figure.parts],
             "ghosts": figure.ghosts,
             "pinned": encoding.encode(figure.ghost_frame(scene)) if scene["pin"] and figure.ghosts else None,
         }
@@ -123,7 +150,9 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         scales[to_text(rho)] = {
             name: f"{tau:.6g}" for name, tau in zip(scene.scale_names, times, strict=True)
         }
-    packed = f'{{"figures":{json.dumps(tables, separators=(",", ":"))},"pool":[{",".join(pool)}]}}'
+    packed = json.dumps(
+        {"figures": tables, "pool": pool.encoded()}, separators=(",", ":"), ensure_ascii=False
+    )
     page = Page(scene, figures, grid)
     boot = {
         "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}

@@ -35,6 +35,8 @@ def run(args: argparse.Namespace) -> None:
     if args.figure:
         state.figure = ",".join(args.figure)
     _reading.check_outputs(args, args.output)
-    with atomic_write(args.output) as file:
-        size = file.write(offline_file(Scene.of(state)))
+    with atomic_write(args.output) as file, _reading.progress_bar("Exporting", delay=5) as progress:
+        size = file.write(
+            offline_file(Scene.of(state), advance=lambda share: progress(int(100 * share), 100))
+        )
     print(f"Wrote {args.output} ({size / 1e6:.1f} MB).", file=sys.stderr)

@@ -104,7 +104,7 @@ class Controls(Follower):
         )
 
         def value(scene: Scene) -> float:
-            return scene.tau if key == "tau" else scene[key]
+            return scene.number(key)
 
         def nearest_stop(scene: Scene) -> int:
             return int(abs(stops - np.nan_to_num(value(scene))).argmin())

@@ -84,8 +84,12 @@ class Scene:
 
     @property
     def tau(self) -> float:
-        tau = self["tau"]
-        return float(self.scale_times[self.scale_names.index(tau)]) if isinstance(tau, str) else tau
+        return self.number("tau")
+
+    def number(self, key: str, value: float | str | None = None) -> float:
+        """A key's value, or the given one, with a scale's time in place of its name."""
+        value = self[key] if value is None else value
+        return float(self.scale_times[self.scale_names.index(value)]) if isinstance(value, str) else value
 
     @cached_property
     def lift(self) -> tl.TrajLift:
@@ -109,9 +113,7 @@ class Scene:
         """The positions, from 0, that are drawn."""
         return range(len(self.recalled))[self["window"] * WINDOW :][:WINDOW]
 
-    @property
-    def pause_text(self) -> str:
-        pause = self["latency"]
+    def pause_text(self, pause: float) -> str:
         return self.t("ui.unknown") if math.isnan(pause) else self.t("ui.seconds", value=f"{pause:.3g}")
 
     def say(self, name: str) -> str:

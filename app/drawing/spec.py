@@ -1,7 +1,7 @@
 """What a figure is: pure functions from a scene to arrays and sentences, and a view that draws them."""
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from .scene import Scene
 
 # Names of data sources to some of their columns, and of text slots ("caption", "bend") to sentences.
 Frame = dict[str, Any]
+Batch = Callable[[Scene, Sequence[float]], Iterator[Frame]]
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,23 @@ class Part:
     A part is computed again only when one of its keys changes, and an offline file tabulates it over just
     those keys. One that follows "pauses" must give equally many rows for each drawn position, each from
     that position's pause alone, so that the offline file can put together any mix of pauses.
+
+    Attributes:
+        batch: A key, and a function that gives the frames for many of its values at once.
     """
 
     compute: Callable[[Scene], Frame]
     follows: tuple[str, ...]
+    batch: tuple[str, Batch] | None = None
 
 
 def follows(*keys: str) -> Callable[[Callable[[Scene], Frame]], Part]:
     return lambda compute: Part(compute, keys)
+
+
+def follows_in_batches(*keys: str, over: str) -> Callable[[Batch], Part]:
+    """For a part that an offline file needs thousands of times. ``over`` is "tau" or "latency"."""
+    return lambda frames: Part(lambda scene: next(frames(scene, [scene.number(over)])), keys, (over, frames))
 
 
 @dataclass(frozen=True)

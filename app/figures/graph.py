@@ -1,6 +1,7 @@
 """Figures 1 and 3: the graph, and one word's heat on it."""
 
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from bokeh import models as bk
@@ -20,7 +21,7 @@ from ..drawing.graph_layout import (
     node_columns,
 )
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num, percent
 
 
@@ -109,26 +110,24 @@ def _heat_places(scene: Scene) -> Frame:
     return {"nodes": node_columns(scene), "bars": bars, "gauge": {"label": [scene.t("fig3.entropy")]}}
 
 
-@follows("rho", "tau", "word")
-def _heat(scene: Scene) -> Frame:
-    heat = scene.diffusion.heat([scene["word"]], scene.tau)[0]
-    sums, entropy = scene.marks.sums(heat), float(tl.entropy(heat))
-    category = scene.hierarchy.group_ids(1) == scene.hierarchy.group_ids(1)[scene.word_index]
-    caption = scene.t(
-        "fig3.caption",
-        tau=num(scene.tau),
-        word=scene.say(scene["word"]),
-        own=percent(heat[scene.word_index] / heat.sum()),
-        near=percent((heat[category].sum() - heat[scene.word_index]) / heat.sum()),
-        entropy=f"{entropy:.2f}",
-        most=f"{math.log2(len(heat)):.2f}",
-    )
-    return {
-        "nodes": {"heat": sums, "size": (56 if len(sums) > 24 else 84) * np.sqrt(sums)},
-        "bars": {"heat": scene.marks.slots(heat, scene.word_index)},
-        "gauge": {"entropy": [entropy]},
-        "caption": scene.t.sentences(caption, scene.collapse_note("fig3.collapsed")),
-    }
+@follows_in_batches("rho", "tau", "word", over="tau")
+def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
+    t, word, categories = scene.t, scene.word_index, scene.hierarchy.group_ids(1)
+    heats = scene.diffusion.heat([scene["word"]] * len(taus), taus)
+    sums, bars, totals = scene.marks.sums(heats), scene.marks.slots(heats, word), heats.sum(axis=1)
+    sizes, entropies = (56 if len(scene.marks) > 24 else 84) * np.sqrt(sums), tl.entropy(heats)[:, None]
+    own = (heats[:, word] / totals).tolist()
+    near = ((heats[:, categories == categories[word]].sum(axis=1) - heats[:, word]) / totals).tolist()
+    fixed = {"word": scene.say(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
+    note = scene.collapse_note("fig3.collapsed")
+    for k, tau in enumerate(taus):
+        shares = {"own": percent(own[k]), "near": percent(near[k]), "entropy": f"{entropies[k, 0]:.2f}"}
+        yield {
+            "nodes": {"heat": sums[k], "size": sizes[k]},
+            "bars": {"heat": bars[k]},
+            "gauge": {"entropy": entropies[k]},
+            "caption": t.sentences(t("fig3.caption", tau=num(tau), **shares, **fixed), note),
+        }
 
 
 def _view_heat(board: Board) -> None:

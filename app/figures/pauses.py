@@ -1,6 +1,7 @@
 """Figure 9: a recall as a timeline, and what one pause does to one word's embedding."""
 
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from bokeh import models as bk
@@ -11,7 +12,7 @@ from trajlift_core.defaults import CAP
 from ..drawing.chart import Board, solid
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num
 
 # The three columns of bars share one x axis: where each one's zero is, and how Δz is magnified and cut.
@@ -63,37 +64,31 @@ def _cursor(scene: Scene) -> Frame:
     return {"cursor": {"y": [scene["position"] - 1 - scene.window[0]]}}
 
 
-@follows("rho", "r", "p90", "position", "latency", "scale")
-def _embeddings(scene: Scene) -> Frame:
+@follows_in_batches("rho", "r", "p90", "position", "latency", "scale", over="latency")
+def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     t, s, word = scene.t, scene.scale_names.index(scene["scale"]), scene.hierarchy.index(scene.current)
-    tau, stretched = scene.scale_times[s], scene.lift.times(scene["latency"])[s]
-    heats = scene.diffusion.heat([scene.current] * 2, [tau, stretched])
-    change = scene.diffusion.change([scene.current], tau, stretched)
-    base, modulated, residual = scene.marks.slots(np.vstack([heats, change]), word)
-    caption = t(
-        "fig9.unknown" if math.isnan(scene["latency"]) else "fig9.caption",
-        pause=scene.pause_text,
-        word=scene.say(scene.current),
-        scale=scene.scale_label(s),
-        tau=num(tau),
-        stretched=num(stretched),
-        size=num(float(np.linalg.norm(change))),
-    )
-    return {
-        "bars": {
-            "z": base,
-            "z_mod": modulated,
-            "dz": residual,
-            "z_mod_end": _MODULATED + modulated,
-            "dz_end": _RESIDUAL + _MAGNIFY * residual.clip(-_REACH, _REACH),
-        },
-        "cut": {
-            "x": _RESIDUAL + _MAGNIFY * _REACH * np.sign(residual[abs(residual) > _REACH]),
-            "y": np.flatnonzero(abs(residual) > _REACH),
-        },
-        "heads": {"text": [f"τ = {num(tau)}", f"τ̃ = {num(stretched)}", ""]},
-        "caption": t.sentences(sequence_note(scene), caption, scene.collapse_note("fig3.collapsed")),
-    }
+    tau, times, words = scene.scale_times[s], scene.lift.times(pauses)[:, s], [scene.current] * len(pauses)
+    heats = scene.marks.slots(scene.diffusion.heat([scene.current, *words], [tau, *times]), word)
+    changes = scene.diffusion.change(words, tau, times)
+    sizes, residuals = np.linalg.norm(changes, axis=1).tolist(), scene.marks.slots(changes, word)
+    ends, cut = _RESIDUAL + _MAGNIFY * residuals.clip(-_REACH, _REACH), abs(residuals) > _REACH
+    fixed = {"word": scene.say(scene.current), "scale": scene.scale_label(s), "tau": num(tau)}
+    before, after = sequence_note(scene), scene.collapse_note("fig3.collapsed")
+    for k, (pause, stretched) in enumerate(zip(pauses, map(num, times.tolist()), strict=True)):
+        told = {"pause": scene.pause_text(pause), "stretched": stretched, "size": num(sizes[k])}
+        caption = t("fig9.unknown" if math.isnan(pause) else "fig9.caption", **told, **fixed)
+        yield {
+            "bars": {
+                "z": heats[0],
+                "z_mod": heats[1 + k],
+                "dz": residuals[k],
+                "z_mod_end": _MODULATED + heats[1 + k],
+                "dz_end": ends[k],
+            },
+            "cut": {"x": ends[k][cut[k]], "y": cut[k].nonzero()[0]},
+            "heads": {"text": [f"τ = {fixed['tau']}", f"τ̃ = {stretched}", ""]},
+            "caption": t.sentences(before, caption, after),
+        }
 
 
 def _view(board: Board) -> None:

@@ -1,6 +1,7 @@
 """Figures 10 and 12: how large the residual is, and in which bands it lies."""
 
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from bokeh import models as bk
@@ -10,7 +11,7 @@ from trajlift_core.fusion import layer_norm
 
 from ..drawing.chart import Board
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num, percent
 
 _PAUSES = np.concatenate([np.arange(0, 2, 0.125), np.arange(2, CAP + 0.1, 0.5)])
@@ -79,17 +80,18 @@ def _estimates(scene: Scene) -> Frame:
     }
 
 
-@follows("rho", "r", "p90", "position", "latency")
-def _current_size(scene: Scene) -> Frame:
-    t, sizes = scene.t, np.linalg.norm(residuals(scene, scene["latency"])[0], axis=-1)
-    x = float(np.minimum(scene["latency"], CAP))
-    listed = t.listing(f"{name} {size:.3f}" for name, size in zip(scene.scale_labels, sizes, strict=True))
-    dots = {"x": [x] * len(sizes), "pause": [scene["latency"]] * len(sizes), "norm": sizes}
-    return {
-        "now": {"x": [] if math.isnan(x) else [x]},
-        "points": dots | {"label": scene.scale_labels, "colour": scene.scale_colours},
-        "caption": t("fig10.caption", word=scene.say(scene.current), pause=scene.pause_text, sizes=listed),
-    }
+@follows_in_batches("rho", "r", "p90", "position", "latency", over="latency")
+def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
+    t, word = scene.t, scene.say(scene.current)
+    fixed = {"label": scene.scale_labels, "colour": scene.scale_colours}
+    for pause, sizes in zip(pauses, np.linalg.norm(residuals(scene, pauses), axis=-1).tolist(), strict=True):
+        x = CAP if pause > CAP else pause
+        listed = t.listing(f"{name} {size:.3f}" for name, size in zip(fixed["label"], sizes, strict=True))
+        yield {
+            "now": {"x": [] if math.isnan(x) else [x]},
+            "points": {"x": [x] * len(sizes), "pause": [pause] * len(sizes), "norm": sizes, **fixed},
+            "caption": t("fig10.caption", word=word, pause=scene.pause_text(pause), sizes=listed),
+        }
 
 
 def _view_sizes(board: Board) -> None:
@@ -112,42 +114,39 @@ def _view_sizes(board: Board) -> None:
     )
 
 
-def energy_shares(scene: Scene) -> np.ndarray:
-    """The share of ‖Δz‖² in each level, shaped (scales, levels). A residual of zero has shares of zero."""
-    energy = scene.diffusion.band_energy(residuals(scene, scene["latency"])[0])[:, :-1]
-    return np.nan_to_num(_ratio(energy, energy.sum(axis=1, keepdims=True)))
+def energy_shares(scene: Scene, pauses: Sequence[float]) -> np.ndarray:
+    """The share of ‖Δz‖² in each level, shaped (pauses, scales, levels). A residual of zero has zeros."""
+    energy = scene.diffusion.band_energy(residuals(scene, pauses))[..., :-1]
+    return np.nan_to_num(_ratio(energy, energy.sum(axis=-1, keepdims=True)))
 
 
-@follows("rho", "r", "p90", "position", "latency")
-def _shares(scene: Scene) -> Frame:
-    t, levels = scene.t, [band.level for band in scene.diffusion.bands]
-    shares = energy_shares(scene)[:, levels]
-    ends, names = shares.cumsum(axis=1), [scene.level_label(level) for level in levels]
-    largest = [
-        t("fig12.largest", scale=scale, share=percent(row.max()), level=names[row.argmax()])
-        for scale, row in zip(scene.scale_labels, shares, strict=True)
-        if row.any()
-    ]
-    if not largest:
-        caption = t("fig12.zero")
-    else:
-        caption = t(
-            "fig12.caption", word=scene.say(scene.current), pause=scene.pause_text, largest=t.listing(largest)
-        )
-    return {
-        "shares": {
-            "y": np.repeat(np.arange(len(shares)), len(levels)),
-            "left": (ends - shares).ravel(),
-            "right": ends.ravel(),
-            "x": (ends - shares / 2).ravel(),
-            "share": shares.ravel(),
-            "text": [percent(share) if share > 0.11 else "" for share in shares.ravel()],
-            "label": [f"{scale}: {name}" for scale in scene.scale_labels for name in names],
-            "colour": [scene.palette.scale(level) for level in levels] * len(shares),
-        },
-        "empty": {"text": [] if largest else [t("fig12.empty")]},
-        "caption": t.sentences(caption, t("fig12.flat") * (scene["rho"] == 1)),
+@follows_in_batches("rho", "r", "p90", "position", "latency", over="latency")
+def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
+    t, levels, scales = scene.t, [band.level for band in scene.diffusion.bands], scene.scale_labels
+    every, names = energy_shares(scene, pauses)[..., levels], [scene.level_label(level) for level in levels]
+    widths, rights = (x.reshape(len(pauses), -1) for x in (every, every.cumsum(axis=-1)))
+    lefts, middles, word = rights - widths, rights - widths / 2, scene.say(scene.current)
+    fixed = {
+        "y": np.repeat(np.arange(len(scales)), len(levels)),
+        "label": [f"{scale}: {name}" for scale in scales for name in names],
+        "colour": [scene.palette.scale(level) for level in levels] * len(scales),
     }
+    for k, (pause, shares) in enumerate(zip(pauses, every.tolist(), strict=True)):
+        largest = [
+            t("fig12.largest", scale=scale, share=percent(max(row)), level=names[row.index(max(row))])
+            for scale, row in zip(scales, shares, strict=True)
+            if any(row)
+        ]
+        caption = t("fig12.caption", word=word, pause=scene.pause_text(pause), largest=t.listing(largest))
+        texts = [percent(share) if share > 0.11 else "" for row in shares for share in row]
+        moving = {"left": lefts[k], "right": rights[k], "x": middles[k], "share": widths[k], "text": texts}
+        yield {
+            "shares": fixed | moving,
+            "empty": {"text": [] if largest else [t("fig12.empty")]},
+            "caption": t.sentences(
+                caption if largest else t("fig12.zero"), t("fig12.flat") * (scene["rho"] == 1)
+            ),
+        }
 
 
 def _view_shares(board: Board) -> None:

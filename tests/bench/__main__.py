@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-GROUPS = ("core", "files", "page", "designs", "classroom", "classifier", "vectors")
+GROUPS = ("core", "files", "page", "designs", "export", "classroom", "crowd", "classifier", "vectors")
 
 
 def main(names):

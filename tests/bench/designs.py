@@ -43,11 +43,18 @@ def measure(browser, servers):
     return {what: {name: np.median(x[1:]) for name, x in by.items()} for what, by in found.items()}
 
 
+@contextlib.contextmanager
+def release():
+    """A folder with the last release in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield folder
+
+
 def run():
     with contextlib.ExitStack() as stack:
-        old = stack.enter_context(tempfile.TemporaryDirectory())
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
-        subprocess.run(["tar", "-x", "-C", old], input=archive.stdout, check=True)
+        old = stack.enter_context(release())
         designs = {
             "ours": panel_serve(),
             "release": panel_serve(f"{old}/app"),
@@ -61,9 +68,9 @@ def run():
         assert path, NO_CHROMIUM
         medians = measure(playwright.chromium.launch(executable_path=path, args=QUIET), servers)
     for what, times in medians.items():
-        ours, release = times.pop("ours"), times.pop("release")
+        ours, last = times.pop("ours"), times.pop("release")
         yield Row(
-            f"{what}: ours / release", ours / release, "x", at_most=1, detail=f"{ours:.1f} / {release:.1f} ms"
+            f"{what}: ours / release", ours / last, "x", at_most=1, detail=f"{ours:.1f} / {last:.1f} ms"
         )
         for name, other in times.items():
             yield Row(f"{what}: {name} / ours", other / ours, "x", detail=f"{other:.1f} ms")

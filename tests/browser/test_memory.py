@@ -1,12 +1,13 @@
 """The page remembers: answers, typed text, its place in history, and all it holds when the line drops."""
 
+import sys
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 
 from tests.browser.reference import close
-from tests.driver import QUIET, Reader, find_chromium, panel_serve
+from tests.driver import QUIET, Reader, find_chromium, panel_serve, running
 from tests.oracle import Dense
 
 TREE = {"pets": ["cat", "dog"], "fruit": ["fig", "plum"]}
@@ -116,19 +117,42 @@ def test_a_dropped_line_is_opened_again(reader, server, how):
     assert "“plum”" in page.caption(3) and len(lines) == 2 and not page.page.is_visible("#lost")
 
 
-def test_a_page_from_the_back_forward_cache_is_live(playwright_driver, server):
+# Chromium keeps no page that has used a websocket and is marked no-store, as Bokeh's are. Other browsers may.
+CACHEABLE = """
+import sys, panel as pn, tornado.web, trajlift_app as ta
+class Cacheable(tornado.web.OutputTransform):
+    def transform_first_chunk(self, status, headers, chunk, finishing):
+        headers["Cache-Control"] = "private"
+        return status, headers, chunk
+pn.serve({"app": ta.explainer}, port=int(sys.argv[1]), address="localhost", show=False, transforms=[Cacheable])
+"""
+
+
+def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
     browser = playwright_driver.chromium.launch(
         executable_path=find_chromium(playwright_driver),
         args=QUIET,
         ignore_default_args=["--disable-back-forward-cache"],
     )
-    page = Reader(browser.new_page()).open(server.url).upload("hierarchy", WORDS)
-    page.query()
-    page.page.evaluate("addEventListener('pageshow', (event) => (window.restored = event.persisted))")
-    page.page.goto(server.url.removesuffix("app") + "static/js/bokeh.min.js")
-    page.page.go_back(wait_until="commit")
-    page.page.wait_for_function("window.restored")
-    assert "“plum”" in page.choose("bar-word", "plum").caption(3)
+    with running([sys.executable, "-c", CACHEABLE, "{port}"]) as server:
+        page = Reader(browser.new_page()).open(server.url).upload("hierarchy", WORDS)
+        page.query()
+        page.page.evaluate("addEventListener('pageshow', (event) => (window.restored = event.persisted))")
+        devtools = page.page.context.new_cdp_session(page.page)  # Playwright loses track of a restored page
+
+        def run(script):
+            return devtools.send("Runtime.evaluate", {"expression": script})["result"].get("value")
+
+        def soon(script):
+            return any(run(script) or page.page.wait_for_timeout(100) for _ in range(600))
+
+        page.page.goto(server.url.removesuffix("app") + "static/js/bokeh.min.js")
+        run("history.back()")
+        assert soon("window.restored")
+        run("""var word = document.getElementById("bar-word");
+               word.value = "plum";
+               word.dispatchEvent(new Event("change", {bubbles: true}));""")
+        assert soon("document.querySelector('#figure-3 figcaption').textContent.includes('“plum”')")
     browser.close()
 
 

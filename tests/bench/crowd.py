@@ -1,0 +1,69 @@
+"""100 visitors each move a slider twice a second: first alone, then beside six exports and thirty trainees.
+
+They speak the page's protocol, as in classroom.py. Each export has its own settings, so none is shared.
+"""
+
+import asyncio
+import time
+
+import numpy as np
+
+from tests.bench.report import Row
+from tests.driver import panel_serve
+from tests.line import Line
+
+VISITORS, EXPORTS, TRAINEES, QUIET_SECONDS, WATCH = 100, 6, 30, 20, 0.25
+
+
+async def slide(line, rng, latencies):
+    await asyncio.sleep(rng.uniform(0, 0.5))
+    while True:
+        start, (key, value) = time.monotonic(), (str(rng.choice(["rho", "tau"])), f"{rng.uniform(1, 99):.9g}")
+        reply = await line.ask(set=[[key, value]], want=[3, 4])
+        assert reply["values"][key] == value
+        latencies.append(time.monotonic() - start)
+        await asyncio.sleep(max(0, start + rng.uniform(0.25, 0.75) - time.monotonic()))
+
+
+async def export(line, number):
+    reply = await line.ask(set=[["rho", str(20 + number)]], action={"name": "export."})
+    while "file" not in reply:
+        await asyncio.sleep(WATCH)
+        reply = await line.ask()
+
+
+async def train(line, delay):
+    await asyncio.sleep(delay)
+    await line.ask(set=[["page", "vectors"]])
+    for number in (21, 22):
+        reply = await line.ask(mount=[number], want=[number])
+    while reply["watch"]:
+        await asyncio.sleep(WATCH)
+        reply = await line.ask(want=[21, 22])
+
+
+async def crowd(url):
+    lines, latencies = [await Line().open(url) for _ in range(VISITORS + EXPORTS + TRAINEES)], []
+    for line in lines[:VISITORS]:
+        await line.ask(mount=[3, 4], want=[3, 4])
+    sliding = [
+        asyncio.create_task(slide(lines[k], np.random.default_rng(k), latencies)) for k in range(VISITORS)
+    ]
+    await asyncio.sleep(QUIET_SECONDS)
+    count, start = len(latencies), time.monotonic()
+    heavy = [export(line, k) for k, line in enumerate(lines[VISITORS:][:EXPORTS])]
+    heavy += [train(line, 0.1 * k) for k, line in enumerate(lines[-TRAINEES:])]
+    errors = [error for error in await asyncio.gather(*heavy, return_exceptions=True) if error]
+    errors += [task.exception() for task in sliding if not task.cancel()]
+    return latencies[:count], latencies[count:], time.monotonic() - start, errors
+
+
+def run():
+    with panel_serve() as server:
+        quiet, busy, seconds, errors = asyncio.run(crowd(server.url))
+        failures = len(errors) + server.log().count("Traceback")
+    yield Row("100 visitors: errors", failures, "", at_most=0, detail=repr(errors[0]) if errors else "")
+    before, during = (1e3 * np.percentile(one, 95) for one in (quiet, busy))
+    detail = f"{during:.0f} ms / {before:.0f} ms; {len(busy):,} and {len(quiet):,} moves"
+    yield Row("100 visitors: p95 beside heavy work / alone", during / before, "x", at_most=3, detail=detail)
+    yield Row("100 visitors: until the heavy work was done", seconds, "s")
