@@ -2,6 +2,7 @@
 
 import base64
 import json
+import threading
 from collections.abc import Hashable
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,6 +17,7 @@ from ..drawing.spec import FigureSpec, Frame
 from ..state import Dataset
 
 _PICK = "window.dispatchEvent(new CustomEvent('trajlift-pick', {detail: cb_data.source}))"
+_DRAWING = threading.Lock()
 _MOST_DRAWINGS = 200  # for each data set
 _DRAWINGS: WeakKeyDictionary[Dataset, dict[Hashable, str]] = WeakKeyDictionary()
 
@@ -40,9 +42,10 @@ def drawing(figure: FigureSpec, scene: Scene) -> str:
     """The figure's Bokeh document as JSON. It holds no live data, so all who see the same list share it."""
     key, cache = figure.view_key(scene), _DRAWINGS.setdefault(scene.dataset, {})
     if (found := cache.get(key)) is None:
-        if len(cache) >= _MOST_DRAWINGS:
-            cache.clear()
-        found = cache[key] = _draw(figure, scene)
+        with _DRAWING:  # of a class that asks at once, one draws
+            if len(cache) >= _MOST_DRAWINGS:
+                cache.clear()
+            found = cache[key] = cache.get(key) or _draw(figure, scene)
     return found
 
 

@@ -6,6 +6,7 @@ import itertools
 import json
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -118,8 +119,8 @@ class _Pool(dict[Hashable, int]):
             )
         return self.setdefault(cell, len(self))
 
-    def encoded(self) -> list[Any]:
-        return [encoding.encode_column(np.frombuffer(c, "<f8")) if isinstance(c, bytes) else c for c in self]
+    def encoded(self) -> Iterator[Any]:
+        return (encoding.encode_column(np.frombuffer(c, "<f8")) if isinstance(c, bytes) else c for c in self)
 
 
 def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callable[[float], None]) -> bytes:
@@ -150,9 +151,11 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         scales[to_text(rho)] = {
             name: f"{tau:.6g}" for name, tau in zip(scene.scale_names, times, strict=True)
         }
-    packed = json.dumps(
-        {"figures": tables, "pool": pool.encoded()}, separators=(",", ":"), ensure_ascii=False
-    )
+    dumps, cells, runs = partial(json.dumps, separators=(",", ":"), ensure_ascii=False), pool.encoded(), []
+    while run := [*itertools.islice(cells, 500)]:  # in one call, it would hold up every other thread
+        runs.append(dumps(run)[1:-1])
+        advance(0.95)
+    packed = f'{{"figures":{dumps(tables)},"pool":[{",".join(runs)}]}}'
     page = Page(scene, figures, grid)
     boot = {
         "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}

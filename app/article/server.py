@@ -6,8 +6,10 @@ would make each visitor load panel.js first; docs/performance.md has what that c
 
 import asyncio
 import contextlib
+import gc
 import json
 import logging
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +41,7 @@ _TEMPLATE = jinja2.Template(
     '<div id="{{ root.elementid }}"></div>{% endfor %}{% endfor %}{{ plot_script }}</div>{{ foot }}'
 )
 _FEW_CATEGORIES = 64
+_SWITCH_INTERVAL = 1e-4  # seconds
 _LOADS = ThreadPoolExecutor(2, "trajlift-load")  # so that files being read leave threads for clicks
 
 
@@ -82,11 +85,10 @@ class Session:
         with self._guard():
             if self._nagling:
                 send_at_once(self._document)
-                self._nagling = False
+                self._nagling, HEAVY.loop = False, asyncio.get_running_loop()
             request = dict(json.loads(text))
             if self._is_quick(request):
-                with HEAVY.resting():
-                    self._send(self._answer(request))
+                self._send(self._answer(request))
                 return
             pool = _LOADS if request.get("action") and is_load(request["action"]) else None
 
@@ -137,8 +139,11 @@ class Session:
 
 
 def warm_up() -> None:
-    """Draw the default page once, so that the first visitor waits no longer than the rest."""
+    """Draw the default page once, for the first visitor, and tune Python for serving."""
     Visitor(state := State()).document("", bokeh_url="unused")
     for figure in FIGURES.values():
         if figure.page == "explainer" and figure.eager and figure.shown(scene := Scene.of(state)):
             encoding.drawing(figure, scene)
+    gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile
+    # A request lets go of the interpreter dozens of times, and by default waits 5 ms each time for a job.
+    sys.setswitchinterval(_SWITCH_INTERVAL)

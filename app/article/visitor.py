@@ -13,6 +13,7 @@ from ..figures import FIGURES
 from ..state import UPLOAD, State, link
 from ..text import text_for, tidy
 from ..workbench.desk import Desk
+from ..workbench.jobs import HEAVY
 from ..workbench.outcome import Outcome
 from .actions import act
 from .screen import Screen, layout_of
@@ -125,5 +126,5 @@ class Visitor:
             "shown": {"tau": tidy(float(f"{scene.tau:.6g}"))},
             "query": query,
             "private": link.to_query(self.state, private=True) if self.state.list == UPLOAD else query,
-            "watch": self._training or bool(self.desk.tasks.jobs),
+            "watch": HEAVY.next_look() if self._training or self.desk.tasks.jobs else 0,
         }

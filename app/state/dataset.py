@@ -44,7 +44,7 @@ class Dataset:
         self.hierarchy, self.key, self.own_recalls, self.classifier = hierarchy, key, recalls, classifier
         self.words_key = next((name for name in BUILT_IN if examples.hierarchy(name) == hierarchy), None)
         self.participant, self._rho = participant, rho
-        self.diffusion = lru_cache(maxsize=64 if len(hierarchy) <= 40 else 4)(
+        self.diffusion = lru_cache(maxsize=256 if len(hierarchy) <= 40 else 4)(
             lambda rho: tl.Diffusion(hierarchy, rho=rho)
         )
         self.fitting_range = lru_cache(maxsize=128)(

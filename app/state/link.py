@@ -43,17 +43,17 @@ def open_strictly(state: Store, query: str) -> None:
 
 def texts(state: Store) -> dict[str, str]:
     """Each value as the text that a control or a link holds."""
-    keys = state.declared().items()
-    return {name: key.text(getattr(state, name), state) for name, key in keys if name not in DATA_KEYS}
+    keys, values = state.declared().items(), state.values()
+    return {name: key.text(values[name], state) for name, key in keys if name not in DATA_KEYS}
 
 
 def to_query(state: Store, *, private: bool = False, only: Collection[str] | None = None) -> str:
     """The keys that are not at their defaults. Unless ``private``, it says nothing about uploaded data."""
-    hiding, pairs = state.list == UPLOAD and not private, []
+    hiding, values, pairs = state.list == UPLOAD and not private, state.values(), []
     for name, key in state.declared().items():
         if name in DATA_KEYS or (hiding and key.private) or (only is not None and name not in only):
             continue
-        value = getattr(state, name)
+        value = values[name]
         if (key.always_linked or key.differs(value, state)) and (text := key.text(value, state)):
             pairs.append((name, text))
     return urlencode(pairs, safe=",:")

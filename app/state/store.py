@@ -35,6 +35,7 @@ class Store(param.Parameterized):
 
     def __init__(self) -> None:
         super().__init__()
+        self._values = {name: getattr(self, name) for name in self.declared()}  # much quicker to read
         self._chosen: set[str] = set()  # the keys that were assigned, as against left at their defaults
         self._references: dict[str, tuple[Any, list[Any]]] = {}
 
@@ -57,7 +58,7 @@ class Store(param.Parameterized):
             raise refusal(name, value, InputError("There is no such setting.").message)
 
     def values(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.declared()}
+        return dict(self._values)
 
     def batch(self) -> contextlib.AbstractContextManager[None]:
         """Tell watchers of all the changes inside at once."""
@@ -76,6 +77,8 @@ class Store(param.Parameterized):
 
     def _put(self, name: str, value: Any) -> None:
         """Store a value that is known to be good."""
+        if name in self._values:
+            self._values[name] = value
         super().__setattr__(name, value)
 
     def _settle(self, *names: str) -> None:

@@ -1,13 +1,13 @@
 """Heavy work, such as training and exports, in a bounded queue of its own.
 
-Python runs one thread at a time, so a job reports often, and rests there while a visitor is being answered.
+Python runs one thread at a time, so a job reports often, and waits there while the server is busy.
 """
 
-import contextlib
+import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from concurrent import futures
 from typing import Any
 from weakref import WeakSet
@@ -16,7 +16,8 @@ from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
 
 WORKERS, MOST_WAITING, _MOST_SHARED = 2, 60, 16
-_REST, _LONGEST_REST = 0.002, 0.05  # seconds
+_TURN, _LULL, _LONGEST_WAIT = 0.003, 0.002, 0.05  # seconds
+_SOONEST_LOOK = 250  # milliseconds
 
 
 class _Stopped(Exception):
@@ -35,6 +36,7 @@ class Job:
         self.result: Any = None
         self.error: Message | None = None
         self.holders, self.stopped, self._queue = 0, False, queue
+        self._turn_ends = 0.0
         self._future = queue.pool.submit(self._run, work)
 
     @property
@@ -58,9 +60,9 @@ class Job:
     def advance(self, share: float | None = None) -> None:
         """For the work to call every millisecond or so. It does not return if the job was stopped."""
         self.progress = self.progress if share is None else share
-        deadline = time.monotonic() + _LONGEST_REST
-        while time.monotonic() < min(deadline, self._queue.busy_until):
-            time.sleep(_REST)
+        if time.monotonic() > self._turn_ends:
+            self._queue.wait_for_lull()
+            self._turn_ends = time.monotonic() + _TURN
         if self.stopped:
             raise _Stopped
 
@@ -79,7 +81,7 @@ class Job:
 class Queue:
     def __init__(self) -> None:
         self.pool, self.lock = futures.ThreadPoolExecutor(WORKERS, "trajlift-job"), threading.Lock()
-        self.busy_until = 0.0
+        self.loop: asyncio.AbstractEventLoop | None = None  # the server's, to which jobs give way
         self._open: WeakSet[Job] = WeakSet()
         self._shared: dict[Hashable, Job] = {}  # the least recently asked for first
 
@@ -98,14 +100,19 @@ class Queue:
             job.holders += 1
             return job
 
-    @contextlib.contextmanager
-    def resting(self) -> Iterator[None]:
-        """Jobs rest while this is open, and a moment longer, for the reply to leave."""
-        self.busy_until = time.monotonic() + _LONGEST_REST
-        try:
-            yield
-        finally:
-            self.busy_until = time.monotonic() + _REST
+    def next_look(self) -> int:
+        """Milliseconds until a page should ask about its job again. The more that wait, the less often."""
+        with self.lock:
+            watchers = sum(job.holders for job in self._open if job.running)
+        return _SOONEST_LOOK * min(max(1, watchers // 3), 12)
+
+    def wait_for_lull(self) -> None:
+        """Until the server's loop answers at once, which shows that no request is waiting there."""
+        deadline = time.monotonic() + _LONGEST_WAIT
+        while self.loop and self.loop.is_running() and (asked := time.monotonic()) < deadline:
+            self.loop.call_soon_threadsafe((answered := threading.Event()).set)
+            if answered.wait(deadline - asked) and time.monotonic() - asked < _LULL:
+                return
 
 
 HEAVY = Queue()

@@ -1,7 +1,7 @@
 // The request loop. One request is in flight at a time, and it asks only for the figures on screen.
 // The others catch up when they scroll into view, or one by one when nothing is moving.
 
-const QUIET = 300, POLL = 80, WATCH = 250; // milliseconds
+const QUIET = 300, POLL = 80; // milliseconds
 const boot = JSON.parse(byId("boot").textContent);
 const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
 class LostLine extends Error {}
@@ -50,7 +50,7 @@ function wanted(changing) {
 }
 
 async function pump() {
-  const watching = page.watch && performance.now() - page.answered > WATCH;
+  const watching = page.watch && performance.now() - page.answered > page.watch;
   const changing = page.changes.length > 0 || page.actions.length > 0 || page.moved || watching;
   const { figures, more } = wanted(changing);
   const behind = [...page.figures.values()].some((f) => f.visible !== false && (f.version < page.version || !f.mounted));

@@ -7,18 +7,24 @@ import asyncio
 import time
 
 import numpy as np
+from trajlift_app import State
+from trajlift_app.drawing.controls import describe
+from trajlift_app.drawing.scene import Scene
+from trajlift_app.text import tidy
 
 from tests.bench.report import Row
 from tests.driver import panel_serve
 from tests.line import Line
 
-VISITORS, EXPORTS, TRAINEES, QUIET_SECONDS, WATCH = 100, 6, 30, 20, 0.25
+VISITORS, EXPORTS, TRAINEES, QUIET_SECONDS = 100, 6, 30, 20
+STOPS = {key: [*map(tidy, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
 
 
-async def slide(line, rng, latencies):
+async def slide(line, rng, latencies, done):
     await asyncio.sleep(rng.uniform(0, 0.5))
-    while True:
-        start, (key, value) = time.monotonic(), (str(rng.choice(["rho", "tau"])), f"{rng.uniform(1, 99):.9g}")
+    while not done.is_set():
+        start, key = time.monotonic(), ("rho", "tau")[rng.integers(2)]
+        value = STOPS[key][rng.integers(len(STOPS[key]))]
         reply = await line.ask(set=[[key, value]], want=[3, 4])
         assert reply["values"][key] == value
         latencies.append(time.monotonic() - start)
@@ -28,7 +34,7 @@ async def slide(line, rng, latencies):
 async def export(line, number):
     reply = await line.ask(set=[["rho", str(20 + number)]], action={"name": "export."})
     while "file" not in reply:
-        await asyncio.sleep(WATCH)
+        await asyncio.sleep(reply["watch"] / 1e3)
         reply = await line.ask()
 
 
@@ -38,7 +44,7 @@ async def train(line, delay):
     for number in (21, 22):
         reply = await line.ask(mount=[number], want=[number])
     while reply["watch"]:
-        await asyncio.sleep(WATCH)
+        await asyncio.sleep(reply["watch"] / 1e3)
         reply = await line.ask(want=[21, 22])
 
 
@@ -46,15 +52,18 @@ async def crowd(url):
     lines, latencies = [await Line().open(url) for _ in range(VISITORS + EXPORTS + TRAINEES)], []
     for line in lines[:VISITORS]:
         await line.ask(mount=[3, 4], want=[3, 4])
+    done = asyncio.Event()
     sliding = [
-        asyncio.create_task(slide(lines[k], np.random.default_rng(k), latencies)) for k in range(VISITORS)
+        asyncio.create_task(slide(lines[k], np.random.default_rng(k), latencies, done))
+        for k in range(VISITORS)
     ]
     await asyncio.sleep(QUIET_SECONDS)
     count, start = len(latencies), time.monotonic()
     heavy = [export(line, k) for k, line in enumerate(lines[VISITORS:][:EXPORTS])]
     heavy += [train(line, 0.1 * k) for k, line in enumerate(lines[-TRAINEES:])]
     errors = [error for error in await asyncio.gather(*heavy, return_exceptions=True) if error]
-    errors += [task.exception() for task in sliding if not task.cancel()]
+    done.set()
+    errors += [error for error in await asyncio.gather(*sliding, return_exceptions=True) if error]
     return latencies[:count], latencies[count:], time.monotonic() - start, errors
 
 

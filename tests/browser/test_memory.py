@@ -117,14 +117,15 @@ def test_a_dropped_line_is_opened_again(reader, server, how):
     assert "“plum”" in page.caption(3) and len(lines) == 2 and not page.page.is_visible("#lost")
 
 
-# Chromium keeps no page that has used a websocket and is marked no-store, as Bokeh's are. Other browsers may.
+# Chromium keeps no page that has used a websocket and is marked no-store, as Bokeh's are.
 CACHEABLE = """
 import sys, panel as pn, tornado.web, trajlift_app as ta
 class Cacheable(tornado.web.OutputTransform):
     def transform_first_chunk(self, status, headers, chunk, finishing):
         headers["Cache-Control"] = "private"
         return status, headers, chunk
-pn.serve({"app": ta.explainer}, port=int(sys.argv[1]), address="localhost", show=False, transforms=[Cacheable])
+apps = {"app": ta.explainer}
+pn.serve(apps, port=int(sys.argv[1]), address="localhost", show=False, transforms=[Cacheable])
 """
 
 
