@@ -65,11 +65,11 @@ class Client:
         return " ".join(note["text"] for note in self.reply["notes"])
 
     def download(self, name, value=""):
-        self.act(name, value=value)
-        while "file" not in self.reply and self.reply["watch"]:
-            time.sleep(0.02)
-            self.ask()
-        return base64.b64decode(self.reply["file"]["data"]) if "file" in self.reply else None
+        pieces = [self.act(name, value=value).reply.get("file")]
+        while self.visitor.desk.tasks.jobs:
+            time.sleep(0.005)
+            pieces.append(self.ask().reply.get("file"))
+        return b"".join(base64.b64decode(piece["data"]) for piece in pieces if piece)
 
     def reconnected(self):
         """Another session, to which this page has sent all that it holds."""

@@ -166,4 +166,5 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         "scales": scales,
         "packed": base64.b64encode(gzip.compress(packed.encode(), 6, mtime=0)).decode(),
     }
+    advance(0.99)
     return page.document(read("js/transport-offline.js"), boot).encode()

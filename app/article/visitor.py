@@ -68,8 +68,9 @@ class Visitor:
         finished = Outcome() if outcome.file else self.desk.tasks.collect()
         scene = self._catch_up()
         reply = self._status(scene) | {"notes": [*notes, *map(self._note, outcome.notes + finished.notes)]}
-        if file := outcome.file or finished.file:
-            reply["file"] = {"name": file[0], "data": base64.b64encode(file[1]).decode()}
+        if file := (carrier := outcome if outcome.file else finished).file:
+            name, data = file[0], base64.b64encode(file[1]).decode()
+            reply["file"] = {"name": name, "data": data, "start": carrier.start, "more": carrier.more}
         if restoring or self._screen.layout != layout_of(scene):
             screen = self._new_screen(scene)
             reply |= {"page": screen.page(scene).body(), "look": screen.page(scene).look()}
@@ -120,11 +121,11 @@ class Visitor:
         return versions if scene["figure"] else versions | {"lab-words": words, "lab-upload": tables[:2]}
 
     def _status(self, scene: Scene) -> dict[str, Any]:
-        query = link.to_query(self.state)
+        query, tasks = link.to_query(self.state), self.desk.tasks
         return {
             "values": link.texts(self.state),
             "shown": {"tau": tidy(float(f"{scene.tau:.6g}"))},
             "query": query,
             "private": link.to_query(self.state, private=True) if self.state.list == UPLOAD else query,
-            "watch": HEAVY.next_look() if self._training or self.desk.tasks.jobs else 0,
+            "watch": 1 if tasks.sent else HEAVY.next_look() if self._training or tasks.jobs else 0,
         }

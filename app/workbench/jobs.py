@@ -16,7 +16,7 @@ from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
 
 WORKERS, MOST_WAITING, _MOST_SHARED = 2, 60, 16
-_TURN, _LULL, _LONGEST_WAIT = 0.003, 0.002, 0.05  # seconds
+_TURN, _LULL, _LONGEST_WAIT = 0.002, 0.0015, 0.05  # seconds
 _SOONEST_LOOK = 250  # milliseconds
 
 

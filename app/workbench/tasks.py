@@ -9,6 +9,7 @@ from .jobs import HEAVY, Job
 from .outcome import Outcome
 
 _MOST_AT_ONCE = 3
+_PIECE = 250_000  # bytes; a whole export in one reply would hold up every other visitor
 
 
 class Tasks:
@@ -20,6 +21,7 @@ class Tasks:
     def __init__(self) -> None:
         self.jobs: dict[str, Job] = {}
         self.actions: dict[str, Mapping[str, Any]] = {}
+        self.sent: dict[str, int] = {}  # bytes of the finished file that is on its way
 
     def start(
         self, name: str, action: Mapping[str, Any], work: Callable[[Job], bytes], shared_as: Hashable = None
@@ -36,12 +38,18 @@ class Tasks:
     def stop(self, name: str) -> None:
         if job := self.jobs.pop(name, None):
             del self.actions[name]
+            self.sent.pop(name, None)
             job.release()
 
     def collect(self) -> Outcome:
-        """A finished file, or why it failed."""
-        for name, job in self.jobs.items():
-            if not job.running:
-                self.stop(name)
-                return Outcome(notes=[job.error]) if job.error else Outcome(file=(name, job.result))
-        return Outcome()
+        """The next piece of a finished file, or why it failed."""
+        name = next((name for name in (*self.sent, *self.jobs) if not self.jobs[name].running), None)
+        if name is None:
+            return Outcome()
+        job, start = self.jobs[name], self.sent.get(name, 0)
+        self.sent[name] = end = start + _PIECE
+        if job.error or end >= len(job.result):
+            self.stop(name)
+        if job.error:
+            return Outcome(notes=[job.error])
+        return Outcome(file=(name, job.result[start:end]), start=start, more=name in self.sent)

@@ -57,7 +57,7 @@ async function pump() {
   if (changing || behind) document.body.dataset.state = "busy";
   if (page.busy || page.lost) return;
   if (!changing && !behind) document.body.dataset.state = more ? "quiet" : "idle";
-  if (!changing && !figures.length) return more || page.watch ? later(POLL) : undefined;
+  if (!changing && !figures.length) return more || page.watch ? later(Math.min(POLL, page.watch || POLL)) : undefined;
 
   page.busy = true;
   page.moved = false;
@@ -115,7 +115,7 @@ async function receive(request, reply, figures = [], changing = false) {
   if (step !== page.values.step) showStep();
   showNotes(reply.notes ?? [], request);
   reviewVerdicts(request.action);
-  if (reply.file) save(reply.file.name, new Blob([bytesOf(reply.file.data)]));
+  if (reply.file) savePiece(reply.file);
   rememberLink();
 }
 

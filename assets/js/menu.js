@@ -8,6 +8,13 @@ function save(name, blob) {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
+const arriving = new Map();
+function savePiece({ name, data, start, more }) {
+  const pieces = [...(start ? arriving.get(name) : []), bytesOf(data)];
+  arriving.set(name, more ? pieces : []);
+  if (!more) save(name, new Blob(pieces));
+}
+
 function linkTo(figure) {
   const query = new URLSearchParams(page.query);
   query.delete("step");

@@ -33,7 +33,7 @@ async def slide(line, rng, latencies, done):
 
 async def export(line, number):
     reply = await line.ask(set=[["rho", str(20 + number)]], action={"name": "export."})
-    while "file" not in reply:
+    while reply.get("file", {"more": True})["more"]:
         await asyncio.sleep(reply["watch"] / 1e3)
         reply = await line.ask()
 
