@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test lint bench train-extra
+.PHONY: serve test quick lint bench train-extra
 
 serve: .venv/.app
 	$(BIN)/trajlift serve $(ARGS)
 
 test: .venv/.test .cache/node_modules
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+
+quick: .venv/.test
+	$(BIN)/python -m pytest -n 2 -q tests/core tests/files tests/released tests/test_imports.py \
+		$(addprefix tests/app/test_,state.py loads.py lesson.py text.py heavy_work.py) $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import io
 import itertools
 import json
 import math
@@ -30,6 +31,7 @@ _ONE_FIGURE, _WHOLE_PAGE = 5_000_000, 15_000_000  # bytes
 _LADDER = ((9, 61, 21, 40), (9, 61, 21, 1), (7, 31, 11, 1), (5, 16, 6, 1), (3, 9, 3, 1))
 # A budget that keeps an export to a minute or so, in entries of embeddings and of the G × G problem.
 _MOST_WORK, _WORK_PER_FRAME = 6e8, 6000
+_RUN = 200  # cells that are packed at a time; all at once would hold up every other thread
 
 
 def offline_file(
@@ -151,11 +153,13 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         scales[to_text(rho)] = {
             name: f"{tau:.6g}" for name, tau in zip(scene.scale_names, times, strict=True)
         }
-    dumps, cells, runs = partial(json.dumps, separators=(",", ":"), ensure_ascii=False), pool.encoded(), []
-    while run := [*itertools.islice(cells, 500)]:  # in one call, it would hold up every other thread
-        runs.append(dumps(run)[1:-1])
-        advance(0.95)
-    packed = f'{{"figures":{dumps(tables)},"pool":[{",".join(runs)}]}}'
+    dumps, cells = partial(json.dumps, separators=(",", ":"), ensure_ascii=False), pool.encoded()
+    with gzip.GzipFile(fileobj=(packed := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as stream:
+        stream.write(f'{{"figures":{dumps(tables)},"pool":['.encode())
+        for at in range(0, len(pool), _RUN):
+            stream.write(("," * bool(at) + dumps([*itertools.islice(cells, _RUN)])[1:-1]).encode())
+            advance(0.9 + 0.1 * at / len(pool))
+        stream.write(b"]}")
     page = Page(scene, figures, grid)
     boot = {
         "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}
@@ -164,7 +168,6 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         "grid": {key: [to_text(value) for value in values] for key, values in grid.items()},
         "pauses": [to_text(scene["pauses"][k]) for k in scene.window],
         "scales": scales,
-        "packed": base64.b64encode(gzip.compress(packed.encode(), 6, mtime=0)).decode(),
+        "packed": base64.b64encode(packed.getvalue()).decode(),
     }
-    advance(0.99)
     return page.document(read("js/transport-offline.js"), boot).encode()

@@ -42,7 +42,8 @@ _TEMPLATE = jinja2.Template(
 )
 _FEW_CATEGORIES = 64
 _SWITCH_INTERVAL = 1e-4  # seconds
-_LOADS = ThreadPoolExecutor(2, "trajlift-load")  # so that files being read leave threads for clicks
+# Files being read leave threads for clicks. More of either would crowd out the sliders, which use none.
+_LOADS, _CLICKS = ThreadPoolExecutor(2, "trajlift-load"), ThreadPoolExecutor(2, "trajlift-click")
 
 
 def explainer(state: State | None = None) -> None:
@@ -90,7 +91,7 @@ class Session:
             if self._is_quick(request):
                 self._send(self._answer(request))
                 return
-            pool = _LOADS if request.get("action") and is_load(request["action"]) else None
+            pool = _LOADS if request.get("action") and is_load(request["action"]) else _CLICKS
 
             async def respond() -> None:
                 with self._guard():

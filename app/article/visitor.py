@@ -19,6 +19,7 @@ from .actions import act
 from .screen import Screen, layout_of
 
 SLIDERS = {"rho", "tau", "latency"}
+_NEXT_PIECE = 30  # milliseconds
 
 
 def only_slides(request: Mapping[str, Any]) -> bool:
@@ -127,5 +128,5 @@ class Visitor:
             "shown": {"tau": tidy(float(f"{scene.tau:.6g}"))},
             "query": query,
             "private": link.to_query(self.state, private=True) if self.state.list == UPLOAD else query,
-            "watch": 1 if tasks.sent else HEAVY.next_look() if self._training or tasks.jobs else 0,
+            "watch": _NEXT_PIECE if tasks.sent else HEAVY.next_look() if self._training or tasks.jobs else 0,
         }

@@ -112,11 +112,14 @@ class Workbench:
     def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
         if draft := self._draft_behind(form, "hierarchy"):
             in_use = self.sources.hierarchy and draft.file is self.sources.hierarchy.file
-            self._load_hierarchy(draft.edited(form, self.sources.reading if in_use else None))
+            edited = draft.edited(form, self.sources.reading if in_use else None)
+            if not self._is_in_use(edited, "hierarchy"):
+                self._load_hierarchy(edited)
 
     def _on_recalls_form(self, form: Mapping[str, Any]) -> None:
-        if draft := self._draft_behind(form, "recalls"):
-            self._load_recalls(draft.edited(form))
+        draft = self._draft_behind(form, "recalls")
+        if draft and not self._is_in_use(edited := draft.edited(form), "recalls"):
+            self._load_recalls(edited)
 
     def _on_misplaced(self, form: Mapping[str, Any]) -> None:
         """The visitor has said what a file is."""
@@ -148,6 +151,11 @@ class Workbench:
     def _draft_behind(self, form: Mapping[str, Any], card: str) -> Any:
         drafts = self.sources.waiting.get(card), getattr(self.sources, card)
         return next((one for one in drafts if isinstance(one, Draft) and one.file.id == form["of"]), None)
+
+    def _is_in_use(self, draft: Draft, card: str) -> bool:
+        """Enter in a field sends its form twice, and one Undo should take that back."""
+        used = getattr(self.sources, card)
+        return bool(used) and used.recipe() == draft.recipe() and card not in self.sources.waiting
 
     def _open(self, file: File, slot: str) -> None:
         """Load a file, or ask first if it plainly belongs in another slot."""
@@ -236,10 +244,8 @@ class Workbench:
     def _note_kept_p90(self) -> None:
         kept, recalls, own = self.state.p90, self.state.recalls, self.state.dataset.p90
         if recalls is not None and len(recalls.known_pauses) and num(kept) != num(own):
-            template = Message(
-                "δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own)
-            )
-            self._notes.append(template)
+            note = Message("δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own))
+            self._notes.append(note)
 
 
 def _card_of(slot: str) -> str:

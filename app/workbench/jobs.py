@@ -15,7 +15,8 @@ from weakref import WeakSet
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
 
-WORKERS, MOST_WAITING, _MOST_SHARED = 2, 60, 16
+WORKERS = {"files": 1, "training": 2}  # in lanes of their own, so that a class does not wait for exports
+MOST_WAITING, _MOST_SHARED = 60, 16
 _TURN, _LULL, _LONGEST_WAIT = 0.002, 0.0015, 0.05  # seconds
 _SOONEST_LOOK = 250  # milliseconds
 
@@ -31,13 +32,13 @@ class Job:
         result: What the work returned or, until then, what it last put here.
     """
 
-    def __init__(self, queue: "Queue", work: Callable[["Job"], Any]) -> None:
+    def __init__(self, queue: "Queue", lane: str, work: Callable[["Job"], Any]) -> None:
         self.progress = 0.0
         self.result: Any = None
         self.error: Message | None = None
         self.holders, self.stopped, self._queue = 0, False, queue
         self._turn_ends = 0.0
-        self._future = queue.pool.submit(self._run, work)
+        self._future = queue.pools[lane].submit(self._run, work)
 
     @property
     def running(self) -> bool:
@@ -80,19 +81,20 @@ class Job:
 
 class Queue:
     def __init__(self) -> None:
-        self.pool, self.lock = futures.ThreadPoolExecutor(WORKERS, "trajlift-job"), threading.Lock()
+        self.pools = {lane: futures.ThreadPoolExecutor(n, f"trajlift-{lane}") for lane, n in WORKERS.items()}
+        self.lock = threading.Lock()
         self.loop: asyncio.AbstractEventLoop | None = None  # the server's, to which jobs give way
         self._open: WeakSet[Job] = WeakSet()
         self._shared: dict[Hashable, Job] = {}  # the least recently asked for first
 
-    def submit(self, work: Callable[[Job], Any], shared_as: Hashable = None) -> Job:
+    def submit(self, lane: str, work: Callable[[Job], Any], shared_as: Hashable = None) -> Job:
         """Work on built-in data names itself in ``shared_as``, and is done once for all who ask."""
         with self.lock:
             job = self._shared.pop(shared_as, None)
             if job is None or job.stopped or job.error:
                 if sum(job.waiting for job in self._open) >= MOST_WAITING:
                     raise InputError("The server has too much work waiting. Try again in a minute.")
-                self._open.add(job := Job(self, work))
+                self._open.add(job := Job(self, lane, work))
             if shared_as is not None:
                 self._shared[shared_as] = job
                 if len(self._shared) > _MOST_SHARED:

@@ -78,7 +78,9 @@ class Lab:
             heat = {"rho": dataset.suggestion.rho, "tau": dataset.suggestion.scale_times[:2][-1]}
             work = partial(train, hierarchy=dataset.hierarchy, corpus=self.corpus, settings=settings | heat)
             built_in = dataset.key != UPLOAD and self.source == "invented"
-            self.job = HEAVY.submit(work, ("train", dataset.key, *settings.values()) if built_in else None)
+            self.job = HEAVY.submit(
+                "training", work, ("train", dataset.key, *settings.values()) if built_in else None
+            )
             self._about = {"corpus": self.source, "size": self.corpus.size, "seeds": SEEDS, **heat}
         except tl.InputError as error:
             self._error = error.message

@@ -31,7 +31,7 @@ class Tasks:
             raise InputError(
                 "{most} files are being made for you. Wait for one, or stop it.", most=_MOST_AT_ONCE
             )
-        job = HEAVY.submit(work, shared_as)
+        job = HEAVY.submit("files", work, shared_as)
         self.stop(name)
         self.jobs[name], self.actions[name] = job, action
 

@@ -48,7 +48,7 @@ def test_the_queue_is_bounded_and_a_stop_frees_a_place(exports, monkeypatch):
     clients = []
     while not clients or clients[-1].reply["watch"]:
         clients.append(Client(f"rho={len(clients) + 1}").act("export."))
-    assert len(clients) <= jobs.WORKERS + 3 and "too much work" in clients[-1].notes
+    assert len(clients) <= jobs.WORKERS["files"] + 3 and "too much work" in clients[-1].notes
     clients[-2].act("stop", value="trajlift.html")
     assert clients[-1].act("export.").reply["watch"]
 

@@ -222,3 +222,8 @@ def test_uploads_share_one_budget(monkeypatch):
     assert first.state.upload and not second.state.upload and "at most 1 MB" in second.text("hierarchy")
     first.visitor.desk.close()
     assert second.upload("hierarchy_file", padded).state.upload
+
+
+def test_a_form_sent_twice_is_one_change(client):
+    client.edit("recalls", where="subject=A").edit("recalls", where="subject=A").act("bench.undo")
+    assert len(client.state.recalls) == 3

@@ -11,12 +11,12 @@ from collections import defaultdict
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from tests.bench.page import DRAGS, HERE, SLIDERS, VISITS, show, visit
+from tests.bench.page import DRAGS, HERE, SLIDERS, show, visit
 from tests.bench.report import Row
 from tests.driver import NO_CHROMIUM, QUIET, find_chromium, panel_serve
 from tests.public_data import ROOT
 
-RELEASE, MOVES = "602aa74", 25
+RELEASE, VISITS, MOVES = "602aa74", 11, 20
 
 
 def measure(browser, servers):
