@@ -25,7 +25,9 @@ class Client:
         assert not reply.get("failed"), request
         self.page = reply.get("page", self.page)
         self.cards = reply.get("page") or reply.get("html", {}).get("workbench", self.cards)
-        self.held = reply.get("held", self.held)
+        if held := reply.get("held"):
+            self.held, needed = held, {*held["uploads"], *held["spare"], request.get("action", {}).get("id")}
+            self.files = {id: file for id, file in self.files.items() if id in needed}
         return self
 
     def set(self, **values):
@@ -76,4 +78,5 @@ class Client:
         new = Client(self.reply["query"])
         for id in self.held["uploads"]:
             new.send(id, *self.files[id])
+        new.files = dict(self.files)
         return new.act("restore", held=self.held, query=self.reply["private"])

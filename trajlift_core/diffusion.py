@@ -20,6 +20,7 @@ from .messages import InputError
 
 # What micro, meso and macro leave of the fastest mode.
 _SURVIVING = (0.85, 0.25, 0.002)
+_CHEAP = 2_000_000  # multiplications
 
 
 class Diffusion:
@@ -177,7 +178,10 @@ class Diffusion:
         with np.errstate(over="ignore"):
             shared = gain(values)
             inner = gain(self._inner[group, None])[:, 0] * (self._sizes[group] > 1)
-        by_group = (modes[group] * shared) @ modes.T
+        weighted = modes[group] * shared
+        # While it is cheap, multiply row by row: then a word's last bit does not depend on its batch.
+        by_row = weighted.size * len(modes) <= _CHEAP
+        by_group = (weighted[:, None] @ modes.T)[:, 0] if by_row else weighted @ modes.T
         by_group[rows, group] -= inner / self._sizes[group]
         own = by_group[rows, group] + inner
         if identity is not None:

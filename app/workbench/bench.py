@@ -73,7 +73,8 @@ class Workbench:
             self.state.use_upload(new.dataset)
         self._sources = new
         for card, draft in new.waiting.items():
-            self._wait(card, draft)
+            if isinstance(draft, Draft):
+                self._wait(card, draft)
 
     def close(self) -> None:
         self._sources, self.changes = Sources(), []

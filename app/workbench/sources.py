@@ -11,6 +11,7 @@ from trajlift_core.messages import Message
 from ..state import Dataset
 from ..state.dataset import built_in
 from .drafts import Draft, HierarchyDraft, RecallDraft
+from .slots import Misplaced
 from .uploads import File
 
 _DRAFTS: dict[str, Any] = {"hierarchy": HierarchyDraft, "recalls": RecallDraft}
@@ -72,13 +73,25 @@ class Sources:
         """As JSON, from which a new session can read the same data, once it has the files."""
         used = {card: draft.recipe() for card in _DRAFTS if (draft := getattr(self, card))}
         waiting = {card: draft.recipe() for card, draft in self.waiting.items() if isinstance(draft, Draft)}
-        return {"used": used, "waiting": waiting, "list": self.dataset and self.dataset.words_key}
+        asked = {
+            card: one._asdict() | {"file": {"upload": one.file.id}}
+            for card, one in self.waiting.items()
+            if isinstance(one, Misplaced)
+        }
+        return {
+            "used": used,
+            "waiting": waiting,
+            "asked": asked,
+            "list": self.dataset and self.dataset.words_key,
+        }
 
     def with_recipe(self, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> Self:
         used, waiting = (
             {card: _DRAFTS[card].from_recipe(one, claim) for card, one in recipe[part].items()}
             for part in ("used", "waiting")
         )
+        for card, one in recipe["asked"].items():
+            waiting[card] = Misplaced(claim(one["file"]["upload"]), one["opened_as"], one["looks_like"])
         new = self
         if "hierarchy" in used:
             new = replace(new, recalls=used.get("recalls")).with_hierarchy(used["hierarchy"])

@@ -227,3 +227,10 @@ def test_uploads_share_one_budget(monkeypatch):
 def test_a_form_sent_twice_is_one_change(client):
     client.edit("recalls", where="subject=A").edit("recalls", where="subject=A").act("bench.undo")
     assert len(client.state.recalls) == 3
+
+
+def test_a_file_that_was_asked_about_or_undone_to_can_be_sent_again():
+    client = Client().upload("hierarchy_file", OF_HKLLT)
+    assert "looks like recalls" in client.reconnected().text("hierarchy")
+    client.act("bench.misplaced", value="hierarchy recalls").act("bench.recalls_clear").act("bench.undo")
+    assert client.reconnected().state.recalls[0].words == ("desk", "lamp", "aunt")
