@@ -11,7 +11,7 @@ test: .venv/.test .cache/node_modules
 
 quick: .venv/.test
 	$(BIN)/python -m pytest -n 2 -q tests/core tests/files tests/released tests/test_imports.py \
-		$(addprefix tests/app/test_,state.py loads.py lesson.py text.py heavy_work.py) $(ARGS)
+		$(addprefix tests/app/test_,state.py edits.py heat_figures.py loads.py lesson.py text.py heavy_work.py) $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check .

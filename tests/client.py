@@ -41,6 +41,8 @@ class Client:
         self.act("piece", id=id, file=name, size=len(data), start=0, data=base64.b64encode(data).decode())
 
     def upload(self, action, data, name="file.csv"):
+        if "." not in action and self.state.page != "data":
+            self.set(page="data")
         self.send(id := str(next(_IDS)), name, data.encode() if isinstance(data, str) else data)
         return self.act(action if "." in action else f"bench.{action}", upload=id)
 

@@ -21,6 +21,8 @@ NO_CHROMIUM = (
     "or set TRAJLIFT_CHROMIUM to the path of Chromium or Chrome."
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SETTLED = """(states) => states.includes(document.body.dataset.state)
+  && !document.querySelector("[data-fitting]")"""
 SOURCES = """(number) => {
   const plot = Bokeh.documents.map((doc) => doc.get_model_by_name(`figure-${number}`)).find(Boolean);
   const renderers = plot.document.roots().flatMap((root) => root.renderers);
@@ -115,47 +117,53 @@ class Reader:
         """Wait until the figures on screen, or all of them, are current."""
         self.frame.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         states = ["idle"] if everything else ["idle", "quiet"]
-        self.frame.wait_for_function("(states) => states.includes(document.body.dataset.state)", arg=states)
+        self.frame.wait_for_function(SETTLED, arg=states)
         return self
 
+    def reach(self, selector):
+        """Turn to the page that has an element, if this one lacks it."""
+        for name in ("data", "explainer"):
+            if not self.frame.locator(selector).count() and self.frame.locator(f"#to-{name}").count():
+                self.frame.locator(f"#to-{name}").evaluate("(button) => button.click()")
+                self.settle()
+        return self.frame.locator(selector)
+
     def type(self, control, value):
-        box = self.frame.locator(f"#{control}-box")
+        box = self.reach(f"#{control}-box")
         box.fill(str(value))
         box.press("Enter")
         return self.settle()
 
     def slide(self, control, near):
         """Move a slider to the stop nearest a value, and give that stop."""
-        slider = self.frame.locator(f"#{control}")
+        slider = self.reach(f"#{control}")
         stops = np.array(slider.get_attribute("data-stops").split(), float)
         slider.fill(str(at := int(abs(stops - near).argmin())))
         self.settle()
         return stops[at]
 
     def click(self, selector):
-        self.frame.locator(selector).click()
+        self.reach(selector).click()
         return self.settle()
 
     def choose(self, control, value):
-        self.frame.locator(f"#{control}").select_option(value)
+        self.reach(f"#{control}").select_option(value)
         return self.settle()
 
     def upload(self, control, file):
         """Upload a path, or a (name, bytes) pair, and wait for the card to be drawn again."""
         if isinstance(file, tuple):
             file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
-        field = self.frame.query_selector(f"#{control}-file")
+        field = self.reach(f"#{control}-file").element_handle()
         field.set_input_files(file)
         self.frame.wait_for_function("(field) => !field.isConnected", arg=field)
         return self.settle()
 
     def text(self, selector):
-        return self.frame.locator(selector).inner_text()
+        return self.reach(selector).inner_text()
 
     def look_at(self, number):
-        self.frame.locator(f"#figure-{number} .plots").evaluate(
-            "(plots) => plots.scrollIntoView({block: 'center'})"
-        )
+        self.reach(f"#figure-{number} .plots").evaluate("(plots) => plots.scrollIntoView({block: 'center'})")
         return self.settle()
 
     def figure(self, number):
@@ -166,7 +174,7 @@ class Reader:
         }
 
     def caption(self, number):
-        return self.look_at(number).text(f"#figure-{number} figcaption")
+        return self.look_at(number).frame.locator(f"#figure-{number} figcaption").text_content()
 
     def place(self, number, x, y, plot=""):
         """Where a point of a plot is in the window."""
@@ -177,13 +185,33 @@ class Reader:
         }"""
         return self.look_at(number).frame.evaluate(script, [f"figure-{number}{plot}", float(x), float(y)])
 
+    def drag(self, start, end, steps=6):
+        """With the mouse, between two points of the window."""
+        mouse = self.page.mouse
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(*end, steps=steps)
+        mouse.up()
+        return self.settle()
+
+    def touch_drag(self, start, end, steps=6):
+        session = self.page.context.new_cdp_session(self.page)
+        points = [{"x": x, "y": y} for x, y in np.linspace(start, end, steps + 1).tolist()]
+        for kind, touches in (
+            ("Start", points[:1]),
+            *(("Move", [point]) for point in points[1:]),
+            ("End", []),
+        ):
+            session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+        return self.settle()
+
     def download(self, selector):
         with self.page.expect_download(timeout=120_000) as caught:
-            self.frame.locator(selector).click()
+            self.reach(selector).click()
         return Path(caught.value.path()).read_bytes()
 
     def from_menu(self, number, item):
-        self.look_at(number).click(f"#figure-{number} summary")
+        self.look_at(number).click(f"#figure-{number} .menu summary")
         return self.download(f"#figure-{number} [data-menu={item}]")
 
     def query(self):

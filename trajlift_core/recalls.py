@@ -152,6 +152,12 @@ class Recalls:
         entries = self.entries.take(at)._replace(sequence=np.repeat(np.arange(len(chosen)), sizes))
         return replace(self, ids=tuple(self.ids[k] for k in chosen), entries=entries)
 
+    def regrouped(self, hierarchy: Hierarchy) -> "Recalls":
+        """The same recalls on a hierarchy that has the same words, in other groups."""
+        places = np.append(hierarchy.indices(self.hierarchy.words), -1)
+        entries = self.entries._replace(words=places[self.entries.words])
+        return replace(self, hierarchy=hierarchy, entries=entries)
+
     def per_sequence(self, column: str) -> list[str]:
         """Each sequence's value in a source column, such as a label. It may be written just once."""
         if self.report:

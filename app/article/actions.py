@@ -8,6 +8,7 @@ from ..state import UPLOAD, link
 from ..workbench import downloads
 from ..workbench.desk import Desk
 from ..workbench.outcome import Outcome
+from ..workbench.recording import record
 from . import lesson
 from .offline import offline_file
 
@@ -16,7 +17,9 @@ def act(action: Mapping[str, Any], desk: Desk) -> Outcome | None:
     owner, _, name = action["name"].partition(".")
     state, value = desk.state, action.get("value", "")
     scene = Scene.of(state)
-    shared_as = None if state.list == UPLOAD else (action["name"], value, link.to_query(state))
+    shared_as = (
+        None if state.list == UPLOAD or state.recorded else (action["name"], value, link.to_query(state))
+    )
     match owner:
         case "lesson":
             return lesson.check(scene, int(name), action.get("guess", ""))
@@ -24,6 +27,8 @@ def act(action: Mapping[str, Any], desk: Desk) -> Outcome | None:
             return desk.bench.act(name, action)
         case "lab":
             return desk.lab.act(name, action, state)
+        case "record":
+            return Outcome(notes=[*record(state, value)])
         case "piece":
             desk.inbox.add(action)
         case "restore":

@@ -22,6 +22,7 @@ class Exercise:
     """Predict how ``measure`` moves from ``start`` to ``then``, and get ``reading`` to meet ``goal``."""
 
     figure: int
+    controls: tuple[str, ...]
     start: str
     then: str
     measure: Callable[[Scene], float]
@@ -56,15 +57,19 @@ def _meso_error(scene: Scene) -> float:
 EXERCISES = (
     Exercise(
         2,
+        ("rho",),
         "rho=10",
         "rho=100",
         lambda scene: scene.diffusion.weights()[0, 1],
         lambda scene: scene.diffusion.weights()[0, -1],
         lambda weight, scene: weight < 0.001,
     ),
-    Exercise(3, "tau=1", "rho=100", _entropy, _entropy, lambda bits, scene: 2.9 <= bits <= 3.1),
+    Exercise(
+        3, ("rho", "tau"), "tau=1", "rho=100", _entropy, _entropy, lambda bits, scene: 2.9 <= bits <= 3.1
+    ),
     Exercise(
         4,
+        ("rho", "tau"),
         "tau=0",
         "rho=100",
         lambda scene: _cosine(scene, 1),
@@ -73,6 +78,7 @@ EXERCISES = (
     ),
     Exercise(
         5,
+        ("rho",),
         "rho=10",
         "rho=50",
         lambda scene: scene.diffusion.bands[1].eigenvalues[0],
@@ -81,6 +87,7 @@ EXERCISES = (
     ),
     Exercise(
         8,
+        ("rho", "r"),
         "rho=10",
         "rho=3",
         _gap,
@@ -89,14 +96,31 @@ EXERCISES = (
     ),
     Exercise(
         10,
+        ("latency", "r", "p90"),
         "latency=5",
         "p90=4",
         lambda scene: _size(scene, 1),
         lambda scene: _size(scene, 0) - _size(scene, 1),
         lambda lead, scene: lead > 0,
     ),
-    Exercise(10, "first_order=1", "r=1.5", _meso_error, _meso_error, lambda error, scene: error < 0.2),
-    Exercise(12, "latency=1", "latency=20", _domain_share, _domain_share, lambda share, scene: share > 0.5),
+    Exercise(
+        10,
+        ("r", "first_order"),
+        "first_order=1",
+        "r=1.5",
+        _meso_error,
+        _meso_error,
+        lambda error, scene: error < 0.2,
+    ),
+    Exercise(
+        12,
+        ("latency", "r", "p90", "rho"),
+        "latency=1",
+        "latency=20",
+        _domain_share,
+        _domain_share,
+        lambda share, scene: share > 0.5,
+    ),
 )
 
 
@@ -117,9 +141,9 @@ def check(scene: Scene, number: int, guess: str) -> Outcome:
     if guess:
         values = {"direction": t(f"lesson.{truth}"), "before": num(measures[0]), "after": num(measures[1])}
         verdict = t("lesson.right" if guess == truth else "lesson.wrong", **values)
-    reading = float(exercise.reading(scene))
-    progress = t("lesson.done" if exercise.goal(reading, scene) else "lesson.not_yet")
-    found = t(f"exercise{number}.reading", value=num(reading))
-    return Outcome(
-        text={f"exercise-{number}-guess": verdict, f"exercise-{number}-goal": t.sentences(progress, found)}
-    )
+    progress = t("lesson.moved")
+    if scene.hierarchy == state.hierarchy:
+        reading = float(exercise.reading(scene))
+        met = t("lesson.done" if exercise.goal(reading, scene) else "lesson.not_yet")
+        progress = t.sentences(met, t(f"exercise{number}.reading", value=num(reading)))
+    return Outcome(text={f"exercise-{number}-guess": verdict, f"exercise-{number}-goal": progress})

@@ -15,7 +15,7 @@ import numpy as np
 from trajlift_core import InputError
 from trajlift_core.defaults import CAP
 
-from ..drawing.controls import log_stops
+from ..drawing.controls import log_stops, pin_text, replay_stops, shown_tau
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, Part
 from ..figures import FIGURES
@@ -68,6 +68,7 @@ def _grid(scene: Scene, rhos: int, taus: int, latencies: int, words: int) -> Gri
         "tau": [*sorted(times), *scene.scale_names],
         "position": [k + 1 for k in scene.window],
         "latency": [*sorted(steps | known), math.nan],
+        "replay": sorted({*replay_stops(scene, 3 * taus), scene["replay"]}),
         "scale": scene.scale_names,
         "first_order": [False, True],
     }
@@ -151,7 +152,7 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
     for rho in grid["rho"]:
         times = scene.replace(rho=rho).scale_times
         scales[to_text(rho)] = {
-            name: f"{tau:.6g}" for name, tau in zip(scene.scale_names, times, strict=True)
+            name: f"{tau:.3g}" for name, tau in zip(scene.scale_names, times, strict=True)
         }
     dumps, cells = partial(json.dumps, separators=(",", ":"), ensure_ascii=False), pool.encoded()
     with gzip.GzipFile(fileobj=(packed := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as stream:
@@ -164,7 +165,8 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
     boot = {
         "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}
         | {"pin": "1" * bool(scene["pin"])},
-        "shown": {"tau": f"{scene.tau:.6g}"},
+        "shown": {"tau": shown_tau(scene), "pin": pin_text(scene)},
+        "pinned": scene.t("pin.text", settings="{settings}"),
         "grid": {key: [to_text(value) for value in values] for key, values in grid.items()},
         "pauses": [to_text(scene["pauses"][k]) for k in scene.window],
         "scales": scales,

@@ -6,17 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
+from zlib import crc32
 
 import jinja2
 from markupsafe import Markup
 
+from trajlift_core import Hierarchy
+from trajlift_core.files.typed import to_outline
+
 from ..drawing import controls
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
+from ..figures import FIGURES
 from ..figures.pauses import position_labels
-from ..state import BUILT_IN, State, to_text
+from ..state import BUILT_IN, RECORDED, State, to_text
+from ..state.edits import moves_text
 from ..state.tour import TOUR
-from ..text import ASSETS, LANGUAGES, num, percent, read, tidy
+from ..text import ASSETS, LANGUAGES, Count, num, percent, read, tidy
 from . import lesson
 from .short_cuts import uses_short_cut
 
@@ -34,12 +40,29 @@ _TEMPLATES.globals |= {
     "LANGUAGES": LANGUAGES,
     "BAR": controls.BAR,
     "TOUR": TOUR,
+    "RECORDED": RECORDED,
+    "REPLAY_SPEED": controls.REPLAY_SPEED,
+    "words_to_study": controls.words_to_study,
+    "last_move": controls.last_move,
+    "moves_text": moves_text,
 }
-_TEMPLATES.filters |= {"num": num, "percent": percent, "tidy": tidy}
+_TEMPLATES.filters |= {
+    "num": num,
+    "percent": percent,
+    "tidy": tidy,
+    "counted": Count,
+    "digest": lambda text: crc32(text.encode()),
+}
 _SCRIPTS = [
     f"js/{name}.js"
-    for name in ("figures", "client", "notes", "address", "memory", "recovery", "controls", "forms", "menu")
+    for name in (
+        *("handles", "fit", "figures", "pace", "client", "notes", "address", "memory", "recovery"),
+        *("controls", "player", "tour", "recorder", "forms", "menu"),
+    )
 ]
+# Which page has each place that a link's fragment may name.
+_DATA_PLACES = ("own", "workbench", "hierarchy-card", "recalls-card", "model-card", "suggestion", "downloads")
+_PLACES = dict.fromkeys(_DATA_PLACES, "data") | {f"figure-{n}": one.pages[0] for n, one in FIGURES.items()}
 
 
 class Page:
@@ -77,6 +100,15 @@ class Page:
             key for key in ("lang", "theme", "large") if self.scene[key] != State.declared()[key].default
         ]
         return urlencode({"step": number} | {key: to_text(self.scene[key]) for key in looks})
+
+    def outline(self) -> str:
+        """The list on show, in the reader's language, as the outline box takes it."""
+
+        def said(node: Any) -> Any:
+            say = self.scene.say
+            return [*map(say, node)] if isinstance(node, list) else {say(k): said(v) for k, v in node.items()}
+
+        return to_outline(Hierarchy(said(self.scene.hierarchy.to_tree())))
 
     def keys(self) -> list[str]:
         return controls.keys_for(self.figures.values())
@@ -122,7 +154,7 @@ class Page:
             icon=base64.b64encode(read("icon.svg").encode()).decode(),
             css=Markup(read("css/page.css", "css/controls.css", "css/figures.css")),
             body=Markup(self.body()),
-            boot=boot,
+            boot={**boot, "places": {} if self.offline else _PLACES},
             bokeh_url=bokeh_url,
             bokeh=Markup(inline.replace("</script", "<\\/script").replace("<!--", "<\\!--")),
             script=Markup(transport + read(*_SCRIPTS, *["js/repaint.js"] * uses_short_cut("repaint"))),

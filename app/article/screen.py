@@ -1,6 +1,6 @@
 """What one browser is showing, so that a reply carries only what it lacks."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -13,6 +13,7 @@ from .page import Page
 
 # A change to one of these needs a new page.
 _LAYOUT = ("lang", "theme", "large", "page", "figure", "scales", "sequence", "window")
+_OPENING = 24
 _BACKGROUND = ThreadPoolExecutor(2, "trajlift-figure")
 
 
@@ -29,7 +30,7 @@ class Screen:
 
     def __init__(self, scene: Scene, versions: Mapping[str, Hashable], context: Mapping[str, Any]) -> None:
         self.layout, self._versions, self._context = layout_of(scene), versions, context
-        numbers = scene["figure"] or [n for n, figure in FIGURES.items() if figure.page == scene["page"]]
+        numbers = scene["figure"] or [n for n, figure in FIGURES.items() if scene["page"] in figure.pages]
         self._updates = {n: Updates(FIGURES[n]) for n in numbers if FIGURES[n].shown(scene)}
         self._slow: dict[int, tuple[Scene, Future[list[Frame]]]] = {}
 
@@ -56,6 +57,18 @@ class Screen:
         updates = self._updates[number]
         frames = self._in_background(updates, scene) if updates.figure.slow else updates.due(scene)
         return None if frames is None else [encoding.encode(frame) for frame in frames]
+
+    def first_figures(self, scene: Scene) -> dict[str, Any]:
+        """The drawings and frames of the first screen, which come with the page."""
+        wanted = scene["figure"][:4] or [_OPENING] * (scene["page"] == "explainer")
+        numbers = [n for n in wanted if n in self._updates and FIGURES[n].eager and not FIGURES[n].slow]
+        numbers = [] if scene.vectors else numbers
+        return {"drawings": self.mount(numbers, scene), "frames": {n: self.frames(n, scene) for n in numbers}}
+
+    def frames_ahead(self, number: int, key: str, values: Sequence[float], scene: Scene) -> list[Any]:
+        """What a figure would show at other values of a key, for a player to keep."""
+        runs = self._updates[number].figure.frames_ahead(scene, key, values)
+        return [[encoding.encode(frame) for frame in frames] for frames in runs]
 
     def _in_background(self, updates: Updates, scene: Scene) -> list[Frame] | None:
         number = updates.figure.number

@@ -11,6 +11,7 @@ import json
 import logging
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -70,7 +71,7 @@ class Session:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
         self._document, self._send, self._visitor = document, send, Visitor(state, urlencode(pairs))
         self._answering: int | None = None  # the thread that is
-        self._nagling, self._pushes, self._telling = True, 0, False
+        self._nagling, self._pushes, self._telling, self._queued = True, 0, False, 0
         self._watcher = state.param.watch(self._on_change, [*state.declared()])
         document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
         document.on_session_destroyed(self._close)
@@ -88,7 +89,7 @@ class Session:
                 send_at_once(self._document)
                 self._nagling, HEAVY.loop = False, asyncio.get_running_loop()
             request = dict(json.loads(text))
-            if self._is_quick(request):
+            if not self._queued and self._is_quick(request):  # replies keep the order of their requests
                 self._send(self._answer(request))
                 return
             pool = _LOADS if request.get("action") and is_load(request["action"]) else _CLICKS
@@ -96,7 +97,9 @@ class Session:
             async def respond() -> None:
                 with self._guard():
                     self._send(await asyncio.get_running_loop().run_in_executor(pool, self._answer, request))
+                self._queued -= 1
 
+            self._queued += 1
             self._document.add_next_tick_callback(respond)
 
     @contextlib.contextmanager
@@ -111,14 +114,14 @@ class Session:
     def _is_quick(self, request: dict[str, Any]) -> bool:
         """Whether a request just moves sliders on a small list, and so is not worth a thread."""
         state = self._visitor.state
-        small = len(state.dataset.names(1)) <= _FEW_CATEGORIES and state.page == "explainer"
+        small = len(state.dataset.names(1)) <= _FEW_CATEGORIES and state.page != "vectors"
         return small and only_slides(request) and not (request.get("mount") or self._visitor.desk.tasks.jobs)
 
     def _answer(self, request: dict[str, Any]) -> str:
-        self._answering = threading.get_ident()
+        self._answering, start = threading.get_ident(), time.perf_counter()
         reply = self._visitor.answer(request)
-        self._answering = None
-        return json.dumps(reply | {"id": request.get("id")}, separators=(",", ":"))
+        self._answering, took = None, round(1e3 * (time.perf_counter() - start), 1)
+        return json.dumps(reply | {"id": request.get("id"), "took": took}, separators=(",", ":"))
 
     def _push(self, message: dict[str, Any]) -> None:
         """The count makes it differ from the last, or Bokeh would not send it."""
@@ -143,7 +146,7 @@ def warm_up() -> None:
     """Draw the default page once, for the first visitor, and tune Python for serving."""
     Visitor(state := State()).document("", bokeh_url="unused")
     for figure in FIGURES.values():
-        if figure.page == "explainer" and figure.eager and figure.shown(scene := Scene.of(state)):
+        if "explainer" in figure.pages and figure.eager and figure.shown(scene := Scene.of(state)):
             encoding.drawing(figure, scene)
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile
     # A request lets go of the interpreter dozens of times, and by default waits 5 ms each time for a job.

@@ -8,17 +8,19 @@ from typing import Any
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
 
+from ..drawing.controls import pin_text, shown_tau
 from ..drawing.scene import Scene
 from ..figures import FIGURES
 from ..state import UPLOAD, State, link
-from ..text import text_for, tidy
+from ..text import text_for
 from ..workbench.desk import Desk
 from ..workbench.jobs import HEAVY
 from ..workbench.outcome import Outcome
 from .actions import act
 from .screen import Screen, layout_of
 
-SLIDERS = {"rho", "tau", "latency"}
+SLIDERS = {"rho", "tau", "latency", "replay"}
+_MOST_AHEAD = 60
 _NEXT_PIECE = 30  # milliseconds
 
 
@@ -39,7 +41,8 @@ class Visitor:
         scene = self._catch_up()
         self._screen = self._new_screen(scene)
         notes = [self._note(note) for note in self._opening_notes]
-        return self._screen.page(scene).document(transport, self._status(scene) | {"notes": notes}, **parts)
+        boot = self._status(scene) | self._screen.first_figures(scene) | {"notes": notes}
+        return self._screen.page(scene).document(transport, boot, **parts)
 
     def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """It always replies, or the page would wait for ever. Data that cannot be shown is taken back."""
@@ -77,6 +80,9 @@ class Visitor:
             reply |= {"page": screen.page(scene).body(), "look": screen.page(scene).look()}
             self._screen = screen
         else:
+            self._screen.forget(request.get("forget", ()))
+            if ahead := request.get("ahead"):
+                reply["ahead"] = self._ahead(ahead, scene)
             reply |= {
                 "html": self._screen.fragments(scene, self._versions(scene)),
                 "drawings": self._screen.mount(request.get("mount", ()), scene),
@@ -85,6 +91,11 @@ class Visitor:
         if (finished != Outcome() or not only_slides(request)) and (held := self.desk.held()) != self._held:
             reply["held"] = self._held = held
         return reply | {"text": outcome.text}
+
+    def _ahead(self, asked: Mapping[str, Any], scene: Scene) -> list[Any]:
+        key = State.declared()[asked["key"]]
+        values = [key.read(text, self.state) for text in asked["values"][:_MOST_AHEAD]]
+        return self._screen.frames_ahead(asked["figure"], asked["key"], values, scene)
 
     def _note(self, message: str, *, labelled: bool = False) -> dict[str, Any]:
         """A refused value's note has its key, and if it came from a control, names that by its label."""
@@ -97,7 +108,7 @@ class Visitor:
     def _catch_up(self) -> Scene:
         """Start any training that the page now needs, and give the scene."""
         state = self.state
-        pages = {FIGURES[number].page for number in state.figure} or {state.page}
+        pages = {page for number in state.figure for page in FIGURES[number].pages} or {state.page}
         if "vectors" not in pages:
             self._training = False
             return Scene.of(state)
@@ -115,7 +126,9 @@ class Visitor:
         tasks = tuple((name, job.waiting, round(job.progress, 2)) for name, job in desk.tasks.jobs.items())
         versions: dict[str, Hashable] = {"tasks": tasks}
         if not scene.vectors:
-            return versions if scene["figure"] else versions | {"workbench": desk.bench.version}
+            return versions | (
+                {"workbench": desk.bench.version} if scene["page"] == "data" and not scene["figure"] else {}
+            )
         tables = scene["tables"]
         versions["lab-status"] = (tables[0], lab.status, round(lab.progress, 2))
         words = (tables, scene["word"], scene["metric"], lab.analogy)
@@ -123,10 +136,11 @@ class Visitor:
 
     def _status(self, scene: Scene) -> dict[str, Any]:
         query, tasks = link.to_query(self.state), self.desk.tasks
+        secrets = scene["list"] == UPLOAD or scene["recorded"]
         return {
-            "values": link.texts(self.state),
-            "shown": {"tau": tidy(float(f"{scene.tau:.6g}"))},
+            "values": link.texts(self.state) | {"category": scene["category"]},
+            "shown": {"tau": shown_tau(scene), "pin": pin_text(scene)},
             "query": query,
-            "private": link.to_query(self.state, private=True) if self.state.list == UPLOAD else query,
+            "private": link.to_query(self.state, private=True) if secrets else query,
             "watch": _NEXT_PIECE if tasks.sent else HEAVY.next_look() if self._training or tasks.jobs else 0,
         }

@@ -15,8 +15,21 @@ from ..drawing.scene import Scene
 from ..state import State, link, to_text
 from .follower import Follower, in_session
 from .painting import paint_in_turn
+from .recorder import Recorder
 
-_KEYS = (*controls.ORDER, "list", "corpus", "context", "negatives", "subsample", "metric", "pin", "reset")
+_KEYS = (
+    *controls.ORDER,
+    "list",
+    "corpus",
+    "context",
+    "negatives",
+    "subsample",
+    "metric",
+    "pin",
+    "record",
+    "reset",
+)
+_PLAY_BUTTONS = {"tau": "play", "replay": "play_replay"}
 _SWEEP, _TICK = 9.0, 80  # seconds for play to cross the τ slider, and milliseconds between its steps
 
 
@@ -28,11 +41,12 @@ class Controls(Follower):
     """Widgets that set keys of a state, and follow them. τ comes with a play button and the scales.
 
     Args:
-        keys: As in a link, or "reset" for that button. By default "rho", "tau" and "word".
+        keys: As in a link, or "category", "record" or "reset". By default "rho", "tau" and "word".
         layout: For the FlexBox that holds them.
 
     Attributes:
-        widgets: By key, with "rho_slider" and the like, which count stops, "tau_scale" and "play".
+        widgets: By key, with "rho_slider" and the like, which count stops, "tau_scale", "play",
+            "play_replay" and "unmove".
     """
 
     def __init__(self, state: State, *keys: str, **layout: Any) -> None:
@@ -49,7 +63,8 @@ class Controls(Follower):
         self._keys, self._showing = tuple(dict.fromkeys(keys)) or controls.BAR, False
         self._built_for: Hashable = None
         self._shows: list[Callable[[Scene], object]] = []
-        self._player: Any = None
+        self._players: dict[str, Any] = {}
+        self._recorder = Recorder(self.state)
         self._start()
 
     def _refresh(self) -> None:
@@ -57,7 +72,8 @@ class Controls(Follower):
         if (
             key := (scene.dataset, *(scene[name] for name in ("lang", "scales", "sequence")))
         ) != self._built_for:
-            self._stop()
+            for playing in _PLAY_BUTTONS:
+                self._stop(playing)
             self._built_for, self.widgets, self._shows = key, {}, []
             self._layout.objects = [part for name in self._keys for part in self._build(name, scene)]
             self._show()
@@ -80,10 +96,17 @@ class Controls(Follower):
             self.widgets[key] = w.Button(label=label, on_click=lambda event: self.state.reset())
         elif key == "pin":
             self._bind(key, w.Toggle(label=label), lambda scene: bool(scene["pin"]))
+            told = pn.pane.Str(styles={"font-family": "inherit", "white-space": "normal"}, align="center")
+            self._shows.append(lambda scene: told.param.update(object=controls.pin_text(scene)))
+            return [self.widgets[key], told]
+        elif key == "record":
+            return [self._recorder.build(scene, self.widgets)]
+        elif key == "category":
+            return self._build_mover(scene)
         elif (control := controls.describe(key, scene)).kind == "slider":
             return self._build_slider(control, scene)
         elif control.kind == "stepper":
-            self._bind(key, w.TextInput(label=label, width=90), lambda scene: str(scene[key]))
+            self._bind(key, w.TextInput(label=label, width=90), lambda scene: link.texts(self.state)[key])
         elif control.kind == "check":
             self._bind(key, w.Checkbox(label=label, margin=(10, 10)))
         elif control.kind == "checks":
@@ -94,6 +117,17 @@ class Controls(Follower):
                 key, kind(label=label, options=_options(control), width=170), lambda s: to_text(s[key])
             )
         return [self.widgets[key]]
+
+    def _build_mover(self, scene: Scene) -> list[Any]:
+        control, w = controls.describe("category", scene), pn.widgets
+        if not control.options[1:]:
+            return []
+        self._bind(
+            "category", w.Select(label=scene.t("control.category"), options=_options(control), width=170)
+        )
+        undo = self.widgets["unmove"] = w.Button(label=scene.t("control.unmove"), disabled=not scene["moved"])
+        undo.on_click(lambda event: self.state.param.update(moved=self.state.moved[:-1]))
+        return [self.widgets["category"], undo]
 
     def _build_slider(self, control: controls.Control, scene: Scene) -> list[Any]:
         """The slider moves over stops, which may be on a log scale. The box beside it has the exact value."""
@@ -114,10 +148,12 @@ class Controls(Follower):
             label=t(f"short.{key}"), placeholder="?", width=90
         )  # JupyterLab mutes a FloatInput's Enter
         self._bind(key, box, lambda scene: to_text(float(f"{value(scene):.6g}")))
-        if key != "tau":
+        if key not in _PLAY_BUTTONS:
             return [pn.Row(slider, box)]
-        self.widgets["play"] = play = w.Toggle(label="▶", width=40)
-        play.param.watch(lambda event: self._play(event.new, control.stops), "value")
+        self.widgets[_PLAY_BUTTONS[key]] = play = w.Toggle(label="▶", width=40)
+        play.param.watch(lambda event: self._play(key, event.new, control.stops), "value")
+        if key == "replay":
+            return [pn.Row(slider, box, play)]
         scales = w.RadioButtonGroup(options=_options(controls.describe("scale", scene)), value=None)
         self._bind(key, scales, lambda s: s["tau"] if isinstance(s["tau"], str) else None, "tau_scale")
         return [pn.Row(slider, box), pn.Row(play, scales)]
@@ -134,34 +170,35 @@ class Controls(Follower):
 
         def on_input(event: Any) -> None:
             if not self._showing:
-                if key == "tau":
-                    self._stop()
-                if link.apply(self.state, [(key, read(event.new))]):
+                self._stop(key)
+                keys = ("tau", "scale") if name == "tau_scale" else (key,)
+                if link.apply(self.state, [(one, read(event.new)) for one in keys]):
                     self._refresh()
 
         self.widgets[name or key] = widget
         self._shows.append(lambda scene: widget.param.update(value=value(scene) if value else scene[key]))
         widget.param.watch(on_input, "value")
 
-    def _stop(self) -> None:
-        if "play" in self.widgets:
-            self.widgets["play"].value = False
+    def _stop(self, key: str) -> None:
+        if button := self.widgets.get(_PLAY_BUTTONS.get(key, "")):
+            button.value = False
 
-    def _play(self, playing: bool, stops: Sequence[float]) -> None:
-        self.widgets["play"].label = "❚❚" if playing else "▶"
+    def _play(self, key: str, playing: bool, stops: Sequence[float]) -> None:
+        self.widgets[_PLAY_BUTTONS[key]].label = "❚❚" if playing else "▶"
         if not playing:
-            self._player.stop()
+            self._players.pop(key).stop()
             return
         last, began = len(stops) - 1, time.monotonic()
-        first = bisect.bisect_left(stops, Scene.of(self.state).tau, hi=last) % last
+        first = bisect.bisect_left(stops, Scene.of(self.state).number(key), hi=last) % last
+        duration = _SWEEP if key == "tau" else stops[-1] / controls.REPLAY_SPEED
 
         def advance() -> None:
-            at = min(last, first + round((time.monotonic() - began) / _SWEEP * last))
-            self.state.tau = stops[at]
+            at = min(last, first + round((time.monotonic() - began) / duration * last))
+            setattr(self.state, key, stops[at])
             if at == last:
-                self._stop()
+                self._stop(key)
 
-        self._player = pn.state.add_periodic_callback(advance, _TICK)
+        self._players[key] = pn.state.add_periodic_callback(advance, _TICK)
 
 
 def _options(control: controls.Control) -> dict[str, str]:

@@ -30,7 +30,8 @@ class Exhibit(Viewer):
         if not state.figure:
             raise InputError("Choose at least one.")
         specs = [FIGURES[number] for number in state.figure]
-        keys = [*keys_for(specs), *["pin"] * any(spec.ghosts for spec in specs), "reset"]
+        keys = keys_for(specs)
+        keys += [*["record"] * ("replay" in keys), *["pin"] * any(spec.ghosts for spec in specs), "reset"]
         self.state, self.controls = state, Controls(state, *keys)
         each = max(height - _CONTROLS_HEIGHT, 200)
         self.figures = [Figure(number, state, height=each) for number in state.figure]

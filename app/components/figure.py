@@ -30,7 +30,7 @@ from .painting import paint_in_turn
 
 # The time makes a second click on the same mark a change too.
 _PICK = (
-    "clicks.tags = [cb_data.source.get_column('pick')[cb_data.source.inspected.indices[0]] ?? '', Date.now()]"
+    "clicks.tags = [Date.now(), cb_data.source.get_column('pick')[cb_data.source.inspected.indices[0]] ?? '']"
 )
 _WATCH = 250  # milliseconds between looks at training
 _LABS: WeakKeyDictionary[State, Lab] = WeakKeyDictionary()  # figures on one state share their training
@@ -105,7 +105,7 @@ class Figure(Follower):
 
     def _scene(self) -> Scene:
         """The second page's figures train: on a server in the background, and elsewhere at once."""
-        if self._spec.page != "vectors":
+        if "vectors" not in self._spec.pages:
             return Scene.of(self.state)
         lab = _LABS.setdefault(self.state, Lab())
         lab.train_for(self.state)
@@ -130,13 +130,14 @@ class Figure(Follower):
         )
         if spec.shown(scene):
             clicks = bk.PlainText("")
-            clicks.on_change("tags", lambda attr, old, new: self._on_pick(new[0]))
+            clicks.on_change("tags", lambda attr, old, new: self._on_pick(new[1:]))
             self._board = Board(spec, scene, bk.CustomJS(code=_PICK, args={"clicks": clicks}), synced=True)
             off_screen = bk.CustomJS(code=read("js/off-screen.js"), args={"plots": self._board.plots})
             for source in self._board.sources.values():
                 source.js_on_change("data", off_screen)
             self._updates = Updates(spec)
             self._frame = self._unpainted = merged(self._updates.due(scene))
+            self._add_handles(self._board, clicks)
             rows = self._rows(scene, self._board)
         title = f"<b>{t('ui.figure', number=spec.number)}</b> {t(f'fig{spec.number}.title')}"
         self._paint()
@@ -145,6 +146,18 @@ class Figure(Follower):
             *rows,
             pn.pane.Bokeh(caption, sizing_mode="stretch_width", margin=(0, 10)),
         ]
+
+    def _add_handles(self, board: Board, clicks: bk.Model) -> None:
+        """The browser eases the axes from now on, but they start out fitted."""
+        code = bk.CustomJS(
+            code=read("js/handles.js", "js/fit.js", "js/component.js"), args={"clicks": clicks}
+        )
+        for plot in board.plots:
+            if plot.tags:
+                plot.js_on_change("inner_width", code)
+            for fit in (tag for tag in plot.tags if tag["kind"] == "fit"):
+                start, end = self._frame[fit["sources"][0].name]["ends"]
+                getattr(plot, f"{fit['axis']}_range").update(start=start, end=end)
 
     def _rows(self, scene: Scene, board: Board) -> list[pn.Row]:
         """Rows keep their own heights, or share what the layout's leaves."""
@@ -169,9 +182,8 @@ class Figure(Follower):
             return pd.DataFrame(headed).to_html(index=False, border=0, justify="left") + html
         return html
 
-    def _on_pick(self, pick: str) -> None:
-        key, _, value = pick.partition("=")
-        link.apply(self.state, [(key, value)])
+    def _on_pick(self, settings: list[str]) -> None:
+        link.apply(self.state, [setting.partition("=")[::2] for setting in settings if setting])
 
     def _paint_soon(self, document: Any) -> None:
         if document and document.session_context:

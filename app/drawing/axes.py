@@ -1,4 +1,4 @@
-"""The log axes for λ and τ that several figures share. Their ranges cover all that the sliders can reach."""
+"""The log axes for λ and τ that several figures share. A span covers all that the sliders can reach."""
 
 import math
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from .chart import Chart
 from .scene import Scene
 
 UNIT_TICKS = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
+_STEPS = 6  # to a decade
 
 
 @dataclass(frozen=True)
@@ -36,19 +37,24 @@ class LogSpan:
         array = np.asarray(values, dtype=float)
         return np.where(array > 0, array.clip(10.0**self.low, 10**self.high), self.zero)
 
-    def grid(self, count: int = 100) -> Floats:
-        return np.logspace(self.low, self.high, count)
+    def grid(self, per_decade: int = 24) -> Floats:
+        return np.logspace(self.low, self.high, min(round(per_decade * (self.high - self.low)), 300))
 
-    def draw(self, chart: Chart, side: str, label: str) -> None:
-        every = math.ceil((self.high - self.low) / 8)
-        powers = [k for k in range(self.low, math.floor(self.high) + 1) if k % every == 0]
-        chart.axis(side, label, {self.zero: "0"} | {10.0**k: power(k) for k in powers})
-        if (chart.plot.x_range if side == "below" else chart.plot.y_range).start > self.zero:
+    def fit(self, least: float, greatest: float) -> dict[str, ArrayLike]:
+        """The columns for `Chart.fit`. They move in steps, so that a small change leaves the axis alone."""
+        low, high = np.log10(np.clip([least, greatest], *self.range)) * _STEPS
+        return {"ends": np.clip(10 ** (np.array([np.floor(low), np.ceil(high)]) / _STEPS), *self.range)}
+
+    def draw(self, chart: Chart, side: str, label: str, *, zero: bool = True) -> None:
+        powers = range(self.low, math.floor(self.high) + 1)
+        thirds = {3 * 10.0**k: f"{3 * 10.0**k:g}" for k in powers if -3 < k < 3 and len(powers) <= 8}
+        chart.axis(
+            side, label, thirds | {10.0**k: power(k) for k in powers} | ({self.zero: "0"} if zero else {})
+        )
+        if not zero:
             return
-        gap = math.sqrt(self.zero * 10.0**self.low)
-        x, y = (gap, chart.plot.y_range.start) if side == "below" else (chart.plot.x_range.start, gap)
-        turn = 0 if side == "below" else math.pi / 2
-        chart.text({"x": [x], "y": [y], "text": ["//"]}, 10, angle=turn, on_top=True)
+        gap = {"x": [math.sqrt(self.zero * 10.0**self.low)], "y": [chart.plot.y_range.start], "text": ["//"]}
+        chart.text(gap, 10, text_baseline="bottom")
 
 
 def lambda_span(scene: Scene, high: float = 0.5) -> LogSpan:

@@ -112,11 +112,18 @@ class Chart:
         return axis
 
     def names(
-        self, side: str, labels: Sequence[str], at: Sequence[float] | None = None, size: float = 0
-    ) -> None:
-        """An axis of words. Where they would collide, some are left out."""
+        self,
+        side: str,
+        labels: Sequence[str],
+        at: Sequence[float] | None = None,
+        size: float = 0,
+        picks: Sequence[str] = (),
+    ) -> bk.Axis:
+        """An axis of words. Where they would collide, some are left out. A click on one applies its pick."""
         places = range(len(labels)) if at is None else at
-        self.axis(
+        if picks:
+            self.handle("names", side=side, at=[*map(float, places)], picks=list(picks))
+        return self.axis(
             side,
             ticks={place: clip(label) for place, label in zip(places, labels, strict=True)},
             axis_line_color=None,
@@ -127,7 +134,36 @@ class Chart:
             **self.board.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )
 
-    def draw(self, source: Any, glyph: bk.Glyph, tip: Sequence[str] = (), *, pick: bool = False) -> None:
+    def handle(self, kind: str, **described: Any) -> None:
+        """Describe something for assets/js/handles.js or fit.js to add to the plot. They list the kinds."""
+        self.plot.tags = [*self.plot.tags, {"kind": kind, **described}]
+
+    def draggable(self, kind: str = "knob", **tracks: Any) -> None:
+        """Make the marks drawn last into controls. ``x`` and ``y`` are each a `track`."""
+        self.handle(kind, marks=self.plot.renderers[-1], **tracks)
+
+    def track(self, key: str, places: Any, values: Any = None, **options: Any) -> dict[str, Any]:
+        """The key that a drag along an axis sets, and its values at some places, by default those places.
+
+        ``places`` may instead name a source whose columns "at" and "value" frames will fill.
+        """
+        if isinstance(places, str):
+            source = self.board.source(places)
+        else:
+            source = bk.ColumnDataSource({"at": places, "value": places if values is None else values})
+        return {"key": key, "source": source, **options}
+
+    def fit(self, axis: str, source: str = "fit", *, at_once: bool = False) -> None:
+        """Let an axis ease to the ends in a source's column "ends", once the reader lets go.
+
+        With ``at_once``, it grows without waiting. Marks are clipped to the axes.
+        """
+        names = [source, *[f"ghost {source}"] * self.board.figure.has_ghost(source)]
+        self.handle("fit", axis=axis, sources=[*map(self.board.source, names)], at_once=at_once)
+
+    def draw(
+        self, source: Any, glyph: bk.Glyph, tip: Sequence[str] = (), *, pick: bool = False, ghost: bool = True
+    ) -> None:
         """Draw a named source that frames will fill, or fixed columns.
 
         ``tip`` names the columns of the tooltip and of the CSV. With ``pick``, a click applies the
@@ -135,8 +171,8 @@ class Chart:
         """
         live = isinstance(source, str)
         data = self.board.source(source) if live else bk.ColumnDataSource(source)
-        if live and self.board.figure.has_ghost(source) and (ghost := self._ghost(glyph)):
-            self._add(self.board.source(f"ghost {source}"), ghost, live)
+        if live and ghost and self.board.figure.has_ghost(source) and (faint := self._ghost(glyph)):
+            self._add(self.board.source(f"ghost {source}"), faint, live)
         renderer = self._add(data, glyph, live)
         if tip:
             data.tags = list(dict.fromkeys([*data.tags, *tip]))
@@ -167,15 +203,13 @@ class Chart:
         bold: bool = False,
         *,
         on_top: bool = False,
+        pick: bool = False,
         **style: Any,
     ) -> None:
         """Labels. Those ``on_top`` cover what was drawn before them, on a patch of paper."""
         if on_top:
-            style |= {
-                "background_fill_color": self.palette.paper,
-                "background_fill_alpha": 0.7,
-                "border_radius": 3,
-            }
+            paper = {"background_fill_color": self.palette.paper, "background_fill_alpha": 0.7}
+            style = paper | {"border_radius": 3} | style
         font = self.board.font(size, colour=colour) | {"text_font": value(FONT)}
         font["text_font_style"] = "bold" if bold else "normal"
         font["text_font_size"] = value(font["text_font_size"])
@@ -186,17 +220,38 @@ class Chart:
             "text_align": "center",
             "text_baseline": "middle",
         } | style
-        self.draw(source, bk.Text(**font, **style))
+        self.draw(source, bk.Text(**font | style), pick=pick)
         if on_top:
             self.plot.renderers[-1].level = "overlay"
 
+    def knob(self, source: str, **place: Any) -> None:
+        """The mark that says "drag me"."""
+        style = {"fill_color": self.palette.paper, "line_color": self.palette.ink, "line_width": 2.5}
+        self.draw(source, bk.Scatter(**{"size": 14 * self.board.zoom} | style | place), ghost=False)
+
+    def symbol(self, x: float, y: float, text: str, colour: str, size: float = 12, **shift: float) -> None:
+        """Text that ends at a point, where what follows "_" is a subscript."""
+        main, _, low = text.partition("_")
+        x_offset, y_offset = (shift.get(name, 0) * self.board.zoom for name in ("x_offset", "y_offset"))
+        at = {"x": [x], "y": [y]}
+        self.text(
+            at | {"text": [main]}, size, colour, text_align="right", x_offset=x_offset, y_offset=y_offset
+        )
+        if low:
+            lower: dict[str, Any] = {
+                "x_offset": x_offset + 0.5,
+                "y_offset": y_offset + 0.3 * size * self.board.zoom,
+            }
+            self.text(at | {"text": [low]}, 0.75 * size, colour, text_align="left", **lower)
+
     def key(self, entries: Sequence[tuple[str, str]], corner: str = "top_left", top: float = 2) -> None:
         """A legend of coloured (text, colour) lines in a corner, painted on the canvas so that it exports."""
-        right = corner.endswith("right")
+        right, low = corner.endswith("right"), corner.startswith("bottom")
+        top = -16 * len(entries) - 12 if low else top
         for row, (text, colour) in enumerate(entries):
             label = bk.Label(
                 x=bk.Node.frame.right if right else bk.Node.frame.left,
-                y=bk.Node.frame.top,
+                y=bk.Node.frame.bottom if low else bk.Node.frame.top,
                 x_offset=-6 if right else 8,
                 y_offset=-(top + 16 * row) * self.board.zoom,
                 text=bk.PlainText(text),

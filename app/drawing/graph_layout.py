@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh import models as bk
 
 from trajlift_core.arrays import Floats
 
+from ..state import Dataset
 from ..text import clip
 from .chart import Board, Chart
 from .scene import Scene
 
 EXTENT = (-0.003, 1.003)
+LABEL_STYLE: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy"}
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Layout:
         default_factory=list
     )  # l, r, t, b, name, colour
     ring: bool = False
+    zones: list[tuple[float, float, float, float, int]] = field(default_factory=list)  # l, r, t, b, category
 
     @property
     def node(self) -> float:
@@ -31,8 +35,18 @@ class Layout:
         return 13 if not self.ring else 10 if len(self.x) <= 40 else 7
 
 
+_LAYOUTS: WeakKeyDictionary[Dataset, dict[tuple[str, str], Layout]] = WeakKeyDictionary()
+
+
 def arrange(scene: Scene) -> Layout:
     """Clusters in nested boxes where they are few and small, and otherwise a ring."""
+    layouts, key = _LAYOUTS.setdefault(scene.dataset, {}), (scene["lang"], scene["theme"])
+    if key not in layouts:
+        layouts[key] = _arrange(scene)
+    return layouts[key]
+
+
+def _arrange(scene: Scene) -> Layout:
     h, marks = scene.hierarchy, scene.marks
     levels = [k for k in range(marks.level + 1, h.depth) if len(h.sizes(k)) > 1 and not marks.merged]
     if levels:
@@ -72,6 +86,7 @@ def _nest(
     for group, upper, lower in zip(groups, edges, edges[1:] - 0.015, strict=False):
         colour = scene.palette.category(group) if levels[-1] == 1 else scene.palette.muted
         layout.boxes.append((left, right, upper, lower, scene.say(names[group][-1]), colour))
+        layout.zones += [(left, right, upper, lower, int(group))] * (levels[-1] == 1)
         inner = (
             left + 0.012,
             right - 0.012,
@@ -95,13 +110,12 @@ def _ring(scene: Scene, levels: list[int]) -> Layout:
         step = 1 / (rows[-1] + 1)
         layout.y[members] = y = 0.03 + 0.94 * (rows + 0.5) * step
         layout.x[members] = 0.5 + sign * 0.25 * np.sqrt(1 - (1.9 * (y - 0.5)) ** 2)
-        for group in np.unique(own) if headed else ():
-            top, bottom = y[own == group][[0, -1]] + np.array([-1.6, 0.47]) * step
+        for group in np.unique(own) if levels else ():
+            top, bottom = y[own == group][[0, -1]] + np.array([-1.6 if headed else -0.5, 0.47]) * step
+            box = (0.0, 0.495, top, bottom) if sign < 0 else (0.505, 1.0, top, bottom)
             colour = scene.palette.category(group) if levels[0] == 1 else scene.palette.muted
-            left = 0.0 if sign < 0 else 0.505
-            layout.boxes.append(
-                (left, left + 0.495, top, bottom, scene.say(h.groups(levels[0])[group][-1]), colour)
-            )
+            layout.boxes += [(*box, scene.say(h.groups(levels[0])[group][-1]), colour)] * int(headed)
+            layout.zones += [(*box, int(group))] * (levels[0] == 1)
     return layout
 
 
@@ -109,47 +123,53 @@ def graph_height(scene: Scene) -> int:
     return 380 if len(scene.marks) <= 20 else 480
 
 
-def graph_chart(board: Board, name: str = "") -> tuple[Chart, Layout]:
-    """A plot with the groups' boxes and names."""
+def graph_chart(board: Board, name: str = "", *, plain: bool = False) -> tuple[Chart, Layout]:
+    """A plot with the groups' boxes and names. ``plain`` boxes leave colour to mean something else."""
     layout, chart = arrange(board.scene), board.chart(EXTENT, EXTENT[::-1], name=name)
-    draw_boxes(chart, layout)
-    return chart, layout
-
-
-def draw_boxes(chart: Chart, layout: Layout) -> None:
     if layout.boxes:
         boxes = dict(
             zip(("x", "right", "y", "bottom", "text", "colour"), zip(*layout.boxes, strict=True), strict=True)
         )
         boxes["text"] = tuple(clip(text, 24) for text in boxes["text"])
-        wash = {"fill_color": "colour", "fill_alpha": 0.07, "line_color": "colour", "line_alpha": 0.3}
-        chart.draw(boxes, bk.Quad(left="x", right="right", top="y", bottom="bottom", border_radius=7, **wash))
+        colour = board.palette.muted if plain else "colour"
+        wash = {"fill_color": colour, "fill_alpha": 0.03 if plain else 0.07, "line_color": colour}
+        sides = {"left": "x", "right": "right", "top": "y", "bottom": "bottom"}
+        chart.draw(boxes, bk.Quad(**sides, **wash, line_alpha=0.22 if plain else 0.3, border_radius=7))
         chart.text(boxes, 10.5, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=3)
+    return chart, layout
 
 
-def draw_labels(chart: Chart, layout: Layout, *, over_edges: bool = False) -> None:
-    board = chart.board
-    gap = (layout.node / 2 + 4) * board.zoom
-    styles: dict[str, dict[str, Any]] = {
-        "above": {"text_baseline": "bottom", "y_offset": -gap + 2},
-        "below": {"text_baseline": "top", "y_offset": gap - 1},
-        "left": {"text_align": "right", "x_offset": -gap},
-        "right": {"text_align": "left", "x_offset": gap},
+def label_places(scene: Scene) -> dict[str, Any]:
+    """How each node's name sits beside it, as the columns that `LABEL_STYLE` reads."""
+    layout = arrange(scene)
+    gap = (layout.node / 2 + 4) * scene.zoom
+    styles = {
+        "above": ("bottom_center", 0, 2 - gap),
+        "below": ("top_center", 0, gap - 1),
+        "left": ("center_right", -gap, 0),
+        "right": ("center_left", gap, 0),
     }
-    for side in sorted(set(layout.sides)):
-        at = [mark for mark, own in enumerate(layout.sides) if own == side]
-        labels = {
-            "x": layout.x[at],
-            "y": layout.y[at],
-            "text": [clip(board.scene.mark_labels[k]) for k in at],
-        }
-        chart.text(
-            labels,
-            11 if len(layout.x) <= 20 else 10,
-            board.palette.ink,
-            on_top=over_edges and not layout.ring,
-            **styles[side],
-        )
+    anchors, across, down = zip(*(styles[side] for side in layout.sides), strict=True)
+    return {"anchor": list(anchors), "dx": np.array(across, float), "dy": np.array(down, float)}
+
+
+def draw_labels(
+    chart: Chart, layout: Layout, *, size: float = 11, patch: float = 0.0, pick: bool = True
+) -> None:
+    """The nodes' names, over all that was drawn before. A click on one chooses it."""
+    scene = chart.board.scene
+    labels = {"x": layout.x, "y": layout.y, "text": [*map(clip, scene.mark_labels)], "pick": scene.mark_picks}
+    paper = {"background_fill_alpha": patch} if patch else {"background_fill_color": None}
+    size -= len(layout.x) > 20
+    chart.text(
+        labels | label_places(scene), size, chart.palette.ink, on_top=True, pick=pick, **LABEL_STYLE | paper
+    )
+
+
+def draw_ring(chart: Chart, layout: Layout) -> None:
+    """Around the node in the source "chosen"."""
+    ring: dict[str, Any] = {"fill_color": None, "line_color": chart.palette.ink, "line_width": 2}
+    chart.dots("chosen", size=layout.node + 5, y="y", **ring)
 
 
 def node_columns(scene: Scene) -> dict[str, object]:
@@ -167,7 +187,7 @@ def edge_columns(layout: Layout, first: np.ndarray, second: np.ndarray) -> dict[
     return ends | {"cx": x + pull * (0.5 - x), "cy": y + pull * (0.5 - y) * 0.5, "x": x, "y": y}
 
 
-def draw_edges(chart: Chart, layout: Layout, source: str, tip: list[str], **style: object) -> None:
+def draw_edges(chart: Chart, layout: Layout, source: Any, tip: list[str], **style: object) -> None:
     ends = {name: name for name in ("x0", "y0", "x1", "y1")}
     if not layout.ring:
         chart.draw(source, bk.Segment(**ends, **style), tip)

@@ -12,7 +12,8 @@ import trajlift_core as tl
 from trajlift_core.arrays import Floats
 from trajlift_core.scales import SCALES, scale_names
 
-from ..state import Dataset, State
+from ..state import RECORDED, Dataset, State
+from ..state.edits import category_texts
 from ..text import text_for
 from .marks import marks_of
 from .style import PALETTES
@@ -55,6 +56,8 @@ class Scene:
             return self.values["pauses"][self.values["position"] - 1]
         if key == "window":
             return (self.values["position"] - 1) // WINDOW
+        if key == "category":
+            return category_texts(self.dataset.origin).get(self.hierarchy.paths[self.word_index], "")
         return self.values[key]
 
     def replace(self, **changes: Any) -> "Scene":
@@ -102,6 +105,12 @@ class Scene:
     @cached_property
     def recalled(self) -> tuple[str, ...]:
         return self.dataset.sequence(self["sequence"])[0]
+
+    @property
+    def sequence_kind(self) -> str:
+        """Where the sequence comes from: "example", "cohort", "own" or "recorded"."""
+        source = "cohort" if self.dataset.own_recalls is None else "own"
+        return {0: "example", RECORDED: "recorded"}.get(self["sequence"], source)
 
     @property
     def current(self) -> str:

@@ -34,7 +34,7 @@ def follows(*keys: str) -> Callable[[Callable[[Scene], Frame]], Part]:
 
 
 def follows_in_batches(*keys: str, over: str) -> Callable[[Batch], Part]:
-    """For a part that an offline file needs thousands of times. ``over`` is "tau" or "latency"."""
+    """For a part that an offline file needs thousands of times. ``over`` is "tau", "latency" or "replay"."""
     return lambda frames: Part(lambda scene: next(frames(scene, [scene.number(over)])), keys, (over, frames))
 
 
@@ -55,14 +55,14 @@ class FigureSpec:
         boxes: The layout, or a function that gives it.
         controls: The controls that sit beside the figure on the whole page.
         drawn_for: Keys whose change needs a new view, beyond the list, scales, language and theme.
-        ghosts: Sources whose pinned values stay drawn.
-        width: "wide", "text", or "half" to pair with a neighbour.
+        ghosts: Sources whose pinned values stay drawn, and "fit" if the axes must take them in.
+        width: "wide", "text", "square", or "half" to stand beside others.
         slow: Whether its parts take long enough to run in the background.
         eager: Whether it may be drawn before the reader nears it.
         bend: Whether it has a note on where the story bends.
         table: The columns of a table under it, which the source "table" fills.
         offline: Whether an offline file may carry it. It must hold no recalls beyond the sequence shown.
-        page: The page that it is on.
+        pages: The pages that it is on.
         shown: Whether the scene has anything for it to show.
     """
 
@@ -79,7 +79,7 @@ class FigureSpec:
     bend: bool = False
     table: tuple[str, ...] = ()
     offline: bool = True
-    page: str = "explainer"
+    pages: tuple[str, ...] = ("explainer",)
     shown: Callable[[Scene], bool] = lambda scene: True
 
     @property
@@ -102,6 +102,17 @@ class FigureSpec:
     def frame(self, scene: Scene) -> Frame:
         """All the parts, merged."""
         return merged(part.compute(scene) for part in self.parts)
+
+    def frames_ahead(self, scene: Scene, key: str, values: Sequence[float]) -> list[list[Frame]]:
+        """For each value of a key, the parts that follow it."""
+        runs = [
+            part.batch[1](scene, values)
+            if part.batch and part.batch[0] == key
+            else [part.compute(scene.replace(**{key: value})) for value in values]
+            for part in self.parts
+            if key in part.follows
+        ]
+        return [list(frames) for frames in zip(*runs, strict=True)]
 
     def ghost_frame(self, scene: Scene) -> Frame:
         """The pinned settings' columns, or none, for the sources that have ghosts."""

@@ -16,9 +16,14 @@ class Palette:
     scales: tuple[str, ...]  # a scale shares its colour with the level that it resolves
     ramp: tuple[str, ...]
     diverging: tuple[str, ...]
+    heat: tuple[str, ...]  # from cold to hot
+    distances: tuple[str, ...]  # apart from the scales' colours, with which they share figures
 
     def category(self, index: int) -> str:
         return self.categories[index % len(self.categories)]
+
+    def distance(self, distance: int) -> str:
+        return self.distances[(distance - 1) % len(self.distances)]
 
     def scale(self, index: int) -> str:
         return self.scales[index % len(self.scales)]
@@ -35,6 +40,8 @@ PALETTES = {
         scales=("#13867a", "#c2387f", "#3b2f8f", "#9a6b00", "#56616b"),
         ramp=("#f7f8fa", "#c6dbe8", "#7fb0d0", "#3676a8", "#123a63"),
         diverging=("#21619c", "#8fbbd9", "#f7f7f5", "#f0ab7e", "#b23a18"),
+        heat=("#f1efea", "#ffd98a", "#ff9f3c", "#ee541c", "#b8150f", "#6e0612"),
+        distances=("#123a63", "#2580c3", "#b86e00", "#8a4b2d", "#56616b"),
     ),
     "dark": Palette(
         paper="#15181c",
@@ -46,6 +53,8 @@ PALETTES = {
         scales=("#5ce0c8", "#f26fae", "#9b93ff", "#e5bb55", "#aab6c2"),
         ramp=("#1b2027", "#23466b", "#3b7bb0", "#86bbdd", "#e4f2fb"),
         diverging=("#8cc8f5", "#35678f", "#20242a", "#9c532e", "#ffb184"),
+        heat=("#2a2f36", "#8a2a1a", "#e2531a", "#ff9f2e", "#ffdf80", "#fffbe8"),
+        distances=("#cfe8fa", "#4a9fe0", "#f2b632", "#d99a78", "#aab6c2"),
     ),
 }
 

@@ -3,13 +3,17 @@
 from . import (
     filters,
     fit,
+    gathering,
     graph,
+    heat,
     learning,
     matrices,
     path,
     pauses,
     pipeline,
+    plane,
     recalls,
+    replay,
     residuals,
     spectrum,
     times,
@@ -22,7 +26,7 @@ FIGURES = {
     for figure in (
         graph.GRAPH,
         matrices.WEIGHTS,
-        graph.HEAT,
+        heat.HEAT,
         matrices.COSINES,
         spectrum.SPECTRUM,
         filters.LOW_PASS,
@@ -43,5 +47,8 @@ FIGURES = {
         vectors.SIMILARITIES,
         vectors.MAPS,
         vectors.RECOVERY,
+        replay.REPLAY,
+        gathering.GATHERING,
+        plane.PLANE,
     )
 }

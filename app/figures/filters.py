@@ -3,43 +3,44 @@
 import numpy as np
 from bokeh import models as bk
 
-from ..drawing.axes import UNIT_TICKS, band_columns, draw_bands, lambda_span
+from ..drawing.axes import UNIT_TICKS, band_columns, draw_bands, lambda_span, tau_span
 from ..drawing.chart import Board, Chart
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent
 
 _TOP, _ROW = 1.09, 0.075
-_LOW_PASS_END, _BAND_PASS_END = 1.0, 2.0
+_END = 2.2  # the power of ten at which the λ axis ends
 
 
-def _chart(board: Board, end: float, label: str) -> Chart:
-    span = lambda_span(board.scene, end)
+def _chart(board: Board, label: str) -> Chart:
+    span = lambda_span(board.scene, _END)
     chart = board.chart(span.range, (-0.03, _TOP + _ROW * (len(board.scene.diffusion.bands) - 0.4)), log="x")
     span.draw(chart, "below", board.t("axis.lambda"))
     chart.axis("left", label, UNIT_TICKS, bounds=(0, 1))
+    chart.fit("x")
     return chart
 
 
-def _curve(scene: Scene, end: float, label: str) -> dict[str, object]:
-    span = lambda_span(scene, end)
+def _curve(scene: Scene, label: str) -> dict[str, object]:
+    span = lambda_span(scene, _END)
     grid = np.append(0, span.grid())
     return {"x": span.place(grid), "lambda": grid, "label": [label] * len(grid)}
 
 
-def _grid(scene: Scene, end: float) -> np.ndarray:
-    return np.append(0, lambda_span(scene, end).grid())
+def _grid(scene: Scene) -> np.ndarray:
+    return np.append(0, lambda_span(scene, _END).grid())
 
 
 @follows()
 def _low_pass_places(scene: Scene) -> Frame:
-    curves = {f"scale:{s}": _curve(scene, _LOW_PASS_END, name) for s, name in enumerate(scene.scale_labels)}
-    return curves | {"response": _curve(scene, _LOW_PASS_END, scene.t("fig6.current"))}
+    curves = {f"scale:{s}": _curve(scene, name) for s, name in enumerate(scene.scale_labels)}
+    return curves | {"response": _curve(scene, scene.t("fig6.current"))}
 
 
 @follows("rho")
 def _references(scene: Scene) -> Frame:
-    grid = _grid(scene, _LOW_PASS_END)
+    grid = _grid(scene)
     curves = {f"scale:{s}": {"gain": np.exp(-tau * grid)} for s, tau in enumerate(scene.scale_times)}
     return curves | {"bands": band_columns(scene, _TOP, _ROW)}
 
@@ -52,19 +53,23 @@ def _low_pass(scene: Scene) -> Frame:
         f"{scene.level_label(band.level)} {percent(share)}" for band, share in zip(bands, shares, strict=True)
     ]
     cutoff = [1 / tau] if tau else []
-    visible = [x for x in cutoff if 10.0**scene.dataset.slowest <= x <= 10**_LOW_PASS_END]
+    span, (least, greatest) = lambda_span(scene, _END), scene.diffusion.eigenvalues[[1, -1]]
+    wanted = 1 / tau if tau else np.inf
+    place = np.clip([wanted], 10.0**span.low, 10**span.high / 1.2)
+    beyond = " →" if wanted > place[0] else " ←" if wanted < place[0] else ""
     where = t("fig6.cutoff_at", value=num(cutoff[0])) if cutoff else t("fig6.no_cutoff")
     return {
-        "response": {"gain": np.exp(-tau * _grid(scene, _LOW_PASS_END))},
+        "response": {"gain": np.exp(-tau * _grid(scene))},
         "bands": {"share": shares, "text": named},
-        "cutoff": {"x": visible, "lambda": visible, "label": [t("fig6.cutoff")] * len(visible)},
+        "cutoff": {"x": place, "lambda": cutoff or [np.inf], "label": [t("fig6.cutoff") + beyond]},
+        "fit": span.fit(min(least / 3, place[0] / 1.5), max(8 * greatest, 1.5 * place[0])),
         "caption": t.sentences(t("fig6.caption", tau=num(tau), shares=t.listing(named)), where),
     }
 
 
 def _view_low_pass(board: Board) -> None:
     scene, ink, tip = board.scene, board.palette.ink, ["label", "lambda", "gain"]
-    chart = _chart(board, _LOW_PASS_END, board.t("fig6.y"))
+    chart = _chart(board, board.t("fig6.y"))
     draw_bands(chart, "text")
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3])
@@ -81,31 +86,37 @@ def _view_low_pass(board: Board) -> None:
     )
     chart.line("response", ink, tip, 2.5, y="gain")
     chart.dots("bands", ["label", "share"], 9, y="share")
+    chart.knob("cutoff", x="x", y=1 / np.e)
+    taus = tau_span(scene).grid(40)[::-1]
+    chart.draggable("line", x=chart.track("tau", 1 / taus, taus))
     keys = [
         (f"╌ {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
     ]
-    chart.key([(f"— {board.t('fig6.current')}", ink), *keys], top=90)
+    chart.key([(f"— {board.t('fig6.current')}", ink), *keys], "bottom_left")
 
 
 @follows()
 def _band_pass_places(scene: Scene) -> Frame:
-    return {f"response:{s}": _curve(scene, _BAND_PASS_END, name) for s, name in enumerate(scene.scale_labels)}
+    return {f"response:{s}": _curve(scene, name) for s, name in enumerate(scene.scale_labels)}
 
 
 @follows("rho")
 def _band_pass(scene: Scene) -> Frame:
-    t, grid, times = scene.t, _grid(scene, _BAND_PASS_END), scene.scale_times
+    t, grid, times = scene.t, _grid(scene), scene.scale_times
     frame: Frame = {}
     for s, tau in enumerate(times):
         response = grid * np.exp(-tau * grid)
         frame[f"response:{s}"] = {"response": response, "value": response * tau * np.e}
     peaks = [f"{name} {num(1 / tau)}" for name, tau in zip(scene.scale_labels, times, strict=True)]
-    fastest = scene.diffusion.eigenvalues[-1]
+    slowest, fastest = scene.diffusion.eigenvalues[[1, -1]]
     bend = "fig11.bend" if 1 / times[0] > fastest else "fig11.bend_inside"
     return frame | {
         "bands": band_columns(scene, _TOP, _ROW),
+        "fit": lambda_span(scene, _END).fit(
+            min(slowest / 2.5, 0.1 / times.max()), max(2 * fastest, 6 / times.min())
+        ),
         "peaks": {
-            "x": lambda_span(scene, _BAND_PASS_END).place(1 / times),
+            "x": lambda_span(scene, _END).place(1 / times),
             "lambda": 1 / times,
             "response": 1 / (np.e * times),
             "label": scene.scale_labels,
@@ -118,14 +129,12 @@ def _band_pass(scene: Scene) -> Frame:
 
 def _view_band_pass(board: Board) -> None:
     scene, tip = board.scene, ["label", "lambda", "response"]
-    chart = _chart(board, _BAND_PASS_END, board.t("fig11.y"))
+    chart = _chart(board, board.t("fig11.y"))
     draw_bands(chart)
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"response:{s}", colour, tip)
     chart.dots("peaks", tip, 9, y=1)
-    chart.key(
-        [(f"— {name}", c) for name, c in zip(scene.scale_labels, scene.scale_colours, strict=True)], top=60
-    )
+    chart.text("peaks", 11, "colour", True, on_top=True, text="label", y=1, text_baseline="top", y_offset=14)
 
 
 LOW_PASS = FigureSpec(
@@ -133,7 +142,7 @@ LOW_PASS = FigureSpec(
     [_low_pass_places, _references, _low_pass],
     _view_low_pass,
     [PlotBox(370)],
-    ghosts=("response",),
+    ghosts=("response", "fit"),
     width="half",
 )
 BAND_PASS = FigureSpec(
@@ -141,7 +150,7 @@ BAND_PASS = FigureSpec(
     [_band_pass_places, _band_pass],
     _view_band_pass,
     [PlotBox(330)],
-    ghosts=("response",),
+    ghosts=("response", "fit"),
     width="half",
     bend=True,
 )

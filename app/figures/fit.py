@@ -35,7 +35,7 @@ def _fit(scene: Scene) -> Frame:
             "label": [
                 f"{name}: {scene.distance_label(k + 1)}" for name in scene.scale_labels for k in levels
             ],
-            "colour": [scene.palette.scale(k + 1) for k in levels] * len(times),
+            "colour": [scene.palette.distance(k + 1) for k in levels] * len(times),
         },
         "table": {
             "level": [scene.level_label(level) for level in levels],
@@ -58,7 +58,16 @@ def _view(board: Board) -> None:
         "bars", bk.VBar(x="x", top="cosine", width=0.7 / len(levels), **solid("colour")), ["label", "cosine"]
     )
     chart.text("bars", 10, y="cosine", text_baseline="bottom", y_offset=-2)
-    chart.key([(f"■ {scene.distance_label(k + 1)}", board.palette.scale(k + 1)) for k in levels])
+    chart.key([(f"■ {scene.distance_label(k + 1)}", board.palette.distance(k + 1)) for k in levels])
 
 
-FIT = FigureSpec(16, [_fit], _view, [PlotBox(260)], width="text", table=("level", "gap", "region", "scales"))
+FIT = FigureSpec(
+    16,
+    [_fit],
+    _view,
+    [PlotBox(260)],
+    controls=("rho",),
+    width="text",
+    table=("level", "gap", "region", "scales"),
+    pages=("data",),
+)

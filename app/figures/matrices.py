@@ -77,8 +77,8 @@ def _matrix(board: Board, column: str, fill: object, ticks: Mapping[float, str])
     scene, count = board.scene, len(board.scene.marks)
     edge, thin = count - 0.5, count / 60
     chart = board.chart((-0.5 - 1.5 * thin, edge + 4 * thin), (edge + 1.5 * thin, -0.5 - thin))
-    chart.names("left", scene.mark_labels)
-    chart.names("below", scene.mark_labels)
+    for side in ("left", "below"):
+        chart.names(side, scene.mark_labels, picks=scene.mark_picks)
     colour_strips(chart, thin)
     chart.colour_bar(board.palette.ramp, ticks, (edge + 2 * thin, edge + 4 * thin, edge, -0.5))
     cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
@@ -104,4 +104,10 @@ def _boxes(scene: Scene) -> list[PlotBox]:
 
 
 WEIGHTS = FigureSpec(2, [cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
-COSINES = FigureSpec(4, [cells, _chosen_row, _cosines], _view_cosines, _boxes, width="square")
+COSINES = FigureSpec(
+    4,
+    [cells, _chosen_row, _cosines],
+    _view_cosines,
+    lambda scene: [PlotBox(graph_height(scene))],
+    width="square",
+)

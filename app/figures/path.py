@@ -1,78 +1,82 @@
-"""Figure 20: a recall as a path through the graph."""
+"""Figure 20: a recall as a path through the categories that it touches."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from bokeh import models as bk
 
 from trajlift_core.defaults import CAP
 
 from ..drawing.chart import Board
-from ..drawing.graph_layout import EXTENT, arrange, draw_boxes, draw_labels, graph_height, node_columns
 from ..drawing.holoviews_plots import holoviews, plot
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from .pauses import sequence_note
 
-_LONGEST_PATH = 60
+_LONGEST_PATH, _MOST_LEVEL_NAMES = 60, 4
+
+
+def _categories(scene: Scene) -> np.ndarray:
+    return scene.hierarchy.group_ids(1)[scene.hierarchy.indices(scene.recalled)]
 
 
 @follows()
 def _path(scene: Scene) -> Frame:
-    t, groups = scene.t, scene.hierarchy.group_ids(1)[scene.hierarchy.indices(scene.recalled)]
+    t, groups = scene.t, _categories(scene)
     caption = t("fig20.caption", words=len(groups), switches=np.count_nonzero(np.diff(groups)))
     cut = t("fig20.cut", most=_LONGEST_PATH) * (len(groups) > _LONGEST_PATH)
     return {"caption": t.sentences(sequence_note(scene, whole=True), caption, cut)}
 
 
-def _view_path(board: Board) -> None:
-    scene, palette, layout = board.scene, board.palette, arrange(board.scene)
-    words, pauses = (
-        scene.recalled[:_LONGEST_PATH],
-        scene.dataset.sequence(scene["sequence"])[1][:_LONGEST_PATH],
-    )
-    at = scene.marks.of[scene.hierarchy.indices(words)]
-    # Each step bows to one side, so as not to hide a step back, or seem to visit the nodes in between.
-    points, along = (layout.x + 1j * layout.y)[at], np.linspace(0, 1, 16)
-    arcs = [a + (b - a) * (along + 0.3j * along * (1 - along)) for a, b in pairwise(points)]
+def _view(board: Board) -> None:
+    """The words run down the page, and the categories across, in the order of their first visit."""
+    scene, palette, hv = board.scene, board.palette, holoviews()
+    words, groups = [*map(scene.say, scene.recalled[:_LONGEST_PATH])], _categories(scene)[:_LONGEST_PATH]
+    pauses, lanes = scene.dataset.sequence(scene["sequence"])[1], [*dict.fromkeys(groups.tolist())]
+    x, names = [lanes.index(group) for group in groups], [scene.say(scene.dataset.names(1)[g]) for g in lanes]
     steps = [
         {
-            "x": arc.real,
-            "y": arc.imag,
-            "label": f"{k} {scene.say(a)} → {scene.say(b)}",
-            "pause": pause,
-            "width": 1 + 1.6 * np.log1p(min(np.nan_to_num(pause), CAP)),
+            "x": x[k : k + 2],
+            "y": [k, k + 1],
+            "label": f"{k + 1} {words[k]} → {words[k + 1]}",
+            "pause": pauses[k],
+            "width": 1 + 2 * np.log1p(min(np.nan_to_num(pauses[k]), CAP)),
         }
-        for k, (arc, (a, b), pause) in enumerate(zip(arcs, pairwise(words), pauses, strict=False), 1)
+        for k in range(len(words) - 1)
     ]
-    path = holoviews().Contours(steps, vdims=["label", "pause", "width"])
+    path = hv.Contours(steps, vdims=["label", "pause", "width"])
     path.opts(color=palette.ink, line_alpha=0.45, line_width="width", backend="bokeh")
-    frame: dict[str, Any] = {
-        "xlim": EXTENT,
-        "ylim": EXTENT,
+    limits: dict[str, Any] = {
+        "xlim": (-0.5, len(lanes) - 0.5),
+        "ylim": (-0.6, max(len(words), 4) - 0.4),
         "invert_yaxis": True,
-        "xaxis": None,
-        "yaxis": None,
     }
-    chart = plot(board, path, ["label", "pause"], series="steps", show_legend=False, **frame)
-    chart.plot.renderers[0].level = "underlay"
-    draw_boxes(chart, layout)
-    chart.dots(node_columns(scene), ["label"], layout.node, y="y")
-    draw_labels(chart, layout, over_edges=True)
-    visited, first = np.unique(at, return_index=True)
-    order = {"x": layout.x[visited], "y": layout.y[visited], "text": [str(k + 1) for k in first]}
-    chart.dots(order, size=layout.node + 4, y="y", fill_color=palette.ink, line_color=None)
-    chart.text(order, 10 if layout.node > 7 else 8, palette.paper, bold=True)
+    chart = plot(
+        board, path, ["label", "pause"], series="steps", show_legend=False, xaxis=None, yaxis=None, **limits
+    )
+    chart.names("left", [f"{k} {word}" for k, word in enumerate(words, 1)], size=11)
+    axis = chart.names("above", names, size=11)
+    axis.major_label_orientation = "horizontal" if len(lanes) <= _MOST_LEVEL_NAMES else 1.5707
+    colours = [
+        palette.category(group if len(scene.dataset.names(1)) <= 8 else k) for k, group in enumerate(lanes)
+    ]
+    stripes = {"x0": np.arange(len(lanes)) - 0.42, "x1": np.arange(len(lanes)) + 0.42, "colour": colours}
+    chart.draw(stripes, bk.VStrip(x0="x0", x1="x1", fill_color="colour", fill_alpha=0.12, line_color=None))
+    labels = [f"{word} · {names[lane]}" for word, lane in zip(words, x, strict=True)]
+    dots = {"x": x, "y": np.arange(len(x)), "label": labels, "colour": [colours[lane] for lane in x]}
+    chart.dots(dots, ["label"], 11, y="y")
+    chart.plot.renderers[-1].level = "glyph"
 
 
 PATH = FigureSpec(
     20,
     [_path],
-    _view_path,
-    lambda scene: [PlotBox(graph_height(scene))],
+    _view,
+    lambda scene: [PlotBox(max(380, 110 + 14 * len(scene.recalled[:_LONGEST_PATH])))],
     controls=("sequence",),
     drawn_for=("sequence",),
     width="half",
     eager=False,
     offline=False,
+    pages=("data",),
 )

@@ -15,10 +15,6 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num
 
-# The three columns of bars share one x axis: where each one's zero is, and how Δz is magnified and cut.
-_BASE, _MODULATED, _RESIDUAL = 0.0, 1.2, 3.2
-_MAGNIFY, _REACH = 2.0, 0.4
-
 
 def position_labels(scene: Scene) -> list[str]:
     return [f"{k + 1} {scene.say(scene.recalled[k])}" for k in scene.window]
@@ -27,29 +23,21 @@ def position_labels(scene: Scene) -> list[str]:
 def sequence_note(scene: Scene, *, whole: bool = False) -> str:
     """Where the sequence comes from, and how much of it is drawn."""
     t, window, count = scene.t, scene.window, len(scene.recalled)
-    kind = "example" if not scene["sequence"] else "cohort" if scene.dataset.own_recalls is None else "own"
     part = t("sequence.window", first=window[0] + 1, last=window[-1] + 1, count=count)
     return t.sentences(
-        t(f"sequence.{kind}", number=scene["sequence"]), part * (len(window) < count and not whole)
+        t(f"sequence.{scene.sequence_kind}", number=scene["sequence"]),
+        part * (len(window) < count and not whole),
     )
 
 
 @follows()
 def _places(scene: Scene) -> Frame:
-    h = scene.hierarchy
-    at = h.indices(scene.recalled[k] for k in scene.window)
     steps = {
-        "y": np.arange(len(at)),
+        "y": np.arange(len(scene.window)),
         "label": position_labels(scene),
-        "colour": [scene.mark_colours[mark] for mark in scene.marks.of[at]],
         "pick": [f"position={k + 1}" for k in scene.window],
     }
-    bars = {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels, "colour": scene.slot_colours}
-    return {
-        "steps": steps,
-        "bars": bars,
-        "heads": {"x": [_BASE, _MODULATED, _RESIDUAL], "name": ["z", "z_mod", "Δz"]},
-    }
+    return {"steps": steps, "bars": {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels}}
 
 
 @follows("pauses")
@@ -64,92 +52,117 @@ def _cursor(scene: Scene) -> Frame:
     return {"cursor": {"y": [scene["position"] - 1 - scene.window[0]]}}
 
 
+def _heats(scene: Scene, pauses: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
+    """The chosen scale's time and then each pause's, with the current word's bars at those times."""
+    s, word = scene.scale_names.index(scene["scale"]), scene.hierarchy.index(scene.current)
+    times = np.append(scene.scale_times[s], scene.lift.times(pauses)[:, s])
+    return times, scene.marks.slots(scene.diffusion.heat([scene.current] * len(times), times), word)
+
+
+@follows("rho", "r", "p90", "position", "scale")
+def _room(scene: Scene) -> Frame:
+    """For any pause, so that the axis holds still, and for the numbers beside the bars."""
+    longest = _heats(scene, [1, 3, 8, CAP])[1].max()
+    return {"fit": {"ends": [0, 1.22 ** math.ceil(1 + math.log(longest, 1.22))]}}
+
+
 @follows_in_batches("rho", "r", "p90", "position", "latency", "scale", over="latency")
 def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
-    t, s, word = scene.t, scene.scale_names.index(scene["scale"]), scene.hierarchy.index(scene.current)
-    tau, times, words = scene.scale_times[s], scene.lift.times(pauses)[:, s], [scene.current] * len(pauses)
-    heats = scene.marks.slots(scene.diffusion.heat([scene.current, *words], [tau, *times]), word)
-    changes = scene.diffusion.change(words, tau, times)
-    sizes, residuals = np.linalg.norm(changes, axis=1).tolist(), scene.marks.slots(changes, word)
-    ends, cut = _RESIDUAL + _MAGNIFY * residuals.clip(-_REACH, _REACH), abs(residuals) > _REACH
-    fixed = {"word": scene.say(scene.current), "scale": scene.scale_label(s), "tau": num(tau)}
+    t, word, ((tau, *times), (z, *modulated)) = scene.t, scene.say(scene.current), _heats(scene, pauses)
+    changes = scene.diffusion.change([scene.current] * len(times), tau, times)
+    sizes = np.linalg.norm(changes, axis=1).tolist()
+    residuals = scene.marks.slots(changes, scene.hierarchy.index(scene.current))
+    fixed = {
+        "word": word,
+        "scale": scene.scale_label(scene.scale_names.index(scene["scale"])),
+        "tau": num(tau),
+    }
     before, after = sequence_note(scene), scene.collapse_note("fig3.collapsed")
-    for k, (pause, stretched) in enumerate(zip(pauses, map(num, times.tolist()), strict=True)):
-        told = {"pause": scene.pause_text(pause), "stretched": stretched, "size": num(sizes[k])}
-        caption = t("fig9.unknown" if math.isnan(pause) else "fig9.caption", **told, **fixed)
+    for pause, time, z_mod, dz, size in zip(pauses, times, modulated, residuals, sizes, strict=True):
+        told = {"pause": scene.pause_text(pause), "stretched": num(time), "size": num(size)}
+        kind = "unknown" if math.isnan(pause) else "caption" if time > tau else "unchanged"
+        ninth = np.sort(abs(dz))[-9] if len(dz) > 8 else 0
+        largest = np.flatnonzero(
+            abs(dz) > max(ninth + 1e-9, 5e-3)
+        )  # equal bars all get a number, or none does
         yield {
-            "bars": {
-                "z": heats[0],
-                "z_mod": heats[1 + k],
-                "dz": residuals[k],
-                "z_mod_end": _MODULATED + heats[1 + k],
-                "dz_end": ends[k],
+            "bars": {"z": z, "z_mod": z_mod, "dz": dz, "kept": np.minimum(z, z_mod)},
+            "changes": {
+                "x": np.maximum(z, z_mod)[largest].round(4),
+                "y": largest,
+                "text": [f"{dz[at]:+.2f}".replace("-", "−") for at in largest],
             },
-            "cut": {"x": ends[k][cut[k]], "y": cut[k].nonzero()[0]},
-            "heads": {"text": [f"τ = {fixed['tau']}", f"τ̃ = {stretched}", ""]},
-            "caption": t.sentences(before, caption, after),
+            "caption": t.sentences(before, t(f"fig9.{kind}", **told, **fixed), after),
         }
 
 
-def _view(board: Board) -> None:
+def _view_timeline(board: Board) -> None:
     scene, t, palette = board.scene, board.t, board.palette
     labels = position_labels(scene)
-    # The axis holds still, unless edits push the recall past its end.
-    seconds = bk.DataRange1d(range_padding=0.2, start=-1)
-    line = board.chart(seconds, (max(len(labels), 7) - 0.5, -0.5), name="timeline")
-    line.names("left", labels, size=12)
+    line = board.chart(
+        bk.DataRange1d(range_padding=0.34, start=-1), (max(len(labels), 5) - 0.5, -0.5), name="timeline"
+    )
+    line.names("left", labels, size=12, picks=[f"position={k + 1}" for k in scene.window])
     line.axis("below", t("fig9.x"))
-    line.heading(
-        t("fig9.invented" if scene.dataset.own_recalls is None or not scene["sequence"] else "fig9.own")
-    )
-    room = np.nansum(np.array(scene.dataset.sequence(scene["sequence"])[1])[scene.window]) + CAP
-    line.dots({"x": [0, room]}, y=0, fill_color=None, line_color=None)
-    line.draw(
-        "cursor",
-        bk.HStrip(y0=field("y", bk.Dodge(value=-0.5)), y1=field("y", bk.Dodge(value=0.5)), **_wash(board)),
-    )
+    line.heading(t("fig9.own" if scene.sequence_kind in ("own", "recorded") else "fig9.invented"))
+    # The axis holds still, unless edits push the recall past its end.
+    room = np.nansum(np.array(scene.dataset.sequence(scene["sequence"])[1])[scene.window])
+    line.dots({"x": [0, max(room + 4, 10)]}, y=0, fill_color=None, line_color=None)
+    row = {"y0": field("y", bk.Dodge(value=-0.5)), "y1": field("y", bk.Dodge(value=0.5))}
+    line.draw("cursor", bk.HStrip(**row, fill_color=palette.ink, fill_alpha=0.07, line_color=None))
+    line.draw("steps", bk.HStrip(**row, **solid(None)), ["label", "pause"], pick=True)
     start, end = (expr(bk.CumSum(field="length", include_zero=zero)) for zero in (True, False))
-    rows = bk.HStrip(y0=field("y", bk.Dodge(value=-0.5)), y1=field("y", bk.Dodge(value=0.5)), **solid(None))
-    line.draw("steps", rows, ["label", "pause"], pick=True)
     line.draw(
         "steps",
         bk.HBar(
-            y="y", left=start, right=end, height=0.3, fill_color="colour", fill_alpha=0.5, line_color=None
+            y="y",
+            left=start,
+            right=end,
+            height=0.5,
+            fill_color=palette.muted,
+            fill_alpha=0.45,
+            line_color=None,
         ),
     )
-    line.dots("steps", size=11, x=start, y="y")
-    line.text("steps", x=end, text_align="left", x_offset=9)
+    line.text("steps", x=end, text_align="left", x_offset=12 * board.zoom)
+    line.knob("steps", x=end, y="y")
+    line.draggable(x=line.track("latency", [0, CAP], decimals=1, length="length"))
 
-    count = len(scene.slot_labels)
-    bars = board.chart((-0.05, _RESIDUAL + _MAGNIFY * _REACH + 0.1), (count - 0.5, -0.5))
-    bars.plot.min_border_top = round(38 * board.zoom)
+
+def _view(board: Board) -> None:
+    _view_timeline(board)
+    scene, t, palette, count = board.scene, board.t, board.palette, len(board.scene.slot_labels)
+    bars = board.chart((0, 1), (count - 0.5, -0.5 - count / 12))
     bars.names("left", scene.slot_labels)
-    ticks = {origin + at: f"{at:g}" for origin in (_BASE, _MODULATED) for at in (0, 0.5)}
-    bars.axis(
-        "below", t("column.heat"), ticks | {_RESIDUAL + _MAGNIFY * at: f"{at:g}" for at in (-0.3, 0, 0.3)}
+    bars.axis("below", t("column.heat"))
+    bars.fit("x")
+    gain, loss, grey = palette.heat[3], palette.diverging[0], {"fill_color": palette.rule, "line_color": None}
+    size, tip = {"y": "y", "height": 0.74}, ["label", "z", "z_mod", "dz"]
+    bars.draw(
+        "bars",
+        bk.HBar(right="z", fill_color=loss, fill_alpha=0.45, line_color=None, **size),
+        tip,
+        ghost=False,
     )
-    origins = {"x": [_BASE, _MODULATED, _RESIDUAL]}
-    bars.draw(origins, bk.Segment(x0="x", x1="x", y0=-0.5, y1=count, line_color=palette.rule))
-    bars.text(
-        "heads", 12, palette.ink, True, text="name", y=-0.5, y_offset=-27 * board.zoom, text_align="left"
-    )
-    bars.text("heads", y=-0.5, y_offset=-11 * board.zoom, text_align="left")
-    for origin, column in ((_BASE, "z"), (_MODULATED, "z_mod_end"), (_RESIDUAL, "dz_end")):
-        bar = bk.HBar(y="y", left=origin, right=column, height=0.7, **solid("colour"))
-        bars.draw("bars", bar, ["label", "z", "z_mod", "dz"])
-    bars.dots("cut", y="y", marker="diamond", size=11, fill_color=palette.ink)
+    bars.draw("bars", bk.HBar(right="z_mod", fill_color=gain, line_color=None, **size), tip)
+    bars.draw("bars", bk.HBar(right="kept", **grey, **size), ghost=False)
+    bars.draw("bars", bk.HBar(right="z", fill_color=None, line_color=palette.ink, **size), ghost=False)
+    bars.text("changes", 11, palette.ink, text_align="left", x_offset=5)
 
-
-def _wash(board: Board) -> dict[str, object]:
-    return {"fill_color": board.palette.ink, "fill_alpha": 0.07, "line_color": None}
+    bars.plot.extra_x_ranges, marks = {"key": bk.Range1d(0, 1)}, len(bars.plot.renderers)
+    keys = (("▭ z", palette.ink), ("▬ z_mod", palette.muted), ("▬ Δz > 0", gain), ("▬ Δz < 0", loss))
+    for x, (text, colour) in zip((0.13, 0.33, 0.7, 0.99), keys, strict=True):
+        bars.symbol(x, -0.5 - count / 22, text, colour)
+    for renderer in bars.plot.renderers[marks:]:
+        renderer.x_range_name = "key"
 
 
 PAUSE = FigureSpec(
     9,
-    [_places, _timeline, _cursor, _embeddings],
+    [_places, _timeline, _cursor, _room, _embeddings],
     _view,
-    lambda scene: [PlotBox(graph_height(scene) - 20), PlotBox(graph_height(scene) - 20, 0, 1.3)],
+    lambda scene: [PlotBox(graph_height(scene) - 20), PlotBox(graph_height(scene) - 20, 0, 1.2)],
     controls=("sequence", "position", "latency", "scale"),
     drawn_for=("sequence", "window"),
-    ghosts=("bars",),
+    ghosts=("bars", "fit"),
 )

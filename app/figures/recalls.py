@@ -9,11 +9,10 @@ from bokeh import models as bk
 from trajlift_core.summary import StepPauses, cluster_sizes, step_pauses
 
 from ..drawing.chart import Board, Chart
-from ..drawing.graph_layout import graph_height
 from ..drawing.holoviews_plots import holoviews, plot
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
-from ..text import num, power
+from ..text import Count, num, power
 
 
 def _edges(pauses: np.ndarray) -> np.ndarray:
@@ -57,18 +56,18 @@ def _histograms(board: Board, groups: Mapping[str, np.ndarray], colours: list[st
 
 
 def _origin(scene: Scene) -> str:
-    return scene.t("data.invented") if scene.dataset.own_recalls is None else ""
+    return scene.t("origin.invented") if scene.dataset.own_recalls is None else ""
 
 
 @follows()
 def _distribution(scene: Scene) -> Frame:
     t, pauses = scene.t, scene.dataset.recalls.known_pauses
     if not pauses.size:
-        return {"caption": t("data.no_pauses")}
+        return {"caption": t("origin.no_pauses")}
     median, p90 = map(num, np.percentile(pauses, [50, 90]))
     return {
         "caption": t.sentences(
-            _origin(scene), t("fig17.caption", count=f"{len(pauses):,}", median=median, p90=p90)
+            _origin(scene), t("fig17.caption", count=Count(len(pauses)), median=median, p90=p90)
         )
     }
 
@@ -99,7 +98,7 @@ def _switches(scene: Scene) -> Frame:
     slowing = steps.participant_switch - steps.participant_within
     means = {"within": num(steps.within.mean()), "switch": num(steps.switch.mean())}
     caption = t(
-        "fig18.caption", **means, slower=int((slowing > 0).sum()), both=int((~np.isnan(slowing)).sum())
+        "fig18.caption", **means, slower=int((slowing > 0).sum()), both=Count((~np.isnan(slowing)).sum())
     )
     column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
     who = t("fig18.who", column=column) if column else t("fig18.one")
@@ -135,7 +134,7 @@ def _view_switches(board: Board) -> None:
 def _clusters(scene: Scene) -> Frame:
     t, sizes = scene.t, cluster_sizes(scene.dataset.recalls)
     caption = (
-        t("fig19.caption", count=f"{len(sizes):,}", mean=num(sizes.mean())) if sizes.size else t("fig19.none")
+        t("fig19.caption", count=Count(len(sizes)), mean=num(sizes.mean())) if sizes.size else t("fig19.none")
     )
     return {"caption": t.sentences(_origin(scene), caption)}
 
@@ -161,9 +160,7 @@ def _view_clusters(board: Board) -> None:
     chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
 
 
-_of_recalls = partial(FigureSpec, eager=False, offline=False)
+_of_recalls = partial(FigureSpec, eager=False, offline=False, pages=("data",))
 DISTRIBUTION = _of_recalls(17, [_distribution], _view_distribution, [PlotBox(270)], width="text")
 SWITCHES = _of_recalls(18, [_switches], _view_switches, [PlotBox(310), PlotBox(310)])
-CLUSTERS = _of_recalls(
-    19, [_clusters], _view_clusters, lambda scene: [PlotBox(graph_height(scene))], width="half"
-)
+CLUSTERS = _of_recalls(19, [_clusters], _view_clusters, [PlotBox(380)], width="half")

@@ -15,7 +15,6 @@ from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batch
 from ..text import num, percent
 
 _PAUSES = np.concatenate([np.arange(0, 2, 0.125), np.arange(2, CAP + 0.1, 0.5)])
-_TALLEST = 0.65
 
 
 def residuals(scene: Scene, pauses: object) -> np.ndarray:
@@ -60,11 +59,12 @@ def _sizes(scene: Scene) -> Frame:
     errors = [
         f"{name} {percent(error)}"
         for name, error in zip(scene.scale_labels, first_order_errors(scene), strict=True)
+        if not math.isnan(error)
     ]
     return {f"size:{s}": {"norm": curve} for s, curve in enumerate(sizes.T)} | {
         "p90": {"x": [min(scene["p90"], CAP)], "text": ["δ₉₀"]},
         "bend": t("fig10.bend", r=num(scene["r"]), errors=t.listing(errors))
-        if scene["r"] > 1
+        if scene["r"] > 1 and errors
         else t("fig10.bend_none"),
     }
 
@@ -74,7 +74,9 @@ def _estimates(scene: Scene) -> Frame:
     pauses = _PAUSES if scene["first_order"] else _PAUSES[:0]
     sizes = (scene.lift.times(pauses) - scene.scale_times) * np.linalg.norm(_rates(scene), axis=-1)
     labels = [scene.t("fig10.estimate", scale=name) for name in scene.scale_labels]
-    return {
+    tallest = max(np.linalg.norm(residuals(scene, _PAUSES[::8]), axis=-1).max(), sizes.max(initial=0.05))
+    top = 1.25 ** math.ceil(math.log(1.2 * tallest, 1.25))
+    return {"fit": {"ends": [-0.02 * top, top]}} | {
         f"estimate:{s}": {"pause": pauses, "norm": sizes[:, s], "label": [label] * len(pauses)}
         for s, label in enumerate(labels)
     }
@@ -88,30 +90,39 @@ def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         x = CAP if pause > CAP else pause
         listed = t.listing(f"{name} {size:.3f}" for name, size in zip(fixed["label"], sizes, strict=True))
         yield {
-            "now": {"x": [] if math.isnan(x) else [x]},
+            "now": {"x": [0 if math.isnan(x) else x]},
             "points": {"x": [x] * len(sizes), "pause": [pause] * len(sizes), "norm": sizes, **fixed},
-            "caption": t("fig10.caption", word=word, pause=scene.pause_text(pause), sizes=listed),
+            "caption": t(
+                "fig10.caption" if scene["r"] > 1 else "fig10.none",
+                word=word,
+                pause=scene.pause_text(pause),
+                sizes=listed,
+            ),
         }
 
 
 def _view_sizes(board: Board) -> None:
     scene, t, tip = board.scene, board.t, ["label", "pause", "norm"]
-    chart = board.chart((-0.4, CAP + 0.7), (-0.015, _TALLEST))
+    chart = board.chart((-0.7, CAP + 0.7), (0, 0.3))
     chart.axis("below", t("axis.pause"))
     chart.axis("left", "‖Δz‖")
-    upright = {"x0": "x", "x1": "x", "y0": 0, "y1": 0.92 * _TALLEST}
-    chart.draw("p90", bk.Segment(**upright, line_color=board.palette.muted, line_dash="dotted"))
-    chart.text("p90", 12, y=0.96 * _TALLEST)
-    chart.draw(
-        "now", bk.Segment(**upright | {"y1": 0.7 * _TALLEST}, line_color=board.palette.ink, line_width=1.5)
-    )
+    chart.fit("y", at_once=True)
+    chart.plot.extra_y_ranges = {"height": bk.Range1d(0, 1)}
+    chart.draw("p90", bk.VSpan(x="x", line_color=board.palette.muted, line_dash="dotted"))
+    chart.text("p90", 12, y=0.07, text_align="left", x_offset=4)
+    chart.plot.renderers[-1].y_range_name = "height"
+    chart.draw("now", bk.VSpan(x="x", line_color=board.palette.ink, line_width=1.5))
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"estimate:{s}", colour, tip, 1.5, x="pause", y="norm", line_dash=[5, 4])
         chart.line(f"size:{s}", colour, tip, x="pause", y="norm")
     chart.dots("points", tip, 9, y="norm")
-    chart.key(
-        [(f"— {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)]
-    )
+    chart.knob("now", x="x", y=0.96)
+    chart.plot.renderers[-1].y_range_name = "height"
+    chart.draggable("line", x=chart.track("latency", [0, CAP], decimals=1))
+    keys = [
+        (f"— {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
+    ]
+    chart.key(keys, "bottom_right")
 
 
 def energy_shares(scene: Scene, pauses: Sequence[float]) -> np.ndarray:
@@ -175,7 +186,7 @@ SIZES = FigureSpec(
     _view_sizes,
     [PlotBox(330)],
     controls=("latency", "first_order"),
-    ghosts=("size", "points"),
+    ghosts=("size", "points", "fit"),
     width="half",
     bend=True,
 )

@@ -44,15 +44,17 @@ def _eigenvalues(scene: Scene) -> Frame:
         )
         for band in bands[::-1]
     ]
+    least, greatest = scene.diffusion.eigenvalues[[1, -1]]
     thinned = any(len(band.eigenvalues) > _MOST_DOTS for band in bands)
     return {
         "dots": {
             "x": x,
             "eigenvalue": values,
-            "y": lambda_span(scene).place(values),
+            "y": [np.nan, *values[1:]],
             "label": labels,
             "colour": colours,
         },
+        "fit": lambda_span(scene).fit(least / (6 * greatest / least) ** 0.17, 1.3 * greatest),
         "gaps": {"x": edges[2:-1], "low": low, "high": high, "y": np.sqrt(low * high), "text": ratios},
         "caption": t.sentences(
             t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(listed)),
@@ -108,7 +110,18 @@ def _view(board: Board) -> None:
     scene, t, bands = board.scene, board.t, board.scene.diffusion.bands
     span, edges = lambda_span(scene), _edges(scene)
     chart = board.chart((0, float(edges[-1])), span.range, log="y")
-    span.draw(chart, "left", t("axis.lambda"))
+    span.draw(chart, "left", t("axis.lambda"), zero=False)
+    chart.fit("y")
+    # A log axis has no place for 0, so the steady mode sits on its floor, wherever that is.
+    chart.plot.extra_y_ranges, chart.plot.extra_y_scales = (
+        {"floor": bk.Range1d(0, 1)},
+        {"floor": bk.LinearScale()},
+    )
+    steady = {"x": [edges[1] / 2], "y": [0.025], "text": ["λ = 0"]}
+    chart.dots(steady, y="y", fill_color=board.palette.muted)
+    chart.text(steady, text_baseline="bottom", y_offset=-7)
+    for renderer in chart.plot.renderers:
+        renderer.y_range_name = "floor"
     names = [
         f"{t('fig5.constant')}\n1",
         *(f"{scene.level_label(b.level)}\n{len(b.eigenvalues)}" for b in bands[::-1]),
@@ -124,7 +137,9 @@ def _view(board: Board) -> None:
     chart.dots("dots", ["label", "eigenvalue"], 8, y="y")
 
     modes = board.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
-    modes.names("below", scene.mark_labels, list(scene.marks.starts + scene.marks.sizes / 2))
+    modes.names(
+        "below", scene.mark_labels, list(scene.marks.starts + scene.marks.sizes / 2), picks=scene.mark_picks
+    )
     rows = list(range(len(bands)))
     modes.draw({"y": rows}, bk.HSpan(y="y", line_color=board.palette.rule))
     titles = {
@@ -140,5 +155,5 @@ def _view(board: Board) -> None:
 
 
 SPECTRUM = FigureSpec(
-    5, [_eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots",), bend=True
+    5, [_eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots", "fit"), bend=True
 )

@@ -23,7 +23,7 @@ def _distances(scene: Scene) -> list[int]:
 
 
 def _taus(scene: Scene) -> np.ndarray:
-    return np.append(0, tau_span(scene).grid(90))
+    return np.append(0, tau_span(scene).grid(16))
 
 
 @follows()
@@ -43,7 +43,6 @@ def _curves(scene: Scene) -> Frame:
         "tau": scene.scale_times,
         "y": 1.06 + 0.075 * (np.arange(len(scene.scale_times)) % 2),
         "label": scene.scale_labels,
-        "colour": scene.scale_colours,
     }
     return {f"curve:{d}": {"cosine": means[:, d - 1]} for d in _distances(scene)} | {"scales": marks}
 
@@ -52,15 +51,17 @@ def _curves(scene: Scene) -> Frame:
 def _now(scene: Scene) -> Frame:
     t, distances = scene.t, _distances(scene)
     means = scene.diffusion.mean_similarity(scene.tau)[np.array(distances) - 1]
-    x = tau_span(scene).place([scene.tau])
+    span, slowest = tau_span(scene), scene.diffusion.eigenvalues[1]
+    x = span.place([scene.tau])
     return {
         "now": {"x": x},
+        "fit": span.fit(min(0.03, x[0] / 1.3, scene.scale_times[0] / 2), max(3 / slowest, 1.3 * x[0])),
         "points": {
             "x": x.repeat(len(means)),
             "tau": [scene.tau] * len(means),
             "cosine": means,
             "label": [scene.distance_label(d) for d in distances],
-            "colour": [scene.palette.scale(d) for d in distances],
+            "colour": [scene.palette.distance(d) for d in distances],
         },
         "caption": t("fig7.caption", tau=num(scene.tau), means=t.listing(f"{mean:.2f}" for mean in means)),
     }
@@ -82,18 +83,30 @@ def _big_list_bend(scene: Scene) -> Frame:
 
 def _view_curves(board: Board) -> None:
     scene, span, tip = board.scene, tau_span(board.scene), ["label", "tau", "cosine"]
-    chart = board.chart(span.range, (-0.03, 1.19 + 0.075 * len(_distances(scene))), log="x")
+    chart, palette = board.chart(span.range, (-0.03, 1.19), log="x"), board.palette
     span.draw(chart, "below", board.t("axis.tau"))
     chart.axis("left", board.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
-    mark = bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color="colour", line_dash=[4, 3], line_alpha=0.7)
+    chart.fit("x")
+    mark = bk.Segment(
+        x0="x", x1="x", y0=0, y1=1.02, line_color=palette.muted, line_dash=[4, 3], line_alpha=0.6
+    )
     chart.draw("scales", mark, ["label", "tau"])
-    chart.text("scales", colour="colour", text="label")
-    chart.draw("now", bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color=board.palette.ink, line_width=1.5))
+    chart.text("scales", text="label")
+    chart.draw("now", bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color=palette.ink, line_width=1.5))
     for d in _distances(scene):
-        chart.line(f"curve:{d}", board.palette.scale(d), tip, y="cosine")
+        chart.line(f"curve:{d}", palette.distance(d), tip, y="cosine")
     chart.dots("points", tip, 9, y="cosine")
-    keys = [(f"— {scene.distance_label(d)}", board.palette.scale(d)) for d in _distances(scene)]
-    chart.key(keys)
+    chart.knob("now", x="x", y=0.98)
+    least = 10.0**span.low
+    chart.draggable(
+        "line", x=chart.track("tau", [span.zero, least, 10**span.high], [0, least, 10**span.high])
+    )
+    chart.key([(f"— {scene.distance_label(d)}", palette.distance(d)) for d in _distances(scene)], top=62)
+
+
+def _reach(scene: Scene) -> tuple[float, float]:
+    """The times between which there is something to see, apart from the pauses' ranges."""
+    return scene.scale_times.min() / 2, 3 * max(band.end for band in scene.diffusion.bands)
 
 
 @follows("rho")
@@ -101,14 +114,14 @@ def _regions(scene: Scene) -> Frame:
     span, bands = tau_span(scene), [band for band in scene.diffusion.bands if band.resolved]
     starts, ends = [band.start for band in bands], [band.end for band in bands]
     left = np.maximum([*starts, max(band.end for band in scene.diffusion.bands)], 10.0**span.low)
-    right = np.array([*ends, 10**span.high])
+    right, (first, last) = np.array([*ends, 10**span.high]), _reach(scene)
     return {
         "regions": {
             "left": left,
             "right": right,
             "start": [*starts, left[-1]],
             "end": [*ends, np.inf],
-            "x": np.sqrt(left * right),
+            "x": np.sqrt(left.clip(first) * right.clip(max=last)),
             "y": -0.95 - 0.32 * (np.arange(len(left)) % 2),
             "label": [*(scene.level_label(band.level) for band in bands), scene.t("fig8.nothing")],
             "colour": [*(scene.palette.scale(band.level) for band in bands), scene.palette.muted],
@@ -136,9 +149,16 @@ def _ranges(scene: Scene) -> Frame:
     ]
     lost = [scene.level_label(band.level) for band in scene.diffusion.bands if not band.resolved]
     caption = t(
-        "fig8.caption", r=num(scene["r"]), stretch=num(capped[0] / times[0]), verdicts=t.listing(told)
+        "fig8.caption" if scene["r"] > 1 else "fig8.unstretched",
+        r=num(scene["r"]),
+        stretch=num(capped[0] / times[0]),
+        verdicts=t.listing(told),
     )
+    first, last = _reach(scene)
     return {
+        "fit": tau_span(scene).fit(
+            max(first, 0.01), max(last, 1.3 * capped.max(), 1.3 * scene["r"] * times.max())
+        ),
         "ranges": {
             "y": np.arange(len(times)),
             "start": times,
@@ -156,10 +176,15 @@ def _ranges(scene: Scene) -> Frame:
     }
 
 
+def is_searched(scene: Scene) -> bool:
+    """Whether the span of ρ in which all scales fit is quick to find."""
+    return scene["scales"] == "paper" and len(scene.hierarchy.sizes(1)) <= _MOST_CATEGORIES_TO_SEARCH
+
+
 @follows("r")
 def _window(scene: Scene) -> Frame:
     t, r = scene.t, num(scene["r"])
-    if scene["scales"] != "paper" or len(scene.hierarchy.sizes(1)) > _MOST_CATEGORIES_TO_SEARCH:
+    if not is_searched(scene):
         return {"bend": t("fig8.bend_general")}
     if window := scene.dataset.fitting_range(scene["r"]):
         return {"bend": t("fig8.bend", r=r, low=f"{window[0]:.1f}", high=f"{window[1]:.1f}")}
@@ -169,7 +194,8 @@ def _window(scene: Scene) -> Frame:
 def _view_regions(board: Board) -> None:
     scene, span, count = board.scene, tau_span(board.scene), len(board.scene.scale_times)
     chart = board.chart((10.0**span.low, 10**span.high), (count - 0.5, -1.5), log="x")
-    span.draw(chart, "below", board.t("axis.tau"))
+    span.draw(chart, "below", board.t("axis.tau"), zero=False)
+    chart.fit("x")
     chart.names("left", scene.scale_labels, size=12)
     wash = {"fill_color": "colour", "fill_alpha": 0.12, "line_color": board.palette.paper}
     chart.draw(
@@ -191,7 +217,7 @@ CURVES = FigureSpec(
     [_curve_places, _curves, _now, _big_list_bend],
     _view_curves,
     [PlotBox(370)],
-    ghosts=("curve", "points"),
+    ghosts=("curve", "points", "fit"),
     width="half",
     bend=True,
 )
@@ -201,6 +227,6 @@ REGIONS = FigureSpec(
     _view_regions,
     lambda scene: [PlotBox(110 + 52 * len(scene.scale_times))],
     controls=("r", "p90"),
-    ghosts=("ranges",),
+    ghosts=("ranges", "fit"),
     bend=True,
 )

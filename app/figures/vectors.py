@@ -233,7 +233,7 @@ def _view_recovery(board: Board) -> None:
         )
 
 
-_on_second_page = partial(FigureSpec, page="vectors", offline=False, drawn_for=("methods",))
+_on_second_page = partial(FigureSpec, pages=("vectors",), offline=False, drawn_for=("methods",))
 SIMILARITIES = _on_second_page(21, [_cells, _similarities], _view_matrices, _boxes, controls=("start",))
 MAPS = _on_second_page(22, [_maps], _view_maps, _boxes)
 RECOVERY = _on_second_page(

@@ -1,7 +1,7 @@
 """Figure 14: ST-XOR walks, their matching marginals, and what the probe can tell from them."""
 
 from functools import lru_cache
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
@@ -15,8 +15,25 @@ from ..text import num, percent
 
 _FEATURES = ("structure", "timing", "added", "product")
 _EDGES = np.geomspace(0.05, 30, 49)
-_TALLEST = 5.5
 _probe = lru_cache(maxsize=16)(probe)
+
+
+def _walk(scene: Scene, label: int, groups: np.ndarray, pauses: np.ndarray, heading: str) -> Frame:
+    """Time runs across, and each group that the walk visits has a lane. A step is as long as its pause."""
+    t, lanes, stays = scene.t, [*dict.fromkeys(groups.tolist())], np.diff(groups) == 0
+    heights = (np.arange(len(lanes)) + 0.5) / max(len(lanes), 4)
+    x, y = np.append(0, pauses.cumsum()), heights[[lanes.index(group) for group in groups]]
+    names = [t("fig14.group", number=group + 1) for group in lanes]
+    return {
+        f"walk:{label}": {
+            **{"x0": x[:-1], "x1": x[1:], "y0": y[:-1], "y1": y[1:], "pause": pauses},
+            "colour": [scene.palette.category(0 if stay else 3) for stay in stays],
+            "label": [t("fig14.stay" if stay else "fig14.leave") for stay in stays],
+        },
+        f"words:{label}": {"x": x, "y": y},
+        f"lanes:{label}": {"y": heights, "text": names},
+        f"heading:{label}": {"text": [heading]},
+    }
 
 
 @follows("rho", "variant", "probe_scales", "noise", "shuffle")
@@ -29,23 +46,14 @@ def _results(scene: Scene) -> Frame:
         noise=scene["noise"],
         shuffle_pauses=scene["shuffle"],
     )
-    walks, frame, staying = result.walks, {}, []
+    frame: Frame = {}
+    walks, staying = result.walks, []
     for label in (0, 1):
         chosen, name = walks.labels == label, t(f"fig14.class{label}")
-        words = [walks.hierarchy.words[at] for at in walks.words[chosen][0]]
         pauses, stays = walks.pauses[chosen, :-1], walks.stays[chosen]
-        frame[f"walk:{label}"] = {
-            "x": np.arange(len(words) - 1) + 0.5,
-            "pause": pauses[0],
-            "top": np.minimum(pauses[0], 0.8 * _TALLEST),
-            "colour": [scene.palette.category(0 if stay else 2) for stay in stays[0]],
-            "label": [f"{name}: {a} → {b}" for a, b in pairwise(words)],
-        }
-        frame[f"words:{label}"] = {
-            "x": np.arange(len(words)),
-            "y": -0.4 - 0.6 * (np.arange(len(words)) % 2),
-            "text": words,
-        }
+        groups = walks.hierarchy.group_ids(walks.hierarchy.depth - 1)[walks.words[chosen]]
+        rule = t("fig14.shuffled" if scene["shuffle"] else f"fig14.rule{label}")
+        frame |= _walk(scene, label, groups[0], pauses[0], t("fig8.verdict", scale=name, verdict=rule))
         counts = np.histogram(pauses.clip(_EDGES[0], _EDGES[-1]), _EDGES)[0]
         centres = np.sqrt(_EDGES[1:] * _EDGES[:-1])
         frame[f"marginal:{label}"] = {
@@ -77,21 +85,26 @@ def _results(scene: Scene) -> Frame:
 def _view(board: Board) -> None:
     t, palette = board.t, board.palette
     for label in (0, 1):
-        walk = board.chart((-0.7, 11.7), (-1.4, _TALLEST), name=f"walk-{label}")
-        walk.heading(t(f"fig14.class{label}"))
-        walk.axis("left", t("axis.pause"), {0: "0", 2: "2", 4: "4"}, bounds=(0, 4))
-        walk.draw(
-            f"walk:{label}", bk.VBar(x="x", top="top", width=0.6, **solid("colour")), ["label", "pause"]
+        walk = board.chart(bk.DataRange1d(start=0, range_padding=0.06), (1, -0.16), name=f"walk-{label}")
+        walk.plot.update(min_border_left=round(62 * board.zoom), min_border_top=round(22 * board.zoom))
+        walk.axis("below", t("fig14.time"))
+        walk.draw(f"lanes:{label}", bk.HSpan(y="y", line_color=palette.ink, line_alpha=0.07, line_width=9))
+        walk.text(f"lanes:{label}", 10.5, x=0, text_align="right", x_offset=-8)
+        step = bk.Segment(
+            x0="x0", x1="x1", y0="y0", y1="y1", line_color="colour", line_width=2.5 * board.zoom
         )
-        walk.text(f"words:{label}", 10)
-        key = {"x": [0, 5.5], "text": [f"■ {t('fig14.stay')}", f"■ {t('fig14.leave')}"]}
-        walk.text(
-            key | {"colour": [palette.category(0), palette.category(2)]},
-            12,
-            "colour",
-            y=5.05,
-            text_align="left",
-        )
+        walk.draw(f"walk:{label}", step, ["label", "pause"])
+        walk.dots(f"words:{label}", size=7, y="y", fill_color=palette.ink)
+        above: dict[str, Any] = {
+            "x": 0,
+            "y": -0.16,
+            "x_offset": -56 * board.zoom,
+            "text_align": "left",
+            "text_baseline": "bottom",
+        }
+        walk.text(f"heading:{label}", 12, palette.ink, **above)
+        key = ("stay", 0), ("leave", 3)
+        walk.key([(f"— {t(f'fig14.{name}')}", palette.category(k)) for name, k in key], "top_right")
 
     marginals = board.chart(
         (_EDGES[0], _EDGES[-1]), bk.DataRange1d(start=0, range_padding=0.9), name="pauses", log="x"
@@ -101,9 +114,9 @@ def _view(board: Board) -> None:
     marginals.axis("left", t("fig14.share"))
     marginals.dots({"x": [1], "value": [0.15]}, fill_color=None, line_color=None)
     tip = ["label", "pause", "share"]
-    marginals.line("marginal:0", palette.category(1), tip, 5, x="pause", y="share")
+    marginals.line("marginal:0", palette.category(4), tip, 5, x="pause", y="share")
     marginals.line("marginal:1", palette.ink, tip, 1.5, x="pause", y="share", line_dash=[4, 3])
-    marginals.key([(f"▬ {t('fig14.class0')}", palette.category(0)), (f"╌ {t('fig14.class1')}", palette.ink)])
+    marginals.key([(f"▬ {t('fig14.class0')}", palette.category(4)), (f"╌ {t('fig14.class1')}", palette.ink)])
 
     scores = board.chart((0, 1.17), (3.6, -0.9))
     scores.heading(t("fig14.probe"))
@@ -123,7 +136,7 @@ XOR = FigureSpec(
     14,
     [_results],
     _view,
-    [PlotBox(180), PlotBox(180), PlotBox(240, 1), PlotBox(240, 1)],
+    [PlotBox(240), PlotBox(240), PlotBox(240, 1), PlotBox(240, 1)],
     controls=("variant", "probe_scales", "noise", "shuffle"),
     slow=True,
 )

@@ -1,7 +1,8 @@
 """The validated state, its link, and the data set on show."""
 
-from .dataset import BUILT_IN, UPLOAD, Dataset, built_in
+from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
 from .keys import to_text
-from .state import SEQUENCE_KEYS, State
+from .link import SEQUENCE_KEYS
+from .state import State
 
-__all__ = ["BUILT_IN", "SEQUENCE_KEYS", "UPLOAD", "Dataset", "State", "built_in", "to_text"]
+__all__ = ["BUILT_IN", "RECORDED", "SEQUENCE_KEYS", "UPLOAD", "Dataset", "State", "built_in", "to_text"]

@@ -1,6 +1,7 @@
 """The data that a page shows: a hierarchy, perhaps recalls and a classifier, and what follows from them."""
 
 import math
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +12,14 @@ from trajlift_core import defaults, examples
 from trajlift_core.suggestion import fitting_range
 from trajlift_core.words import fold
 
+from ..text import LANGUAGES, text_for
+
 if TYPE_CHECKING:
     from trajlift_core.classifier import Model
 
 BUILT_IN = tuple(examples.HIERARCHIES)
 UPLOAD = "upload"
+RECORDED = -1  # the number of the sequence that the reader recorded
 P90_RANGE = (0.001, 1e6)
 _EXAMPLE_WORDS = ("desk", "lamp", "mirror", "aunt", "niece", "onion", "cucumber", "India")
 _EXAMPLE_PAUSES = (2.5, 1.2, 7.0, 1.5, 12.0, 2.0, 8.5)
@@ -29,7 +33,11 @@ class Dataset:
         participant: The recalls' column of participants, if it is not their first id column.
         rho_max: The end of the ρ slider. It takes in the suggestion, and the ``rho`` of a saved file.
         words_key: The built-in list whose words these are, if any. Only those are translated.
+        moves, recording: The reader's edits, which only an `EditedDataset` has.
     """
+
+    moves: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    recording: tuple[tuple[str, float], ...] = ()
 
     def __init__(
         self,
@@ -51,6 +59,16 @@ class Dataset:
             lambda r: fitting_range(hierarchy, r=r, most=self.rho_max)
         )
         self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
+
+    @property
+    def origin(self) -> "Dataset":
+        """These data before the reader's edits."""
+        return self
+
+    def spellings(self) -> dict[str, str]:
+        """A built-in list's words, by their folded translations."""
+        tables: Iterable[dict[str, str]] = (text_for(lang).words for lang in LANGUAGES if self.words_key)
+        return {fold(table[word]): word for table in tables for word in self.hierarchy.words if word in table}
 
     def replace(self, **changes: Any) -> "Dataset":
         """The same words with other ``recalls`` or another ``classifier``."""
@@ -140,7 +158,7 @@ class Dataset:
         return 1 + int(np.argmax(timed.clip(max=3) + words.clip(max=4) + switches.clip(max=1)))
 
     def sequence_id(self, number: int) -> str:
-        return " / ".join(self.recalls.ids[self.sequences[number - 1]])
+        return "recorded" if number == RECORDED else " / ".join(self.recalls.ids[self.sequences[number - 1]])
 
     def number_of(self, sequence_id: str) -> int | None:
         numbers = range(1, len(self.sequences) + 1)
@@ -149,6 +167,8 @@ class Dataset:
     def find_sequence(self, text: str) -> int:
         """The number of a sequence, given that number, its id, or the first parts of its id."""
         count = len(self.sequences)
+        if self.recording and text in ("recorded", str(RECORDED)):
+            return RECORDED
         if text.isdecimal() and len(text) < 10 and int(text) <= count:
             return int(text)
         wanted = f"{fold(text)}/"
@@ -164,6 +184,8 @@ class Dataset:
         """The words and pauses of a sequence. Number 0 is the invented example."""
         if not number:
             return self.example
+        if number == RECORDED:
+            return tuple(word for word, _ in self.recording), tuple(pause for _, pause in self.recording)
         recall = self.recalls[self.sequences[number - 1]]
         return recall.words, tuple(recall.pauses.tolist())
 

@@ -27,7 +27,8 @@ class Key:
         always_linked: Whether a link names it even at its default.
         private: Whether it says something of uploaded data, which links leave out.
         pinned: Whether a pin holds it.
-        presentation: Whether a reset leaves it alone.
+        presentation: Whether it holds for every list, and a reset leaves it alone.
+        work: Whether it is the reader's own work, which no link holds and a reset leaves alone.
     """
 
     default: Any
@@ -37,6 +38,7 @@ class Key:
     private: bool = False
     pinned: bool = False
     presentation: bool = False
+    work: bool = False
 
     kind: ClassVar[Callable[..., param.Parameter]] = param.Parameter
 

@@ -7,10 +7,11 @@ from urllib.parse import parse_qsl, urlencode
 from trajlift_core import InputError
 from trajlift_core.messages import Message
 
-from .dataset import UPLOAD
+from .dataset import RECORDED, UPLOAD
 from .store import Store, in_order, refusal
 
 DATA_KEYS = ("hierarchy", "recalls", "classifier")  # objects, which no link holds
+SEQUENCE_KEYS = ("sequence", "position", "pauses", "latency", "replay", "pin")
 
 
 def apply(state: Store, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
@@ -21,6 +22,8 @@ def apply(state: Store, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
             try:
                 if name == "reset":
                     state.reset(keep_pin=text == "keep_pin")
+                elif name == "category":
+                    state.move(state.word, text)
                 elif name in state.declared() and name not in DATA_KEYS:
                     setattr(state, name, text)
                 else:
@@ -48,12 +51,14 @@ def texts(state: Store) -> dict[str, str]:
 
 
 def to_query(state: Store, *, private: bool = False, only: Collection[str] | None = None) -> str:
-    """The keys that are not at their defaults. Unless ``private``, it says nothing about uploaded data."""
-    hiding, values, pairs = state.list == UPLOAD and not private, state.values(), []
+    """The keys that are not at their defaults. Unless ``private``, nothing of an upload or recording."""
+    values, pairs = state.values(), []
+    hidden = SEQUENCE_KEYS if values["sequence"] == RECORDED else ()
     for name, key in state.declared().items():
-        if name in DATA_KEYS or (hiding and key.private) or (only is not None and name not in only):
+        secret = not private and (key.work or name in hidden or (key.private and values["list"] == UPLOAD))
+        if secret or name in DATA_KEYS or (only is not None and name not in only):
             continue
-        value = values[name]
-        if (key.always_linked or key.differs(value, state)) and (text := key.text(value, state)):
+        value, needed = values[name], key.always_linked or (private and name == "sequence" and state.recorded)
+        if (needed or key.differs(value, state)) and (text := key.text(value, state)):
             pairs.append((name, text))
     return urlencode(pairs, safe=",:")

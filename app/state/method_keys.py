@@ -11,7 +11,7 @@ from trajlift_core.defaults import CAP
 from trajlift_core.scales import scale_names
 
 from ..text import figure_numbers, tidy
-from .dataset import BUILT_IN, UPLOAD
+from .dataset import BUILT_IN, RECORDED, UPLOAD
 from .keys import Choice, Key, Number, Whole, choice, number, parts, to_text, whole
 from .tour import sets_first_pause
 
@@ -71,6 +71,9 @@ class SequenceNumber(Whole):
 
     def read(self, value: Any, state: Any) -> int:
         return state.dataset.find_sequence(value if isinstance(value, str) else to_text(value))
+
+    def text(self, value: int, state: Any) -> str:
+        return "recorded" if value == RECORDED else str(value)
 
 
 class Pauses(Key):

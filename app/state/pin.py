@@ -38,5 +38,5 @@ class Pin(Key):
         pinned.query = link.to_query(state, private=True, only=names)
         return pinned
 
-    def text(self, value: Pinned | str | None, state: Any) -> str:
-        return value.query if isinstance(value, Pinned) else value or ""
+    def text(self, value: Pinned | None, state: Any) -> str:
+        return value.query if value else ""

@@ -12,9 +12,10 @@ from trajlift_core.defaults import CAP, RHO, R
 from trajlift_core.scales import SCALES
 
 from ..text import LANGUAGES
-from .dataset import BUILT_IN, P90_RANGE, UPLOAD, Dataset, built_in
+from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
+from .edits import Moved, Recorded, edited
 from .keys import Choice, Choices, Number, Switch, Whole
-from .link import DATA_KEYS
+from .link import DATA_KEYS, SEQUENCE_KEYS
 from .method_keys import (
     Data,
     Figures,
@@ -29,10 +30,11 @@ from .method_keys import (
     scales_of,
 )
 from .pin import Pin
+from .replay import onsets
 from .store import Store, in_order
 from .tour import TOUR, go_to_step
 
-SEQUENCE_KEYS = ("sequence", "position", "pauses", "latency", "pin")
+_EDITS = ("moved", "recorded")
 
 
 def _middle_scale(state: "State") -> str:
@@ -70,7 +72,7 @@ class State(Store):
     scales = Scales("paper", then=lambda s: s._rescale()).declare()
     sequence = SequenceNumber(
         lambda s: s.dataset.first_sequence,
-        0,
+        RECORDED,
         lambda s: len(s.dataset.sequences),
         private=True,
         then=lambda s: s._open_sequence(),
@@ -79,6 +81,9 @@ class State(Store):
         1, 1, lambda s: len(own_pauses(s)), private=True, pinned=True, then=lambda s: s._keep_pauses(s.pauses)
     ).declare()
     pauses = Pauses(own_pauses, private=True, pinned=True, then=lambda s: s._keep_pauses(s.pauses)).declare()
+    replay = Number(0.0, 0, lambda s: float(onsets(own_pauses(s))[-1]), private=True).declare()
+    moved = Moved((), private=True, then=lambda s: s._settle_all()).declare()
+    recorded = Recorded((), private=True, work=True, then=lambda s: s._record()).declare()
     scale = Choice(_middle_scale, scales_of, pinned=True).declare()
     first_order = Switch(False, pinned=True).declare()
     pin = Pin(None, private=True).declare()
@@ -102,7 +107,7 @@ class State(Store):
         presentation=True,
         then=lambda s: s._open_list(),
     ).declare()
-    page = Choice("explainer", ["explainer", "vectors"], presentation=True).declare()
+    page = Choice("explainer", ["explainer", "data", "vectors"], presentation=True).declare()
     figure = Figures((), presentation=True).declare()
     lang = Choice("en", [*LANGUAGES], presentation=True).declare()
     theme = Choice("light", ["light", "dark"], presentation=True).declare()
@@ -128,7 +133,7 @@ class State(Store):
         for name, value in in_order(values):
             setattr(self, name, value)
             if name in DATA_KEYS and value is not None:
-                given.add(self.hierarchy)
+                given.add(self.dataset.origin.hierarchy)
         if len(given) > 1:
             raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
 
@@ -142,9 +147,15 @@ class State(Store):
         with self.batch():
             if not keep_pin or self.scales != "paper":
                 self._put("pin", None)
-            self._chosen &= {name for name, key in self.declared().items() if key.presentation}
+            self._chosen &= {name for name, key in self.declared().items() if key.presentation or key.work}
             self._edits.clear()
             self._settle_all()
+
+    def move(self, word: str, category: Any) -> None:
+        """Move a word to another category. `moved` holds the moves, and so can take them back."""
+        ((word, path),) = self.declared()["moved"].read([(word, category)], self)
+        if path != self.hierarchy.paths[self.hierarchy.index(word)]:
+            self.moved = (*self.moved, (word, path))
 
     def use_upload(self, upload: Dataset) -> None:
         """Show the user's own data. Settings that were chosen stay, if they still make sense."""
@@ -155,7 +166,7 @@ class State(Store):
                 self._leave_list()
             self._other_lists.pop(UPLOAD, None)
             self._put_dataset(upload)
-            if number and (old.own_recalls is None) == (upload.own_recalls is None):
+            if number > 0 and (old.own_recalls is None) == (upload.own_recalls is None):
                 number = upload.number_of(old.sequence_id(number))
             elif upload.own_recalls is not old.own_recalls:
                 number = None
@@ -163,8 +174,9 @@ class State(Store):
                 self._chosen.discard("sequence")
             else:
                 self._put("sequence", number)
-            if old.hierarchy != upload.hierarchy:
+            if old.origin.hierarchy != upload.hierarchy:
                 self._put("pin", None)
+                self._chosen.discard("moved")
             self._settle_all()
 
     def drop_upload(self) -> None:
@@ -180,10 +192,14 @@ class State(Store):
 
     def beyond_link(self) -> dict[str, Any]:
         """As JSON, what no link holds: the settings of other lists, and the pauses of other sequences."""
+
+        def text(name: str, value: Any) -> str:
+            return value if isinstance(value, str) else self.declared()[name].text(value, self)
+
         others = {name: pauses for name, pauses in self._edits.items() if name != self._sequence}
         return {
             key: {
-                "chosen": {name: self.declared()[name].text(v, self) for name, v in left.chosen.items()},
+                "chosen": {name: text(name, value) for name, value in left.chosen.items()},
                 "edits": {name: [*map(str, pauses)] for name, pauses in left.edits.items()},
             }
             for key, left in (
@@ -203,16 +219,19 @@ class State(Store):
         names = [
             name for name, key in self.declared().items() if name in self._chosen and not key.presentation
         ]
+        names += ["sequence"] * bool(self.recorded)  # or the recording would open in its place
         chosen = {
             name: getattr(self, name) for name in names if name not in (*DATA_KEYS, "pauses", "latency")
         }
-        return Memento(self.dataset, self._upload, chosen, dict(self._edits), dict(self._other_lists))
+        chosen |= {name: self.declared()[name].text(chosen[name], self) for name in _EDITS if name in chosen}
+        return Memento(self.dataset.origin, self._upload, chosen, dict(self._edits), dict(self._other_lists))
 
     def restore(self, memento: Memento) -> None:
         """Put back the data and settings of a moment, but not how the page was presented."""
         with self.batch():
             self._upload, self._other_lists = memento.upload, dict(memento.other_lists)
             self._put_dataset(memento.dataset)
+            self._chosen.discard("recorded")
             self.reset()
             self._edits = dict(memento.edits)
             self._open_sequence()
@@ -223,14 +242,13 @@ class State(Store):
     def at_defaults(self) -> Self:
         """Another state on the same data, scales and sequence."""
         twin = type(self)()
-        twin.restore(
-            Memento(self.dataset, self._upload, {"scales": self.scales, "sequence": self.sequence}, {}, {})
-        )
+        chosen = {name: getattr(self, name) for name in (*_EDITS, "scales", "sequence")}
+        twin.restore(Memento(self.dataset.origin, self._upload, chosen, {}, {}))
         return twin
 
     def _put_dataset(self, dataset: Dataset) -> None:
-        self._upload = dataset if dataset.key == UPLOAD else self._upload
-        if dataset is not self.dataset:
+        self._upload = dataset.origin if dataset.key == UPLOAD else self._upload
+        if not self.dataset or dataset.origin is not self.dataset.origin:
             self._put("step", 0)
         data = (dataset, dataset.key, dataset.hierarchy, dataset.own_recalls, dataset.classifier)
         for name, value in zip(("dataset", "list", *DATA_KEYS), data, strict=True):
@@ -238,24 +256,34 @@ class State(Store):
         self._chosen.add("list")
 
     def _settle_all(self) -> None:
+        self._settle(*_EDITS)
+        if repr((self.moved, self.recorded)) != repr((self.dataset.moves, self.dataset.recording)):
+            self._put_dataset(edited(self.dataset.origin, self.moved, self.recorded))
         self._settle("scales", "sequence")
         self._open_sequence()
-        self._settle(*self.declared().keys() - {"scales", *SEQUENCE_KEYS, *DATA_KEYS})
+        self._settle(*self.declared().keys() - {"scales", *_EDITS, *SEQUENCE_KEYS, *DATA_KEYS})
+
+    def _record(self) -> None:
+        self._settle_all()
+        if self.recorded:
+            self._assign("sequence", RECORDED)
 
     def _use(self, name: str) -> None:
         """Take the hierarchy, recalls or classifier just assigned. Other words drop the old ones' data."""
-        old, given = self.dataset, getattr(self, name)
-        self._put_dataset(old)
+        old, given = self.dataset.origin, getattr(self, name)
+        self._put_dataset(self.dataset)
         if given is not None and (hierarchy := getattr(given, "hierarchy", given)) != old.hierarchy:
             old = Dataset(hierarchy)
         new = old if name == "hierarchy" else old.replace(**{name: given})
-        if new is not self.dataset:
+        if new is not self.dataset.origin:
             self.use_upload(new)
+        elif name == "hierarchy" and given is not None:
+            self._assign("moved", ())
 
     def _open_list(self) -> None:
         """Each list keeps its own settings, but a reference holds for all."""
         dataset = self._upload if self.list == UPLOAD else built_in(self.list)
-        if dataset and dataset is not self.dataset:
+        if dataset and dataset is not self.dataset.origin:
             self._leave_list()
             left = self._other_lists.pop(dataset.key, Memento(dataset, None, {}, {}, {}))
             self.restore(left._replace(dataset=dataset, upload=self._upload, other_lists=self._other_lists))
@@ -276,9 +304,9 @@ class State(Store):
         )
         if name != self._sequence:
             self._sequence = name
-            self._chosen.discard("position")
+            self._chosen -= {"position", "replay"}
             self._put("pin", None)
-        self._settle("position")
+        self._settle("position", "replay")
         self._keep_pauses(self._edits.get(name, own_pauses(self)))
 
     def _edit_pause(self) -> None:

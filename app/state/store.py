@@ -14,7 +14,10 @@ from trajlift_core import InputError, UnknownWordError
 from .keys import at, to_text
 
 # These keys change what others mean, so they are applied first, in this order.
-_LEADING = ("hierarchy", "classifier", "recalls", "list", "step", "scales", "sequence", "position", "pauses")
+_LEADING = (
+    *("hierarchy", "classifier", "recalls", "list", "step", "moved", "recorded"),
+    *("scales", "sequence", "position", "pauses"),
+)
 
 
 def in_order(values: Mapping[str, Any]) -> list[tuple[str, Any]]:

@@ -8,6 +8,7 @@ class Step(NamedTuple):
     settings: dict[str, Any]
 
 
+# Links name a step by its number, so new ones go at the end.
 TOUR = (
     Step(1, {"rho": 10}),
     Step(2, {"rho": 1}),
@@ -20,6 +21,10 @@ TOUR = (
     Step(9, {"latency": 15}),
     Step(12, {"latency": 12}),
     Step(14, {"rho": 10}),
+    Step(25, {"tau": "micro"}),
+    Step(26, {"rho": 30}),
+    Step(1, {"word": "desk"}),
+    Step(24, {"rho": 10}),
 )
 
 

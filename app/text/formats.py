@@ -5,6 +5,13 @@ import math
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+class Count(int):
+    """A count that brings its noun: "{n:word|words}" gives "1 word" or "1,200 words"."""
+
+    def __format__(self, nouns: str) -> str:
+        return f"{int(self):,} {nouns.split('|')[self != 1]}" if nouns else f"{int(self):,}"
+
+
 def power(exponent: int) -> str:
     """A power of ten in Unicode, which survives in SVG editors where TeX does not."""
     return f"{10.0**exponent:g}" if -2 <= exponent <= 3 else "10" + str(exponent).translate(_SUPERSCRIPT)

@@ -200,7 +200,7 @@ class Workbench:
     def _load_recalls(self, draft: RecallDraft, told: Message | None = None, *, waits: bool = True) -> None:
         """They go with the visitor's own hierarchy, unless the list on show has more of their words."""
         old, readings, refusals = self.sources, [], []
-        for home in dict.fromkeys(filter(None, (old.dataset, self.state.dataset))):
+        for home in dict.fromkeys(filter(None, (old.dataset, self.state.dataset.origin))):
             try:
                 readings.append(old.with_recalls(draft, home))
             except InputError as error:
@@ -218,7 +218,7 @@ class Workbench:
         """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
         with contextlib.suppress(InputError):
             if card == "recalls":
-                draft = draft.proposed_for((self.state.upload or self.state.dataset).hierarchy)
+                draft = draft.proposed_for((self.state.upload or self.state.dataset.origin).hierarchy)
             elif draft.table is None:
                 draft = replace(
                     draft, table=parse(draft.file, draft.sheet).with_header(draft.header is not False)

@@ -28,6 +28,7 @@ class Desk:
         spare = [id for change in self.bench.changes for id in _uploads(change.sources.recipe())]
         spare += [file.id for file in self.lab.before[0].values()] if self.lab.before else []
         return recipes | {
+            "recorded": bool(self.state.recorded),
             "lists": self.state.beyond_link(),
             "uploads": sorted(set(_uploads(recipes))),
             "spare": spare,

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,15 +58,11 @@ def build(state: State, name: str) -> bytes:
         summary = tl.summarize(dataset.recalls, participant=dataset.participant, suggested=dataset.suggestion)
         write_summary(stream, summary, format=suffix)
     elif kind == "sequence":
-        source = (
-            dataset.recalls.subset([dataset.sequences[state.sequence - 1]])[0] if state.sequence else None
-        )
-        ids, rows = (
-            (source.id, source.rows) if source else (("invented example",), (0,) * len(scene.recalled))
-        )
-        write_lifted(
-            stream, scene.lift, [tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)], format=suffix
-        )
+        ids, rows = ("recorded" if state.sequence else "invented example",), (0,) * len(scene.recalled)
+        source = tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)
+        if state.sequence > 0:
+            source = replace(dataset.recalls[dataset.sequences[state.sequence - 1]], pauses=source.pauses)
+        write_lifted(stream, scene.lift, [source], format=suffix)
     else:
         return examples.templates(dataset.hierarchy)[name]
     return stream.getvalue()

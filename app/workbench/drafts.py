@@ -1,5 +1,6 @@
 """A file or typed text, with the choices that its form shows. Reading one changes nothing."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
@@ -15,12 +16,18 @@ from trajlift_core.files.recall_table import read_lines
 from trajlift_core.files.table import Table
 from trajlift_core.summary import step_pauses
 
+from ..state import Dataset
 from .limits import APP_LIMITS
 from .uploads import File
 
 
 def _filters(text: str) -> list[str]:
     return [part.strip() for part in text.split(";") if part.strip()]
+
+
+def _untranslated(text: str, spellings: Mapping[str, str]) -> str:
+    """With a built-in list's own word for each Chinese one, which need not have spaces around it."""
+    return re.sub("[\u4e00-\u9fff]+", lambda m: f" {spellings[m[0]]} " if m[0] in spellings else m[0], text)
 
 
 def parse(file: File, sheet: str = "") -> Table:
@@ -123,10 +130,11 @@ class RecallDraft(Draft):
         # What one column held says nothing about another.
         return replace(draft, kind="") if draft.time != self.time and draft.kind == self.kind else draft
 
-    def read(self, hierarchy: tl.Hierarchy, several: Iterable[str]) -> tl.Recalls:
+    def read(self, home: Dataset, several: Iterable[str]) -> tl.Recalls:
+        hierarchy = home.hierarchy
         options: dict[str, Any] = {"aliases": self.aliases and self.aliases.upload, "limits": APP_LIMITS}
         if self.typed:
-            recalls = read_lines(self.file.text, hierarchy, **options)
+            recalls = read_lines(_untranslated(self.file.text, home.spellings()), hierarchy, **options)
         elif self.time and self.kind not in KINDS:
             raise tl.InputError(
                 "Say what the column {column} holds: onsets, pauses after each word, or pauses before it.",

@@ -77,7 +77,7 @@ class Lab:
             self.source, self.corpus = self._corpus(dataset, state.corpus)
             heat = {"rho": dataset.suggestion.rho, "tau": dataset.suggestion.scale_times[:2][-1]}
             work = partial(train, hierarchy=dataset.hierarchy, corpus=self.corpus, settings=settings | heat)
-            built_in = dataset.key != UPLOAD and self.source == "invented"
+            built_in = dataset.key != UPLOAD and not dataset.moves and self.source == "invented"
             self.job = HEAVY.submit(
                 "training", work, ("train", dataset.key, *settings.values()) if built_in else None
             )

@@ -7,18 +7,13 @@ from trajlift_core.defaults import CAP
 from trajlift_core.messages import Message
 
 from ..drawing.scene import Scene
-from ..state import SEQUENCE_KEYS, State, link, to_text
+from ..state import RECORDED, SEQUENCE_KEYS, State, link, to_text
 
 
 def _unsaved(state: State) -> tuple[str, ...]:
     """The file holds no recalls, so choices about a sequence carry over only for the invented ones."""
-    return (
-        "list",
-        "figure",
-        "step",
-        "corpus",
-        *(SEQUENCE_KEYS if state.dataset.own_recalls is not None else ()),
-    )
+    own = state.dataset.own_recalls is not None or state.sequence == RECORDED
+    return "list", "figure", "step", "corpus", "moved", "recorded", *SEQUENCE_KEYS * own
 
 
 def capture(state: State) -> tl.Settings:

@@ -3,7 +3,7 @@
 const LINK = 150; // milliseconds. Changing the address is slow and rationed, so it waits for the value to rest.
 const pageIn = (query) => new URLSearchParams(query).get("page") ?? "explainer";
 const scrolled = {}; // where each page was left
-let linkTimer, linked, traversing = false;
+let linkTimer, linked, traversing = false, following = false;
 
 function rememberLink() {
   if (page.query === undefined || location.protocol === "about:" || (page.private ?? page.query) === linked) return;
@@ -20,13 +20,23 @@ function writeLink() {
 
 function leavePage(name) {
   scrolled[name] = scrollY;
-  if (pageIn(location.search) !== page.values.page) history.pushState(null, "", `?${page.query}`);
+  if (!following && pageIn(location.search) !== page.values.page) history.pushState(null, "", `?${page.query}`);
 }
 
 function enterPage() {
   scrollTo(0, traversing ? (scrolled[page.values.page] ?? 0) : 0);
-  traversing = false;
+  if (following) byId(location.hash.slice(1))?.scrollIntoView();
+  traversing = following = false;
 }
+
+// A fragment may name a place on another page, as "#own" does.
+function followFragment() {
+  const id = location.hash.slice(1), home = Object.hasOwn(boot.places, id) && boot.places[id];
+  if (!home || byId(id) || traversing || page.values.figure || home === page.values.page) return;
+  following = true;
+  set("page", home);
+}
+addEventListener("hashchange", followFragment);
 
 addEventListener("popstate", () => {
   if (page.query === undefined) return;

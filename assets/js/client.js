@@ -1,9 +1,11 @@
-// The request loop. One request is in flight at a time, and it asks only for the figures on screen.
+// The request loop. A request has the newest values, and asks only for the figures on screen.
 // The others catch up when they scroll into view, or one by one when nothing is moving.
 
 const QUIET = 300, POLL = 80; // milliseconds
+const FORGOTTEN = -2; // the version of a figure that shows what the server did not send it
 const boot = JSON.parse(byId("boot").textContent);
-const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], busy: false, lost: false };
+const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], flights: [], lost: false };
+const slides = ([key]) => ["rho", "tau", "latency", "replay"].includes(key);
 class LostLine extends Error {}
 const transport = connect(boot, {
   lost: () => recover(),
@@ -12,11 +14,18 @@ const transport = connect(boot, {
     pump();
   },
 });
-let timer, requests = 0, touched = -Infinity;
+let timer, requests = 0, touched = -Infinity, turn = Promise.resolve();
 
 function set(key, value) {
-  if (page.changes.at(-1)?.[0] === key) page.changes.pop();
-  page.changes.push([key, String(value)]);
+  setPairs([[key, value]]);
+}
+
+function setPairs(pairs) {
+  for (const [key, value] of pairs) {
+    const at = page.changes.findLastIndex(([other]) => other === key);
+    if (at >= 0 && page.changes.slice(at + 1).every((later) => slides(later) && slides([key]))) page.changes.splice(at, 1);
+    page.changes.push([key, String(value)]);
+  }
   touched = performance.now();
   pump();
 }
@@ -39,7 +48,7 @@ function later(delay) {
 
 // The figures to ask for now: those on screen, or else one that is near, or else any one.
 function wanted(changing) {
-  const figures = [...page.figures.values()].filter((f) => f.visible !== undefined), now = performance.now();
+  const figures = [...page.figures.values()].filter((f) => f.visible !== undefined && !f.replaying), now = performance.now();
   const stale = figures.filter((f) => (changing || f.version < page.version) && (f.mounted || f.near || f.eager));
   const due = stale.filter((f) => changing || !(f.retry > now));
   const shown = due.filter((f) => f.visible);
@@ -49,17 +58,22 @@ function wanted(changing) {
   return { figures: chosen.filter((f) => f.mounted || f === first), more: stale.length > 0 };
 }
 
-async function pump() {
+function pump() {
   const watching = page.watch && performance.now() - page.answered > page.watch;
   const changing = page.changes.length > 0 || page.actions.length > 0 || page.moved || watching;
-  const { figures, more } = wanted(changing);
-  const behind = [...page.figures.values()].some((f) => f.visible !== false && (f.version < page.version || !f.mounted));
+  const { figures, more } = wanted(changing), { flights } = page;
+  const behind = [...page.figures.values()].some((f) => f.visible !== false && !f.replaying && (f.version < page.version || !f.mounted));
   if (changing || behind) document.body.dataset.state = "busy";
-  if (page.busy || page.lost) return;
+  const light = !page.actions.length && !page.moved && !watching && page.changes.every(slides) && figures.every((f) => f.mounted);
+  if (page.lost) return;
+  if (flights.length) {
+    if (!changing || !light || !flights.every((flight) => flight.light) || flights.length >= pace.room()) return;
+    if (pace.wait() > 0) return later(pace.wait());
+  }
   if (!changing && !behind) document.body.dataset.state = more ? "quiet" : "idle";
-  if (!changing && !figures.length) return more || page.watch ? later(Math.min(POLL, page.watch || POLL)) : undefined;
+  const ahead = light || !changing ? framesToAskFor() : undefined;
+  if (!changing && !figures.length && !ahead) return more || page.watch ? later(Math.min(POLL, page.watch || POLL)) : undefined;
 
-  page.busy = true;
   page.moved = false;
   if (changing) page.version++;
   const request = {
@@ -67,32 +81,48 @@ async function pump() {
     set: page.changes.splice(0),
     action: nextPiece(page.actions[0]?.upload) ?? page.actions.shift(),
     mount: figures.filter((f) => !f.mounted).map((f) => f.number),
+    forget: figures.filter((f) => f.version === FORGOTTEN).map((f) => f.number),
     want: figures.map((f) => f.number),
+    ahead,
   };
+  const sent = (pace.sent = performance.now()), reply = transport(request);
+  reply.then(({ took }) => took && pace.learnDelay(performance.now() - sent - took), () => {});
+  fly({ request, figures, changing, light, version: page.version }, reply);
+}
+
+// Replies are shown in the order of their requests, and at most one in a frame.
+function fly(flight, arrival) {
+  const { request, figures, changing, version } = flight;
   const slow = changing && setTimeout(() => (byId("working").hidden = false), 500);
-  try {
-    await receive(request, await transport(request), figures, changing);
-  } catch (error) {
-    if (!(error instanceof LostLine)) throw error;
-    askAgain(request);
-  } finally {
+  page.flights.push(flight);
+  turn = turn.then(async () => {
+    let began;
+    try {
+      const reply = await arrival;
+      began = performance.now() - (reply.took ?? 0);
+      for (const figure of figures) figure.version = version;
+      await receive(request, reply, figures, changing);
+    } catch (error) {
+      if (!(error instanceof LostLine)) reportError(error);
+      else for (const lost of page.flights.toReversed()) if (!lost.repeated) askAgain(Object.assign(lost, { repeated: true }).request);
+    }
     clearTimeout(slow);
     byId("working").hidden = true;
-    // Waiting for the next frame keeps the page from painting more often than the screen can show.
     await new Promise((resolve) => {
       requestAnimationFrame(resolve);
       setTimeout(resolve, 100); // a hidden tab has no frames
     });
-    page.busy = false;
+    if (began && changing && flight.light) pace.learnCycle(performance.now() - began);
+    page.flights.shift();
     page.answered = performance.now();
     pump();
-  }
+  });
 }
 
 async function receive(request, reply, figures = [], changing = false) {
-  for (const figure of figures) figure.version = page.version;
   if (reply.failed) {
     page.watch = false;
+    if (request.ahead) stopReplay();
     return showNotes(reply.notes, request);
   }
   const step = page.values.step;
@@ -109,8 +139,9 @@ async function receive(request, reply, figures = [], changing = false) {
     if (drawing) await figure.mount(drawing);
     figure.element.classList.toggle("waiting", waiting);
     if (waiting) Object.assign(figure, { version: -1, retry: performance.now() + POLL });
-    else await figure.apply(reply.frames[figure.number]);
+    else if (!figure.replaying) await figure.apply(reply.frames[figure.number]);
   }
+  keepFrames(request.ahead, reply.ahead);
   showValues(changing);
   if (step !== page.values.step) showStep();
   showNotes(reply.notes ?? [], request);
@@ -163,6 +194,7 @@ function replacePage({ page: html, look }) {
     document.title = look.title;
     Object.assign(document.documentElement, { lang: look.lang, className: look.class });
     byId("page").innerHTML = html;
+    showStep(false);
   });
   if (turned) enterPage();
   adoptPage();
@@ -175,6 +207,7 @@ const watchers = Object.entries({ visible: "0px", near: "700px" }).map(
         for (const { target, isIntersecting } of entries) {
           const figure = page.figures.get(Number(target.dataset.figure));
           if (figure?.element === target) figure[flag] = isIntersecting;
+          if (figure?.element === target && flag === "visible") runReplay();
           if (flag === "visible") target.classList.toggle("away", !isIntersecting);
         }
         pump();
@@ -190,13 +223,16 @@ function adoptPage() {
     for (const figure of page.figures.values()) watcher.observe(figure.element);
   }
   showValues();
-  showStep(false);
+  showRecorder();
 }
 
 queueMicrotask(() => {
   page.answered = 0;
   adoptPage();
+  const first = Object.keys(boot.drawings ?? {}).map((number) => page.figures.get(Number(number)));
+  if (first.length) fly({ request: { set: [] }, figures: first, version: 0 }, { ...boot, notes: [] });
   showStep();
+  followFragment();
   refill();
   if (!restoreTyped()) showNotes(boot.notes ?? [], {});
   reviewVerdicts();

@@ -8,20 +8,23 @@ const stopsOf = (slider) => (slider.stops ??= slider.dataset.stops.split(" "));
 const plainNumber = (text) => text.replaceAll(",", /^\s*[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*$/.test(text) ? "" : ".");
 const nearest = (values, to) => values.reduce((best, value, at) => (Math.abs(value - to) < Math.abs(values[best] - to) ? at : best), 0);
 
+const press = (button, pressed) => button && button.ariaPressed !== String(pressed) && (button.ariaPressed = pressed);
+const write = (element, text) => element && element.textContent !== text && (element.textContent = text);
+
 // While values are changing, sliders off screen wait to catch up with their figures.
 function showValues(onScreenOnly = false) {
-  const unsent = new Set(page.changes.map(([key]) => key));
+  const unsent = new Set([...page.changes, ...page.flights.slice(1).flatMap(({ request }) => request.set)].map(([key]) => key));
   for (const input of all("[data-key]")) {
-    if (onScreenOnly && input.closest(".away .slider")) continue;
+    if (onScreenOnly && input.closest(".away .slider, details:not([open]) .slider")) continue;
     const key = input.dataset.key, text = page.shown[key] ?? page.values[key];
-    if (input.editing || (unsent.has(key) && input.type !== "text")) continue;
+    if (input.editing || (unsent.has(key) && input.type !== "text") || (key === "replay" && reel.playing)) continue;
     if (input.type === "checkbox") input.checked = text === "1";
     else if (input.type === "range") {
       if (input.ariaValueText === (text || "?") && input.placed === input.value) continue;
       input.value = nearest(stopsOf(input), Number(text));
       Object.assign(input, { ariaValueText: text || "?", placed: input.value });
     } else {
-      const brief = input.inputMode && text.length > 8 ? String(Number(Number(text).toPrecision(6))) : text;
+      const brief = input.inputMode && text.length > 8 ? String(Number(Number(text).toPrecision(3))) : text;
       if (input.value !== brief) input.value = brief;
     }
   }
@@ -29,31 +32,20 @@ function showValues(onScreenOnly = false) {
     const key = group.dataset.many;
     if (!unsent.has(key)) for (const box of all("input", group)) box.checked = page.values[key].split(",").includes(box.value);
   }
-  const press = (button, pressed) => button && button.ariaPressed !== String(pressed) && (button.ariaPressed = pressed);
   for (const button of all("[data-set][aria-pressed]")) {
-    const [key, value] = button.dataset.set.split("=");
+    const [key, value] = button.dataset.set.split(/[=&]/);
     press(button, page.values[key] === value);
   }
   press(byId("pin"), Boolean(page.values.pin));
   press(byId("play"), playing !== null);
+  write(byId("pinned"), page.shown.pin);
+  for (const name of all("[data-chosen-word]")) write(name, document.querySelector("select[data-key=word]")?.selectedOptions[0]?.text ?? "");
 }
-
-function showStep(moving = true) {
-  const hadFocus = document.activeElement?.closest(".tour, #start-tour");
-  for (const figure of all(".pointed")) figure.classList.remove("pointed");
-  for (const card of all("[data-step]")) {
-    card.hidden = card.dataset.step !== page.values.step;
-    if (card.hidden) continue;
-    const figure = byId(`figure-${card.dataset.at}`);
-    figure.classList.add("pointed");
-    if (moving) figure.scrollIntoView({ behavior: stillness.matches ? "auto" : "smooth" });
-    if (hadFocus) card.lastElementChild.focus({ preventScroll: true });
-  }
-}
+document.addEventListener("toggle", ({ target }) => target.open && showValues(), true);
 
 let resting;
-function slide(key, value) {
-  set(key, value);
+function slide(...pairs) {
+  setPairs(pairs);
   document.body.classList.toggle("sliding", true);
   clearTimeout(resting);
   resting = setTimeout(() => document.body.classList.remove("sliding"), REST);
@@ -77,17 +69,23 @@ function togglePlay() {
   const advance = () => {
     const travelled = ((performance.now() - began) / SWEEP) * last;
     const at = Math.min(last, Math.round(from + Math.floor(travelled / stride) * stride));
-    if (at !== sent && byId("bar-tau")) slide("tau", stops[(byId("bar-tau").value = sent = at)]);
+    if (at !== sent && byId("bar-tau")) slide(["tau", stops[(byId("bar-tau").value = sent = at)]]);
     playing = at < last ? requestAnimationFrame(advance) : null;
   };
   byId("play").ariaPressed = true;
   advance();
 }
 
+// The hand takes over from a player.
+function takeOver(key) {
+  if (key === "tau") stopPlaying();
+  if (key === "replay") stopReplay();
+}
+
 document.addEventListener("input", ({ target }) => {
   const key = target.dataset.key;
-  if (key === "tau") stopPlaying();
-  if (key && target.type === "range") slide(key, stopsOf(target)[target.value]);
+  takeOver(key);
+  if (key && target.type === "range") slide([key, stopsOf(target)[target.value]]);
   else if (target.type === "text") target.editing = true;
 });
 
@@ -109,27 +107,31 @@ document.addEventListener("click", (event) => {
     stopPlaying();
     setAll(button.dataset.set);
   } else if (button?.id === "play") togglePlay();
+  else if (button?.id === "replay") toggleReplay();
   else if (button?.id === "pin") set("pin", page.values.pin ? "" : "now");
 });
 
-addEventListener("trajlift-pick", ({ detail: source }) => {
-  const pick = columnsOf(source).pick[source.inspected.indices[0]], split = pick?.indexOf("=");
-  if (split > 0) set(pick.slice(0, split), pick.slice(split + 1));
-});
+// Settings from a mark that was clicked or dragged, each "key=value".
+function onHandle(settings) {
+  const pairs = settings.filter(Boolean).map((setting) => setting.match(/(.*?)=(.*)/s).slice(1));
+  for (const [key] of pairs) takeOver(key);
+  if (pairs.length) pairs.every(slides) ? slide(...pairs) : setPairs(pairs);
+}
+addEventListener("trajlift-pick", ({ detail: source }) => onHandle([columnsOf(source).pick[source.inspected.indices[0]]]));
 
 // These keys are free in reveal.js. In a frame, the deck's own keys are handed back to it.
 const DECK_KEYS = { PageDown: "next", PageUp: "prev", ArrowRight: "right", ArrowLeft: "left", ArrowUp: "up", ArrowDown: "down", " ": "next" };
 document.addEventListener("keydown", (event) => {
   const { key, target } = event, slider = byId("bar-tau");
-  if (event.metaKey || (event.ctrlKey !== event.altKey) || target.matches("textarea, select, input[type=text]")) return;
+  if (event.metaKey || (event.ctrlKey !== event.altKey) || target.matches("textarea, select, input[type=text], dialog, dialog *")) return;
   const free = key.startsWith("Page") || !target.matches(key === " " ? "input, button, summary" : "input");
   if (key in DECK_KEYS && free && parent !== window && document.documentElement.classList.contains("embed")) {
     parent.postMessage(JSON.stringify({ method: DECK_KEYS[key], args: [] }), "*");
-  } else if (key.toLowerCase() === "t") togglePlay();
+  } else if (key.toLowerCase() === "t") slider ? togglePlay() : toggleReplay();
   else if ((key === "[" || key === "]") && slider) {
     slider.valueAsNumber += (key === "]" ? 1 : -1) * Math.ceil(slider.max / 90);
     slider.dispatchEvent(new Event("input", { bubbles: true }));
-  } else if (/^[1-9]$/.test(key)) all(".bar .segments").forEach((group) => group.children[key - 1]?.click());
+  } else if (/^[1-9]$/.test(key)) document.querySelector(".bar .segments")?.children[key - 1]?.click();
   else return;
   event.preventDefault();
 });

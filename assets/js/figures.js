@@ -20,7 +20,7 @@ class Figure {
     this.number = Number(element.dataset.figure);
     this.eager = element.dataset.eager === "1";
     this.visible = undefined; // until an observer has looked
-    this.near = this.mounted = false;
+    this.near = this.mounted = this.replaying = false;
     this.version = -1; // of the state that it shows
     this.views = [];
     this.sources = new Map();
@@ -39,6 +39,10 @@ class Figure {
     }
     this.paint = shortCut(this.views) ?? paintPlainly;
     this.element.dataset.paint = this.paint === paintPlainly ? "plain" : "short-cut";
+    for (const view of this.views) {
+      addHandles(view, onHandle, transport.reopen ? [] : ["carry"]);
+      addFits(view);
+    }
     for (const place of places) place.classList.add("drawn");
     this.mounted = true;
   }

@@ -1,7 +1,7 @@
 // What only the page knows: typed text, answers and open sections. It outlives new HTML, and a reload of the tab.
 
 const STORE = `trajlift ${location.pathname}`;
-const memory = { version: 1, fields: {}, open: {}, checked: {}, typed: null };
+const memory = { version: 1, fields: {}, open: {}, checked: {}, typed: null, step: null };
 try {
   const saved = JSON.parse(sessionStorage.getItem(STORE));
   if (saved?.version === memory.version) Object.assign(memory, saved);
@@ -16,7 +16,8 @@ function saveMemory() {
 }
 addEventListener("pagehide", saveMemory);
 
-const slotOf = (field) => `${field.form.dataset.action} ${field.name}`;
+// A field that opens filled has a draft for each filling.
+const slotOf = (field) => `${field.form.dataset.action} ${field.name}${field.dataset.filling ?? ""}`;
 
 function refill() {
   for (const field of all("form[data-keep] [name]")) {
@@ -31,7 +32,7 @@ function refill() {
 
 let saving;
 document.addEventListener("input", ({ target }) => {
-  if (!target.closest("form[data-keep]")) return;
+  if (!target.name || !target.closest("form[data-keep]")) return;
   memory.fields[slotOf(target)] = target.type === "checkbox" ? target.checked : target.value;
   reviewVerdicts();
   clearTimeout(saving);
@@ -43,7 +44,7 @@ document.addEventListener("toggle", ({ target }) => target.id && target.isConnec
 function reviewVerdicts(action) {
   const judged = (guess) => {
     const settings = new URLSearchParams(page.query);
-    for (const key of ["lang", "theme", "large", "step", "page"]) settings.delete(key);
+    for (const key of ["lang", "theme", "large", "step", "page", "replay"]) settings.delete(key);
     return `${guess ?? ""} ${settings}`;
   };
   if (action?.name.startsWith("lesson.")) memory.checked[action.name] = judged(action.guess);

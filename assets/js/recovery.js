@@ -8,12 +8,12 @@ function nextPiece(id) {
   return upload && upload.sent < upload.pieces.length ? upload.pieces[upload.sent++] : undefined;
 }
 
-// Only typed text is stored for a reload. A file, and whatever was read from it, stays in memory.
+// Only typed text and a recording are stored for a reload. A file, and whatever was read from it, stays in memory.
 function hold(held) {
   page.held = held;
   const needed = new Set([...held.uploads, ...held.spare, ...page.actions.map((action) => action.upload)]);
   for (const id of uploads.keys()) if (!needed.has(id)) uploads.delete(id);
-  const typed = held.uploads.length > 0 && held.uploads.every((id) => uploads.get(id)?.typed);
+  const typed = (held.uploads.length > 0 || held.recorded) && held.uploads.every((id) => uploads.get(id)?.typed);
   memory.typed = typed ? { held: { ...held, actions: [] }, uploads: held.uploads.map((id) => [id, uploads.get(id)]) } : null;
   saveMemory();
 }

@@ -56,6 +56,13 @@ function connect(boot) {
     return frames.flat().filter(([name]) => figure.ghosts.includes(name.split(":")[0])).map(([name, columns]) => ({ [`ghost ${name}`]: shown(columns) }));
   }
 
+  function pinText() {
+    if (!state.pin || state.pin === "saved") return state.pin && boot.shown.pin;
+    const word = all("select[data-key=word] option").find((option) => option.value === pinned.word);
+    const settings = [`ρ = ${pinned.rho}`, `τ = ${scales[pinned.rho][pinned.tau] ?? pinned.tau}`, word && `“${word.text}”`];
+    return boot.pinned.replace("{settings}", () => [...settings, pinned.pauses[row(pinned)] && `δ = ${pinned.pauses[row(pinned)]} s`].filter(Boolean).join(", "));
+  }
+
   const transport = async (request) => {
     const { figures, pool } = await unpacked;
     for (const [key, text] of request.set) change(key, text);
@@ -63,10 +70,14 @@ function connect(boot) {
     const edited = Object.keys(state).filter((key) => (key in grid || key === "pauses") && String(state[key]) !== String(opening()[key]));
     return {
       values: { ...state, latency: state.pauses[row(state)] },
-      shown: { tau: scales[state.rho][state.tau] ?? state.tau },
+      shown: { tau: scales[state.rho][state.tau] ?? state.tau, pin: pinText() },
       query: edited.length || location.search ? String(new URLSearchParams(edited.map((key) => [key, state[key]]))) : undefined,
       drawings: Object.fromEntries(request.mount.map((n) => [n, figures[n].drawing])),
       frames: Object.fromEntries(request.want.map((n) => [n, frames(n)])),
+      ahead: request.ahead?.values.map((value) => {
+        const { figure, key } = request.ahead, moving = figures[figure].parts.filter((part) => part.axes.includes(key));
+        return moving.map((part) => lookUp(part, pool, { ...state, [key]: value }));
+      }),
     };
   };
   return Object.assign(transport, { opening: location.search });

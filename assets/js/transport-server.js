@@ -3,7 +3,8 @@
 function connect(boot, { lost, moved }) {
   Bokeh.set_log_level("warn");
   const seen = new WeakSet();
-  let socket, line, waiting;
+  const waiting = []; // replies come in the order of their requests
+  let socket, line;
   let patience = 20_000; // milliseconds of silence that count as a lost line; it doubles each time, for slow ones
 
   // BokehJS stops reporting a closed socket after any beforeunload, as on a page that Back has restored.
@@ -21,7 +22,7 @@ function connect(boot, { lost, moved }) {
     const old = socket;
     socket = line = null;
     old?.close();
-    waiting?.reject(new LostLine());
+    for (const { reject } of waiting.splice(0)) reject(new LostLine());
     lost();
   }
 
@@ -44,7 +45,7 @@ function connect(boot, { lost, moved }) {
     const reply = session.get_model_by_name("trajlift-reply"), own = socket;
     reply.properties.text.change.connect(() => {
       const message = JSON.parse(reply.text);
-      if (socket === own) message.moved ? moved() : waiting?.resolve(message);
+      if (socket === own) message.moved ? moved() : waiting.shift()?.resolve(message);
     });
     if (reply.text) moved();
     return session.get_model_by_name("trajlift-request");
@@ -57,7 +58,7 @@ function connect(boot, { lost, moved }) {
     const timer = giveUpAfter(request.action ? 6 : 1); // a file may take long to read
     try {
       return await new Promise((resolve, reject) => {
-        waiting = { resolve, reject };
+        waiting.push({ resolve, reject });
         model.text = JSON.stringify(request);
       });
     } finally {

@@ -6,6 +6,7 @@ import time
 import numpy as np
 import pytest
 from trajlift_app.figures import FIGURES
+from trajlift_app.state.edits import category_texts
 
 from tests.client import Client
 from tests.oracle import leaves, random_tree, sparse_tree
@@ -37,6 +38,11 @@ def random_action(client, rng, words):
         lambda: client.set(scales="levels", rho=dataset.suggestion.rho),
         lambda: client.set(r=pick(1, 10), p90=pick(0.001, 1e6), latency=pick(0, 20), first_order=1),
         lambda: client.set(sequence=pick(0, 1, 2), position=pick(1, 2, 14), word=pick(*words), pin="now"),
+        lambda: client.set(page=pick("data", "explainer"), replay=pick(0, 0.3, 1.9)),
+        lambda: client.set(word=pick(*words), category=pick("", *category_texts(dataset).values())),
+        lambda: client.act(
+            "record", value=json.dumps([[pick(*words), 900 * k * k] for k in range(pick(1, 14))])
+        ),
         lambda: client.set(lang="zh", theme="dark"),
         lambda: client.set(list="uneven").set(list="upload"),
         lambda: client.act(pick("bench.recalls_clear", "bench.recalls_matches", "bench.aliases_clear")),
@@ -62,11 +68,15 @@ def test_every_figure_and_card_is_drawn(shape, seed):
     words = [path[-1] for path in leaves(tree)]
     client = Client().upload("hierarchy_file", json.dumps(tree), "tree.json")
     assert list(client.state.hierarchy.words) == words
-    numbers = [n for n, figure in FIGURES.items() if figure.page == "explainer" and n not in (14, 15)]
-    for _ in range(10):
+    pages = {
+        page: [n for n, figure in FIGURES.items() if page in figure.pages and n not in (14, 15)]
+        for page in ("explainer", "data")
+    }
+    for _ in range(12):
         random_action(client, rng, words)
-        client.ask(want=numbers)
-    draw(client, numbers)
+        client.ask(want=pages[client.state.page])
+    for page, numbers in pages.items():
+        draw(client.set(page=page), numbers)
     lab = client.set(page="vectors").visitor.desk.lab
     while lab.busy and len(lab.results().tables) < 3:
         time.sleep(0.02)
@@ -77,4 +87,5 @@ def test_every_figure_and_card_is_drawn(shape, seed):
 def test_a_typed_flat_list():
     client = Client().upload("hierarchy_text", "cat, dog, fig, plum")
     assert client.state.hierarchy.to_tree() == ["cat", "dog", "fig", "plum"]
-    draw(client, [*range(1, 14), *range(16, 21)])
+    draw(client, [*range(16, 21)])
+    draw(client.set(page="explainer"), [*range(1, 14), 24, 25, 26])

@@ -88,7 +88,7 @@ def test_every_figure_fills_every_column_that_it_draws(name):
     for query in ("rho=1&tau=0&r=1&first_order=1", far):
         scene = scene_of(dataset, query)
         for figure in FIGURES.values():
-            if figure.page == "explainer" and figure.shown(scene) and not figure.slow:
+            if "vectors" not in figure.pages and figure.shown(scene) and not figure.slow:
                 assert unfilled(figure, scene) == [], figure.number
 
 
@@ -132,6 +132,7 @@ OTHER_VALUES = {
     "p90": 5.0,
     "position": 2,
     "scale": "macro",
+    "replay": 5.0,
 }
 OTHER_VALUES |= {"first_order": True, "pauses": (9.0,) * 8, "variant": "st-xor-w", "probe_scales": ["meso"]}
 OTHER_VALUES |= {
@@ -157,6 +158,7 @@ def test_a_figure_reads_no_key_that_it_does_not_follow(number, full_scene):
     """Otherwise it would go stale, live and offline."""
     figure, others = FIGURES[number], dict(OTHER_VALUES)
     redrawn = {"lang", "theme", "large", "scales", "list", "hierarchy", "recalls", "classifier"}
+    redrawn |= {"moved", "recorded"}
     assert {*others, *redrawn, "sequence", "latency", "pin"} == State.declared().keys()
     for part in figure.parts:
         followed = {*part.follows, *figure.drawn_for, *["pauses"] * ("latency" in part.follows)}

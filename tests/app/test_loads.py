@@ -119,7 +119,7 @@ def test_data_that_cannot_be_shown_is_taken_back(client, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Page, "body", lambda page: 1 / 0)
         assert client.visitor.answer({"action": {"name": "bench.hierarchy_text", "upload": "id"}})["failed"]
-    assert snapshot(client.ask(want=[4])) == before
+    assert snapshot(client.ask(want=[16])) == before
 
 
 def test_removing_recalls_from_a_built_in_list_keeps_the_hierarchy_and_its_settings(client):
@@ -176,10 +176,10 @@ def test_the_participant_column_survives_a_filter_and_can_be_chosen(client):
     def caption():
         return client.ask(mount=[18], want=[18]).reply["frames"]["18"][0]["caption"]
 
-    assert "Of 2 participants" in caption() and "“subject”" in caption()
+    assert "of the 2 participants with" in caption() and "“subject”" in caption()
     assert b"participants,3" in client.download("download", "summary.csv")
     client.edit("recalls", participant="list")
-    assert "Of 1 participants" in caption() and "“list”" in caption()
+    assert "of the 1 participant with" in caption() and "“list”" in caption()
     assert "previous data" in client.edit("recalls", participant="word").text("recalls")
 
 
@@ -209,8 +209,8 @@ def test_the_second_pages_files_come_back_and_can_be_undone():
 
 def test_recalls_from_python_are_shown_beside_the_cards():
     recalls = tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp"]], [[1, None]])
-    client = Client(state=State(recalls=recalls))
-    assert "your 1 sequences" in client.text("recalls")
+    client = Client("page=data", State(recalls=recalls))
+    assert "your 1 sequence." in client.text("recalls")
     assert client.upload("recalls_file", OF_HKLLT).act("bench.undo").state.recalls is recalls
 
 

@@ -53,11 +53,12 @@ def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
         ):
             assert (await line.send(text))["failed"]
         line.socket.close()
-        reply = await (await Line().open(url)).ask(mount=[17], want=[17])
+        reply = await (await Line().open(f"{url}?page=data")).ask(mount=[17], want=[17])
         assert json.loads(reply["drawings"]["17"])["roots"]
 
     with panel_serve("app", "--reuse-sessions") as server:
-        assert "word=lamp" in fetch(f"{server.url}?word=lamp") and "word=lamp" not in fetch(server.url)
+        chosen = '"word": "lamp"'
+        assert chosen in fetch(f"{server.url}?word=lamp") and chosen not in fetch(server.url)
         assert "--reuse-sessions is ignored" in server.log()
         assert get(server, "/?figure=4").getheader("Location") == "./app?figure=4"
         asyncio.run(visit(server.url))

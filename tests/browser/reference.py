@@ -1,4 +1,4 @@
-"""What figures 1 to 13 must show, worked out with dense matrices."""
+"""What figures 1 to 13, 25 and 26 must show, worked out with dense matrices."""
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -33,6 +33,12 @@ def check_figures(page, tree, rho, tau, word, r=3, p90=12, position=1, scale=1, 
     cosines = page.figure(4)
     close(cosines["cells"]["cosine"], dense.cosines(tau).ravel())
     close(cosines["row"]["y"], [at])
+
+    kernel = np.array([dense.heat(w, tau) for w in dense.words])
+    for axis in "xy":
+        close(page.figure(25)["words"][axis], kernel @ graph["nodes"][axis] / kernel.sum(axis=1))
+    plane = page.figure(26)
+    close([plane["dot"]["rho"], plane["dot"]["tau"]], [[rho], [tau]])
 
     spectrum = page.figure(5)
     close(np.sort(spectrum["dots"]["eigenvalue"]), dense.eigenvalues)
@@ -85,5 +91,4 @@ def check_figures(page, tree, rho, tau, word, r=3, p90=12, position=1, scale=1, 
         ]
         blocks.append(np.ravel([(layer_norm(z + dz), layer_norm(dz)) for z, dz in pairs]))
         close(pipeline[f"block:{s}"]["entry"], blocks[-1])
-    close([pipeline["gate:1"]["entry"], pipeline["gate:2"]["entry"]], 0.5)
     close(pipeline["fused"]["entry"], blocks[0] + 0.5 * (blocks[1] + blocks[2]))

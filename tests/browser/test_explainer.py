@@ -55,7 +55,7 @@ def test_scale_buttons_follow_rho(visit):
     page = visit("figure=4").click("#bar-tau-macro").type("bar-rho", 3)
     dense = Dense(TREE, 3)
     close(page.figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
-    assert page.page.input_value("#bar-tau-box") == f"{dense.scale_times[2]:.6g}"
+    assert page.page.input_value("#bar-tau-box") == f"{dense.scale_times[2]:.3g}"
 
 
 def test_a_click_chooses_the_word_everywhere_and_marks_have_tooltips(visit):
@@ -131,7 +131,7 @@ def test_the_short_cut_paints_what_plain_bokeh_does(visit, reader):
     with panel_serve(env={"TRAJLIFT_PLAIN": "repaint"}) as server:
         plain = reader().open(f"{server.url}?{moved.settle(everything=True).query()}")
         assert "update_dataranges" not in plain.page.content()
-        for number in range(1, 14):
+        for number in (*range(1, 14), 25, 26):
             drawn = moved.look_at(number).page.evaluate(CANVASES, number)
             plain.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
             assert drawn and drawn == plain.settle().page.evaluate(CANVASES, number), number

@@ -32,7 +32,7 @@ DECK = """<!DOCTYPE html><link rel="icon" href="data:,"><link rel="stylesheet" h
 )
 def test_each_figure_fills_its_frame(reader, server, width, height, extra):
     page = reader(width, height)
-    for figure in ("1", "3", "4,7", "8", "9", "13", "14"):
+    for figure in ("1", "3", "4,7", "8", "9", "13", "14", "24", "25,26"):
         assert page.open(f"{server.url}?figure={figure}{extra}").page.evaluate(FITS), figure
 
 

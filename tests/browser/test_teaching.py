@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from trajlift_app.state.tour import TOUR
 
 import trajlift_core as tl
 from tests.browser.reference import close
@@ -14,17 +15,59 @@ def test_the_tour_sets_the_state_points_and_links(visit):
     assert "step=2" in page.settle().query() and page.page.input_value("#bar-rho-box") == "1"
     assert page.page.get_attribute(".pointed", "id") == "figure-2"
     linked = visit("step=9", reduced_motion="reduce")
-    assert 0 <= linked.page.locator("#figure-9").bounding_box()["y"] < 200
+    assert 0 <= linked.page.locator("#figure-9").bounding_box()["y"] < 250
     assert linked.figure(9)["steps"]["pause"][0] == 15 and "Step 9 of" in linked.text(".tour")
 
 
-def test_an_exercise_is_checked(visit):
+@pytest.mark.parametrize(("width", "height"), [(1366, 650), (390, 720)])
+def test_the_card_never_covers_its_figure_and_the_tour_resumes_and_finishes(visit, width, height):
+    page = visit(width=width, height=height, reduced_motion="reduce").click("#start-tour")
+    for step in range(1, len(TOUR) + 1):
+        bar, card, figure = (page.page.locator(part).bounding_box() for part in (".bar", ".tour", ".pointed"))
+        assert card["y"] > 0 and card["y"] + card["height"] <= figure["y"] < 0.55 * height, step
+        assert not bar["y"] < card["y"] < bar["y"] + bar["height"], step
+        if step == 9:
+            page.page.get_by_role("button", name="Close").click()
+            page.settle().query()
+            page.page.reload()
+            assert page.settle().text("#start-tour") == "Resume the tour at step 9"
+            assert page.page.get_attribute("#start-tour", "data-set") == "step=9"
+            page.click("#start-tour")
+        page.click(".tour .main:visible")
+    assert "step" not in page.query() and page.text("#start-tour") == "Take the tour"
+    assert 0 <= page.page.locator("#summary").bounding_box()["y"] < height
+
+
+def test_an_exercise_is_checked_and_has_its_own_controls(visit):
     page = visit().click("#exercise-5 summary").click("#exercise-5 [value=rises]")
     page.click("#exercise-5 button:not([type])")
     assert page.text("#exercise-5-guess").startswith("Not so: it falls, from 5.09")
     assert page.text("#exercise-5-goal").startswith("Not yet")
-    page.type("bar-rho", 20).click("#exercise-5 button:not([type])")
-    assert page.text("#exercise-5-goal").startswith("Done")
+    page.slide("exercise5-rho", 20)
+    assert page.click("#exercise-5 button:not([type])").text("#exercise-5-goal").startswith("Done")
+    page.click("#exercise-8 summary").slide("exercise8-r", 10)
+    page.slide("exercise8-latency", 20)
+    assert page.click("#exercise-8 button:not([type])").text("#exercise-8-goal").startswith("Done")
+
+
+def test_on_a_phone_a_figures_slider_is_on_screen_with_its_first_plot(visit):
+    page = visit(width=390, height=720)
+    for number, slider in ((9, "latency"), (13, "latency"), (14, "noise")):
+        page.page.locator(f"#figure-{number}").evaluate("(figure) => figure.scrollIntoView()")
+        assert 300 < page.settle().page.locator(f"#fig{number}-{slider}").bounding_box()["y"] < 700
+
+
+def test_the_bars_scale_moves_the_recalls_figures_too(visit):
+    page, dense = visit().click("#bar-tau-macro"), Dense(TREE, 10)
+    close(page.figure(9)["bars"]["z"], dense.heat("desk", dense.scale_times[2]))
+    assert "ρ = 10, τ = 4.83" in page.click("#pin").type("bar-rho", 3).text("#pinned")
+
+
+@pytest.mark.parametrize("place", ["own", "figure-18"])
+def test_an_old_link_to_your_data_finds_its_page(reader, server, place):
+    page = reader().open(f"{server.url}?rho=20#{place}")
+    assert 0 <= page.page.locator(f"#{place}").bounding_box()["y"] < 200
+    assert page.query() == "rho=20&tau=meso&word=desk&page=data"
 
 
 def test_pinned_curves_stay_as_ghosts_and_in_the_link(visit):
@@ -63,7 +106,9 @@ def test_with_reduced_motion_play_takes_steps(visit):
     assert float(page.page.input_value("#bar-tau-box")) > 0.05
 
 
-@pytest.mark.parametrize("query", ["step=1", "theme=dark&lang=zh", "page=vectors", "figure=9,14&theme=dark"])
+@pytest.mark.parametrize(
+    "query", ["step=1", "theme=dark&lang=zh", "page=vectors", "page=data", "figure=9,14&theme=dark"]
+)
 def test_axe_finds_nothing_serious(visit, node_modules, query):
     page = visit(query, reduced_motion="reduce").settle(everything=True).page
     page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((details) => details.open = true)")

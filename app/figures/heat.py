@@ -1,0 +1,99 @@
+"""Figure 3: one word's heat, on the graph and as bars."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from bokeh import models as bk
+
+import trajlift_core as tl
+
+from ..drawing.axes import tau_span
+from ..drawing.chart import Board
+from ..drawing.glow import draw_glow, glow_places, glows, halo_places, warm
+from ..drawing.graph_layout import draw_labels, draw_ring, graph_chart, graph_height, node_columns
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
+from ..text import num, percent
+
+
+def _picks(scene: Scene) -> list[str]:
+    return [""] * scene.marks.collapsed + scene.mark_picks
+
+
+@follows()
+def _places(scene: Scene) -> Frame:
+    return {
+        "nodes": node_columns(scene),
+        "halos": halo_places(scene),
+        "bars": {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels, "pick": _picks(scene)},
+        "gauge": {"label": [scene.t("fig3.entropy")]},
+    }
+
+
+@follows("word")
+def _source(scene: Scene) -> Frame:
+    return glow_places(scene, scene.word_index)
+
+
+@follows("rho", "word")
+def _gauge_stops(scene: Scene) -> Frame:
+    """The τ at each entropy, for dragging the gauge. It ends where the entropy stops rising."""
+    taus = np.append(0, tau_span(scene).grid(16 if len(scene.hierarchy) <= 100 else 5))
+    bits = tl.entropy(scene.diffusion.heat([scene["word"]] * len(taus), taus))
+    count = 1 + np.argmax(bits >= bits.max() - 1e-3)
+    return {"stops": {"at": bits[:count].round(4), "value": taus[:count]}}
+
+
+@follows_in_batches("rho", "tau", "word", over="tau")
+def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
+    t, word, categories = scene.t, scene.word_index, scene.hierarchy.group_ids(1)
+    heats = scene.diffusion.heat([scene["word"]] * len(taus), taus)
+    bars, totals, entropies = scene.marks.slots(heats, word), heats.sum(axis=1), tl.entropy(heats)[:, None]
+    warmths = np.round(64 * np.sqrt(bars.clip(0, 1))) / 64
+    own = (heats[:, word] / totals).tolist()
+    near = ((heats[:, categories == categories[word]].sum(axis=1) - heats[:, word]) / totals).tolist()
+    fixed = {"word": scene.say(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
+    note = scene.collapse_note("fig3.collapsed")
+    for k, (tau, glow) in enumerate(zip(taus, glows(scene, word, heats), strict=True)):
+        shares = {"own": percent(own[k]), "near": percent(near[k]), "entropy": f"{entropies[k, 0]:.2f}"}
+        yield glow | {
+            "bars": {"heat": bars[k], "warmth": warmths[k]},
+            "gauge": {"entropy": entropies[k]},
+            "caption": t.sentences(t("fig3.caption", tau=num(tau), **shares, **fixed), note),
+        }
+
+
+def _view(board: Board) -> None:
+    scene, t, palette = board.scene, board.t, board.palette
+    graph, layout = graph_chart(board, "graph", plain=True)
+    draw_glow(graph, layout, pick=True)
+    draw_ring(graph, layout)
+    draw_labels(graph, layout)
+    board.source("nodes").tags = []  # the bars carry the same numbers
+
+    bars = board.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
+    bars.names("left", scene.slot_labels, size=10, picks=_picks(scene))
+    bars.axis("below", t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
+    bar = bk.HBar(y="y", left=0, right="heat", height=0.7, fill_color=warm(bars), line_color=palette.heat[2])
+    bars.draw("bars", bar, ["label", "heat"], pick=True)
+
+    most = math.log2(len(scene.hierarchy))
+    gauge = board.chart((-0.02 * most, 1.02 * most), (-1.2, 3), name="entropy")
+    rail = {"x0": 0, "y0": 0, "y1": 0, "line_width": 5, "line_cap": "round"}
+    gauge.draw({"end": [most]}, bk.Segment(x1="end", line_color=palette.rule, **rail))
+    gauge.draw("gauge", bk.Segment(x1="entropy", line_color=palette.ink, **rail))
+    gauge.dots("gauge", ["label", "entropy"], 12, x="entropy", y=0, fill_color=palette.ink)
+    gauge.knob("gauge", x="entropy", y=0)
+    gauge.draggable(x=gauge.track("tau", "stops"))
+    ends = {"x": [0, most / 2, most], "align": ["left", "center", "right"]}
+    names = [t("fig3.one_hot"), t("fig3.entropy"), t("fig3.uniform", bits=f"{most:.3g}")]
+    gauge.text(ends | {"text": names}, y=2, text_align={"field": "align"})
+
+
+def _boxes(scene: Scene) -> list[PlotBox]:
+    height = graph_height(scene) - 50
+    return [PlotBox(height, 0, 2), PlotBox(height), PlotBox(50, 1)]
+
+
+HEAT = FigureSpec(3, [_places, _source, _gauge_stops, _heat], _view, _boxes, ghosts=("bars", "gauge"))

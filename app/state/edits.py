@@ -1,0 +1,141 @@
+"""What a reader does to the data by hand: words moved to other categories, and a recorded recall."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import unquote
+from weakref import WeakKeyDictionary
+
+import trajlift_core as tl
+from trajlift_core import InputError
+from trajlift_core.hierarchy import Path
+from trajlift_core.words import fold
+
+from .dataset import UPLOAD, Dataset, built_in
+from .keys import Key, number, parts, to_text
+
+Moves = tuple[tuple[str, Path], ...]
+Recording = tuple[tuple[str, float], ...]
+
+MOST_MOVES, MOST_RECORDED = 200, 500
+_TEXTS: WeakKeyDictionary[Dataset, dict[Path, str]] = WeakKeyDictionary()
+_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:/"})
+
+
+class EditedDataset(Dataset):
+    """Its sequences are those of its origin, so that a move changes nothing but the groups."""
+
+    def __init__(self, origin: Dataset, moves: Moves, recording: Recording) -> None:
+        hierarchy = _regrouped(origin.hierarchy, moves)
+        own = None if origin.own_recalls is None else origin.own_recalls.regrouped(hierarchy)
+        super().__init__(hierarchy, key=origin.key, recalls=own, participant=origin.participant)
+        self._origin, self.moves, self.recording, self.words_key = origin, moves, recording, origin.words_key
+        for name in ("example", "first_word", "first_sequence", "p90"):
+            setattr(self, name, getattr(origin, name))
+        if hierarchy == origin.hierarchy:  # a model knows only the hierarchy that it was trained on
+            self.classifier, self.diffusion = origin.classifier, origin.diffusion
+            self.suggestion = origin.suggestion
+        self._rho = origin.rho_max / 2.001  # the slider keeps its reach
+
+    @property
+    def origin(self) -> Dataset:
+        return self._origin
+
+    @cached_property
+    def recalls(self) -> "tl.Recalls":
+        return self.origin.recalls.regrouped(self.hierarchy)
+
+
+def edited(origin: Dataset, moves: Moves, recording: Recording) -> Dataset:
+    if recording or (moves and origin.key == UPLOAD):
+        return EditedDataset(origin, moves, recording)
+    return _shared(origin.key, moves) if moves else origin
+
+
+@lru_cache(maxsize=16)
+def _shared(key: str, moves: Moves) -> Dataset:
+    """A class that opens one link shares its drawings."""
+    return EditedDataset(built_in(key), moves, ())
+
+
+def _regrouped(hierarchy: tl.Hierarchy, moves: Moves) -> tl.Hierarchy:
+    """A word goes to the end of its new category, or back to its own place. An empty group goes."""
+    rank = {path: at for at, path in enumerate(hierarchy.groups(1))}
+    homes = dict(zip(hierarchy.words, hierarchy.paths, strict=True))
+    paths = homes | dict(moves)
+    if paths == homes:
+        return hierarchy
+    tree: dict[str, Any] = {}
+    for word in sorted(homes, key=lambda word: (rank[paths[word]], paths[word] != homes[word])):
+        node = tree
+        for name in paths[word][:-1]:
+            node = node.setdefault(name, {})
+        node.setdefault(paths[word][-1], []).append(word)
+    return tl.Hierarchy(tree)
+
+
+def category_texts(dataset: Dataset) -> dict[Path, str]:
+    """How a link names each category that a word may be moved to: by its name, or else its whole path."""
+    if (origin := dataset.origin) not in _TEXTS:
+        paths = [path for path in origin.hierarchy.groups(1) if path]
+        counts = Counter(fold(path[-1]) for path in paths)
+        tails = {path: path[-1:] if counts[fold(path[-1])] == 1 else path for path in paths}
+        _TEXTS[origin] = {path: "/".join(n.translate(_ESCAPES) for n in tail) for path, tail in tails.items()}
+    return _TEXTS[origin]
+
+
+def _pairs(value: Any, most: int) -> Iterator[tuple[str, Any]]:
+    """From "desk:x,lamp:y", a mapping or pairs."""
+    items = list(value.items()) if isinstance(value, Mapping) else [] if value is None else parts(value)
+    if len(items) > most:
+        raise InputError("Give at most {most}.", most=most)
+    for item in items:
+        if isinstance(item, str):
+            word, _, rest = item.partition(":")
+            item = unquote(word), rest.strip()
+        if not isinstance(item, tuple | list) or len(item) != 2:
+            raise InputError("Give pairs, each of a word and its value.")
+        yield to_text(item[0])[:200], item[1]
+
+
+class Moved(Key):
+    """Words with their new categories, in the order of the moves, so that a link can undo them too."""
+
+    def read(self, value: Any, state: Any) -> Moves:
+        h, texts = state.dataset.origin.hierarchy, category_texts(state.dataset)
+        known: dict[Any, Path] = {fold(unquote(text)): path for path, text in texts.items()}
+        known |= {text: path for path, text in texts.items()} | {path: path for path in texts}
+        moves = []
+        for word, category in _pairs(value, MOST_MOVES):
+            name = tuple(category) if isinstance(category, tuple | list) else to_text(category)
+            if not (path := known.get(name) or known.get(fold(unquote(to_text(name))))):
+                raise InputError("The list has no category {name}.", name=repr(to_text(name)[:40]))
+            moves.append((h.words[h.index(word)], path))
+        return tuple(moves)
+
+    def text(self, value: Moves, state: Any) -> str:
+        return moves_text(value, state.dataset)
+
+
+def moves_text(moves: Moves, dataset: Dataset) -> str:
+    texts = category_texts(dataset) if moves else {}
+    return ",".join(f"{word.translate(_ESCAPES)}:{texts[path]}" for word, path in moves)
+
+
+class Recorded(Key):
+    """Words with the pause after each, in seconds. An empty pause is unknown."""
+
+    def read(self, value: Any, state: Any) -> Recording:
+        h = state.dataset.origin.hierarchy
+        return tuple(
+            (
+                h.words[h.index(word)],
+                math.nan if pause is None or not to_text(pause) else number(pause, 0, 1e6),
+            )
+            for word, pause in _pairs(value, MOST_RECORDED)
+        )
+
+    def text(self, value: Recording, state: Any) -> str:
+        return ",".join(f"{word.translate(_ESCAPES)}:{to_text(pause)}" for word, pause in value)
