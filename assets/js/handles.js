@@ -45,16 +45,17 @@ function addHandles(view, send, left = []) {
   // `begin` gets the point that was pressed, and gives what to do as it moves and when it is let go.
   function handle(name, cursor, touch, begin) {
     const element = make(`pointer-events: auto; cursor: ${cursor}; touch-action: ${touch}`, `handle ${name}`);
+    const tellTooltips = (event, type = event.type) => view.canvas_view.events_el.dispatchEvent(new PointerEvent(type, event));
     let drag;
     element.onpointerdown = (event) => {
       if (event.button || drag) return;
       event.preventDefault();
       element.setPointerCapture(event.pointerId);
+      tellTooltips(event, "pointerleave");
       drag = begin(pointOf(event));
     };
-    const showTooltip = (event) => view.canvas_view.events_el.dispatchEvent(new PointerEvent(event.type, event));
-    element.onpointermove = (event) => (drag ? drag.move?.(pointOf(event)) : event.pointerType === "mouse" && showTooltip(event));
-    element.onpointerleave = showTooltip;
+    element.onpointermove = (event) => (drag ? drag.move?.(pointOf(event)) : event.pointerType === "mouse" && tellTooltips(event));
+    element.onpointerleave = (event) => tellTooltips(event);
     element.onpointerup = element.onpointercancel = (event) => {
       drag?.end?.(event.type === "pointerup" && pointOf(event));
       drag = null;
@@ -87,7 +88,7 @@ function addHandles(view, send, left = []) {
   function carried({ marks, names, zones }, row) {
     const begin = (start) => {
       const { x_scale, y_scale } = view.frame;
-      const boxes = zones.map(([left, right, top, bottom, sets]) => [...x_scale.r_compute(left, right), ...y_scale.r_compute(top, bottom), sets]);
+      const boxes = zones.map(([left, right, top, bottom, sets]) => [...x_scale.v_compute([left, right]), ...y_scale.v_compute([top, bottom]), sets]);
       const zoneAt = ({ x, y }) => boxes.find(([left, right, top, bottom]) => left <= x && x <= right && top <= y && y <= bottom);
       let chip, outline;
       const move = (point) => {

@@ -65,11 +65,12 @@ function svgOf(figure) {
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
 }
 
-// The SVG is drawn at twice its size, which is sharp on a slide whatever this screen is.
+// The SVG is drawn at twice its size, and at least 1,400 pixels wide, which is sharp on a slide whatever this screen is.
 async function pngOf(figure) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svgOf(figure)) });
   await image.decode();
-  const canvas = Object.assign(document.createElement("canvas"), { width: 2 * image.width, height: 2 * image.height });
+  const scale = Math.max(2, Math.ceil(1400 / image.width));
+  const canvas = Object.assign(document.createElement("canvas"), { width: scale * image.width, height: scale * image.height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return new Promise((resolve) => canvas.toBlob(resolve));

@@ -49,7 +49,9 @@ def test_an_edge_glows_with_the_flow_that_the_laplacian_gives():
     flows = dense.weights * np.subtract.outer(z / roots, z / roots)
     assert_allclose(flows.sum(axis=1), roots * (dense.laplacian @ z), atol=1e-14)
     expected = np.cbrt(9 * abs(flows[glowing_pairs(scene, scene.word_index)]) / roots[scene.word_index])
-    assert_allclose(FIGURES[3].frame(scene)["flows"]["shine"], expected.clip(max=1) * (expected > 0.055), atol=0.009)
+    assert_allclose(
+        FIGURES[3].frame(scene)["flows"]["shine"], expected.clip(max=1) * (expected > 0.055), atol=0.009
+    )
 
 
 @pytest.mark.parametrize("tree", [random_tree(np.random.default_rng(1), 3), even_tree(6, 9) | {"one": ["x"]}])

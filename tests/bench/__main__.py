@@ -3,7 +3,18 @@
 import importlib
 import sys
 
-GROUPS = ("core", "files", "page", "designs", "export", "classroom", "crowd", "classifier", "vectors")
+GROUPS = (
+    "core",
+    "files",
+    "page",
+    "distance",
+    "designs",
+    "export",
+    "classroom",
+    "crowd",
+    "classifier",
+    "vectors",
+)
 
 
 def main(names):

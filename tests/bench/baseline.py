@@ -16,6 +16,7 @@ STATE = State()
 SLIDERS = {
     "rho": pn.widgets.FloatSlider(name="rho", start=1, end=100, step=0.01, value=10),
     "tau": pn.widgets.FloatSlider(name="tau", start=0, end=100, step=0.001, value=1.08),
+    "replay": pn.widgets.FloatSlider(name="replay", start=0, end=36, step=0.1, value=0),
     "latency": pn.widgets.FloatSlider(name="latency", start=0, end=20, step=0.1, value=2.5),
 }
 
@@ -42,12 +43,15 @@ def graph(f):
     return [edges, points(f["nodes"], "x", "y")]
 
 
+def glow(f):
+    flows = hv.Segments(f["flows"], ["x0", "y0", "x1", "y1"], ["shine"]).opts(alpha="shine")
+    return [flows, hv.Points(f["halos"], ["x", "y"], ["size"]).opts(size="size", alpha=0.13)]
+
+
 def pipeline(f):
     blocks = [data for data in f.values() if "entry" in data and not isinstance(data, str)]
-    stacked = {key: np.concatenate([block[key] for block in blocks]) for key in ("x", "entry")}
-    return cells(
-        stacked | {"y": np.concatenate([block["y"] + 9 * k for k, block in enumerate(blocks)])}, "entry"
-    )
+    y, x = np.divmod(np.arange(len(entries := np.concatenate([block["entry"] for block in blocks]))), 32)
+    return cells({"x": x, "y": y, "entry": entries}, "entry")
 
 
 def boxes(left, right, y):
@@ -57,7 +61,7 @@ def boxes(left, right, y):
 LAYERS = {
     1: graph,
     2: lambda f: cells(f["cells"], "weight"),
-    3: lambda f: [bars(f["bars"]["heat"], 2), hv.Points(f["nodes"], ["x", "y"], ["size"]).opts(size="size")],
+    3: lambda f: [bars(f["bars"]["heat"], 2), *glow(f)],
     4: lambda f: cells(f["cells"], "cosine"),
     5: lambda f: [points(f["dots"], "x", "eigenvalue"), bars(f["modes"]["entry"], 6)],
     6: lambda f: [
@@ -78,6 +82,9 @@ LAYERS = {
     11: lambda f: [*curves(f, "response", "x", "value"), points(f["peaks"], "x", "response")],
     12: lambda f: [boxes(*(f["shares"][key] for key in ("left", "right", "y")))],
     13: pipeline,
+    24: glow,
+    25: lambda f: [hv.Curve((f["trails"]["x"], f["trails"]["y"])), points(f["words"], "x", "y")],
+    26: lambda f: [*curves(f, "ribbon", "tau", "rho"), points(f["dot"], "tau", "rho")],
 }
 
 
@@ -91,7 +98,7 @@ def plot(number):
     sliders = {key: slider.param.value for key, slider in SLIDERS.items() if key in figure.follows}
     if "pauses" in figure.follows:
         sliders["latency"] = SLIDERS["latency"].param.value
-    options = {"width": 560, "height": 340, "logx": number in (6, 7, 8, 11), "shared_axes": False}
+    options = {"width": 560, "height": 340, "logx": number in (6, 7, 8, 11, 26), "shared_axes": False}
     return pn.pane.HoloViews(hv.DynamicMap(draw, streams=sliders).opts(**options), linked_axes=False)
 
 

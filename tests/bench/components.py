@@ -14,5 +14,5 @@ else:
     controls = ta.Controls(state := ta.State(), "rho", "tau", "latency")
     for key in ("rho", "tau", "latency"):
         controls.widgets[f"{key}_slider"].label = key  # for paint.js to find it
-figures = [ta.Figure(number, state, width=560, height=340) for number in range(1, 14)]
+figures = [ta.Figure(number, state, width=560, height=340) for number in (*range(1, 14), 24, 25, 26)]
 pn.Column(controls, pn.GridBox(*figures, ncols=2)).servable()

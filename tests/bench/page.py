@@ -14,9 +14,9 @@ from tests.oracle import even_tree
 HERE = Path(__file__).parent
 # For each slider: its name, its lowest and highest value, the target, and the figures on screen.
 SLIDERS = {
-    "tau": ("τ", 0.2, 20, 20, (3, 4)),
-    "rho": ("ρ", 2, 80, 30, (3, 4)),
-    "latency": ("latency", 1, 17, 20, (9, 10)),
+    "tau": ("τ", 0.2, 20, 25, (3, 4)),
+    "rho": ("ρ", 2, 80, 40, (3, 4)),
+    "latency": ("latency", 1, 17, 25, (9, 10)),
 }
 MOVES, DRAGS, VISITS = 15, 7, 5
 
@@ -98,9 +98,15 @@ def run():
             fetch(server.url.removesuffix("app") + "static/js/bokeh.min.js")  # waits until it has started
             cold, (first, spent) = visits(browser, server)
             detail = f"{first:.0f} ms / {plain_first:.0f} ms; {cold[0]:.0f} ms for the first visitor"
-            yield Row("First figure: ours / baseline", first / plain_first, "x", at_most=0.333, detail=detail)
+            yield Row("First figure: ours / baseline", first / plain_first, "x", at_most=1 / 6, detail=detail)
             detail = f"baseline {plain_cpu:.2f} s; {cold[1]:.2f} s for the first visitor"
-            yield Row("Server CPU for one visit, figures 1 to 16", spent, "s", at_most=0.5, detail=detail)
+            yield Row(
+                "Server CPU for one visit, every figure of the explainer",
+                spent,
+                "s",
+                at_most=0.5,
+                detail=detail,
+            )
             yield from sliders(visit(browser, server)[0], plain)
 
 
@@ -127,15 +133,26 @@ def sliders(page, plain):
             detail=f"{tail:.1f} ms",
         )
 
+    show(page, SLIDERS["tau"][-1])
+    gauge = page.locator("#figure-3 .handle.knob")
+    gauge.hover()
+    gauge.evaluate("(mark) => (bench.mark = mark)")
+    page.mouse.down()
+    places = gauge.bounding_box()["x"] - 12 * np.arange(1, MOVES + 2)
+    mark = np.median([page.evaluate("(x) => bench.time('mark', x)", x)["ms"] for x in places.tolist()][1:])
+    page.mouse.up()
+    detail = f"{mark:.1f} ms / {ours['tau']:.1f} ms"
+    yield Row("Figure 3's gauge / the τ slider", mark / ours["tau"], "x", at_most=1, detail=detail)
+
     show(page, (14, 14))
     page.select_option("#fig14-variant", "st-xor-wh")
     page.wait_for_timeout(2000)
     refits = [page.evaluate("(v) => bench.time('noise', v)", v)["ms"] for v in (0.3, 0.4, 0.5, 0.6, 0.7)]
     yield Row("Figure 14: slider to refitted probe", np.median(refits) / 1e3, "s", at_most=1)
 
-    Reader(page).upload("hierarchy", ("big.json", json.dumps(even_tree(26, 12)).encode())).settle(
-        everything=True
-    )
+    Reader(page).upload("hierarchy", ("big.json", json.dumps(even_tree(26, 12)).encode())).click(
+        "#to-explainer"
+    ).settle(everything=True)
     for key, big in updates(page).items():
         name = f"Slider to paint, {SLIDERS[key][0]}: 312 words / 16 words"
         yield Row(name, big / ours[key], "x", at_most=2, detail=f"{big:.1f} ms / {ours[key]:.1f} ms")

@@ -3,6 +3,7 @@ window.bench = {
   last: { any: 0, shown: 0 },
   painted: new Set(),
   count: 0,
+  frames: {},
   plots: () => (window.Bokeh?.index ? [...Bokeh.index.all_views()].filter((view) => view.repainted) : []),
   sleep: (ms) => new Promise((done) => setTimeout(done, ms)),
 
@@ -11,10 +12,12 @@ window.bench = {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => {
       const now = (this.last.any = performance.now()), box = view.el.getBoundingClientRect();
-      if (view.model.renderers.some((renderer) => renderer.data_source?.get_length() > 100)) this.first ??= now;
+      const filled = ({ data_source: source }) => source?.get_length() > 50 && (source.name || !view.model.name);
+      if (view.model.renderers.some(filled)) this.first ??= now;
       if (box.bottom <= 0 || box.top >= innerHeight) return;
       this.last.shown = now;
       this.count++;
+      this.frames[view.model.name] = (this.frames[view.model.name] ?? 0) + 1;
       this.painted.add(view.model.name?.match(/figure-\d+/)[0] ?? view.model.id);
     };
     if (this.inFrame) channel.port2.postMessage(0);
@@ -22,6 +25,7 @@ window.bench = {
   },
 
   move(key, value) {
+    if (key === "mark") return void this.mark.dispatchEvent(new PointerEvent("pointermove", { clientX: value }));
     const input = document.querySelector(`input[type=range][data-key=${key}]`);
     if (!input) {
       const slider = [...Bokeh.documents[0].all_models].find((model) => model.title === key);
@@ -36,6 +40,7 @@ window.bench = {
   // From a move until the last paint on screen. It waits for silence, so that no late paint is missed.
   async time(key, value) {
     this.painted.clear();
+    dispatchEvent(new PointerEvent("pointerdown")); // a move is part of a drag, in which axes hold still
     const start = performance.now();
     this.move(key, value);
     while (this.last.shown < start || performance.now() - this.last.any < 700) {
@@ -45,12 +50,16 @@ window.bench = {
     return { ms: this.last.shown - start, figures: this.painted.size };
   },
 
-  async drag(key, from, to) {
-    const start = performance.now(), before = this.count;
-    for (let share = 0; share < 1; share = (performance.now() - start) / 2000) {
+  async sweep(key, from, to) {
+    for (let share = 0, start = performance.now(); share < 1; share = (performance.now() - start) / 2000) {
       this.move(key, from * (to / from) ** share);
       await this.sleep(16);
     }
+  },
+
+  async drag(key, from, to) {
+    const before = this.count;
+    await this.sweep(key, from, to);
     const paints = this.count - before;
     return { ...(await this.time(key, to * 1.15)), paints };
   },

@@ -47,7 +47,14 @@ def test_the_ends_of_the_sliders(visit):
     page.slide("bar-tau", 1e9)
     assert page.figure(4)["cells"]["cosine"].min() > 0.999
     check_figures(
-        page.click("#bar-tau-macro"), TREE, 100, "macro", "desk", position=2, pauses=[2.5, 0, *PAUSES[2:]]
+        page.click("#bar-tau-macro"),
+        TREE,
+        100,
+        "macro",
+        "desk",
+        position=2,
+        scale=2,
+        pauses=[2.5, 0, *PAUSES[2:]],
     )
 
 

@@ -49,9 +49,11 @@ def test_edited_pauses_outlive_another_sequence_and_a_reload(visit):
 
 
 def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
-    page = visit().upload("hierarchy", WORDS).click("a[href='#own']").type("bar-rho", 20)
+    page = visit().upload("hierarchy", WORDS).type("fig16-rho", 20)
     page.page.go_back()
-    assert "rho=20" in page.settle().query() and "#own" not in page.page.url
+    page.page.wait_for_selector("#figure-1")
+    page.settle().click("a[href='#heat']").type("bar-tau", 2).page.go_back()
+    assert "rho=20&tau=2&" in page.settle().query() and "#heat" not in page.page.url
     page.click("#to-vectors").choose("lab-context", "3").page.go_back()
     page.page.wait_for_selector("#figure-1")
     assert "page=" not in page.settle().query() and "context=3" in page.query()
@@ -64,11 +66,11 @@ def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
 def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
     page = visit().click("#hierarchy-typed summary").click("#recalls-typed summary")
     page.page.fill("#hierarchy-text", "pets: cat, dog\nfruit: fig, plum")
-    page.click("#hierarchy-read").choose("bar-word", "fig").type("bar-tau", 2).page.fill(
-        "#recalls-text", "cat 1"
+    page.click("#hierarchy-read").choose("bar-word", "fig").type("bar-tau", 2).reach("#recalls-text").fill(
+        "cat 1"
     )
     close(reload(page).figure(3)["bars"]["heat"], Dense(TREE, 10).heat("fig", 2))
-    assert page.page.input_value("#recalls-text") == "cat 1" and page.text("#notes") == ""
+    assert page.reach("#recalls-text").input_value() == "cat 1" and page.text("#notes") == ""
     page.upload("recalls", RECALLS).query()
     assert "subject" not in page.page.evaluate("JSON.stringify(sessionStorage)")
     assert "Load the files again" in reload(page).text("#notes")
@@ -80,15 +82,15 @@ def test_after_a_restart_the_page_sends_again_what_it_holds(reader):
         page = reader().open(server.url).upload("hierarchy", WORDS).upload("recalls", RECALLS)
         page.choose("bar-word", "fig").type("fig9-latency", 9).click("#recalls-typed summary")
     page.page.wait_for_selector("#lost")
-    page.page.fill("#bar-rho-box", "20")
-    page.page.press("#bar-rho-box", "Enter")
+    page.page.fill("#fig16-rho-box", "20")
+    page.page.press("#fig16-rho-box", "Enter")
     page.page.fill("#recalls-text", "half typ")
     with panel_serve(port=urlsplit(server.url).port) as again:
         page.page.wait_for_selector("#lost", state="hidden")
         dense = Dense(TREE, 20)
         close(page.settle().figure(3)["bars"]["heat"], dense.heat("fig", dense.scale_times[1]))
         close(page.figure(9)["steps"]["pause"], [9, 5, np.nan])
-        assert page.page.input_value("#recalls-text") == "half typ" and page.text("#notes") == ""
+        assert page.reach("#recalls-text").input_value() == "half typ" and page.text("#notes") == ""
         assert "Traceback" not in again.log()
         page.page.close()
     page.problems[:] = [one for one in page.problems if "ERR_CONNECTION" not in one]
@@ -103,7 +105,7 @@ def test_a_dropped_line_is_opened_again(reader, server, how):
 
     page.page.clock.install()
     page.page.route_web_socket("**/ws*", relay)
-    page.open(server.url).upload("hierarchy", WORDS)
+    page.open(server.url).upload("hierarchy", WORDS).look_at(3)
     if how == "silent":
         lines[0][1].on_message(lambda message: None)
     else:
@@ -136,7 +138,7 @@ def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
         ignore_default_args=["--disable-back-forward-cache"],
     )
     with running([sys.executable, "-c", CACHEABLE, "{port}"]) as server:
-        page = Reader(browser.new_page()).open(server.url).upload("hierarchy", WORDS)
+        page = Reader(browser.new_page()).open(server.url).upload("hierarchy", WORDS).look_at(3)
         page.query()
         page.page.evaluate("addEventListener('pageshow', (event) => (window.restored = event.persisted))")
         devtools = page.page.context.new_cdp_session(page.page)  # Playwright loses track of a restored page

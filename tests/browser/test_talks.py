@@ -80,7 +80,7 @@ def test_the_menu_gives_links_numbers_and_pictures(visit, server, tmp_path):
     for number, labels in (
         (4, {"grandmother", "0.75"}),
         (7, {"mean cosine", "— same domain"}),
-        (9, {"1 desk", "z_mod"}),
+        (9, {"1 desk", "mod"}),
     ):
         svg = page.from_menu(number, "svg")
         assert labels <= {node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")}

@@ -45,7 +45,7 @@ def test_an_exercise_is_checked_and_has_its_own_controls(visit):
     assert page.text("#exercise-5-goal").startswith("Not yet")
     page.slide("exercise5-rho", 20)
     assert page.click("#exercise-5 button:not([type])").text("#exercise-5-goal").startswith("Done")
-    page.click("#exercise-8 summary").slide("exercise8-r", 10)
+    page.click("#exercise-8 summary").slide("exercise8-rho", 4)
     page.slide("exercise8-latency", 20)
     assert page.click("#exercise-8 button:not([type])").text("#exercise-8-goal").startswith("Done")
 
