@@ -4,6 +4,7 @@ import base64
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 from zlib import crc32
@@ -46,7 +47,9 @@ _TEMPLATES.globals |= {
     "last_move": controls.last_move,
     "moves_text": moves_text,
 }
+_spaced = lru_cache(maxsize=64)(lambda stops: " ".join(map(tidy, stops)))
 _TEMPLATES.filters |= {
+    "spaced": lambda stops: _spaced(tuple(stops)),
     "num": num,
     "percent": percent,
     "tidy": tidy,

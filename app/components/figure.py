@@ -156,7 +156,10 @@ class Figure(Follower):
             if plot.tags:
                 plot.js_on_change("inner_width", code)
             for fit in (tag for tag in plot.tags if tag["kind"] == "fit"):
-                start, end = self._frame[fit["sources"][0].name]["ends"]
+                columns = self._frame[fit["sources"][0].name]
+                start, end = (
+                    (-1, 1.4 * max(8, sum(columns[fit["total"]]))) if fit["total"] else columns["ends"]
+                )
                 getattr(plot, f"{fit['axis']}_range").update(start=start, end=end)
 
     def _rows(self, scene: Scene, board: Board) -> list[pn.Row]:

@@ -153,13 +153,14 @@ class Chart:
             source = bk.ColumnDataSource({"at": places, "value": places if values is None else values})
         return {"key": key, "source": source, **options}
 
-    def fit(self, axis: str, source: str = "fit", *, at_once: bool = False) -> None:
+    def fit(self, axis: str, source: str = "fit", *, at_once: bool = False, total: str = "") -> None:
         """Let an axis ease to the ends in a source's column "ends", once the reader lets go.
 
-        With ``at_once``, it grows without waiting. Marks are clipped to the axes.
+        With ``at_once``, it grows without waiting. ``total`` names instead a column of lengths, which are
+        laid end to end. Marks are clipped to the axes.
         """
         names = [source, *[f"ghost {source}"] * self.board.figure.has_ghost(source)]
-        self.handle("fit", axis=axis, sources=[*map(self.board.source, names)], at_once=at_once)
+        self.handle("fit", axis=axis, sources=[*map(self.board.source, names)], at_once=at_once, total=total)
 
     def draw(
         self, source: Any, glyph: bk.Glyph, tip: Sequence[str] = (), *, pick: bool = False, ghost: bool = True

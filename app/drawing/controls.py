@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -37,6 +38,7 @@ class Control:
     fixed: bool = False  # in an offline file
 
 
+@lru_cache(maxsize=64)
 def log_stops(low: float, high: float, count: int, digits: int = 3) -> list[float]:
     return sorted({float(f"{value:.{digits}g}") for value in np.geomspace(low, high, count)})
 

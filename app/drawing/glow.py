@@ -22,7 +22,7 @@ def glowing_pairs(scene: Scene, word: int) -> tuple[np.ndarray, np.ndarray]:
     marks, category = scene.marks, scene.hierarchy.group_ids(1)
     own, sources = marks.of[word], np.unique(marks.of[category == category[word]])
     sources = sources if len(sources) <= _MOST_SOURCES and len(marks) <= 20 else np.array([own])
-    rest = np.setdiff1d(np.arange(len(marks)), sources)
+    rest = np.delete(np.arange(len(marks)), sources)
     first = np.concatenate([np.repeat(sources, len(rest)), np.full(len(sources) - 1, own)])
     return first, np.concatenate([np.tile(rest, len(sources)), sources[sources != own]])
 

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh import models as bk
 
 from trajlift_core.arrays import Floats
 
-from ..state import Dataset
 from ..text import clip
 from .chart import Board, Chart
-from .scene import Scene
+from .scene import Scene, kept
 
 EXTENT = (-0.003, 1.003)
 LABEL_STYLE: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy"}
@@ -35,18 +33,9 @@ class Layout:
         return 13 if not self.ring else 10 if len(self.x) <= 40 else 7
 
 
-_LAYOUTS: WeakKeyDictionary[Dataset, dict[tuple[str, str], Layout]] = WeakKeyDictionary()
-
-
+@kept("lang", "theme")
 def arrange(scene: Scene) -> Layout:
     """Clusters in nested boxes where they are few and small, and otherwise a ring."""
-    layouts, key = _LAYOUTS.setdefault(scene.dataset, {}), (scene["lang"], scene["theme"])
-    if key not in layouts:
-        layouts[key] = _arrange(scene)
-    return layouts[key]
-
-
-def _arrange(scene: Scene) -> Layout:
     h, marks = scene.hierarchy, scene.marks
     levels = [k for k in range(marks.level + 1, h.depth) if len(h.sizes(k)) > 1 and not marks.merged]
     if levels:
@@ -139,6 +128,7 @@ def graph_chart(board: Board, name: str = "", *, plain: bool = False) -> tuple[C
     return chart, layout
 
 
+@kept("large")
 def label_places(scene: Scene) -> dict[str, Any]:
     """How each node's name sits beside it, as the columns that `LABEL_STYLE` reads."""
     layout = arrange(scene)

@@ -1,10 +1,11 @@
 """Everything that a figure may look at: one snapshot of the state, with the core's results for it."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, wraps
+from typing import Any, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from .marks import marks_of
 from .style import PALETTES
 
 WINDOW = 12  # positions of a sequence that are drawn at once
+_MOST_KEPT = 64
+_MISSING: Any = object()
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -175,3 +179,23 @@ class Scene:
         groups = self.level_label(self.marks.level)
         groups = self.t("ui.runs", groups=groups) if self.marks.merged else groups
         return self.t(key, count=f"{len(self.hierarchy):,}", groups=groups)
+
+
+def kept(*keys: str) -> Callable[[Callable[[Scene], T]], Callable[[Scene], T]]:
+    """Keep a function's results with their data set, by the values of some keys. They must not be changed."""
+
+    def keeping(function: Callable[[Scene], T]) -> Callable[[Scene], T]:
+        results: WeakKeyDictionary[Dataset, dict[Hashable, T]] = WeakKeyDictionary()
+
+        @wraps(function)
+        def look_up(scene: Scene) -> T:
+            own, key = results.setdefault(scene.dataset, {}), tuple(scene[name] for name in keys)
+            if (found := own.get(key, _MISSING)) is _MISSING:
+                if len(own) >= _MOST_KEPT:
+                    own.clear()
+                found = own[key] = function(scene)
+            return found
+
+        return look_up
+
+    return keeping

@@ -2,28 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh import models as bk
 
-from trajlift_core import Diffusion
-
 from ..drawing.chart import Board
 from ..drawing.graph_layout import EXTENT, LABEL_STYLE, arrange, graph_height, label_places
-from ..drawing.scene import Scene
+from ..drawing.scene import Scene, kept
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import clip, num
 
 _MOST_DOTS, _ROSETTE = 600, 0.022
-_TRAILS: WeakKeyDictionary[Diffusion, np.ndarray] = WeakKeyDictionary()
 
 
+@kept()
 def _homes(scene: Scene) -> np.ndarray:
     layout = arrange(scene)
     return layout.x + 1j * layout.y
 
 
+@kept()
 def _rosettes(scene: Scene) -> np.ndarray | None:
     """Where figure 1 draws categories, each word's offset from its category. Those of one sum to zero."""
     marks = scene.marks
@@ -45,18 +43,18 @@ def _centres(scene: Scene, taus: Sequence[float]) -> tuple[np.ndarray, np.ndarra
     return marks.sums(heats) @ _homes(scene) / totals, (own - sibling) / totals
 
 
+@kept("rho")
 def _knots(scene: Scene) -> np.ndarray:
     """The times at which a trail has a point."""
     slowest = scene.diffusion.eigenvalues[1]
     return np.append(0, np.geomspace(0.2, 4 / slowest, 14 if len(scene.hierarchy) <= _MOST_DOTS else 5))
 
 
+@kept("rho")
 def _trails(scene: Scene) -> np.ndarray:
     """A row for each mark, which a NaN ends."""
-    if scene.diffusion not in _TRAILS:
-        places = np.round(_centres(scene, _knots(scene).tolist())[0].T * 1024) / 1024
-        _TRAILS[scene.diffusion] = np.pad(places, ((0, 0), (0, 1)), constant_values=np.nan)
-    return _TRAILS[scene.diffusion]
+    places = np.round(_centres(scene, _knots(scene).tolist())[0].T * 1024) / 1024
+    return np.pad(places, ((0, 0), (0, 1)), constant_values=np.nan)
 
 
 def _dots(scene: Scene) -> np.ndarray:
@@ -81,6 +79,7 @@ def _paths(scene: Scene) -> Frame:
     return {"trails": {"x": _trails(scene).real.ravel()}}
 
 
+@kept("lang")
 def _groups(scene: Scene) -> list[tuple[np.ndarray, list[str]]]:
     """From the marks up to the whole list: a matrix that averages marks into groups, and their names."""
     h, marks = scene.hierarchy, scene.marks
@@ -92,14 +91,27 @@ def _groups(scene: Scene) -> list[tuple[np.ndarray, list[str]]]:
     return [*levels, (np.full((1, len(marks)), 1 / len(marks)), [scene.t("fig25.all")])]
 
 
-def _labels(scene: Scene, centres: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
-    """Every name, with its place and opacity at each τ. It shows once its members have met."""
-    levels, homes, (near, far) = (
-        _groups(scene),
-        _homes(scene),
-        (0.55, 0.8) if arrange(scene).ring else (0.3, 0.5),
-    )
-    places = [np.vstack([homes, centres]) @ means.T for means, _ in levels]
+@kept("lang", "large")
+def _label_styles(scene: Scene) -> dict[str, np.ndarray]:
+    """For the marks' names, and then their groups'."""
+    levels = _groups(scene)
+    own, others = label_places(scene), sum(len(names) for _, names in levels[1:])
+    style: dict[str, Any] = {
+        "anchor": ["bottom_center"] * others,
+        "dx": [0] * others,
+        "dy": [-17 * scene.zoom] * others,
+    }
+    return {name: np.append(own[name], rest) for name, rest in style.items()} | {
+        "text": np.array([clip(name) for _, names in levels for name in names]),
+        "pick": np.array([*scene.mark_picks, *[""] * others]),
+        "weight": np.array(["normal"] * len(scene.marks) + ["bold"] * others),
+    }
+
+
+def _labels(scene: Scene, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every name's place and opacity at each τ. It shows from when its members meet until its group does."""
+    levels, (near, far) = _groups(scene), (0.55, 0.8) if arrange(scene).ring else (0.3, 0.5)
+    places = [np.vstack([_homes(scene), centres]) @ means.T for means, _ in levels]
     shown = [np.ones(places[0].shape)]
     for level, (parents, _) in enumerate(levels[1:]):
         belongs = levels[level][0] @ parents.T > 0
@@ -109,25 +121,15 @@ def _labels(scene: Scene, centres: np.ndarray) -> tuple[dict[str, np.ndarray], n
         )
         shown = [np.minimum(own, apart @ (levels[k][0] @ parents.T > 0).T) for k, own in enumerate(shown)]
         shown.append(1 - apart)
-    own_style, others = label_places(scene), sum(len(names) for _, names in levels[1:])
-    style: dict[str, Any] = {
-        "anchor": ["bottom_center"] * others,
-        "dx": [0] * others,
-        "dy": [-17 * scene.zoom] * others,
-    }
-    fixed = {name: np.append(own_style[name], rest) for name, rest in style.items()} | {
-        "text": np.array([clip(name) for _, names in levels for name in names]),
-        "pick": np.array([*scene.mark_picks, *[""] * others]),
-        "weight": np.array(["normal"] * len(homes) + ["bold"] * others),
-    }
-    return fixed, np.hstack(places)[1:], np.hstack(shown)[1:].round(2)
+    return np.hstack(places)[1:], np.hstack(shown)[1:].round(2)
 
 
 @follows_in_batches("rho", "tau", over="tau")
 def _gathering(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     t, (centres, left), offsets = scene.t, _centres(scene, taus), _rosettes(scene)
     dots = centres if offsets is None else centres[:, scene.marks.of] + left[:, scene.marks.of] * offsets
-    trails, knots, (fixed, places, alphas) = _trails(scene), _knots(scene), _labels(scene, centres)
+    trails, knots, (places, alphas) = _trails(scene), _knots(scene), _labels(scene, centres)
+    fixed = _label_styles(scene)
     note = scene.collapse_note("fig25.first_words" if offsets is None else "fig25.rosettes")
     for k, tau in enumerate(taus):
         passed, shown = np.searchsorted(knots, tau, "right"), alphas[k] > 0.05

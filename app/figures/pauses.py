@@ -99,15 +99,11 @@ def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
 def _view_timeline(board: Board) -> None:
     scene, t, palette = board.scene, board.t, board.palette
     labels = position_labels(scene)
-    line = board.chart(
-        bk.DataRange1d(range_padding=0.34, start=-1), (max(len(labels), 5) - 0.5, -0.5), name="timeline"
-    )
+    line = board.chart((-1, 40), (max(len(labels), 5) - 0.5, -0.5), name="timeline")
     line.names("left", labels, size=12, picks=[f"position={k + 1}" for k in scene.window])
     line.axis("below", t("fig9.x"))
     line.heading(t("fig9.own" if scene.sequence_kind in ("own", "recorded") else "fig9.invented"))
-    # The axis holds still, unless edits push the recall past its end.
-    room = np.nansum(np.array(scene.dataset.sequence(scene["sequence"])[1])[scene.window])
-    line.dots({"x": [0, max(room + 4, 10)]}, y=0, fill_color=None, line_color=None)
+    line.fit("x", "steps", at_once=True, total="length")
     row = {"y0": field("y", bk.Dodge(value=-0.5)), "y1": field("y", bk.Dodge(value=0.5))}
     line.draw("cursor", bk.HStrip(**row, fill_color=palette.ink, fill_alpha=0.07, line_color=None))
     line.draw("steps", bk.HStrip(**row, **solid(None)), ["label", "pause"], pick=True)

@@ -1,7 +1,6 @@
 """Figure 26: which level is resolved at every ρ and τ, with the scales running across."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh import models as bk
@@ -11,9 +10,8 @@ from trajlift_core.arrays import Floats
 
 from ..drawing.axes import LogSpan, tau_span
 from ..drawing.chart import Board
-from ..drawing.scene import Scene
+from ..drawing.scene import Scene, kept
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
-from ..state import Dataset
 from ..text import num
 from .times import is_searched
 
@@ -27,29 +25,26 @@ class _Plane(NamedTuple):
     times: dict[str, Floats]  # for "paper" and "levels"
 
 
-_PLANES: WeakKeyDictionary[Dataset, _Plane] = WeakKeyDictionary()
-
-
-def _plane(dataset: Dataset) -> _Plane:
-    if dataset not in _PLANES:
-        rhos, rows = np.geomspace(1, dataset.rho_max, 41 if len(dataset.names(1)) <= 100 else 11), []
-        for rho in rhos:
-            diffusion = tl.Diffusion(dataset.hierarchy, rho=rho)
-            edges = zip(*((band.start, band.end) for band in diffusion.bands), strict=True)
-            rows.append((*edges, diffusion.scale_times, tl.level_times(diffusion)))
-        starts, ends, paper, levels = map(np.array, zip(*rows, strict=True))
-        _PLANES[dataset] = _Plane(rhos, starts, ends, {"paper": paper, "levels": levels})
-    return _PLANES[dataset]
+@kept()
+def _plane(scene: Scene) -> _Plane:
+    dataset = scene.dataset
+    rhos, rows = np.geomspace(1, dataset.rho_max, 41 if len(dataset.names(1)) <= 100 else 11), []
+    for rho in rhos:
+        diffusion = tl.Diffusion(dataset.hierarchy, rho=rho)
+        edges = zip(*((band.start, band.end) for band in diffusion.bands), strict=True)
+        rows.append((*edges, diffusion.scale_times, tl.level_times(diffusion)))
+    starts, ends, paper, levels = map(np.array, zip(*rows, strict=True))
+    return _Plane(rhos, starts, ends, {"paper": paper, "levels": levels})
 
 
 def _times(scene: Scene) -> Floats:
-    plane = _plane(scene.dataset)
+    plane = _plane(scene)
     return plane.times.get(scene["scales"], np.tile(scene.scale_times, (len(plane.rhos), 1)))
 
 
 def _span(scene: Scene) -> LogSpan:
     """As far as the last region reaches."""
-    widest = np.log10(3 * max(_plane(scene.dataset).ends.max(), 10 * _times(scene).max()))
+    widest = np.log10(3 * max(_plane(scene).ends.max(), 10 * _times(scene).max()))
     return LogSpan(-2, min(widest, tau_span(scene).high))
 
 
@@ -63,7 +58,7 @@ def _window(scene: Scene) -> tuple[float, float] | None:
     """The span of ρ in which every scale fits: searched for if that is quick, or else read off the grid."""
     if is_searched(scene):
         return scene.dataset.fitting_range(scene["r"])
-    plane, times, bands = _plane(scene.dataset), _times(scene), scene.diffusion.bands
+    plane, times, bands = _plane(scene), _times(scene), scene.diffusion.bands
     own = [(k, times[:, band.level]) for k, band in enumerate(bands) if band.level < times.shape[1]]
     fit = np.all(
         [(plane.starts[:, k] <= tau) & (scene["r"] * tau <= plane.ends[:, k]) for k, tau in own], axis=0
@@ -73,7 +68,7 @@ def _window(scene: Scene) -> tuple[float, float] | None:
 
 @follows("r")
 def _ribbons(scene: Scene) -> Frame:
-    rhos, times, window = _plane(scene.dataset).rhos, _times(scene), _window(scene)
+    rhos, times, window = _plane(scene).rhos, _times(scene), _window(scene)
     frame = {
         f"ribbon:{s}": _outline(rhos, times[:, s], scene["r"] * times[:, s], name)
         for s, name in enumerate(scene.scale_labels)
@@ -104,7 +99,7 @@ def _dot(scene: Scene) -> Frame:
 
 def _view(board: Board) -> None:
     scene, t, palette = board.scene, board.t, board.palette
-    plane, span, most = _plane(scene.dataset), _span(scene), scene.dataset.rho_max
+    plane, span, most = _plane(scene), _span(scene), scene.dataset.rho_max
     least, longest, tip = 10.0**span.low, 10**span.high, ["label", "tau", "rho"]
     chart = board.chart((least, longest), (1, most), log="xy")
     chart.plot.min_border_top = round(34 * board.zoom)

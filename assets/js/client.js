@@ -231,6 +231,7 @@ queueMicrotask(() => {
   adoptPage();
   const first = Object.keys(boot.drawings ?? {}).map((number) => page.figures.get(Number(number)));
   if (first.length) fly({ request: { set: [] }, figures: first, version: 0 }, { ...boot, notes: [] });
+  turn.then(() => setTimeout(() => delete document.documentElement.dataset.opening));
   showStep();
   followFragment();
   refill();

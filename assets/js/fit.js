@@ -5,7 +5,7 @@ let pressed = false;
 for (const type of ["pointerdown", "pointerup", "pointercancel"]) addEventListener(type, () => (pressed = type === "pointerdown"), true);
 
 function addFits(view) {
-  for (const { kind, axis, sources, at_once } of view.model.tags) {
+  for (const { kind, axis, sources, at_once, total } of view.model.tags) {
     if (kind !== "fit") continue;
     for (const renderer of view.renderer_views.values()) {
       if (renderer.glyph) Object.defineProperty(renderer, "needs_clip", { value: true });
@@ -28,12 +28,15 @@ function addFits(view) {
     };
 
     const refit = () => {
-      const ends = sources.flatMap((source) => [...(source.get_column("ends") ?? [])]), to = [Math.min(...ends), Math.max(...ends)];
-      if (!ends.length) return;
+      const column = sources.flatMap((source) => [...(source.get_column(total || "ends") ?? [])]);
+      if (!column.length) return;
+      const needed = total ? Math.max(8, column.reduce((sum, length) => sum + length)) : Math.max(...column);
+      const roomy = needed < range.end / 1.16 && needed > range.end / 1.7; // for the last length's label, and to drag it
+      const to = !total ? [Math.min(...column), needed] : fitted && roomy ? [range.start, range.end] : [-0.04 * needed, 1.4 * needed];
       clearTimeout(timer);
       cancelAnimationFrame(frame);
       delete view.el.dataset.fitting;
-      if (!fitted || (at_once && to[1] > range.end)) show(to);
+      if (!fitted || (at_once && needed > range.end)) show(to);
       else if (to[0] !== range.start || to[1] !== range.end) [timer, view.el.dataset.fitting] = [setTimeout(ease, SETTLE, to), ""];
       fitted = true;
     };
