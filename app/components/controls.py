@@ -150,7 +150,7 @@ class Controls(Follower):
         self._bind(key, box, lambda scene: to_text(float(f"{value(scene):.6g}")))
         if key not in _PLAY_BUTTONS:
             return [pn.Row(slider, box)]
-        self.widgets[_PLAY_BUTTONS[key]] = play = w.Toggle(label="▶", width=40)
+        self.widgets[_PLAY_BUTTONS[key]] = play = w.Toggle(label="▶", width=40, align="end")
         play.param.watch(lambda event: self._play(key, event.new, control.stops), "value")
         if key == "replay":
             return [pn.Row(slider, box, play)]

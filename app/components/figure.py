@@ -144,7 +144,7 @@ class Figure(Follower):
         self._layout.objects = [
             pn.pane.HTML(title, styles=_type(scene, 14, scene.palette.ink)),
             *rows,
-            pn.pane.Bokeh(caption, sizing_mode="stretch_width", margin=(0, 10)),
+            pn.pane.Bokeh(caption, sizing_mode="stretch_width"),
         ]
 
     def _add_handles(self, board: Board, clicks: bk.Model) -> None:
@@ -179,7 +179,7 @@ class Figure(Follower):
 
     def _words(self) -> str:
         t = text_for(self.state.lang)
-        html = f"<p style='margin: 0; min-height: 3em'>{escape(self.caption)}</p>"
+        html = f"<p style='margin: 0 10px; min-height: 3em'>{escape(self.caption)}</p>"
         if table := self._frame.get("table"):
             headed = {t(f"fig{self._spec.number}.{name}"): column for name, column in table.items()}
             return pd.DataFrame(headed).to_html(index=False, border=0, justify="left") + html

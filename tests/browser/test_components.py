@@ -6,6 +6,8 @@ import sys
 
 import nbformat
 import pytest
+from playwright.sync_api import expect
+from trajlift_app.text import text_for
 
 import trajlift_core as tl
 from tests.browser.reference import close
@@ -41,14 +43,18 @@ def shows(page, rho, tau):
             page.wait_for_timeout(100)
 
 
-def click_row(page, row):
-    script = f"""([name, row]) => {{
+def place(page, number, x, y):
+    script = f"""([name, x, y]) => {{
       const view = {PLOT};
       view.el.scrollIntoView({{block: "center"}});
       const box = view.el.getBoundingClientRect();
-      return [box.left + view.frame.x_scale.compute(3), box.top + view.frame.y_scale.compute(row)];
+      return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
     }}"""
-    page.mouse.click(*page.evaluate(script, ["figure-4", row]))
+    return page.evaluate(script, [f"figure-{number}", x, y])
+
+
+def click_row(page, row):
+    page.mouse.click(*place(page, 4, 3, row))
 
 
 def test_the_documented_dashboard(reader, tmp_path):
@@ -81,6 +87,55 @@ def test_the_documented_dashboard(reader, tmp_path):
             "[...Bokeh.index.all_views()].filter((v) => v.frame).map((v) => v.model.id)"
         )
         assert "Traceback" not in server.log() and "WARN" not in server.log()
+
+
+BY_HAND = """
+import panel as pn, trajlift_app as ta
+state = ta.State()
+figures = [ta.Figure(number, state, height=330) for number in (1, 4, 7, 24)]
+controls = ta.Controls(state, "tau", "category", "replay", "record")
+pn.Column(pn.Row(*figures[:3]), figures[3], controls, sizing_mode="stretch_width").servable()
+"""
+
+
+def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
+    (tmp_path / "own.py").write_text(BY_HAND)
+    with panel_serve(tmp_path / "own.py") as server:
+        page = reader(1400, 1200).page
+        page.goto(server.url)
+        shows(page, 10, "meso")
+
+        def drag(handle, number, x, y):
+            handle.hover()
+            page.mouse.down()
+            page.mouse.move(*place(page, number, x, y), steps=8)
+            page.mouse.up()
+
+        def box_passes(label, value):
+            box = page.get_by_label(label, exact=True).element_handle()
+            page.wait_for_function("([box, value]) => Number(box.value) > value", arg=[box, value])
+
+        drag(page.locator(".handle.line"), 7, 6, 0.5)
+        box_passes("τ", 5.6)
+        drag(page.locator(".handle.word").nth(12), 1, 0.25, 0.3)
+        page.get_by_text("“desk” has 4 of weight 1").wait_for()
+        expect(page.get_by_label("move the word to")).to_have_value("relatives")
+        page.get_by_role("button", name="Undo move").click()
+        page.get_by_text("“desk” has 3 of weight 1").wait_for()
+
+        page.get_by_role("button", name="▶").last.click()
+        box_passes("time (s)", 2.5)
+        page.get_by_role("button", name="❚❚").click()
+
+        page.get_by_role("button", name="Record a recall").click()
+        page.get_by_role("button", name=re.compile("type", re.I)).click()
+        for word in ("Laos", "onion", "aunt"):
+            page.get_by_label(text_for("en")("record.word"), exact=True).press_sequentially(word, delay=40)
+            page.keyboard.press("Enter")
+            page.wait_for_timeout(300)
+        page.get_by_role("button", name=text_for("en")("record.finish")).click()
+        page.get_by_text("After “Laos”").wait_for()
+        assert "Traceback" not in server.log()
 
 
 def test_a_figure_of_the_second_page_fills_in_as_it_trains(reader, tmp_path):
