@@ -15,6 +15,7 @@ from bokeh.models.dom import HTML
 from trajlift_core import InputError
 from trajlift_core.messages import Message
 
+from ..article.short_cuts import uses_short_cut
 from ..drawing.chart import Board
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged
@@ -149,12 +150,15 @@ class Figure(Follower):
 
     def _add_handles(self, board: Board, clicks: bk.Model) -> None:
         """The browser eases the axes from now on, but they start out fitted."""
-        code = bk.CustomJS(
-            code=read("js/handles.js", "js/fit.js", "js/component.js"), args={"clicks": clicks}
+        scripts = (
+            "js/handles.js",
+            "js/fit.js",
+            "js/component.js",
+            *["js/repaint.js"] * uses_short_cut("repaint"),
         )
+        code = bk.CustomJS(code=read(*scripts), args={"clicks": clicks})
         for plot in board.plots:
-            if plot.tags:
-                plot.js_on_change("inner_width", code)
+            plot.js_on_change("inner_width", code)
             for fit in (tag for tag in plot.tags if tag["kind"] == "fit"):
                 columns = self._frame[fit["sources"][0].name]
                 start, end = (

@@ -2,7 +2,7 @@
 
 const PAUSE = 60; // milliseconds between two messages of a drag, so that the newest value wins
 const done = new WeakSet(), unsent = new Map();
-let sending;
+let sending, shortCut = () => null; // repaint.js may replace it
 
 export default ({ clicks }, plot, _data, { index }) => {
   const view = index.find_one(plot);
@@ -18,5 +18,6 @@ export default ({ clicks }, plot, _data, { index }) => {
     if (!sending) flush();
   });
   addFits(view);
+  shortCut([view], { bySignal: true });
   view.request_repaint();
 };

@@ -7,11 +7,13 @@ const STEPS = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals",
 const PLOT_HOOKS = ["renderer_views", "element_views", "invalidate_painters", "schedule_paint", "paint", "_needs_layout", "_render_count"];
 const has = (view, hooks) => hooks.every((hook) => view?.[hook] !== undefined);
 
-shortCut = (plots) => {
+// It gives a function that applies changes. With `bySignal`, they come through Bokeh, as a component's do.
+shortCut = (plots, { bySignal } = {}) => {
   const plotFits = (plot) => has(plot, PLOT_HOOKS) && has(plot._range_manager, ["update_dataranges"]);
-  const rendererFits = (view) => has(view, ["update_data", "set_data", "update_position"]) && SPARES.every((spare) => has(view[spare], STEPS));
+  const rendererFits = (view) => has(view, ["update_data", "set_data", "update_position", "request_paint"]) && SPARES.every((spare) => has(view[spare], STEPS));
   if (!plots.every(plotFits) || !plots.flatMap(glyphRenderers).every(rendererFits)) return null;
   plots.forEach(lighten);
+  if (bySignal) plots.flatMap(glyphRenderers).forEach(updateOnce);
   return (changes) => repaint(plots, changes);
 };
 
@@ -21,10 +23,27 @@ function lighten(plot) {
   for (const renderer of glyphRenderers(plot)) {
     renderer.glyph._mask_data = null;
     renderer.update_position = nothing;
-    for (const spare of SPARES) for (const step of STEPS) renderer[spare][step] = nothing;
+    for (const spare of SPARES) {
+      for (const step of STEPS) renderer[spare][step] = nothing;
+      renderer[spare].paint = (context, rows) => renderer.glyph.paint(context, rows);
+    }
   }
 }
 
+// One change of data sends a renderer several signals, and each would measure the axes again.
+function updateOnce(renderer) {
+  const plot = renderer.plot_view;
+  renderer.update_data = async () => {
+    if (renderer.due) return;
+    await (renderer.due = true);
+    renderer.due = false;
+    await renderer.set_data();
+    if (!stretches(plot)) plot.invalidate_dataranges = false;
+    renderer.request_paint();
+  };
+}
+
+const stretches = (plot) => [plot.model.x_range, plot.model.y_range].some((range) => range.type !== "Range1d");
 const glyphRenderers = (plot) => [...plot.renderer_views.values()].filter((view) => view.glyph && view.model.level === "overlay");
 
 function columnsUsedBy(renderer) {
@@ -46,8 +65,7 @@ async function repaint(plots, changes) {
   for (const plot of plots) {
     const own = touched.filter((renderer) => renderer.plot_view === plot);
     if (!own.length) continue;
-    const stretches = [plot.model.x_range, plot.model.y_range].some((range) => range.type !== "Range1d");
-    if (stretches) plot._range_manager.update_dataranges();
+    if (stretches(plot)) plot._range_manager.update_dataranges();
     plot.invalidate_dataranges = false;
     plot.invalidate_painters(...own);
     if (plot._needs_layout || !plot._render_count) {
