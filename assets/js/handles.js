@@ -51,11 +51,11 @@ function addHandles(view, send, left = []) {
       if (event.button || drag) return;
       event.preventDefault();
       element.setPointerCapture(event.pointerId);
-      tellTooltips(event, "pointerleave");
+      tellTooltips(event, "pointerout");
       drag = begin(pointOf(event));
     };
     element.onpointermove = (event) => (drag ? drag.move?.(pointOf(event)) : event.pointerType === "mouse" && tellTooltips(event));
-    element.onpointerleave = (event) => tellTooltips(event);
+    element.onpointerout = (event) => tellTooltips(event);
     element.onpointerup = element.onpointercancel = (event) => {
       drag?.end?.(event.type === "pointerup" && pointOf(event));
       drag = null;

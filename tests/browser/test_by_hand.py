@@ -66,6 +66,8 @@ def test_a_name_is_as_good_as_its_dot(visit):
     nodes = page.figure(1)["nodes"]
     page.page.mouse.move(*page.place(1, nodes["x"][6], nodes["y"][6]), steps=3)
     page.page.locator(".bk-tooltip-content", has_text="Laos").first.wait_for()
+    page.page.mouse.down()
+    page.page.locator(".bk-tooltip-content:visible").wait_for(state="hidden")
 
 
 @pytest.mark.parametrize("touch", [False, True])
