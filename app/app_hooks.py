@@ -5,6 +5,8 @@ import importlib.util
 import sys
 from pathlib import Path
 
+_ARGUMENTS = sys.argv[1:]  # while this file runs, those after --args
+
 
 def _use_this_checkout() -> None:
     """Make this folder importable as trajlift_app, and the core beside it, whether installed or not."""
@@ -17,8 +19,7 @@ def _use_this_checkout() -> None:
 
 
 def on_server_loaded(server_context: object) -> None:
-    importlib.import_module("trajlift_app.article.hosting").keep_query_at_root()
-    importlib.import_module("trajlift_app.article.server").warm_up()
+    importlib.import_module("trajlift_app.commands.serve").prepare_for_panel(_ARGUMENTS)
 
 
 _use_this_checkout()

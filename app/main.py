@@ -1,5 +1,5 @@
 """What ``panel serve app`` runs for each visitor. app_hooks.py has made the package importable."""
 
-import trajlift_app
+from trajlift_app.commands.serve import serve_visitor
 
-trajlift_app.explainer()
+serve_visitor()

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,6 +12,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+from trajlift_app.pictures.studio import QUIET as QUIET
+from trajlift_app.pictures.studio import find_chromium as find_chromium
 
 from tests.public_data import ROOT
 
@@ -20,7 +21,6 @@ NO_CHROMIUM = (
     "No Chromium found. Install one (apt install chromium, or .venv/bin/playwright install chromium), "
     "or set TRAJLIFT_CHROMIUM to the path of Chromium or Chrome."
 )
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SETTLED = """(states) => states.includes(document.body.dataset.state)
   && !document.querySelector("[data-fitting]")"""
 SOURCES = """(number) => {
@@ -30,18 +30,6 @@ SOURCES = """(number) => {
   const columns = (s) => Object.fromEntries(s.columns().map((key) => [key, [...s.get_column(key)]]));
   return Object.fromEntries(sources.map((s, at) => [s.name ?? `data:${at}`, columns(s)]));
 }"""
-
-
-def find_chromium(playwright):
-    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-    mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
-    places = [
-        os.environ.get("TRAJLIFT_CHROMIUM"),
-        *map(shutil.which, names),
-        mac,
-        playwright.chromium.executable_path,
-    ]
-    return next((place for place in places if place and Path(place).is_file()), None)
 
 
 def free_port():
@@ -116,6 +104,8 @@ class Reader:
     def settle(self, everything=False):
         """Wait until the figures on screen, or all of them, are current."""
         self.frame.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        if everything:  # under the opening replay, the rest waits for a scroll
+            self.frame.evaluate("scrollY || scrollTo(0, 1)")
         states = ["idle"] if everything else ["idle", "quiet"]
         self.frame.wait_for_function(SETTLED, arg=states)
         return self

@@ -41,7 +41,8 @@ def act(action: Mapping[str, Any], desk: Desk) -> Outcome | None:
             )
             desk.tasks.start(file, action, lambda job: offline_file(scene, numbers, job.advance), shared_as)
         case "download" if value in downloads.SLOW:
-            desk.tasks.start(f"trajlift-{value}", action, downloads.slow_work(scene, value), shared_as)
+            work = downloads.slow_work(scene, value, matches=desk.bench.matches is not None)
+            desk.tasks.start(f"trajlift-{value}", action, work, shared_as)
         case "download":
             return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
     return None

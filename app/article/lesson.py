@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 import trajlift_core as tl
 
 from ..drawing.scene import Scene
+from ..drawing.spec import Frame, Part
 from ..figures.residuals import energy_shares, first_order_errors, residuals
 from ..figures.times import fits
 from ..state import State, link
-from ..text import num
+from ..text import Text, num
 from ..workbench.outcome import Outcome
 
 DIRECTIONS = ("falls", "stays", "rises")
@@ -28,6 +30,16 @@ class Exercise:
     measure: Callable[[Scene], float]
     reading: Callable[[Scene], float]
     goal: Callable[[float, Scene], bool]
+
+    def progress(self, number: int) -> Part:
+        """Whether the settings meet the goal. The HKLLT words are all alike, so it follows no word."""
+
+        def compute(scene: Scene) -> Frame:
+            t, reading = scene.t, float(self.reading(scene))
+            met = t("lesson.done" if self.goal(reading, scene) else "lesson.not_yet")
+            return {"goal": t.sentences(met, t(f"exercise{number}.reading", value=num(reading)))}
+
+        return Part(compute, tuple({"rho", *self.controls} - {"first_order"}))
 
 
 def _entropy(scene: Scene) -> float:
@@ -129,21 +141,32 @@ def applies(scene: Scene) -> bool:
     return scene.dataset.key == "hkllt" and scene["scales"] == "paper"
 
 
-def check(scene: Scene, number: int, guess: str) -> Outcome:
-    """Judge a prediction, if one was made, and whether the present settings meet the goal."""
-    exercise, t, state = EXERCISES[number - 1], scene.t, State()
-    measures = []
+@cache
+def _measures(number: int) -> list[float]:
+    exercise, state, measures = EXERCISES[number - 1], State(), []
     for query in (exercise.start, exercise.then):
         link.open_strictly(state, query)
         measures.append(float(exercise.measure(Scene.of(state))))
-    truth = DIRECTIONS[1 + int(np.sign(round(measures[1] - measures[0], 9)))]
-    verdict = t("lesson.no_guess")
-    if guess:
-        values = {"direction": t(f"lesson.{truth}"), "before": num(measures[0]), "after": num(measures[1])}
-        verdict = t("lesson.right" if guess == truth else "lesson.wrong", **values)
-    progress = t("lesson.moved")
-    if scene.hierarchy == state.hierarchy:
-        reading = float(exercise.reading(scene))
-        met = t("lesson.done" if exercise.goal(reading, scene) else "lesson.not_yet")
-        progress = t.sentences(met, t(f"exercise{number}.reading", value=num(reading)))
-    return Outcome(text={f"exercise-{number}-guess": verdict, f"exercise-{number}-goal": progress})
+    return measures
+
+
+def verdict(t: Text, number: int, guess: str) -> str:
+    if not guess:
+        return t("lesson.no_guess")
+    before, after = _measures(number)
+    truth = DIRECTIONS[1 + int(np.sign(round(after - before, 9)))]
+    values = {"direction": t(f"lesson.{truth}"), "before": num(before), "after": num(after)}
+    return t("lesson.right" if guess == truth else "lesson.wrong", **values)
+
+
+def check(scene: Scene, number: int, guess: str) -> Outcome:
+    """Judge a prediction, if one was made, and whether the present settings meet the goal."""
+    progress = scene.t("lesson.moved")
+    if scene.hierarchy == tl.hkllt():
+        progress = EXERCISES[number - 1].progress(number).compute(scene)["goal"]
+    return Outcome(
+        text={
+            f"exercise-{number}-guess": verdict(scene.t, number, guess),
+            f"exercise-{number}-goal": progress,
+        }
+    )

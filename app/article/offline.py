@@ -9,26 +9,25 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 
 from trajlift_core import InputError
-from trajlift_core.defaults import CAP
 
-from ..drawing.controls import log_stops, pin_text, replay_stops, shown_tau
+from ..drawing.controls import keys_for, pin_text, shown_tau
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, Part
 from ..figures import FIGURES
-from ..state import to_text
+from ..state import SEQUENCE_KEYS, State, to_text
+from ..state.pin import Pinned
+from ..state.tour import TOUR
 from ..text import read
-from . import encoding
+from . import encoding, lesson
+from .grid import LADDER, Grid, grid_for, moving_keys
 from .page import Page
 
-Grid = dict[str, list[Any]]
-
 _ONE_FIGURE, _WHOLE_PAGE = 5_000_000, 15_000_000  # bytes
-# Values of ρ, τ and latency, and the most words that stay selectable, from the finest grid to the coarsest.
-_LADDER = ((9, 61, 21, 40), (9, 61, 21, 1), (7, 31, 11, 1), (5, 16, 6, 1), (3, 9, 3, 1))
 # A budget that keeps an export to a minute or so, in entries of embeddings and of the G × G problem.
 _MOST_WORK, _WORK_PER_FRAME = 6e8, 6000
 _RUN = 200  # cells that are packed at a time; all at once would hold up every other thread
@@ -38,14 +37,19 @@ def offline_file(
     scene: Scene, numbers: Sequence[int] | None = None, advance: Callable[[float], None] = lambda share: None
 ) -> bytes:
     """The chosen figures, or else those that the scene shows. ``advance`` is told the share that is done."""
-    scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0)
+    scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0, anonymous=True)
     figures = {number: figure for number, figure in FIGURES.items() if figure.offline and figure.shown(scene)}
     if refused := [number for number in scene["figure"] if number not in figures]:
         raise InputError("Figure {number} cannot go in an offline file.", number=refused[0])
-    chosen = [figures[number] for number in scene["figure"] or figures]
+    own = scene.dataset.own_recalls is not None
+    chosen = [figures[number] for number in scene["figure"]]
+    chosen = chosen or [figure for figure in figures.values() if figure.eager or own]
+    if not any(figure.uses_sequence for figure in chosen):
+        scene = _without_sequence(scene)
+    taught = lesson.applies(scene) and not (scene["figure"] or scene["sequence"] or scene["moved"])
     limit = min(_ONE_FIGURE * len(chosen), _WHOLE_PAGE)
-    for rung in _LADDER:
-        grid = _grid(scene, *rung)
+    for rung in LADDER:
+        grid = grid_for(scene, *rung, lesson=taught)
         if (
             _work(scene, chosen, grid) <= _MOST_WORK
             and len(file := _build(scene, chosen, grid, advance)) <= limit
@@ -58,29 +62,18 @@ def offline_file(
     )
 
 
-def _grid(scene: Scene, rhos: int, taus: int, latencies: int, words: int) -> Grid:
-    dataset, pauses = scene.dataset, [scene["pauses"][k] for k in scene.window]
-    times = {0.0, *log_stops(0.01, dataset.tau_max, taus, 2), *scene.scale_times.tolist(), scene.tau}
-    steps = {round(CAP * k / (latencies - 1), 6) for k in range(latencies)}
-    known = {pause for pause in pauses if not math.isnan(pause)}
-    grid: Grid = {
-        "rho": sorted({*log_stops(1, dataset.rho_max, rhos, 2), scene["rho"]}),
-        "tau": [*sorted(times), *scene.scale_names],
-        "position": [k + 1 for k in scene.window],
-        "latency": [*sorted(steps | known), math.nan],
-        "replay": sorted({*replay_stops(scene, 3 * taus), scene["replay"]}),
-        "scale": scene.scale_names,
-        "first_order": [False, True],
-    }
-    if len(scene.marks) <= words:
-        spelled = scene.hierarchy.words
-        grid["word"] = [spelled[at] for at in sorted({*scene.marks.starts.tolist(), scene.word_index})]
-    return grid
+def _without_sequence(scene: Scene) -> Scene:
+    """A file holds nobody's recall unless it draws it."""
+    example = {"sequence": 0, "position": 1, "pauses": scene.dataset.example[1], "replay": 0.0}
+    if pin := scene["pin"]:
+        example["pin"] = kept = Pinned({key: value for key, value in pin.items() if key not in SEQUENCE_KEYS})
+        kept.query = urlencode([pair for pair in parse_qsl(pin.query) if pair[0] in kept])
+    return scene.replace(**example)
 
 
 def _axes(figure: FigureSpec, part: Part, grid: Grid) -> list[str]:
-    """The keys over which a part is tabulated. "pauses" stands for one latency given to every position."""
-    axes = [] if figure.slow else [key for key in (*grid, "pauses") if key in part.follows]
+    """The keys over which a part is tabulated, with that of its batches last."""
+    axes = [key for key in moving_keys(figure, grid) if key in part.follows]
     return sorted(axes, key=lambda key: part.batch is not None and key == part.batch[0])
 
 
@@ -133,7 +126,7 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         rows, frame = [], {}
         for frame in _frames(scene, part, axes, grid):
             if not (count := next(done)) % 16 or not part.batch:
-                advance(0.9 * count / total)
+                advance(0.9 * min(count / total, 1))
             cells = (cell for v in frame.values() for cell in ((v,) if isinstance(v, str) else v.values()))
             rows.append([*map(pool.place, cells)])
         names = [(name, key) for name, v in frame.items() for key in (("",) if isinstance(v, str) else v)]
@@ -148,6 +141,11 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         }
         for figure in figures
     }
+    exercises = [
+        tabulate(part := exercise.progress(number), _axes(FIGURES[exercise.figure], part, grid))
+        | {"guesses": {guess: lesson.verdict(scene.t, number, guess) for guess in ("", *lesson.DIRECTIONS)}}
+        for number, exercise in enumerate(lesson.EXERCISES if "r" in grid else (), 1)
+    ]
     scales = {}
     for rho in grid["rho"]:
         times = scene.replace(rho=rho).scale_times
@@ -156,15 +154,15 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         }
     dumps, cells = partial(json.dumps, separators=(",", ":"), ensure_ascii=False), pool.encoded()
     with gzip.GzipFile(fileobj=(packed := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as stream:
-        stream.write(f'{{"figures":{dumps(tables)},"pool":['.encode())
+        stream.write(f'{{"figures":{dumps(tables)},"exercises":{dumps(exercises)},"pool":['.encode())
         for at in range(0, len(pool), _RUN):
             stream.write(("," * bool(at) + dumps([*itertools.islice(cells, _RUN)])[1:-1]).encode())
             advance(0.9 + 0.1 * at / len(pool))
         stream.write(b"]}")
     page = Page(scene, figures, grid)
-    boot = {
+    boot: dict[str, Any] = {
         "values": {key: to_text(scene[key]) for key in {*page.keys(), *grid}}
-        | {"pin": "1" * bool(scene["pin"])},
+        | {"pin": "1" * bool(scene["pin"]), "step": "0"},
         "shown": {"tau": shown_tau(scene), "pin": pin_text(scene)},
         "pinned": scene.t("pin.text", settings="{settings}"),
         "grid": {key: [to_text(value) for value in values] for key, values in grid.items()},
@@ -172,4 +170,21 @@ def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callabl
         "scales": scales,
         "packed": base64.b64encode(packed.getvalue()).decode(),
     }
-    return page.document(read("js/transport-offline.js"), boot).encode()
+    if len(figures) > 1:
+        boot["alone"] = {
+            "page": Page(scene.replace(figure=tuple(tables)), figures, grid).body(),
+            "keys": {figure.number: _controls_of(figure, grid) for figure in figures},
+            "absent": scene.t("offline.absent", number="{number}"),
+        }
+    if page.has_lesson():
+        start = State()
+        boot["start"] = {key: to_text(getattr(start, key)) for key in grid}
+        boot["start"]["pauses"] = [*map(to_text, start.pauses)]
+        boot["tour"] = [{key: to_text(value) for key, value in step.settings.items()} for step in TOUR]
+    return page.document(read("js/transport-offline.js", "js/offline-state.js"), boot).encode()
+
+
+def _controls_of(figure: FigureSpec, grid: Grid) -> list[str]:
+    """A control that moves other figures only would mislead."""
+    keys = [key for key in keys_for([figure]) if key not in grid or key in moving_keys(figure, grid)]
+    return keys + ["pin"] * bool(figure.ghosts)

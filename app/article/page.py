@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -18,6 +18,7 @@ from trajlift_core.files.typed import to_outline
 from ..drawing import controls
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
+from ..drawing.stamp import stamp
 from ..figures import FIGURES
 from ..figures.pauses import position_labels
 from ..state import BUILT_IN, RECORDED, State, to_text
@@ -25,6 +26,7 @@ from ..state.edits import moves_text
 from ..state.tour import TOUR
 from ..text import ASSETS, LANGUAGES, Count, num, percent, read, tidy
 from . import lesson
+from .grid import Grid, moving_keys
 from .short_cuts import uses_short_cut
 
 _TEMPLATES = jinja2.Environment(
@@ -56,13 +58,10 @@ _TEMPLATES.filters |= {
     "counted": Count,
     "digest": lambda text: crc32(text.encode()),
 }
-_SCRIPTS = [
-    f"js/{name}.js"
-    for name in (
-        *("handles", "fit", "figures", "pace", "client", "notes", "address", "memory", "recovery"),
-        *("controls", "player", "tour", "recorder", "forms", "menu"),
-    )
-]
+_SCRIPTS = (
+    *("handles", "fit", "figures", "pace", "client", "notes", "address", "memory", "recovery"),
+    *("controls", "embed", "player", "tour", "recorder", "forms", "picture", "menu"),
+)
 # Which page has each place that a link's fragment may name.
 _DATA_PLACES = ("own", "workbench", "hierarchy-card", "recalls-card", "model-card", "suggestion", "downloads")
 _PLACES = dict.fromkeys(_DATA_PLACES, "data") | {f"figure-{n}": one.pages[0] for n, one in FIGURES.items()}
@@ -75,7 +74,7 @@ class Page:
         self,
         scene: Scene,
         figures: Sequence[FigureSpec],
-        grid: Mapping[str, Iterable[Any]] | None = None,
+        grid: Grid | None = None,
         **context: Any,
     ) -> None:
         self.scene, self.grid, self.context = scene, grid, context
@@ -119,6 +118,29 @@ class Page:
     def fixed(self) -> list[str]:
         return [key for key in self.keys() if self.control(key).fixed]
 
+    def moves(self, key: str, number: int) -> bool:
+        """Whether a control moves a figure. In an offline file, only some do."""
+        return self.grid is None or key in moving_keys(FIGURES[number], self.grid)
+
+    def has_lesson(self) -> bool:
+        return self.grid is None or "r" in self.grid
+
+    def stamp(self, figure: FigureSpec) -> dict[str, Any]:
+        live = State.declared() if self.grid is None else ["pin", *moving_keys(figure, self.grid)]
+        return stamp(figure, self.scene, live)
+
+    def holds(self) -> list[str]:
+        """What an offline file holds of the user's data, as keys of the text."""
+        scene, figures = self.scene, self.figures.values()
+        own = {
+            "list": not scene.dataset.origin.words_key,
+            "sequence": scene.sequence_kind in ("own", "recorded"),
+            "counts": scene.dataset.own_recalls is not None and any(f.draws == "recalls" for f in figures),
+            "means": scene.dataset.own_recalls is not None and 18 in self.figures,
+            "model": scene.dataset.classifier is not None and bool({13, 15} & self.figures.keys()),
+        }
+        return [f"offline.holds_{name}" for name, held in own.items() if held]
+
     def sentences(self, figure: FigureSpec) -> dict[str, str]:
         """The caption as it first stands, so that the page does not jump when the figure arrives."""
         if figure.slow or not figure.eager:
@@ -136,6 +158,7 @@ class Page:
         """The title, and the attributes of the root element."""
         scene = self.scene
         classes = [scene["theme"], "large" * scene["large"], "embed" * bool(scene["figure"])]
+        classes.append("bare" * bool(scene["figure"] and not scene["controls"]))
         lang = {"zh": "zh-Hans"}.get(scene["lang"], scene["lang"])
         return {
             "title": scene.t(f"{scene['page']}.title"),
@@ -144,11 +167,19 @@ class Page:
         }
 
     def document(
-        self, transport: str, boot: Mapping[str, Any], *, bokeh_url: str = "", tail: str = ""
+        self,
+        transport: str,
+        boot: Mapping[str, Any],
+        *,
+        bokeh_url: str = "",
+        tail: str = "",
+        scripts: Sequence[str] = _SCRIPTS,
+        body: str | None = None,
     ) -> str:
         """The whole HTML file. ``transport`` is the script that carries the page's requests."""
         from bokeh.util.paths import static_path
 
+        scripts = (*scripts, *["repaint"] * uses_short_cut("repaint"))
         inline = "" if bokeh_url else (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
         return _TEMPLATES.get_template("document.html").render(
             look=self.look(),
@@ -156,10 +187,10 @@ class Page:
             t=self.scene.t,
             icon=base64.b64encode(read("icon.svg").encode()).decode(),
             css=Markup(read("css/page.css", "css/controls.css", "css/figures.css")),
-            body=Markup(self.body()),
+            body=Markup(self.body() if body is None else body),
             boot={**boot, "places": {} if self.offline else _PLACES},
             bokeh_url=bokeh_url,
             bokeh=Markup(inline.replace("</script", "<\\/script").replace("<!--", "<\\!--")),
-            script=Markup(transport + read(*_SCRIPTS, *["js/repaint.js"] * uses_short_cut("repaint"))),
+            script=Markup(transport + read(*(f"js/{name}.js" for name in scripts))),
             tail=Markup(tail),
         )

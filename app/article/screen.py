@@ -12,7 +12,7 @@ from . import encoding
 from .page import Page
 
 # A change to one of these needs a new page.
-_LAYOUT = ("lang", "theme", "large", "page", "figure", "scales", "sequence", "window")
+_LAYOUT = ("lang", "theme", "large", "controls", "page", "figure", "scales", "sequence", "window")
 _OPENING = 24
 _BACKGROUND = ThreadPoolExecutor(2, "trajlift-figure")
 

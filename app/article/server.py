@@ -142,9 +142,10 @@ class Session:
         self._visitor.desk.close()
 
 
-def warm_up() -> None:
-    """Draw the default page once, for the first visitor, and tune Python for serving."""
-    Visitor(state := State()).document("", bokeh_url="unused")
+def warm_up(state: State) -> None:
+    """Draw the opening page once, for the first visitor, and tune Python for serving."""
+    state.param.update(page="explainer", figure=())  # training must not start before the server forks
+    Visitor(state).document("", bokeh_url="unused")
     for figure in FIGURES.values():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene := Scene.of(state)):
             encoding.drawing(figure, scene)

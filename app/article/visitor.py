@@ -4,6 +4,7 @@ import base64
 import logging
 from collections.abc import Hashable, Mapping
 from typing import Any
+from urllib.parse import parse_qsl
 
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
@@ -32,6 +33,9 @@ class Visitor:
     def __init__(self, state: State, query: str = "") -> None:
         self.state, self.desk = state, Desk(state)
         self._opening_notes = link.open_query(state, query)
+        if state.dataset.origin.served and ("list", UPLOAD) in parse_qsl(query):
+            told = Message("This link was made from an upload. These are the server's data instead.")
+            self._opening_notes.append(told)
         self._screen: Screen
         self._held: dict[str, Any] | None = None  # as the browser has it
         self._training = False

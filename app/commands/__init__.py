@@ -16,7 +16,7 @@ _COMMANDS = {
     "serve": "run the explainer app",
     "summary": "describe a recall file and suggest settings",
     "lift": "write embeddings and residuals for a recall file",
-    "export": "write the figures as one HTML file that works offline",
+    "export": "write figures as pictures, films, or one HTML file that works offline",
     "benchmark": "run a model on an ST-XOR benchmark",
     "train": "cross-validate the classifier on labelled recalls",
     "predict": "apply a saved classifier to a recall file",

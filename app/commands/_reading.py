@@ -33,10 +33,21 @@ def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
     add("--hierarchy-encoding", metavar="NAME", help="the text encoding (default: detected)")
 
 
-def add_recall_arguments(parser: argparse.ArgumentParser) -> None:
+RECALL_OPTIONS = (
+    *("id", "word", "onset", "pause_after", "pause_before"),
+    *("unit", "where", "aliases", "sheet", "encoding"),
+)
+
+
+def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     group = parser.add_argument_group("recalls")
     add = group.add_argument
-    add("--recalls", required=True, metavar="R", help="a CSV, TSV or xlsx file with a row per recalled word")
+    add(
+        "--recalls",
+        required=required,
+        metavar="R",
+        help="a CSV, TSV or xlsx file with a row per recalled word",
+    )
     add("--id", metavar="COL[,COL]", help="the columns that name a sequence (default: detected)")
     add("--word", metavar="COL", help="the column of recalled words (default: detected)")
     time = group.add_mutually_exclusive_group().add_argument
@@ -114,25 +125,13 @@ def lift_settings(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Setti
 
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:
     """Read the recalls, and print the columns chosen, a preview and any warnings."""
-    options = (
-        "id",
-        "word",
-        "onset",
-        "pause_after",
-        "pause_before",
-        "unit",
-        "where",
-        "aliases",
-        "sheet",
-        "encoding",
-    )
     saved = getattr(args, "settings", None) or tl.Settings(hierarchy)
     recalls = tl.read_recalls(
         args.recalls,
         hierarchy,
         cap=saved.cap,
         several=getattr(args, "several", ()),
-        **{name: getattr(args, name) for name in options},
+        **{name: getattr(args, name) for name in RECALL_OPTIONS},
     )
     tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
     tell(f"warning: {warning}" for warning in recalls.report.warnings)
@@ -148,7 +147,10 @@ def tell(lines: Iterable[str]) -> None:
 
 def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
     """Find out before the work that an output cannot be written, or would replace an input or another."""
-    inputs, earlier = [*filter(None, map(vars(args).get, ("hierarchy", "recalls", "aliases")))], set()
+    inputs, earlier = (
+        [*filter(None, map(vars(args).get, ("hierarchy", "recalls", "aliases", "model")))],
+        set(),
+    )
     for output in filter(None, outputs):
         target = Path(os.path.realpath(output))
         if os.path.exists(output) and not (target.is_file() or target.is_dir()):

@@ -1,42 +1,37 @@
-"""``trajlift export``: one HTML file whose sliders work offline."""
+"""``trajlift export``: pictures, films, numbers, or one HTML file whose sliders work offline."""
 
 import argparse
-import sys
-from urllib.parse import urlsplit
 
-from trajlift_core.files import atomic_write
-
-from . import _reading
+from . import _opening, _reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--figure", action="append", metavar="N[,N]", help="these figures only; default: the page"
+    add = parser.add_argument
+    add("--figure", action="append", metavar="N[,N]", help="such as 4,7 or 1-13; for HTML, default: the page")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help=".svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures; or else HTML",
     )
-    parser.add_argument("--state", default="", metavar="URL_OR_QUERY", help="a link, or its part after the ?")
-    parser.add_argument("-o", "--output", required=True, metavar="FILE.html")
-    _reading.add_hierarchy_arguments(parser)
+    add("--width", metavar="W", help="of a picture or film, such as 1600 (pixels) or 120mm")
+    add("--dpi", metavar="N", help="pixels to the inch (default: 300 for a width in mm)")
+    add("--sweep", choices=["tau", "rho", "latency", "replay"], help="what moves in a film")
+    add("--frames", metavar="N", help="of a film, at 15 a second (default: 90, or a replay's own length)")
+    _opening.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..article.offline import offline_file
-    from ..drawing.scene import Scene
-    from ..state import Dataset, State, link
-    from ..workbench import settings
+    from ..pictures import Output, save
 
-    state = State()
-    hierarchy = _reading.load_hierarchy(args)
-    if args.settings or hierarchy != state.dataset.hierarchy:
-        state.use_upload(Dataset(hierarchy, rho=args.settings.rho if args.settings else 1))
-    if args.settings:
-        _reading.tell(settings.apply(state, args.settings))
-    is_link = "://" in args.state or "?" in args.state
-    link.open_strictly(state, urlsplit(args.state).query if is_link else args.state)
+    output = Output.of(args.output, width=args.width, dpi=args.dpi, sweep=args.sweep, frames=args.frames)
+    state = _opening.opening_state(args)
     if args.figure:
         state.figure = ",".join(args.figure)
-    _reading.check_outputs(args, args.output)
-    with atomic_write(args.output) as file, _reading.progress_bar("Exporting", delay=5) as progress:
-        size = file.write(
-            offline_file(Scene.of(state), advance=lambda share: progress(int(100 * share), 100))
-        )
-    print(f"Wrote {args.output} ({size / 1e6:.1f} MB).", file=sys.stderr)
+    _reading.check_outputs(args, *output.paths(state.figure))
+    with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
+        sizes = save(state, output, lambda share: progress(int(100 * share), 100))
+    for path, size in sizes.items():
+        amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+        _reading.tell([f"Wrote {path} ({amount})."])

@@ -4,8 +4,18 @@ import argparse
 import errno
 import re
 import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from trajlift_core import InputError
+from trajlift_core import InputError, UnknownWordError
+
+from . import _opening, _reading
+
+if TYPE_CHECKING:
+    from ..state import State
+
+_EVERY_ADDRESS = ("0.0.0.0", "::", "")
+_home: "State | None" = None  # what each visitor of this process starts from
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--num-procs", type=int, default=1, metavar="N", help="server processes (not on Windows)"
     )
     parser.add_argument("--show", action="store_true", help="open the page in a browser")
+    _opening.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -37,19 +48,17 @@ def run(args: argparse.Namespace) -> None:
                 "--allow-websocket-origin takes HOST or HOST:PORT, as in example.org:5006, not {value}.",
                 value=repr(origin),
             )
+    _prepare(args, args.address, args.allow_websocket_origin)
     import panel as pn
 
     from ..article import hosting
-    from ..article.server import explainer, warm_up
 
-    host = "localhost" if args.address in ("0.0.0.0", "::", "") else args.address
+    host = "localhost" if args.address in _EVERY_ADDRESS else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
     guard = {"auth_provider": hosting.KnownHosts(args.allow_websocket_origin)}
-    hosting.keep_query_at_root()
-    warm_up()
     try:
         server = pn.io.server.get_server(
-            {"app": explainer},
+            {"app": serve_visitor},
             port=args.port,
             address=args.address,
             websocket_origin=origins + args.allow_websocket_origin,
@@ -64,3 +73,41 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("Port {port} is in use. Choose another with --port.", port=args.port) from None
     print(f"TrajLift Explorer is at http://{host}:{args.port}/app (Ctrl-C stops it)", flush=True)
     server.run_until_shutdown()
+
+
+def prepare_for_panel(words: Sequence[str]) -> None:
+    """For the bare ``panel serve app``, whose ``words`` follow --args."""
+    parser = argparse.ArgumentParser(prog="panel serve app --args", allow_abbrev=False)
+    _opening.add_arguments(parser)
+    panel = argparse.ArgumentParser(add_help=False)
+    panel.add_argument("--address", default="")
+    try:
+        _prepare(parser.parse_args(words), panel.parse_known_args()[0].address)
+    except (InputError, UnknownWordError, OSError) as error:
+        parser.exit(2, f"{parser.prog}: error: {error}\n")
+
+
+def serve_visitor() -> None:
+    from ..article.server import explainer
+
+    explainer(_home and _home.copy())
+
+
+def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()) -> None:
+    global _home
+    _home = _opening.opening_state(args)
+    from ..article import hosting
+    from ..article.server import warm_up
+    from ..state import link
+
+    if args.state or _home.list != "hkllt":
+        _home.home = link.home_of(_home)
+    if _home.upload and (origins or not hosting.is_loopback(address)):
+        where = ", ".join(origins) if hosting.is_loopback(address) else f"this machine at {address}"
+        where = "this machine over any network" if address in _EVERY_ADDRESS else where
+        what = "these words and recalls, with the participants' ids" if args.recalls else "these words"
+        _reading.tell(
+            [f"warning: Anyone who can reach {where} can see and download {what}. There is no login."]
+        )
+    hosting.keep_query_at_root()
+    warm_up(_home.copy())

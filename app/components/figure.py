@@ -1,5 +1,6 @@
 """One figure as a Panel component."""
 
+import os
 import threading
 from collections.abc import Hashable
 from html import escape
@@ -17,10 +18,12 @@ from trajlift_core.messages import Message
 
 from ..article.short_cuts import uses_short_cut
 from ..drawing.chart import Board
+from ..drawing.numbers import series_of
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
 from ..figures import FIGURES
+from ..pictures import Output, save
 from ..state import State, link
 from ..state.keys import whole
 from ..state.store import refusal
@@ -78,18 +81,25 @@ class Figure(Follower):
     @property
     def data(self) -> dict[str, pd.DataFrame]:
         """The numbers on screen, as a table for each series."""
-        sources = [renderer.data_source for plot in self.plots for renderer in plot.renderers]
-        named = {source.name: source for source in sources if source.name and source.tags}
-        series = {name: self._frame.get(name, source.data) for name, source in named.items()}
-        series |= {name: self._frame[name] for name in self._frame if name == "table"}
-        if self.state.pin:
-            series |= {
-                f"ghost {name}": self._frame[f"ghost {name}"] for name in named if self._spec.has_ghost(name)
-            }
+        series = series_of(self._board, self._frame) if self._board else ()
         return {
             name: pd.DataFrame(dict(columns)).drop(columns="pick", errors="ignore")
-            for name, columns in series.items()
+            for name, columns, _ in series
         }
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        width: float | str | None = None,
+        dpi: float | None = None,
+        sweep: str | None = None,
+        frames: int | None = None,
+    ) -> None:
+        """Write it as it stands, in the format that the suffix names, as ``trajlift export`` does."""
+        output, state = Output.of(path, width=width, dpi=dpi, sweep=sweep, frames=frames), self.state.copy()
+        state.figure = self._spec.number
+        save(state, output, lab=_LABS.get(self.state))
 
     def _refresh(self) -> None:
         with self._lock:

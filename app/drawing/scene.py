@@ -58,6 +58,8 @@ class Scene:
     def __getitem__(self, key: str) -> Any:
         if key == "latency":
             return self.values["pauses"][self.values["position"] - 1]
+        if key == "anonymous":  # whether it is for a file that is handed on, which holds nobody's id
+            return self.values.get(key, False)
         if key == "window":
             return (self.values["position"] - 1) // WINDOW
         if key == "category":

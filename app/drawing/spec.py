@@ -61,7 +61,7 @@ class FigureSpec:
         eager: Whether it may be drawn before the reader nears it.
         bend: Whether it has a note on where the story bends.
         table: The columns of a table under it, which the source "table" fills.
-        offline: Whether an offline file may carry it. It must hold no recalls beyond the sequence shown.
+        draws: Its data, beyond the list and the sequence: "recalls", "walks" or "corpus".
         pages: The pages that it is on.
         shown: Whether the scene has anything for it to show.
     """
@@ -78,13 +78,22 @@ class FigureSpec:
     eager: bool = True
     bend: bool = False
     table: tuple[str, ...] = ()
-    offline: bool = True
+    draws: str = ""
     pages: tuple[str, ...] = ("explainer",)
     shown: Callable[[Scene], bool] = lambda scene: True
 
     @property
     def follows(self) -> set[str]:
         return {key for part in self.parts for key in part.follows}
+
+    @property
+    def offline(self) -> bool:
+        """Whether an offline file can carry it. Training needs Python."""
+        return self.draws != "corpus"
+
+    @property
+    def uses_sequence(self) -> bool:
+        return "sequence" in self.drawn_for or not self.follows.isdisjoint({"position", "pauses", "latency"})
 
     def layout(self, scene: Scene) -> Sequence[PlotBox]:
         return self.boxes(scene) if callable(self.boxes) else self.boxes

@@ -106,7 +106,7 @@ def _band_pass(scene: Scene) -> Frame:
     frame: Frame = {}
     for s, tau in enumerate(times):
         response = grid * np.exp(-tau * grid)
-        frame[f"response:{s}"] = {"response": response, "value": response * tau * np.e}
+        frame[f"response:{s}"] = {"response": response, "relative": response * tau * np.e}
     peaks = [f"{name} {num(1 / tau)}" for name, tau in zip(scene.scale_labels, times, strict=True)]
     slowest, fastest = scene.diffusion.eigenvalues[[1, -1]]
     bend = "fig11.bend" if 1 / times[0] > fastest else "fig11.bend_inside"
@@ -119,6 +119,7 @@ def _band_pass(scene: Scene) -> Frame:
             "x": lambda_span(scene, _END).place(1 / times),
             "lambda": 1 / times,
             "response": 1 / (np.e * times),
+            "relative": np.ones(len(times)),
             "label": scene.scale_labels,
             "colour": scene.scale_colours,
         },
@@ -128,11 +129,11 @@ def _band_pass(scene: Scene) -> Frame:
 
 
 def _view_band_pass(board: Board) -> None:
-    scene, tip = board.scene, ["label", "lambda", "response"]
+    scene, tip = board.scene, ["label", "lambda", "response", "relative"]
     chart = _chart(board, board.t("fig11.y"))
     draw_bands(chart)
     for s, colour in enumerate(scene.scale_colours):
-        chart.line(f"response:{s}", colour, tip)
+        chart.line(f"response:{s}", colour, tip, y="relative")
     chart.dots("peaks", tip, 9, y=1)
     chart.text("peaks", 11, "colour", True, on_top=True, text="label", y=1, text_baseline="top", y_offset=14)
 

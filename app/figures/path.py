@@ -77,6 +77,5 @@ PATH = FigureSpec(
     drawn_for=("sequence",),
     width="half",
     eager=False,
-    offline=False,
     pages=("data",),
 )

@@ -77,7 +77,8 @@ def _view_distribution(board: Board) -> None:
     chart = _histograms(board, {board.t("fig17.all"): pauses}, [board.palette.category(0)])
     if pauses.size:
         p90 = float(np.percentile(pauses, 90))
-        chart.draw({"x": [p90]}, bk.VSpan(x="x", line_color=board.palette.ink, line_dash="dashed"))
+        line = bk.VSpan(x="pause", line_color=board.palette.ink, line_dash="dashed")
+        chart.draw({"label": ["δ₉₀"], "pause": [p90]}, line, ["label", "pause"])
         mark = {
             "x": [p90],
             "y": [0.95 * chart.plot.y_range.end],
@@ -114,7 +115,11 @@ def _view_switches(board: Board) -> None:
     means = {"within": steps.participant_within[both], "switch": steps.participant_switch[both]}
     edges = _edges(np.concatenate([*means.values()]))
     ends = (edges[0], edges[-1])
-    people = hv.Points(means | {"label": np.array(steps.participants, object)[both]}, [*means], "label")
+    labels = np.array(steps.participants, object)[both]
+    if board.scene["anonymous"]:  # their order in the file would name them too
+        order = np.lexsort([*means.values()])
+        means, labels[:] = {name: values[order] for name, values in means.items()}, t("fig18.someone")
+    people = hv.Points(means | {"label": labels}, [*means], "label")
     diagonal = hv.Curve((ends, ends)).opts(color=palette.rule, line_width=1, backend="bokeh")
     plot(
         board,
@@ -160,7 +165,9 @@ def _view_clusters(board: Board) -> None:
     chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
 
 
-_of_recalls = partial(FigureSpec, eager=False, offline=False, pages=("data",))
+_of_recalls = partial(FigureSpec, eager=False, draws="recalls", pages=("data",))
 DISTRIBUTION = _of_recalls(17, [_distribution], _view_distribution, [PlotBox(270)], width="text")
-SWITCHES = _of_recalls(18, [_switches], _view_switches, [PlotBox(310), PlotBox(310)])
+SWITCHES = _of_recalls(
+    18, [_switches], _view_switches, [PlotBox(310), PlotBox(310)], drawn_for=("anonymous",)
+)
 CLUSTERS = _of_recalls(19, [_clusters], _view_clusters, [PlotBox(380)], width="half")

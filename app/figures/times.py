@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 from bokeh import models as bk
+from bokeh.transform import dodge
 
 import trajlift_core as tl
 from trajlift_core.defaults import CAP
@@ -209,7 +210,8 @@ def _view_regions(board: Board) -> None:
     chart.dots("ranges", x="cap", y="y", marker="dash", angle=1.5708, size=10, line_color="colour")
     bar = bk.HBar(y="y", left="start", right="end", height=0.26, fill_color="colour", line_color="colour")
     chart.draw("ranges", bar, ["label", "start", "end", "cap"])
-    chart.text("ranges", colour=board.palette.ink, text_baseline="bottom", y_offset=-9 * board.zoom)
+    above = dodge("y", -bar.height / 2)  # however thick the frame makes the bar
+    chart.text("ranges", colour=board.palette.ink, y=above, text_baseline="bottom", y_offset=-2)
 
 
 CURVES = FigureSpec(

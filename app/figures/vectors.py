@@ -56,6 +56,15 @@ def _settings_note(scene: Scene) -> str:
     return t.sentences(told, t("fig21.misfiled", share=percent(scene["misfiled"])) * bool(scene["misfiled"]))
 
 
+@follows("tables", "misfiled")
+def _source(scene: Scene) -> Frame:
+    """For the stamp, which cannot tell from the state what was trained on."""
+    return {
+        "source": _settings_note(scene),
+        "invented": "1" * (scene.vectors.about.get("corpus") == "invented"),
+    }
+
+
 @follows("methods")
 def _cells(scene: Scene) -> Frame:
     columns = cells.compute(scene)["cells"]
@@ -233,9 +242,11 @@ def _view_recovery(board: Board) -> None:
         )
 
 
-_on_second_page = partial(FigureSpec, pages=("vectors",), offline=False, drawn_for=("methods",))
-SIMILARITIES = _on_second_page(21, [_cells, _similarities], _view_matrices, _boxes, controls=("start",))
-MAPS = _on_second_page(22, [_maps], _view_maps, _boxes)
+_on_second_page = partial(FigureSpec, pages=("vectors",), draws="corpus", drawn_for=("methods",))
+SIMILARITIES = _on_second_page(
+    21, [_source, _cells, _similarities], _view_matrices, _boxes, controls=("start",)
+)
+MAPS = _on_second_page(22, [_source, _maps], _view_maps, _boxes)
 RECOVERY = _on_second_page(
-    23, [_recovery], _view_recovery, [PlotBox(380), PlotBox(380)], controls=("misfiled",)
+    23, [_source, _recovery], _view_recovery, [PlotBox(380), PlotBox(380)], controls=("misfiled",)
 )

@@ -137,6 +137,7 @@ XOR = FigureSpec(
     [_results],
     _view,
     [PlotBox(240), PlotBox(240), PlotBox(240, 1), PlotBox(240, 1)],
+    draws="walks",
     controls=("variant", "probe_scales", "noise", "shuffle"),
     slow=True,
 )

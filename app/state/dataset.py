@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = tuple(examples.HIERARCHIES)
 UPLOAD = "upload"
+SERVED = "served"  # what a link calls the data that the server was started with
 RECORDED = -1  # the number of the sequence that the reader recorded
 P90_RANGE = (0.001, 1e6)
 _EXAMPLE_WORDS = ("desk", "lamp", "mirror", "aunt", "niece", "onion", "cucumber", "India")
@@ -33,9 +34,11 @@ class Dataset:
         participant: The recalls' column of participants, if it is not their first id column.
         rho_max: The end of the ρ slider. It takes in the suggestion, and the ``rho`` of a saved file.
         words_key: The built-in list whose words these are, if any. Only those are translated.
+        served: Whether the server was started with it. Every visitor has it, so links may speak of it.
         moves, recording: The reader's edits, which only an `EditedDataset` has.
     """
 
+    served = False
     moves: tuple[tuple[str, tuple[str, ...]], ...] = ()
     recording: tuple[tuple[str, float], ...] = ()
 

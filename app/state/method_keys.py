@@ -11,7 +11,7 @@ from trajlift_core.defaults import CAP
 from trajlift_core.scales import scale_names
 
 from ..text import figure_numbers, tidy
-from .dataset import BUILT_IN, RECORDED, UPLOAD
+from .dataset import BUILT_IN, RECORDED, SERVED, UPLOAD
 from .keys import Choice, Key, Number, Whole, choice, number, parts, to_text, whole
 from .tour import sets_first_pause
 
@@ -59,6 +59,10 @@ class Word(Choice):
 
 class WordList(Choice):
     def read(self, value: Any, state: Any) -> str:
+        if to_text(value) == SERVED:
+            if not (state.upload and state.upload.served):
+                raise InputError("This link needs a server that was started with --hierarchy or --recalls.")
+            return UPLOAD
         if to_text(value) == UPLOAD and not state.upload:
             raise InputError(
                 "This link was made from uploaded data, which links never hold. Load the files again."
@@ -119,8 +123,15 @@ def _is_edited(state: Any, position: int, now: float, own: float) -> bool:
 
 
 class Figures(Key):
+    """Numbers, and runs such as "1-13"."""
+
     def read(self, value: Any, state: Any) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(whole(part, 1, max(figure_numbers())) for part in parts(value)))
+        numbers: list[int] = []
+        for part in parts(value):
+            ends = part.split("-", 1) if isinstance(part, str) and "-" in part[1:] else [part]
+            first, last = (whole(end, 1, max(figure_numbers())) for end in (ends[0], ends[-1]))
+            numbers += range(min(first, last), max(first, last) + 1)
+        return tuple(dict.fromkeys(numbers))
 
 
 @dataclass(frozen=True)

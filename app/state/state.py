@@ -15,7 +15,7 @@ from ..text import LANGUAGES
 from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
 from .edits import Moved, Recorded, edited
 from .keys import Choice, Choices, Number, Switch, Whole
-from .link import DATA_KEYS, SEQUENCE_KEYS
+from .link import DATA_KEYS, SEQUENCE_KEYS, Home
 from .method_keys import (
     Data,
     Figures,
@@ -112,6 +112,7 @@ class State(Store):
     lang = Choice("en", [*LANGUAGES], presentation=True).declare()
     theme = Choice("light", ["light", "dark"], presentation=True).declare()
     large = Switch(False, presentation=True).declare()
+    controls = Switch(True, presentation=True).declare()
     latency = Latency(
         lambda s: s.pauses[s.position - 1], 0, CAP, private=True, pinned=True, then=lambda s: s._edit_pause()
     ).declare()
@@ -120,6 +121,7 @@ class State(Store):
     classifier = Data(None, Model, then=lambda s: s._use("classifier")).declare()
 
     dataset = param.Parameter(precedence=-1, doc="The data on show, with what is derived from it.")
+    home = Home()
 
     def __init__(self, **values: Any) -> None:
         super().__init__()
@@ -238,6 +240,17 @@ class State(Store):
             for name, value in in_order(memento.chosen):
                 with contextlib.suppress(tl.InputError):  # the data may have changed since
                     setattr(self, name, value)
+
+    def copy(self) -> Self:
+        """Another state with the same data and values, but no references."""
+        twin = type(self)()
+        twin.restore(self.memento())
+        for name, key in self.declared().items():
+            if key.presentation:
+                twin._put(name, getattr(self, name))
+                twin._chosen.add(name)
+        twin.home = self.home
+        return twin
 
     def at_defaults(self) -> Self:
         """Another state on the same data, scales and sequence."""

@@ -22,7 +22,11 @@ _MOST_VALUES = {"npz": 6_000_000, "csv": 2_000_000}
 SLOW = ("embeddings.csv", "embeddings.npz", "report.csv")
 
 
-def slow_work(scene: Scene, name: str) -> Callable[[Job], bytes]:
+def _source(scene: Scene) -> str:
+    return "invented" if scene.dataset.own_recalls is None else ""
+
+
+def slow_work(scene: Scene, name: str, *, matches: bool = False) -> Callable[[Job], bytes]:
     """The work of making a file of all the recalls. One that would be too large is refused at once."""
     recalls, (kind, _, suffix) = scene.dataset.recalls, name.rpartition(".")
     values = 2 * int(recalls.lengths.sum()) * len(scene.scale_times) * len(scene.hierarchy)
@@ -40,9 +44,9 @@ def slow_work(scene: Scene, name: str) -> Callable[[Job], bytes]:
 
         stream = io.BytesIO()
         if kind == "report":
-            recalls.report.write_csv(stream, progress=progress)
+            recalls.report.write_csv(stream, matches=matches, progress=progress)
         else:
-            write_lifted(stream, scene.lift, recalls, format=suffix, progress=progress)
+            write_lifted(stream, scene.lift, recalls, format=suffix, progress=progress, source=_source(scene))
         return stream.getvalue()
 
     return work
@@ -56,13 +60,14 @@ def build(state: State, name: str) -> bytes:
         settings.capture(state).save(stream)
     elif kind == "summary":
         summary = tl.summarize(dataset.recalls, participant=dataset.participant, suggested=dataset.suggestion)
-        write_summary(stream, summary, format=suffix)
+        write_summary(stream, summary, format=suffix, source=_source(scene))
     elif kind == "sequence":
         ids, rows = ("recorded" if state.sequence else "invented example",), (0,) * len(scene.recalled)
-        source = tl.Recall(ids, scene.recalled, np.array(state.pauses), rows)
+        recall, columns, source = tl.Recall(ids, scene.recalled, np.array(state.pauses), rows), None, ""
         if state.sequence > 0:
-            source = replace(dataset.recalls[dataset.sequences[state.sequence - 1]], pauses=source.pauses)
-        write_lifted(stream, scene.lift, [source], format=suffix)
+            recall = replace(dataset.recalls[dataset.sequences[state.sequence - 1]], pauses=recall.pauses)
+            columns, source = dataset.recalls.id_columns, _source(scene)
+        write_lifted(stream, scene.lift, [recall], format=suffix, id_columns=columns, source=source)
     else:
         return examples.templates(dataset.hierarchy)[name]
     return stream.getvalue()

@@ -128,7 +128,9 @@ class Lab:
             if (table := self.results().tables.get(form["value"])) is None:
                 raise tl.InputError("Those vectors are not trained yet.")
             tl.vectors.write_word2vec(table, stream := io.BytesIO())
-            return Outcome(file=(f"trajlift-{form['value']}.vec", stream.getvalue()))
+            # The format has no place for a note, so the name says it.
+            invented = self.source == "invented" and form["value"] not in ("heat", "one-hot", "uploaded")
+            return Outcome(file=(f"trajlift-{form['value']}{'-invented' * invented}.vec", stream.getvalue()))
         return None
 
     def recipe(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ..state import RECORDED, SEQUENCE_KEYS, State, link, to_text
 def _unsaved(state: State) -> tuple[str, ...]:
     """The file holds no recalls, so choices about a sequence carry over only for the invented ones."""
     own = state.dataset.own_recalls is not None or state.sequence == RECORDED
-    return "list", "figure", "step", "corpus", "moved", "recorded", *SEQUENCE_KEYS * own
+    return "list", "figure", "controls", "step", "corpus", "moved", "recorded", *SEQUENCE_KEYS * own
 
 
 def capture(state: State) -> tl.Settings:

@@ -3,6 +3,8 @@
 const LINK = 150; // milliseconds. Changing the address is slow and rationed, so it waits for the value to rest.
 const pageIn = (query) => new URLSearchParams(query).get("page") ?? "explainer";
 const scrolled = {}; // where each page was left
+// A slide's own values, for its Reset. They outlive a reload, by which time the address has moved on.
+const opened = history.state?.opened ?? boot.private ?? location.search.slice(1);
 let linkTimer, linked, traversing = false, following = false;
 
 function rememberLink() {
@@ -14,7 +16,7 @@ function rememberLink() {
 
 function writeLink() {
   if (traversing) return;
-  history.replaceState(null, "", `?${page.query}${location.hash}`);
+  history.replaceState({ opened }, "", `?${page.query}${location.hash}`);
   saveMemory();
 }
 

@@ -52,7 +52,8 @@ function wanted(changing) {
   const stale = figures.filter((f) => (changing || f.version < page.version) && (f.mounted || f.near || f.eager));
   const due = stale.filter((f) => changing || !(f.retry > now));
   const shown = due.filter((f) => f.visible);
-  const quiet = now - touched > QUIET;
+  const opening = page.figures.get(REPLAY); // drawing others would make it stutter, so they wait for a scroll
+  const quiet = now - touched > QUIET && !(opening?.replaying && opening.visible && !scrollY);
   const chosen = shown.length || changing || !quiet ? shown : [due.find((f) => f.near) ?? due[0]].filter(Boolean);
   const first = chosen.find((f) => !f.mounted);
   return { figures: chosen.filter((f) => f.mounted || f === first), more: stale.length > 0 };
@@ -136,7 +137,11 @@ async function receive(request, reply, figures = [], changing = false) {
   for (const [id, text] of Object.entries(reply.text ?? {})) byId(id)?.replaceChildren(text);
   for (const figure of reply.page ? [] : figures) {
     const drawing = reply.drawings[figure.number], waiting = reply.frames[figure.number] === null;
-    if (drawing) await figure.mount(drawing);
+    if (drawing) {
+      await figure.mount(drawing);
+      for (const view of figure.views) addHandles(view, onHandle, transport.reopen ? [] : ["carry"]);
+      growMarks(figure);
+    }
     figure.element.classList.toggle("waiting", waiting);
     if (waiting) Object.assign(figure, { version: -1, retry: performance.now() + POLL });
     else if (!figure.replaying) await figure.apply(reply.frames[figure.number]);
@@ -224,6 +229,7 @@ function adoptPage() {
   }
   showValues();
   showRecorder();
+  fitFrame();
 }
 
 queueMicrotask(() => {
@@ -237,5 +243,5 @@ queueMicrotask(() => {
   refill();
   if (!restoreTyped()) showNotes(boot.notes ?? [], {});
   reviewVerdicts();
-  if (transport.opening) setAll(transport.opening);
+  if (transport.opening) set("reopen", transport.opening);
 });

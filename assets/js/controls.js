@@ -105,7 +105,8 @@ document.addEventListener("click", (event) => {
   if (button?.dataset.set) {
     event.preventDefault();
     stopPlaying();
-    setAll(button.dataset.set);
+    if (button.id === "reset" && isEmbed()) set("reopen", opened);
+    else setAll(button.dataset.set);
   } else if (button?.id === "play") togglePlay();
   else if (button?.id === "replay") toggleReplay();
   else if (button?.id === "pin") set("pin", page.values.pin ? "" : "now");
@@ -119,16 +120,13 @@ function onHandle(settings) {
 }
 addEventListener("trajlift-pick", ({ detail: source }) => onHandle([columnsOf(source).pick[source.inspected.indices[0]]]));
 
-// These keys are free in reveal.js. In a frame, the deck's own keys are handed back to it.
-const DECK_KEYS = { PageDown: "next", PageUp: "prev", ArrowRight: "right", ArrowLeft: "left", ArrowUp: "up", ArrowDown: "down", " ": "next" };
+// These keys are free in reveal.js. Many keyboards need Alt or AltGr for the brackets.
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event, slider = byId("bar-tau");
-  if (event.metaKey || (event.ctrlKey !== event.altKey) || target.matches("textarea, select, input[type=text], dialog, dialog *")) return;
-  const free = key.startsWith("Page") || !target.matches(key === " " ? "input, button, summary" : "input");
-  if (key in DECK_KEYS && free && parent !== window && document.documentElement.classList.contains("embed")) {
-    parent.postMessage(JSON.stringify({ method: DECK_KEYS[key], args: [] }), "*");
-  } else if (key.toLowerCase() === "t") slider ? togglePlay() : toggleReplay();
-  else if ((key === "[" || key === "]") && slider) {
+  const { key, target } = event, slider = byId("bar-tau"), bracket = key === "[" || key === "]";
+  const shortcut = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && !bracket);
+  if (shortcut || target.matches("textarea, select, input[type=text], dialog, dialog *")) return;
+  if (key.toLowerCase() === "t") slider ? togglePlay() : toggleReplay();
+  else if (bracket && slider) {
     slider.valueAsNumber += (key === "]" ? 1 : -1) * Math.ceil(slider.max / 90);
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   } else if (/^[1-9]$/.test(key)) document.querySelector(".bar .segments")?.children[key - 1]?.click();

@@ -25,6 +25,7 @@ class Figure {
     this.views = [];
     this.sources = new Map();
     this.received = new Map();
+    this.said = {}; // its sentences and its table
   }
 
   async mount(drawing) {
@@ -39,10 +40,7 @@ class Figure {
     }
     this.paint = shortCut(this.views) ?? paintPlainly;
     this.element.dataset.paint = this.paint === paintPlainly ? "plain" : "short-cut";
-    for (const view of this.views) {
-      addHandles(view, onHandle, transport.reopen ? [] : ["carry"]);
-      addFits(view);
-    }
+    this.views.forEach(addFits);
     for (const place of places) place.classList.add("drawn");
     this.mounted = true;
   }
@@ -68,6 +66,7 @@ class Figure {
   }
 
   write(name, value) {
+    this.said[name] = value;
     const slot = this.element.querySelector(`[data-slot="${name}"]`);
     if (!slot) return;
     if (typeof value === "string") {

@@ -8,7 +8,7 @@ try {
 } catch {} // storage may be forbidden or full, and then memory lasts as long as the page
 
 function saveMemory() {
-  if (!transport.reopen || document.documentElement.classList.contains("embed")) return;
+  if (isEmbed()) return;
   if (memory.typed && page.held) Object.assign(memory.typed, { query: page.query, private: page.private });
   try {
     sessionStorage.setItem(STORE, JSON.stringify(memory));

@@ -1,6 +1,6 @@
 // Each figure's menu: links, pictures and numbers. Downloads are made here, so they work offline too.
 
-const SVG = "http://www.w3.org/2000/svg", TITLE = 30; // pixels above the plots
+const LEAST_PIXELS = 1400; // across a PNG, for a slide
 
 function save(name, blob) {
   const url = URL.createObjectURL(blob);
@@ -22,74 +22,58 @@ function linkTo(figure) {
   return `${location.origin}${location.pathname}?${query}`;
 }
 
-async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    const box = note(byId("notes").dataset.copied);
+// A link holds no upload or recording, so its slide would show other data.
+async function copy(text, figure) {
+  const { dataset: said } = byId("notes"), uploaded = new URLSearchParams(page.query).get("list") === "upload";
+  const lacks = uploaded ? said.lacksUpload : page.values.sequence === "recorded" && "sequence" in figure.element.dataset && said.lacksRecording;
+  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false); // there is none over plain http, or in some frames
+  if (!copied) note(said.copy, text);
+  if (lacks) {
+    const offer = figure.element.querySelector("[data-action^=export]")?.cloneNode(true), box = note(lacks);
+    offer?.addEventListener("click", () => setTimeout(() => box.remove()));
+    if (offer) box.lastChild.before(offer);
+  } else if (copied) {
+    const box = note(said.copied);
     setTimeout(() => box.remove(), 2500);
-  } catch {
-    note(byId("notes").dataset.copy, text); // there is no clipboard over plain http, or in some frames
   }
 }
 
-function sheet(figure) {
-  const frame = figure.element.querySelector(".plots").getBoundingClientRect();
-  const { color, backgroundColor } = getComputedStyle(document.body);
-  const plots = figure.views.map((view) => {
-    const { left, top, width, height } = view.el.getBoundingClientRect();
-    return { view, x: left - frame.left, y: top - frame.top + TITLE, width, height };
-  });
-  const title = figure.element.querySelector(".title").textContent;
-  return { plots, title, color, backgroundColor, width: Math.ceil(frame.width), height: Math.ceil(frame.height) + TITLE };
-}
-
-function svgOf(figure) {
-  const { plots, title, color, backgroundColor, width, height } = sheet(figure);
-  const make = (tag, attributes, text = "") => {
-    const element = Object.assign(document.createElementNS(SVG, tag), { textContent: text });
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    return element;
+// The figure's stamp, from app/drawing/stamp.py, with the present values in it.
+function stampOf(figure) {
+  const { settings, source, invented } = { ...JSON.parse(figure.element.dataset.stamp), ...figure.said };
+  const fill = ({ key, text, labels }) => {
+    const value = (key === "replay" && figure.replaying && reel.stop) || (page.shown[key] ?? page.values[key]);
+    const label = Object.hasOwn(labels, value) ? labels[value] : key !== "word" && Number(value) ? Number(Number(value).toPrecision(6)) : value;
+    return label && text.replace("{value}", () => label);
   };
-  const svg = make("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
-  svg.append(
-    make("title", {}, title),
-    make("desc", {}, figure.element.querySelector("[data-slot=caption]").textContent),
-    make("rect", { width, height, fill: backgroundColor }),
-    make("text", { x: 6, y: 19, fill: color, "font-family": "sans-serif", "font-size": 14 }, title),
-  );
-  for (const { view, x, y } of plots) {
-    const group = make("g", { transform: `translate(${x} ${y})` });
-    group.append(...view.export("svg").canvas.childNodes);
-    svg.append(group);
-  }
-  return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
-}
-
-// The SVG is drawn at twice its size, and at least 1,400 pixels wide, which is sharp on a slide whatever this screen is.
-async function pngOf(figure) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(svgOf(figure)) });
-  await image.decode();
-  const scale = Math.max(2, Math.ceil(1400 / image.width));
-  const canvas = Object.assign(document.createElement("canvas"), { width: scale * image.width, height: scale * image.height });
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  URL.revokeObjectURL(image.src);
-  return new Promise((resolve) => canvas.toBlob(resolve));
+  return { note: [source, ...settings.map((one) => (one.key ? fill(one) : one))].filter(Boolean).join(" · "), invented };
 }
 
 // A source's tags name the columns that are the figure's numbers, as against its geometry.
 function csvOf(figure) {
-  const sources = [...figure.sources.values()].filter((source) => source.tags.length);
-  const names = [...new Set(sources.flatMap((source) => source.tags))];
+  const series = [...figure.sources.values()].map((source) => {
+    const { tags } = figure.sources.get(source.name?.replace(/^ghost /, "")) ?? source;
+    return [source.name ?? "data", columnsOf(source), tags];
+  });
+  if (figure.said.table) series.push(["table", figure.said.table, Object.keys(figure.said.table)]);
+  const names = [...new Set(series.flatMap(([, , shown]) => shown))], mark = stampOf(figure).invented ? { source: "invented" } : {};
   const cell = (value) => {
     if (typeof value !== "string") return value === undefined || Number.isNaN(value) ? "" : String(value);
     return `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
   };
-  const rows = sources.flatMap((source) => {
-    const columns = columnsOf(source);
-    const row = (at) => [source.name ?? "data", ...names.map((name) => (source.tags.includes(name) ? columns[name]?.[at] : undefined))];
-    return Array.from(columns[source.tags[0]] ?? [], (_, at) => row(at));
+  const rows = series.flatMap(([title, columns, shown]) => {
+    const row = (at) => [title, ...names.map((name) => (shown.includes(name) ? columns[name]?.[at] : undefined)), ...Object.values(mark)];
+    return Array.from(columns[shown[0]] ?? [], (_, at) => row(at));
   });
-  return new Blob(["\ufeff", [["series", ...names], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("")]);
+  return new Blob(["\ufeff", [["series", ...names, ...Object.keys(mark)], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("")]);
+}
+
+async function fileOf(figure, kind) {
+  if (kind === "csv") return csvOf(figure);
+  const sheet = sheetOf(figure, stampOf(figure));
+  if (kind === "svg") return new Blob([svgOf(sheet)], { type: "image/svg+xml" });
+  const canvas = await canvasOf(sheet, sheet.width * Math.max(2, Math.ceil(LEAST_PIXELS / sheet.width)));
+  return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
 document.addEventListener("click", async ({ target }) => {
@@ -98,12 +82,12 @@ document.addEventListener("click", async ({ target }) => {
   if (!kind) return;
   target.closest(".menu").firstElementChild.focus();
   const figure = page.figures.get(Number(target.closest("figure").dataset.figure));
-  if (kind === "link") return copy(linkTo(figure));
+  if (kind === "link") return copy(linkTo(figure), figure);
   if (kind === "iframe") {
     const frame = Object.assign(document.createElement("iframe"), { title: figure.element.querySelector(".title").textContent, width: 960, height: 600 });
-    return copy(frame.outerHTML.replace("<iframe", () => `<iframe src="${linkTo(figure).replaceAll("&", "&amp;")}" style="border: 0"`));
+    return copy(frame.outerHTML.replace("<iframe", () => `<iframe src="${linkTo(figure).replaceAll("&", "&amp;")}" style="border: 0"`), figure);
   }
-  if (figure.mounted) save(`trajlift-figure-${figure.number}.${kind}`, await { svg: svgOf, png: pngOf, csv: csvOf }[kind](figure));
+  if (figure.mounted) save(`trajlift-figure-${figure.number}.${kind}`, await fileOf(figure, kind));
 });
 
 document.addEventListener("keydown", ({ key }) => {

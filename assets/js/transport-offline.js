@@ -6,23 +6,7 @@ function connect(boot) {
   const unpacked = Promise.resolve().then(() =>
     new Response(new Blob([bytesOf(boot.packed)]).stream().pipeThrough(new DecompressionStream("gzip"))).json(),
   );
-  const opening = () => ({ ...boot.values, pauses: [...boot.pauses], pin: boot.values.pin && "saved" });
-  let state = opening(), pinned = null;
-  const row = (values) => grid.position.indexOf(values.position);
-
-  function change(key, text) {
-    if (key === "reset") state = opening();
-    else if (key === "pin") [pinned, state.pin] = [structuredClone(state), text];
-    else if (key === "pauses") text.split(",").forEach((pause, at) => at in state.pauses && (state.pauses[at] = snap("latency", pause) ?? state.pauses[at]));
-    else if (key === "latency") state.pauses[row(state)] = snap(key, text) ?? state.pauses[row(state)];
-    else if (Object.hasOwn(grid, key)) state[key] = snap(key, text) ?? state[key];
-  }
-
-  function snap(key, text) {
-    if (grid[key].includes(text)) return text;
-    const numbers = grid[key].filter((value) => value && Number.isFinite(Number(value)));
-    if (text && Number.isFinite(Number(text)) && key !== "word") return numbers[nearest(numbers, Number(text))];
-  }
+  const settings = offlineState(boot), { row } = settings, notes = showAlone(boot);
 
   function lookUp(part, pool, values) {
     const at = (latency) =>
@@ -50,6 +34,7 @@ function connect(boot) {
   }
 
   function ghosts(figure, pool) {
+    const { state, pinned } = settings;
     if (state.pin === "saved") return figure.pinned ? [figure.pinned] : [];
     const frames = figure.parts.map((part) => Object.entries(lookUp(part, pool, pinned ?? state)));
     const shown = (columns) => (state.pin ? columns : Object.fromEntries(Object.keys(columns).map((key) => [key, ""])));
@@ -57,21 +42,27 @@ function connect(boot) {
   }
 
   function pinText() {
+    const { state, pinned } = settings;
     if (!state.pin || state.pin === "saved") return state.pin && boot.shown.pin;
     const word = all("select[data-key=word] option").find((option) => option.value === pinned.word);
-    const settings = [`ρ = ${pinned.rho}`, `τ = ${scales[pinned.rho][pinned.tau] ?? pinned.tau}`, word && `“${word.text}”`];
-    return boot.pinned.replace("{settings}", () => [...settings, pinned.pauses[row(pinned)] && `δ = ${pinned.pauses[row(pinned)]} s`].filter(Boolean).join(", "));
+    const told = [`ρ = ${pinned.rho}`, `τ = ${scales[pinned.rho][pinned.tau] ?? pinned.tau}`, word && `“${word.text}”`, pinned.r !== boot.values.r && `r = ${pinned.r}`];
+    return boot.pinned.replace("{settings}", () => [...told, pinned.pauses[row(pinned)] && `δ = ${pinned.pauses[row(pinned)]} s`].filter(Boolean).join(", "));
   }
 
   const transport = async (request) => {
-    const { figures, pool } = await unpacked;
-    for (const [key, text] of request.set) change(key, text);
+    const { figures, exercises, pool } = await unpacked;
+    for (const pair of request.set) settings.change(...pair);
+    const { state, pinned } = settings, number = request.action?.name.split(".")[1], exercise = exercises[number - 1];
     const frames = (n) => [...figures[n].parts.map((part) => lookUp(part, pool, state)), ...(state.pin || pinned ? ghosts(figures[n], pool) : [])];
-    const edited = Object.keys(state).filter((key) => (key in grid || key === "pauses") && String(state[key]) !== String(opening()[key]));
     return {
       values: { ...state, latency: state.pauses[row(state)] },
       shown: { tau: scales[state.rho][state.tau] ?? state.tau, pin: pinText() },
-      query: edited.length || location.search ? String(new URLSearchParams(edited.map((key) => [key, state[key]]))) : undefined,
+      query: settings.query(),
+      notes: notes.splice(0),
+      text: exercise && {
+        [`exercise-${number}-guess`]: exercise.guesses[request.action.guess ?? ""],
+        [`exercise-${number}-goal`]: lookUp(exercise, pool, state).goal,
+      },
       drawings: Object.fromEntries(request.mount.map((n) => [n, figures[n].drawing])),
       frames: Object.fromEntries(request.want.map((n) => [n, frames(n)])),
       ahead: request.ahead?.values.map((value) => {

@@ -32,6 +32,8 @@ def visit(browser, server, query=""):
     page.add_init_script(path=HERE / "paint.js")
     page.goto(server.url + query)
     first = page.wait_for_function("bench.first", polling=100).json_value()
+    page.wait_for_function("!('opening' in document.documentElement.dataset)", polling=100)
+    page.evaluate("scrollTo(0, 1)")  # the figures below wait for that
     page.wait_for_function("(document.body.dataset.state ?? 'idle') === 'idle'", polling=100)
     page.wait_for_timeout(1000)
     return page, first, cpu(server) - before

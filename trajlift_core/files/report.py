@@ -129,6 +129,8 @@ class Report:
                 status, findings = described[flags]
                 if matches and status == "off_list" and written not in close:
                     close[written] = " | ".join(self.close_matches(written))
+                    if progress:
+                        progress(start, len(table))
                 near = close.get(written) if status == "off_list" else None
                 lines += between(row)
                 lines.append(

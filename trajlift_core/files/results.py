@@ -3,7 +3,7 @@
 import operator
 import os
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,8 @@ def write_lifted(
     format: str | None = None,
     arrays: Iterable[str] = tuple(_ARRAYS),
     progress: Progress = None,
+    id_columns: Sequence[str] | None = None,
+    source: str = "",
 ) -> None:
     """Lift every word and write the result to a path, atomically, or to a binary stream.
 
@@ -45,11 +47,17 @@ def write_lifted(
         format: "csv" or "npz". By default the end of the path.
         arrays: "modulated", "residual" or both.
         progress: Called after each chunk with the work done and its total.
+        id_columns: The names of the ids' parts, if not those of the recalls.
+        source: Where the recalls came from, such as "invented". It becomes one more id column.
     """
     chosen, wanted = file_format(target, format), (arrays,) if isinstance(arrays, str) else tuple(arrays)
     if not wanted or not set(wanted) <= set(_ARRAYS):
         raise InputError("arrays must be 'modulated', 'residual' or both, not {value}.", value=repr(wanted))
     words = _Words(lift, recalls, tuple(dict.fromkeys(wanted)), progress)
+    if id_columns is not None and len(id_columns) != len(words.id_columns):
+        raise InputError("id_columns must name the {count} parts of an id.", count=len(words.id_columns))
+    words.id_columns = (*(id_columns or words.id_columns), *["source"] * bool(source))
+    words.ids = [(*one, *[source] * bool(source)) for one in words.ids]
     if chosen == "csv":
         write_csv(target, words.lines())
         return
@@ -63,9 +71,12 @@ def write_lifted(
                     member.write(words.compute(name, part).astype("<f8", copy=False).tobytes())
 
 
-def write_summary(target: Target, summary: Summary, *, format: str | None = None) -> None:
-    """Write each statistic under its name: a line of CSV, or an array of an NPZ file, NaN for none."""
-    values = summary.to_dict()
+def write_summary(target: Target, summary: Summary, *, format: str | None = None, source: str = "") -> None:
+    """Write each statistic under its name: a line of CSV, or an array of an NPZ file, NaN for none.
+
+    A ``source``, such as "invented", comes first.
+    """
+    values: dict[str, Any] = ({"source": source} if source else {}) | summary.to_dict()
     values |= {f"suggested_{name}": value for name, value in values.pop("suggested").items()}
     if file_format(target, format) == "npz":
         with opened(target) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -95,7 +106,8 @@ class _Words:
         self.lift, self.arrays, self.progress, self.done = lift, arrays, progress, 0
         sequences = list(recalls)
         width = max((len(one.id) for one in sequences), default=0)
-        self.id_columns = getattr(recalls, "id_columns", ("id",) * width)
+        unnamed = ("id",) if width == 1 else tuple(f"id_{k + 1}" for k in range(width))
+        self.id_columns = getattr(recalls, "id_columns", unnamed)
         self.ids = [(*one.id, *[""] * (len(self.id_columns) - len(one.id))) for one in sequences]
         self.lengths = np.array([len(one.words) for one in sequences], dtype=np.int64)
         self.sequence = np.repeat(np.arange(len(sequences)), self.lengths)

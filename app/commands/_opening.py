@@ -1,0 +1,58 @@
+"""The options that say what a served or exported page opens on."""
+
+import argparse
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+import trajlift_core as tl
+
+from . import _reading
+
+if TYPE_CHECKING:
+    from ..state import State
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--state", default="", metavar="URL_OR_QUERY", help="a link, or its part after the ?")
+    add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
+    add("--model", metavar="FILE", help="a saved classifier, for figures 13 and 15; it brings its hierarchy")
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser, required=False)
+
+
+def opening_state(args: argparse.Namespace) -> "State":
+    """The data that the options name, at the settings of their file and then of --state."""
+    from ..state import Dataset, State, link
+    from ..workbench import settings
+
+    options = (*_reading.RECALL_OPTIONS, "participant")
+    if not args.recalls and (given := [name for name in options if getattr(args, name) not in (None, "s")]):
+        raise tl.InputError("{option} needs --recalls FILE.", option=f"--{given[0].replace('_', '-')}")
+    hierarchy, model = _reading.load_hierarchy(args), args.model and tl.classifier.load_model(args.model)
+    if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
+        raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
+    hierarchy, saved = model.hierarchy if model else hierarchy, args.settings or model
+    recalls = _reading.load_recalls(args, hierarchy) if args.recalls else None
+    if recalls is not None and args.participant:
+        recalls.per_sequence(args.participant)  # a wrong name is refused now, and not when figure 18 is drawn
+    dataset = Dataset(
+        hierarchy,
+        recalls=recalls,
+        classifier=model,
+        participant=args.participant,
+        rho=saved.rho if saved else 1,
+    )
+    state = State()
+    if dataset.words_key and not saved and recalls is None:
+        state.list = dataset.words_key
+    else:
+        dataset.served = True
+        state.use_upload(dataset)
+    if args.settings:
+        _reading.tell(settings.apply(state, args.settings))
+    elif model:
+        state.rho = model.rho
+    is_link = "://" in args.state or "?" in args.state
+    link.open_strictly(state, urlsplit(args.state).query if is_link else args.state)
+    return state

@@ -1,0 +1,6 @@
+"""Figures as files: pictures, films, numbers and the offline page."""
+
+from .output import Output
+from .saving import save
+
+__all__ = ["Output", "save"]
