@@ -91,7 +91,7 @@ class Reader:
         page.on("console", lambda line: line.type in ("error", "warning") and self.problems.append(line.text))
         page.on("pageerror", lambda error: self.problems.append(error.stack))
         page.on("request", lambda request: self.requests.append(request.url))
-        page.route(lambda url: urlsplit(url).hostname not in (None, "localhost"), self._block)
+        page.route(lambda url: url.startswith("http") and urlsplit(url).hostname != "localhost", self._block)
 
     def _block(self, route):
         self.problems.append(f"asked for {route.request.url}")

@@ -37,6 +37,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys, and so a table's columns
 _TEMPLATES.globals |= {
     "lesson": lesson,
     "BUILT_IN": BUILT_IN,

@@ -243,7 +243,7 @@ class Chart:
                 "x_offset": x_offset + 0.5,
                 "y_offset": y_offset + 0.3 * size * self.board.zoom,
             }
-            self.text(at | {"text": [low]}, 0.75 * size, colour, text_align="left", **lower)
+            self.text(at | {"text": [low]}, max(9, 0.75 * size), colour, text_align="left", **lower)
 
     def key(self, entries: Sequence[tuple[str, str]], corner: str = "top_left", top: float = 2) -> None:
         """A legend of coloured (text, colour) lines in a corner, painted on the canvas so that it exports."""

@@ -16,8 +16,11 @@ function fitFrame() {
   style.setProperty("--growth", growth);
   classList.remove(...GIVING_WAY);
   if (!stage) return;
-  const cramped = (row) => row.offsetHeight < ROOM * large * growth * Math.min(row.style.getPropertyValue("--height"), 400) - 1;
-  for (const way of GIVING_WAY.slice(0, innerWidth < innerHeight ? 1 : 3)) if (all(".row", stage).some(cramped)) classList.add(way);
+  const cramped = (plots) => {
+    const usual = all(".row", plots).reduce((sum, row) => sum + Number(row.style.getPropertyValue("--height")), 0);
+    return plots.offsetHeight < ROOM * large * growth * Math.min(usual, 390);
+  };
+  for (const way of GIVING_WAY.slice(0, innerWidth < innerHeight ? 1 : 3)) if (all(".plots", stage).some(cramped)) classList.add(way);
   for (const figure of page.figures.values()) if (figure.mounted) growMarks(figure);
 }
 addEventListener("resize", () => isEmbed() && fitFrame());
@@ -36,6 +39,7 @@ function growMarks(figure) {
   const grown = (length) => {
     if (typeof length === "number") return length * growth;
     if (typeof length === "string") return length.replace(/^[\d.]+(?=p[xt]$)/, (size) => (size * growth).toFixed(1));
+    if (Array.isArray(length)) return length.map((one) => Math.round(grown(one)));
     if (length?.field) return { ...length, transform };
     return length?.value ? { ...length, value: grown(length.value) } : length;
   };
@@ -43,6 +47,7 @@ function growMarks(figure) {
     const rounded = (name, length) => (typeof length === "number" && !name.endsWith("line_width") ? Math.round(length) : length);
     model.setv(Object.fromEntries(own.map(([, name, length]) => [name, rounded(name, grown(length))])));
   }
+  for (const view of figure.views) view.invalidate_layout();
 }
 
 document.addEventListener("click", ({ target }) => {

@@ -4,6 +4,7 @@ import asyncio
 import http.client
 import json
 import sys
+from unittest import mock
 from urllib.parse import urlsplit
 
 import pytest
@@ -62,3 +63,24 @@ def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
         assert "--reuse-sessions is ignored" in server.log()
         assert get(server, "/?figure=4").getheader("Location") == "./app?figure=4"
         asyncio.run(visit(server.url))
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ([], None),
+        (
+            ["--address", "0.0.0.0"],
+            "this machine over any network can see and download these words and recalls",
+        ),
+        (["--allow-websocket-origin", "lab.example.org"], "reach lab.example.org can see"),
+    ],
+)
+def test_serving_data_beyond_loopback_says_who_can_see_it(options, told, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("panel.io.server.get_server", mock.Mock())  # so that nothing listens
+    monkeypatch.setattr("trajlift_app.article.server.warm_up", mock.Mock())
+    monkeypatch.setattr("trajlift_app.commands.serve._home", None)
+    (file := tmp_path / "recalls.csv").write_text("subject,word\nP1,desk\nP1,lamp\n")
+    assert main(["serve", "--recalls", str(file), *options]) == 0
+    printed = capsys.readouterr().err
+    assert told in printed if told else "Anyone" not in printed

@@ -92,3 +92,10 @@ def check_figures(page, tree, rho, tau, word, r=3, p90=12, position=1, scale=1, 
         blocks.append(np.ravel([(layer_norm(z + dz), layer_norm(dz)) for z, dz in pairs]))
         close(pipeline[f"block:{s}"]["entry"], blocks[-1])
     close(pipeline["fused"]["entry"], blocks[0] + 0.5 * (blocks[1] + blocks[2]))
+
+
+FITS = """() => [...document.querySelectorAll('html, main, .bar, figure, .plot')]
+  .filter((element) => !element.matches('.folded .bar')).every((element) => {
+  const box = element.getBoundingClientRect();
+  return box.right <= innerWidth + 1 && box.bottom <= innerHeight + 1 && box.height > 20;
+})"""

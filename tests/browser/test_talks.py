@@ -3,64 +3,30 @@ import io
 import re
 import shutil
 import subprocess
-import sys
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
+from trajlift_app import Figure, State
 from trajlift_app.commands import main
 
 import trajlift_core as tl
-from tests.browser.reference import PAUSES, check_figures, close
-from tests.driver import running
+from tests.browser.reference import FITS, PAUSES, check_figures, close
 from tests.oracle import Dense
 
 TREE = tl.hkllt().to_tree()
-FITS = """() => [...document.querySelectorAll('html, main, .bar, figure, .plot')].every((element) => {
-  const box = element.getBoundingClientRect();
-  return box.right <= innerWidth + 1 && box.bottom <= innerHeight + 1 && box.height > 20;
-})"""
-DECK = """<!DOCTYPE html><link rel="icon" href="data:,"><link rel="stylesheet" href="reveal.css">
-<div class="reveal"><div class="slides">
-<section><iframe src="{url}" width="960" height="600"></iframe></section><section>Second</section></div></div>
-<script src="reveal.js"></script><script>Reveal.initialize()</script>"""
-
-
-@pytest.mark.parametrize(
-    ("width", "height", "extra"), [(960, 540, ""), (1280, 720, "&large=1&theme=dark"), (390, 760, "")]
-)
-def test_each_figure_fills_its_frame(reader, server, width, height, extra):
-    page = reader(width, height)
-    for figure in ("1", "3", "4,7", "8", "9", "13", "14", "24", "25,26"):
-        assert page.open(f"{server.url}?figure={figure}{extra}").page.evaluate(FITS), figure
-
-
-def test_an_embed_has_only_the_controls_that_matter(visit):
-    keys = "[...new Set([...document.querySelectorAll('[data-key]')].map((input) => input.dataset.key))]"
-    assert visit("figure=5").page.evaluate(keys) == ["rho"]
-    assert visit("figure=8").page.evaluate(keys) == ["rho", "r", "p90"]
-
-
-@pytest.mark.parametrize("origin", ["file", "port"])
-def test_in_a_reveal_deck(reader, server, node_modules, tmp_path, origin):
-    for name in ("reveal.js", "reveal.css"):
-        shutil.copy(node_modules / "reveal.js/dist" / name, tmp_path)
-    (tmp_path / "deck.html").write_text(DECK.format(url=f"{server.url}?figure=4,7"))
-    command = [sys.executable, "-m", "http.server", "{port}", "--bind", "localhost"]
-    with running(command, "/deck.html", tmp_path) as other:
-        deck = reader()
-        deck.page.goto(other.url if origin == "port" else (tmp_path / "deck.html").as_uri())
-        deck.frame = deck.page.wait_for_selector("iframe").content_frame()
-        assert deck.settle().frame.evaluate(FITS)
-        deck.click("#title-4").page.keyboard.press("3")
-        dense = Dense(TREE, 10)
-        close(deck.settle().figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
-        deck.page.keyboard.press("]")
-        assert float(deck.settle().frame.input_value("#bar-tau-box")) > dense.scale_times[2]
-        assert deck.page.evaluate("Reveal.getIndices().h") == 0
-        deck.page.keyboard.press("PageDown")
-        deck.page.wait_for_function("Reveal.getIndices().h === 1")
+SOLUTIONS = [
+    ("stays", {"rho": 56}),
+    ("falls", {"tau": 2}),
+    ("stays", {"rho": 100, "tau": 2.5}),
+    ("falls", {"rho": 56}),
+    ("falls", {"rho": 18}),
+    ("rises", {"latency": 20, "r": 5}),
+    ("falls", {"r": 1.2}),
+    ("rises", {"latency": 20, "rho": 3.2}),
+]
 
 
 def test_the_menu_gives_links_numbers_and_pictures(visit, server, tmp_path):
@@ -93,13 +59,44 @@ def test_the_menu_gives_links_numbers_and_pictures(visit, server, tmp_path):
         assert np.corrcoef(np.ravel(theirs), np.ravel(ours))[0, 1] > 0.9
 
 
+def read_csv(data):
+    return pd.read_csv(io.BytesIO(data))
+
+
+def test_a_figures_csv_holds_all_that_it_shows_in_the_page_and_from_python(visit, tmp_path):
+    page, state, tables = visit("rho=20&pin=rho%3D5"), State(rho=20, pin="rho=5"), {}
+    for number in (9, 11, 16, 17):
+        Figure(number, state).save(path := tmp_path / "numbers.csv")
+        tables[number], saved = read_csv(page.from_menu(number, "csv")), read_csv(path.read_bytes())
+        order = lambda table: table.sort_values("series", kind="stable").sort_index(axis=1)  # noqa: E731
+        pd.testing.assert_frame_equal(
+            *(order(one).reset_index(drop=True) for one in (tables[number], saved)), check_dtype=False
+        )
+    for series, rho in (("response:1", 20), ("ghost response:1", 5)):
+        rows, tau = tables[11][tables[11]["series"] == series], Dense(TREE, rho).scale_times[1]
+        assert len(rows) > 50
+        close(rows["relative"], rows["lambda"] * tau * np.exp(1 - rows["lambda"] * tau))
+    assert tables[16].query("series == 'table'")["level"].tolist() == ["words", "categories", "domains"]
+    assert [{*table.get("source", [None])} for table in tables.values()] == [
+        {"invented"},
+        {None},
+        {None},
+        {"invented"},
+    ]
+    printed = lambda number: " ".join(ElementTree.fromstring(page.from_menu(number, "svg")).itertext())  # noqa: E731
+    assert "Invented cohort" in printed(17)
+    page.reach("#bar-rho")
+    page.type("bar-rho", 7.5).type("fig9-latency", 4)
+    assert re.search("Invented example.*ρ = 7.5 · r = 3 .*“desk” · pause = 4 s.*pinned at ρ = 5", printed(9))
+
+
 def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
     query = "rho=12.5&tau=0.7&word=aunt&r=4&p90=9&pauses=2:3.3"
     server, file = visit(query), tmp_path / "talk.html"
     file.write_bytes(server.download("#export"))
     assert file.stat().st_size < 15e6
     offline = reader(offline=True).open(file.as_uri())
-    assert "Fixed: r, δ₉₀" in offline.text(".notice") and offline.page.is_disabled("#fig8-r")
+    assert "Fixed: δ₉₀" in offline.text(".notice") and offline.page.is_disabled("#fig8-p90")
     stops = {
         key: offline.page.get_attribute(f"#{key}", "data-stops").split()
         for key in ("bar-rho", "bar-tau", "fig9-latency")
@@ -124,6 +121,45 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
     check_figures(offline, TREE, rho, tau, "Laos", 4, 9, 8, 0, [pause, 3.3, *PAUSES[2:7], 5])
     assert [url for url in offline.requests if not url.startswith("data:")] == [file.as_uri()]
 
+    ghost = offline.figure(10)["ghost size:0"]
+    assert "pin=" in offline.query() and len(ghost["norm"])
+    offline.page.reload()
+    np.testing.assert_equal(offline.settle().figure(10)["ghost size:0"], ghost)
+    follows_the_lesson(offline, server)
+    shows_figures_alone(offline, file.as_uri())
+
+
+def follows_the_lesson(offline, server):
+    for page in (offline, server):
+        page.click("#pin").click("#start-tour")
+    for step in range(1, 9):
+        for page in (offline, server):
+            page.click(f"[data-step='{step}'] .main")
+    np.testing.assert_equal(offline.figure(7), server.figure(7))
+    assert offline.page.input_value("#fig9-latency-box") == "15" and offline.query() == "step=9"
+    for number, (guess, settings) in enumerate(SOLUTIONS, 1):
+        box = f"#exercise-{number}"
+        offline.click(f"{box} summary").click(f"{box} [data-set^=reset]").page.check(f"{box} [value={guess}]")
+        assert offline.click(f"{box} p > button:last-child").text(f"{box}-goal").startswith("Not yet"), number
+        for key, value in settings.items():
+            offline.slide(f"exercise{number}-{key}", value)
+        offline.click(f"{box} p > button:last-child")
+        assert [offline.text(f"{box}-{part}")[:4] for part in ("guess", "goal")] == ["Righ", "Done"], number
+
+
+def shows_figures_alone(offline, url):
+    offline.open(f"{url}?figure=7,4,22&rho=30&tau=macro")
+    assert offline.page.evaluate(FITS) and "does not hold figure 22" in offline.text("#notes")
+    assert offline.page.locator("figure").evaluate_all("all => all.map((one) => one.dataset.figure)") == [
+        "7",
+        "4",
+    ]
+    assert offline.page.locator("input[type=range]").count() == 2
+    offline.slide("bar-rho", 2)
+    dense = Dense(TREE, 30)
+    close(offline.click("#reset").figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
+    assert offline.open(f"{url}?figure=4&controls=0").page.is_hidden(".bar")
+
 
 def test_the_export_command(reader, tmp_path, capsys):
     file = tmp_path / "four.html"
@@ -138,7 +174,7 @@ def test_the_export_command(reader, tmp_path, capsys):
     tau = page.slide("bar-tau", 3)
     close(page.figure(4)["cells"]["cosine"], Dense(TREE, 7).cosines(tau).ravel())
     assert page.page.evaluate(FITS) and page.from_menu(4, "png").startswith(b"\x89PNG")
-    for bad, cause in ((["--state", "rho=0"], "rho=0"), (["--figure", "17"], "Figure 17 cannot")):
+    for bad, cause in ((["--state", "rho=0"], "rho=0"), (["--figure", "21"], "Figure 21 cannot")):
         assert main(["export", *bad, "-o", str(file)]) == 2
         assert cause in capsys.readouterr().err
     assert re.search('lang="zh', file.read_text(encoding="utf-8"))
