@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Hashable
 from html import escape
 from typing import Any
@@ -81,11 +82,10 @@ class Figure(Follower):
     @property
     def data(self) -> dict[str, pd.DataFrame]:
         """The numbers on screen, as a table for each series."""
-        series = series_of(self._board, self._frame) if self._board else ()
-        return {
-            name: pd.DataFrame(dict(columns)).drop(columns="pick", errors="ignore")
-            for name, columns, _ in series
-        }
+        tables = defaultdict(list)
+        for name, columns, _ in series_of(self._board, self._frame) if self._board else ():
+            tables[name].append(pd.DataFrame(dict(columns)).drop(columns="pick", errors="ignore"))
+        return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
 
     def save(
         self,

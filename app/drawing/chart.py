@@ -185,6 +185,10 @@ class Chart:
             else:
                 self.plot.add_tools(tap)
 
+    def numbers(self, source: str, *columns: str) -> None:
+        """Put columns in the CSV that have no tooltip."""
+        self.board.source(source).tags = list(columns)
+
     def line(self, source: Any, colour: str, tip: Sequence[str] = (), width: float = 2, **style: Any) -> None:
         style = {"x": "x", "y": "value"} | style
         self.draw(source, bk.Line(line_color=colour, line_width=width * self.board.zoom, **style), tip)

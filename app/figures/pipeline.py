@@ -58,7 +58,7 @@ def _places(scene: Scene) -> Frame:
     halves = (scene.t("fig13.embedding"), "Δz")
     labels = [f"{row} · {half} · {slot}" for row in rows for half in halves for slot in slots]
     picks = [f"position={scene.window[row] + 1}" for row in y]
-    return {"pauses": {"y": np.arange(len(rows))}} | {
+    return {"pauses": {"y": np.arange(len(rows)), "label": rows}} | {
         name: {"x": left + width * across, "y": y + top, "label": labels, "pick": picks}
         for name, (left, width, top) in _plan(scene).matrices.items()
     }
@@ -67,7 +67,8 @@ def _places(scene: Scene) -> Frame:
 @follows("pauses")
 def _pauses(scene: Scene) -> Frame:
     pauses = np.array(scene["pauses"])[scene.window]
-    return {"pauses": {"text": ["?" if np.isnan(pause) else scene.pause_text(pause) for pause in pauses]}}
+    texts = ["?" if np.isnan(pause) else scene.pause_text(pause) for pause in pauses]
+    return {"pauses": {"pause": pauses, "text": texts}}
 
 
 @follows("rho", "r", "p90", "pauses")
@@ -154,6 +155,7 @@ def _view(board: Board) -> None:
     chart.names("left", labels * 2, places, 10.5, [f"position={k + 1}" for k in scene.window] * 2)
     _draw_flow(chart, plan)
     chart.text("pauses", 10.5, x=0.07)
+    chart.numbers("pauses", "label", "pause")
     for name, (left, width, top) in plan.matrices.items():
         stops, low, high = (
             (palette.ramp, 0.0, 1.0) if "gate" in name else (palette.diverging, -_REACH, _REACH)

@@ -79,6 +79,7 @@ def _view_distribution(board: Board) -> None:
         p90 = float(np.percentile(pauses, 90))
         line = bk.VSpan(x="pause", line_color=board.palette.ink, line_dash="dashed")
         chart.draw({"label": ["δ₉₀"], "pause": [p90]}, line, ["label", "pause"])
+        chart.plot.renderers[-1].data_source.name = "p90"
         mark = {
             "x": [p90],
             "y": [0.95 * chart.plot.y_range.end],

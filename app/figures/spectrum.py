@@ -55,7 +55,8 @@ def _eigenvalues(scene: Scene) -> Frame:
             "colour": colours,
         },
         "fit": lambda_span(scene).fit(least / (6 * greatest / least) ** 0.17, 1.3 * greatest),
-        "gaps": {"x": edges[2:-1], "low": low, "high": high, "y": np.sqrt(low * high), "text": ratios},
+        "gaps": {"x": edges[2:-1], "low": low, "high": high, "y": np.sqrt(low * high), "text": ratios}
+        | {"ratio": high / low},
         "caption": t.sentences(
             t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(listed)),
             t("fig5.thinned", most=_MOST_DOTS) * thinned,
@@ -129,6 +130,7 @@ def _view(board: Board) -> None:
     ticks = dict(zip((edges[:-1] + edges[1:]) / 2, names, strict=True))
     chart.axis("below", t("fig5.x"), ticks, major_tick_line_color=None, major_label_text_align="center")
     chart.draw("gaps", bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color=board.palette.ink))
+    chart.numbers("gaps", "ratio", "low", "high")
     for end in ("low", "high"):
         chart.dots("gaps", y=end, marker="dash", fill_color=None, line_color=board.palette.ink)
     chart.text(

@@ -30,7 +30,7 @@ def _walk(scene: Scene, label: int, groups: np.ndarray, pauses: np.ndarray, head
             "colour": [scene.palette.category(0 if stay else 3) for stay in stays],
             "label": [t("fig14.stay" if stay else "fig14.leave") for stay in stays],
         },
-        f"words:{label}": {"x": x, "y": y},
+        f"words:{label}": {"time": x, "y": y, "label": [names[[*heights].index(lane)] for lane in y]},
         f"lanes:{label}": {"y": heights, "text": names},
         f"heading:{label}": {"text": [heading]},
     }
@@ -94,7 +94,8 @@ def _view(board: Board) -> None:
             x0="x0", x1="x1", y0="y0", y1="y1", line_color="colour", line_width=2.5 * board.zoom
         )
         walk.draw(f"walk:{label}", step, ["label", "pause"])
-        walk.dots(f"words:{label}", size=7, y="y", fill_color=palette.ink)
+        walk.dots(f"words:{label}", size=7, x="time", y="y", fill_color=palette.ink)
+        walk.numbers(f"words:{label}", "label", "time")
         above: dict[str, Any] = {
             "x": 0,
             "y": -0.16,

@@ -2,6 +2,7 @@
 // The others catch up when they scroll into view, or one by one when nothing is moving.
 
 const QUIET = 300, POLL = 80; // milliseconds
+const READING = 1500; // milliseconds without input, after which figures that are far off are drawn
 const FORGOTTEN = -2; // the version of a figure that shows what the server did not send it
 const boot = JSON.parse(byId("boot").textContent);
 const page = { ...boot, figures: new Map(), version: 0, changes: [], actions: [], flights: [], lost: false };
@@ -14,7 +15,8 @@ const transport = connect(boot, {
     pump();
   },
 });
-let timer, requests = 0, touched = -Infinity, turn = Promise.resolve();
+let timer, requests = 0, touched = -Infinity, stirred = performance.now(), turn = Promise.resolve();
+for (const type of ["pointerdown", "keydown", "input", "scroll"]) addEventListener(type, () => (stirred = performance.now()), true);
 
 function set(key, value) {
   setPairs([[key, value]]);
@@ -54,7 +56,8 @@ function wanted(changing) {
   const shown = due.filter((f) => f.visible);
   const opening = page.figures.get(REPLAY); // drawing others would make it stutter, so they wait for a scroll
   const quiet = now - touched > QUIET && !(opening?.replaying && opening.visible && !scrollY);
-  const chosen = shown.length || changing || !quiet ? shown : [due.find((f) => f.near) ?? due[0]].filter(Boolean);
+  const spare = due.find((f) => f.near) ?? due.find((f) => f.mounted || now - stirred > READING);
+  const chosen = shown.length || changing || !quiet ? shown : [spare].filter(Boolean);
   const first = chosen.find((f) => !f.mounted);
   return { figures: chosen.filter((f) => f.mounted || f === first), more: stale.length > 0 };
 }
@@ -222,6 +225,7 @@ const watchers = Object.entries({ visible: "0px", near: "700px" }).map(
 );
 
 function adoptPage() {
+  stirred = performance.now();
   page.figures = new Map(all("[data-figure]").map((element) => [Number(element.dataset.figure), new Figure(element)]));
   for (const watcher of watchers) {
     watcher.disconnect();

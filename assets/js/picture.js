@@ -61,6 +61,7 @@ function svgOf({ plots, texts, about, paper, font, width, height }, shown = widt
     group.append(...view.export("svg").canvas.childNodes);
     svg.append(group);
   }
+  for (const outline of all("text[fill=none]", svg)) outline.remove(); // Bokeh gives each label an unseen twin
   for (const { text, x, y, size, colour, weight } of texts) {
     svg.append(make("text", { x, y, fill: colour, "font-family": font, "font-size": size, "font-weight": weight }, text));
   }

@@ -150,6 +150,7 @@ OTHER_VALUES |= {
     "step": 3,
     "page": "vectors",
     "figure": (2,),
+    "controls": False,
 }
 
 

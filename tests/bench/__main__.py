@@ -10,6 +10,7 @@ GROUPS = (
     "distance",
     "designs",
     "export",
+    "pictures",
     "classroom",
     "crowd",
     "classifier",

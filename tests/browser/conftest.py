@@ -33,6 +33,7 @@ def reader(browser):
     made = []
 
     def make(width=1280, height=800, **options):
+        options.setdefault("reduced_motion", "reduce")  # or the replay takes a core for the whole test
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.set_default_timeout(int(os.environ.get("TRAJLIFT_PATIENCE", 90)) * 1000)
         made.append(Reader(context.new_page()))

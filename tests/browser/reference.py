@@ -99,3 +99,4 @@ FITS = """() => [...document.querySelectorAll('html, main, .bar, figure, .plot')
   const box = element.getBoundingClientRect();
   return box.right <= innerWidth + 1 && box.bottom <= innerHeight + 1 && box.height > 20;
 })"""
+MOVING = {"reduced_motion": "no-preference"}  # a reader's options, for a test of what plays or eases

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import trajlift_core as tl
-from tests.browser.reference import close
+from tests.browser.reference import MOVING, close
 from tests.delay import delayed
 from tests.oracle import Dense
 
@@ -97,7 +97,7 @@ def test_a_word_is_moved_by_keyboard_and_the_outline_shows_it(visit):
 
 
 def test_axes_hold_still_in_a_drag_and_fit_after_it(visit):
-    page = visit("figure=7")
+    page = visit("figure=7", **MOVING)
     before, slider = page.page.evaluate(RANGE, "figure-7"), page.page.locator("#bar-rho").bounding_box()
     assert before[0] > 0.01 and before[1] < 200
     page.page.mouse.move(slider["x"] + slider["width"] / 2, slider["y"] + 10)

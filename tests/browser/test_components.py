@@ -122,6 +122,7 @@ def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
         expect(page.get_by_label("move the word to")).to_have_value("relatives")
         page.get_by_role("button", name="Undo move").click()
         page.get_by_text("“desk” has 3 of weight 1").wait_for()
+        expect(page.get_by_label("move the word to")).to_have_value("furniture")
 
         page.get_by_role("button", name="▶").last.click()
         box_passes("time (s)", 2.5)

@@ -1,7 +1,7 @@
 import pytest
 
 import trajlift_core as tl
-from tests.browser.reference import PAUSES, check_figures, close
+from tests.browser.reference import MOVING, PAUSES, check_figures, close
 from tests.driver import panel_serve
 from tests.oracle import Dense
 
@@ -78,7 +78,7 @@ def test_a_click_chooses_the_word_everywhere_and_marks_have_tooltips(visit):
 
 
 def test_play_sweeps_and_stops_at_once(visit):
-    page = visit("figure=4&tau=0.01")
+    page = visit("figure=4&tau=0.01", **MOVING)
     page.page.click("#play")
     page.page.wait_for_function("Number(document.getElementById('bar-tau-box').value) > 0.05")
     page.click("#play")

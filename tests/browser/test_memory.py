@@ -35,14 +35,14 @@ def test_answers_outlive_new_pages_and_verdicts_never_outlive_their_cause(visit)
 
 
 def test_the_tour_keeps_the_pin_and_the_theme_and_survives_set_up(visit):
-    page = visit("step=6&theme=dark", reduced_motion="reduce").click("#pin").click(".tour .main:visible")
+    page = visit("step=6&theme=dark").click("#pin").click(".tour .main:visible")
     page.click("#exercise-5 summary").click("#exercise-5 [data-set]")
     assert "Step 7" in page.text(".tour") and page.page.get_attribute("#pin", "aria-pressed") == "true"
     assert page.page.get_attribute(".tour a:visible", "href") == "?step=7&theme=dark"
 
 
 def test_edited_pauses_outlive_another_sequence_and_a_reload(visit):
-    page = visit("step=9", reduced_motion="reduce").type("fig9-latency", 2.5).choose("fig9-position", "2")
+    page = visit("step=9").type("fig9-latency", 2.5).choose("fig9-position", "2")
     close(reload(page).figure(9)["steps"]["pause"][:2], [2.5, 1.2])
     page.type("fig9-latency", 6).click("#fig9-sequence-next").click("#fig9-sequence-back")
     close(page.figure(9)["steps"]["pause"][:2], [2.5, 6])

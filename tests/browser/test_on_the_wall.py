@@ -16,7 +16,8 @@ DECK = """<!DOCTYPE html><link rel="icon" href="data:,"><link rel="stylesheet" h
 <div class="reveal"><div class="slides">
 <section><iframe src="{url}" width="960" height="600"></iframe></section><section>Second</section>
 <section>Third</section></div></div>
-<script src="reveal.js"></script><script>Reveal.initialize({{transition: "fade", minScale: 1, maxScale: 1}})</script>"""
+<script src="reveal.js"></script>
+<script>Reveal.initialize({{transition: "fade", minScale: 1, maxScale: 1}})</script>"""
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def open_deck(reader, node_modules, folder, url):
 def test_a_clicker_always_works_and_a_slide_that_is_left_stays_as_it_was(
     reader, server, node_modules, tmp_path
 ):
-    deck = open_deck(reader, node_modules, tmp_path, f"{server.url}?figure=1,4")
+    deck = open_deck(reader, node_modules, tmp_path, f"{server.url}?figure=1,4&tau=1")
     keys, shown = (
         deck.page.keyboard,
         lambda: [deck.frame.input_value(f"#bar-{key}") for key in ("word", "tau")],

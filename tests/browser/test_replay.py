@@ -5,7 +5,7 @@ import pytest
 from trajlift_app.commands import main
 
 import trajlift_core as tl
-from tests.browser.reference import PAUSES, RECALL, close
+from tests.browser.reference import MOVING, PAUSES, RECALL, close
 from tests.driver import SOURCES
 from tests.oracle import Dense, stretch
 
@@ -36,7 +36,7 @@ def check(page, rho=10, words=RECALL, pauses=PAUSES, p90=12):
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 800), (390, 720)])
 def test_the_first_screen_plays_and_rests_out_of_sight(visit, width, height):
-    page = plays_past(visit(width=width, height=height), 0.5)
+    page = plays_past(visit(width=width, height=height, **MOVING), 0.5)
     for part in ("#figure-24 .plots", "#replay"):
         box = page.page.locator(part).bounding_box()
         assert box["y"] > 0 and box["y"] + box["height"] < height
@@ -59,11 +59,11 @@ def test_it_is_drawn_with_no_socket(reader, server):
 
 
 def test_pause_scrub_keys_and_link(visit):
-    page = plays_past(visit(), 1).click("#replay")
+    page = plays_past(visit(**MOVING), 1).click("#replay")
     assert stands_still(page) and f"replay={check(page):g}" in page.query()
     page.drag(page.place(24, 5, 0, "-timeline"), page.place(24, 20, 0, "-timeline"))
     assert (moment := check(page)) == pytest.approx(20, abs=0.2)
-    linked = visit(page.query())
+    linked = visit(page.query(), **MOVING)
     assert check(linked) == moment and stands_still(linked)
     assert stands_still(page.click("#theme")) and check(page) == moment
     plays_past(page.click("#replay"), 21).page.press("#fig24-replay", "Home")
@@ -76,20 +76,20 @@ def test_under_reduced_motion_it_stands_still(visit):
 
 
 def test_an_uploaded_sequence_plays(visit):
-    page = visit().upload("recalls", ("r.csv", b"id,word,onset\nA,Chile,1\nA,aunt,2.5\nA,Laos,6.5\n"))
+    page = visit(**MOVING).upload("recalls", ("r.csv", b"id,word,onset\nA,Chile,1\nA,aunt,2.5\nA,Laos,6.5\n"))
     check(plays_past(page.look_at(24), 2), words=["Chile", "aunt", "Laos"], pauses=[1.5, 4, np.nan], p90=3.75)
 
 
 def test_an_offline_file_plays_and_its_marks_drag(reader, tmp_path):
     assert main(["export", "--figure", "24,26", "-o", str(tmp_path / "f.html")]) == 0
-    page = plays_past(reader().open((tmp_path / "f.html").as_uri()), 3)
+    page = plays_past(reader(**MOVING).open((tmp_path / "f.html").as_uri()), 3)
     check(page.click("#replay"))
     page.drag(page.place(26, 1.08, 10), page.place(26, 10, 100))
     assert page.page.input_value("#bar-rho-box") == "100" and check(page, 100) > 3
 
 
 def test_a_typed_recall_is_timed_by_the_browser(reader, server):
-    page = reader(reduced_motion="reduce").open(f"{server.url}?lang=zh").click("#record")
+    page = reader().open(f"{server.url}?lang=zh").click("#record")
     assert "书桌" in page.text("#recorder")
     assert "书桌" not in page.click("#take-typing").text("#recorder")
     page.page.evaluate(

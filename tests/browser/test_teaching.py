@@ -10,18 +10,18 @@ TREE = tl.hkllt().to_tree()
 
 
 def test_the_tour_sets_the_state_points_and_links(visit):
-    page = visit(reduced_motion="reduce").click("#start-tour")
+    page = visit().click("#start-tour")
     page.page.keyboard.press("Enter")
     assert "step=2" in page.settle().query() and page.page.input_value("#bar-rho-box") == "1"
     assert page.page.get_attribute(".pointed", "id") == "figure-2"
-    linked = visit("step=9", reduced_motion="reduce")
+    linked = visit("step=9")
     assert 0 <= linked.page.locator("#figure-9").bounding_box()["y"] < 250
     assert linked.figure(9)["steps"]["pause"][0] == 15 and "Step 9 of" in linked.text(".tour")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1366, 650), (390, 720)])
 def test_the_card_never_covers_its_figure_and_the_tour_resumes_and_finishes(visit, width, height):
-    page = visit(width=width, height=height, reduced_motion="reduce").click("#start-tour")
+    page = visit(width=width, height=height).click("#start-tour")
     for step in range(1, len(TOUR) + 1):
         bar, card, figure = (page.page.locator(part).bounding_box() for part in (".bar", ".tour", ".pointed"))
         assert card["y"] > 0 and card["y"] + card["height"] <= figure["y"] < 0.55 * height, step
@@ -110,7 +110,7 @@ def test_with_reduced_motion_play_takes_steps(visit):
     "query", ["step=1", "theme=dark&lang=zh", "page=vectors", "page=data", "figure=9,14&theme=dark"]
 )
 def test_axe_finds_nothing_serious(visit, node_modules, query):
-    page = visit(query, reduced_motion="reduce").settle(everything=True).page
+    page = visit(query).settle(everything=True).page
     page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((details) => details.open = true)")
     page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
     found = page.evaluate("axe.run().then((result) => result.violations)")
