@@ -44,9 +44,11 @@ _PLACES = (
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-def find_chromium(playwright: Any) -> str | None:
+def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
+    """The headless shell starts in half the time, so it comes first unless a ``whole`` browser is wanted."""
     places = [
         os.environ.get("TRAJLIFT_CHROMIUM"),
+        None if whole else shutil.which("chromium-headless-shell"),
         *map(shutil.which, _COMMANDS),
         *map(os.path.expandvars, _PLACES),
         playwright.chromium.executable_path,

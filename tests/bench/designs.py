@@ -64,7 +64,7 @@ def run():
         }
         servers = {name: stack.enter_context(server) for name, server in designs.items()}
         playwright = stack.enter_context(sync_playwright())
-        path = find_chromium(playwright)
+        path = find_chromium(playwright, whole=True)
         assert path, NO_CHROMIUM
         medians = measure(playwright.chromium.launch(executable_path=path, args=QUIET), servers)
     for what, times in medians.items():

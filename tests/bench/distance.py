@@ -45,7 +45,7 @@ def rates(page):
 def run():
     found = defaultdict(lambda: defaultdict(list))
     with sync_playwright() as playwright, panel_serve() as server:
-        path = find_chromium(playwright)
+        path = find_chromium(playwright, whole=True)
         assert path, NO_CHROMIUM
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         for round_trip in (0, 0.1) * TURNS:

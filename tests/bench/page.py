@@ -78,7 +78,7 @@ def updates(page):
 
 def run():
     with sync_playwright() as playwright:
-        path = find_chromium(playwright)
+        path = find_chromium(playwright, whole=True)
         assert path, NO_CHROMIUM
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         with panel_serve(HERE / "baseline.py") as server:

@@ -133,7 +133,7 @@ pn.serve(apps, port=int(sys.argv[1]), address="localhost", show=False, transform
 
 def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
     browser = playwright_driver.chromium.launch(
-        executable_path=find_chromium(playwright_driver),
+        executable_path=find_chromium(playwright_driver, whole=True),
         args=QUIET,
         ignore_default_args=["--disable-back-forward-cache"],
     )

@@ -112,7 +112,7 @@ def test_a_typed_recall_is_timed_by_the_browser(reader, server):
 
 
 def test_a_lecturer_clicks_words_in_an_embed(visit):
-    page = visit("figure=24").click("#record").click("#take-clicking")
+    page = visit("figure=24", **MOVING).click("#record").click("#take-clicking")
     for word in ("Chile", "onion", "aunt"):
         page.page.get_by_role("button", name=word, exact=True).click()
     page.click("#unsay").click("#finish-take")

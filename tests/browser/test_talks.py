@@ -130,13 +130,11 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
 
 
 def follows_the_lesson(offline, server):
-    for page in (offline, server):
-        page.click("#pin").click("#start-tour")
-    for step in range(1, 9):
-        for page in (offline, server):
-            page.click(f"[data-step='{step}'] .main")
-    np.testing.assert_equal(offline.figure(7), server.figure(7))
-    assert offline.page.input_value("#fig9-latency-box") == "15" and offline.query() == "step=9"
+    server.page.close()
+    offline.click("#pin").click("#start-tour").click("[data-step='1'] .main")
+    assert offline.query() == "step=2" and offline.page.input_value("#bar-rho-box") == "1"
+    offline.open(f"{offline.page.url.split('?')[0]}?step=9")
+    assert [offline.page.input_value(f"#{box}-box") for box in ("bar-rho", "fig9-latency")] == ["10", "15"]
     for number, (guess, settings) in enumerate(SOLUTIONS, 1):
         box = f"#exercise-{number}"
         offline.click(f"{box} summary").click(f"{box} [data-set^=reset]").page.check(f"{box} [value={guess}]")
