@@ -61,7 +61,7 @@ class FigureSpec:
         eager: Whether it may be drawn before the reader nears it.
         bend: Whether it has a note on where the story bends.
         table: The columns of a table under it, which the source "table" fills.
-        draws: Its data, beyond the list and the sequence: "recalls", "walks" or "corpus".
+        draws: Its data, beyond the list and the sequence: "recalls", "walks", "corpus" or any saved "model".
         pages: The pages that it is on.
         shown: Whether the scene has anything for it to show.
     """

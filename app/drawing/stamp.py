@@ -20,7 +20,10 @@ def stamp(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> dict[
     """
     keys = [key for key in keys_for([figure]) if key in figure.follows]
     keys = [*_TRAINING] if figure.draws == "corpus" else keys + ["pin"] * bool(figure.ghosts)
+    if learned := figure.draws == "model" and scene.dataset.classifier:  # it follows none of these
+        keys = [key for key in keys if key not in ("rho", "r", "p90")]
     settings = [_pattern(key, scene) if key in live else setting(key, scene) for key in keys]
+    settings += [scene.t("stamp.model", rho=num(learned.rho))] if learned else []
     source, invented = _source(figure, scene)
     return {"settings": [*_list(figure, scene), *settings], "source": source, "invented": invented}
 

@@ -43,5 +43,10 @@ def _view(board: Board) -> None:
 
 
 LEARNING = FigureSpec(
-    15, [_curves], _view, [PlotBox(250), PlotBox(250)], shown=lambda scene: bool(scene.dataset.classifier)
+    15,
+    [_curves],
+    _view,
+    [PlotBox(250), PlotBox(250)],
+    draws="model",
+    shown=lambda scene: bool(scene.dataset.classifier),
 )

@@ -190,5 +190,6 @@ PIPELINE = FigureSpec(
     lambda scene: [PlotBox(round(14.5 * (_plan(scene).height + 5)))],
     controls=("position", "latency"),
     drawn_for=("sequence", "window"),
+    draws="model",
     bend=True,
 )

@@ -14,11 +14,14 @@ from trajlift_app import State
 from trajlift_app.article.offline import offline_file
 from trajlift_app.commands import main
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.drawing.stamp import stamp_text
+from trajlift_app.figures import FIGURES
 from trajlift_app.pictures import Output
 from trajlift_app.state import link
 from trajlift_app.workbench import downloads
 
 import trajlift_core as tl
+from tests.public_data import ROOT
 
 RECALLS = b"""subject,list,word,onset
 Zed Quux,7001,desk,1\nZed Quux,7001,lamp,3.217\nZed Quux,7001,aunt,9\nZed Quux,7001,neice,10
@@ -139,3 +142,10 @@ def test_a_link_to_a_server_with_settings_of_its_own_opens_as_it_was_left():
         link.open_strictly(opened, link.to_query(state))
         assert link.texts(opened) == link.texts(state)
     assert home.r == 5 and link.apply(state, [("list", "served"), ("reset", "1")]) == [] and state.r == 5
+
+
+def test_a_stamp_names_a_saved_model_in_place_of_the_settings_that_it_ignores():
+    model = tl.classifier.load_model(ROOT / "tests/classifier/model-v1.safetensors")
+    scene = Scene.of(State(classifier=model, rho=77))
+    pipeline, residual = (stamp_text(FIGURES[number], scene, {}) for number in (13, 10))
+    assert "77" not in pipeline and f"trained at ρ = {model.rho:g}" in pipeline and "ρ = 77" in residual
