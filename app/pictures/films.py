@@ -31,8 +31,9 @@ _ENCODINGS = {
 
 
 def check(figure: FigureSpec, sweep: str) -> None:
-    if sweep not in figure.follows:
-        known = ", ".join(key for key in SWEEPS if key in figure.follows) or "–"
+    followed = {"latency" if key == "pauses" else key for key in figure.follows}
+    if sweep not in followed:
+        known = ", ".join(key for key in SWEEPS if key in followed) or "–"
         raise InputError(
             "Figure {number} does not follow {sweep}. Its sweeps are: {known}.",
             number=figure.number,

@@ -6,7 +6,7 @@ const GIVING_WAY = ["tight", "folded", "terse"];
 const root = document.documentElement;
 const isEmbed = () => root.classList.contains("embed");
 const inDeck = () => parent !== window && isEmbed();
-let growth = 1;
+let growth = 1, unfolded = false;
 
 function fitFrame() {
   const stage = document.querySelector(".stage"), { style, classList } = root;
@@ -16,6 +16,7 @@ function fitFrame() {
   style.setProperty("--growth", growth);
   classList.remove(...GIVING_WAY);
   if (!stage) return;
+  byId("unfold")?.setAttribute("aria-expanded", unfolded);
   const cramped = (plots) => {
     const usual = all(".row", plots).reduce((sum, row) => sum + Number(row.style.getPropertyValue("--height")), 0);
     return plots.offsetHeight < ROOM * large * growth * Math.min(usual, 390);
@@ -31,9 +32,10 @@ const LENGTHS = /^(size|[xy]_offset|padding|min_border.*|.*(font_size|line_width
 function growMarks(figure) {
   if ((figure.growth ?? 1) === growth) return;
   figure.growth = growth;
-  figure.lengths ??= [...figure.document.all_models].flatMap((model) =>
-    [...model].filter((one) => !one.is_unset && LENGTHS.test(one.attr)).map((one) => [model, one.attr, one.get_value()]),
-  );
+  figure.lengths ??= [...figure.document.all_models].map((model) => [
+    model,
+    [...model].filter((one) => !one.is_unset && LENGTHS.test(one.attr)).map((one) => [one.attr, one.get_value()]),
+  ]);
   const Transform = Bokeh.Models.get("CustomJSTransform");
   const transform = new Transform({ func: `return x * ${growth}`, v_func: `return Float64Array.from(xs, (x) => x * ${growth})` });
   const grown = (length) => {
@@ -43,15 +45,13 @@ function growMarks(figure) {
     if (length?.field) return { ...length, transform };
     return length?.value ? { ...length, value: grown(length.value) } : length;
   };
-  for (const [model, own] of Map.groupBy(figure.lengths, ([model]) => model)) {
-    const rounded = (name, length) => (typeof length === "number" && !name.endsWith("line_width") ? Math.round(length) : length);
-    model.setv(Object.fromEntries(own.map(([, name, length]) => [name, rounded(name, grown(length))])));
-  }
+  const rounded = (name, length) => (typeof length === "number" && !name.endsWith("line_width") ? Math.round(length) : length);
+  for (const [model, own] of figure.lengths) model.setv(Object.fromEntries(own.map(([name, length]) => [name, rounded(name, grown(length))])));
   for (const view of figure.views) view.invalidate_layout();
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.id === "unfold") target.ariaExpanded = target.ariaExpanded !== "true";
+  if (target.id === "unfold") target.ariaExpanded = unfolded = !unfolded;
 });
 
 // Page Up and Page Down always go to the deck, and the others unless a control is using them. reveal.js takes them

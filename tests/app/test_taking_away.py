@@ -53,6 +53,7 @@ def made(state, name, **options):
         ("--figure 4 -o f.gif", "needs a sweep"),
         ("--figure 4 -o f.png --sweep tau", "must end in .gif or .mp4"),
         ("--figure 4,5 -o f.mp4 --sweep tau", "Figure 5 does not follow tau. Its sweeps are: rho."),
+        ("--figure 13 -o f.gif --sweep tau", "Its sweeps are: rho, latency."),
         ("--figure 4 -o f.html --width 300", "f.html is neither"),
         ("--figure 4 -o f.png --width wide", "width=wide"),
         ("--figure 4 -o f.png --width 900mm", "10,630 pixels wide"),

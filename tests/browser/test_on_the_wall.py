@@ -143,6 +143,7 @@ def test_controls_give_way_before_the_words_do(visit):
     page = visit("figure=9", width=640, height=360)
     assert page.page.locator(".plots").bounding_box()["height"] > 280 and page.page.is_hidden("#bar-rho")
     assert page.click("#unfold").type("bar-rho", 20).query().startswith("rho=20")
+    assert page.click("#bar-sequence-next").page.is_visible("#bar-rho")
     page = visit("figure=4&controls=0")
     page.page.keyboard.press("3")
     assert (
