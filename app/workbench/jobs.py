@@ -17,8 +17,8 @@ from trajlift_core.messages import Message
 
 WORKERS = {"files": 1, "training": 2}  # in lanes of their own, so that a class does not wait for exports
 MOST_WAITING, _MOST_SHARED = 60, 16
-# In seconds. However busy the server is, a job gets a quarter of the time, or an export would never end.
-_TURN, _LULL, _LONGEST_WAIT = 0.002, 0.0015, 0.006
+# In seconds. On a server with no lull a job crawls. A larger share would saturate it, and slow everyone.
+_TURN, _LULL, _LONGEST_WAIT = 0.002, 0.0015, 0.05
 _SOONEST_LOOK = 250  # milliseconds
 
 

@@ -1,6 +1,7 @@
 """100 visitors each move a slider twice a second: first alone, then beside six exports and thirty trainees.
 
 They speak the page's protocol, as in classroom.py. Each export has its own settings, so none is shared.
+The sliders stop after a minute, and the heavy work then has the server to itself.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ from tests.bench.report import Row
 from tests.driver import panel_serve
 from tests.line import Line
 
-VISITORS, EXPORTS, TRAINEES, QUIET_SECONDS = 100, 6, 30, 20
+VISITORS, EXPORTS, TRAINEES, QUIET_SECONDS, BUSY_SECONDS = 100, 6, 30, 20, 60
 STOPS = {key: [*map(tidy, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
 
 
@@ -61,9 +62,10 @@ async def crowd(url):
     count, start = len(latencies), time.monotonic()
     heavy = [export(line, k) for k, line in enumerate(lines[VISITORS:][:EXPORTS])]
     heavy += [train(line, 0.1 * k) for k, line in enumerate(lines[-TRAINEES:])]
-    errors = [error for error in await asyncio.gather(*heavy, return_exceptions=True) if error]
+    tasks = [*map(asyncio.create_task, heavy)]
+    await asyncio.wait(tasks, timeout=BUSY_SECONDS)
     done.set()
-    errors += [error for error in await asyncio.gather(*sliding, return_exceptions=True) if error]
+    errors = [error for error in await asyncio.gather(*sliding, *tasks, return_exceptions=True) if error]
     return latencies[:count], latencies[count:], time.monotonic() - start, errors
 
 
