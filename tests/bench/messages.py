@@ -7,11 +7,11 @@ from trajlift_app.article.server import Session
 TRANSPORT = """
 const line = new Promise((found) => (window.foundLine = found));
 function connect() {
-  let answer;
-  line.then((model) => model.on("msg:custom", (text) => answer(JSON.parse(text))));
+  const waiting = []; // a drag may have several requests under way
+  line.then((model) => model.on("msg:custom", (text) => waiting.shift()(JSON.parse(text))));
   return async (request) => {
     (await line).send_msg(JSON.stringify(request));
-    return new Promise((resolve) => (answer = resolve));
+    return new Promise((resolve) => waiting.push(resolve));
   };
 }
 """
