@@ -16,7 +16,7 @@ from tests.bench.report import Row
 from tests.driver import NO_CHROMIUM, QUIET, find_chromium, panel_serve
 from tests.public_data import ROOT
 
-RELEASE, VISITS, MOVES = "602aa74", 5, 15
+RELEASE, VISITS, MOVES = "602aa74", 11, 20
 
 
 def measure(browser, servers):
