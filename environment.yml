@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.4
   - jinja2>=3.1
   - numpy>=2.0
   - openpyxl>=3.1
@@ -17,8 +16,11 @@ dependencies:
   # conda-forge can lag behind this Panel, and offers a Bokeh that it excludes.
   - pip:
       - bokeh>=3.9.2,<3.10
+      - chardet>=7.8
+      - clevercsv>=0.8.5
       - holoviews>=1.23.2
       - latex2mathml>=3.77
       - panel>=1.9.6,<2
       - param>=2.3
+      - praatio>=6.2
       - safetensors>=0.4

@@ -8,14 +8,17 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from .bands import Band
+from .comparison import Comparison, compare
 from .diffusion import Diffusion, entropy
 from .fusion import Fusion
 from .hierarchy import Hierarchy, hkllt
 from .lift import Lifted, LiftedBatch, TrajLift
 from .messages import InputError, UnknownWordError
+from .next_word import PauseTest, next_word_score, pause_test
 from .recalls import Recall, Recalls
 from .suggestion import Suggestion, level_times, suggest
 from .summary import Summary, summarize
+from .tables import tabulate
 
 if TYPE_CHECKING:
     from .files import (
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Band",
+    "Comparison",
     "Diffusion",
     "Fusion",
     "Hierarchy",
@@ -37,6 +41,7 @@ __all__ = [
     "Lifted",
     "LiftedBatch",
     "Limits",
+    "PauseTest",
     "Recall",
     "Recalls",
     "Settings",
@@ -44,14 +49,18 @@ __all__ = [
     "Summary",
     "TrajLift",
     "UnknownWordError",
+    "compare",
     "entropy",
     "hkllt",
     "inspect_hierarchy",
     "level_times",
+    "next_word_score",
+    "pause_test",
     "read_hierarchy",
     "read_recalls",
     "suggest",
     "summarize",
+    "tabulate",
     "write_lifted",
     "write_summary",
 ]

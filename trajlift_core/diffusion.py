@@ -3,7 +3,7 @@
 W_ij = ρ^(1 − d(i, j)),    L = I − D^(−1/2) W D^(−1/2),    z(τ) = exp(−τL) e_v
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -21,6 +21,8 @@ from .messages import InputError
 # What micro, meso and macro leave of the fastest mode.
 _SURVIVING = (0.85, 0.25, 0.002)
 _CHEAP = 2_000_000  # multiplications
+_BATCH = 200_000  # numbers
+_TINY = 1e-300  # a share that rounding has lost still has a logarithm
 
 
 class Diffusion:
@@ -65,7 +67,12 @@ class Diffusion:
     @property
     def degrees(self) -> Floats:
         """The sum of each word's edge weights."""
-        return self._spectrum.degrees[self._spectrum.kind_of[self._group]]
+        return self._spectrum.degrees[self.kinds]
+
+    @property
+    def kinds(self) -> Ints:
+        """For each word, a number that stands for its category and the siblings of the same size."""
+        return self._spectrum.kind_of[self._group]
 
     @property
     def scale_times(self) -> Floats:
@@ -109,6 +116,41 @@ class Diffusion:
         return self._filter(
             at, lambda lam: np.sign(span) * np.exp(-sooner * lam) * np.expm1(-abs(span) * lam)
         )
+
+    def change_lengths(self, at: Ints, tau: float, to: Floats) -> Floats:
+        """‖``change``‖ for the words at some positions, without building the vectors."""
+        lengths = []
+        for part in self._batches(len(at)):
+            values, weights = self._modes_between(at[part], at[part])
+            sooner, span = np.minimum(tau, to[part, None]), abs(to[part, None] - tau)
+            lengths.append(
+                (weights * np.square(np.exp(-sooner * values) * np.expm1(-span * values))).sum(axis=1)
+            )
+        return np.sqrt(np.concatenate([[], *lengths]))
+
+    def shares(self, sources: Ints, targets: Ints, times: Floats) -> Floats:
+        """Of the heat that has left each source word, the share that is on its target, shaped (K, T).
+
+        ``times`` is (K, 1) for a time per pair, or (1, T) for the same times for all.
+        """
+        s, found = self._spectrum, []
+        roots = np.sqrt(s.copies * s.sizes)
+        spread = s.vectors / roots[:, None] * (roots @ s.vectors)  # each mode's part in a word's total heat
+        for part in self._batches(len(sources), times.shape[1]):
+            values, arrived = self._modes_between(sources[part], targets[part])
+            left = -self._modes_between(sources[part], sources[part])[1]
+            left[:, :-2] += spread[self.kinds[sources[part]]]
+            weights, own = (
+                np.stack([arrived, left], axis=-1),
+                times[part if len(times) > 1 else slice(None), :, None],
+            )
+            # exp(−τL) − I has the same entries off the diagonal, and keeps their digits when τ is small.
+            heat = (
+                np.expm1(-own * s.values) @ weights[:, :-2]
+                + np.expm1(-own * values[:, None, -2:]) @ weights[:, -2:]
+            )
+            found.append(heat[..., 0] / heat[..., 1])
+        return np.concatenate(found).clip(_TINY, 1.0)
 
     def rate(self, words: Iterable[str], tau: ArrayLike) -> Floats:
         """dz/dτ = −L z(τ), shaped (K, N). Times τ̃ − τ, it is the first-order residual."""
@@ -169,6 +211,18 @@ class Diffusion:
             )
         h = self._hierarchy
         return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
+
+    def _modes_between(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
+        """Eigenvalues λ and weights, a row per pair of words. Its entry of f(L) is Σ weight · f(λ)."""
+        s, a, b = self._spectrum, self.kinds[first], self.kinds[second]
+        words, together = s.copies * s.sizes, (self._group[first] == self._group[second]) / s.sizes[a]
+        coarse = s.vectors[a] * s.vectors[b] / np.sqrt(words[a] * words[b])[:, None]
+        values = np.column_stack([np.broadcast_to(s.values, coarse.shape), s.between[a], s.inner[a]])
+        return values, np.column_stack([coarse, together - (a == b) / words[a], (first == second) - together])
+
+    def _batches(self, count: int, times: int = 1) -> Iterator[slice]:
+        size = max(1, _BATCH // (len(self._spectrum.values) + 2 * times))
+        return (slice(start, start + size) for start in range(0, count, size))
 
     def _filter(
         self, at: Ints, gain: Callable[[Floats], Floats], identity: ArrayLike | None = None

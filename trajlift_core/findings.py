@@ -7,16 +7,18 @@ from numpy.typing import NDArray
 
 from .arrays import Floats, Ints
 
-Flags = NDArray[np.uint16]
+Flags = NDArray[np.uint32]
 
 
 class Finding(enum.IntFlag):
-    """The first four leave the row's word out."""
-
     FILTERED = enum.auto()
     NO_ID = enum.auto()
     NO_WORD = enum.auto()
     OFF_LIST = enum.auto()
+    SILENCE = enum.auto()
+    IGNORED = enum.auto()
+    JOINED = enum.auto()
+    RESPELLED = enum.auto()
     ALIAS = enum.auto()
     REPEAT = enum.auto()
     SEVERAL_CATEGORIES = enum.auto()
@@ -29,6 +31,7 @@ class Finding(enum.IntFlag):
 
 
 FINDINGS = {name.lower(): int(flag) for name, flag in Finding.__members__.items()}
+LEFT_OUT = ("filtered", "no_id", "no_word", "off_list", "silence", "ignored")  # a row has at most one
 
 
 def examine(
@@ -37,7 +40,7 @@ def examine(
     """The findings that follow from the words and pauses alone, for rows in order of their sequence."""
     repeated = words >= 0
     repeated[np.unique(sequence * (words.max(initial=0) + 2) + words + 1, return_index=True)[1]] = False
-    flags = np.zeros(len(words), dtype=np.uint16)
+    flags = np.zeros(len(words), dtype=np.uint32)
     for name, where in {
         "no_word": blank,
         "off_list": (words < 0) & ~blank,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Ints
 from .messages import InputError
@@ -28,9 +29,13 @@ class Hierarchy:
         words: Every word, in hierarchy order.
         paths: The names of each word's groups, coarsest first.
         depth: The number of levels, counting the words: 1 for a flat list, 2 for words in categories.
+        also_in: For a word in several categories, the paths of the others. They shape no graph, and play
+            no part in equality: only `shares_category` looks at them.
     """
 
-    def __init__(self, tree: Mapping[str, Any] | Iterable[str]) -> None:
+    def __init__(
+        self, tree: Mapping[str, Any] | Iterable[str], *, also_in: Mapping[str, Iterable[Path]] | None = None
+    ) -> None:
         leaves = list(_leaves(tree, ()))
         self.words = tuple(word for _, words in leaves for word in words)
         self.paths = tuple(path for path, words in leaves for _ in words)
@@ -67,6 +72,13 @@ class Hierarchy:
             self._ids.append(np.repeat(ids, [len(words) for _, words in leaves]))
         for array in self._ids:
             array.flags.writeable = False
+        try:
+            self.also_in = {
+                self.words[self.index(word)]: tuple(tuple(map(str, path)) for path in paths)
+                for word, paths in (also_in or {}).items()
+            }
+        except (AttributeError, TypeError):
+            raise InputError("also_in must give a list of paths for each word.") from None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -118,6 +130,16 @@ class Hierarchy:
     def distances(self) -> Ints:
         """The N × N matrix of levels climbed before two words share a group."""
         return np.sum([ids[:, None] != ids for ids in self._ids[:-1]], axis=0)
+
+    def shares_category(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
+        """For pairs of positions, whether the two words have any category in common."""
+        pairs, which = np.unique(first * len(self) + second, return_inverse=True)
+
+        def categories(at: int) -> set[Path]:
+            return {self.paths[at], *self.also_in.get(self.words[at], ())}
+
+        found = (categories(pair // len(self)) & categories(pair % len(self)) for pair in pairs.tolist())
+        return np.fromiter(map(bool, found), bool)[which]
 
     def to_tree(self) -> dict[str, Any] | list[str]:
         """The nested dicts and lists from which an equal hierarchy can be built."""

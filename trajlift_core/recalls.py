@@ -1,5 +1,6 @@
 """Recalled sequences, held by column."""
 
+import contextlib
 import operator
 import warnings
 from collections.abc import Iterable, Iterator
@@ -15,10 +16,13 @@ from .arrays import Floats, Ints
 from .defaults import CAP
 from .findings import FINDINGS, Flags, examine
 from .hierarchy import Hierarchy
+from .matching import Matcher
 from .messages import InputError, Message
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+SWITCHES = ("first", "shared")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +46,7 @@ class Recall:
 
 
 class Entries(NamedTuple):
-    """All that was said, on the list or not, with one entry per source row and the sequences end to end."""
+    """All that was said, on the list or not, with one entry per word and the sequences end to end."""
 
     sequence: Ints  # ascending from 0
     words: Ints  # positions in the hierarchy, or -1
@@ -50,6 +54,7 @@ class Entries(NamedTuple):
     pauses: Floats  # positive, or NaN
     rows: Ints
     findings: Flags
+    places: Ints  # positions among the rows of all the sources
 
     def take(self, at: Any) -> "Entries":
         return Entries._make(column[at] for column in self)
@@ -64,6 +69,8 @@ class Recalls:
     Attributes:
         ids: Each sequence's value in each of ``id_columns``.
         report: What became of every row of the file, or None without a file. A subset keeps it whole.
+        switch: "first" if a step is a switch when its words' first categories differ, and "shared" if it
+            is one only when they have no category in common.
     """
 
     hierarchy: Hierarchy
@@ -71,6 +78,11 @@ class Recalls:
     ids: tuple[tuple[str, ...], ...]
     entries: Entries
     report: Any = None
+    switch: str = "first"
+
+    def __post_init__(self) -> None:
+        if self.switch not in SWITCHES:
+            raise InputError("switch must be 'first' or 'shared', not {value}.", value=repr(self.switch))
 
     @classmethod
     def from_lists(
@@ -80,6 +92,7 @@ class Recalls:
         pauses: Iterable[ArrayLike] | None = None,
         *,
         ids: Iterable[object] | None = None,
+        switch: str = "first",
     ) -> "Recalls":
         """Recalls from one list of words per sequence, and the pause in seconds after each word.
 
@@ -107,15 +120,15 @@ class Recalls:
         for at, array in enumerate(arrays):
             one_per_word(f"pauses[{at}]", array, len(said[at]))
         written, seconds = np.array([w for one in said for w in one], object), np.concatenate([[], *arrays])
-        found = np.array([hierarchy.index(word) if word in hierarchy else -1 for word in written], np.intp)
+        found = np.fromiter(map(Matcher(hierarchy).find, written), np.intp)
         if off_list := list(dict.fromkeys(written[found < 0])):
             note = Message("Words that are not on the list, left out")
             warnings.warn(f"{note}: {', '.join(map(repr, off_list[:10]))}.", stacklevel=2)
         sequence = np.repeat(np.arange(len(said)), [len(one) for one in said])
         findings = examine(sequence, found, written == "", seconds, CAP)
         known, rows = np.where(seconds > 0, seconds, np.nan), np.arange(1, len(found) + 1)
-        entries = Entries(sequence, found, written, known, rows, findings)
-        return cls(hierarchy, ("id",), tuple((str(name),) for name in names), entries)
+        entries = Entries(sequence, found, written, known, rows, findings, rows - 1)
+        return cls(hierarchy, ("id",), tuple((str(name),) for name in names), entries, switch=switch)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -158,10 +171,43 @@ class Recalls:
         entries = self.entries._replace(words=places[self.entries.words])
         return replace(self, hierarchy=hierarchy, entries=entries)
 
-    def per_sequence(self, column: str) -> list[str]:
-        """Each sequence's value in a source column, such as a label. It may be written just once."""
+    def steps(self, *, timed: bool = False) -> Ints:
+        """The entries that are on the list, as is the next in their sequence. If ``timed``, with a pause."""
+        words, sequence = self.entries.words, self.entries.sequence
+        step = (words[:-1] >= 0) & (words[1:] >= 0) & (np.diff(sequence) == 0)
+        return np.flatnonzero(step & (self.entries.pauses[:-1] > 0) if timed else step)
+
+    def stays(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
+        """For pairs of entries on the list, whether going from one to the other is no switch."""
+        one, other = self.entries.words[first], self.entries.words[second]
+        if self.switch == "shared":
+            return self.hierarchy.shares_category(one, other)
+        return self.hierarchy.group_ids(1)[one] == self.hierarchy.group_ids(1)[other]
+
+    def participants(self, column: str | None = None) -> tuple[tuple[str, ...], Ints]:
+        """Their names, and whose each sequence is. ``column`` is by default the first id column."""
+        column, owners = column or next(iter(self.id_columns), None), [""] * len(self)
+        if column in self.id_columns:
+            owners = [name[self.id_columns.index(column)] for name in self.ids]
+        elif column:
+            owners = self.per_sequence(column)
+        numbers: dict[str, int] = {}
+        owner = np.array([numbers.setdefault(name, len(numbers)) for name in owners], dtype=np.intp)
+        return tuple(numbers), owner
+
+    @cached_property
+    def labels(self) -> dict[str, list[str]]:
+        """The other source columns that are constant in every sequence, such as a group."""
+        found = {}
+        for column in self.report.other_columns() if self.report else ():
+            with contextlib.suppress(InputError):
+                found[column] = self.per_sequence(column, empty=True)
+        return {column: values for column, values in found.items() if any(values)}
+
+    def per_sequence(self, column: str, *, empty: bool = False) -> list[str]:
+        """Each sequence's value in a source column. It may be written just once or, with ``empty``, never."""
         if self.report:
-            return self.report.per_sequence(self, column)
+            return self.report.per_sequence(self, column, empty=empty)
         if column not in self.id_columns:
             raise InputError("These recalls have no column {column}, only 'id'.", column=repr(column))
         return [name[self.id_columns.index(column)] for name in self.ids]

@@ -40,6 +40,11 @@ class Suggestion:
         return close and (self.across is None or self.across <= _MOST_ACROSS)
 
 
+def reach(rho: float) -> float:
+    """A power of ten that is well above a ρ."""
+    return max(100.0, 10.0 ** float(np.ceil(np.log10(2 * rho))))
+
+
 def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
     """One τ per level, finest first, with [τ, rτ] centred (in log) in the level's region.
 

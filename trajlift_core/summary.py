@@ -16,7 +16,8 @@ class Summary:
     """Counts and uncapped pause statistics in seconds. A statistic of nothing is None, never NaN.
 
     Attributes:
-        rows: The rows left by the filters that belong to a sequence.
+        rows: The rows left by the filters that belong to a sequence, counted as words: without silences, and
+            with a name of two rows as one.
         median_pause, p90_pause: Over all known pauses.
         mean_within_pause, mean_switch_pause: Over neighbouring rows that are both on the list.
         participants_compared: Those with both kinds of step, of whom ``slower_at_switches`` are so.
@@ -46,10 +47,13 @@ class Summary:
     participants_compared: int
     slower_at_switches: int
     suggested: Suggestion
+    switch: str = "first"
 
     def to_dict(self) -> dict[str, Any]:
         """What ``trajlift summary --json`` prints."""
         plain = asdict(self)
+        if self.switch == "first":
+            del plain["switch"]
         plain["suggested"] = {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in plain["suggested"].items()
@@ -75,33 +79,28 @@ class StepPauses:
 
 def step_pauses(recalls: Recalls, *, participant: str | None = None) -> StepPauses:
     """Pauses by kind of step. ``participant`` is a source column, by default the first id column."""
-    column = participant or next(iter(recalls.id_columns), None)
-    owners = [""] * len(recalls)
-    if column in recalls.id_columns:
-        owners = [name[recalls.id_columns.index(column)] for name in recalls.ids]
-    elif column:
-        owners = recalls.per_sequence(column)
-    numbers: dict[str, int] = {}
-    owner = np.array([numbers.setdefault(name, len(numbers)) for name in owners], dtype=np.intp)
-    words, pauses, sequence = recalls.entries.words, recalls.entries.pauses[:-1], recalls.entries.sequence
-    step = (words[:-1] >= 0) & (words[1:] >= 0) & (np.diff(sequence) == 0) & (pauses > 0)
-    stays = np.diff(recalls.hierarchy.group_ids(1)[words]) == 0
+    (names, owner), steps = recalls.participants(participant), recalls.steps(timed=True)
+    pauses, who = recalls.entries.pauses[steps], owner[recalls.entries.sequence[steps]]
+    stays = recalls.stays(steps, steps + 1)
 
     def means(chosen: Any) -> Floats:
-        who = owner[sequence[:-1][chosen]]
-        counts = np.bincount(who, minlength=len(numbers))
-        return np.bincount(who, pauses[chosen], len(numbers)) / np.where(counts > 0, counts, np.nan)
+        counts = np.bincount(who[chosen], minlength=len(names))
+        return np.bincount(who[chosen], pauses[chosen], len(names)) / np.where(counts > 0, counts, np.nan)
 
-    within, switch = step & stays, step & ~stays
-    return StepPauses(pauses[within], pauses[switch], tuple(numbers), means(within), means(switch))
+    return StepPauses(pauses[stays], pauses[~stays], names, means(stays), means(~stays))
+
+
+def cluster_starts(recalls: Recalls) -> Ints:
+    """The entry that opens each run of words without a switch. Off-list words neither count nor end a run."""
+    at = np.flatnonzero(recalls.entries.words >= 0)
+    before = np.roll(at, 1)
+    return at[~recalls.stays(before, at) | (np.diff(recalls.entries.sequence[at], prepend=-1) != 0)]
 
 
 def cluster_sizes(recalls: Recalls) -> Ints:
-    """The length of every run of words from one category. Off-list words neither count nor end a run."""
-    said = recalls.entries.take(recalls.entries.words >= 0)
-    category, sequence = recalls.hierarchy.group_ids(1)[said.words], said.sequence
-    starts = (np.diff(category, prepend=-1) != 0) | (np.diff(sequence, prepend=-1) != 0)
-    return np.diff(np.flatnonzero(starts), append=len(starts))
+    """The length of every such run."""
+    counted = np.append(0, np.cumsum(recalls.entries.words >= 0))
+    return np.diff(counted[cluster_starts(recalls)], append=counted[-1])
 
 
 def summarize(
@@ -141,6 +140,7 @@ def summarize(
         participants_compared=int(np.sum(~np.isnan(slowing))),
         slower_at_switches=int(np.sum(slowing > 0)),
         suggested=suggested or suggest(h),
+        switch=recalls.switch,
     )
 
 

@@ -13,7 +13,7 @@ import pytest
 
 import trajlift_core as tl
 from trajlift_core.files.parsing import read_table
-from trajlift_core.files.recall_columns import propose_columns
+from trajlift_core.files.recall_columns import propose_time
 from trajlift_core.files.recall_table import read_lines
 from trajlift_core.summary import cluster_sizes, step_pauses
 
@@ -151,12 +151,7 @@ def test_subset_and_values_per_sequence():
 
 def test_the_kind_of_time_is_never_guessed():
     text = "subject,trial,studied,response,IRT\n1,1,desk,desk,1\n1,1,lamp,sofa,2\n1,1,aunt,aunt,2"
-    assert propose_columns(read_table(("r.csv", text.encode())), H) == (
-        ("subject", "trial"),
-        "response",
-        "IRT",
-        None,
-    )
+    assert propose_time(read_table(("r.csv", text.encode()))) == ("IRT", None)
     assert read(text).known_pauses.size == 0 and warned(read(text), "No time column")
     assert read(text, pause_before="IRT").preview() == "desk, 2.0 s, [sofa], 2.0 s, aunt"
     assert read(text, pause_after="IRT").preview() == "desk, 1.0 s, [sofa], 2.0 s, aunt, 2.0 s"

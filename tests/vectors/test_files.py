@@ -51,8 +51,20 @@ def test_coverage_and_the_best_spelling():
 
 
 def test_skipped_lines_are_noted():
-    table, _, notes = read(b"cat 1\ncaf\xe9 2\ncat 3\n", ["cat"])
-    assert table["cat"] == [1] and [note.values["first"] for note in notes] == [2, 3]
+    table, _, notes = read("cat 1\ncaf\ufffd 2\ncat 3\n  4\n", ["cat"])
+    assert table["cat"] == [1] and sorted(note.values["first"] for note in notes) == [2, 3, 4]
+
+
+@pytest.mark.parametrize("end", ["", "dog 0.5", "dog 0.5 0.6"])
+def test_a_file_that_is_cut_short_gives_its_whole_lines(end):
+    table, _, notes = read("2000000 2\n" + BODY + end)
+    assert table.index_to_key == ["cat", "黄瓜"] and "announces 2000000 words, but the file has 2" in notes[0]
+
+
+def test_another_encoding_is_read_and_named():
+    words = ["苹果", "香蕉", "老虎", "狮子"]
+    table, _, notes = read("".join(f"{word} 1 2\n" for word in words).encode("gbk"))
+    assert table.index_to_key == words and "read as gb18030" in notes[0]
 
 
 @pytest.mark.parametrize(
@@ -64,13 +76,12 @@ def test_skipped_lines_are_noted():
         ("cat,1,0\n", "Line 1 should be a word"),
         ("a 1 2\n\nb 1\n", "Line 3 has 1 numbers, but line 1"),
         ("a 1 2\nb 1 2 3\n", "Line 2 has 3 numbers"),
-        ("a 1 2\nb 1 0,5\n", "Line 2 has '0,5'"),
-        ("a 1 2\nb\t1\tx\n", "Line 2 has 'x'"),
-        ("a NA 2\nb 1 2\n", "Line 1 has 'NA'"),
-        ("a 1 2\nb nan 1\n", "Line 2 has 'nan'"),
-        ("a 1 2\nb 1e300 1\n", "Line 2 has '1e300'"),
-        ("3 2\n" + BODY, "announces 3 words, but the file has 2"),
-        (BODY.encode("gbk"), "Line 2 is not UTF-8"),
+        ("a 1 2\nb 1 0,5\n", "Line 2 has “0,5”"),
+        ("a 1 2\nb\t1\tx\n", "Line 2 has “x”"),
+        ("a NA 2\nb 1 2\n", "Line 1 has “NA”"),
+        ("a 1 2\nb nan 1\n", "Line 2 has “nan”"),
+        ("a 1 2\nb 1e300 1\n", "Line 2 has “1e300”"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Line 3 is not text"),
         (gzip.compress(BODY.encode(), mtime=0), "Line 1 is not text"),
         (b"1 2\ncat " + np.float32([1, 0]).tobytes(), "Line 2 is not text"),
         pytest.param("a" + " 1" * 600_000, "Line 1 is over", id="long"),
@@ -90,7 +101,8 @@ def test_no_wanted_word_is_an_error():
 
 def test_reading_keeps_only_what_is_wanted(tmp_path):
     path = tmp_path / "invented.txt"
-    path.write_text("".join(f"w{k}{' 0.123456' * 100}\n" for k in range(5000)))
+    path.write_text("".join(f"w{k}{' 0.123456' * 100}\n" for k in range(10_000)))
+    read(BODY)  # loads the detector of encodings
     tracemalloc.start()
     table = tv.read_vectors(path, ["w4999"]).table
     peak = tracemalloc.get_traced_memory()[1]

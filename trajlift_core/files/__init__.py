@@ -2,7 +2,7 @@
 
 from .atomic import atomic_write
 from .cells import line as csv_line
-from .cells import write_csv
+from .cells import write_csv, write_frame
 from .hierarchies import inspect_hierarchy, read_hierarchy
 from .recall_table import read_recalls
 from .results import file_format, write_lifted, write_summary
@@ -19,6 +19,7 @@ __all__ = [
     "read_hierarchy",
     "read_recalls",
     "write_csv",
+    "write_frame",
     "write_lifted",
     "write_summary",
 ]

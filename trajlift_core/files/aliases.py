@@ -4,34 +4,59 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..hierarchy import Hierarchy
+from ..matching import Matcher
 from ..messages import InputError, Message
 from ..words import fold
 from .names import familiar
 from .parsing import is_frame, read_table
 from .source import Limits
 from .table import listed
+from .times import MISSING
 
 
-def read_aliases(source: Any, hierarchy: Hierarchy, limits: Limits, notes: list[Message]) -> dict[str, int]:
-    """The position in the hierarchy for each folded alias. An alias given twice keeps its first word."""
+def read_aliases(
+    source: Any, hierarchy: Hierarchy, limits: Limits, notes: list[Message]
+) -> dict[str, tuple[int, ...]]:
+    """The positions of the words for each folded alias. An alias given twice keeps its first words."""
+    known = Matcher(hierarchy)
     if isinstance(source, Mapping):
-        pairs = [(str(alias), str(word)) for alias, word in source.items()]
+        rows = [
+            (alias, *(words if isinstance(words, list | tuple) else [words]))
+            for alias, words in source.items()
+        ]
     else:
         table = read_table(source, limits=limits)
         notes += table.notes
-        columns = [column.cells() for column in table.grid if any(column.values)][:2]
+        columns = [column.cells() for column in table.grid if any(column.values)]
         if len(columns) < 2:
             raise InputError("{name} needs two columns: the alias, then its word.", name=table.name)
-        aliases, words = sorted(columns, key=lambda cells: sum(cell in hierarchy for cell in cells))
-        pairs = list(zip(aliases, words, strict=True))
-        if is_frame(source) or (words[0] not in hierarchy and any(map(familiar, pairs[0]))):
-            del pairs[0]
-    found: dict[str, int] = {}
+        # Further columns count if they hold words of the list, and not if they hold remarks.
+        more = [
+            cells
+            for cells in columns[2:]
+            if 2 * sum(cell in known for cell in cells) >= sum(map(bool, cells[1:])) > 0
+        ]
+        rows = list(
+            zip(
+                *sorted(columns[:2], key=lambda cells: sum(cell in hierarchy for cell in cells)),
+                *more,
+                strict=True,
+            )
+        )
+        if is_frame(source) or (rows[0][1] not in known and any(map(familiar, rows[0]))):
+            del rows[0]
+    found: dict[str, tuple[int, ...]] = {}
     unused = []
-    for alias, word in pairs:
-        at = hierarchy.index(word) if word in hierarchy and fold(alias) else None
-        if at is None or found.setdefault(fold(alias), at) != at:
-            unused.append(f"{alias} → {word}")
+    for alias, *cells in ([*map(str, row)] for row in rows):
+        words = [
+            word
+            for cell in cells
+            if cell in known or cell.lower() not in MISSING
+            for word in known.split(cell)
+        ]
+        at = tuple(map(known.find, words))
+        if not at or -1 in at or not fold(alias) or found.setdefault(fold(alias), at) != at:
+            unused.append(f"{alias} → {' '.join(cells).strip()}")
     if unused:
         notes.append(
             Message(

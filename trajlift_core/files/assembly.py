@@ -43,6 +43,7 @@ def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Li
     first: dict[str, Leaf] = {}
     spelled: dict[tuple[str, ...], str] = {}
     several: dict[str, list[int]] = {}
+    also_in: dict[str, dict[tuple[str, ...], None]] = {}
     incomplete, repeated = [], []
     tree: dict[str, Any] = {}
     model = None
@@ -73,8 +74,9 @@ def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Li
             repeated.append(leaf.row)
         else:
             several.setdefault(earlier.word, [earlier.row]).append(leaf.row)
+            also_in.setdefault(earlier.word, {})[path] = None
     try:
-        hierarchy = Hierarchy(tree.get("", []))
+        hierarchy = Hierarchy(tree.get("", []), also_in=also_in)
     except InputError as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None
     limits.check_hierarchy(name, hierarchy)

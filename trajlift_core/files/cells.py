@@ -2,12 +2,16 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
 
 from .atomic import Target, opened
 
 Progress = Callable[[int, int], object] | None  # called with the work done and its total
 
+_CHUNK = 20_000  # rows
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)(\s*[=+\-@＝＋－＠]|[\t\r])")
 _SPECIAL = re.compile(r'[",;\t\r\n]')
 
@@ -34,3 +38,19 @@ def write_csv(target: Target, chunks: Iterable[Iterable[str]]) -> None:
         stream.write(codecs.BOM_UTF8)
         for lines in chunks:
             stream.write("".join(text + "\n" for text in lines).encode(errors="replace"))
+
+
+def write_frame(target: Target, frame: Any, progress: Progress = None) -> None:
+    """Write a DataFrame without its index, with every digit of its numbers."""
+
+    def chunks() -> Iterator[Iterable[str]]:
+        yield [line(frame.columns)]
+        for start in range(0, len(frame), _CHUNK):
+            # Each distinct value is spelled once. pandas' own writer would leave a ";" unquoted.
+            columns = (values.factorize() for _, values in frame[start : start + _CHUNK].items())
+            texts = [np.array([*map(cell, found.tolist()), ""], object)[codes] for codes, found in columns]
+            yield map(",".join, zip(*texts, strict=True))
+            if progress:
+                progress(min(start + _CHUNK, len(frame)), len(frame))
+
+    write_csv(target, chunks())

@@ -4,47 +4,40 @@ import contextlib
 import csv
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..messages import Message
+from .layout import is_comment
 from .names import familiar
-from .source import Limits
 
 _BATCH = 256
 _LONGEST_ROW = 500  # lines
-_SEPARATORS = "\t;|,，"  # at a tie the earlier wins: commas also occur inside cells
+_SEPARATORS = "\t;|,，"
 
 
-def records(name: str, text: str, limits: Limits, notes: list[Message]) -> Iterator[list[str]]:
+def records(text: str, notes: list[Message]) -> Iterator[list[str]]:
     """Every row of the text, empty ones too. Remarks are added to ``notes``."""
-    limits.check_table(name, text.count("\n"))
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
     if stated := re.fullmatch(r'"?sep=([^\w"])"?\W*', lines[0] if lines else "", re.IGNORECASE):
         separator, lines[0] = stated[1], "#"
     else:
-        separator = _separator(lines)
+        filled = (line[:1000].strip(" ") for line in lines if line.strip() and not is_comment(line))
+        separator = _separator("\n".join(itertools.islice(filled, 50)))
     return itertools.chain.from_iterable(_batches(lines, separator, notes))
 
 
-def _separator(lines: list[str]) -> str:
-    """The separator that cuts the most lines into the same number of cells."""
-    filled = (line[:5000] for line in lines if line.strip() and not line.lstrip().startswith("#"))
-    sample = list(itertools.islice(filled, 200))
+def _separator(sample: str) -> str:
+    import clevercsv
 
-    def agreeing(separator: str) -> int:
-        widths = Counter(len(_alone(line.strip(" "), separator)) for line in sample)
-        return max((count for width, count in widths.items() if width > 1), default=0)
-
-    best = max(_SEPARATORS, key=agreeing)
-    if sample and not any(mark in sample[0] for mark in _SEPARATORS):
-        spaced = sum(map(familiar, sample[0].split())) > 1
-        if spaced and agreeing(" ") > agreeing(best):
-            return " "
-    return best
+    # Spaces separate only under a header of usual names: a list of words may hold "sea lion".
+    spaced = sum(map(familiar, (first := sample.partition("\n")[0]).split())) > 1 and not set(first) & set(
+        _SEPARATORS
+    )
+    dialect = clevercsv.Detector().detect(sample, delimiters=" " if spaced else _SEPARATORS)
+    return (dialect and dialect.delimiter) or "\t"
 
 
 def _alone(line: str, separator: str) -> list[str]:

@@ -12,9 +12,10 @@ from .table import Table, listed
 from .workbook import cell_text
 
 Where = str | Iterable[str] | Mapping[str, object] | None
+Filters = list[tuple[str, bool, str]]
 
 
-def conditions(where: Where) -> list[tuple[str, bool, str]]:
+def conditions(where: Where) -> Filters:
     """Each filter's column, whether it must be equal, and its value."""
     if isinstance(where, Mapping):
         return [(column, True, cell_text(value)) for column, value in where.items()]
@@ -26,11 +27,11 @@ def conditions(where: Where) -> list[tuple[str, bool, str]]:
     return found
 
 
-def select(table: Table, where: Where, notes: list[Message], filled: tuple[str, ...] = ()) -> Ints:
+def select(table: Table, filters: Filters, notes: list[Message], filled: tuple[str, ...] = ()) -> Ints:
     """The positions of the rows that pass every filter. The ``filled`` columns may hold merged cells."""
     table.require_rows()
     keep = np.ones(len(table), dtype=bool)
-    for name, equal, value in conditions(where):
+    for name, equal, value in filters:
         column, wanted = table.column(name), _key(value)
         if table.find(name) in filled:
             column = column.filled_down()

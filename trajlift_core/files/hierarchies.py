@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +11,13 @@ from ..messages import InputError, Message
 from ..words import fold
 from . import hierarchy_columns
 from .assembly import HierarchyReading, assemble
-from .filters import Where, conditions, select
+from .filters import Filters, Where, conditions, select
 from .nested import Leaf, json_leaves, yaml_leaves
 from .parsing import is_frame, read_table
 from .settings import parse_settings
 from .source import LIMITS, Limits, Upload, decode, load
 from .table import Table, listed
+from .transcripts import format_of
 from .typed import outline_leaves
 
 _YAML = (".yaml", ".yml")
@@ -32,6 +33,7 @@ def read_hierarchy(
     sheet: str | None = None,
     encoding: str | None = None,
     limits: Limits = LIMITS,
+    layout: str | None = None,
 ) -> Hierarchy:
     """Read a table, nested JSON or YAML, an outline or a settings file.
 
@@ -41,6 +43,7 @@ def read_hierarchy(
             from 1. By default they are worked out from the data; `inspect_hierarchy` tells how.
         where: Filters such as ``"GROUP=3"``, to take one list from a pool.
         header: Whether the first row names the columns. By default it is worked out.
+        layout: "rows" or "columns", if each is a category: its name, and then its words.
 
     >>> read_hierarchy(("a.csv", b"pets;cat\\nfruit;fig\\npets;dog")).to_tree()
     {'pets': ['cat', 'dog'], 'fruit': ['fig']}
@@ -54,6 +57,7 @@ def read_hierarchy(
         sheet=sheet,
         encoding=encoding,
         limits=limits,
+        layout=layout,
     ).hierarchy
 
 
@@ -67,25 +71,47 @@ def inspect_hierarchy(
     sheet: str | None = None,
     encoding: str | None = None,
     limits: Limits = LIMITS,
+    layout: str | None = None,
 ) -> HierarchyReading:
     """`read_hierarchy`, with the choices it made and its notes on the rows."""
     if not isinstance(source, Table) and not is_frame(source):
         source = load(source, limits)
         if reading := _from_tree(source, encoding, limits):
-            if word is not None or levels is not None or where:
+            if word is not None or levels is not None or where or layout:
                 raise InputError(
                     "{name} is not a table, so it has no columns to choose or filter.", name=source.name
                 )
             return reading
     table = read_table(source, sheet=sheet, encoding=encoding, limits=limits)
+    if table.timed:
+        raise InputError("{name} is a transcript, which holds recalls and no hierarchy.", name=table.name)
+    if layout:
+        table.require_values(table.columns)
+        reading = assemble(table.name, _listed(table, layout, bool(header)), list(table.notes), limits)
+        return replace(reading, table=table)
     if levels is not None and not isinstance(levels, str):
         levels = list(levels)
-    filters = where if where is None or isinstance(where, str | Mapping) else list(where)
+    filters = conditions(where)
     if header is None:
         mentioned = [word, *(levels.split(",") if isinstance(levels, str) else levels or ())]
-        mentioned += [column for column, _, _ in conditions(filters)]
+        mentioned += [column for column, _, _ in filters]
         header = is_frame(source) or hierarchy_columns.has_header(table, [str(m) for m in mentioned if m])
+    if word is None and levels is None and hierarchy_columns.are_lists(table):
+        raise InputError(
+            "No column of {name} groups the others. If each column or row is a category, use "
+            "--hierarchy-layout columns or rows. Otherwise name the column of words with --hierarchy-word.",
+            name=table.name,
+        )
     return _from_table(table.with_header(header), word, levels, filters, limits)
+
+
+def _listed(table: Table, layout: str, header: bool) -> list[Leaf]:
+    """The words of a table whose columns or rows each start with a category's name."""
+    if layout not in ("rows", "columns"):
+        raise InputError("A hierarchy's layout must be rows or columns, not {layout}.", layout=repr(layout))
+    lists: Any = [list(zip(column.cells(), table.numbers.tolist(), strict=True)) for column in table.grid]
+    lists = lists if layout == "columns" else list(zip(*lists, strict=True))[header:]
+    return [Leaf((name,), word, row) for (name, _), *words in lists for word, row in words if word]
 
 
 def read_outline(text: str, *, limits: Limits = LIMITS) -> HierarchyReading:
@@ -103,6 +129,8 @@ def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyR
     if file.suffix in (".csv", ".tsv", ".xlsx", ".xls") or file.data.startswith(b"PK\x03\x04"):
         return None
     text, notes = decode(file, encoding)
+    if format_of(file, text):
+        return None
     if file.suffix == ".json" or (file.suffix not in _YAML and re.match(r'\s*(\{|\[\s*["{])', text)):
         if settings := parse_settings(file.name, text, limits):
             return HierarchyReading(settings.hierarchy, tuple(notes), {}, settings=settings)
@@ -127,7 +155,7 @@ def _indent(line: str) -> int:
 
 
 def _from_table(
-    table: Table, word: str | None, levels: str | Iterable[str] | None, where: Where, limits: Limits
+    table: Table, word: str | None, levels: str | Iterable[str] | None, where: Filters, limits: Limits
 ) -> HierarchyReading:
     notes = list(table.notes)
     kept = select(table, where, notes)
@@ -142,6 +170,7 @@ def _from_table(
     if word in chosen:
         raise InputError("The column {column} cannot hold both the words and a level.", column=repr(word))
     limits.check_levels(table.name, len(chosen) + 1)
+    table.require_values([word, *chosen])
 
     shown = " > ".join(map(repr, chosen)) or Message("none, so the list is flat")
     notes.insert(
@@ -151,14 +180,21 @@ def _from_table(
         ),
     )
     if not table.header:
-        notes.append(Message("Row {row} was read as data, not as a header.", row=int(table.rows[0])))
+        notes.append(
+            Message(
+                "The first row was read as data, not as a header: its word is {word}.",
+                word=repr(table.column(word).take([0]).cells()[0][:60]),
+            )
+        )
     if unused := [
         name for name in table.columns if name not in (word, *chosen) and any(table.distinct(name))
     ]:
         notes.append(Message("Columns not used: {columns}.", columns=listed(map(repr, unused), 10)))
-    if table.overlong:
+    if table.spills.any():
         notes.append(
-            Message("Cells beyond the last column were ignored: rows {rows}.", rows=listed(table.overlong))
+            Message(
+                "Cells beyond the last column were ignored: rows {rows}.", rows=table.places(table.spills)
+            )
         )
     groups = []
     for name in chosen:

@@ -6,11 +6,14 @@ import re
 import numpy as np
 
 from ..arrays import Ints
+from ..messages import InputError
 from ..words import fold
 from .names import familiar, named, rank
 from .table import Table
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
+_FRACTION = re.compile(r"\d+[.,:][\d.,:]*[1-9]\d*")
+_MEASURES = ("position", "onset", "time", "pause_after", "pause_before")
 
 
 def has_header(table: Table, mentioned: list[str]) -> bool:
@@ -29,9 +32,41 @@ def has_header(table: Table, mentioned: list[str]) -> bool:
     return any(len(key) > 2 and 1 not in np.bincount(key[1:]) for key in keys)
 
 
+def are_lists(table: Table) -> bool:
+    """Whether the table looks like lists side by side: no column has a usual name or repeats a text."""
+    texts = [column for column in table.grid if not _numeric(column.take(slice(1, None)).present())]
+    if len(texts) < 2 or any(named(table.with_header(True).columns, role) for role in ("word", "level")):
+        return False
+    filled = [column.folded()[~column.blank()] for column in texts]
+    unbroken = all(
+        len(keys) > 2 and not column.blank()[: len(keys)].any()
+        for column, keys in zip(texts[:2], filled, strict=False)
+    )
+    return (unbroken or len(texts) > len(table.numbers) > 1) and all(
+        10 * len(np.unique(keys)) >= 9 * len(keys) for keys in filled
+    )
+
+
+def _measures(table: Table, name: str) -> bool:
+    """Whether a column holds times or positions, by its name or its fractions."""
+    values = [text for text in table.distinct(name) if text]
+    if named((name,), "word") or 2 * sum(text[0].isdigit() for text in values) <= len(values):
+        return False
+    return any(named((name,), role) for role in _MEASURES) or any(map(_FRACTION.fullmatch, values))
+
+
+def _counts(cells: list[str]) -> bool:
+    """Whether every number is one more than the last, or starts again."""
+    numbers = np.array([int(cell) if cell.isdecimal() and len(cell) < 10 else np.nan for cell in cells])
+    return bool(np.all((np.diff(numbers) == 1) | ((numbers[1:] == numbers[0]) & (np.diff(numbers) < 0))))
+
+
 def word_column(table: Table, kept: Ints, taken: tuple[str, ...]) -> str:
     """The column with a usual name, or else the one with the most distinct texts."""
-    free = tuple(name for name in table.columns if name not in taken) or table.columns
+    possible = tuple(name for name in table.columns if not _measures(table, name))
+    if not possible:
+        raise InputError("{name} holds times or positions, but no column of words.", name=table.name)
+    free = tuple(name for name in possible if name not in taken) or possible
     values = {name: [text for text in table.column(name).take(kept).present() if text] for name in free}
     most = max(map(len, values.values()))
     if usual := [name for name in named(free, "word") if 2 * len(values[name]) > most]:
@@ -66,6 +101,7 @@ def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
         name
         for name in keys
         if name not in chosen and rank(name, "attribute") is None and 1 < counts[name] < len(rows)
+        if not _measures(table, name) and not _counts(columns[name].cells())
     ]
     numeric = {name for name in others if _numeric(columns[name].present())}
     for name in sorted(others, key=lambda name: (name in numeric, -counts[name]))[:100]:

@@ -2,8 +2,9 @@
 
 import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 
+from ..words import fold
 from .names import familiar
 
 _COMMENT = re.compile(r"\s*(```|#(?!\d|N/A|[A-Z/0]+[!?]))")  # "#1" and spreadsheet errors are data
@@ -18,6 +19,12 @@ def is_comment(cell: str) -> bool:
 def is_units(cells: Sequence[str]) -> bool:
     """Whether a row below the header gives units, such as "(s)"."""
     return len(cells) > 1 and any(cells) and all(map(_UNIT.fullmatch, cells))
+
+
+def is_survey_header(header: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether a row is one of those that Qualtrics puts under the header: the questions, or their ids."""
+    again = (a != b and fold(a) == fold(b) and familiar(a) for a, b in zip(header, cells, strict=True))
+    return cells[0].startswith('{"ImportId"') or any(again)
 
 
 def is_total(cells: Sequence[str]) -> bool:
@@ -61,3 +68,18 @@ def first_row(head: list[list[str]]) -> int | None:
         if commented and names(above) > names(first):  # "# word,category", as numpy writes it
             return above
     return first
+
+
+def is_data(
+    first: list[str], below: list[list[str]], known: Container[str], mentioned: Iterable[str]
+) -> bool:
+    """Whether the first row of recalls is like those below it, and no header."""
+    first, below = [cell.strip() for cell in first], [cells for cells in below if any(cells)]
+    if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first)):
+        return False
+    words = sum(cell in known for cell in first)
+    names = sum(familiar(cell) and cell not in known for cell in first)
+    if (names and names >= words) or first in ([*map(str, range(k, k + len(first)))] for k in (0, 1)):
+        return False
+    pairs = list(zip(first, map(str.strip, below[0] if below else ()), strict=False))
+    return words > 0 or any((a[:1].isdigit() and b[:1].isdigit()) or a == b != "" for a, b in pairs)

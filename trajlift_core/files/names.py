@@ -6,23 +6,29 @@ from ..words import fold
 
 # Each role's names, likeliest first, as `_key` spells them.
 _ROLES = {
-    "word": "word words checkedwords recalledword itemname item items response recall recalled entry "
-    "exemplar term stimulus noun token 词 词语 单词 词汇 詞 詞語 單詞 詞彙",
+    "word": "word words checkedwords recalledword itemname item items response recall recalled entry answer "
+    "answerkey exemplar term stimulus noun token text 词 词语 单词 词汇 詞 詞語 單詞 詞彙",
+    "response": "checkedwords recalledword recalleditem response responses recall recalled answer",
     "level": "supercategory superordinate domain domains 领域 領域 大类 大類 category categories "
     "categoryname semanticcategory 类别 類別 分类 分類 范畴 "
     "subcategory subordinate subgroup 子类 子類 小类 level",
-    "participant": "subject participant subjectid participantid subj sub sid pid patient patientid id "
-    "被试 受试者 被試 受試者 参与者 编号 編號",
-    "list": "session ses visit run block list listnumber trial sequence 列表 试次 試次 序列",
+    "participant": "subject participant subj sub sbj patient person respondent pp ppt vp prolificpid worker "
+    "sid pid id recordid responseid 被试 受试者 被試 受試者 参与者 编号 編號",
+    "list": "session sess ses visit wave run block list trial trialsthisn sequence 列表 试次 試次 序列",
+    "position": "position pos serialpos serialposition outputposition responsenumber order rank 序号",
+    "phase": "trialtype phase event eventtype type stage",
     "onset": "onset onsets onsetms onsettime responseonsettime",
     "pause_after": "pauseafter pauseafters pauseafterms",
     "pause_before": "pausebefore pausebefores pausebeforems",
-    "time": "responsetime time times timems rt irt latency pause pauses pausems 时间 時間 停顿 停頓",
+    "time": "responsetime time times timems timestamp start starttime tmin end tmax offset duration "
+    "rt irt latency pause pauses pausems 时间 時間 停顿 停頓",
     "attribute": "size length frequency freq note notes comment comments remark remarks 备注 備註",
-    "other": "group class cluster type name label alias misspelling variant correct correction",
+    "other": "group class cluster type name label alias misspelling variant correct correction from to",
 }
 _NAMES = {role: names.split() for role, names in _ROLES.items()}
 _KNOWN = {name for names in _NAMES.values() for name in names}
+_IDS = {*_NAMES["participant"], *_NAMES["list"]}
+_ID_ENDING = re.compile(r"(id|idx|index|number|num|no|nr|n|code|name|编号|編號)$")
 
 
 def _key(name: str) -> str:
@@ -30,8 +36,15 @@ def _key(name: str) -> str:
 
 
 def rank(name: str, role: str) -> int | None:
-    """A name's place among those of a role, or None. Level names run from coarse to fine."""
-    return _NAMES[role].index(_key(name)) if _key(name) in _NAMES[role] else None
+    """A name's place among those of a role, or None. Level names run from coarse to fine.
+
+    >>> [rank(name, "list") is not None for name in ("listnum", "List No.", "trial_index", "trial_type")]
+    [True, True, True, False]
+    """
+    key, names = _key(name), _NAMES[role]
+    if role in ("participant", "list") and key not in names:
+        key = _ID_ENDING.sub("", key)
+    return names.index(key) if key in names else None
 
 
 def named(columns: tuple[str, ...], role: str) -> list[str]:
@@ -46,4 +59,4 @@ def named(columns: tuple[str, ...], role: str) -> list[str]:
 
 def familiar(cell: str) -> bool:
     """Whether a cell reads like a column name."""
-    return _key(cell) in _KNOWN
+    return _key(cell) in _KNOWN or _ID_ENDING.sub("", _key(cell)) in _IDS

@@ -1,22 +1,25 @@
-"""Recalls from a table with one row per recalled word."""
+"""Recalls from tables and annotation files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..defaults import CAP
-from ..findings import FINDINGS, examine
+from ..findings import FINDINGS, Flags
 from ..hierarchy import Hierarchy
+from ..matching import Matcher
 from ..messages import InputError, Message
 from ..recalls import Entries, Recalls
-from ..words import fold
-from . import recall_warnings
+from ..speech import interpret
+from . import folders, recall_warnings, sequences
 from .aliases import read_aliases
-from .filters import Where, select
-from .parsing import is_frame, read_table
-from .recall_columns import KINDS, choose_columns, starts_with_data
+from .filters import Where, conditions, select
+from .parsing import read_table
+from .recall_columns import KINDS, one_word_per_row
 from .report import Report
 from .source import LIMITS, Limits
 from .table import Column, Table, listed
@@ -41,19 +44,17 @@ def read_recalls(
     sheet: str | None = None,
     encoding: str | None = None,
     limits: Limits = LIMITS,
+    layout: str | None = None,
+    header: bool | None = None,
+    ignore: str | Iterable[str] | None = None,
+    tier: str | None = None,
+    switch: str = "first",
 ) -> Recalls:
-    """Read recalls from a path, a DataFrame, a ``(name, bytes)`` pair or a parsed table.
+    """Read a path, a DataFrame, a ``(name, bytes)`` pair, a folder, or a list of files.
 
-    Args:
-        id: The columns that together name a sequence. By default those with the usual names.
-        word: The column of recalled words. By default the one with the most words of the list.
-        onset, pause_after, pause_before: At most one names the time column, and so says what it holds.
-            This is never guessed: with none, every pause is unknown.
-        unit: "s" or "ms".
-        where: Filters such as ``["trial_type=REC_WORD", "list!=-1"]``, which must all hold.
-        aliases: Misspellings and the words they stand for, as a mapping or a two-column table.
-        cap: Longer pauses are reported as capped. They are kept as they are.
-        several: Words to report as listed in several categories.
+    docs/files.md describes the options. At most one of ``onset``, ``pause_after`` and ``pause_before`` names
+    the time column, and so says what it holds. Pauses over ``cap`` are reported, and kept as they are.
+    Words in ``several`` are reported as in several categories, beside those that the hierarchy knows of.
 
     >>> from trajlift_core import hkllt
     >>> data = b"id;word;t\\nA;Desk;1,5\\nA;sofa;2,5\\nA;lamp;6"
@@ -62,144 +63,85 @@ def read_recalls(
     """
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-    given = [
-        pair for pair in zip(KINDS, (onset, pause_after, pause_before), strict=True) if pair[1] is not None
-    ]
-    if len(given) > 1:
+    given: list[Any] = [*zip(KINDS, (onset, pause_after, pause_before), strict=True)]
+    (kind, time), *others = [pair for pair in given if pair[1] is not None] or [(None, None)]
+    if others:
         raise InputError("Choose only one kind of time: onsets, pauses after or pauses before.")
-    table = read_table(source, sheet=sheet, encoding=encoding, limits=limits)
-    notes = list(table.notes)
-    if not is_frame(source) and not isinstance(source, Table) and starts_with_data(table, hierarchy):
-        table = table.with_header(False)
-        notes.append(Message("Row {row} was read as data, not as a header.", row=int(table.rows[0])))
-    table.require_rows()
-    id_columns, word = choose_columns(table, hierarchy, id, word)
-    kept = select(table, where, notes, filled=id_columns)
-    kind, time = (given[0][0], table.find(str(given[0][1]))) if given else (None, None)
+    notes: list[Message] = []
+    known = Matcher(hierarchy, None if aliases is None else read_aliases(aliases, hierarchy, limits, notes))
+    id, filters = id if id is None or isinstance(id, str) else list(id), conditions(where)
+    names = [word, time, *(id.split(",") if isinstance(id, str) else id or ()), *(one[0] for one in filters)]
+    options: dict[str, Any] = {"header": header, "sheet": sheet, "encoding": encoding, "tier": tier}
+    opened = open_recalls(source, known, limits=limits, mentioned=[str(n) for n in names if n], **options)
+    table, word = one_word_per_row(opened, known, word, layout, () if layout else opened.find_all(id or ()))
+    limits.check_table(table.name, len(table), len(table.grid))
+    kind, time = ("onset", "onset") if table.timed and not kind else (kind, time)
+    time, notes = time and table.find(time), [*table.notes, *notes]
+    if time in table.repeated:
+        raise InputError("The column {column} has a time per list, not per word.", column=repr(time))
+    folders.require_columns(table, [time] if time and not layout else [])
 
-    findings = np.full(len(table), FINDINGS["filtered"], dtype=np.uint16)
-    findings[kept] = 0
+    chosen = None if id is None else table.find_all(id)
+    kept = select(table, filters, notes, filled=sequences.usual_ids(table) if chosen is None else chosen)
+    ids = sequences.choose_ids(table, kept, chosen, notes)
+    table.require_values([word, *ids, *filter(None, [time])])
+    findings, rows = _in_sequence(table, kept, ids, word)
+    free = [name for name in table.columns if name not in (word, time, *ids)]
+    filtered = {table.find(column) for column, equal, _ in filters if equal}
+    sequences.refuse_study_rows(table, rows, (name for name in free if name not in filtered))
+    if time:
+        times, unreadable = seconds(table, time, rows.places, unit, notes, clocks=kind == "onset")
+        rows.pauses[:] = np.where(table.spills[rows.places], np.nan, times)  # extra cells shift the others
+        rows.findings[unreadable] |= FINDINGS["unreadable_time"]
+    # A row without an id may be the next word of the sequence above it.
+    cut = np.isin(rows.places, kept[:-1][findings[kept[1:]] == FINDINGS["no_id"]]) & (kind != "pause_after")
+    ignored = [ignore] if isinstance(ignore, str) else list(ignore or ())
+    said, findings[rows.places] = interpret(rows, known, kind=kind, cut=cut, ignore=ignored, cap=cap)
+    overlapping = np.isin(said.words, hierarchy.indices([*several, *hierarchy.also_in]))
+    findings[said.places[overlapping]] |= FINDINGS["several_categories"]
 
-    def mark(finding: str, at: Any) -> None:
-        findings[at] |= FINDINGS[finding]
+    firsts = said.places[np.diff(said.sequence, prepend=-1) > 0]
+    labels = tuple(zip(*(column.take(firsts).cells() for column in ids.values()), strict=True)) or ((),)
+    entries = said._replace(pauses=np.where(said.pauses > 0, said.pauses, np.nan))
+    recalls = Recalls(hierarchy, tuple(ids), labels, entries, switch=switch)
+    notes += recall_warnings.on_rows(table, table.column(word), findings, recalls)
+    notes += sequences.doubts(table, said, ids, free, kind)
+    notes += recall_warnings.on_times(said, kind, time)
+    choice = recall_warnings.choice(tuple(ids), word, kind, time, "s" if table.timed else unit)
+    report = Report(choice, tuple(notes), table, hierarchy, ids, word, time, said, findings)
+    return replace(recalls, report=report)
 
-    ids = tuple(_id_column(table, name, notes) for name in id_columns)
-    nameless = np.all([column.blank()[kept] for column in ids], axis=0) if ids else np.zeros(len(kept), bool)
+
+def _in_sequence(table: Table, kept: Ints, ids: dict[str, Column], word: str) -> tuple[Flags, Entries]:
+    """What is known so far of every row, and those with an id: grouped by it, otherwise in file order."""
+    nameless = np.all([column.blank()[kept] for column in ids.values()] or [kept < 0], axis=0)
     if nameless.all():
-        raise InputError("The id columns {columns} are empty in every row.", columns=listed(id_columns))
-    mark("no_id", kept[nameless])
-    entries, sequence = _sequences(ids, kept[~nameless])
-    last = np.append(np.diff(sequence) > 0, True)
-
-    written = table.column(word)
-    words = np.full(len(table), -1)
-    known = {} if aliases is None else read_aliases(aliases, hierarchy, limits, notes)
-    words[entries], aliased = _match(written.take(entries), hierarchy, known)
-    mark("alias", entries[aliased])
-    mark("several_categories", entries[np.isin(words[entries], hierarchy.indices(several))])
-    overlong = np.isin(table.rows[entries], table.overlong)
-    mark("extra_cells", entries[overlong])
-
-    pauses = np.full(len(table), np.nan)
-    if kind and time:
-        cells = table.column(time).take(entries)
-        times, unreadable = seconds(cells, table.rows[entries], unit, notes)
-        if unreadable.any() and np.isnan(times).all():
-            raise InputError(
-                "The column {column} holds no times: row {row} has {text}.",
-                column=repr(time),
-                row=int(table.rows[entries[unreadable][0]]),
-                text=repr(cells.take(unreadable).cells()[0][:60]),
-            )
-        times[overlong] = np.nan  # its cells may have shifted
-        mark("unreadable_time", entries[unreadable])
-        pauses[entries] = _pauses(kind, times, last)
-        if kind != "pause_after":  # a row without an id may be the next word of the sequence above it
-            pauses[kept[:-1][nameless[1:]]] = np.nan
-    findings[entries] |= examine(sequence, words[entries], written.blank()[entries], pauses[entries], cap)
-
-    choice = recall_warnings.choice(id_columns, word, kind, time, unit)
-    notes += recall_warnings.on_rows(table, findings)
-    notes += recall_warnings.on_order(table, entries, last, pauses[entries], kind)
-    notes += recall_warnings.on_times(pauses[entries], last, kind, time)
-    named = dict(zip(id_columns, ids, strict=True))
-    report = Report(choice, tuple(notes), table, hierarchy, named, written, words, pauses, findings)
-    names = tuple(zip(*(column.take(entries[last]).cells() for column in ids), strict=True)) or ((),)
-    spellings = np.array(written.values, object)[written.codes[entries]]
-    known_pauses = np.where(pauses > 0, pauses, np.nan)[entries]
-    said = Entries(sequence, words[entries], spellings, known_pauses, table.rows[entries], findings[entries])
-    return Recalls(hierarchy, id_columns, names, said, report)
+        raise InputError("The id columns {columns} are empty in every row.", columns=listed(ids))
+    findings, named = np.full(len(table), FINDINGS["filtered"], dtype=np.uint32), kept[~nameless]
+    findings[kept] = np.where(nameless, FINDINGS["no_id"], FINDINGS["extra_cells"] * table.spills[kept])
+    sequence = sequences.numbered([column.codes[named] for column in ids.values()] or [0 * named])
+    at, written = named[order := np.argsort(sequence, kind="stable")], table.column(word)
+    texts, times = np.array(written.values, object)[written.codes[at]], np.full(len(at), np.nan)
+    return findings, Entries(
+        sequence[order], -np.ones_like(at), texts, times, table.rows[at], findings[at], at
+    )
 
 
-def read_lines(
-    text: str, hierarchy: Hierarchy, *, unit: str = "s", aliases: Any = None, limits: Limits = LIMITS
-) -> Recalls:
+def open_recalls(source: Any, known: Matcher, *, limits: Limits = LIMITS, **options: Any) -> Table:
+    """Every file parsed, with the options of `read_table`, and joined."""
+    table = folders.read_all(
+        source, partial(read_table, known=known, limits=limits, **options), known.hierarchy.words, limits
+    )
+    table.require_rows()
+    return table
+
+
+def read_lines(text: str, hierarchy: Hierarchy, *, limits: Limits = LIMITS, **options: Any) -> Recalls:
     """Read typed recalls: a sequence per line, with an optional id and each pause after its word.
 
     >>> from trajlift_core import hkllt
     >>> read_lines("P01: desk 1.5 mustard greens, 800 ms, onion", hkllt()).preview()
     'desk, 1.5 s, mustard greens, 0.8 s, onion'
     """
-    table = lines_table(Message("The typed text"), text, hierarchy, limits)
-    return read_recalls(
-        table,
-        hierarchy,
-        id=["id", "line"],
-        word="word",
-        pause_after="pause_after",
-        unit=unit,
-        aliases=aliases,
-    )
-
-
-def _id_column(table: Table, name: str, notes: list[Message]) -> Column:
-    column = table.column(name)
-    if (filled := column.filled_down()) is not column:
-        notes.append(Message("Empty cells in {column} take the value above them.", column=repr(name)))
-    keys = Column.of(map(fold, filled.values)).codes
-    first = np.unique(keys, return_index=True)[1][keys]
-    # The header is among the values, and must not lend its spelling to an id.
-    first = np.where(first == 0, np.arange(len(first)), first)
-    if (merged := np.flatnonzero(first != np.arange(len(first)))).size:
-        notes.append(
-            Message(
-                "In {column}, ids such as {one} and {other} count as the same.",
-                column=repr(name),
-                one=repr(filled.values[first[merged[0]]]),
-                other=repr(filled.values[merged[0]]),
-            )
-        )
-    return Column(filled.values, first[filled.codes])
-
-
-def _sequences(ids: tuple[Column, ...], kept: Ints) -> tuple[Ints, Ints]:
-    """The rows grouped by id, otherwise in file order, and the number of each one's sequence."""
-    # Only the first row of each run of equal ids needs sorting.
-    starts = np.zeros(len(kept), dtype=bool)
-    starts[0] = True
-    for column in ids:
-        starts[1:] |= np.diff(column.codes[kept]) != 0
-    key = first = np.zeros(starts.sum(), dtype=np.intp)
-    for column in ids:
-        combined = key * len(column.values) + column.codes[kept[starts]]
-        _, first, key = np.unique(combined, return_index=True, return_inverse=True)
-    sequence = np.argsort(np.argsort(first))[key][np.cumsum(starts) - 1]
-    order = np.argsort(sequence, kind="stable")
-    return kept[order], sequence[order]
-
-
-def _match(written: Column, hierarchy: Hierarchy, aliases: Mapping[str, int]) -> tuple[Ints, Any]:
-    """Each row's position in the hierarchy, or -1, and whether an alias gave it."""
-    direct = np.array([hierarchy.index(text) if text in hierarchy else -1 for text in written.values])
-    if not aliases:
-        return direct[written.codes], np.zeros(len(written.codes), dtype=bool)
-    final = np.array([aliases.get(fold(text), at) for text, at in zip(written.values, direct, strict=True)])
-    return final[written.codes], (final != direct)[written.codes]
-
-
-def _pauses(kind: str, times: Floats, last: Any) -> Floats:
-    """The pause after each row."""
-    if kind == "pause_after":
-        return times
-    following = np.where(last, np.nan, np.roll(times, -1))
-    return following - times if kind == "onset" else following
+    table = lines_table(Message("The typed text"), text, Matcher(hierarchy), limits)
+    return read_recalls(table, hierarchy, id="id,line", word="word", pause_after="pause_after", **options)

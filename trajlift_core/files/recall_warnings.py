@@ -1,15 +1,17 @@
 """What to tell the user about how a recall table was read."""
 
+import shlex
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..findings import FINDINGS
+from ..findings import FINDINGS, Flags
 from ..messages import Message
+from ..recalls import SWITCHES, Entries, Recalls
+from ..speech import is_vocalisation
 from .names import named
-from .table import Table, listed
+from .table import Column, Table, listed
 
 _PLAUSIBLE = (0.1, 30.0)  # seconds, for the median pause
 
@@ -37,11 +39,15 @@ def choice(ids: tuple[str, ...], word: str, kind: str | None, time: str | None, 
     )
 
 
-def on_rows(table: Table, findings: Any) -> Iterator[Message]:
-    """One line for each finding that loses a word or a pause."""
+def on_rows(table: Table, written: Column, findings: Flags, recalls: Recalls) -> Iterator[Message]:
+    """One line for each finding that loses or changes a word or a pause."""
     losses = {
         "no_id": Message("Rows without an id, left out"),
         "no_word": Message("Rows without a word"),
+        "silence": Message("Silence marks, which cut no pause"),
+        "ignored": Message("Ignored words, which cut no pause"),
+        "joined": Message("Rows joined to the one before, as parts of one name"),
+        "respelled": Message("Words matched without their punctuation or accents"),
         "off_list": Message("Words that are not on the list, left out"),
         "extra_cells": Message("Rows with more cells than the header, whose times count as unknown"),
         "unreadable_time": Message("Times that are not numbers, counted as unknown"),
@@ -49,30 +55,32 @@ def on_rows(table: Table, findings: Any) -> Iterator[Message]:
         "negative_pause": Message("Negative pauses, counted as unknown"),
     }
     for name, what in losses.items():
-        if (rows := table.rows[findings & FINDINGS[name] > 0]).size:
-            yield Message("{what}: {count:,} (rows {rows}).", what=what, count=len(rows), rows=listed(rows))
-    if 2 * np.count_nonzero(findings & FINDINGS["off_list"]) > np.sum(findings & FINDINGS["filtered"] == 0):
+        if (at := np.flatnonzero(findings & FINDINGS[name])).size:
+            yield Message("{what}: {count:,} (rows {rows}).", what=what, count=len(at), rows=table.places(at))
+    off = written.take(findings & FINDINGS["off_list"] > 0)
+    if noises := [text for text in off.present() if is_vocalisation(text)]:
+        yield Message(
+            "Marks such as {marks} look like vocalisations. Each ends the pause before it. "
+            "To let pauses run across them, use --ignore {first}.",
+            marks=listed(map(repr, noises)),
+            first=shlex.quote(noises[0][:40]),
+        )
+    if 2 * len(off.codes) > len(recalls.entries.rows):
         yield Message("Most words are not on the list. Check the hierarchy, the word column and the filters.")
-
-
-def on_order(table: Table, entries: Ints, last: Any, pauses: Floats, kind: str | None) -> Iterator[Message]:
-    """Signs that the id columns do not tell the sequences apart."""
-    if (back := np.flatnonzero(np.diff(entries) < 0)).size:
-        resumed = entries[1:][~last[:-1] & (np.diff(np.argsort(np.argsort(entries))) > 1)]
+    steps = recalls.steps(timed=recalls.known_pauses.size > 0) if recalls.hierarchy.also_in else np.arange(0)
+    first, shared = (replace(recalls, switch=rule).stays(steps, steps + 1) for rule in SWITCHES)
+    if count := int(np.sum(shared & ~first)):
         yield Message(
-            "In row {row} an id comes back after other ids. Its rows were joined. "
-            "If they are different lists, add an id column.",
-            row=int(table.rows[resumed.min() if resumed.size else entries[back[0]]]),
-        )
-    if kind == "onset" and np.sum(pauses < 0) > 0.05 * np.sum(~np.isnan(pauses)):
-        yield Message(
-            "Onsets often go backwards. An id column may be missing, the rows may be out of order, "
-            "or the column may hold pauses."
+            "Steps between words that share a category, but not their first: {count:,}. They are switches "
+            "with --switch first, and stay within with --switch shared. This reading uses {rule}.",
+            count=count,
+            rule=recalls.switch,
         )
 
 
-def on_times(pauses: Floats, last: Any, kind: str | None, time: str | None) -> Iterator[Message]:
+def on_times(said: Entries, kind: str | None, time: str | None) -> Iterator[Message]:
     """Signs of the wrong unit, or the wrong kind of time."""
+    pauses, last = said.pauses, np.diff(said.sequence, append=-1) != 0
     known = pauses[pauses > 0]
     if time is None:
         yield Message(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..comparison import Comparison
 from ..lift import TrajLift, modulated, residual
 from ..messages import InputError
 from ..recalls import Recall, Recalls
@@ -71,13 +72,21 @@ def write_lifted(
                     member.write(words.compute(name, part).astype("<f8", copy=False).tobytes())
 
 
-def write_summary(target: Target, summary: Summary, *, format: str | None = None, source: str = "") -> None:
+def write_summary(
+    target: Target,
+    summary: Summary,
+    *,
+    format: str | None = None,
+    source: str = "",
+    comparison: Comparison | None = None,
+) -> None:
     """Write each statistic under its name: a line of CSV, or an array of an NPZ file, NaN for none.
 
-    A ``source``, such as "invented", comes first.
+    A ``source``, such as "invented", comes first. A ``comparison`` comes last.
     """
     values: dict[str, Any] = ({"source": source} if source else {}) | summary.to_dict()
     values |= {f"suggested_{name}": value for name, value in values.pop("suggested").items()}
+    values |= comparison.flat() if comparison else {}
     if file_format(target, format) == "npz":
         with opened(target) as stream, zipfile.ZipFile(stream, "w") as archive:
             _add_arrays(archive, {name: np.nan if value is None else value for name, value in values.items()})

@@ -9,7 +9,7 @@ from .._checks import number
 from ..defaults import CAP, P90, RHO, R
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
-from ..messages import InputError
+from ..messages import InputError, UnknownWordError
 from .atomic import Target, opened
 from .nested import parse_json
 from .source import LIMITS, Limits, decode, load
@@ -55,6 +55,7 @@ class Settings:
     def to_bytes(self) -> bytes:
         saved = {"format": FORMAT, "version": _VERSION, **{name: getattr(self, name) for name in _NUMBERS}}
         saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
+        saved |= {"also_in": self.hierarchy.also_in} if self.hierarchy.also_in else {}
         return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
@@ -87,9 +88,9 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
     while nodes := [child for node in nodes if isinstance(node, dict) for child in node.values()]:
         limits.check_levels(name, depth := depth + 1)
     try:
-        hierarchy = Hierarchy(saved.get("hierarchy", []))
+        hierarchy = Hierarchy(saved.get("hierarchy", []), also_in=saved.get("also_in"))
         settings = Settings(hierarchy, **{key: saved[key] for key in (*_NUMBERS, "view") if key in saved})
-    except InputError as error:
+    except (InputError, UnknownWordError) as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None
     limits.check_hierarchy(name, hierarchy)
     return settings

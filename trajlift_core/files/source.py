@@ -1,6 +1,5 @@
 """Where input comes from, how large it may be, and how its bytes become text."""
 
-import codecs
 import os
 import re
 from dataclasses import dataclass
@@ -9,16 +8,9 @@ from typing import Any, NamedTuple
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-_LEGACY = ["cp1252", "gb18030", "cp950", "big5hkscs"]
-_NOT_WESTERN = re.compile(rb"[^\0-\x7f\xc0-\xff\x85\x8c\x91-\x97\x9c\xa0]")  # letters, quotes and dashes
-_SIMPLIFIED = re.compile(rb"(?:[\0-\x7f]|[\xa1\xa3\xb0-\xf7][\xa1-\xfe])*+")  # GB 2312's characters
+# Left to choose among all that it knows, the detector takes short lists for rare encodings.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "gb18030", "big5hkscs", "cp932", "cp949")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
@@ -94,18 +86,25 @@ def load(source: Any, limits: Limits) -> Upload:
     return Upload(str(source[0]), bytes(source[1]))
 
 
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def guess_noted(name: str, encoding: str) -> list[Message]:
+    note = Message(
+        "{name} is not UTF-8, so it was read as {encoding}. If words look wrong, save it as UTF-8.",
+        name=name,
+        encoding=encoding,
+    )
+    return [] if encoding in _UNICODE else [note]
+
+
 def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message]]:
     """The text of a file with plain line ends, and a note if its encoding had to be guessed."""
-    chosen = encoding or next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), "")
-    notes = []
-    if not chosen and (chosen := _guess(file.data)) != "utf-8":
-        notes.append(
-            Message(
-                "{name} is not UTF-8, so it was read as {encoding}. If words look wrong, save it as UTF-8.",
-                name=file.name,
-                encoding=chosen,
-            )
-        )
+    chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))
     try:
         text = file.data.decode(chosen)
     except LookupError:
@@ -122,26 +121,4 @@ def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message
         raise InputError("{name} is neither text nor an xlsx workbook.", name=file.name)
     for old, new in (("\ufeff", ""), ("\0", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)
-    return text, notes
-
-
-def _guess(data: bytes) -> str:
-    start = data[:1000].rstrip(b"\0")
-    if start.count(0) > 2 + len(start) // 20:
-        sample, candidates = data[:20_000], ["utf_16_le", "utf_16_be"]
-    else:
-        try:
-            data.decode()
-            return "utf-8"
-        except UnicodeDecodeError:
-            telling = dict.fromkeys(line for line in data.splitlines() if not line.isascii())
-            sample, candidates = b"\n".join(list(telling)[:2000]), _LEGACY
-        # Word lists can be too short for the detector's statistics, so the two plain cases come first.
-        if not _NOT_WESTERN.search(sample) and not re.search(rb"[\x80-\xff]{3}", sample):
-            return "cp1252"
-        if _SIMPLIFIED.fullmatch(sample):
-            return "gb18030"
-    import charset_normalizer
-
-    best = charset_normalizer.from_bytes(sample, cp_isolation=candidates, threshold=1.0).best()
-    return best.encoding if best else "utf-8"
+    return text, [] if encoding else guess_noted(file.name, chosen)

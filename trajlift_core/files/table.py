@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,6 +13,8 @@ import numpy as np
 from ..arrays import Ints
 from ..messages import InputError, Message
 from ..words import fold
+
+UNSAVED = "(formula)"  # stands in a workbook's cell that was never calculated
 
 
 class Column(NamedTuple):
@@ -40,6 +42,12 @@ class Column(NamedTuple):
     def blank(self) -> Any:
         return np.array([not value for value in self.values], dtype=bool)[self.codes]
 
+    def where(self, test: Callable[[str], object]) -> Any:
+        """Which rows pass a test, which sees each of their texts once."""
+        passed, present = np.zeros(len(self.values), bool), np.flatnonzero(np.bincount(self.codes))
+        passed[present] = [bool(test(self.values[code])) for code in present.tolist()]
+        return passed[self.codes]
+
     def folded(self) -> Ints:
         """Codes that are equal wherever cells differ only in letter case or white space."""
         return Column.of(map(fold, self.values)).codes[self.codes]
@@ -60,7 +68,11 @@ class Table:
     Attributes:
         grid, numbers: The cells and row numbers, including the first row, which may be a header.
         comments: The numbers of the rows skipped as titles, comments or repeated headers.
-        overlong: The numbers of the rows with more cells than the header.
+        overlong: Which rows of the grid have more cells than the first.
+        timed: Whether it comes from annotation files, whose column ``onset`` holds onsets.
+        sources, origin: The tables that it was made from, and for each data row its position among them.
+        bounds: The columns that were added to tell lists apart, such as ``file``.
+        repeated: The columns whose one value stands beside every word of a list.
     """
 
     name: str
@@ -68,8 +80,19 @@ class Table:
     numbers: Ints
     header: bool = True
     comments: tuple[int, ...] = ()
-    overlong: tuple[int, ...] = ()
+    overlong: Any = None
     notes: tuple[Message, ...] = ()
+    timed: bool = False
+    sources: tuple["Table", ...] = ()
+    origin: Ints | None = None
+    bounds: tuple[str, ...] = ()
+    repeated: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, columns: Mapping[str, Iterable[str]], numbers: Any, **rest: Any) -> "Table":
+        """``numbers`` starts with the header's."""
+        grid = tuple(Column.of([column, *cells]) for column, cells in columns.items())
+        return cls(name, grid, np.asarray(numbers), **rest)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -81,6 +104,22 @@ class Table:
     def rows(self) -> Ints:
         """The row number of each data row."""
         return self.numbers[int(self.header) :]
+
+    @property
+    def spills(self) -> Any:
+        """Which data rows are overlong."""
+        return np.zeros(len(self), bool) if self.overlong is None else self.overlong[int(self.header) :]
+
+    @property
+    def origins(self) -> Ints:
+        return np.zeros(len(self), np.intp) if self.origin is None else self.origin
+
+    def places(self, at: Any) -> str:
+        """The first few of some data rows, for a message, each with its file if there are several."""
+        rows, files = self.rows[at][:6], self.origins[at][:6]
+        if len(self.sources) < 2:
+            return listed(rows)
+        return listed(f"{self.sources[file].name[-60:]}:{row}" for file, row in zip(files, rows, strict=True))
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -97,18 +136,35 @@ class Table:
         if not len(self):
             raise InputError("{name} has a header but no rows below it.", name=self.name)
 
+    def require_values(self, columns: Iterable[str]) -> None:
+        for name in columns:
+            if UNSAVED in (column := self.column(name)).values:
+                raise InputError(
+                    "Row {row} of the column {column} is a formula with no saved value. "
+                    "Open {name} in a spreadsheet program, and save it.",
+                    row=self.places(column.codes == column.values.index(UNSAVED)).partition(",")[0],
+                    column=repr(name),
+                    name=self.name,
+                )
+
+    def with_notes(self, notes: Iterable[Message]) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
+
     def with_header(self, header: bool) -> "Table":
         return self if header == self.header else replace(self, header=header)
 
     def find(self, column: str | int) -> str:
         """A column's own name, given that name in any case or spacing, or its number."""
         wanted = fold(str(column))
-        for spelling in (fold, lambda name: re.sub(r"[\W_]", "", fold(name))):
+        spellings = (fold, lambda name: re.sub(r"[\W_]", "", fold(name)))
+        for spelling in spellings[: 1 if wanted.isdecimal() else 2]:
             found = [name for name in self.columns if spelling(name) == spelling(wanted)]
             if len(found) == 1 and not wanted.startswith("-"):
                 return found[0]
-        if re.fullmatch(r"[0-9]{1,5}", wanted) and 1 <= int(wanted) <= len(self.grid):
-            return self.columns[int(wanted) - 1]
+        numbered = self.sources[0].columns if self.sources else self.columns  # as the file has them
+        at = int(wanted) if re.fullmatch(r"[0-9]{1,5}", wanted) else 0
+        if 1 <= at <= len(numbered) and numbered[at - 1] in self.columns:
+            return numbered[at - 1]
         raise InputError(
             "{name} has no column {column}. The columns, from row {row}, are {columns}.",
             name=self.name,

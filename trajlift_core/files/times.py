@@ -7,22 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..messages import InputError, Message
-from .table import Column
+from .table import Table
 
 _PER_SECOND = {"s": 1.0, "ms": 1000.0}
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "—", ".", "?"}
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "—", ".", "?"}
 _MISSING_CODES = (-99, -999, -9999)
 _UNIT = re.compile(r"(.*\d)(ms|msec|毫秒|s|secs?|seconds?|秒)")
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)")
+_DATED = re.compile(r"\d:\d\d:\d\d")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # a decimal comma, or thousands
 _COMMA_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _POINT_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})")
 
 
-def seconds(column: Column, rows: Any, unit: str, notes: list[Message]) -> tuple[Floats, Any]:
-    """Each row's time, NaN if it has none, and whether its cell was unreadable."""
+def seconds(
+    table: Table, name: str, rows: Ints, unit: str, notes: list[Message], *, clocks: bool
+) -> tuple[Floats, Any]:
+    """The time in some rows of a column, NaN if there is none, and whether its cell was unreadable.
+
+    With ``clocks``, a date with a time of day counts from the earliest.
+    """
+    column = table.column(name).take(rows)
     if unit not in _PER_SECOND:
         raise InputError("The unit must be 's' or 'ms', not {unit}.", unit=repr(unit))
     values, unreadable = np.full(len(column.values), np.nan), np.zeros(len(column.values), dtype=bool)
@@ -32,7 +39,7 @@ def seconds(column: Column, rows: Any, unit: str, notes: list[Message]) -> tuple
             values[code] = float(column.values[code])
         except ValueError:
             text = unicodedata.normalize("NFKC", column.values[code]).lower().replace("−", "-")
-            if text not in _MISSING:
+            if text not in MISSING:
                 spelled[code] = (
                     re.sub(r"[\s'’]", "", text) if re.search(r"\d\s+\d{1,2}\b", text) is None else "?"
                 )
@@ -45,7 +52,7 @@ def seconds(column: Column, rows: Any, unit: str, notes: list[Message]) -> tuple
         notes.append(
             Message(
                 "In row {row}, {text} could have decimals or thousands. It was read as {value:g} {unit}.",
-                row=int(rows[np.argmax(column.codes == either[0])]),
+                row=table.places(rows[column.codes == either[0]][:1]),
                 text=repr(column.values[either[0]]),
                 value=_number(spelled[either[0]], decimal),
                 unit=unit,
@@ -57,8 +64,24 @@ def seconds(column: Column, rows: Any, unit: str, notes: list[Message]) -> tuple
             values[code] = _spelled(text, unit, decimal)
         except ValueError:
             unreadable[code] = True
+    if clocks and (
+        dated := [code for code in spelled if unreadable[code] and _DATED.search(column.values[code])]
+    ):
+        import pandas as pd
+
+        moments = pd.to_datetime(
+            [column.values[code] for code in dated], format="mixed", utc=True, errors="coerce"
+        )
+        values[dated], unreadable[dated] = (moments - moments.min()).total_seconds(), moments.isna()
     unreadable |= np.abs(values) > 1e15
     values[unreadable] = np.nan
+    if unreadable.any() and np.isnan(values).all():
+        raise InputError(
+            "The column {column} holds no times: row {row} has {text}.",
+            column=repr(name),
+            row=table.places(rows[unreadable[column.codes]][:1]),
+            text=repr(column.take(unreadable[column.codes]).cells()[0][:60]),
+        )
     return values[column.codes], unreadable[column.codes]
 
 

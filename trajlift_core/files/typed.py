@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..hierarchy import Hierarchy
+from ..matching import Matcher
 from ..messages import InputError
 from .layout import is_comment
 from .nested import Leaf
@@ -92,14 +93,14 @@ def to_outline(hierarchy: Hierarchy) -> str:
     return "\n".join(map(quoted, tree) if isinstance(tree, list) else lines(tree, ""))
 
 
-def lines_table(name: str, text: str, hierarchy: Hierarchy, limits: Limits) -> Table:
+def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:
     """One sequence per line, as "P01: horse, 1.0 s, pig", in the columns id, line, word and pause_after."""
     rows, numbers = [["id", "line", "word", "pause_after"]], [0]
     for number, line in _lines(name, text, limits):
         label = _LABEL.fullmatch(line.strip())
         who, line = (label[1].strip('"'), label[2]) if label else (str(number), line)
         start = len(rows)
-        for token, is_pause in _tokens(line, hierarchy):
+        for token, is_pause in _tokens(line, known):
             if not is_pause:
                 rows.append([who, str(number), token, ""])
             elif len(rows) == start or rows[-1][3]:
@@ -120,8 +121,9 @@ def lines_table(name: str, text: str, hierarchy: Hierarchy, limits: Limits) -> T
     return Table(name, tuple(map(Column.of, zip(*rows, strict=True))), np.array(numbers), comments=comments)
 
 
-def _tokens(line: str, hierarchy: Hierarchy) -> Iterator[tuple[str, bool]]:
+def _tokens(line: str, known: Matcher) -> Iterator[tuple[str, bool]]:
     """Each word or pause, and whether it is a pause."""
+    hierarchy = known.hierarchy
 
     def decimal(match: re.Match[str]) -> str:  # "1,5" is one pause, unless a side of it is a word
         return match[0] if match[1] in hierarchy or match[2] in hierarchy else f"{match[1]}.{match[2]}"
@@ -140,18 +142,8 @@ def _tokens(line: str, hierarchy: Hierarchy) -> Iterator[tuple[str, bool]]:
             if pause:
                 yield from ((part.strip("()"), True) for part in parts)
                 continue
-            words = list(_split(parts, hierarchy))
+            words = list(known.names(parts))
             # Between commas or pauses, "table lamp" is one off-list answer, not "table" and then "lamp".
-            if (len(items) > 1 or len(runs) > 1) and not all(word in hierarchy for word in words):
+            if (len(items) > 1 or len(runs) > 1) and not all(word in known for word in words):
                 words = [" ".join(parts)]
             yield from ((word, False) for word in words)
-
-
-def _split(parts: list[str], hierarchy: Hierarchy) -> Iterator[str]:
-    """The parts one by one, but joined where they spell a word of the list."""
-    at = 0
-    while at < len(parts):
-        ends = range(min(len(parts), at + 8), at, -1)
-        end = next((end for end in ends if "".join(parts[at:end]) in hierarchy), at + 1)
-        yield " ".join(parts[at:end])
-        at = end

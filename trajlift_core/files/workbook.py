@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -10,9 +11,14 @@ from typing import Any
 from ..messages import InputError, Message
 from .names import familiar
 from .source import Limits, Upload
+from .table import UNSAVED, listed
 
 _UNPACKED = 10  # times the size limit
 _MOST_PACKED = 200  # real sheets shrink about tenfold
+# openpyxl gives a formula or its value, never both, and None for an empty cell too.
+_UNSAVED_FORMULA = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def records(file: Upload, sheet: str | None, limits: Limits, notes: list[Message]) -> Iterator[list[str]]:
@@ -33,11 +39,17 @@ def records(file: Upload, sheet: str | None, limits: Limits, notes: list[Message
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-        cells = 0
-        for number, row in enumerate(_choose(book, file.name, sheet, notes).values, start=1):
+        cells, chosen = 0, _choose(book, file.name, sheet, notes)
+        unsaved: dict[int, list[int]] = {}
+        for found in _UNSAVED_FORMULA.finditer(chosen._get_source().read()):
+            down, across = openpyxl.utils.coordinate_to_tuple(found[1].decode())
+            unsaved.setdefault(down, []).append(across - 1)
+        if unsaved:
+            notes.append(Message("Formulas have no saved values in rows {rows}.", rows=listed(unsaved)))
+        for number, row in enumerate(chosen.values, start=1):
             cells += len(row)
             limits.check_table(file.name, number, cells // number)
-            yield [cell_text(value) for value in row]
+            yield [UNSAVED if at in unsaved.get(number, ()) else cell_text(v) for at, v in enumerate(row)]
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails with whatever its zip or XML parser raises

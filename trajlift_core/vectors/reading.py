@@ -1,27 +1,27 @@
 """Reading word2vec text, GloVe and fastText ``.vec`` files, a line at a time."""
 
-import codecs
 import io
 import os
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
+from ..files.source import encoding_of, guess_noted
 from ..messages import InputError, Message
 from ._limits import LINE_CHARACTERS, TABLE_NUMBERS
 from .table import LARGEST, Coverage, WordVectors, count_words, loose
 
 _MOST_WORDS = 500_000
+_OPENING = 2**15  # bytes that the encoding is told from
 # Only these separate fields: published files have words that are other white space, such as U+00A0.
 _GAP = re.compile(r"[ \t]+")
 _HEADER = re.compile(r"([0-9]{1,18})[ \t]+([0-9]{1,18})")
 _FRACTION = re.compile(r"-?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?[ \t]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class VectorFile(NamedTuple):
@@ -47,11 +47,11 @@ def read_vectors(
     for word in counts or ():
         wanted.setdefault(loose(word), []).append(word)
     best: dict[str, tuple[int, str, Floats]] = {}
-    repeated, undecoded = _Tally(), _Tally()
-    with closing(_lines(source)) as lines:
-        for line, spelled, numbers in _entries(lines):
-            if _UNDECODED.search(spelled):
-                undecoded.add(line)
+    repeated, undecoded, wordless, notes, spelled = _Tally(), _Tally(), _Tally(), list[Message](), ""
+    with closing(_lines(source, notes)) as lines:
+        for line, spelled, numbers in _entries(lines, notes):
+            if "\ufffd" in spelled or not spelled:
+                (undecoded if spelled else wordless).add(line)
                 continue
             for word in (spelled,) if counts is None else wanted.get(loose(spelled), ()):
                 rank = (word != spelled) + (word.casefold() != spelled.casefold())
@@ -60,17 +60,20 @@ def read_vectors(
                     _check_room(len(best), len(best[word][2]), line)
                 elif spelled == best[word][1]:
                     repeated.add(line)
-    if undecoded.count and (counts is None or not best):
+    if undecoded.count and not best:
         raise InputError("Line {line} is not UTF-8. Save the vectors as UTF-8 text.", line=undecoded.first)
     if not best:
         raise InputError(
             "The file has none of the words wanted, such as {words}. Its last word is {last}.",
-            words=list(counts or ())[:3],
-            last=repr(spelled[:40]),
+            words=", ".join(f"“{word}”" for word in list(counts or ())[:3]),
+            last=_quoted(spelled),
         )
     kept = [word for word in counts or best if word in best]
     table = WordVectors(kept, [best[word][2] for word in kept])
-    notes = []
+    if wordless.count:
+        notes.append(
+            Message("Lines without a word were skipped: {count}, from line {first}.", **vars(wordless))
+        )
     if undecoded.count:
         notes.append(
             Message("Words that are not UTF-8 were skipped: {count}, from line {first}.", **vars(undecoded))
@@ -80,6 +83,10 @@ def read_vectors(
             Message("Repeated words kept their first vector: {count}, from line {first}.", **vars(repeated))
         )
     return VectorFile(table, table.coverage(counts or kept), tuple(notes))
+
+
+def _quoted(text: str) -> str:
+    return "“" + "".join(c if c.isprintable() else " " for c in text[:40]).strip() + "”"
 
 
 class _Tally:
@@ -92,18 +99,19 @@ class _Tally:
         self.count, self.first = self.count + 1, self.first or line
 
 
-def _lines(source: str | os.PathLike[str] | BinaryIO) -> Generator[tuple[int, str], None, None]:
-    """The lines that are not blank, with their numbers."""
+def _lines(
+    source: str | os.PathLike[str] | BinaryIO, notes: list[Message]
+) -> Generator[tuple[int, str], None, None]:
+    """The lines that are not blank, with their numbers and their ends."""
     with ExitStack() as stack:
         if isinstance(source, str | os.PathLike):
             source = stack.enter_context(open(source, "rb"))
         if isinstance(source, io.TextIOBase) or not hasattr(source, "readinto"):
             raise InputError("Expected a path or a binary stream, not {kind}.", kind=type(source).__name__)
-        buffer = io.BufferedReader(source)  # type: ignore[type-var]
-        wide = buffer.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        text = io.TextIOWrapper(
-            buffer, *(("utf-16", "replace") if wide else ("utf-8-sig", "surrogateescape"))
-        )
+        buffer = io.BufferedReader(source, _OPENING)  # type: ignore[type-var]
+        encoding = encoding_of(buffer.peek(_OPENING)).replace("ascii", "utf-8")
+        text = io.TextIOWrapper(buffer, encoding, "replace")
+        notes += guess_noted(Message("The file"), encoding)
         stack.callback(lambda: (text.detach(), buffer.detach()))  # or they would close the caller's stream
         for line, content in enumerate(iter(lambda: text.readline(LINE_CHARACTERS + 1), ""), 1):
             if "\0" in content:
@@ -115,33 +123,36 @@ def _lines(source: str | os.PathLike[str] | BinaryIO) -> Generator[tuple[int, st
                 raise InputError(
                     "Line {line} is over {most:,} characters long.", line=line, most=LINE_CHARACTERS
                 )
-            if content := content.strip(" \t\n"):
+            if content.strip(" \t\n"):
                 yield line, content
 
 
-def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
+def _entries(lines: Iterator[tuple[int, str]], notes: list[Message]) -> Iterator[tuple[int, str, str]]:
     """Each line's number, word and unparsed numbers. Every line is checked for its width, wanted or not."""
-    if (first := next(lines, None)) is None:
+    if not (opening := list(islice(lines, 8))):  # a binary file shows itself soon, if not in its first line
         raise InputError("The file holds no vectors.")
+    first = opening[0][0], opening[0][1].strip(" \t\n")
     if header := _HEADER.fullmatch(first[1]):
         promised, width = map(int, header.groups())
     else:
         promised, width = None, _trailing_numbers(_GAP.split(first[1]))
-        lines = chain([first], lines)
     if not width or _FRACTION.match(first[1]):  # the second is a matrix without its words
         raise InputError(
             "Line {line} should be a word and its numbers, separated by spaces, but it starts {start}.",
             line=first[0],
-            start=repr(first[1][:40]),
+            start=_quoted(first[1]),
         )
     found = 0
-    for line, content in lines:
-        word, _, numbers = content.partition(" ")
+    for line, whole in chain(opening[bool(header) :], lines):
+        if promised and found + 1 < promised and not whole.endswith("\n"):
+            break  # the file was cut, perhaps inside a number
+        word, _, numbers = (content := whole.strip(" \t\n")).partition(" ")
         if content.count(" ") != width or "\t" in content or "  " in content:
             fields = _GAP.split(content)
+            fields[:0] = [""] * (whole[0] in " \t" and len(fields) == width)  # its word is a space
             if (count := _trailing_numbers(fields)) != width:
-                if not header and count == len(opening := _GAP.split(first[1])) - 1:
-                    _parse(" ".join(opening[1:]), first[0])  # a bad number there passed for part of the word
+                if not header and count == len(start := _GAP.split(first[1])) - 1:
+                    _parse(" ".join(start[1:]), first[0])  # a bad number there passed for part of the word
                 if count < width < len(fields):
                     _parse(" ".join(fields[-width:]), line)
                 raise InputError(
@@ -154,15 +165,15 @@ def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str, str]]
             word, numbers = " ".join(fields[:-width]), " ".join(fields[-width:])
         found += 1
         yield line, word, numbers
-    if promised not in (None, found):
-        raise InputError(
-            "Line {line} announces {promised} words, but the file has {found}. Is it complete?",
-            line=first[0],
-            promised=promised,
-            found=found,
-        )
     if not found:
         raise InputError("The file holds no vectors.")
+    if promised not in (None, found):
+        counts = {"line": first[0], "promised": promised, "found": found}
+        notes.append(
+            Message(
+                "Line {line} announces {promised} words, but the file has {found}. Is it complete?", **counts
+            )
+        )
 
 
 def _number(field: str) -> float | None:
@@ -181,7 +192,7 @@ def _parse(numbers: str, line: int) -> Floats:
     fields = numbers.split(" ")
     vector = np.array([_number(field) for field in fields], dtype=np.float64)
     if (bad := ~(abs(vector) < LARGEST)).any():
-        value = repr(fields[bad.argmax()][:40])
+        value = _quoted(fields[bad.argmax()])
         raise InputError("Line {line} has {value} where a finite number should be.", line=line, value=value)
     return vector
 

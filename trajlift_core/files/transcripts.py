@@ -1,0 +1,122 @@
+"""Annotation files that time each word: Penn TotalRecall, Praat TextGrid, and Whisper or WhisperX JSON."""
+
+import re
+from typing import Any
+
+from ..matching import Matcher
+from ..messages import InputError, Message
+from ..words import fold
+from .nested import parse_json
+from .source import Upload
+from .table import Table, listed
+
+_OPENINGS = {
+    "TextGrid": r'\A\s*File type = "ooTextFile',
+    "Whisper": r'\A\s*\{(?=(?s:.*)"start"\s*:\s*\d)(?s:.*)"(segments|word_segments|words)"\s*:\s*\[\s*\{',
+    "VTT": r"\A\s*WEBVTT",
+    "SRT": r"\A\s*\d+\n[\d:,.]+ --> ",
+    "CHAT": r"\A\s*@(UTF8|Begin)\b",
+}
+_ANNOTATION = re.compile(r"\s*([-\d.,eE]+)[\s;,]+(-?\d+)[\s;,]+(.*)")
+_PRAAT_VALUE = re.compile(r'"(?:[^"]|"")*+"|<\w+>|(?<![^\s=])[-+]?\d[\d.eE+-]*+(?!\S)')
+_WORD_TIER = re.compile(r"(.*\W)?(words?|ort(-mau)?)", re.IGNORECASE)
+
+
+def format_of(file: Upload, text: str) -> str | None:
+    """The name of a transcript's format, or None for any other text."""
+    if file.suffix in (".ann", ".par"):
+        return "TotalRecall"
+    opening = text if len(text) < 2000 or re.match(r"\s*\{", text) else text[:2000]
+    return next((name for name, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
+
+
+def read_transcript(name: str, text: str, format: str, tier: str | None, known: Matcher | None) -> Table:
+    """The columns ``onset`` and ``word``, and any other that the format has. Each time states its unit."""
+    if format == "TotalRecall":
+        return _total_recall(name, text)
+    if format == "TextGrid":
+        return _text_grid(name, text, tier, known)
+    if format == "Whisper":
+        return _whisper(name, parse_json(name, text))
+    raise InputError(
+        "{name} is in the {format} format, which times whole lines. Word times are in Praat TextGrid, "
+        "Penn TotalRecall .ann, and Whisper or WhisperX JSON files.",
+        name=name,
+        format=format,
+    )
+
+
+def _table(name: str, header: list[str], rows: dict[int, list[str]], *notes: Message, **rest: Any) -> Table:
+    """A recording in which nothing was said is a sequence too."""
+    rows = rows or {1: [""] * len(header)}
+    columns = dict(zip(header, zip(*rows.values(), strict=True), strict=True))
+    return Table.of(name, columns, [0, *rows], notes=notes, timed=True, **rest)
+
+
+def _total_recall(name: str, text: str) -> Table:
+    rows, comments = {}, []
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.lstrip().startswith("#"):
+            comments.append(number)
+        elif found := _ANNOTATION.fullmatch(line):
+            rows[number] = [f"{found[1]} ms", found[2], found[3].strip()]
+        elif line.strip():
+            raise InputError(
+                "Line {line} of {name} should hold a time in ms, a number and a word, but it is {text}.",
+                line=number,
+                name=name,
+                text=repr(line[:60]),
+            )
+    return _table(name, ["onset", "number", "word"], rows, comments=tuple(comments))
+
+
+def _text_grid(name: str, text: str, wanted: str | None, known: Matcher | None) -> Table:
+    from praatio.utilities.textgrid_io import parseTextgridStr
+
+    # To Praat a file is just its values, wherever the lines end. praatio wants one on each line.
+    values, end = _PRAAT_VALUE.findall(text)[2:], 4
+    try:
+        for _ in range(int(values[3])):  # praatio would take a file that is cut short
+            end += 5 + int(values[end + 4]) * (3 if values[end] == '"IntervalTier"' else 2)
+        short = "\n".join(["ooTextFile short", "", "", *values, ""])
+        tiers = parseTextgridStr(short, includeEmptyIntervals=True)["tiers"] if end == len(values) else []
+    except (ValueError, IndexError):
+        tiers = []
+    if not tiers:
+        raise InputError(
+            "{name} is not a whole TextGrid. Save it again from Praat, as a text file.", name=name
+        )
+    if wanted is not None:
+        chosen = [tier for tier in tiers if fold(tier["name"]) == fold(wanted)]
+    else:
+        chosen = [tier for tier in tiers if _WORD_TIER.fullmatch(tier["name"])]
+        chosen = chosen or [t for t in tiers if any(entry.label in (known or ()) for entry in t["entries"])]
+        chosen = chosen or tiers
+    if len(chosen) != 1:
+        names = listed((repr(tier["name"]) for tier in tiers), 20)
+        raise InputError("{name} has the tiers {tiers}. Choose one with --tier.", name=name, tiers=names)
+    rows = {at: [f"{entry[0]} s", entry.label] for at, entry in enumerate(chosen[0]["entries"], start=1)}
+    note = Message("Read the tier {tier}.", tier=repr(chosen[0]["name"]))
+    return _table(name, ["onset", "word"], rows, *[note] * (len(tiers) > 1))
+
+
+def _whisper(name: str, saved: dict[str, Any]) -> Table:
+    try:
+        words = [word for segment in saved.get("segments") or () for word in segment.get("words") or ()]
+        rows = {
+            at: [
+                "" if word.get("start") is None else f"{word['start']} s",
+                word.get("word", word.get("text")).strip(),
+                str(word.get("speaker", "")),
+            ]
+            for at, word in enumerate(words or saved.get("word_segments") or saved["words"], start=1)
+        }
+    except (AttributeError, KeyError, TypeError):
+        raise InputError(
+            "{name} has no word times. Run Whisper with --word_timestamps True, or use WhisperX.", name=name
+        ) from None
+    speakers = sorted({row[2] for row in rows.values()} - {""})
+    note = Message(
+        "There are several speakers: {names}. Keep one with --where speaker=…", names=listed(speakers)
+    )
+    return _table(name, ["onset", "word", "speaker"], rows, *[note] * (len(speakers) > 1))

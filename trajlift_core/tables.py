@@ -1,0 +1,142 @@
+"""Recalls as tables for statistics: a row per step, per sequence or per participant."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .findings import FINDINGS
+from .lift import TrajLift
+from .messages import InputError
+from .recalls import Recalls
+from .scales import scale_names
+from .summary import cluster_starts
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+UNITS = ("step", "sequence", "participant")
+
+
+def tabulate(
+    recalls: Recalls, per: str = "step", *, lift: TrajLift | None = None, participant: str | None = None
+) -> "DataFrame":
+    """A row per "step", "sequence" or "participant". docs/analysis.md describes the columns.
+
+    Args:
+        lift: Gives ρ, the scales and δ90. By default the method's own, with δ90 from these recalls.
+        participant: The column of participants, by default the first id column.
+
+    >>> from trajlift_core import hkllt
+    >>> said = Recalls.from_lists(hkllt(), [["desk", "lamp", "aunt"]], [[1, 12, None]])
+    >>> tabulate(said, lift=TrajLift(hkllt()))[["next_word", "switch", "cosine_meso", "residual_meso"]]
+      next_word  switch  cosine_meso  residual_meso
+    0      lamp   False     0.737935       0.120125
+    1      aunt    True     0.024706       0.233427
+    """
+    from pandas import DataFrame
+
+    if per not in UNITS:
+        raise InputError("per must be step, sequence or participant, not {value}.", value=repr(per))
+    if lift is None:
+        lift = TrajLift(recalls.hierarchy)
+        lift = lift.fit(recalls) if recalls.known_pauses.size else lift
+    if lift.hierarchy != recalls.hierarchy:
+        raise InputError("The lift and the recalls must have the same words and groups.")
+    ids = np.array(recalls.ids, object).reshape(len(recalls), len(recalls.id_columns))
+    labels = dict(zip(recalls.id_columns, ids.T, strict=True))
+    labels |= {name: np.array(values, object) for name, values in recalls.labels.items()}
+    steps = recalls.steps()
+    if per == "step":
+        columns, rows = (
+            _per_step(recalls, steps) | _per_scale(recalls, steps, lift),
+            recalls.entries.sequence[steps],
+        )
+    else:
+        owner = recalls.participants(participant)[1] if per == "participant" else np.arange(len(recalls))
+        rows = np.unique(owner, return_index=True)[1]
+        labels = {name: values for name, values in labels.items() if (values == values[rows][owner]).all()}
+        columns = {"sequences": np.bincount(owner)} if per == "participant" else {}
+        columns |= _pooled(recalls, owner, _per_scale(recalls, steps, lift))
+    carried = {f"id:{name}" if name in columns else name: values[rows] for name, values in labels.items()}
+    return DataFrame(carried | columns)
+
+
+def _per_step(recalls: Recalls, steps: Ints) -> dict[str, Any]:
+    h, said = recalls.hierarchy, recalls.entries
+    words, categories = np.array(h.words, object), np.array([p[-1] if p else None for p in h.paths], object)
+    spoken = np.cumsum(said.findings & FINDINGS["no_word"] == 0)
+    return {
+        "position": 1 + spoken[steps] - spoken[np.searchsorted(said.sequence, said.sequence[steps])],
+        "word": words[said.words[steps]],
+        "next_word": words[said.words[steps + 1]],
+        "category": categories[said.words[steps]],
+        "next_category": categories[said.words[steps + 1]],
+        "switch": ~recalls.stays(steps, steps + 1),
+        "next_is_repeat": said.findings[steps + 1] & FINDINGS["repeat"] > 0,
+        "pause_after_s": said.pauses[steps],
+        "source_row": said.rows[steps],
+    }
+
+
+def _per_scale(recalls: Recalls, steps: Ints, lift: TrajLift) -> dict[str, Floats]:
+    """For each step, the cosine between its words at τ, and ‖Δz‖, which is NaN without a pause."""
+    first, second, pauses = (
+        recalls.entries.words[steps],
+        recalls.entries.words[steps + 1],
+        recalls.entries.pauses[steps],
+    )
+    groups, diffusion, cosines, lengths = recalls.hierarchy.group_ids(1), lift.diffusion, {}, {}
+    for name, tau, times in zip(
+        scale_names(len(lift.scale_times)), lift.scale_times, lift.times(pauses).T, strict=True
+    ):
+        cosine = diffusion.category_similarity(tau)[groups[first], groups[second]]
+        cosines[f"cosine_{name}"] = np.where(first == second, 1.0, cosine)
+        lengths[f"residual_{name}"] = np.where(
+            pauses > 0, diffusion.change_lengths(first, tau, times), np.nan
+        )
+    return cosines | lengths
+
+
+def totals(recalls: Recalls, owner: Ints, size: int) -> dict[str, Any]:
+    """Counts and sums over the sequences of each of ``size`` owners."""
+    said, steps = recalls.entries, recalls.steps()
+    stays, pauses, who = recalls.stays(steps, steps + 1), said.pauses[steps], owner[said.sequence]
+
+    def count(at: Any, weights: Any = None) -> Any:
+        return np.bincount(who[at], weights, size)
+
+    within, switch = stays & (pauses > 0), ~stays & (pauses > 0)
+    return {
+        "sequences": np.bincount(owner, minlength=size),
+        "words": count(said.words >= 0),
+        "off_list": count(said.findings & FINDINGS["off_list"] > 0),
+        "repeats": count(said.findings & FINDINGS["repeat"] > 0),
+        "steps": count(steps),
+        "switches": count(steps[~stays]),
+        "clusters": count(cluster_starts(recalls)),
+        "within_steps": count(steps[within]),
+        "switch_steps": count(steps[switch]),
+        "within_seconds": count(steps[within], pauses[within]),
+        "switch_seconds": count(steps[switch], pauses[switch]),
+    }
+
+
+def ratio(sums: Any, counts: Any) -> Floats:
+    """NaN where there is nothing to average."""
+    return sums / np.where(counts > 0, counts, np.nan)
+
+
+def _pooled(recalls: Recalls, owner: Ints, per_step: dict[str, Floats]) -> dict[str, Any]:
+    size = int(owner.max(initial=-1)) + 1
+    sums, who = totals(recalls, owner, size), owner[recalls.entries.sequence[recalls.steps()]]
+    columns = {name: values for name, values in sums.items() if name != "sequences" and "seconds" not in name}
+    columns["mean_cluster_size"] = ratio(sums["words"], sums["clusters"])
+    for kind in ("within", "switch"):
+        columns[f"mean_{kind}_pause_s"] = ratio(sums[f"{kind}_seconds"], sums[f"{kind}_steps"])
+    for name, values in per_step.items():
+        known = ~np.isnan(values)
+        columns[f"mean_{name}"] = ratio(
+            np.bincount(who[known], values[known], size), np.bincount(who[known], None, size)
+        )
+    return columns
