@@ -40,7 +40,7 @@ def act(action: Mapping[str, Any], desk: Desk) -> Outcome | None:
                 ([int(name)], f"trajlift-figure-{int(name)}.html") if name else (None, "trajlift.html")
             )
             desk.tasks.start(file, action, lambda job: offline_file(scene, numbers, job.advance), shared_as)
-        case "download" if value in downloads.SLOW:
+        case "download" if downloads.is_slow(state, value):
             work = downloads.slow_work(scene, value, matches=desk.bench.matches is not None)
             desk.tasks.start(f"trajlift-{value}", action, work, shared_as)
         case "download":

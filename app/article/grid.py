@@ -48,4 +48,4 @@ def grid_for(scene: Scene, rhos: int, taus: int, latencies: int, words: int, *, 
 def moving_keys(figure: FigureSpec, grid: Grid) -> list[str]:
     """The keys that move a figure in the file. "pauses" stands for one latency given to every position."""
     keys = [key for key in (*grid, "pauses") if key != "r" or figure.number in _STRETCHED]
-    return [key for key in keys if key == "shuffle"] if figure.slow else keys
+    return [key for key in keys if key in ("shuffle", *figure.quick)] if figure.slow else keys

@@ -138,6 +138,7 @@ class Page:
             "sequence": scene.sequence_kind in ("own", "recorded"),
             "counts": scene.dataset.own_recalls is not None and any(f.draws == "recalls" for f in figures),
             "means": scene.dataset.own_recalls is not None and 18 in self.figures,
+            "groups": bool(scene["by"]) and any("by" in figure.follows for figure in figures),
             "model": scene.dataset.classifier is not None and any(f.draws == "model" for f in figures),
         }
         return [f"offline.holds_{name}" for name, held in own.items() if held]

@@ -12,7 +12,7 @@ from . import encoding
 from .page import Page
 
 # A change to one of these needs a new page.
-_LAYOUT = ("lang", "theme", "large", "controls", "page", "figure", "scales", "sequence", "window")
+_LAYOUT = ("lang", "theme", "large", "controls", "page", "figure", "scales", "sequence", "window", "by")
 _OPENING = 24
 _BACKGROUND = ThreadPoolExecutor(2, "trajlift-figure")
 
@@ -80,7 +80,7 @@ class Screen:
             if all(started_for[key] == scene[key] for key in updates.figure.follows):
                 return work.result()
             self.forget([number])
-        if self._updates[number].is_current(scene):
-            return []
+        if self._updates[number].is_quick(scene):
+            return self._updates[number].due(scene)
         self._slow[number] = scene, _BACKGROUND.submit(self._updates[number].due, scene)
         return None

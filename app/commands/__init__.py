@@ -15,6 +15,7 @@ from trajlift_core import InputError, UnknownWordError
 _COMMANDS = {
     "serve": "run the explainer app",
     "summary": "describe a recall file and suggest settings",
+    "table": "write a row per step, sequence or participant",
     "lift": "write embeddings and residuals for a recall file",
     "export": "write figures as pictures, films, or one HTML file that works offline",
     "benchmark": "run a model on an ST-XOR benchmark",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import trajlift_core as tl
+from trajlift_core.comparison import split
 
 from . import _reading
 
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--state", default="", metavar="URL_OR_QUERY", help="a link, or its part after the ?")
     add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
+    add("--by", metavar="COL", help="compare the groups of this column in figures 17 to 19")
     add("--model", metavar="FILE", help="a saved classifier, for figures 13 and 15; it brings its hierarchy")
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser, required=False)
@@ -26,8 +28,10 @@ def opening_state(args: argparse.Namespace) -> "State":
     from ..state import Dataset, State, link
     from ..workbench import settings
 
-    options = (*_reading.RECALL_OPTIONS, "participant")
-    if not args.recalls and (given := [name for name in options if getattr(args, name) not in (None, "s")]):
+    options = (*_reading.RECALL_OPTIONS, "participant", "by")
+    if not args.recalls and (
+        given := [name for name in options if getattr(args, name) not in (None, "s", "first")]
+    ):
         raise tl.InputError("{option} needs --recalls FILE.", option=f"--{given[0].replace('_', '-')}")
     hierarchy, model = _reading.load_hierarchy(args), args.model and tl.classifier.load_model(args.model)
     if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
@@ -53,6 +57,9 @@ def opening_state(args: argparse.Namespace) -> "State":
         _reading.tell(settings.apply(state, args.settings))
     elif model:
         state.rho = model.rho
+    if recalls is not None and args.by:
+        split(recalls, args.by)  # its refusal names the cause
+        state.by = args.by
     is_link = "://" in args.state or "?" in args.state
     link.open_strictly(state, urlsplit(args.state).query if is_link else args.state)
     return state

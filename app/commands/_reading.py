@@ -29,6 +29,9 @@ def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--hierarchy-header", choices=["yes", "no"], help="whether the table has a header (default: detected)"
     )
+    add(
+        "--hierarchy-layout", choices=["rows", "columns"], help="each is a category: its name, then its words"
+    )
     add("--hierarchy-sheet", metavar="NAME", help="the sheet of a workbook")
     add("--hierarchy-encoding", metavar="NAME", help="the text encoding (default: detected)")
 
@@ -36,6 +39,7 @@ def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
 RECALL_OPTIONS = (
     *("id", "word", "onset", "pause_after", "pause_before"),
     *("unit", "where", "aliases", "sheet", "encoding"),
+    *("layout", "header", "ignore", "tier", "switch"),
 )
 
 
@@ -45,11 +49,15 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add(
         "--recalls",
         required=required,
+        nargs="+",
+        action="extend",
         metavar="R",
-        help="a CSV, TSV or xlsx file with a row per recalled word",
+        help="files or a folder: CSV, TSV, xlsx, TotalRecall .ann, Praat TextGrid, or Whisper JSON",
     )
     add("--id", metavar="COL[,COL]", help="the columns that name a sequence (default: detected)")
     add("--word", metavar="COL", help="the column of recalled words (default: detected)")
+    add("--layout", choices=["rows", "columns", "cell"], help="where each list is (default: a row per word)")
+    add("--header", choices=["yes", "no"], help="whether the table has a header (default: detected)")
     time = group.add_mutually_exclusive_group().add_argument
     time("--onset", metavar="COL", help="the time at which each word began")
     time("--pause-after", metavar="COL", help="the pause after each word")
@@ -57,6 +65,19 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--unit", choices=["s", "ms"], default="s", help="the unit of the times (default: s)")
     add("--where", action="append", metavar="COL=VALUE", help="keep these rows; also !=; repeatable")
     add("--aliases", metavar="FILE", help="a table of misspellings and the words they stand for")
+    add(
+        "--ignore",
+        action="append",
+        metavar="WORD",
+        help="a mark that is no word and cuts no pause; repeatable",
+    )
+    add(
+        "--switch",
+        choices=["first", "shared"],
+        default="first",
+        help="shared: words that have any category in common make no switch (default: first)",
+    )
+    add("--tier", metavar="NAME", help="the tier of a TextGrid (default: that of the words)")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="the text encoding, such as gb18030 (default: detected)")
 
@@ -87,9 +108,9 @@ def _numbers(text: str) -> list[float]:
 
 def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
     """Read the hierarchy and tell how. Sets ``args.settings`` to a settings file's contents, or None."""
-    args.settings, args.several = None, ()
+    args.settings = None
     if args.hierarchy in examples.HIERARCHIES and not os.path.isfile(args.hierarchy):
-        if args.hierarchy_word or args.levels or args.hierarchy_where:
+        if args.hierarchy_word or args.levels or args.hierarchy_where or args.hierarchy_layout:
             raise tl.InputError(
                 "{name} is not a table, so it has no columns to choose or filter.", name=args.hierarchy
             )
@@ -107,11 +128,12 @@ def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
             levels=args.levels,
             where=args.hierarchy_where,
             header=args.hierarchy_header and args.hierarchy_header == "yes",
+            layout=args.hierarchy_layout,
             sheet=args.hierarchy_sheet,
             encoding=args.hierarchy_encoding,
         )
         tell(reading.notes)
-        hierarchy, args.settings, args.several = reading.hierarchy, reading.settings, reading.several
+        hierarchy, args.settings = reading.hierarchy, reading.settings
     return hierarchy
 
 
@@ -126,18 +148,19 @@ def lift_settings(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Setti
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:
     """Read the recalls, and print the columns chosen, a preview and any warnings."""
     saved = getattr(args, "settings", None) or tl.Settings(hierarchy)
-    recalls = tl.read_recalls(
-        args.recalls,
-        hierarchy,
-        cap=saved.cap,
-        several=getattr(args, "several", ()),
-        **{name: getattr(args, name) for name in RECALL_OPTIONS},
-    )
+    options = {name: getattr(args, name) for name in RECALL_OPTIONS}
+    options["header"] = args.header and args.header == "yes"
+    recalls = tl.read_recalls(args.recalls, hierarchy, cap=saved.cap, **options)
     tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
     tell(f"warning: {warning}" for warning in recalls.report.warnings)
-    if args.onset is args.pause_after is args.pause_before is None:
+    if args.onset is args.pause_after is args.pause_before is None and not recalls.known_pauses.size:
         tell(["Use --onset COL, --pause-after COL or --pause-before COL."])
     return recalls
+
+
+def settings_text(lift: tl.TrajLift) -> str:
+    times = ", ".join(f"{time:.6g}" for time in lift.scale_times)
+    return f"rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times}"
 
 
 def tell(lines: Iterable[str]) -> None:
@@ -147,10 +170,9 @@ def tell(lines: Iterable[str]) -> None:
 
 def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
     """Find out before the work that an output cannot be written, or would replace an input or another."""
-    inputs, earlier = (
-        [*filter(None, map(vars(args).get, ("hierarchy", "recalls", "aliases", "model")))],
-        set(),
-    )
+    inputs = [*filter(None, map(vars(args).get, ("hierarchy", "aliases", "model")))]
+    inputs += vars(args).get("recalls") or ()
+    folders, earlier = [os.path.realpath(one) for one in inputs if os.path.isdir(one)], set()
     for output in filter(None, outputs):
         target = Path(os.path.realpath(output))
         if os.path.exists(output) and not (target.is_file() or target.is_dir()):
@@ -161,6 +183,10 @@ def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
             )
         if target.is_file() and any(os.path.isfile(one) and target.samefile(one) for one in inputs):
             raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
+        if any(map(target.is_relative_to, folders)) and (target.exists() or target.suffix.lower() == ".csv"):
+            raise tl.InputError(
+                "{name} is inside the folder of recalls. Write it somewhere else.", name=output
+            )
         if (name := str(target).casefold()) in earlier:  # as on Windows and macOS
             raise tl.InputError("{name} is named for two outputs. Give each its own name.", name=output)
         earlier.add(name)

@@ -31,8 +31,5 @@ def run(args: argparse.Namespace) -> None:
     with _reading.progress_bar("Lifting") as progress:
         arrays = [args.only] if args.only else ["modulated", "residual"]
         tl.write_lifted(args.output, lift, recalls, arrays=arrays, progress=progress)
-    times = ", ".join(f"{time:.6g}" for time in lift.scale_times)
-    print(
-        f"Wrote {count:,} words in {len(recalls):,} sequences to {args.output} "
-        f"(rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times})."
-    )
+    written = f"{count:,} words in {len(recalls):,} sequences"
+    print(f"Wrote {written} to {args.output} ({_reading.settings_text(lift)}).")

@@ -1,7 +1,9 @@
 """``trajlift summary``: describe a recall file and suggest settings."""
 
 import argparse
+import itertools
 import json
+from collections.abc import Iterator
 
 import trajlift_core as tl
 from trajlift_core.files import file_format
@@ -14,6 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_recall_arguments(parser)
     add = parser.add_argument
     add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
+    add("--by", metavar="COL", help="compare the groups of this column, with bootstrap intervals")
+    add("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
     add("--json", action="store_true", help="print JSON")
     add("-o", "--output", metavar="FILE", help="also write the summary to a .csv or .npz file")
     add("--report", metavar="FILE", help="write what became of every row to a CSV file")
@@ -32,15 +36,44 @@ def run(args: argparse.Namespace) -> None:
     with _reading.progress_bar("Suggesting settings", delay=1) as progress:
         suggested = tl.suggest(hierarchy, progress=progress)
     summary = tl.summarize(recalls, participant=args.participant, suggested=suggested)
+    comparison = None
+    if args.by:
+        with _reading.progress_bar("Resampling", delay=1) as progress:
+            options = {"participant": args.participant, "seed": abs(args.seed), "suggested": suggested}
+            comparison = tl.compare(recalls, args.by, progress=progress, **options)
     if args.output:
-        tl.write_summary(args.output, summary)
+        tl.write_summary(args.output, summary, comparison=comparison)
     if args.report:
         with _reading.progress_bar("Report") as progress:
             recalls.report.write_csv(args.report, matches=args.matches, progress=progress)
     if args.save_settings:
         best, p90 = summary.suggested, summary.p90_pause or tl.Settings.p90
         tl.Settings(hierarchy, rho=best.rho, scale_times=best.scale_times, p90=p90).save(args.save_settings)
-    print(json.dumps(summary.to_dict(), indent=2, allow_nan=False) if args.json else _text(summary))
+    if args.json:
+        compared = {"comparison": comparison.to_dict()} if comparison else {}
+        print(json.dumps(summary.to_dict() | compared, indent=2, allow_nan=False))
+    else:
+        print(_text(summary), *_differences(comparison) if comparison else (), sep="\n")
+
+
+def _differences(comparison: tl.Comparison) -> Iterator[str]:
+    def number(value: float | None) -> str:
+        return "none" if value is None else f"{value:.4f}"
+
+    resamples = f"{comparison.resamples:,} resamples of participants (seed {comparison.seed})"
+    yield f"\nBy {comparison.by}, with 95% intervals from {resamples}."
+    for name, group in comparison.groups.items():
+        yield f"{name!r}: {group.participants:,} participants, {group.sequences:,} sequences"
+    if comparison.paired:
+        yield f"{comparison.paired:,} ids are in several groups. Each is resampled as one person."
+    for (first, second), rows in itertools.groupby(
+        comparison.differences, lambda one: (one.first, one.second)
+    ):
+        yield f"\n{'':24}{first!r:>12}{second!r:>12}{'difference':>12}  interval"
+        for one in rows:
+            values = "".join(f"{number(v):>12}" for v in (one.first_value, one.second_value, one.difference))
+            interval = "none" if one.low is None else f"{number(one.low)} to {number(one.high)}"
+            yield f"{one.statistic:24}{values}  {interval}"
 
 
 def _text(s: tl.Summary) -> str:
@@ -63,6 +96,8 @@ def _text(s: tl.Summary) -> str:
         "Mean cluster size": "none" if s.mean_cluster_size is None else f"{s.mean_cluster_size:.2f} words",
         "Suggested": f"--rho {best.rho:g} --scale-times {','.join(f'{t:.6g}' for t in best.scale_times)}",
     }
+    if s.switch == "shared":
+        lines["A switch is"] = "a step between words that share no category"
     if best.within is not None:
         lines["Mean cosine there"] = f"{best.within:.3f} within a category, {best.across:.3f} across"
     if unresolved := [str(level) for level, resolved in enumerate(best.resolved) if not resolved]:

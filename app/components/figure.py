@@ -200,7 +200,10 @@ class Figure(Follower):
         return html
 
     def _on_pick(self, settings: list[str]) -> None:
-        link.apply(self.state, [setting.partition("=")[::2] for setting in settings if setting])
+        link.apply(
+            self.state,
+            [setting.partition("=")[::2] for pick in settings for setting in pick.split("\n") if setting],
+        )
 
     def _paint_soon(self, document: Any) -> None:
         if document and document.session_context:

@@ -168,7 +168,7 @@ class Chart:
         """Draw a named source that frames will fill, or fixed columns.
 
         ``tip`` names the columns of the tooltip and of the CSV. With ``pick``, a click applies the
-        "key=value" in the column "pick".
+        "key=value" in the column "pick", which may have a line for each of several.
         """
         live = isinstance(source, str)
         data = self.board.source(source) if live else bk.ColumnDataSource(source)

@@ -21,7 +21,7 @@ BAR = ("rho", "tau", "word")
 ORDER = (
     *BAR,
     *("r", "p90", "sequence", "position", "latency", "replay", "scale", "first_order", "category"),
-    *("variant", "probe_scales", "noise", "shuffle", "start", "misfiled"),
+    *("variant", "probe_scales", "noise", "shuffle", "start", "misfiled", "by"),
 )
 REPLAY_SPEED = 2  # times as fast as life
 _MOST_MOMENTS, _MOST_STUDIED = 3000, 600
@@ -88,6 +88,8 @@ def _options(key: str, scene: Scene) -> list[tuple[str, str]]:
             return [(text, " / ".join(map(scene.say, path[-1 - text.count("/") :]))) for path, text in texts]
         case "word":
             return [(word, scene.say(word)) for word in scene.hierarchy.words]
+        case "by":
+            return [("", scene.t("control.no_groups")), *((name, name) for name in scene.dataset.groupings)]
         case "position":
             return [(str(k), f"{k} {scene.say(word)}") for k, word in enumerate(scene.recalled, 1)]
         case "scale":

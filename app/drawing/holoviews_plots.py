@@ -20,7 +20,7 @@ def holoviews() -> Any:
 def plot(
     board: Board, drawn: Any, tip: Sequence[str], *, series: str = "", name: str = "", **options: Any
 ) -> Chart:
-    """Render with HoloViews' own ranges, axes and legend.
+    """Render with HoloViews' own ranges and axes.
 
     Layers that have all the dimensions in ``tip`` get a tooltip, and are the figure's numbers. They are named
     ``series``, or else by their label.
@@ -29,15 +29,13 @@ def plot(
     for layer in drawn.traverse(specs=hv.Element):
         tools = [hover(board, "auto", tip)] * all(map(layer.get_dimension, tip[1:]))
         layer.opts(tools=tools, default_tools=[], active_tools=[], backend="bokeh")
-    drawn.opts(default_tools=[], active_tools=[], responsive=True, **options, backend="bokeh")
+    drawn.opts(
+        default_tools=[], active_tools=[], responsive=True, show_legend=False, **options, backend="bokeh"
+    )
     # A document of its own keeps the plot apart from whichever session happens to be current.
     rendered = hv.plotting.bokeh.BokehRenderer.instance(webgl=False).get_plot(drawn, doc=Document()).state
     for axis in rendered.axis:
         axis.update(**board.axis_style())
-    for legend in rendered.legend:
-        legend.update(
-            title=None, border_line_color=None, background_fill_color=None, **board.font(11.5, "label_")
-        )
     rendered.min_border_right = round(16 * board.zoom)
     for source in rendered.select({"type": bk.ColumnDataSource}):
         if source.data.keys() >= {*tip}:

@@ -58,6 +58,8 @@ class FigureSpec:
         ghosts: Sources whose pinned values stay drawn, and "fit" if the axes must take them in.
         width: "wide", "text", "square", or "half" to stand beside others.
         slow: Whether its parts take long enough to run in the background.
+        quick: The keys that a slow figure follows at once, in parts of their own.
+        applies: Whether it has a button that applies the query in its sentence "apply".
         eager: Whether it may be drawn before the reader nears it.
         bend: Whether it has a note on where the story bends.
         table: The columns of a table under it, which the source "table" fills.
@@ -75,6 +77,8 @@ class FigureSpec:
     ghosts: tuple[str, ...] = ()
     width: str = "wide"
     slow: bool = False
+    quick: tuple[str, ...] = ()
+    applies: bool = False
     eager: bool = True
     bend: bool = False
     table: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ _MOST_MOVES = 3
 
 
 def stamp(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> dict[str, Any]:
-    """As JSON, for assets/js/picture.js.
+    """As JSON, for assets/js/menu.js.
 
     Each of the ``settings`` is text. For a ``live`` key it is instead a `_pattern`, which the page fills.
     """

@@ -9,8 +9,11 @@ class Updates:
         self.figure = figure
         self._shown: dict[object, str] = {"pin": repr(None)}
 
-    def is_current(self, scene: Scene) -> bool:
-        return self._versions(scene) == self._shown
+    def is_quick(self, scene: Scene) -> bool:
+        """Whether all that is due can be computed at once."""
+        now, quick = self._versions(scene), set(self.figure.quick)
+        due = [part for part in self.figure.parts if now[part] != self._shown.get(part)]
+        return not self.figure.slow or all(part.follows and quick.issuperset(part.follows) for part in due)
 
     def due(self, scene: Scene) -> list[Frame]:
         """The frames that bring the copy up to this scene. They count as shown from now on."""

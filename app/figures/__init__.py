@@ -12,6 +12,7 @@ from . import (
     pauses,
     pipeline,
     plane,
+    premise,
     recalls,
     replay,
     residuals,
@@ -50,5 +51,6 @@ FIGURES = {
         replay.REPLAY,
         gathering.GATHERING,
         plane.PLANE,
+        premise.PREMISE,
     )
 }

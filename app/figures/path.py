@@ -51,9 +51,7 @@ def _view(board: Board) -> None:
         "ylim": (-0.6, max(len(words), 4) - 0.4),
         "invert_yaxis": True,
     }
-    chart = plot(
-        board, path, ["label", "pause"], series="steps", show_legend=False, xaxis=None, yaxis=None, **limits
-    )
+    chart = plot(board, path, ["label", "pause"], series="steps", xaxis=None, yaxis=None, **limits)
     chart.names("left", [f"{k} {word}" for k, word in enumerate(words, 1)], size=11)
     axis = chart.names("above", names, size=11)
     axis.major_label_orientation = "horizontal" if len(lanes) <= _MOST_LEVEL_NAMES else 1.5707

@@ -1,18 +1,23 @@
 """Figures 17 to 19: the recalls themselves, as HoloViews data sets that are grouped and overlaid."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
 
+import trajlift_core as tl
+from trajlift_core.comparison import split
 from trajlift_core.summary import StepPauses, cluster_sizes, step_pauses
 
 from ..drawing.chart import Board, Chart
 from ..drawing.holoviews_plots import holoviews, plot
-from ..drawing.scene import Scene
+from ..drawing.scene import Scene, kept
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
-from ..text import Count, num, power
+from ..text import Count, clip, num, power
+
+_APART = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
 
 
 def _edges(pauses: np.ndarray) -> np.ndarray:
@@ -26,21 +31,50 @@ def _ticks(edges: np.ndarray) -> list[tuple[float, str]]:
     return sorted(({10.0**k: power(k) for k in powers} | thirds).items())
 
 
-def _histograms(board: Board, groups: Mapping[str, np.ndarray], colours: list[str]) -> Chart:
-    """The shares of each group's pauses, overlaid."""
-    hv, pauses = holoviews(), np.concatenate([*groups.values()])
-    edges, labels = _edges(pauses), np.repeat([*groups], [len(own) for own in groups.values()])
+def _groups(scene: Scene) -> dict[str, tl.Recalls]:
+    """The recalls by the label of each group. With no comparison there is one, without a label."""
+    groups = _split(scene) if scene["by"] else {"": scene.dataset.recalls}
+    if scene["anonymous"] and scene["by"] and _names_people(scene):
+        return {f"{scene.t('fig18.someone')} {at}": own for at, own in enumerate(groups.values(), start=1)}
+    return {name or (scene.t("fig17.empty") if scene["by"] else ""): own for name, own in groups.items()}
+
+
+def _names_people(scene: Scene) -> bool:
+    return all(len(own.participants(scene.dataset.participant)[0]) == 1 for own in _split(scene).values())
+
+
+_split = kept("by")(lambda scene: split(scene.dataset.recalls, scene["by"]))
+
+
+def _colours(board: Board) -> dict[str, str]:
+    return {name: board.palette.category(at) for name, at in zip(_groups(board.scene), _APART, strict=False)}
+
+
+def _key(chart: Chart, colours: Mapping[str, str], corner: str = "top_right") -> None:
+    chart.key([(clip(name), colour) for name, colour in colours.items()], corner)
+
+
+def _histograms(board: Board, series: Mapping[str, tuple[np.ndarray, dict[str, Any]]]) -> Chart:
+    """The shares of each series' pauses on the same bins: as bars, or as outlines if groups are compared."""
+    hv, pauses = holoviews(), np.concatenate([own for own, _ in series.values()])
+    edges, labels = _edges(pauses), np.repeat([*series], [len(own) for own, _ in series.values()])
     steps = hv.Dataset({"label": labels, "pause": pauses}, "label", "pause", datatype=["dataframe"])
-    grouped = dict(steps.groupby("label").items())
+    grouped, middles = dict(steps.groupby("label").items()), np.sqrt(edges[1:] * edges[:-1])
     layers, tallest = {}, 0.01
-    for label, colour in zip(groups, colours, strict=True):
+    for label, (_, style) in series.items():
         counts = np.histogram(grouped[label]["pause"] if label in grouped else [], edges)[0]
         shares = counts / max(counts.sum(), 1)
-        columns = {"bin": edges, "share": shares, "count": counts, "pause": np.sqrt(edges[1:] * edges[:-1])}
-        layers[label] = hv.Histogram(columns, kdims="bin", vdims=["share", "count", "pause"]).opts(
-            fill_color=colour, fill_alpha=0.55 if colours[1:] else 0.85, line_color=None, backend="bokeh"
-        )
-        tallest = max(tallest, shares.max())
+        columns = {"share": shares, "count": counts, "pause": middles}
+        if board.scene["by"]:
+            layer = hv.Curve(columns, "pause", ["share", "count"]).opts(
+                line_width=2 * board.zoom, **style, backend="bokeh"
+            )
+        else:
+            fill = {"fill_color": style["color"], "fill_alpha": 0.55 if len(series) > 1 else 0.85}
+            layer = hv.Histogram(columns | {"bin": edges}, kdims="bin", vdims=[*columns]).opts(
+                **fill, line_color=None, backend="bokeh"
+            )
+        layers[label], tallest = layer, max(tallest, shares.max())
     return plot(
         board,
         hv.NdOverlay(layers, "label", sort=False),
@@ -51,30 +85,46 @@ def _histograms(board: Board, groups: Mapping[str, np.ndarray], colours: list[st
         xticks=_ticks(edges),
         xlabel=board.t("axis.pause"),
         ylabel=board.t("fig14.share"),
-        show_legend=len(groups) > 1,
     )
+
+
+def _each(scene: Scene, key: str, values: Callable[[tl.Recalls], Mapping[str, np.ndarray]]) -> str:
+    """A sentence with some means, or for "median" a median, of each group."""
+    if not scene["by"]:
+        return ""
+    told = []
+    for name, own in _groups(scene).items():
+        found = {
+            k: num((np.median if k == "median" else np.mean)(v)) if v.size else "–"
+            for k, v in values(own).items()
+        }
+        told.append(scene.t(key, group=name[:60], **found))
+    return scene.t("fig17.by", column=scene["by"], groups=scene.t("fig17.between").join(told))
 
 
 def _origin(scene: Scene) -> str:
     return scene.t("origin.invented") if scene.dataset.own_recalls is None else ""
 
 
-@follows()
+@follows("by")
 def _distribution(scene: Scene) -> Frame:
     t, pauses = scene.t, scene.dataset.recalls.known_pauses
     if not pauses.size:
         return {"caption": t("origin.no_pauses")}
     median, p90 = map(num, np.percentile(pauses, [50, 90]))
-    return {
-        "caption": t.sentences(
-            _origin(scene), t("fig17.caption", count=Count(len(pauses)), median=median, p90=p90)
-        )
-    }
+    caption = t("fig17.caption", count=Count(len(pauses)), median=median, p90=p90)
+    each = _each(scene, "fig17.each", lambda own: {"median": own.known_pauses})
+    return {"caption": t.sentences(_origin(scene), caption, each, t("fig17.one_p90") if each else "")}
 
 
 def _view_distribution(board: Board) -> None:
     pauses = board.scene.dataset.recalls.known_pauses
-    chart = _histograms(board, {board.t("fig17.all"): pauses}, [board.palette.category(0)])
+    colours, groups = _colours(board), _groups(board.scene).items()
+    chart = _histograms(
+        board,
+        {name or board.t("fig17.all"): (own.known_pauses, {"color": colours[name]}) for name, own in groups},
+    )
+    _key(chart, colours if board.scene["by"] else {}, "top_left")
     if pauses.size:
         p90 = float(np.percentile(pauses, 90))
         line = bk.VSpan(x="pause", line_color=board.palette.ink, line_dash="dashed")
@@ -88,13 +138,17 @@ def _view_distribution(board: Board) -> None:
         chart.text(mark, 12, board.palette.ink, text_align="right", x_offset=-5)
 
 
-def _steps(scene: Scene) -> StepPauses:
-    return step_pauses(scene.dataset.recalls, participant=scene.dataset.participant)
+def _rule(scene: Scene) -> str:
+    return scene.t("fig18.shared") if scene.dataset.recalls.switch == "shared" else ""
 
 
-@follows()
+def _steps(scene: Scene, recalls: tl.Recalls) -> StepPauses:
+    return step_pauses(recalls, participant=scene.dataset.participant)
+
+
+@follows("by")
 def _switches(scene: Scene) -> Frame:
-    t, steps = scene.t, _steps(scene)
+    t, steps = scene.t, _steps(scene, scene.dataset.recalls)
     if not (steps.within.size and steps.switch.size):
         return {"caption": t("fig18.none")}
     slowing = steps.participant_switch - steps.participant_within
@@ -104,27 +158,44 @@ def _switches(scene: Scene) -> Frame:
     )
     column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
     who = t("fig18.who", column=column) if column else t("fig18.one")
-    return {"caption": t.sentences(_origin(scene), caption, who)}
+    each = _each(scene, "fig18.each", lambda own: {kind: getattr(_steps(scene, own), kind) for kind in means})
+    return {"caption": t.sentences(_origin(scene), caption, each, _rule(scene), who)}
 
 
 def _view_switches(board: Board) -> None:
-    t, palette, steps = board.t, board.palette, _steps(board.scene)
-    groups = {t("fig18.within"): steps.within, t("fig18.switch"): steps.switch}
-    _histograms(board, groups, [palette.category(0), palette.category(3)]).heading(t("fig18.pooled"))
+    t, palette, colours, compared = board.t, board.palette, _colours(board), board.scene["by"]
+    groups = {name: _steps(board.scene, own) for name, own in _groups(board.scene).items()}
+    kinds = {"within": (palette.category(0), "solid"), "switch": (palette.category(3), "dashed")}
+    series = {
+        f"{name}: " * bool(compared) + t(f"fig18.{kind}"): (
+            getattr(steps, kind),
+            {"color": colours[name] if compared else colour, "line_dash": dash},
+        )
+        for name, steps in groups.items()
+        for kind, (colour, dash) in kinds.items()
+    }
+    chart = _histograms(board, series)
+    chart.heading(t("fig18.pooled_by" if compared else "fig18.pooled"))
+    _key(chart, colours if compared else {label: style["color"] for label, (_, style) in series.items()})
 
-    hv, both = holoviews(), ~np.isnan(steps.participant_within + steps.participant_switch)
-    means = {"within": steps.participant_within[both], "switch": steps.participant_switch[both]}
-    edges = _edges(np.concatenate([*means.values()]))
+    hv, parts = holoviews(), []
+    for name, steps in groups.items():
+        both = ~np.isnan(steps.participant_within + steps.participant_switch)
+        own = {"within": steps.participant_within[both], "switch": steps.participant_switch[both]}
+        labels = np.array(steps.participants, object)[both]
+        if board.scene["anonymous"]:  # their order in the file would name them too
+            order = np.lexsort([*own.values()])
+            own, labels[:] = {kind: values[order] for kind, values in own.items()}, t("fig18.someone")
+        colour = np.full(len(labels), colours[name] if compared else palette.scale(2))
+        parts.append(own | {"label": f"{name}: " * bool(compared) + labels, "colour": colour})
+    means = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    edges = _edges(np.concatenate([means["within"], means["switch"]]))
     ends = (edges[0], edges[-1])
-    labels = np.array(steps.participants, object)[both]
-    if board.scene["anonymous"]:  # their order in the file would name them too
-        order = np.lexsort([*means.values()])
-        means, labels[:] = {name: values[order] for name, values in means.items()}, t("fig18.someone")
-    people = hv.Points(means | {"label": labels}, [*means], "label")
+    people = hv.Points(means, [*kinds], ["label", "colour"])
     diagonal = hv.Curve((ends, ends)).opts(color=palette.rule, line_width=1, backend="bokeh")
     plot(
         board,
-        diagonal * people.opts(color=palette.scale(2), alpha=0.6, size=6, backend="bokeh"),
+        diagonal * people.opts(color=hv.dim("colour"), alpha=0.6, size=6, backend="bokeh"),
         ["label", "within", "switch"],
         series="participants",
         name="participants",
@@ -136,16 +207,47 @@ def _view_switches(board: Board) -> None:
     ).heading(t("fig18.people"))
 
 
-@follows()
+@follows("by")
 def _clusters(scene: Scene) -> Frame:
     t, sizes = scene.t, cluster_sizes(scene.dataset.recalls)
     caption = (
         t("fig19.caption", count=Count(len(sizes)), mean=num(sizes.mean())) if sizes.size else t("fig19.none")
     )
-    return {"caption": t.sentences(_origin(scene), caption)}
+    each = _each(scene, "fig19.each", lambda own: {"mean": cluster_sizes(own)})
+    return {"caption": t.sentences(_origin(scene), caption, each, _rule(scene))}
+
+
+def _view_compared_clusters(board: Board) -> Chart:
+    """Shares, since groups differ in size. Each has its own bar at every cluster size."""
+    hv, colours, layers = holoviews(), _colours(board), {}
+    longest, width = max(4, cluster_sizes(board.scene.dataset.recalls).max(initial=0)), 0.84 / len(colours)
+    for at, (name, own) in enumerate(_groups(board.scene).items()):
+        counts, sizes = np.bincount(cluster_sizes(own), minlength=longest + 1)[1:], np.arange(longest) + 1
+        left, shares = sizes - 0.42 + at * width, counts / max(counts.sum(), 1)
+        sides = {"x0": left, "y0": 0 * shares, "x1": left + width, "y1": shares}
+        bars = hv.Rectangles(
+            sides | {"size": sizes, "count": counts, "share": shares}, vdims=["size", "count", "share"]
+        )
+        layers[name] = bars.opts(color=colours[name], line_color=None, backend="bokeh")
+    chart = plot(
+        board,
+        hv.NdOverlay(layers, "label", sort=False),
+        ["label", "size", "count", "share"],
+        xlim=(0.4, longest + 0.6),
+        ylim=(0, 1.1 * max(0.1, *(layer["share"].max() for layer in layers.values()))),
+        xlabel=board.t("column.size"),
+        ylabel=board.t("fig19.share"),
+    )
+    _key(chart, colours)
+    return chart
 
 
 def _view_clusters(board: Board) -> None:
+    chart = (_view_compared_clusters if board.scene["by"] else _view_all_clusters)(board)
+    chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
+
+
+def _view_all_clusters(board: Board) -> Chart:
     t, counts = board.t, np.bincount(cluster_sizes(board.scene.dataset.recalls), minlength=5)[1:]
     columns = {
         "size": np.arange(len(counts)) + 1,
@@ -153,7 +255,7 @@ def _view_clusters(board: Board) -> None:
         "label": [t("fig19.cluster")] * len(counts),
     }
     bars = holoviews().Bars(columns, "size", ["count", "label"])
-    chart = plot(
+    return plot(
         board,
         bars.opts(color=board.palette.category(4), line_color=None, backend="bokeh"),
         ["label", "size", "count"],
@@ -163,12 +265,13 @@ def _view_clusters(board: Board) -> None:
         xlabel=t("column.size"),
         ylabel=t("column.count"),
     )
-    chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
 
 
-_of_recalls = partial(FigureSpec, eager=False, draws="recalls", pages=("data",))
-DISTRIBUTION = _of_recalls(17, [_distribution], _view_distribution, [PlotBox(270)], width="text")
-SWITCHES = _of_recalls(
-    18, [_switches], _view_switches, [PlotBox(310), PlotBox(310)], drawn_for=("anonymous",)
+_of_recalls = partial(
+    FigureSpec, eager=False, draws="recalls", pages=("data",), drawn_for=("anonymous", "by")
 )
+DISTRIBUTION = _of_recalls(
+    17, [_distribution], _view_distribution, [PlotBox(270)], width="text", controls=("by",)
+)
+SWITCHES = _of_recalls(18, [_switches], _view_switches, [PlotBox(310), PlotBox(310)])
 CLUSTERS = _of_recalls(19, [_clusters], _view_clusters, [PlotBox(380)], width="half")

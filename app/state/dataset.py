@@ -9,7 +9,8 @@ import numpy as np
 
 import trajlift_core as tl
 from trajlift_core import defaults, examples
-from trajlift_core.suggestion import fitting_range
+from trajlift_core.comparison import MOST_GROUPS
+from trajlift_core.suggestion import fitting_range, reach
 from trajlift_core.words import fold
 
 from ..text import LANGUAGES, text_for
@@ -85,7 +86,7 @@ class Dataset:
 
     def prepare(self) -> None:
         """Work out all that a state needs, so that a failure comes before anything has changed."""
-        _ = self.tau_max, self.p90, self.sequence(self.first_sequence), self.sequences
+        _ = self.tau_max, self.p90, self.sequence(self.first_sequence), self.sequences, self.groupings
 
     @cached_property
     def suggestion(self) -> tl.Suggestion:
@@ -102,6 +103,14 @@ class Dataset:
         return np.flatnonzero(self.recalls.lengths).tolist()
 
     @cached_property
+    def groupings(self) -> list[str]:
+        """The columns whose groups can be compared."""
+        columns = self.recalls.labels | dict(
+            zip(self.recalls.id_columns, zip(*self.recalls.ids, strict=True), strict=False)
+        )
+        return [name for name, values in columns.items() if 2 <= len(set(values)) <= MOST_GROUPS]
+
+    @cached_property
     def p90(self) -> float:
         if self.own_recalls is None or not len(self.own_recalls.known_pauses):
             return defaults.P90
@@ -111,7 +120,7 @@ class Dataset:
     @cached_property
     def rho_max(self) -> float:
         wanted = max(self.suggestion.rho, self._rho, self.classifier.rho if self.classifier else 1)
-        return max(100.0, 10.0 ** math.ceil(math.log10(2 * wanted)))
+        return reach(wanted)
 
     @cached_property
     def slowest(self) -> int:

@@ -32,7 +32,7 @@ class EditedDataset(Dataset):
         own = None if origin.own_recalls is None else origin.own_recalls.regrouped(hierarchy)
         super().__init__(hierarchy, key=origin.key, recalls=own, participant=origin.participant)
         self._origin, self.moves, self.recording, self.words_key = origin, moves, recording, origin.words_key
-        for name in ("example", "first_word", "first_sequence", "p90"):
+        for name in ("example", "first_word", "first_sequence", "p90", "groupings"):
             setattr(self, name, getattr(origin, name))
         if hierarchy == origin.hierarchy:  # a model knows only the hierarchy that it was trained on
             self.classifier, self.diffusion = origin.classifier, origin.diffusion
@@ -73,7 +73,7 @@ def _regrouped(hierarchy: tl.Hierarchy, moves: Moves) -> tl.Hierarchy:
         for name in paths[word][:-1]:
             node = node.setdefault(name, {})
         node.setdefault(paths[word][-1], []).append(word)
-    return tl.Hierarchy(tree)
+    return tl.Hierarchy(tree, also_in=hierarchy.also_in)
 
 
 def category_texts(dataset: Dataset) -> dict[Path, str]:

@@ -45,7 +45,7 @@ def apply(state: Store, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
                         notes += open_query(state, state.home.settings)
                 elif name == "reopen":
                     state.reset()
-                    notes += open_query(state, text)
+                    notes += open_query(state, text, but="reopen")
                 elif name == "category":
                     state.move(state.word, text)
                 elif name in state.declared() and name not in DATA_KEYS:
@@ -57,9 +57,9 @@ def apply(state: Store, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     return notes
 
 
-def open_query(state: Store, query: str) -> list[Message]:
+def open_query(state: Store, query: str, *, but: str = "_") -> list[Message]:
     pairs = in_order(dict(parse_qsl(query, keep_blank_values=True)))
-    return apply(state, (pair for pair in pairs if not pair[0].startswith(("bokeh-", "utm_", "_"))))
+    return apply(state, (pair for pair in pairs if not pair[0].startswith(("bokeh-", "utm_", "_", but))))
 
 
 def open_strictly(state: Store, query: str) -> None:

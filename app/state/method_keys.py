@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from trajlift_core import InputError
+from trajlift_core.comparison import MOST_GROUPS
 from trajlift_core.defaults import CAP
+from trajlift_core.messages import Message
 from trajlift_core.scales import scale_names
+from trajlift_core.words import fold
 
 from ..text import figure_numbers, tidy
 from .dataset import BUILT_IN, RECORDED, SERVED, UPLOAD
@@ -55,6 +58,20 @@ class Word(Choice):
     def read(self, value: Any, state: Any) -> str:
         hierarchy = state.dataset.hierarchy
         return hierarchy.words[hierarchy.index(to_text(value)[:200])]
+
+
+class Grouping(Choice):
+    """A column of the recalls in any letter case, or nothing."""
+
+    def read(self, value: Any, state: Any) -> str:
+        names = {fold(name): name for name in ("", *state.dataset.groupings)}
+        if (wanted := fold(to_text("" if value is None else value))) not in names:
+            raise InputError(
+                "It must be a column that divides the sequences into 2 to {most} groups: {options}.",
+                most=MOST_GROUPS,
+                options=", ".join(state.dataset.groupings) or Message("these recalls have none"),
+            )
+        return names[wanted]
 
 
 class WordList(Choice):

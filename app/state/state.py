@@ -19,6 +19,7 @@ from .link import DATA_KEYS, SEQUENCE_KEYS, Home
 from .method_keys import (
     Data,
     Figures,
+    Grouping,
     Latency,
     Pauses,
     Scales,
@@ -87,6 +88,7 @@ class State(Store):
     scale = Choice(_middle_scale, scales_of, pinned=True).declare()
     first_order = Switch(False, pinned=True).declare()
     pin = Pin(None, private=True).declare()
+    by = Grouping("", lambda s: ["", *s.dataset.groupings], private=True).declare()
     variant = Choice("st-xor", [*VARIANTS]).declare()
     probe_scales = Choices([*SCALES], SCALES).declare()
     noise = Number(NOISE, 0, 3).declare()

@@ -12,7 +12,7 @@ from ..state import UPLOAD, State
 from ..state.state import Memento
 from ..text import num
 from . import settings, slots
-from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, parse
+from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft
 from .limits import APP_LIMITS
 from .outcome import Outcome
 from .sources import Sources
@@ -160,17 +160,17 @@ class Workbench:
 
     def _open(self, file: File, slot: str) -> None:
         """Load a file, or ask first if it plainly belongs in another slot."""
-        likely, table = slots.slot_by_name(file), None
+        likely = slots.slot_by_name(file)
         with contextlib.suppress(InputError):  # the slot's own reader says what is wrong
-            likely = likely or slots.slot_by_columns(table := parse(file))
+            likely = likely or slots.slot_by_columns(Draft(file).parse())
         if likely in (None, slot):
-            self._load(file, slot, table)
+            self._load(file, slot)
         else:
             self._sources = self.sources.with_waiting(_card_of(slot), slots.Misplaced(file, slot, likely))
 
-    def _load(self, file: File, slot: str, table: Any = None) -> None:
+    def _load(self, file: File, slot: str) -> None:
         if slot == "recalls":
-            self._load_recalls(RecallDraft(file, table))
+            self._load_recalls(RecallDraft(file))
         elif slot != "aliases":
             self._load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
         elif isinstance(draft := self.sources.recalls or self.sources.waiting.get("recalls"), RecallDraft):
@@ -216,14 +216,15 @@ class Workbench:
 
     def _wait(self, card: str, draft: Any) -> None:
         """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
-        with contextlib.suppress(InputError):
+        try:
             if card == "recalls":
                 draft = draft.proposed_for((self.state.upload or self.state.dataset.origin).hierarchy)
             elif draft.table is None:
-                draft = replace(
-                    draft, table=parse(draft.file, draft.sheet).with_header(draft.header is not False)
-                )
-            self._sources = self.sources.with_waiting(card, draft)
+                draft = replace(draft, table=draft.parse().with_header(draft.header is not False))
+        except InputError as error:
+            if error.message.values.keys().isdisjoint({"tiers", "encoding"}):
+                return
+        self._sources = self.sources.with_waiting(card, draft)
 
     def _commit(self, new: Sources, card: str, told: Message, *, stay: bool = False) -> None:
         """Show the new data or, with ``stay``, go on showing the same list."""

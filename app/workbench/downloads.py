@@ -8,6 +8,7 @@ import numpy as np
 
 import trajlift_core as tl
 from trajlift_core import examples
+from trajlift_core.files.cells import Progress, write_frame
 from trajlift_core.files.results import write_lifted, write_summary
 
 from ..drawing.scene import Scene
@@ -19,11 +20,30 @@ from .jobs import Job
 _MOST_VALUES = {"npz": 6_000_000, "csv": 2_000_000}
 
 
-SLOW = ("embeddings.csv", "embeddings.npz", "report.csv")
+_TABLES = {"steps": "step", "sequences": "sequence", "participants": "participant"}
+_SLOW = ("embeddings.csv", "embeddings.npz", "report.csv", *(f"{name}.csv" for name in _TABLES))
+
+
+def is_slow(state: State, name: str) -> bool:
+    return name in _SLOW or (name.startswith("summary") and bool(state.by))
 
 
 def _source(scene: Scene) -> str:
     return "invented" if scene.dataset.own_recalls is None else ""
+
+
+def _write_summary(stream: io.BytesIO, scene: Scene, suffix: str, progress: Progress = None) -> None:
+    recalls, participant, suggested = (
+        scene.dataset.recalls,
+        scene.dataset.participant,
+        scene.dataset.suggestion,
+    )
+    summary, comparison = tl.summarize(recalls, participant=participant, suggested=suggested), None
+    if scene["by"]:
+        comparison = tl.compare(
+            recalls, scene["by"], participant=participant, suggested=suggested, progress=progress
+        )
+    write_summary(stream, summary, format=suffix, source=_source(scene), comparison=comparison)
 
 
 def slow_work(scene: Scene, name: str, *, matches: bool = False) -> Callable[[Job], bytes]:
@@ -45,6 +65,13 @@ def slow_work(scene: Scene, name: str, *, matches: bool = False) -> Callable[[Jo
         stream = io.BytesIO()
         if kind == "report":
             recalls.report.write_csv(stream, matches=matches, progress=progress)
+        elif kind == "summary":
+            _write_summary(stream, scene, suffix, progress)
+        elif kind in _TABLES:
+            table = tl.tabulate(
+                recalls, _TABLES[kind], lift=scene.lift, participant=scene.dataset.participant
+            )
+            write_frame(stream, table, progress)
         else:
             write_lifted(stream, scene.lift, recalls, format=suffix, progress=progress, source=_source(scene))
         return stream.getvalue()
@@ -59,8 +86,7 @@ def build(state: State, name: str) -> bytes:
     if kind == "settings":
         settings.capture(state).save(stream)
     elif kind == "summary":
-        summary = tl.summarize(dataset.recalls, participant=dataset.participant, suggested=dataset.suggestion)
-        write_summary(stream, summary, format=suffix, source=_source(scene))
+        _write_summary(stream, scene, suffix)
     elif kind == "sequence":
         ids, rows = ("recorded" if state.sequence else "invented example",), (0,) * len(scene.recalled)
         recall, columns, source = tl.Recall(ids, scene.recalled, np.array(state.pauses), rows), None, ""

@@ -5,6 +5,7 @@ import os
 from trajlift_core import Limits
 
 APP_LIMITS = Limits(megabytes=15, rows=1_000_000, cells=20_000_000, words=5_000, categories=1_000)
+MOST_FILES = 5_000  # in one upload
 
 
 def upload_budget() -> float:

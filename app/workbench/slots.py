@@ -1,15 +1,20 @@
 """Which slot a file plainly belongs in, whichever it was opened in."""
 
+import contextlib
 from typing import NamedTuple
 
+from trajlift_core import InputError
 from trajlift_core.files.names import named
 from trajlift_core.files.recall_columns import KINDS
+from trajlift_core.files.source import decode
 from trajlift_core.files.table import Table
+from trajlift_core.files.transcripts import format_of
 from trajlift_core.words import fold
 
 from .uploads import File
 
 _BY_SUFFIX = {".safetensors": "model", ".json": "hierarchy", ".yaml": "hierarchy", ".yml": "hierarchy"}
+_TRANSCRIPTS = (".json", ".textgrid", ".ann")
 
 
 class Misplaced(NamedTuple):
@@ -21,6 +26,11 @@ class Misplaced(NamedTuple):
 
 
 def slot_by_name(file: File) -> str | None:
+    with contextlib.suppress(InputError):
+        if file.parts or (
+            file.upload.suffix in _TRANSCRIPTS and format_of(file.upload, decode(file.upload)[0])
+        ):
+            return "recalls"
     return _BY_SUFFIX.get(file.upload.suffix)
 
 

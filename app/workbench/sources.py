@@ -58,7 +58,7 @@ class Sources:
         """``home`` has their words. If those are not these sources' own, they take their place."""
         own = self if home is self.dataset else replace(self, hierarchy=None, reading=None)
         draft = draft.proposed_for(home.hierarchy)
-        recalls = draft.read(home, own.reading.several if own.reading else ())
+        recalls = draft.read(home)
         dataset = home.replace(recalls=recalls, participant=draft.participant or None)
         return replace(own, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
 

@@ -2,6 +2,7 @@
 
 import base64
 import gc
+import itertools
 import threading
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +12,7 @@ from trajlift_core import InputError
 from trajlift_core.files.source import Upload
 from trajlift_core.messages import Message
 
-from .limits import APP_LIMITS, upload_budget
+from .limits import APP_LIMITS, MOST_FILES, upload_budget
 
 _MOST_UNCLAIMED = 10  # for each visitor
 
@@ -21,14 +22,22 @@ class File:
 
     Attributes:
         id: The browser's name for it, under which it can be sent again.
+        parts: If it is several files end to end, the name and size of each.
     """
 
     def __init__(self, id: str, name: str, size: int) -> None:
         self.id, self.name, self.size, self.data = id, name, size, b""
+        self.parts: list[tuple[str, int]] = []
 
     @property
     def upload(self) -> Upload:
         return Upload(self.name, self.data)
+
+    @property
+    def uploads(self) -> list[Upload]:
+        ends = itertools.accumulate(size for _, size in self.parts)
+        pairs = zip(self.parts, ends, strict=True)
+        return [Upload(name, self.data[end - size : end]) for (name, size), end in pairs] or [self.upload]
 
     @property
     def text(self) -> str:
@@ -70,7 +79,16 @@ class Inbox:
         if piece["start"] == 0:
             self._files = dict([*self._files.items()][1 - _MOST_UNCLAIMED :])
             try:
-                self._files[id] = _admit(id, str(piece["file"])[:120], int(piece["size"]))
+                parts = [(str(name)[:120], max(int(size), 0)) for name, size in piece.get("parts", ())]
+                if len(parts) > MOST_FILES:
+                    raise InputError("Open at most {most:,} files at once.", most=MOST_FILES)
+                name = (
+                    Message("The set of {count:,} files", count=len(parts))
+                    if parts
+                    else str(piece["file"])[:120]
+                )
+                self._files[id] = opened = _admit(id, name, int(piece["size"]))
+                opened.parts = parts
             except InputError as error:
                 self._files[id] = error.message
         if isinstance(file := self._files.get(id), File) and piece["start"] == len(file.data):

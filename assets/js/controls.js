@@ -118,7 +118,7 @@ function onHandle(settings) {
   for (const [key] of pairs) takeOver(key);
   if (pairs.length) pairs.every(slides) ? slide(...pairs) : setPairs(pairs);
 }
-addEventListener("trajlift-pick", ({ detail: source }) => onHandle([columnsOf(source).pick[source.inspected.indices[0]]]));
+addEventListener("trajlift-pick", ({ detail: source }) => onHandle(columnsOf(source).pick[source.inspected.indices[0]]?.split("\n") ?? []));
 
 // These keys are free in reveal.js. Many keyboards need Alt or AltGr for the brackets.
 document.addEventListener("keydown", (event) => {

@@ -69,6 +69,7 @@ class Figure {
     this.said[name] = value;
     const slot = this.element.querySelector(`[data-slot="${name}"]`);
     if (!slot) return;
+    if (name === "apply") return void ([slot.dataset.set, slot.disabled] = [value, !value]);
     if (typeof value === "string") {
       if (slot.textContent !== value) slot.textContent = value;
       return;

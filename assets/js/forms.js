@@ -29,12 +29,12 @@ const base64Of = (blob) =>
   });
 
 // A file over the limit sends just its size, and the server refuses it at once.
-async function upload(name, file, { typed = false, limit = Infinity }) {
+async function upload(name, file, { typed = false, limit = Infinity, parts = [] }) {
   const id = Math.random().toString(36).slice(2), pieces = [], size = file.size > limit ? 0 : file.size;
   document.body.dataset.state = "busy";
   for (let start = 0; start < size || !start; start += CHUNK) {
     const data = size ? await base64Of(file.slice(start, start + CHUNK)) : "";
-    pieces.push({ name: "piece", id, file: file.name, size: file.size, start, data });
+    pieces.push({ name: "piece", id, file: file.name, size: file.size, start, data, ...(!start && { parts }) });
   }
   uploads.set(id, { pieces, sent: 0, typed });
   act({ name, upload: id });
@@ -42,8 +42,10 @@ async function upload(name, file, { typed = false, limit = Infinity }) {
 
 document.addEventListener("change", async ({ target }) => {
   if (target.form?.dataset.live) act({ ...fieldsOf(target.form), name: target.form.dataset.live });
-  const file = target.dataset.upload && target.files[0];
-  if (!file) return;
-  await upload(target.dataset.upload, file, { limit: Number(target.dataset.limit) });
+  const files = target.dataset.upload ? [...target.files] : [];
+  if (!files.length) return;
+  // Several files travel as one upload, which is kept, sent again and undone as a whole.
+  const parts = files.length > 1 ? files.map(({ name, size }) => [name, size]) : [];
+  await upload(target.dataset.upload, parts.length ? new File(files, "files") : files[0], { limit: Number(target.dataset.limit), parts });
   target.value = "";
 });

@@ -144,6 +144,7 @@ OTHER_VALUES |= {
     "context": 5,
 }
 OTHER_VALUES |= {
+    "by": "trial",
     "negatives": 2,
     "subsample": True,
     "metric": "dot",
@@ -167,7 +168,7 @@ def test_a_figure_reads_no_key_that_it_does_not_follow(number, full_scene):
         if not followed & {"sequence", "position"}:  # a new sequence comes with a new position and pauses
             changed["sequence"] = 2
         assert encode(part.compute(full_scene.replace(**changed))) == encode(part.compute(full_scene))
-    scenes = full_scene, full_scene.replace(**others)
+    scenes = full_scene, full_scene.replace(**{k: v for k, v in others.items() if k not in figure.drawn_for})
     fixed = [
         [repr(r.data_source.data) for plot in Board(figure, scene, CustomJS()).plots for r in plot.renderers]
         for scene in scenes

@@ -39,7 +39,7 @@ def made(state, name, **options):
 
     return (
         downloads.slow_work(Scene.of(state), name, **options)(Job)
-        if name in downloads.SLOW
+        if downloads.is_slow(state, name)
         else downloads.build(state, name)
     )
 
