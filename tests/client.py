@@ -37,8 +37,12 @@ class Client:
         return self.ask(action={"name": name, **form})
 
     def send(self, id, name, data):
+        """Bytes, or for several files at once, their bytes by name."""
         self.files[id] = name, data
-        self.act("piece", id=id, file=name, size=len(data), start=0, data=base64.b64encode(data).decode())
+        parts = [[part, len(own)] for part, own in data.items()] if isinstance(data, dict) else []
+        data = b"".join(data.values()) if parts else data
+        encoded = base64.b64encode(data).decode()
+        self.act("piece", id=id, file=name, size=len(data), start=0, data=encoded, parts=parts)
 
     def upload(self, action, data, name="file.csv"):
         if "." not in action and self.state.page != "data":

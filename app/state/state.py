@@ -177,6 +177,7 @@ class State(Store):
             if number is None:
                 self._chosen.discard("sequence")
             else:
+                self._set_limits("sequence")
                 self._put("sequence", number)
             if old.origin.hierarchy != upload.hierarchy:
                 self._put("pin", None)

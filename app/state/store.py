@@ -84,12 +84,15 @@ class Store(param.Parameterized):
             self._values[name] = value
         super().__setattr__(name, value)
 
+    def _set_limits(self, name: str) -> None:
+        for slot, limit in self.declared()[name].limits(self).items():
+            setattr(self.param[name], slot, limit)
+
     def _settle(self, *names: str) -> None:
         """After a change of data or scales, a chosen value stays if it can. Others take their default."""
         for name in names:
             key = self.declared()[name]
-            for slot, limit in key.limits(self).items():
-                setattr(self.param[name], slot, limit)
+            self._set_limits(name)
             value = copy.copy(at(key.default, self))
             if name in self._chosen:
                 try:

@@ -54,8 +54,12 @@ def random_action(client, rng, words):
 
 def draw(client, numbers):
     reply = client.ask(mount=numbers, want=numbers).reply
-    assert all(reply["drawings"][str(number)] and reply["frames"][str(number)] for number in numbers)
-    frames = [frame for parts in reply["frames"].values() for frame in parts]
+    drawn = reply["frames"]
+    while slow := [int(number) for number, parts in drawn.items() if parts is None]:
+        time.sleep(0.01)
+        drawn |= client.ask(want=slow).reply["frames"]
+    assert all(reply["drawings"][str(number)] and drawn[str(number)] for number in numbers)
+    frames = [frame for parts in drawn.values() for frame in parts]
     sentences = " ".join(value for frame in frames for value in frame.values() if isinstance(value, str))
     assert not {"nan", "inf", "None"} & set(sentences.replace(",", " ").replace(".", " ").split()), sentences
 

@@ -4,6 +4,9 @@ Each figure is a ratio of two timings from the same run. The two sides take turn
 
 - ``summary`` is the whole command on catFR in a new process, against a new process that imports pandas
   and reads the same file. It is left out if catFR is absent.
+- The step table is ``trajlift table`` on catFR, written to CSV, and figure 27 is ``trajlift export`` of its
+  numbers. Both are whole commands against that ``summary``.
+- The folder is ``summary`` on 1,000 invented files of 20 rows, against one file with the same rows.
 - Scaling is `read_recalls` and `summarize` in this process, on 1,000,000 invented rows against 100,000.
   The rows are shaped like catFR's: three id columns, five words a list, onsets in ms steps up to 30 s.
 - Writing is `write_lifted` to NPZ, against saving ready-made arrays of the same size and syncing the file.
@@ -44,39 +47,57 @@ def invented(rows):
     return "invented.csv", ("subject,session,list,word,onset\n" + "".join(lines)).encode()
 
 
-def summary_command():
+def process(*arguments):
+    return lambda: subprocess.run([sys.executable, "-c", *arguments], check=True, capture_output=True)
+
+
+def command(*words):
+    return process("import sys, trajlift_app.commands as c; sys.exit(c.main())", *words)
+
+
+def ratio(name, one, other, at_most):
+    ours, base = race(one, other, repeats=5)
+    return Row(name, ours / base, "x", at_most=at_most, detail=f"{ours:.2f} s against {base:.2f} s")
+
+
+def catfr(folder):
     recalls, hierarchy = DATA / "catfr/catfr_recalls.csv", DATA / "catfr/catfr_hierarchy.csv"
     if not recalls.is_file():
-        print("catFR is absent, so summary is not timed: set TRAJLIFT_DATA.", file=sys.stderr)
+        print("catFR is absent, so its commands are not timed: set TRAJLIFT_DATA.", file=sys.stderr)
         return []
-
-    def process(*arguments):
-        return lambda: subprocess.run([sys.executable, "-c", *arguments], check=True, capture_output=True)
-
-    files = ["--hierarchy", hierarchy, "--recalls", recalls]
-    options = "--id subject,session,list --word word --onset onset_s --json"
-    ours, base = race(
-        process(
-            "import sys, trajlift_app.commands as c; sys.exit(c.main())", "summary", *files, *options.split()
-        ),
-        process("import sys, pandas; pandas.read_csv(sys.argv[1])", recalls),
-        repeats=5,
-    )
-    detail = f"{ours:.2f} s against {base:.2f} s"
+    options = "--id subject,session,list --word word --onset onset_s"
+    files = ["--hierarchy", hierarchy, "--recalls", recalls, *options.split()]
+    summary = command("summary", *files, "--json")
+    pandas = process("import sys, pandas; pandas.read_csv(sys.argv[1])", recalls)
+    table = command("table", *files, "-o", folder / "steps.csv")
+    figure = command("export", "--figure", "27", *files, "-o", folder / "figure.csv")
     return [
-        Row("summary on catFR / importing pandas and reading it", ours / base, "x", at_most=3, detail=detail)
+        ratio("summary on catFR / importing pandas and reading it", summary, pandas, 3),
+        ratio("the step table / summary", table, summary, 3),
+        ratio("figure 27 on catFR / summary", figure, summary, 10),
     ]
+
+
+def many_files(folder):
+    header, *lines = invented(20_000)[1].splitlines(keepends=True)
+    (folder / "many").mkdir()
+    (folder / "one.csv").write_bytes(b"".join([header, *lines]))
+    for at in range(1000):
+        (folder / f"many/{at}.csv").write_bytes(b"".join([header, *lines[20 * at : 20 * at + 20]]))
+    tl.Settings(H).save(folder / "h.json")
+    many, one = (
+        command("summary", "--hierarchy", folder / "h.json", "--recalls", folder / name, "--onset", "onset")
+        for name in ("many", "one.csv")
+    )
+    return ratio("summary on 1,000 files / on the same rows in one", many, one, 5)
 
 
 def scaling():
     def summarize(file):
         return lambda: tl.summarize(tl.read_recalls(file, H, onset="onset"))
 
-    large, small = race(summarize(invented(1_000_000)), summarize(invented(100_000)), repeats=5)
-    detail = f"{large:.2f} s against {small:.3f} s"
-    return Row(
-        "reading and summarising 1,000,000 rows / 100,000", large / small, "x", at_most=12, detail=detail
-    )
+    large, small = (summarize(invented(rows)) for rows in (1_000_000, 100_000))
+    return ratio("reading and summarising 1,000,000 rows / 100,000", large, small, 12)
 
 
 def writing():
@@ -96,4 +117,5 @@ def writing():
 
 
 def run() -> list[Row]:
-    return [*summary_command(), scaling(), writing()]
+    with tempfile.TemporaryDirectory() as folder:
+        return [*catfr(Path(folder)), many_files(Path(folder)), scaling(), writing()]

@@ -85,6 +85,43 @@ def test_troyer_words_in_several_categories():
     assert (reading.word, reading.levels, len(reading.several)) == ("Animal", ("Category",), 101)
 
 
+@pytest.mark.parametrize(
+    ("case", "steps", "pauses"),
+    [("LEA", [664, 585], [2.5196, 4.6838]), ("HJT", [461, 469], [3.4788, 6.1280])],
+)
+def test_a_shared_category_is_no_switch(case, steps, pauses, capsys):
+    *files, options = CASES[case][0]
+    found = summary(capsys, *files, f"{options} --switch shared")
+    assert [found["within_steps"], found["switch_steps"]] == steps
+    assert [found["mean_within_pause"], found["mean_switch_pause"]] == pytest.approx(pauses, abs=5.1e-5)
+
+
+def fluency(name):
+    columns = {"id": "subject", "word": "checked_words", "onset": "response_onset_time"}
+    h = tl.read_hierarchy(public(TROYER))
+    return tl.read_recalls(public("fluency/reed_animals_RTs.csv"), h, where={"dataset": name}, **columns)
+
+
+def test_the_next_word_score_and_what_the_docs_say_of_it():
+    """The scores are from a dense eigendecomposition."""
+    catfr = tl.read_recalls(
+        public("catfr/catfr_recalls.csv"), tl.read_hierarchy(public(CATFR)), onset="onset_s"
+    )
+    sets = {"catFR": catfr, "LEA": fluency("LEA"), "HJT": fluency("HJT")}
+    for name, rho, tau, scores in (
+        ("catFR", 200, 1.5, [-4.5597, -4.4326]),
+        ("LEA", 10, 1, [-5.9390, -5.9727]),
+    ):
+        found = [tl.next_word_score(sets[name], rho=rho, tau=tau, r=r) for r in (1, 3)]
+        assert found == pytest.approx(scores, abs=5.1e-5)
+    tests = {name: tl.pause_test(recalls) for name, recalls in sets.items()}
+    assert [(test.steps, test.verdict) for test in tests.values()][:2] == [(31961, "helps"), (1249, "none")]
+    docs = (ROOT / "docs/analysis.md").read_text("utf-8").replace("−", "-")
+    for name, test in tests.items():
+        gains = (f"{g.value:+.4f} ({g.low:+.4f} to {g.high:+.4f})" for g in (test.gain, test.shuffled_gain))
+        assert re.search(rf"\| {name} \|.*{re.escape(' | '.join(gains))} \| `{test.verdict}`", docs), name
+
+
 def test_each_quail_group_is_a_list_of_four_by_four():
     for group in range(1, 17):
         reading = tl.inspect_hierarchy(public("quail/cut_wordpool.csv"), where=f"GROUP={group}")

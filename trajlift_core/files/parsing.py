@@ -53,7 +53,8 @@ def read_table(
     else:
         text, notes = decode(file, encoding)
         limits.check_table(file.name, text.count("\n"))
-        if format := transcripts.format_of(file, text) or ("Whisper" if file.suffix == ".json" else None):
+        is_json = file.suffix == ".json" and text.lstrip().startswith(("{", "["))
+        if format := transcripts.format_of(file, text) or ("Whisper" if is_json else None):
             return transcripts.read_transcript(file.name, text, format, tier, known).with_notes(notes)
         records = delimited.records(text, notes)
     head, first = _head(file.name, records, text=not is_workbook)

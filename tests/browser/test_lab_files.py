@@ -1,0 +1,32 @@
+"""From a lab's own files to a comparison and the next-word test."""
+
+import io
+
+import pandas as pd
+import pytest
+
+from tests.public_data import public
+
+
+def test_several_annotation_files_at_once(visit, tmp_path):
+    for name, text in (("P1", "1000 1 DESK\n2500 2 LAMP\n"), ("P2", "500 3 AUNT\n4500 1 DESK\n")):
+        (tmp_path / f"{name}.ann").write_text(text)
+    page = visit("page=data").upload("recalls", sorted(tmp_path.iterdir()))
+    assert "1.5 s within a category and 4 s at a switch" in page.caption(18)
+    table = pd.read_csv(io.BytesIO(page.download("[value='steps.csv']")))
+    assert table[["file", "word", "pause_after_s"]].values.tolist() == [
+        ["P1", "desk", 1.5],
+        ["P2", "aunt", 4],
+    ]
+
+
+def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
+    page = visit("page=data").upload("hierarchy", public("fluency/troyernorms.csv"))
+    page.upload("recalls", public("fluency/reed_animals_RTs.csv")).choose("fig17-by", "dataset")
+    assert all(f"{value} s" in page.caption(18) for value in ("2.55", "3.98", "3.62", "5.29"))
+    assert page.click("#theme").page.input_value("#fig19-by") == "dataset"
+    page.look_at(27).page.wait_for_selector("#fig27-apply:enabled")
+    best = page.figure(27)["best"]
+    dot = page.click("#fig27-apply").figure(27)["dot"]
+    assert (dot["rho"], dot["tau"]) == (best["rho"], pytest.approx(best["tau"], rel=0.005))
+    assert best["next_word"] >= page.figure(27)["cells"]["next_word"].max()
