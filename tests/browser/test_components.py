@@ -67,9 +67,11 @@ def test_the_documented_dashboard(reader, tmp_path):
         page.goto(server.url)
         shows(page, 10, "meso")
         plots = page.evaluate("[...Bokeh.index.all_views()].filter((v) => v.frame).map((v) => v.model.id)")
+        meso = (box := page.get_by_label("τ", exact=True)).input_value()
         page.locator(".noUi-handle").first.press("End")
         shows(page, 100, "meso")
-        page.get_by_label("τ", exact=True).fill("2.5")
+        expect(box).not_to_have_value(meso, timeout=60_000)  # or its new value would replace what is typed
+        box.fill("2.5")
         page.keyboard.press("Enter")
         shows(page, 100, 2.5)
         click_row(page, 5)

@@ -23,7 +23,7 @@ def test_several_annotation_files_at_once(visit, tmp_path):
 def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
     page = visit("page=data").upload("hierarchy", public("fluency/troyernorms.csv"))
     page.upload("recalls", public("fluency/reed_animals_RTs.csv")).choose("fig17-by", "dataset")
-    assert all(f"{value} s" in page.caption(18) for value in ("2.55", "3.98", "3.62", "5.29"))
+    assert "LEA has 2.55 and 3.98 s; HJT has 3.62 and 5.29 s" in page.caption(18)
     assert page.click("#theme").page.input_value("#fig19-by") == "dataset"
     page.look_at(27).page.wait_for_selector("#fig27-apply:enabled")
     best = page.figure(27)["best"]

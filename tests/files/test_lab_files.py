@@ -201,7 +201,12 @@ def test_accents_match_but_an_exact_word_wins():
 
 
 @pytest.mark.parametrize(
-    "aliases", [file("from,to_1,to_2\ncatt,cat,\ncatdog,cat,dog\ncou,NA,"), {"catdog": "cat, dog"}]
+    "aliases",
+    [
+        file("from,to_1,to_2\ncatt,cat,\ncatdog,cat,dog\ncou,NA,"),
+        file("to_2,to_1,From\ndog,cat,catdog"),
+        {"catdog": "cat, dog"},
+    ],
 )
 def test_an_alias_may_stand_for_two_words(aliases):
     recalls = read("word,t\ncatdog,1\ncow,4", onset="t", aliases=aliases)
@@ -418,3 +423,17 @@ def test_other_hierarchies_that_were_misread():
         "звери": ["кошка", "собака"],
         "мебель": ["стол", "стул"],
     }
+
+
+def test_columns_that_were_sorted_by_name_keep_their_words_in_order():
+    recalls = read("id,rt1,rt10,rt2,w1,w10,w2\nA,1,7,2,cat,cow,dog", layout="rows", onset="rt")
+    assert recalls.preview() == "cat, 1.0 s, dog, 5.0 s, cow"
+    assert "in the order of their numbers" in " ".join(recalls.report.warnings)
+
+
+def test_milliseconds_with_a_point_may_be_thousands():
+    doubted, plain = (
+        read(f"word;t\ncat;1.200\ndog;{t}", onset="t", unit="ms") for t in ("4.500", "4500.125")
+    )
+    assert "'1.200' could have decimals or thousands" in " ".join(doubted.report.warnings)
+    assert not plain.report.warnings

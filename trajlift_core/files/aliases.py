@@ -9,9 +9,12 @@ from ..messages import InputError, Message
 from ..words import fold
 from .names import familiar
 from .parsing import is_frame, read_table
+from .reshaping import families
 from .source import Limits
 from .table import listed
 from .times import MISSING
+
+_ALIAS_NAMES = ("alias", "misspelling", "variant", "from")
 
 
 def read_aliases(
@@ -30,6 +33,10 @@ def read_aliases(
         columns = [column.cells() for column in table.grid if any(column.values)]
         if len(columns) < 2:
             raise InputError("{name} needs two columns: the alias, then its word.", name=table.name)
+        if headed := [cells for cells in columns if fold(cells[0]) in _ALIAS_NAMES]:
+            rest = [cells for cells in columns if cells is not headed[0]]
+            numbered = len(families([cells[0] for cells in rest])) == 1  # such as to_1, to_2
+            columns = [headed[0], *(sorted(rest, key=lambda cells: cells[0]) if numbered else rest)]
         # Further columns count if they hold words of the list, and not if they hold remarks.
         more = [
             cells

@@ -88,7 +88,9 @@ def inspect_hierarchy(
     if layout:
         table.require_values(table.columns)
         reading = assemble(table.name, _listed(table, layout, bool(header)), list(table.notes), limits)
-        return replace(reading, table=table)
+        names = listed((repr(path[0]) for path in reading.hierarchy.groups(1)), 12)
+        note = Message("Hierarchy: the categories are {names}.", names=names)
+        return replace(reading, table=table, notes=(note, *reading.notes))
     if levels is not None and not isinstance(levels, str):
         levels = list(levels)
     filters = conditions(where)

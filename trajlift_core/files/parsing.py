@@ -53,7 +53,7 @@ def read_table(
     else:
         text, notes = decode(file, encoding)
         limits.check_table(file.name, text.count("\n"))
-        is_json = file.suffix == ".json" and text.lstrip().startswith(("{", "["))
+        is_json = file.suffix == ".json" and re.search(r"^\s*[{\[]", text[:2000], re.MULTILINE)
         if format := transcripts.format_of(file, text) or ("Whisper" if is_json else None):
             return transcripts.read_transcript(file.name, text, format, tier, known).with_notes(notes)
         records = delimited.records(text, notes)

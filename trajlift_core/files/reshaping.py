@@ -45,6 +45,10 @@ def from_rows(table: Table, holding: Sequence[str], known: Matcher) -> Table:
     if any(len(run) == 1 for run in lists.values()):
         names = [name for name in table.columns if any(name in run.values() for run in lists.values())]
         lists = {"": {str(k): name for k, name in enumerate(names, start=1)}}
+    as_saved = [[*run] for run in lists.values()]
+    lists = {stem: {k: run[k] for k in sorted(run, key=lambda k: k.zfill(9))} for stem, run in lists.items()}
+    if as_saved != [[*run] for run in lists.values()]:  # as after sorting by name: w1, w10, w2
+        table = table.with_notes([Message("The columns of words were read in the order of their numbers.")])
     used = {name for run in lists.values() for name in run.values()}
     least = max(2, min(map(len, lists.values())) - 1)  # the first or the last word may have no time
     beside = {

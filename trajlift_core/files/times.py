@@ -18,6 +18,7 @@ _UNIT = re.compile(r"(.*\d)(ms|msec|毫秒|s|secs?|seconds?|秒)")
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)")
 _DATED = re.compile(r"\d:\d\d:\d\d")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # a decimal comma, or thousands
+_POINTED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _COMMA_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _POINT_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})")
 
@@ -45,16 +46,23 @@ def seconds(
                 )
     values[np.isin(values, _MISSING_CODES)] = np.nan
     either = [code for code, text in spelled.items() if _EITHER.fullmatch(text)]
-    decimal = True
+    decimal, doubt = True, None
     if either and not any("," in text and not _COMMA_GROUPS.fullmatch(text) for text in spelled.values()):
         pointed = any("." in text for text in column.present())
         decimal = unit == "s" and not pointed
+        doubt = either[0], _number(spelled[either[0]], decimal)
+    elif unit == "ms" and not (values >= 1000).any():
+        grouped = (
+            code for code in np.flatnonzero(values >= 1).tolist() if _POINTED.fullmatch(column.values[code])
+        )
+        doubt = next(((code, values[code]) for code in grouped), None)
+    if doubt:
         notes.append(
             Message(
                 "In row {row}, {text} could have decimals or thousands. It was read as {value:g} {unit}.",
-                row=table.places(rows[column.codes == either[0]][:1]),
-                text=repr(column.values[either[0]]),
-                value=_number(spelled[either[0]], decimal),
+                row=table.places(rows[column.codes == doubt[0]][:1]),
+                text=repr(column.values[doubt[0]]),
+                value=doubt[1],
                 unit=unit,
             )
         )
