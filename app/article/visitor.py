@@ -135,7 +135,7 @@ class Visitor:
             )
         tables = scene["tables"]
         versions["lab-status"] = (tables[0], lab.status, round(lab.progress, 2))
-        words = (tables, scene["word"], scene["metric"], lab.analogy)
+        words = (tables, scene["word"], scene["metric"], scene["lookup"], lab.analogy)
         return versions if scene["figure"] else versions | {"lab-words": words, "lab-upload": tables[:2]}
 
     def _status(self, scene: Scene) -> dict[str, Any]:

@@ -21,7 +21,7 @@ BAR = ("rho", "tau", "word")
 ORDER = (
     *BAR,
     *("r", "p90", "sequence", "position", "latency", "replay", "scale", "first_order", "category"),
-    *("variant", "probe_scales", "noise", "shuffle", "start", "misfiled", "by"),
+    *("variant", "probe_scales", "noise", "shuffle", "learners", "start", "misfiled", "by"),
 )
 REPLAY_SPEED = 2  # times as fast as life
 _MOST_MOMENTS, _MOST_STUDIED = 3000, 600
@@ -59,7 +59,8 @@ def keys_for(figures: Iterable[FigureSpec]) -> list[str]:
 def describe(key: str, scene: Scene) -> Control:
     if stops := _stops(key, scene):
         return Control(key, "slider", stops)
-    kinds = {"category": "select", "scale": "buttons", "probe_scales": "checks", "sequence": "stepper"}
+    kinds = {"category": "select", "scale": "buttons", "sequence": "stepper"}
+    kinds |= {"probe_scales": "checks", "learners": "checks"}
     options = _options(key, scene)
     return Control(key, kinds.get(key, "select" if options else "check"), options=options)
 
@@ -96,6 +97,8 @@ def _options(key: str, scene: Scene) -> list[tuple[str, str]]:
             return list(zip(scene.scale_names, scene.scale_labels, strict=True))
         case "probe_scales":
             return [(name, scene.scale_label(s)) for s, name in enumerate(declared.objects)]
+        case "learners":
+            return [(name, scene.t(f"method.{name}")) for name in declared.objects]
         case "context" | "negatives":
             return [(str(n), str(n)) for n in range(declared.bounds[0], declared.bounds[1] + 1)]
         case "misfiled":

@@ -1,5 +1,6 @@
 """Figures 21 to 23: similarity matrices, maps, and how well each method recovers the categories."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -12,7 +13,6 @@ from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import clip, num, percent
 from .matrices import cells, colour_strips
 
-_LEARNERS = ("skip-gram", "glove")
 _MOST_IN_KEY = 8
 
 
@@ -42,9 +42,14 @@ def _has_key(scene: Scene) -> bool:
 
 
 def _boxes(scene: Scene) -> list[PlotBox]:
-    return [PlotBox(230 if len(scene.vectors.methods) == 4 else 190) for _ in scene.vectors.methods] + [
-        PlotBox(44, 1)
-    ] * _has_key(scene)
+    count = len(scene.vectors.methods)
+    across = count if count <= 5 else math.ceil(count / 2)
+    boxes = [PlotBox({3: 290, 4: 230, 5: 190}[across], at // across) for at in range(count)]
+    return boxes + [PlotBox(44, 2)] * _has_key(scene)
+
+
+def _learners(scene: Scene) -> list[str]:
+    return [method for method in scene.vectors.methods[2:] if method != "uploaded"]
 
 
 def _settings_note(scene: Scene) -> str:
@@ -65,7 +70,7 @@ def _source(scene: Scene) -> Frame:
     }
 
 
-@follows("methods")
+@follows("methods", "learners")
 def _cells(scene: Scene) -> Frame:
     columns = cells.compute(scene)["cells"]
     return {f"cells:{method}": columns for method in scene.vectors.methods}
@@ -114,7 +119,7 @@ def _view_matrices(board: Board) -> None:
         _key(board)
 
 
-@follows("tables", "start", "misfiled", "word")
+@follows("tables", "start", "misfiled", "word", "learners")
 def _maps(scene: Scene) -> Frame:
     t, h, maps, frame, stresses = scene.t, scene.hierarchy, scene.vectors.maps, {}, []
     colours, notes = _category_colours(scene), []
@@ -166,14 +171,16 @@ def _series(learner: str) -> dict[str, str]:
     return {"random": learner, "seeded": f"{learner} seeded", "heat": "heat", "one-hot": "one-hot"}
 
 
-@follows("curves", "misfiled")
+@follows("curves", "misfiled", "learners")
 def _recovery(scene: Scene) -> Frame:
-    t, curves = scene.t, scene.vectors.curves
-    sizes, frame = np.array(curves.sizes if curves else []), {}
-    for learner in _LEARNERS:
+    t, curves, frame, whole = scene.t, scene.vectors.curves, {}, True
+    sizes, known = (np.array(curves.sizes), curves.scores) if curves else (np.zeros(0), {})
+    for learner in _learners(scene):
         for kind, method in _series(learner).items():
-            mean, least, most = map(np.asarray, curves.summary(method)) if curves else [sizes] * 3
-            done = ~np.isnan(mean)
+            scores = known.get(method, np.full((1, len(sizes)), np.nan))
+            mean, least, most = scores.mean(axis=0), scores.min(axis=0), scores.max(axis=0)
+            done = ~np.isnan(mean)  # with all its seeds
+            whole &= done.all()
             label = (
                 f"{_name(scene, learner)}, {t(f'fig23.{kind}')}" if learner in method else t(f"fig23.{kind}")
             )
@@ -189,7 +196,9 @@ def _recovery(scene: Scene) -> Frame:
         seeds=scene.vectors.about.get("seeds", "–"),
         chance=percent(curves.chance) if curves else "–",
     )
-    return frame | {"caption": t.sentences(caption, _settings_note(scene))}
+    return frame | {
+        "caption": t.sentences(caption, "" if whole else t("fig23.unfinished"), _settings_note(scene))
+    }
 
 
 def _view_recovery(board: Board) -> None:
@@ -200,9 +209,11 @@ def _view_recovery(board: Board) -> None:
         "heat": palette.ink,
         "one-hot": palette.muted,
     }
-    dashes = {"heat": [6, 4], "one-hot": [2, 3]}
-    for at, learner in enumerate(_LEARNERS):
-        chart = board.chart(bk.DataRange1d(range_padding=0.06), (-0.03, 1.36), name=learner * at, log="x")
+    dashes, count = {"heat": [6, 4], "one-hot": [2, 3]}, len(_learners(board.scene))
+    for at, learner in enumerate(_learners(board.scene)):
+        keyed = at < 2 or count < 4  # a second row needs no key of its own
+        heights = -0.03, 1.36 if keyed else 1.06
+        chart = board.chart(bk.DataRange1d(range_padding=0.06), heights, name=learner * at, log="x")
         chart.heading(_name(board.scene, learner))
         chart.axis("below", t("fig23.x"), formatter=bk.NumeralTickFormatter(format="0,0"))
         chart.dots({"x": [len(board.scene.hierarchy)], "value": [0]}, fill_color=None, line_color=None)
@@ -237,16 +248,22 @@ def _view_recovery(board: Board) -> None:
             [
                 (f"{marks.get(kind, '—')} {t(f'fig23.{kind}')}", colours[kind])
                 for kind in ("seeded", "random", "heat", "one-hot")
+                if keyed
             ],
             top=0,
         )
 
 
+def _recovery_boxes(scene: Scene) -> list[PlotBox]:
+    count = len(_learners(scene))
+    return [PlotBox((360, 295)[at // 2], at // 2) if count == 4 else PlotBox(380) for at in range(count)]
+
+
 _on_second_page = partial(FigureSpec, pages=("vectors",), draws="corpus", drawn_for=("methods",))
 SIMILARITIES = _on_second_page(
-    21, [_source, _cells, _similarities], _view_matrices, _boxes, controls=("start",)
+    21, [_source, _cells, _similarities], _view_matrices, _boxes, controls=("learners", "start")
 )
 MAPS = _on_second_page(22, [_source, _maps], _view_maps, _boxes)
 RECOVERY = _on_second_page(
-    23, [_source, _recovery], _view_recovery, [PlotBox(380), PlotBox(380)], controls=("misfiled",)
+    23, [_source, _recovery], _view_recovery, _recovery_boxes, controls=("learners", "misfiled")
 )

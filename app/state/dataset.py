@@ -140,6 +140,20 @@ class Dataset:
         return "desk" if self.words_key == "hkllt" else self.hierarchy.words[0]
 
     @cached_property
+    def unseen_word(self) -> str:
+        """The plural of a long word of the list, which its letters alone can place."""
+        h = self.hierarchy
+        plain = (
+            word for word in h.words if word.isalpha() and word[-1] not in "sSxXyYhH" and word + "s" not in h
+        )
+        word = (
+            "cucumber"
+            if "cucumber" in h
+            else max(plain, key=lambda word: min(len(word), 9), default=h.words[0])
+        )
+        return word[:50].lower() + "s"
+
+    @cached_property
     def example(self) -> tuple[tuple[str, ...], tuple[float, ...]]:
         """An invented recall: short pauses inside a category and long ones between."""
         if self.words_key == "hkllt":

@@ -32,7 +32,7 @@ class EditedDataset(Dataset):
         own = None if origin.own_recalls is None else origin.own_recalls.regrouped(hierarchy)
         super().__init__(hierarchy, key=origin.key, recalls=own, participant=origin.participant)
         self._origin, self.moves, self.recording, self.words_key = origin, moves, recording, origin.words_key
-        for name in ("example", "first_word", "first_sequence", "p90", "groupings"):
+        for name in ("example", "first_word", "unseen_word", "first_sequence", "p90", "groupings"):
             setattr(self, name, getattr(origin, name))
         if hierarchy == origin.hierarchy:  # a model knows only the hierarchy that it was trained on
             self.classifier, self.diffusion = origin.classifier, origin.diffusion

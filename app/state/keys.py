@@ -17,6 +17,8 @@ from trajlift_core import InputError
 
 from ..text import tidy
 
+_LONGEST_TEXT = 60
+
 
 @dataclass(frozen=True)
 class Key:
@@ -89,6 +91,13 @@ class Switch(Key):
 
     def read(self, value: Any, state: Any) -> bool:
         return choice(to_text(value).lower(), ("0", "1", "false", "true")) in ("1", "true")
+
+
+class Text(Key):
+    def read(self, value: Any, state: Any) -> str:
+        if len(text := " ".join(to_text(value).split())) > _LONGEST_TEXT:
+            raise InputError("It must have at most {most} characters.", most=_LONGEST_TEXT)
+        return text
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from trajlift_core.scales import SCALES
 from ..text import LANGUAGES
 from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
 from .edits import Moved, Recorded, edited
-from .keys import Choice, Choices, Number, Switch, Whole
+from .keys import Choice, Choices, Number, Switch, Text, Whole
 from .link import DATA_KEYS, SEQUENCE_KEYS, Home
 from .method_keys import (
     Data,
@@ -98,6 +98,8 @@ class State(Store):
     ).declare()
     misfiled = Number(0.0, 0, 1).declare()
     start = Choice("random", ["random", "heat"]).declare()
+    learners = Choices(["skip-gram", "glove"], ("skip-gram", "cbow", "subwords", "glove")).declare()
+    lookup = Text(lambda s: s.dataset.unseen_word, private=True).declare()
     context = Whole(2, 1, 10).declare()
     negatives = Whole(5, 1, 15).declare()
     subsample = Switch(False).declare()

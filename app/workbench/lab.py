@@ -13,11 +13,11 @@ from ..drawing.scene import TrainedVectors
 from ..state import UPLOAD, Dataset, State
 from .jobs import HEAVY, Job
 from .outcome import Outcome
-from .training import SEEDS, Trained, train
+from .training import SEEDS, Trained, train, untrained
 from .uploads import File, Inbox
 
 _SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
-_METHODS = ("one-hot", "heat", "skip-gram", "glove")
+_FIXED = ("one-hot", "heat")
 _MOST_WORDS, _NEIGHBOURS = 1000, 5
 
 
@@ -41,7 +41,8 @@ class Lab:
         self.upload_error: Message | None = None
         self.analogy: tuple[str, str, str, bool] | None = None
         self._error: Message | None = None
-        self._stopped_at = Trained(), 0.0
+        self._known, self._stopped_at = Trained(), 0.0  # what there is without the job, and its progress
+        self._learners: tuple[str, ...] = ()
         self._about: dict[str, Any] = {}
         self._trained_for: Hashable = None
         self._runs = self._uploads = 0
@@ -58,7 +59,7 @@ class Lab:
 
     @property
     def progress(self) -> float:
-        return self._stopped_at[1] if not self.job else self.job.progress if self.busy else 1
+        return self._stopped_at if not self.job else self.job.progress if self.busy else 1
 
     @property
     def error(self) -> Message | None:
@@ -66,38 +67,44 @@ class Lab:
 
     def train_for(self, state: State) -> None:
         dataset, settings = state.dataset, {name: getattr(state, name) for name in _SETTINGS}
-        if (wanted := (dataset, self.files.get("text"), *settings.values())) == self._trained_for:
+        wanted, learners = (dataset, self.files.get("text"), *settings.values()), tuple(state.learners)
+        if (wanted, learners) == (self._trained_for, self._learners):
             return
         self.stop()
-        self._trained_for, self._runs, self._stopped_at = wanted, self._runs + 1, (Trained(), 0.0)
-        self.corpus, self._about, self._error = None, {}, None
+        fresh = wanted != self._trained_for or not self._about  # other learners alone cost no finished work
+        self._trained_for, self._learners, self._runs = wanted, learners, self._runs + 1
+        self._stopped_at, self._error = 0.0, None
+        heat = {"rho": dataset.suggestion.rho, "tau": dataset.suggestion.scale_times[:2][-1]}
+        settings |= {"learners": learners, **heat}
         try:
-            if len(dataset.hierarchy) > _MOST_WORDS:
-                raise tl.InputError("This page takes lists of up to {most:,} words.", most=_MOST_WORDS)
-            self.source, self.corpus = self._corpus(dataset, state.corpus)
-            heat = {"rho": dataset.suggestion.rho, "tau": dataset.suggestion.scale_times[:2][-1]}
-            work = partial(train, hierarchy=dataset.hierarchy, corpus=self.corpus, settings=settings | heat)
+            if fresh:
+                self.corpus, self._about, self._known = None, {}, Trained()
+                if len(dataset.hierarchy) > _MOST_WORDS:
+                    raise tl.InputError("This page takes lists of up to {most:,} words.", most=_MOST_WORDS)
+                self.source, self.corpus = self._corpus(dataset, state.corpus)
+                self._known = untrained(dataset, self.corpus, settings)
+                self._about = {"corpus": self.source, "size": self.corpus.size, "seeds": SEEDS, **heat}
+            given = {"hierarchy": dataset.hierarchy, "corpus": self.corpus, "known": self._known}
             built_in = dataset.key != UPLOAD and not dataset.moves and self.source == "invented"
-            self.job = HEAVY.submit(
-                "training", work, ("train", dataset.key, *settings.values()) if built_in else None
-            )
-            self._about = {"corpus": self.source, "size": self.corpus.size, "seeds": SEEDS, **heat}
+            shared_as = ("train", dataset.key, *settings.values()) if built_in else None
+            self.job = HEAVY.submit("training", partial(train, settings=settings, **given), shared_as)
         except tl.InputError as error:
             self._error = error.message
-        if self.analogy and not all(word in dataset.hierarchy for word in self.analogy[:3]):
+        if self.analogy and not {*self.analogy[:3]} <= {*dataset.hierarchy.words}:
             self.analogy = None
-        self._read_again(dataset.hierarchy)
+        if fresh:
+            self._read_again(dataset.hierarchy)
 
     def stop(self) -> None:
         if job := self.job:
-            self._stopped_at, self.job = (job.result or Trained(), self.progress), None
+            self._known, self._stopped_at, self.job = job.result or self._known, self.progress, None
             job.release()
 
     def results(self) -> TrainedVectors:
-        tables, maps, curves = (self.job.result or Trained()) if self.job else self._stopped_at[0]
+        tables, maps, curves = (self.job and self.job.result) or self._known
         if own := self.uploaded:
             tables, maps = {**tables, "uploaded": own.table}, {**maps, "uploaded": own.map}
-        methods = (*_METHODS, *["uploaded"] * bool(own))
+        methods = (*_FIXED, *self._learners, *["uploaded"] * bool(own))
         versions = {
             "methods": methods,
             "tables": (self._runs, self._uploads, len(tables)),
@@ -129,7 +136,7 @@ class Lab:
                 raise tl.InputError("Those vectors are not trained yet.")
             tl.vectors.write_word2vec(table, stream := io.BytesIO())
             # The format has no place for a note, so the name says it.
-            invented = self.source == "invented" and form["value"] not in ("heat", "one-hot", "uploaded")
+            invented = self.source == "invented" and form["value"] not in (*_FIXED, "uploaded")
             return Outcome(file=(f"trajlift-{form['value']}{'-invented' * invented}.vec", stream.getvalue()))
         return None
 
@@ -152,6 +159,15 @@ class Lab:
             return list(self.results().tables[method].most_similar(word, topn=_NEIGHBOURS, metric=metric))
         except (tl.InputError, KeyError):
             return []
+
+    def lacks(self, method: str, word: str) -> bool:
+        """Whether a method is ready, and has no vector for a word."""
+        return (table := self.results().tables.get(method)) is not None and word not in table
+
+    def spelled_from(self, word: str) -> list[str]:
+        """The n-grams that make the vector of a word that the subword learner never saw."""
+        table = self.results().tables.get("subwords")
+        return table.made_of(word) if table else []
 
     def solve_analogy(self, method: str, metric: str) -> list[tuple[str, float]]:
         if not self.analogy:

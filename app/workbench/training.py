@@ -1,15 +1,22 @@
 """One run of the second page's training."""
 
+import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 import trajlift_core as tl
 
+from ..state import Dataset
 from .jobs import Job
 
 SEEDS = 3
 _SUBSAMPLE = 1e-3
 _TABLES_SHARE = 0.2  # of the progress bar; the rest is the experiment
+_MOST_KEPT = 6
 
 
 class Trained(NamedTuple):
@@ -19,29 +26,57 @@ class Trained(NamedTuple):
     maps: Mapping[str, Any] = {}
     curves: Any = None
 
+    def with_table(self, name: str, table: Any, hierarchy: tl.Hierarchy) -> "Trained":
+        drawn = tl.vectors.word_map(table, hierarchy.words)
+        return self._replace(tables={**self.tables, name: table}, maps={**self.maps, name: drawn})
 
-def train(job: Job, hierarchy: tl.Hierarchy, corpus: Any, settings: Mapping[str, Any]) -> Trained:
-    """``settings`` are the state's, with heat's "rho" and "tau"."""
-    tv, job.result = tl.vectors, Trained()
+    def has_curves(self, learner: str) -> bool:
+        last = self.curves and self.curves.scores.get(f"{learner} seeded")
+        return last is not None and bool(np.isfinite(last).all())
 
-    def add(name: str, table: Any) -> None:
-        tables, maps, _ = job.result
-        job.result = Trained(tables | {name: table}, maps | {name: tv.word_map(table, hierarchy.words)})
 
-    prior = tv.misfile(hierarchy, settings["misfiled"])
-    add("one-hot", tv.one_hot(hierarchy.words))
-    add("heat", tv.heat_vectors(tl.Diffusion(prior, rho=settings["rho"]), tau=settings["tau"]))
-    shared = {"window": settings["context"], "stop": job.advance}
-    sampling = {"negatives": settings["negatives"], "subsample": _SUBSAMPLE * settings["subsample"]}
-    start = job.result.tables["heat"] if settings["start"] == "heat" else None
-    for at, (name, learn, own) in enumerate((("skip-gram", tv.skip_gram, sampling), ("glove", tv.glove, {}))):
+_FIXED: WeakKeyDictionary[Dataset, dict[float, Trained]] = WeakKeyDictionary()
+
+
+def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Trained:
+    """One-hot and heat with their scores, which wait for no job. ``settings`` are as for `train`."""
+    tv, h, kept, share = tl.vectors, dataset.hierarchy, _FIXED.setdefault(dataset, {}), settings["misfiled"]
+    if (fixed := kept.get(share)) is None:
+        fixed = next(iter(kept.values()), None) or Trained().with_table("one-hot", tv.one_hot(h.words), h)
+        heat = tv.heat_vectors(tl.Diffusion(tv.misfile(h, share), rho=settings["rho"]), tau=settings["tau"])
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        fixed = kept[share] = fixed.with_table("heat", heat, h)
+    with contextlib.suppress(tl.InputError):  # a list that cannot be scored: the job says so
+        fixed = fixed._replace(curves=next(_curves(corpus, h, settings, learners=())))
+    return fixed
+
+
+def _curves(corpus: Any, hierarchy: tl.Hierarchy, settings: Mapping[str, Any], **more: Any) -> Any:
+    heat = {name: settings[name] for name in ("misfiled", "rho", "tau")}
+    return tl.vectors.recovery_curves(corpus, hierarchy, seeds=SEEDS, **heat, **more)
+
+
+def train(
+    job: Job, hierarchy: tl.Hierarchy, corpus: Any, settings: Mapping[str, Any], known: Trained
+) -> Trained:
+    """Add what ``known`` lacks. ``settings`` are the state's, with heat's "rho" and "tau"."""
+    from trajlift_core.vectors.recovery import learn
+
+    job.result = known
+    shared = {"window": settings["context"], "stop": job.advance, "negatives": settings["negatives"]}
+    shared["subsample"] = _SUBSAMPLE * settings["subsample"]
+    start = known.tables["heat"] if settings["start"] == "heat" else None
+    wanted = [name for name in settings["learners"] if name not in known.tables]
+    for at, name in enumerate(wanted):
 
         def advance(share: float, at: int = at) -> None:
-            job.advance(_TABLES_SHARE * (at + share) / 2)
+            job.advance(_TABLES_SHARE * (at + share) / len(wanted))
 
-        add(name, learn(corpus, start=start, progress=advance, **shared, **own))
-    heat = {name: settings[name] for name in ("misfiled", "rho", "tau")}
-    for curves in tv.recovery_curves(corpus, hierarchy, seeds=SEEDS, **heat, **shared, **sampling):
-        job.result = job.result._replace(curves=curves)
+        table = learn(name, corpus, start=start, progress=advance, **shared)
+        job.result = job.result.with_table(name, table, hierarchy)
+    unscored = [name for name in settings["learners"] if not known.has_curves(name)]
+    for curves in _curves(corpus, hierarchy, settings, learners=unscored, **shared):
+        job.result = job.result._replace(curves=replace(curves, scores=known.curves.scores | curves.scores))
         job.advance(_TABLES_SHARE + (1 - _TABLES_SHARE) * curves.done)
     return job.result

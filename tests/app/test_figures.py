@@ -145,6 +145,8 @@ OTHER_VALUES |= {
 }
 OTHER_VALUES |= {
     "by": "trial",
+    "learners": ["cbow"],
+    "lookup": "lamps",
     "negatives": 2,
     "subsample": True,
     "metric": "dot",

@@ -148,7 +148,7 @@ def test_the_vectors_page_on_the_built_in_corpus(visit):
     assert trained(page.choose("fig23-misfiled", "0.5")).figure(23)["score:heat"]["score"].max() < 0.7
     assert "grandmother" not in page.click("#solve-analogy").text("#analogy-row")
     page.upload("vectors", ("own.vec", b"3 2\ndesk 1 0\nlamp 0.8 0.6\nmustard_greens 0 1\n"))
-    assert "19% of the list" in page.text("#coverage") and "lamp\xa00.80" in page.text("#lab-words")
+    assert "19% of the list" in page.text("#coverage") and "lamp\n0.80" in page.text("#lab-words")
     close(page.figure(21)["cells:uploaded"]["cosine"][12 * 16 + 14], 0.8)
     assert len(page.figure(22)["points:uploaded"]["x"]) == 3
 
@@ -158,3 +158,33 @@ def test_the_central_figure_on_catfr_can_be_stopped_and_run(visit):
     page.page.wait_for_selector("#lab-state:text('Stopped.')")
     curve = trained(page.click("#lab-toggle")).figure(23)["score:skip-gram"]
     assert curve["tokens"][-1] == 44184 - 2161 and curve["score"][0] < 0.2 and curve["score"][-1] >= 0.95
+
+
+def test_stop_is_one_button_while_progress_moves(visit):
+    page = load_catfr(visit()).click("#to-vectors")
+    button, bar = (page.page.locator(one).element_handle() for one in ("#lab-toggle", "#lab-status progress"))
+    button.hover()
+    page.page.mouse.down()
+    page.page.wait_for_function(
+        "([bar, was]) => bar.value > was", arg=[bar, bar.evaluate("(bar) => bar.value")]
+    )
+    page.page.mouse.up()
+    page.page.wait_for_selector("#lab-state:text('Stopped.')")
+    assert button.evaluate("(button) => button.isConnected") and "not complete" in page.caption(23)
+
+
+def test_all_four_learners_on_a_phone(visit):
+    page = visit("page=vectors", width=360).click("#fig23-learners-cbow").click("#fig21-learners-subwords")
+    assert all(trained(page).figure(23)[f"score:{name}"]["score"][-1] > 0.9 for name in ("cbow", "subwords"))
+    assert page.text("#lookup-row").count("no vector") == 5 and "subwords\ncucumber" in page.text(
+        "#lookup-row"
+    )
+    page.choose("analogy-a", "onion").click("#analogy-normalize").click("#solve-analogy").click("#theme")
+    assert page.page.input_value("#analogy-a") == "onion" and not page.page.is_checked("#analogy-normalize")
+    assert "− onion +" in page.text("#lab-words") and "not normalised" in page.text("#lab-words")
+    whole = """(scores) => scores.every((score) => {
+      const range = document.createRange();
+      range.selectNodeContents(score);
+      return range.getClientRects().length === 1 && range.getBoundingClientRect().right < innerWidth;
+    })"""
+    assert page.page.locator(".match span").evaluate_all(whole)

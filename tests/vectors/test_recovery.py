@@ -9,6 +9,7 @@ from tests.public_data import public
 from trajlift_core import vectors as tv
 
 H = tl.hkllt()
+ALL = ("skip-gram", "cbow", "subwords", "glove")
 UNEVEN = tl.Hierarchy({"x": ["a", "b", "c"], "y": ["d", "e"], "z": ["f"]})
 
 
@@ -57,9 +58,9 @@ def means(corpus, h, **settings):
 
 def test_seeding_helps_a_wrong_prior_costs_and_data_overrules_it():
     corpus = tv.invented_corpus(H)
-    right, wrong = (means(corpus, H, sizes=[30, 4000], misfiled=share) for share in (0, 0.25))
+    right, wrong = (means(corpus, H, sizes=[30, 4000], misfiled=share, learners=ALL) for share in (0, 0.25))
     assert right["heat"].tolist() == [1, 1] and wrong["heat"].max() < 0.7
-    for learner in ("skip-gram", "glove"):
+    for learner in ALL:
         seeded = f"{learner} seeded"
         assert right[learner][0] < 0.5 and right[seeded][0] > 0.85 and wrong[seeded][0] < 0.7
         assert min(right[learner][1], right[seeded][1], wrong[seeded][1]) > 0.9
@@ -85,7 +86,12 @@ def test_catfr_overrules_a_wrong_prior():
     )
     corpus = tv.Corpus(recalls, h)
     assert corpus.size == 44_184 - 2_161
-    scores = means(corpus, h, sizes=[300, corpus.size], seeds=1, misfiled=0.25)
-    for learner in ("skip-gram", "glove"):
+    scores = means(corpus, h, sizes=[300, corpus.size], seeds=1, misfiled=0.25, learners=ALL)
+    for learner in ALL:
         random, seeded = scores[learner], scores[f"{learner} seeded"]
         assert random[0] < 0.15 and 0.4 < seeded[0] < 0.7 and min(random[1], seeded[1]) >= 0.95
+
+
+def test_an_unknown_learner_is_named():
+    with pytest.raises(tl.InputError, match="'fasttext'. Choose from skip-gram, cbow, subwords, glove"):
+        next(tv.recovery_curves(tv.invented_corpus(H, 100), H, learners=["fasttext"]))

@@ -1,20 +1,23 @@
-"""What both learners share: their starting vectors, sums over a minibatch, and the finished table."""
+"""What the learners share: their start, their loop, sums over a minibatch, and the finished table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from .._checks import number
 from ..arrays import Ints
 from ..messages import InputError
-from ._limits import DIMENSIONS, generator, table_fits, whole
+from ._limits import DIMENSIONS, EPOCHS, WINDOW, generator, table_fits, whole
 from .corpus import Corpus
 from .table import WordVectors, loose, rows_or_zeros, unit
 
 Array = NDArray[np.floating]
 Progress = Callable[[float], object]
 Stop = Callable[[], bool]
+Batch = TypeVar("Batch")
 
 
 class Start:
@@ -42,6 +45,26 @@ class Start:
         unseen = [word for word in self._prior if loose(word) not in seen]
         words = [corpus.words[at] for at in np.flatnonzero(kept)]
         return WordVectors(words + unseen, np.vstack([vectors[kept], self._prior[unseen]]))
+
+
+def schedule(window: int, epochs: int, learning_rate: float) -> tuple[int, int, float]:
+    """Those three settings, checked."""
+    rate = number("learning_rate", learning_rate, least=0, exclusive=True)
+    return whole("window", window, 1, WINDOW), whole("epochs", epochs, 1, EPOCHS), rate
+
+
+def watched(
+    batches: Iterable[tuple[float, Batch]], progress: Progress | None, stop: Stop | None
+) -> Iterator[tuple[float, Batch]]:
+    """Minibatches with the share done before each, until ``stop`` says so."""
+    for done, batch in batches:
+        if stop and stop():
+            return
+        yield done, batch
+        if progress:
+            progress(done)
+    if progress:
+        progress(1.0)
 
 
 def project(table: WordVectors, dimensions: int, seed: int) -> WordVectors:

@@ -9,8 +9,8 @@ from scipy.sparse import coo_array, csr_array
 from .._checks import number
 from ..arrays import Ints
 from ..messages import InputError
-from ._limits import COOCCURRENCES, EPOCHS, WINDOW, generator, whole
-from ._training import Array, Progress, Start, Stop, distinct, spread
+from ._limits import COOCCURRENCES, generator
+from ._training import Array, Progress, Start, Stop, distinct, schedule, spread, watched
 from .corpus import Corpus
 from .table import WordVectors
 
@@ -40,29 +40,23 @@ def glove(
         stop: Asked before each minibatch. If true, the vectors are returned as they stand.
     """
     tables = Start(corpus, start, dimensions, seed)
-    window, epochs = whole("window", window, 1, WINDOW), whole("epochs", epochs, 1, EPOCHS)
+    window, epochs, rate = schedule(window, epochs, learning_rate)
     x_max = number("x_max", x_max, least=0, exclusive=True)
-    rate = number("learning_rate", learning_rate, least=0, exclusive=True)
     pairs, rng = cooccurrences(corpus, window, stop), generator(seed, "glove")
     # Words, then contexts, each with its bias in the last column.
     both = np.pad(np.vstack([tables.words, tables.contexts]), ((0, 0), (0, 1)))
     rows = np.array([pairs.row, pairs.col + len(corpus.words)], dtype=np.intp)
     squares, size = np.ones_like(both), _BATCH_NUMBERS // dimensions
-    batches = -(-pairs.nnz // size)
-    for at in range(epochs * batches):
-        if stop and stop():
-            break
-        if at % batches == 0:
-            order = np.array_split(rng.permutation(pairs.nnz), batches)
-        batch = order[at % batches]
+    count = -(-pairs.nnz // size)
+    batches = (
+        ((epoch + at / count) / epochs, batch)
+        for epoch in range(epochs if count else 0)
+        for at, batch in enumerate(np.array_split(rng.permutation(pairs.nnz), count))
+    )
+    for _, batch in watched(batches, progress, stop):
         _, used, gradient = loss_and_gradient(both, rows[:, batch], pairs.data[batch], x_max)
         squares[used] += np.square(gradient)
         both[used] -= rate * gradient / np.sqrt(squares[used])  # no entry moves by more than the rate
-        if progress:
-            progress(at / (epochs * batches))
-    else:
-        if progress:
-            progress(1.0)
     words, contexts = np.split(both[:, :-1], 2)
     return tables.finish(words + contexts)
 

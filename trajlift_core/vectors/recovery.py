@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -18,10 +17,15 @@ from ._training import Stop, project
 from .corpus import Corpus, share_of
 from .fixed import heat_vectors, one_hot
 from .least_squares import glove
-from .skipgram import skip_gram
+from .negative_sampling import cbow, skip_gram, subwords
 from .table import WordVectors, rows_or_zeros, unit
 
-METHODS = ("one-hot", "heat", "skip-gram", "skip-gram seeded", "glove", "glove seeded")
+LEARNERS: dict[str, Callable[..., WordVectors]] = {
+    "skip-gram": skip_gram,
+    "cbow": cbow,
+    "subwords": subwords,
+    "glove": glove,
+}
 _TIE = 1e-9
 _BLOCK = 256
 
@@ -41,6 +45,12 @@ class Curves:
         runs = np.isfinite(scores).sum(axis=0)
         mean = np.nansum(scores, axis=0) / np.where(runs > 0, runs, np.nan)
         return mean, np.fmin.reduce(scores), np.fmax.reduce(scores)
+
+
+def learn(name: str, corpus: Corpus, *, negatives: int, subsample: float, **settings: Any) -> WordVectors:
+    """Train one of the `LEARNERS`. GloVe samples nothing, so it does without those two settings."""
+    sampling = {} if name == "glove" else {"negatives": negatives, "subsample": subsample}
+    return LEARNERS[name](corpus, **sampling, **settings)
 
 
 def category_recovery(table: WordVectors, hierarchy: Hierarchy) -> float:
@@ -100,8 +110,9 @@ def recovery_curves(
     negatives: int = 5,
     subsample: float = 0.0,
     stop: Stop | None = None,
+    learners: Iterable[str] = ("skip-gram", "glove"),
 ) -> Iterator[Curves]:
-    """Score every method on growing samples of a corpus. Yields all scores so far, after each training run.
+    """Score some methods on growing samples of a corpus. Yields all scores so far, after each training run.
 
     Scores use the true hierarchy. Heat, and so the seeded starts, are given it with a share ``misfiled``
     of its words in wrong categories. Each seed draws its own mistakes, samples and starts.
@@ -110,14 +121,22 @@ def recovery_curves(
         sizes: Sample sizes in words. By default six, evenly spaced in log, up to the whole corpus.
         rho, tau: For heat. By default the suggested ρ, and its τ for the category level.
         stop: Asked before each minibatch. If true, the run in hand is dropped and the iterator ends.
+        learners: Any of "skip-gram", "cbow", "subwords" and "glove". Each is also scored as "… seeded".
     """
+    names = list(dict.fromkeys([learners] if isinstance(learners, str) else learners))
+    if unknown := [name for name in names if name not in LEARNERS]:
+        known = ", ".join(LEARNERS)
+        raise InputError(
+            "There is no learner {name}. Choose from {known}.", name=repr(unknown[0]), known=known
+        )
+    trained = [method for name in names for method in (name, f"{name} seeded")]
     chance = float(np.mean(hierarchy.sizes(1)[hierarchy.group_ids(1)[_scored(hierarchy)]] - 1))
     chance /= len(hierarchy) - 1
     if sizes is None:
         sizes = np.geomspace(min(len(hierarchy), corpus.size / 8 + 1), corpus.size, 6).round().astype(int)
     steps = tuple(sorted({whole("size", size, 1, corpus.size) for size in sizes}))
     shape = whole("seeds", seeds, 1, 100), whole("len(sizes)", len(steps), 1, 100)
-    scores = {method: np.full(shape, np.nan) for method in METHODS}
+    scores = {method: np.full(shape, np.nan) for method in ("one-hot", "heat", *trained)}
     scores["one-hot"][:] = category_recovery(one_hot(hierarchy.words), hierarchy)
     rho = suggest(hierarchy).rho if rho is None else rho
     tau = level_times(Diffusion(hierarchy, rho=rho))[1] if tau is None else tau
@@ -130,22 +149,17 @@ def recovery_curves(
         priors.append(project(heat, dimensions, seed))
 
     def so_far(done: float) -> Curves:
-        return Curves(steps, {method: scores[method].copy() for method in METHODS}, chance, done)
+        return Curves(steps, {method: scores[method].copy() for method in scores}, chance, done)
 
-    yield so_far(0.0)
-    learners: dict[str, Callable[..., WordVectors]] = {
-        "skip-gram": partial(skip_gram, negatives=negatives, subsample=subsample),
-        "glove": glove,
-    }
-    work, trained = 0, METHODS[2:]
+    yield so_far(float(not trained))
+    settings: dict[str, Any] = {"dimensions": dimensions, "window": window, "negatives": negatives}
+    work = 0
     for (column, size), seed in product(enumerate(steps), range(seeds)):
         sample = corpus.sample(size, seed=seed)
         for method in trained:
             name, _, seeded = method.partition(" ")
             start = priors[seed] if seeded else None
-            table = learners[name](
-                sample, start=start, dimensions=dimensions, window=window, seed=seed, stop=stop
-            )
+            table = learn(name, sample, start=start, subsample=subsample, seed=seed, stop=stop, **settings)
             if stop and stop():
                 return
             scores[method][seed, column] = category_recovery(table, hierarchy)

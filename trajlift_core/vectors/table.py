@@ -88,13 +88,13 @@ class WordVectors:
         return iter(self.index_to_key)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._find(word) is not None
+        return isinstance(word, str) and (self._find(word) is not None or self._unseen(word) is not None)
 
     def __getitem__(self, words: str | Iterable[str]) -> Floats:
         """The vector of a word, or one row for each of several."""
         if isinstance(words, Iterable) and not isinstance(words, str):
-            return self.vectors[[self._row(word) for word in words]]
-        return self.vectors[self._row(words)]
+            return np.array([self._vector(word) for word in words]).reshape(-1, self.vector_size)
+        return self._vector(words)
 
     def __repr__(self) -> str:
         return f"<WordVectors of {len(self)} words, {self.vector_size} dimensions>"
@@ -135,10 +135,11 @@ class WordVectors:
         inputs = self._unit(plus + minus) if normalize else self[plus + minus]
         query = inputs[: len(plus)].sum(axis=0) - inputs[len(plus) :].sum(axis=0)
         if metric == "cosine" and abs(query).max() <= 1e-12 * abs(inputs).max():
-            raise InputError("{words} add up to a zero vector, which has no cosine.", words=plus + minus)
+            listed = ", ".join(f"“{word}”" for word in plus + minus)
+            raise InputError("{words} add up to a zero vector, which has no cosine.", words=listed)
         scores = _compare(query[None], unit(self.vectors) if normalize else self.vectors, metric)[0]
         allowed = (abs(self.vectors).max(axis=1) > 0) | (metric != "cosine" and not normalize)
-        allowed[[self._row(word) for word in plus + minus]] = False
+        allowed[[at for word in plus + minus if (at := self._find(word)) is not None]] = False
         ranks = (scores / (abs(scores).max() or 1)).round(12)  # so that rounding noise breaks no tie
         order = np.argsort(ranks if metric == "euclidean" else -ranks, kind="stable")
         best = order[allowed[order]][: whole("topn", topn, 0, 2**63 - 1)]
@@ -165,10 +166,16 @@ class WordVectors:
     def _find(self, word: str) -> int | None:
         return self.key_to_index[word] if word in self.key_to_index else self._loose.get(loose(word))
 
-    def _row(self, word: object) -> int:
-        if not isinstance(word, str) or (at := self._find(word)) is None:
-            raise unknown_word(word, self.index_to_key)
-        return at
+    def _unseen(self, word: str) -> Floats | None:
+        """The vector of a word that has no row."""
+        return None
+
+    def _vector(self, word: object) -> Floats:
+        if isinstance(word, str):
+            vector = self._unseen(word) if (at := self._find(word)) is None else self.vectors[at]
+            if vector is not None:
+                return vector
+        raise unknown_word(word, self.index_to_key)
 
     def _unit(self, words: list[str]) -> Floats:
         rows = self[words]

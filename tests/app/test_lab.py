@@ -1,0 +1,107 @@
+"""What "Seeded or learned?" shows while training waits, stops or changes."""
+
+import html
+import re
+import threading
+
+import numpy as np
+import pytest
+from trajlift_app.drawing.scene import Scene
+from trajlift_app.figures import FIGURES
+from trajlift_app.workbench.jobs import HEAVY, WORKERS
+
+import trajlift_core as tl
+from tests.client import Client
+
+TEXT = "desk lamp mirror onion. aunt niece cousin. cucumber onion eggplant. " * 5
+
+
+def frame(client, number):
+    return FIGURES[number].frame(Scene.of(client.state, client.visitor.desk.lab.results()))
+
+
+def finished(client):
+    client.visitor.desk.lab.job.wait()
+    return client
+
+
+def box(client):
+    page = client.set(theme="dark").set(theme="light").page
+    return " ".join(
+        html.unescape(
+            re.sub(r"<[^>]*>", " ", page.partition('id="lab-words"')[2].partition("</section>")[0])
+        ).split()
+    )
+
+
+@pytest.fixture
+def no_free_worker():
+    gate = threading.Event()
+    for _ in range(WORKERS["training"]):
+        HEAVY.pools["training"].submit(gate.wait, 60)
+    yield
+    gate.set()
+
+
+def test_one_hot_and_heat_wait_for_nothing(no_free_worker):
+    client = Client("page=vectors").upload("lab.text", TEXT)
+    for status in ("waiting", "stopped"):
+        assert client.visitor.desk.lab.status == status
+        assert frame(client, 21)["cells:one-hot"]["cosine"].tolist() == np.eye(16).ravel().tolist()
+        assert len(frame(client, 22)["points:heat"]["x"]) == 16
+        assert {*frame(client, 23)["score:heat"]["score"]} == {1} and not len(
+            frame(client, 23)["score:glove"]["score"]
+        )
+        assert client.download("lab.download", "heat").startswith(b"16 16")
+        client.act("lab.stop")
+
+
+def test_a_point_is_drawn_only_with_all_its_seeds(monkeypatch):
+    whole, every = tl.vectors.recovery_curves, []
+
+    def cut_short(*given, **settings):
+        every[:] = whole(*given, **settings)
+        return iter(every[: 1 + 12 + 5])  # one size, and a seed and a bit of the next
+
+    monkeypatch.setattr(tl.vectors, "recovery_curves", cut_short)
+    drawn = frame(finished(Client("page=vectors").upload("lab.text", TEXT)), 23)
+    assert drawn["score:skip-gram"]["score"].tolist() == [every[-1].scores["skip-gram"][:, 0].mean()]
+    assert "not complete" in drawn["caption"]
+
+
+def test_another_learner_keeps_what_is_trained_and_gives_what_a_fresh_start_does():
+    client = finished(Client("page=vectors").upload("lab.text", TEXT))
+    before = client.visitor.desk.lab.results().tables["glove"]
+    assert len(frame(client.set(learners="cbow,glove"), 23)["score:glove"]["score"]) == 6
+    assert finished(client).visitor.desk.lab.results().tables["glove"] is before
+    fresh = finished(Client("page=vectors&learners=cbow,glove").upload("lab.text", TEXT))
+    for number in (21, 22, 23):
+        np.testing.assert_equal(frame(client, number), frame(fresh, number))
+    assert "not complete" not in frame(client, 23)["caption"] and "score:skip-gram" not in frame(client, 23)
+    assert finished(client.set(context=3)).visitor.desk.lab.results().tables["glove"] is not before
+
+
+def test_only_subwords_have_a_vector_for_an_unseen_word():
+    client = finished(Client("page=vectors").upload("lab.text", TEXT))
+    assert "cucumbers" not in box(client)
+    text = box(finished(client.set(learners="cbow,subwords")))
+    assert (
+        "one-hot no vector heat no vector CBOW no vector subwords cucumber" in text.partition("never seen")[2]
+    )
+    assert box(client.set(lookup="<b>zzz")).count("no vector") == 4 and "<b>zzz" not in client.page
+    assert "no vector" not in box(client.set(lookup="洋葱"))
+
+
+def test_an_analogy_lasts_as_long_as_its_words():
+    client = Client("page=vectors").act("lab.analogy", a="desk", b="lamp", c="aunt")
+    assert "lamp − desk + aunt" in box(client)
+    client.upload("hierarchy_file", "word,category\nDESK,a\nLAMP,a\nAUNT,b\nNIECE,b\n").set(page="vectors")
+    assert "leaving those three out" not in box(client)
+
+
+@pytest.mark.parametrize(
+    "data", [b"rain 1 0\nsnow 0 1\n", b"\x89PNG\r\n\x1a\n\0\0", b"\x89PNG\r\n", b"desk 1 \xff\x81\n", b""]
+)
+def test_errors_about_vector_files_hold_no_python(data):
+    error = Client("page=vectors").upload("lab.vectors", data, "v.vec").visitor.desk.lab.upload_error
+    assert error.isprintable() and not re.search(r"[\[\]\\']", error), error

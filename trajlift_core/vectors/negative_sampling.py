@@ -1,0 +1,182 @@
+"""Skip-gram, CBOW and subwords: one learner, with three ways to make the vector h that predicts a word.
+
+loss = −ln σ(h · c) − Σ_k ln σ(−h · n_k),    with noise words n_k drawn ∝ count^0.75
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+
+from .._checks import number
+from ..arrays import Floats, Ints
+from ._limits import NEGATIVES, generator, whole
+from ._training import Array, Progress, Start, Stop, distinct, schedule, spread, watched
+from .corpus import Corpus
+from .ngrams import Spelling
+from .table import WordVectors
+
+_BATCH_NUMBERS = 400_000  # in the vectors that one minibatch gathers, so that they stay in cache
+_NOISE_SLOTS = 2**16
+
+
+class Examples(NamedTuple):
+    """In each, the mean of a bag of words predicts one word."""
+
+    bags: Ints  # their words, end to end
+    sizes: Ints
+    predicted: Ints
+
+
+def _pairs(centres: Ints, around: Ints, near: Ints) -> Examples:
+    """The centre word predicts each word near it."""
+    rows = near.nonzero()[0]
+    return Examples(centres[rows], np.ones_like(rows), around[near])
+
+
+def _windows(centres: Ints, around: Ints, near: Ints) -> Examples:
+    """The words near the centre predict it together."""
+    sizes = near.sum(axis=1)
+    return Examples(around[near], sizes[sizes > 0], centres[sizes > 0])
+
+
+def _learner(
+    name: str, examples: Callable[[Ints, Ints, Ints], Examples], about: str, *, spelled: bool = False
+) -> Callable[..., WordVectors]:
+    def learn(
+        corpus: Corpus,
+        *,
+        start: WordVectors | None = None,
+        dimensions: int = 32,
+        window: int = 2,
+        negatives: int = 5,
+        epochs: int = 10,
+        subsample: float = 0.0,
+        learning_rate: float = 0.05,
+        seed: int = 0,
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+    ) -> WordVectors:
+        """It trains a word table and a context table with negative sampling, and returns the word table.
+
+        Args:
+            start: Vectors to start from, such as `heat_vectors`, of any width. By default, random ones.
+            window: The furthest context on each side. As in word2vec, each word draws a reach up to this.
+            subsample: The threshold, such as 0.001, above which frequent words are thinned. 0 keeps them all.
+            learning_rate: It falls linearly to zero.
+            progress: Called after each minibatch with the share done.
+            stop: Asked before each minibatch. If true, the vectors are returned as they stand.
+        """
+        tables = Start(corpus, start, dimensions, seed)
+        window, epochs, rate = schedule(window, epochs, learning_rate)
+        negatives = whole("negatives", negatives, 1, NEGATIVES)
+        rng, counts = generator(seed, "skip-gram"), np.bincount(corpus._tokens)
+        keep = keep_probability(counts, number("subsample", subsample, least=0))
+        slots = max(_NOISE_SLOTS, 200 * len(counts))
+        noise = np.searchsorted(np.cumsum(noise_distribution(counts)), (np.arange(slots) + 0.5) / slots)
+        pairs = min(max(256, 8 * len(counts)), _BATCH_NUMBERS // (dimensions * (negatives + 1)))
+        spelling = Spelling(tables.finish(tables.words), corpus.words) if spelled else None
+        inputs, parts = (spelling.rows, spelling.parts) if spelling else (tables.words, None)
+        batches = _batches(corpus, keep, window, epochs, max(1, pairs // (window + 1)), rng)
+        for done, places in watched(batches, progress, stop):
+            bags, sizes, predicted = examples(*places)
+            if len(predicted):
+                targets = noise.take(rng.integers(slots, size=(len(predicted), negatives + 1)))
+                targets[:, 0] = predicted
+                step(inputs, tables.contexts, bags, sizes, targets, rate * (1 - done), parts)
+        return spelling.finish() if spelling else tables.finish(inputs)
+
+    learn.__name__ = learn.__qualname__ = name
+    learn.__doc__ = f"{about}\n\n        {learn.__doc__}"
+    return learn
+
+
+skip_gram = _learner("skip_gram", _pairs, "Skip-gram: a word's vector predicts each word near it.")
+cbow = _learner("cbow", _windows, "CBOW: the mean of the context's vectors predicts the centre word.")
+subwords = _learner(
+    "subwords",
+    _pairs,
+    "Skip-gram on words that are built from character n-grams, as in fastText. It gives `SubwordVectors`.",
+    spelled=True,
+)
+
+
+def noise_distribution(counts: Ints) -> Floats:
+    weights = np.asarray(counts) ** 0.75
+    return weights / weights.sum()
+
+
+def keep_probability(counts: Ints, threshold: float) -> Floats:
+    """√(t/f) + t/f for a word with share f of the corpus, which is the rule in word2vec's code."""
+    ratio = threshold * counts.sum() / counts
+    return np.minimum(1.0, np.sqrt(ratio) + ratio) if threshold else np.ones(len(counts))
+
+
+def loss(scores: Array) -> float:
+    """The summed loss of scores (B, 1 + K), in which column 0 is the true context."""
+    return float(np.logaddexp(0, -scores[:, 0]).sum() + np.logaddexp(0, scores[:, 1:]).sum())
+
+
+def step(
+    inputs: Array,
+    contexts: Array,
+    bags: Ints,
+    sizes: Ints,
+    targets: Ints,
+    rate: float,
+    parts: csr_array | None = None,
+) -> None:
+    """Descend on one minibatch of `Examples`, in place. ``targets[:, 0]`` are predicted, and the rest noise.
+
+    The words' vectors are ``inputs``, or ``parts @ inputs``.
+
+    A row's gradients are summed, so a word that fills the batch would overshoot. Its step is therefore
+    1/(1/rate + b), where b = Σ |error| (1 + ‖other vector‖²)/4 grows with the loss's curvature. That is
+    plain SGD for a rare word, and never moves a vector further than 2.
+    """
+    rows, word_at = distinct(bags, len(inputs) if parts is None else parts.shape[0])
+    shares = np.repeat(1 / sizes, sizes).astype(inputs.dtype)
+    by_word = csc_array((shares, word_at, np.append(0, sizes.cumsum())), shape=(len(rows), len(sizes)))
+    if parts is not None:
+        parts = parts[rows]
+    hidden = by_word.T @ (inputs[rows] if parts is None else parts @ inputs)
+    errors = 0.5 + 0.5 * np.tanh(0.5 * np.einsum("bd,bkd->bk", hidden, contexts.take(targets, axis=0)))
+    errors[:, 0] -= 1
+    context_rows, context_at = distinct(targets, len(contexts))
+    used, by_context = contexts[context_rows], spread(context_at, errors, len(context_rows))
+    slopes = abs(errors) / 4
+    bend = np.bincount(
+        word_at, shares * np.einsum("bk,bk->b", slopes, _heft(used).take(context_at)).repeat(sizes)
+    )
+    context_bend = np.bincount(context_at.ravel(), (slopes * _heft(hidden)[:, None]).ravel())
+    gradient = by_word @ (by_context.T @ used)
+    if parts is None:
+        inputs[rows] -= gradient / (1 / rate + bend[:, None])
+    else:
+        rows, part_at = distinct(parts.indices, len(inputs))
+        damping = 1 / rate + np.bincount(part_at, bend.repeat(np.diff(parts.indptr)))
+        moves = (parts.data / damping[part_at]).astype(inputs.dtype)
+        inputs[rows] -= csc_array((moves, part_at, parts.indptr), shape=(len(rows), len(bend))) @ gradient
+    contexts[context_rows] -= (by_context @ hidden) / (1 / rate + context_bend[:, None])
+
+
+def _heft(rows: Array) -> Array:
+    return 1 + np.einsum("bd,bd->b", rows, rows)
+
+
+def _batches(
+    corpus: Corpus, keep: Floats, window: int, epochs: int, size: int, rng: np.random.Generator
+) -> Iterator[tuple[float, tuple[Ints, Ints, Ints]]]:
+    """The share done, and for ``size`` random places: the word, those around it, and which are in reach."""
+    offsets = np.r_[-window:0, 1 : window + 1]
+    for epoch in range(epochs):
+        kept = rng.random(corpus.size) < keep[corpus._tokens]
+        tokens = np.pad(corpus._tokens[kept], window)
+        owners = np.pad(corpus._owners[kept], window, constant_values=-1)
+        order = window + rng.permutation(kept.sum())
+        reach = rng.integers(1, window + 1, len(tokens))
+        for at in range(0, len(order), size):
+            places = order[at : at + size, None]
+            near = (owners[places + offsets] == owners[places]) & (abs(offsets) <= reach[places])
+            yield (epoch + at / len(order)) / epochs, (tokens[places[:, 0]], tokens[places + offsets], near)

@@ -1,0 +1,88 @@
+"""Words as their character n-grams, which lets a word that was never seen have a vector.
+
+A vector is the sum of its n parts over √n. With their mean, a step of descent would move a word n times less.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from ..arrays import Floats
+from ._limits import table_fits
+from .table import WordVectors, loose, rows_or_zeros
+
+LENGTHS = range(3, 7)
+_MOST_CHARACTERS = 60
+
+
+def ngrams(word: str) -> list[str]:
+    """The distinct runs of 3 to 6 characters, without case or spaces, and with a mark at each end.
+
+    >>> ngrams("Fig")
+    ['<fi', 'fig', 'ig>', '<fig', 'fig>', '<fig>']
+    """
+    marked = f"<{loose(word)[:_MOST_CHARACTERS]}>"
+    return list(dict.fromkeys(marked[at : at + n] for n in LENGTHS for at in range(len(marked) - n + 1)))
+
+
+class SubwordVectors(WordVectors):
+    """Any word that shares an n-gram with those of the table has a vector, and so is ``in`` it.
+
+    Only the table's own words, in ``index_to_key``, are counted, written to files, or given as answers.
+
+    Attributes:
+        ngrams: The row of each n-gram in ``ngram_vectors``.
+    """
+
+    def __init__(
+        self, words: Iterable[str], vectors: ArrayLike, ngrams: Iterable[str], ngram_vectors: ArrayLike
+    ) -> None:
+        super().__init__(words, vectors)
+        self.ngrams = {ngram: at for at, ngram in enumerate(ngrams)}
+        self.ngram_vectors = np.array(ngram_vectors).reshape(len(self.ngrams), self.vector_size)
+        self.ngram_vectors.flags.writeable = False
+
+    def made_of(self, word: str) -> list[str]:
+        """The known n-grams that make the vector of an unseen word. A word of the table needs none."""
+        return [ngram for ngram in ngrams(word) if ngram in self.ngrams] if self._find(word) is None else []
+
+    def _unseen(self, word: str) -> Floats | None:
+        rows = self.ngram_vectors[[self.ngrams[ngram] for ngram in self.made_of(word)]]
+        return rows.sum(axis=0, dtype=float) / np.sqrt(len(rows)) if len(rows) else None
+
+
+class Spelling:
+    """The parts of some words while they train. Their vectors are ``parts @ rows``.
+
+    Each n-gram starts from the mean of its words' shares, so that heat reaches unseen words too. A word's
+    own row makes up the difference.
+
+    Args:
+        start: The words that are to have vectors, with those that they begin with.
+        first: Words that come first, in this order. Those that ``start`` lacks have no n-grams.
+    """
+
+    def __init__(self, start: WordVectors, first: Sequence[str]) -> None:
+        words = list(dict.fromkeys([*first, *start]))
+        self._words, self._at, self._ngrams = start.index_to_key, [], dict[str, int]()
+        members, ends = [], [0]
+        for at, word in enumerate(words):
+            kept = word in start.key_to_index
+            own = [self._ngrams.setdefault(ngram, len(self._ngrams)) for ngram in ngrams(word) * kept]
+            table_fits(len(words) + len(self._ngrams), start.vector_size)
+            members += [at, *(len(words) + row for row in own)]
+            ends.append(len(members))
+            self._at += [at] * kept
+        sizes = np.diff(ends)
+        weights = np.repeat(1 / np.sqrt(sizes), sizes).astype(np.float32)
+        self.parts = csr_array((weights, members, ends), shape=(len(words), len(words) + len(self._ngrams)))
+        wanted = rows_or_zeros(start, words)
+        rows = self.parts.T @ wanted / np.bincount(members)[:, None]
+        rows[: len(words)] += (wanted - self.parts @ rows) * np.sqrt(sizes)[:, None]
+        self.rows = rows.astype(np.float32)
+
+    def finish(self) -> SubwordVectors:
+        vectors = (self.parts @ self.rows)[self._at]
+        return SubwordVectors(self._words, vectors, self._ngrams, self.rows[self.parts.shape[0] :])
