@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from trajlift_app.commands import _COMMANDS, main
@@ -51,13 +50,13 @@ def test_a_failed_write_names_its_file(recalls, capsys, monkeypatch):
     assert "No space left on device: 'out.npz'" in capsys.readouterr().err and os.listdir() == ["r.csv"]
 
 
-def test_a_kill_leaves_no_partial_file(tmp_path):
-    process = subprocess.Popen([*TRAJLIFT, "export", "-o", tmp_path / "page.html"])
-    while not os.listdir(tmp_path):
-        assert process.poll() is None
-        time.sleep(0.01)
-    process.terminate()
-    assert process.wait() == 128 + signal.SIGTERM and os.listdir(tmp_path) == []
+def test_a_kill_leaves_no_partial_file(recalls):
+    slow_disk = "import os, time; os.fsync = lambda _: (print('writing', flush=True), time.sleep(60)); "
+    command = [*TRAJLIFT[:-1], slow_disk + TRAJLIFT[-1], "lift", *recalls, "-o", "out.npz"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert "writing\n" in process.stdout and len(os.listdir()) == 2
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM and os.listdir() == ["r.csv"]
 
 
 def test_the_documented_batches_cover_every_sequence(tmp_path, monkeypatch):

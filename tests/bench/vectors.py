@@ -4,8 +4,8 @@ Both train on all sequences with 32 dimensions, window 2, 5 negatives, 10 epochs
 own default learning rates. gensim has one worker, and our training uses no threads. Each time runs from lists
 of words to vectors, so it includes building the vocabulary. The two alternate over three seeds, and the time
 ratio is the median of the three wall-clock ratios. Recovery is the share of words whose nearest neighbour by
-cosine is in their own category, averaged over the seeds. Subwords meet both kinds of
-``FastText``: skip-gram, which is the same model, and its default of CBOW. Figure 23 is run once at its defaults.
+cosine is in their own category, averaged over the seeds. Subwords meet both kinds of ``FastText``: skip-gram,
+which is the same model, and its default of CBOW. Figure 23 is run once at its defaults.
 """
 
 from statistics import mean, median

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.released.surface import COMMANDS, DOCUMENTED, MODULES, describe, flags
@@ -46,3 +47,11 @@ def test_released_flags_remain(command):
         assert now[flag][0] == default and set(choices or ()) <= set(now[flag][1] or choices or ()), flag
         assert required or not now[flag][2], flag
     assert [flag for flag in now.keys() - then.keys() if now[flag][2]] == []
+
+
+def test_the_skipgram_module_still_takes_a_step():
+    from trajlift_core.vectors import skip_gram, skipgram
+
+    words, contexts = np.zeros((1, 1)), np.array([[1.0], [0.0]])
+    skipgram.step(words, contexts, np.array([0]), np.array([[0, 1]]), 1e-6)
+    assert skipgram.skip_gram is skip_gram and words[0, 0] == pytest.approx(0.5e-6, rel=1e-5)

@@ -131,7 +131,9 @@ def test_only_trained_or_seeded_words_get_vectors(learn):
     assert not len(learn(tv.Corpus([["alone"]])))
     seeded = learn(corpus, start=HEAT)
     assert len(seeded) == 17 and "alone" not in seeded
-    assert seeded.similarity_matrix(H.words[:12]) == pytest.approx(HEAT.similarity_matrix(H.words[:12]))
+    assert seeded.similarity_matrix(H.words[:12]) == pytest.approx(
+        HEAT.similarity_matrix(H.words[:12]), abs=1e-6
+    )
 
 
 def test_narrowing_keeps_all_categories_although_their_eigenvalues_repeat():

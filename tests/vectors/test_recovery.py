@@ -93,5 +93,5 @@ def test_catfr_overrules_a_wrong_prior():
 
 
 def test_an_unknown_learner_is_named():
-    with pytest.raises(tl.InputError, match="'fasttext'. Choose from skip-gram, cbow, subwords, glove"):
+    with pytest.raises(tl.InputError, match=r"'fasttext'\. Choose from skip-gram, cbow, subwords, glove"):
         next(tv.recovery_curves(tv.invented_corpus(H, 100), H, learners=["fasttext"]))
