@@ -140,6 +140,8 @@ def pause_test(
     Intervals come from resampling participants. With fewer than five to hold out there are none.
     """
     steps, h, rng = _steps(recalls, r, p90, cap), recalls.hierarchy, np.random.default_rng(seed)
+    if len(h.sizes(1)) == 1:
+        raise InputError("The list has just one category, so every next word is as likely at any setting.")
     owner = recalls.participants(participant)[1][steps.sequence]
     by_sequence = bool(owner.min() == owner.max())
     owner = np.unique(steps.sequence if by_sequence else owner, return_inverse=True)[1]

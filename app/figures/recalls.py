@@ -20,9 +20,9 @@ from ..text import Count, clip, num, power
 _APART = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
 
 
-def _edges(pauses: np.ndarray) -> np.ndarray:
+def _edges(pauses: np.ndarray, *, fine: bool) -> np.ndarray:
     low, high = (pauses.min(), pauses.max()) if pauses.size else (1, 1)
-    return np.geomspace(min(low, 0.5) / 1.1, max(high, 20) * 1.1, 41 if pauses.size > 2000 else 25)
+    return np.geomspace(min(low, 0.5) / 1.1, max(high, 20) * 1.1, 41 if fine else 25)
 
 
 def _ticks(edges: np.ndarray) -> list[tuple[float, str]]:
@@ -57,7 +57,9 @@ def _key(chart: Chart, colours: Mapping[str, str], corner: str = "top_right") ->
 def _histograms(board: Board, series: Mapping[str, tuple[np.ndarray, dict[str, Any]]]) -> Chart:
     """The shares of each series' pauses on the same bins: as bars, or as outlines if groups are compared."""
     hv, pauses = holoviews(), np.concatenate([own for own, _ in series.values()])
-    edges, labels = _edges(pauses), np.repeat([*series], [len(own) for own, _ in series.values()])
+    sizes = [len(own) for own, _ in series.values()]
+    edges = _edges(pauses, fine=(min if board.scene["by"] else sum)(sizes) > 2000)
+    labels = np.repeat([*series], sizes)
     steps = hv.Dataset({"label": labels, "pause": pauses}, "label", "pause", datatype=["dataframe"])
     grouped, middles = dict(steps.groupby("label").items()), np.sqrt(edges[1:] * edges[:-1])
     layers, tallest = {}, 0.01
@@ -189,7 +191,7 @@ def _view_switches(board: Board) -> None:
         colour = np.full(len(labels), colours[name] if compared else palette.scale(2))
         parts.append(own | {"label": f"{name}: " * bool(compared) + labels, "colour": colour})
     means = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    edges = _edges(np.concatenate([means["within"], means["switch"]]))
+    edges = _edges(np.concatenate([means["within"], means["switch"]]), fine=False)
     ends = (edges[0], edges[-1])
     people = hv.Points(means, [*kinds], ["label", "colour"])
     diagonal = hv.Curve((ends, ends)).opts(color=palette.rule, line_width=1, backend="bokeh")

@@ -107,7 +107,7 @@ class Lab:
         methods = (*_FIXED, *self._learners, *["uploaded"] * bool(own))
         versions = {
             "methods": methods,
-            "tables": (self._runs, self._uploads, len(tables)),
+            "tables": (self._runs, self._uploads, len(tables), len(maps)),
             "curves": (self._runs, curves and curves.done),
         }
         return TrainedVectors(versions, methods, tables, maps, curves, self._about)

@@ -17,6 +17,7 @@ SEEDS = 3
 _SUBSAMPLE = 1e-3
 _TABLES_SHARE = 0.2  # of the progress bar; the rest is the experiment
 _MOST_KEPT = 6
+_QUICK_MAP = 400  # words. A longer list's maps take seconds, for which the server must not stand still.
 
 
 class Trained(NamedTuple):
@@ -26,9 +27,9 @@ class Trained(NamedTuple):
     maps: Mapping[str, Any] = {}
     curves: Any = None
 
-    def with_table(self, name: str, table: Any, hierarchy: tl.Hierarchy) -> "Trained":
-        drawn = tl.vectors.word_map(table, hierarchy.words)
-        return self._replace(tables={**self.tables, name: table}, maps={**self.maps, name: drawn})
+    def with_table(self, name: str, table: Any, hierarchy: tl.Hierarchy, *, mapped: bool = True) -> "Trained":
+        drawn = {name: tl.vectors.word_map(table, hierarchy.words)} if mapped else {}
+        return self._replace(tables={**self.tables, name: table}, maps={**self.maps, **drawn})
 
     def has_curves(self, learner: str) -> bool:
         last = self.curves and self.curves.scores.get(f"{learner} seeded")
@@ -42,11 +43,12 @@ def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Tra
     """One-hot and heat with their scores, which wait for no job. ``settings`` are as for `train`."""
     tv, h, kept, share = tl.vectors, dataset.hierarchy, _FIXED.setdefault(dataset, {}), settings["misfiled"]
     if (fixed := kept.get(share)) is None:
-        fixed = next(iter(kept.values()), None) or Trained().with_table("one-hot", tv.one_hot(h.words), h)
+        quick, fixed = len(h) <= _QUICK_MAP, next(iter(kept.values()), None)
+        fixed = fixed or Trained().with_table("one-hot", tv.one_hot(h.words), h, mapped=quick)
         heat = tv.heat_vectors(tl.Diffusion(tv.misfile(h, share), rho=settings["rho"]), tau=settings["tau"])
         if len(kept) >= _MOST_KEPT:
             kept.clear()
-        fixed = kept[share] = fixed.with_table("heat", heat, h)
+        fixed = kept[share] = fixed.with_table("heat", heat, h, mapped=quick)
     with contextlib.suppress(tl.InputError):  # a list that cannot be scored: the job says so
         fixed = fixed._replace(curves=next(_curves(corpus, h, settings, learners=())))
     return fixed
@@ -64,6 +66,9 @@ def train(
     from trajlift_core.vectors.recovery import learn
 
     job.result = known
+    for name in [name for name in known.tables if name not in known.maps]:
+        job.advance()
+        job.result = job.result.with_table(name, known.tables[name], hierarchy)
     shared = {"window": settings["context"], "stop": job.advance, "negatives": settings["negatives"]}
     shared["subsample"] = _SUBSAMPLE * settings["subsample"]
     start = known.tables["heat"] if settings["start"] == "heat" else None

@@ -56,6 +56,23 @@ def test_one_hot_and_heat_wait_for_nothing(no_free_worker):
         client.act("lab.stop")
 
 
+def test_a_long_list_is_mapped_in_the_background(monkeypatch):
+    whole, threads = tl.vectors.word_map, []
+
+    def watched(*given):
+        threads.append(threading.current_thread())
+        return whole(*given)
+
+    words = "word,category\n" + "".join(f"w{k},c{k % 20}\n" for k in range(420))
+    client = Client("learners=cbow").upload("hierarchy_file", words)
+    monkeypatch.setattr(tl.vectors, "word_map", watched)
+    assert len(frame(client.set(page="vectors"), 23)["score:heat"]["score"])
+    assert (
+        len(frame(finished(client.upload("lab.text", "w0 w20 w1 w21. " * 5)), 22)["points:heat"]["x"]) == 420
+    )
+    assert threads and threading.current_thread() not in threads
+
+
 def test_a_point_is_drawn_only_with_all_its_seeds(monkeypatch):
     whole, every = tl.vectors.recovery_curves, []
 

@@ -24,7 +24,7 @@ def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
     page = visit("page=data").upload("hierarchy", public("fluency/troyernorms.csv"))
     page.upload("recalls", public("fluency/reed_animals_RTs.csv")).choose("fig17-by", "dataset")
     assert "LEA has 2.55 and 3.98 s; HJT has 3.62 and 5.29 s" in page.caption(18)
-    assert page.click("#theme").page.input_value("#fig19-by") == "dataset"
+    assert page.click("#theme").page.input_value("#fig17-by") == "dataset"
     page.look_at(27).page.wait_for_selector("#fig27-apply:enabled")
     best = page.figure(27)["best"]
     dot = page.click("#fig27-apply").figure(27)["dot"]

@@ -161,3 +161,11 @@ def test_nobody_is_scored_at_settings_that_they_helped_to_choose():
         )
         gains.append(real - without)
     assert test.gain.value == pytest.approx(np.mean(gains), abs=1e-12)
+
+
+@pytest.mark.parametrize("tree", [["a", "b", "c"], {"all": ["a", "b", "c"]}])
+def test_one_category_has_no_best_setting(tree):
+    said = tl.Recalls.from_lists(tl.Hierarchy(tree), [["a", "b"]], [[1, None]])
+    assert tl.next_word_score(said) == pytest.approx(-np.log(2))
+    with pytest.raises(tl.InputError, match="just one category"):
+        tl.pause_test(said)

@@ -96,10 +96,12 @@ def test_a_shared_category_is_no_switch(case, steps, pauses, capsys):
     assert [found["mean_within_pause"], found["mean_switch_pause"]] == pytest.approx(pauses, abs=5.1e-5)
 
 
-def fluency(name):
+def fluency(name=None):
     columns = {"id": "subject", "word": "checked_words", "onset": "response_onset_time"}
     h = tl.read_hierarchy(public(TROYER))
-    return tl.read_recalls(public("fluency/reed_animals_RTs.csv"), h, where={"dataset": name}, **columns)
+    return tl.read_recalls(
+        public("fluency/reed_animals_RTs.csv"), h, where=name and {"dataset": name}, **columns
+    )
 
 
 def test_the_next_word_score_and_what_the_docs_say_of_it():
@@ -107,7 +109,7 @@ def test_the_next_word_score_and_what_the_docs_say_of_it():
     catfr = tl.read_recalls(
         public("catfr/catfr_recalls.csv"), tl.read_hierarchy(public(CATFR)), onset="onset_s"
     )
-    sets = {"catFR": catfr, "LEA": fluency("LEA"), "HJT": fluency("HJT")}
+    sets = {"catFR": catfr, "LEA": fluency("LEA"), "HJT": fluency("HJT"), "LEA and HJT": fluency()}
     for name, rho, tau, scores in (
         ("catFR", 200, 1.5, [-4.5597, -4.4326]),
         ("LEA", 10, 1, [-5.9390, -5.9727]),
