@@ -107,7 +107,15 @@ def test_with_reduced_motion_play_takes_steps(visit):
 
 
 @pytest.mark.parametrize(
-    "query", ["step=1", "theme=dark&lang=zh", "page=vectors", "page=data", "figure=9,14&theme=dark"]
+    "query",
+    [
+        "step=1",
+        "theme=dark&lang=zh",
+        "page=vectors",
+        "page=vectors&learners=cbow,subwords&theme=dark&lang=zh",
+        "page=data",
+        "figure=9,14&theme=dark",
+    ],
 )
 def test_axe_finds_nothing_serious(visit, node_modules, query):
     page = visit(query).settle(everything=True).page
