@@ -9,7 +9,7 @@ from .controls import describe, keys_for, pin_text, shown_tau
 from .scene import Scene
 from .spec import FigureSpec, Frame
 
-_TRAINING = ("context", "negatives", "subsample", "start")
+_TRAINING = ("context", "negatives", "subsample")
 _MOST_MOVES = 3
 
 
@@ -19,7 +19,9 @@ def stamp(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> dict[
     Each of the ``settings`` is text. For a ``live`` key it is instead a `_pattern`, which the page fills.
     """
     keys = [key for key in keys_for([figure]) if key in figure.follows]
-    keys = [*_TRAINING] if figure.draws == "corpus" else keys + ["pin"] * bool(figure.ghosts)
+    keys += ["pin"] * bool(figure.ghosts)
+    if figure.draws == "corpus":
+        keys = [*_TRAINING, *{"start"} & figure.follows]
     if learned := figure.draws == "model" and scene.dataset.classifier:  # it follows none of these
         keys = [key for key in keys if key not in ("rho", "r", "p90")]
     settings = [_pattern(key, scene) if key in live else setting(key, scene) for key in keys]

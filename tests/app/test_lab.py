@@ -7,6 +7,7 @@ import threading
 import numpy as np
 import pytest
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.drawing.stamp import stamp
 from trajlift_app.figures import FIGURES
 from trajlift_app.workbench.jobs import HEAVY, WORKERS
 
@@ -122,3 +123,9 @@ def test_an_analogy_lasts_as_long_as_its_words():
 def test_errors_about_vector_files_hold_no_python(data):
     error = Client("page=vectors").upload("lab.vectors", data, "v.vec").visitor.desk.lab.upload_error
     assert error.isprintable() and not re.search(r"[\[\]\\']", error), error
+
+
+def test_the_small_print_names_a_start_only_where_one_is_drawn():
+    scene = Scene.of(Client("page=vectors").state)
+    named = [n for n in (21, 22, 23) if "from random vectors" in stamp(FIGURES[n], scene)["settings"]]
+    assert named == [21, 22]
