@@ -36,12 +36,14 @@ class Trained(NamedTuple):
         return last is not None and bool(np.isfinite(last).all())
 
 
-_FIXED: WeakKeyDictionary[Dataset, dict[float, Trained]] = WeakKeyDictionary()
+# For each dataset, one-hot and heat by the share of words that is misfiled.
+_UNTRAINED: WeakKeyDictionary[Dataset, dict[float, Trained]] = WeakKeyDictionary()
 
 
 def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Trained:
     """One-hot and heat with their scores, which wait for no job. ``settings`` are as for `train`."""
-    tv, h, kept, share = tl.vectors, dataset.hierarchy, _FIXED.setdefault(dataset, {}), settings["misfiled"]
+    tv, h, share = tl.vectors, dataset.hierarchy, settings["misfiled"]
+    kept = _UNTRAINED.setdefault(dataset, {})
     if (fixed := kept.get(share)) is None:
         quick, fixed = len(h) <= _QUICK_MAP, next(iter(kept.values()), None)
         fixed = fixed or Trained().with_table("one-hot", tv.one_hot(h.words), h, mapped=quick)
