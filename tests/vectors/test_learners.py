@@ -131,8 +131,9 @@ def test_only_trained_or_seeded_words_get_vectors(learn):
     assert not len(learn(tv.Corpus([["alone"]])))
     seeded = learn(corpus, start=HEAT)
     assert len(seeded) == 17 and "alone" not in seeded
+    rounding = 1e-6 if learn is tv.subwords else None  # which sums its parts in float32
     assert seeded.similarity_matrix(H.words[:12]) == pytest.approx(
-        HEAT.similarity_matrix(H.words[:12]), abs=1e-6
+        HEAT.similarity_matrix(H.words[:12]), abs=rounding
     )
 
 
