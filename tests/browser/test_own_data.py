@@ -3,6 +3,7 @@ import io
 import json
 
 import numpy as np
+import pytest
 
 import trajlift_core as tl
 from tests.browser.reference import PAUSES, RECALL, close
@@ -188,3 +189,12 @@ def test_all_four_learners_on_a_phone(visit):
       return range.getClientRects().length === 1 && range.getBoundingClientRect().right < innerWidth;
     })"""
     assert page.page.locator(".match span").evaluate_all(whole)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_stop_stays_under_the_pointer_when_its_turn_comes(visit, width):
+    page, lefts = trained(visit("page=vectors", width=width)).page, set()
+    for text in ("Waiting for its turn…", "Training…", "Stopped."):
+        page.locator("#lab-state").evaluate("(state, text) => state.textContent = text", text)
+        lefts.add(page.locator("#lab-toggle").bounding_box()["x"])
+    assert len(lefts) == 1
