@@ -97,6 +97,18 @@ class Reader:
         self.problems.append(f"asked for {route.request.url}")
         route.abort()
 
+    def forgive_lost_connections(self):
+        """The browser and Bokeh both log a connection that fails, which is no fault of the page."""
+        logged = (
+            "ERR_CONNECTION",
+            "ERR_EMPTY_RESPONSE",
+            "Lost websocket connection",
+            "WebSocket connection to",
+        )
+        self.problems[:] = [
+            problem for problem in self.problems if not any(text in problem for text in logged)
+        ]
+
     def open(self, url):
         self.page.goto(url)
         return self.settle()

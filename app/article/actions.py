@@ -32,7 +32,7 @@ def act(action: Mapping[str, Any], desk: Desk) -> Outcome | None:
         case "piece":
             desk.inbox.add(action)
         case "restore":
-            return Outcome(notes=[*desk.restore(action["held"], action["query"])])
+            return Outcome(notes=[*desk.restore(action.get("held"), action["query"])])
         case "stop":
             desk.tasks.stop(value)
         case "export":

@@ -93,7 +93,7 @@ def test_after_a_restart_the_page_sends_again_what_it_holds(reader):
         assert page.reach("#recalls-text").input_value() == "half typ" and page.text("#notes") == ""
         assert "Traceback" not in again.log()
         page.page.close()
-    page.problems[:] = [one for one in page.problems if "ERR_CONNECTION" not in one]
+    page.forgive_lost_connections()
 
 
 @pytest.mark.parametrize("how", ["closed", "closed after beforeunload", "silent"])
