@@ -15,9 +15,11 @@ MODULES = (
 )
 # Names outside any __all__ that the docs use.
 DOCUMENTED = {"trajlift_core.examples": ("hierarchy", "cohort", "templates")}
-COMMANDS = ("serve", "summary", "lift", "export", "benchmark", "train", "predict", "vectors")
+COMMANDS = ("serve", "summary", "table", "lift", "export", "benchmark", "train", "predict", "vectors")
 # The docs never build these by hand, so their constructors are no promise.
 RESULTS = ("Recalls", "Model")
+# Beside its keys, these are the only members of a State that the docs offer. The app uses others itself.
+STATE_METHODS = ("copy", "move", "reset")
 
 
 def parameters(function):
@@ -33,6 +35,8 @@ def parameters(function):
 def members(cls):
     own = [base for base in cls.__mro__ if base.__module__.startswith("trajlift")]
     names = {name for base in own for name in (*vars(base), *inspect.get_annotations(base))}
+    if cls.__name__ == "State":
+        names = {*cls.declared(), *STATE_METHODS}
     return sorted(name for name in names if not name.startswith("_"))
 
 

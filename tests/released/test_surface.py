@@ -1,4 +1,4 @@
-"""A program or script written against a release keeps working. surface.json records the latest release."""
+"""A program or script written against a release keeps working. Each has its surface-COMMIT.json."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,10 @@ import pytest
 
 from tests.released.surface import COMMANDS, DOCUMENTED, MODULES, describe, flags
 
-RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text(encoding="utf-8"))
+RELEASES = {
+    path.stem.removeprefix("surface-"): json.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(Path(__file__).parent.glob("surface-*.json"))
+}
 
 
 def accepts_every_call(now, then):
@@ -31,18 +34,27 @@ def test_the_comparison_notices_a_break():
         assert not accepts_every_call(now, then)
 
 
+@pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.parametrize("module", [*MODULES, *DOCUMENTED])
-def test_released_names_and_parameters_remain(module):
+def test_released_names_and_parameters_remain(module, release):
     if module.endswith(".nn"):
         pytest.importorskip("torch", reason="PyTorch is absent: run make train-extra")
-    now, then = describe(module), RELEASED[module]
+    now, then = describe(module), RELEASES[release][module]
     assert sorted(then.keys() - now.keys()) == []
     assert [name for name in then if then[name] and not accepts_every_call(now[name], then[name])] == []
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_released_flags_remain(command):
-    now, then = flags(command), RELEASED[f"trajlift {command}"]
+@pytest.mark.parametrize(
+    ("command", "release"),
+    [
+        (command, release)
+        for release in RELEASES
+        for command in COMMANDS
+        if f"trajlift {command}" in RELEASES[release]
+    ],
+)
+def test_released_flags_remain(command, release):
+    now, then = flags(command), RELEASES[release][f"trajlift {command}"]
     for flag, (default, choices, required) in then.items():
         assert now[flag][0] == default and set(choices or ()) <= set(now[flag][1] or choices or ()), flag
         assert required or not now[flag][2], flag
