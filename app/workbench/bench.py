@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
@@ -73,8 +73,9 @@ class Workbench:
             self.state.use_upload(new.dataset)
         self._sources = new
         for card, draft in new.waiting.items():
-            if isinstance(draft, Draft):
+            if isinstance(draft, Draft) and not _is_unconfirmed(draft):
                 self._wait(card, draft)
+        self._review_unconfirmed()
 
     def close(self) -> None:
         self._sources, self.changes = Sources(), []
@@ -130,6 +131,12 @@ class Workbench:
             with self._showing_errors(_card_of(slot)):
                 self._load(asked.file, slot)
 
+    def _on_confirm(self, form: Mapping[str, Any]) -> None:
+        """The visitor wants a list although it does not match the recalls."""
+        if _is_unconfirmed(draft := self.sources.waiting.get(form["value"])):
+            with self._showing_errors(draft.card):
+                self._load_hierarchy(draft, confirmed=True)
+
     def _on_discard(self, form: Mapping[str, Any]) -> None:
         self._sources = self.sources.with_waiting(form["value"], None)
         self.errors.pop(form["value"], None)
@@ -178,14 +185,21 @@ class Workbench:
         else:
             raise InputError("Open the recalls first, and then their alias table.")
 
-    def _load_hierarchy(self, draft: HierarchyDraft) -> None:
+    def _load_hierarchy(self, draft: HierarchyDraft, *, confirmed: bool = False) -> None:
+        """Use a list, or ask first if it does not match the recalls."""
+        old, draft = self.sources, replace(draft, unconfirmed=False, unmatched=False)
         try:
-            new = self.sources.with_hierarchy(draft)
+            new = old.with_hierarchy(draft)
         except InputError:
             if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file)):
                 self._wait("hierarchy", draft)
             raise
-        self._commit(new, "model" if draft.is_model else "hierarchy", _told(draft.file, draft.typed))
+        is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
+        confirmed_before = is_edit and old.unfit is not None
+        if not (confirmed or confirmed_before or old.recalls_fit(new)):
+            self._ask_to_confirm(new)
+            return
+        self._commit(new, draft.card, _told(draft.file, draft.typed))
         if "recalls" not in new.waiting:
             self.errors.pop("recalls", None)
         elif isinstance(waiting := new.waiting["recalls"], RecallDraft):
@@ -196,6 +210,17 @@ class Workbench:
         if new.reading and new.reading.settings:
             self._notes = [*settings.apply(self.state, new.reading.settings)]
             self._note_kept_p90()
+
+    def _ask_to_confirm(self, new: Sources) -> None:
+        """Keep the list of ``new`` waiting on its card, and change nothing else."""
+        assert new.hierarchy
+        draft = replace(new.hierarchy, unconfirmed=True, unmatched=not self.sources.recalls_fit(new))
+        self._sources = self.sources.with_waiting(draft.card, draft)
+
+    def _review_unconfirmed(self) -> None:
+        """Read each unconfirmed list again, so that its question is true of the recalls now loaded."""
+        for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
+            self._ask_to_confirm(self.sources.with_hierarchy(draft))
 
     def _load_recalls(self, draft: RecallDraft, told: Message | None = None, *, waits: bool = True) -> None:
         """They go with the visitor's own hierarchy, unless the list on show has more of their words."""
@@ -241,6 +266,7 @@ class Workbench:
                 state.drop_upload()
         self._sources, self.matches = new, None
         self.changes = [*self.changes, change][-_MOST_UNDONE:]
+        self._review_unconfirmed()
         self._note_kept_p90()
 
     def _note_kept_p90(self) -> None:
@@ -248,6 +274,10 @@ class Workbench:
         if recalls is not None and len(recalls.known_pauses) and num(kept) != num(own):
             note = Message("δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own))
             self._notes.append(note)
+
+
+def _is_unconfirmed(waiting: object) -> TypeGuard[HierarchyDraft]:
+    return isinstance(waiting, HierarchyDraft) and waiting.unconfirmed
 
 
 def _card_of(slot: str) -> str:

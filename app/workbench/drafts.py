@@ -83,11 +83,22 @@ class Draft:
 
 @dataclass(frozen=True)
 class HierarchyDraft(Draft):
-    """A choice of None is left to detection. A saved model counts, because it brings its hierarchy."""
+    """A choice of None is left to detection. A saved model counts, because it brings its hierarchy.
+
+    Attributes:
+        unconfirmed: Whether the list can be read, but waits for the visitor to confirm or discard it.
+        unmatched: For such a list, whether it still fails to match the recalls, which may have changed since.
+    """
 
     word: str | None = None
     levels: tuple[str, ...] | None = None
     is_model: bool = False
+    unconfirmed: bool = False
+    unmatched: bool = False
+
+    @property
+    def card(self) -> str:
+        return "model" if self.is_model else "hierarchy"
 
     def edited(self, form: Mapping[str, Any], shown: HierarchyReading | None) -> Self:
         """With a form's choices. Columns that the visitor has not touched are detected afresh."""

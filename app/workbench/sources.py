@@ -14,7 +14,7 @@ from .drafts import Draft, HierarchyDraft, RecallDraft
 from .slots import Misplaced
 from .uploads import File
 
-_DRAFTS: dict[str, Any] = {"hierarchy": HierarchyDraft, "recalls": RecallDraft}
+_DRAFTS: dict[str, Any] = {"hierarchy": HierarchyDraft, "model": HierarchyDraft, "recalls": RecallDraft}
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Sources:
         dataset: What they give.
         hierarchy: None if the words are built in, or came from Python.
         unfit: Why ``recalls`` cannot be read with this hierarchy. They are tried again with the next.
-        waiting: By card, a draft or a `Misplaced` file that is not in use, until the visitor mends it.
+        waiting: By card, a draft or a `Misplaced` file that is not in use, until the visitor mends or
+            confirms it.
     """
 
     dataset: Dataset | None = None
@@ -44,7 +45,7 @@ class Sources:
         saved = model or reading.settings
         dataset = Dataset(reading.hierarchy, classifier=model, rho=saved.rho if saved else 1)
         new = replace(self, dataset=dataset, hierarchy=replace(draft, table=reading.table), reading=reading)
-        new, unfit = new.with_waiting("hierarchy", None), None
+        new, unfit = new.with_waiting("hierarchy", None).with_waiting("model", None), None
         for recalls in (self.waiting.get("recalls"), self.recalls):
             if isinstance(recalls, RecallDraft):
                 try:
@@ -53,6 +54,16 @@ class Sources:
                 except InputError as error:
                     unfit = error.message
         return replace(new, unfit=unfit if self.recalls else None)
+
+    def recalls_fit(self, new: Self) -> bool:
+        """Whether the list in ``new``, which `with_hierarchy` gave, matches the recalls that are loaded."""
+        if new.recalls:
+            return new.unfit is None
+        # Recalls that came from Python or the command line have no file that could be read again.
+        recalls = self.dataset.own_recalls if self.dataset else None
+        if recalls is None or new.dataset is None:
+            return True
+        return any(word in new.dataset.hierarchy for recall in recalls for word in recall.words)
 
     def with_recalls(self, draft: RecallDraft, home: Dataset) -> Self:
         """``home`` has their words. If those are not these sources' own, they take their place."""
@@ -71,7 +82,7 @@ class Sources:
 
     def recipe(self) -> dict[str, Any]:
         """As JSON, from which a new session can read the same data, once it has the files."""
-        used = {card: draft.recipe() for card in _DRAFTS if (draft := getattr(self, card))}
+        used = {card: draft.recipe() for card in ("hierarchy", "recalls") if (draft := getattr(self, card))}
         waiting = {card: draft.recipe() for card, draft in self.waiting.items() if isinstance(draft, Draft)}
         asked = {
             card: one._asdict() | {"file": {"upload": one.file.id}}

@@ -18,6 +18,9 @@ RECALLS = (
     "1,B,fig,1\n1,B,plum,3\n1,B,dog,10\n1,C,dog,1\n1,C,cat,2\n1,C,fig,4\n"
 )
 ALIASES = "alias,word\ndgo,dog\n"
+PEOPLE = "subject,age,sex,group\nP01,71,F,a\nP02,68,M,b\nP03,75,F,a\nP04,80,F,b\n"
+MODEL = (ROOT / "tests/classifier/model-v1.safetensors").read_bytes()
+SETTINGS = (ROOT / "tests/files/settings-v1.json").read_bytes()
 OF_HKLLT = "subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\n"
 
 
@@ -25,6 +28,11 @@ OF_HKLLT = "subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\n"
 def client():
     client = Client().upload("hierarchy_file", WORDS).upload("recalls_file", RECALLS, "good.csv")
     return client.edit("recalls", where="list!=-1")
+
+
+def confirm(client, card="hierarchy"):
+    assert f'id="{card}-confirm"' in client.cards
+    return client.act("bench.confirm", value=card)
 
 
 def snapshot(client):
@@ -96,11 +104,11 @@ def test_a_refused_edit_keeps_what_was_typed_until_it_is_discarded(client):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda c: c.upload("hierarchy_text", "sky: rain, snow"),
+        lambda c: confirm(c.upload("hierarchy_text", "sky: rain, snow")),
         lambda c: c.upload("recalls_text", "cat 1 dog"),
         lambda c: c.upload("aliases_file", ALIASES),
-        lambda c: c.upload("model_file", (ROOT / "tests/classifier/model-v1.safetensors").read_bytes()),
-        lambda c: c.upload("hierarchy_file", (ROOT / "tests/files/settings-v1.json").read_bytes(), "s.json"),
+        lambda c: confirm(c.upload("model_file", MODEL), "model"),
+        lambda c: c.upload("hierarchy_file", SETTINGS, "s.json"),
         lambda c: c.edit("recalls", where=""),
         lambda c: c.act("bench.recalls_clear"),
         lambda c: c.set(list="hkllt").upload("recalls_file", OF_HKLLT),
@@ -115,7 +123,7 @@ def test_every_load_and_removal_can_be_undone(client, change):
 
 def test_data_that_cannot_be_shown_is_taken_back(client, monkeypatch):
     before = snapshot(client)
-    client.send("id", "text", b"a, b, c")
+    client.send("id", "text", b"cat, b, c")
     with monkeypatch.context() as patch:
         patch.setattr(Page, "body", lambda page: 1 / 0)
         assert client.visitor.answer({"action": {"name": "bench.hierarchy_text", "upload": "id"}})["failed"]
@@ -166,7 +174,7 @@ def test_recalls_given_before_their_hierarchy_follow_it(slot, data):
 
 
 def test_recalls_outlast_a_hierarchy_that_they_do_not_fit(client):
-    client.upload("hierarchy_text", "sky: rain, snow")
+    confirm(client.upload("hierarchy_text", "sky: rain, snow"))
     assert client.state.recalls is None and "are kept" in client.text("recalls")
     assert "previous data" not in client.cards
     assert len(client.upload("hierarchy_file", WORDS).state.recalls) == 3
@@ -234,3 +242,58 @@ def test_a_file_that_was_asked_about_or_undone_to_can_be_sent_again():
     assert "looks like recalls" in client.reconnected().text("hierarchy")
     client.act("bench.misplaced", value="hierarchy recalls").act("bench.recalls_clear").act("bench.undo")
     assert client.reconnected().state.recalls[0].words == ("desk", "lamp", "aunt")
+
+
+@pytest.mark.parametrize(
+    ("card", "action", "data", "name"),
+    [
+        ("hierarchy", "hierarchy_file", PEOPLE, "people.csv"),
+        ("hierarchy", "hierarchy_text", "sky: rain, snow", "text"),
+        ("hierarchy", "hierarchy_file", Client().download("download", "settings.json"), "s.json"),
+        ("model", "model_file", MODEL, "m.safetensors"),
+    ],
+    ids=["table", "outline", "settings", "model"],
+)
+def test_a_list_that_matches_no_recall_waits_to_be_confirmed(client, card, action, data, name):
+    before = snapshot(client.set(rho=30))
+    client.upload(action, data, name)
+    assert snapshot(client) == before and "does not match the recalls" in client.text(card)
+
+    other = client.reconnected()
+    assert other.text(card).count("does not match the recalls") == 1 and len(other.state.recalls) == 3
+    assert "cat" not in confirm(other, card).state.hierarchy and "are kept" in other.text("recalls")
+    assert "-confirm" not in other.cards + other.reconnected().cards
+
+    assert f'id="{card}-discard"' in client.cards
+    client.act("bench.discard", value=card)
+    assert snapshot(client) == before and "-confirm" not in client.cards
+
+
+def test_a_table_of_people_does_not_replace_the_fluency_norms():
+    client = Client().upload("hierarchy_file", public("fluency/troyernorms.csv").read_bytes())
+    client.upload("recalls_file", public("fluency/reed_animals_RTs.csv").read_bytes())
+    client.edit("recalls", kind="onset", time="response_onset_time")
+    before = snapshot(client)
+    assert client.state.recalls is not None
+    assert snapshot(client.upload("hierarchy_file", PEOPLE, "people.csv")) == before
+    assert "people.csv does not match" in client.text("hierarchy")
+
+
+def test_a_waiting_list_is_used_once_its_form_makes_it_match(client):
+    client.upload("hierarchy_file", "word,english,category\nchat,cat,pets\nfigue,fig,fruit\n")
+    client = client.reconnected().edit("hierarchy", at=1, word="english")
+    assert client.state.hierarchy.words == ("cat", "fig") and "-confirm" not in client.cards
+
+
+def test_the_question_follows_the_recalls(client):
+    client.upload("hierarchy_text", "sky: rain, snow").act("bench.recalls_clear")
+    assert "does not match" not in client.text("hierarchy") and "cat" in client.state.hierarchy
+    assert "does not match" in client.act("bench.undo").text("hierarchy")
+    client.upload("recalls_text", "rain 1 snow")
+    assert confirm(client).state.recalls[0].words == ("rain", "snow")
+
+
+def test_recalls_from_python_are_asked_about_too():
+    recalls = tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp"]], [[1, None]])
+    client = Client("page=data", State(recalls=recalls)).upload("hierarchy_file", WORDS)
+    assert client.state.recalls is recalls and "cat" in confirm(client).state.hierarchy
