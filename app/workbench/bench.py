@@ -22,12 +22,17 @@ _MOST_MATCHES, _MOST_UNDONE = 30, 3
 
 
 class Change(NamedTuple):
-    """A load or a removal, with how things stood before it."""
+    """A load, a removal or an edit of a file's form, with how things stood before it.
+
+    Attributes:
+        edited: The file in use whose form was changed, if that is what happened.
+    """
 
     card: str
     told: Message
     sources: Sources
     state: Memento
+    edited: File | None = None
 
 
 class Workbench:
@@ -199,7 +204,7 @@ class Workbench:
         if not (confirmed or confirmed_before or old.recalls_fit(new)):
             self._ask_to_confirm(new)
             return
-        self._commit(new, draft.card, _told(draft.file, draft.typed))
+        self._commit(new, draft.card, _told(draft.file, draft.typed), edited=draft.file if is_edit else None)
         if "recalls" not in new.waiting:
             self.errors.pop("recalls", None)
         elif isinstance(waiting := new.waiting["recalls"], RecallDraft):
@@ -237,7 +242,9 @@ class Workbench:
         new = max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
         if old.hierarchy and not new.hierarchy:
             self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
-        self._commit(new, "recalls", told or _told(draft.file, draft.typed))
+        is_edit = old.recalls and (old.recalls.file, old.recalls.aliases) == (draft.file, draft.aliases)
+        told = told or _told(draft.file, draft.typed)
+        self._commit(new, "recalls", told, edited=draft.file if is_edit else None)
 
     def _wait(self, card: str, draft: Any) -> None:
         """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
@@ -251,10 +258,12 @@ class Workbench:
                 return
         self._sources = self.sources.with_waiting(card, draft)
 
-    def _commit(self, new: Sources, card: str, told: Message, *, stay: bool = False) -> None:
+    def _commit(
+        self, new: Sources, card: str, told: Message, *, stay: bool = False, edited: File | None = None
+    ) -> None:
         """Show the new data or, with ``stay``, go on showing the same list."""
         state, shown = self.state, self.state.list
-        change = Change(card, told, self.sources.with_waiting(card, None), state.memento())
+        change = Change(card, told, self.sources.with_waiting(card, None), state.memento(), edited)
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
@@ -265,7 +274,7 @@ class Workbench:
             else:
                 state.drop_upload()
         self._sources, self.matches = new, None
-        self.changes = [*self.changes, change][-_MOST_UNDONE:]
+        self.changes = _history_with(self.changes, change)
         self._review_unconfirmed()
         self._note_kept_p90()
 
@@ -274,6 +283,20 @@ class Workbench:
         if recalls is not None and len(recalls.known_pauses) and num(kept) != num(own):
             note = Message("δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own))
             self._notes.append(note)
+
+
+def _history_with(changes: list[Change], latest: Change) -> list[Change]:
+    """The changes that can be undone once ``latest`` is made.
+
+    Only the latest edit of each file's form is kept. Edits do not count towards the limit, so trying out
+    columns never pushes out the data that was there before the file.
+    """
+    kept = [change for change in changes if latest.edited is None or change.edited is not latest.edited]
+    kept.append(latest)
+    loads = [at for at, change in enumerate(kept) if change.edited is None]
+    if len(loads) > _MOST_UNDONE:
+        return kept[loads[-_MOST_UNDONE] :]
+    return kept
 
 
 def _is_unconfirmed(waiting: object) -> TypeGuard[HierarchyDraft]:

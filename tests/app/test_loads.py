@@ -297,3 +297,28 @@ def test_recalls_from_python_are_asked_about_too():
     recalls = tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp"]], [[1, None]])
     client = Client("page=data", State(recalls=recalls)).upload("hierarchy_file", WORDS)
     assert client.state.recalls is recalls and "cat" in confirm(client).state.hierarchy
+
+
+def test_changes_to_the_word_column_leave_the_earlier_list_in_reach(client):
+    before = snapshot(client)
+    confirm(client.upload("hierarchy_file", PEOPLE))
+    for word in ("age", "subject", "age", "subject", "age"):
+        assert "-confirm" not in client.edit("hierarchy", word=word).cards
+    assert "71" in client.state.hierarchy
+    assert "P01" in client.act("bench.undo").state.hierarchy
+    assert snapshot(client.act("bench.undo")) == before
+
+
+def test_changes_to_two_forms_in_turn_push_no_load_out(client):
+    for subject in "ABCABC":
+        client.edit("recalls", where=f"subject={subject}").edit("hierarchy", where=f"word!={subject}")
+    assert [change.edited is not None for change in client.bench.changes] == [False, False, True, True]
+    for _ in range(4):
+        client.act("bench.undo")
+    assert client.state.upload is None
+
+
+def test_only_the_last_three_loads_are_kept(client):
+    for _ in range(5):
+        client.upload("recalls_file", RECALLS).edit("recalls", where="subject=A")
+    assert len(client.bench.changes) == 6
