@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeGuard
 
 from trajlift_core import InputError, UnknownWordError
+from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
 from ..state import UPLOAD, State
@@ -13,7 +14,7 @@ from ..state.state import Memento
 from ..text import num
 from . import settings, slots
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft
-from .limits import APP_LIMITS
+from .limits import APP_LIMITS, MOST_ALIAS_TABLES
 from .outcome import Outcome
 from .sources import Sources
 from .uploads import File, Inbox
@@ -113,7 +114,7 @@ class Workbench:
 
     def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
         old = self.sources.recalls
-        aliases = old.aliases if old and old.typed else None
+        aliases = old.aliases if old and old.typed else ()
         self._load_recalls(RecallDraft(self._inbox.claim(form["upload"]), typed=True, aliases=aliases))
 
     def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
@@ -153,8 +154,12 @@ class Workbench:
             )
 
     def _on_aliases_clear(self, form: Mapping[str, Any]) -> None:
-        if (draft := self.sources.recalls) and draft.aliases:
-            self._load_recalls(replace(draft, aliases=None), Message("Removed the alias table."))
+        """Remove the alias table whose id the button gives, or all of them if it gives none."""
+        if draft := self.sources.recalls:
+            removed = form.get("value")
+            kept = tuple(file for file in draft.aliases if removed and file.id != removed)
+            if kept != draft.aliases:
+                self._load_recalls(replace(draft, aliases=kept), Message("Removed the alias table."))
 
     def _on_recalls_matches(self, form: Mapping[str, Any]) -> None:
         if report := self.state.dataset.recalls.report:
@@ -186,9 +191,27 @@ class Workbench:
         elif slot != "aliases":
             self._load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
         elif isinstance(draft := self.sources.recalls or self.sources.waiting.get("recalls"), RecallDraft):
-            self._load_recalls(replace(draft, aliases=file), _told(file), waits=False)
+            self._add_aliases(draft, file)
         else:
             raise InputError("Open the recalls first, and then their alias table.")
+
+    def _add_aliases(self, draft: RecallDraft, file: File) -> None:
+        """Add a table to those that the recalls have, unless it gives no alias for their list."""
+        if len(draft.aliases) >= MOST_ALIAS_TABLES:
+            raise InputError(
+                "Recalls can have at most {most} alias tables. Remove one, or join them into one file.",
+                most=MOST_ALIAS_TABLES,
+            )
+        draft = replace(draft, aliases=(*draft.aliases, file))
+        new = self._read_recalls(draft)
+        assert new.dataset
+        if not read_aliases(file.upload, new.dataset.hierarchy, APP_LIMITS, []):
+            raise InputError(
+                "{name} was not used, because it gives no alias for a word on the list. "
+                "Each row needs a misspelling, and then the word of the list that it stands for.",
+                name=file.name,
+            )
+        self._use_recalls(new, _told(file))
 
     def _load_hierarchy(self, draft: HierarchyDraft, *, confirmed: bool = False) -> None:
         """Use a list, or ask first if it does not match the recalls."""
@@ -227,7 +250,15 @@ class Workbench:
         for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
             self._ask_to_confirm(self.sources.with_hierarchy(draft))
 
-    def _load_recalls(self, draft: RecallDraft, told: Message | None = None, *, waits: bool = True) -> None:
+    def _load_recalls(self, draft: RecallDraft, told: Message | None = None) -> None:
+        try:
+            new = self._read_recalls(draft)
+        except InputError:
+            self._wait("recalls", draft)
+            raise
+        self._use_recalls(new, told or _told(draft.file, draft.typed))
+
+    def _read_recalls(self, draft: RecallDraft) -> Sources:
         """They go with the visitor's own hierarchy, unless the list on show has more of their words."""
         old, readings, refusals = self.sources, [], []
         for home in dict.fromkeys(filter(None, (old.dataset, self.state.dataset.origin))):
@@ -236,14 +267,15 @@ class Workbench:
             except InputError as error:
                 refusals.append(error.message)
         if not readings:
-            if waits:
-                self._wait("recalls", draft)
             raise InputError(refusals[0])
-        new = max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
+        return max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
+
+    def _use_recalls(self, new: Sources, told: Message) -> None:
+        old, draft = self.sources, new.recalls
+        assert draft
         if old.hierarchy and not new.hierarchy:
             self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
         is_edit = old.recalls and (old.recalls.file, old.recalls.aliases) == (draft.file, draft.aliases)
-        told = told or _told(draft.file, draft.typed)
         self._commit(new, "recalls", told, edited=draft.file if is_edit else None)
 
     def _wait(self, card: str, draft: Any) -> None:

@@ -52,5 +52,10 @@ class Desk:
 
 
 def _uploads(recipe: Any) -> Iterator[str]:
-    for key, value in recipe.items() if isinstance(recipe, dict) else ():
-        yield from [value] if key == "upload" else _uploads(value)
+    """The ids of the files that a recipe names, at any depth."""
+    if isinstance(recipe, list):
+        for item in recipe:
+            yield from _uploads(item)
+    elif isinstance(recipe, dict):
+        for key, value in recipe.items():
+            yield from [value] if key == "upload" else _uploads(value)

@@ -37,6 +37,18 @@ def _untranslated(text: str, spellings: Mapping[str, str]) -> str:
     return re.sub("[\u4e00-\u9fff]+", lambda m: f" {spellings[m[0]]} " if m[0] in spellings else m[0], text)
 
 
+def _to_json(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_to_json(item) for item in value]
+    return {"upload": value.id} if isinstance(value, File) else value
+
+
+def _from_json(value: Any, claim: Callable[[str], File]) -> Any:
+    if isinstance(value, list):
+        return tuple(_from_json(item, claim) for item in value)
+    return claim(value["upload"]) if isinstance(value, dict) else value
+
+
 @dataclass(frozen=True)
 class Draft:
     """``table`` is the file as parsed, if it has been, and is one."""
@@ -70,14 +82,14 @@ class Draft:
         values = {
             field.name: getattr(self, field.name) for field in fields(self) if field.name not in _DERIVED
         }
-        return {key: {"upload": v.id} if isinstance(v, File) else v for key, v in values.items()}
+        return {key: _to_json(value) for key, value in values.items()}
 
     @classmethod
     def from_recipe(cls, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> Self:
-        values: dict[str, Any] = {
-            key: claim(v["upload"]) if isinstance(v, dict) else tuple(v) if isinstance(v, list) else v
-            for key, v in recipe.items()
-        }
+        values = {key: _from_json(value, claim) for key, value in recipe.items()}
+        if not isinstance(aliases := values.get("aliases", ()), tuple):
+            # A page that was opened before the server was upgraded holds one alias table, or None.
+            values["aliases"] = (aliases,) if aliases else ()
         return cls(**values)
 
 
@@ -128,10 +140,11 @@ class HierarchyDraft(Draft):
 class RecallDraft(Draft):
     """Until the visitor has ``chosen``, the columns are proposed afresh for each hierarchy.
 
-    ``columns`` are those that the table has once each word has its row.
+    ``columns`` are those that the table has once each word has its row. ``aliases`` are the alias tables, in
+    the order in which they were opened.
     """
 
-    aliases: File | None = None
+    aliases: tuple[File, ...] = ()
     chosen: bool = False
     columns: tuple[str, ...] = ()
     id: tuple[str, ...] = ()
@@ -189,7 +202,8 @@ class RecallDraft(Draft):
 
     def read(self, home: Dataset) -> tl.Recalls:
         hierarchy = home.hierarchy
-        options: dict[str, Any] = {"aliases": self.aliases and self.aliases.upload, "limits": APP_LIMITS}
+        aliases = [file.upload for file in self.aliases]
+        options: dict[str, Any] = {"aliases": aliases or None, "limits": APP_LIMITS}
         if self.typed:
             recalls = read_lines(_untranslated(self.file.text, home.spellings()), hierarchy, **options)
         else:

@@ -12,9 +12,10 @@ from trajlift_core import InputError
 from trajlift_core.files.source import Upload
 from trajlift_core.messages import Message
 
-from .limits import APP_LIMITS, MOST_FILES, upload_budget
+from .limits import APP_LIMITS, MOST_ALIAS_TABLES, MOST_FILES, upload_budget
 
-_MOST_UNCLAIMED = 10  # for each visitor
+# For each visitor. A page that reconnects sends all its files before any is claimed.
+_MOST_UNCLAIMED = 10 + MOST_ALIAS_TABLES
 
 
 class File:

@@ -1,5 +1,6 @@
 """A load is all or nothing, and can be undone."""
 
+import re
 from weakref import WeakSet
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from trajlift_app import State
 from trajlift_app.article.page import Page
 from trajlift_app.state import link
+from trajlift_app.workbench.limits import MOST_ALIAS_TABLES
 
 import trajlift_core as tl
 from tests.client import Client
@@ -322,3 +324,55 @@ def test_only_the_last_three_loads_are_kept(client):
     for _ in range(5):
         client.upload("recalls_file", RECALLS).edit("recalls", where="subject=A")
     assert len(client.bench.changes) == 6
+
+
+MISSPELLED = "subject,word\nA,cat\nA,dgo\nA,fgi\nA,plum\n"
+
+
+@pytest.fixture
+def aliased():
+    client = Client().upload("hierarchy_file", WORDS).upload("recalls_file", MISSPELLED)
+    return client.upload("aliases_file", ALIASES, "first.csv")
+
+
+def recalled(client):
+    return " ".join(client.state.recalls[0].words)
+
+
+def test_alias_tables_add_up_and_are_removed_one_by_one(aliased):
+    aliased.upload("aliases_file", "alias,word\nfgi,fig\n", "second.csv")
+    assert recalled(aliased) == "cat dog fig plum"
+    client = aliased.reconnected()
+    assert recalled(client) == "cat dog fig plum"
+    first, second = re.findall(r'data-action="bench.aliases_clear" value="([^"]+)"', client.cards)
+    assert recalled(client.act("bench.aliases_clear", value=first)) == "cat fig plum"
+    assert recalled(client.act("bench.undo").reconnected()) == "cat dog fig plum"
+    assert recalled(client.act("bench.aliases_clear", value=second)) == "cat dog plum"
+
+
+@pytest.mark.parametrize("data", ["alias,word\nrian,rain\n", "alias,word\nfgi,\nx,y\n", "a,b\nc,d\n"])
+def test_an_alias_table_that_gives_no_alias_is_refused(aliased, data):
+    before = snapshot(aliased)
+    assert "bad.csv was not used" in aliased.upload("aliases_file", data, "bad.csv").text("recalls")
+    assert snapshot(aliased) == before and "aliases of bad.csv" not in aliased.cards
+    aliases = ("bad.csv", data.encode())
+    assert tl.read_recalls(("r.csv", MISSPELLED.encode()), aliased.state.hierarchy, aliases=aliases)
+
+
+def test_the_later_of_two_alias_tables_wins_and_the_page_says_so(aliased):
+    aliased.upload("aliases_file", "alias,word\ndgo,fig\n")
+    assert recalled(aliased) == "cat fig plum"
+    assert "the later table is used for: dgo → fig" in aliased.text("recalls")
+
+
+def test_the_most_alias_tables_survive_a_reconnection(aliased):
+    for number in range(MOST_ALIAS_TABLES):
+        aliased.upload("aliases_file", f"alias,word\nx{number},fig\n")
+    assert "at most 10 alias tables" in aliased.text("recalls")
+    assert len(aliased.reconnected().bench.sources.recalls.aliases) == MOST_ALIAS_TABLES
+
+
+def test_a_page_from_before_an_upgrade_brings_back_its_one_alias_table(aliased):
+    recipe = aliased.held["bench"]["used"]["recalls"]
+    recipe["aliases"] = recipe["aliases"][0]
+    assert recalled(aliased.reconnected()) == "cat dog plum"

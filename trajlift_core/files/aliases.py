@@ -20,7 +20,33 @@ _ALIAS_NAMES = ("alias", "misspelling", "variant", "from")
 def read_aliases(
     source: Any, hierarchy: Hierarchy, limits: Limits, notes: list[Message]
 ) -> dict[str, tuple[int, ...]]:
-    """The positions of the words for each folded alias. An alias given twice keeps its first words."""
+    """The positions of the words for each folded alias, from one table or from a list of tables.
+
+    Within a table, an alias given twice keeps its first words. A later table overrides an earlier one, so
+    that it can correct a mistake. Both cases add a note.
+    """
+    found: dict[str, tuple[int, ...]] = {}
+
+    def spelled(positions: tuple[int, ...]) -> str:
+        return " ".join(hierarchy.words[at] for at in positions)
+
+    for table in source if isinstance(source, list) else [source]:
+        added = _read_one_table(table, hierarchy, limits, notes)
+        changed = [f"{alias} → {spelled(at)}" for alias, at in added.items() if found.get(alias, at) != at]
+        if changed:
+            notes.append(
+                Message(
+                    "The alias tables disagree, so the later table is used for: {aliases}.",
+                    aliases=listed(changed),
+                )
+            )
+        found |= added
+    return found
+
+
+def _read_one_table(
+    source: Any, hierarchy: Hierarchy, limits: Limits, notes: list[Message]
+) -> dict[str, tuple[int, ...]]:
     known = Matcher(hierarchy)
     if isinstance(source, Mapping):
         rows = [
