@@ -1,6 +1,7 @@
 """Figures 21 to 23: similarity matrices, maps, and how well each method recovers the categories."""
 
 import math
+from collections.abc import Container
 from functools import partial
 
 import numpy as np
@@ -61,13 +62,23 @@ def _settings_note(scene: Scene) -> str:
     return t.sentences(told, t("fig21.misfiled", share=percent(scene["misfiled"])) * bool(scene["misfiled"]))
 
 
-@follows("tables", "misfiled")
-def _source(scene: Scene) -> Frame:
-    """For the stamp, which cannot tell from the state what was trained on."""
+def _source(scene: Scene, unfinished: str) -> Frame:
+    """For the stamp, which cannot tell from the state what was trained on, or whether training is over."""
     return {
-        "source": _settings_note(scene),
+        "source": scene.t.sentences(unfinished, _settings_note(scene)),
         "invented": "1" * (scene.vectors.about.get("corpus") == "invented"),
     }
+
+
+def _training_column(rows: int, unfinished: str) -> dict[str, list[str]]:
+    """A CSV has no caption, so each of its rows says whether the whole figure is finished."""
+    return {"training": ["unfinished" if unfinished else "complete"] * rows}
+
+
+def _missing_methods_note(scene: Scene, ready: Container[str]) -> str:
+    """A sentence that names the methods that are not drawn yet. It is empty if all are ``ready``."""
+    missing = [_name(scene, method) for method in scene.vectors.methods if method not in ready]
+    return scene.t("fig21.unfinished", methods=scene.t.listing(missing)) if missing else ""
 
 
 @follows("methods", "learners")
@@ -79,6 +90,7 @@ def _cells(scene: Scene) -> Frame:
 @follows("tables", "start", "misfiled")
 def _similarities(scene: Scene) -> Frame:
     marks, tables, frame = scene.marks, scene.vectors.tables, {}
+    unfinished = _missing_methods_note(scene, tables)
     for method in scene.vectors.methods:
         means = np.full((len(marks), len(marks)), np.nan)
         if method in tables:
@@ -92,14 +104,13 @@ def _similarities(scene: Scene) -> Frame:
         # GloVe's vectors share a large common part, so its blocks would not show on a scale from 0.
         least = min(np.floor(100 * np.nanmin(means, initial=1) + 1e-6) / 100, 0.99)
         frame[f"cells:{method}"] = {"cosine": means.ravel(), "shade": (means.ravel() - least) / (1 - least)}
+        frame[f"cells:{method}"] |= _training_column(means.size, unfinished)
         frame[f"ends:{method}"] = {"y": [len(marks) - 0.5, -0.5], "text": [f"{least + 0.0:.2g}", "1"]}
     t = scene.t
     start = t(f"fig21.from_{scene['start']}")
-    return frame | {
-        "caption": t.sentences(
-            t("fig21.caption"), _settings_note(scene), start, scene.collapse_note("fig2.collapsed")
-        )
-    }
+    collapsed = scene.collapse_note("fig2.collapsed")
+    caption = t.sentences(t("fig21.caption"), unfinished, _settings_note(scene), start, collapsed)
+    return frame | _source(scene, unfinished) | {"caption": caption}
 
 
 def _view_matrices(board: Board) -> None:
@@ -115,6 +126,7 @@ def _view_matrices(board: Board) -> None:
         fill = mapped("shade", board.mapper(ramp, 0, 1))
         cell = bk.Rect(x="x", y="y", width=0.96, height=0.96, fill_color=fill, line_color=None)
         chart.draw(f"cells:{method}", cell, ["label", "cosine"], pick=True)
+        chart.numbers(f"cells:{method}", "label", "cosine", "training")
     if _has_key(scene):
         _key(board)
 
@@ -123,6 +135,7 @@ def _view_matrices(board: Board) -> None:
 def _maps(scene: Scene) -> Frame:
     t, h, maps, frame, stresses = scene.t, scene.hierarchy, scene.vectors.maps, {}, []
     colours, notes = _category_colours(scene), []
+    unfinished = _missing_methods_note(scene, maps)
     for method in scene.vectors.methods:
         words, points = (
             (list(maps[method].words), maps[method].points) if method in maps else ([], np.zeros((0, 2)))
@@ -134,6 +147,7 @@ def _maps(scene: Scene) -> Frame:
             "label": [scene.say(word) for word in words],
             "colour": [colours[at] for at in h.indices(words)],
             "pick": [f"word={word}" for word in words],
+            **_training_column(len(words), unfinished),
         }
         own = [at for at, word in enumerate(words) if h.index(word) == scene.word_index]
         frame[f"chosen:{method}"] = {
@@ -145,7 +159,8 @@ def _maps(scene: Scene) -> Frame:
             stresses.append(f"{_name(scene, method)} {maps[method].stress:.2f}")
             if maps[method].note:
                 notes.append(t("fig22.note", method=_name(scene, method), note=t.message(maps[method].note)))
-    return frame | {"caption": t.sentences(t("fig22.caption", stresses=t.listing(stresses) or "–"), *notes)}
+    caption = t.sentences(t("fig22.caption", stresses=t.listing(stresses) or "–"), unfinished, *notes)
+    return frame | _source(scene, unfinished) | {"caption": caption}
 
 
 def _view_maps(board: Board) -> None:
@@ -161,6 +176,7 @@ def _view_maps(board: Board) -> None:
         chart.dots(
             f"points:{method}", ["label", "x", "y"], size, True, y="y", fill_alpha=0.85, line_width=0.5
         )
+        chart.numbers(f"points:{method}", "label", "x", "y", "training")
         chart.dots(f"chosen:{method}", size=size + 4, y="y", fill_color=None, line_color=ink, line_width=1.5)
         chart.text(f"chosen:{method}", colour=ink, text_baseline="bottom", y_offset=-8)
     if _has_key(scene):
@@ -173,7 +189,8 @@ def _series(learner: str) -> dict[str, str]:
 
 @follows("curves", "misfiled", "learners")
 def _recovery(scene: Scene) -> Frame:
-    t, curves, frame, whole = scene.t, scene.vectors.curves, {}, True
+    t, curves, frame = scene.t, scene.vectors.curves, {}
+    whole = curves is not None
     sizes, known = (np.array(curves.sizes), curves.scores) if curves else (np.zeros(0), {})
     for learner in _learners(scene):
         for kind, method in _series(learner).items():
@@ -191,14 +208,16 @@ def _recovery(scene: Scene) -> Frame:
                 "greatest": most[done],
             }
             frame[f"score:{method}"] = columns | {"label": [label] * int(done.sum())}
+    unfinished = "" if whole else t("fig23.unfinished")
+    for series in frame.values():
+        series.update(_training_column(len(series["score"]), unfinished))
     caption = t(
         "fig23.caption",
         seeds=scene.vectors.about.get("seeds", "–"),
         chance=percent(curves.chance) if curves else "–",
     )
-    return frame | {
-        "caption": t.sentences(caption, "" if whole else t("fig23.unfinished"), _settings_note(scene))
-    }
+    caption = t.sentences(caption, unfinished, _settings_note(scene))
+    return frame | _source(scene, unfinished) | {"caption": caption}
 
 
 def _view_recovery(board: Board) -> None:
@@ -243,6 +262,7 @@ def _view_recovery(board: Board) -> None:
                 fill_color=colour,
                 line_color=None,
             )
+            chart.numbers(source, *tip, "training")
         marks = {"heat": "╌", "one-hot": "┄"}
         chart.key(
             [
@@ -261,9 +281,9 @@ def _recovery_boxes(scene: Scene) -> list[PlotBox]:
 
 _on_second_page = partial(FigureSpec, pages=("vectors",), draws="corpus", drawn_for=("methods",))
 SIMILARITIES = _on_second_page(
-    21, [_source, _cells, _similarities], _view_matrices, _boxes, controls=("learners", "start")
+    21, [_cells, _similarities], _view_matrices, _boxes, controls=("learners", "start")
 )
-MAPS = _on_second_page(22, [_source, _maps], _view_maps, _boxes)
+MAPS = _on_second_page(22, [_maps], _view_maps, _boxes)
 RECOVERY = _on_second_page(
-    23, [_source, _recovery], _view_recovery, _recovery_boxes, controls=("learners", "misfiled")
+    23, [_recovery], _view_recovery, _recovery_boxes, controls=("learners", "misfiled")
 )

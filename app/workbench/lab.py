@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 import trajlift_core as tl
 from trajlift_core.messages import Message
 
@@ -105,10 +107,12 @@ class Lab:
         if own := self.uploaded:
             tables, maps = {**tables, "uploaded": own.table}, {**maps, "uploaded": own.map}
         methods = (*_FIXED, *self._learners, *["uploaded"] * bool(own))
+        # Not ``curves.done``, which is 1 both before any learner has run and after the last has.
+        scored = sum(np.isfinite(scores).sum() for scores in curves.scores.values()) if curves else 0
         versions = {
             "methods": methods,
             "tables": (self._runs, self._uploads, len(tables), len(maps)),
-            "curves": (self._runs, curves and curves.done),
+            "curves": (self._runs, int(scored)),
         }
         return TrainedVectors(versions, methods, tables, maps, curves, self._about)
 

@@ -5,10 +5,12 @@ import re
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.drawing.stamp import stamp
+from trajlift_app.drawing.stamp import stamp, stamp_text
 from trajlift_app.figures import FIGURES
+from trajlift_app.pictures import Output, save
 from trajlift_app.workbench.jobs import HEAVY, WORKERS
 
 import trajlift_core as tl
@@ -129,3 +131,36 @@ def test_the_small_print_names_a_start_only_where_one_is_drawn():
     scene = Scene.of(Client("page=vectors").state)
     named = [n for n in (21, 22, 23) if "from random vectors" in stamp(FIGURES[n], scene)["settings"]]
     assert named == [21, 22]
+
+
+def taken_away(client, number, folder):
+    """The line under a figure's picture, and the values in its CSV's column "training"."""
+    lab, state = client.visitor.desk.lab, client.state.copy()
+    state.figure = number
+    save(state, Output.of(folder / "figure.csv"), lab=lab)
+    line = stamp_text(FIGURES[number], Scene.of(state, lab.results()), frame(client, number))
+    return line, set(pd.read_csv(folder / "figure.csv")["training"])
+
+
+@pytest.mark.parametrize("number", [21, 22, 23])
+def test_a_download_says_that_training_was_stopped(no_free_worker, number, tmp_path):
+    client = Client("page=vectors").upload("lab.text", TEXT).act("lab.stop")
+    line, column = taken_away(client, number, tmp_path)
+    assert "Training is not complete" in line and column == {"unfinished"}
+
+
+def test_a_download_after_training_is_complete(tmp_path):
+    client = finished(Client("page=vectors").upload("lab.text", TEXT))
+    for number in (21, 22, 23):
+        line, column = taken_away(client, number, tmp_path)
+        assert "not complete" not in line and column == {"complete"}
+
+
+def test_a_page_that_saw_none_of_the_training_is_sent_its_end():
+    gate = threading.Event()
+    for _ in range(WORKERS["training"]):
+        HEAVY.pools["training"].submit(gate.wait, 60)
+    client = Client("page=vectors").upload("lab.text", TEXT).ask(mount=[23], want=[23])
+    gate.set()
+    assert "not complete" in client.reply["frames"]["23"][0]["source"]
+    assert "not complete" not in finished(client).ask(want=[23]).reply["frames"]["23"][0]["source"]
