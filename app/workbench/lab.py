@@ -3,7 +3,7 @@
 import contextlib
 import io
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,13 +21,21 @@ from .uploads import File, Inbox
 _SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
 _FIXED = ("one-hot", "heat")
 _MOST_WORDS, _NEIGHBOURS = 1000, 5
+_CACHED_LOOKUPS = 2  # the chosen word, and the word in the lookup box
 
 
 class Uploaded(NamedTuple):
+    """
+    Attributes:
+        table: The vectors of the list's words. The file's other vectors are not kept in memory.
+        table_with: Gives that table with one more word, if the file has a vector for it.
+    """
+
     table: Any
     map: Any
     coverage: Any
     notes: list[Message]
+    table_with: Callable[[str], Any]
 
 
 class Lab:
@@ -157,16 +165,19 @@ class Lab:
     def close(self) -> None:
         self.stop()
         self.files, self.before, self._trained_for = {}, None, None
+        self.uploaded = None  # it holds the vector file, which counts against the server's budget
 
     def neighbours(self, method: str, word: str, metric: str) -> list[tuple[str, float]]:
+        if (table := self._table_for(method, word)) is None:
+            return []
         try:
-            return list(self.results().tables[method].most_similar(word, topn=_NEIGHBOURS, metric=metric))
+            return list(table.most_similar(word, topn=_NEIGHBOURS, metric=metric))
         except (tl.InputError, KeyError):
             return []
 
     def lacks(self, method: str, word: str) -> bool:
         """Whether a method is ready, and has no vector for a word."""
-        return (table := self.results().tables.get(method)) is not None and word not in table
+        return (table := self._table_for(method, word)) is not None and word not in table
 
     def spelled_from(self, word: str) -> list[str]:
         """The n-grams that make the vector of a word that the subword learner never saw."""
@@ -182,6 +193,13 @@ class Lab:
             return list(table.analogy(*words, topn=2, metric=metric, normalize=normalize).matches)
         except (tl.InputError, KeyError):
             return []
+
+    def _table_for(self, method: str, word: str) -> Any:
+        """The table in which to look a word up, or None if the method is not ready."""
+        own = self.uploaded
+        if method == "uploaded" and own and word not in own.table and word not in own.coverage.missing:
+            return own.table_with(word)
+        return self.results().tables.get(method)
 
     def _corpus(self, dataset: Dataset, wanted: str) -> tuple[str, Any]:
         """The chosen corpus, or the invented one if the visitor has not given that."""
@@ -212,4 +230,15 @@ class Lab:
     def _read(self, file: File, hierarchy: tl.Hierarchy) -> None:
         counts = {word: self.corpus.counts.get(word, 0) if self.corpus else 0 for word in hierarchy.words}
         table, coverage, notes = tl.vectors.read_vectors(io.BytesIO(file.data), counts)
-        self.uploaded = Uploaded(table, tl.vectors.word_map(table, hierarchy.words), coverage, list(notes))
+        word_map = tl.vectors.word_map(table, hierarchy.words)
+        table_with = lru_cache(_CACHED_LOOKUPS)(partial(_table_with, table, file))
+        self.uploaded = Uploaded(table, word_map, coverage, list(notes), table_with)
+
+
+def _table_with(table: Any, file: File, word: str) -> Any:
+    """The table and one more word's vector from the file. If the file has none, the table as it is."""
+    try:
+        found = tl.vectors.read_vectors(io.BytesIO(file.data), [word]).table
+    except tl.InputError:
+        return table
+    return tl.vectors.WordVectors([*table, word], np.vstack([table.vectors, found.vectors]))

@@ -164,3 +164,23 @@ def test_a_page_that_saw_none_of_the_training_is_sent_its_end():
     gate.set()
     assert "not complete" in client.reply["frames"]["23"][0]["source"]
     assert "not complete" not in finished(client).ask(want=[23]).reply["frames"]["23"][0]["source"]
+
+
+def test_a_word_off_the_list_is_looked_up_in_the_uploaded_file():
+    client = Client("page=vectors&learners=subwords").upload("lab.text", TEXT)
+    finished(client.upload("lab.vectors", "desk 1 0\naunt 0 1\nTable 0.8 0.6\n", "own.vec"))
+    assert box(client.set(lookup="table")).endswith("desk 0.80 aunt 0.60")
+    assert box(client.set(lookup="sofa")).endswith("no vector")
+    assert client.download("lab.download", "uploaded").startswith(b"2 2")
+
+
+def test_no_share_is_given_of_a_corpus_that_has_no_word_of_the_list():
+    client = (
+        Client("page=vectors").upload("lab.text", TEXT).upload("hierarchy_text", "a: rain, snow\nb: x, y")
+    )
+    page = client.set(page="vectors").upload("lab.vectors", "rain 1 0\nx 0 1\n").set(theme="dark").page
+    told = page.partition('id="coverage"')[2].partition("</p>")[0]
+    assert "50% of the list" in told and "100%" not in told
+    client.upload("lab.text", "some other words. " * 5)
+    told = client.set(theme="light").page.partition('id="coverage"')[2].partition("</p>")[0]
+    assert "100%" not in told and "occurs in the corpus" in told
