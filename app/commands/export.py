@@ -30,6 +30,8 @@ def run(args: argparse.Namespace) -> None:
     if args.figure:
         state.figure = ",".join(args.figure)
     _reading.check_outputs(args, *output.paths(state.figure))
+    if output.warning:
+        _reading.tell([f"warning: {output.warning}"])
     with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
         sizes = save(state, output, lambda share: progress(int(100 * share), 100))
     for path, size in sizes.items():

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections import defaultdict
 from collections.abc import Hashable
 from html import escape
@@ -99,6 +100,8 @@ class Figure(Follower):
         """Write it as it stands, in the format that the suffix names, as ``trajlift export`` does."""
         output, state = Output.of(path, width=width, dpi=dpi, sweep=sweep, frames=frames), self.state.copy()
         state.figure = self._spec.number
+        if output.warning:
+            warnings.warn(output.warning, stacklevel=2)
         save(state, output, lab=_LABS.get(self.state))
 
     def _refresh(self) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trajlift_core import InputError
+from trajlift_core.messages import Message
 
 from ..state.keys import number, to_text, whole
 from ..state.store import refusal
@@ -70,6 +71,19 @@ class Output:
         if width is not None:
             output.size(0)
         return output
+
+    @property
+    def warning(self) -> Message | None:
+        """What to tell someone who gets HTML although the name's suffix promises another format."""
+        suffix = os.path.splitext(self.path)[1]
+        if self.format != "html" or suffix.lower() in ("", ".html", ".htm"):
+            return None
+        return Message(
+            "{name} is written as HTML, because {suffix} is not a format that can be exported. "
+            "The formats are .html, .svg, .png, .pdf, .gif, .mp4 and .csv.",
+            name=self.path,
+            suffix=suffix,
+        )
 
     def paths(self, numbers: Sequence[int]) -> list[str]:
         """HTML holds all the figures. In any other format, each of several has its number in its name."""
