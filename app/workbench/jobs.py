@@ -4,6 +4,7 @@ Python runs one thread at a time, so a job reports often, and waits there while 
 """
 
 import asyncio
+import atexit
 import logging
 import threading
 import time
@@ -65,10 +66,12 @@ class Job:
         if time.monotonic() > self._turn_ends:
             self._queue.wait_for_lull()
             self._turn_ends = time.monotonic() + _TURN
-        if self.stopped:
+        if self.stopped or self._queue.closed:
             raise _Stopped
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
+        if self._queue.closed:
+            return
         try:
             self.result = work(self)
         except _Stopped:
@@ -84,6 +87,7 @@ class Queue:
     def __init__(self) -> None:
         self.pools = {lane: futures.ThreadPoolExecutor(n, f"trajlift-{lane}") for lane, n in WORKERS.items()}
         self.lock = threading.Lock()
+        self.closed = False
         self.loop: asyncio.AbstractEventLoop | None = None  # the server's, to which jobs give way
         self._open: WeakSet[Job] = WeakSet()
         self._shared: dict[Hashable, Job] = {}  # the least recently asked for first
@@ -103,6 +107,10 @@ class Queue:
             job.holders += 1
             return job
 
+    def close(self) -> None:
+        """Cancel all work for good. Running jobs end at their next `Job.advance`, and others never start."""
+        self.closed = True
+
     def next_look(self) -> int:
         """Milliseconds until a page should ask about its job again. The more that wait, the less often."""
         with self.lock:
@@ -119,3 +127,7 @@ class Queue:
 
 
 HEAVY = Queue()
+
+# On its way out Python waits for every job in a thread pool, and only then runs the `atexit` functions. The
+# hook in `threading` runs before that wait, however the server was started and whatever stopped it.
+getattr(threading, "_register_atexit", atexit.register)(HEAVY.close)
