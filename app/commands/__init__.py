@@ -2,16 +2,19 @@
 
 import argparse
 import contextlib
+import errno
 import importlib
 import io
 import os
 import signal
+import stat
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 
 from trajlift_core import InputError, UnknownWordError
 
+_ON_WINDOWS = sys.platform == "win32"
 _COMMANDS = {
     "serve": "run the explainer app",
     "summary": "describe a recall file and suggest settings",
@@ -43,15 +46,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         with _unwinding_on_signals():
             args.run(args)
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except (InputError, UnknownWordError, OSError) as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         print(f"trajlift {args.command}: error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Whether the program that was reading our output, such as ``head``, has stopped.
+
+    Windows reports that as EINVAL. It reports a bad file name in the same way, but then names the file.
+    """
+    if _ON_WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None:
+        with contextlib.suppress(OSError):  # stdout may have no file descriptor
+            return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 @contextlib.contextmanager

@@ -188,12 +188,12 @@ class Controls(Follower):
         if not playing:
             self._players.pop(key).stop()
             return
-        last, began = len(stops) - 1, time.monotonic()
+        last, began = len(stops) - 1, time.perf_counter()
         first = bisect.bisect_left(stops, Scene.of(self.state).number(key), hi=last) % last
         duration = _SWEEP if key == "tau" else stops[-1] / controls.REPLAY_SPEED
 
         def advance() -> None:
-            at = min(last, first + round((time.monotonic() - began) / duration * last))
+            at = min(last, first + round((time.perf_counter() - began) / duration * last))
             setattr(self.state, key, stops[at])
             if at == last:
                 self._stop(key)

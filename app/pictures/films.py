@@ -1,7 +1,7 @@
 """A figure as a film, in which one value moves."""
 
 import base64
-import contextlib
+import errno
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -101,13 +101,16 @@ def _encode(pictures: Iterable[bytes], kind: str) -> bytes:
         target, log = Path(folder) / f"film.{kind}", Path(folder) / "log"
         reading = f"-loglevel error -f image2pipe -c:v png -framerate {_RATE} -i -"
         command = [get_ffmpeg_exe(), *reading.split(), *_ENCODINGS[kind].split(), str(target)]
-        with (
-            contextlib.suppress(BrokenPipeError),
-            log.open("wb") as errors,
-            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors) as ffmpeg,
-        ):
-            assert ffmpeg.stdin
-            ffmpeg.stdin.writelines(pictures)
+        with log.open("wb") as errors:
+            ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors)
+        try:
+            with ffmpeg:
+                assert ffmpeg.stdin
+                ffmpeg.stdin.writelines(pictures)
+        except OSError as error:
+            # If ffmpeg has failed and closed its pipe, its log says why. Windows reports that as EINVAL.
+            if error.errno not in (errno.EPIPE, errno.EINVAL) or not ffmpeg.returncode:
+                raise
         if ffmpeg.returncode:
             raise InputError("ffmpeg could not write the film: {why}", why=log.read_text(errors="replace"))
         return target.read_bytes()

@@ -1,10 +1,12 @@
 """A headless browser in which the page's own scripts draw figures, with no server and no network."""
 
+import asyncio
 import base64
 import contextlib
 import io
 import os
 import shutil
+import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -42,6 +44,7 @@ _PLACES = (
     ),
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_POLICY_LOCK = threading.Lock()
 
 
 def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
@@ -57,10 +60,27 @@ def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
 
 
 @contextlib.contextmanager
+def _loops_that_start_processes() -> Iterator[None]:
+    """Let new event loops start subprocesses, as Playwright's loop must.
+
+    On Windows, ipykernel may have chosen selector loops, which cannot. Playwright takes no loop from its
+    caller, so the policy is changed for the moment. Loops that already exist are not affected.
+    """
+    selector = getattr(asyncio, "WindowsSelectorEventLoopPolicy", None)
+    with _POLICY_LOCK, contextlib.ExitStack() as restore:
+        if selector and isinstance(policy := asyncio.get_event_loop_policy(), selector):
+            restore.callback(asyncio.set_event_loop_policy, policy)
+            asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())  # type: ignore[attr-defined]
+        yield
+
+
+@contextlib.contextmanager
 def open_studio() -> Iterator["Studio"]:
     from playwright.sync_api import Error, sync_playwright
 
-    with sync_playwright() as playwright:
+    with contextlib.ExitStack() as stack:
+        with _loops_that_start_processes():
+            playwright = stack.enter_context(sync_playwright())
         if not (path := find_chromium(playwright)):
             raise InputError(
                 "Pictures and films need Chrome, Edge or Chromium. Install one, run "

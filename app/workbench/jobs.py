@@ -19,6 +19,7 @@ from trajlift_core.messages import Message
 WORKERS = {"files": 1, "training": 2}  # in lanes of their own, so that a class does not wait for exports
 MOST_WAITING, _MOST_SHARED = 60, 16
 # In seconds. On a server with no lull a job crawls. A larger share would saturate it, and slow everyone.
+# They are measured with perf_counter, because on Windows time.monotonic may tick only every 16 ms.
 _TURN, _LULL, _LONGEST_WAIT = 0.002, 0.0015, 0.05
 _SOONEST_LOOK = 250  # milliseconds
 
@@ -63,9 +64,9 @@ class Job:
     def advance(self, share: float | None = None) -> None:
         """For the work to call every millisecond or so. It does not return if the job was stopped."""
         self.progress = self.progress if share is None else share
-        if time.monotonic() > self._turn_ends:
+        if time.perf_counter() > self._turn_ends:
             self._queue.wait_for_lull()
-            self._turn_ends = time.monotonic() + _TURN
+            self._turn_ends = time.perf_counter() + _TURN
         if self.stopped or self._queue.closed:
             raise _Stopped
 
@@ -119,10 +120,10 @@ class Queue:
 
     def wait_for_lull(self) -> None:
         """Until the server's loop answers at once, which shows that no request is waiting there."""
-        deadline = time.monotonic() + _LONGEST_WAIT
-        while self.loop and self.loop.is_running() and (asked := time.monotonic()) < deadline:
+        deadline = time.perf_counter() + _LONGEST_WAIT
+        while self.loop and self.loop.is_running() and (asked := time.perf_counter()) < deadline:
             self.loop.call_soon_threadsafe((answered := threading.Event()).set)
-            if answered.wait(deadline - asked) and time.monotonic() - asked < _LULL:
+            if answered.wait(deadline - asked) and time.perf_counter() - asked < _LULL:
                 return
 
 

@@ -32,7 +32,7 @@ def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], li
         return _joined([table], table.name, notes) if table.timed and not table.sources else table
     paths = [path for one in given for path in (_inside(Path(one), notes) if _is_folder(one) else [one])]
     on_disk = [os.path.abspath(path) for path in paths if isinstance(path, str | os.PathLike)]
-    root, tables, size = os.path.commonpath(map(os.path.dirname, on_disk)) if on_disk else "", [], 0
+    root, tables, size = _common_folder(on_disk), [], 0
     whole = Message("The set of {count:,} files", count=len(paths))
     for path in paths:
         file = load(path, limits)
@@ -56,6 +56,14 @@ def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], li
     if unlike := [one.name for one in tables if not one.timed and _shape(one) != shapes.most_common(1)[0][0]]:
         notes.append(Message("Files whose columns differ from the others': {names}.", names=listed(unlike)))
     return _joined(tables, whole, notes)
+
+
+def _common_folder(paths: Sequence[str]) -> str:
+    """The deepest folder that holds all the files, or "" if there is none, as for files on two drives."""
+    try:
+        return os.path.commonpath([os.path.dirname(path) for path in paths])
+    except ValueError:
+        return ""
 
 
 def _shape(table: Table) -> frozenset[str]:
