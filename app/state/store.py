@@ -12,6 +12,7 @@ from param.parameterized import batch_call_watchers, resolve_ref, resolve_value
 from trajlift_core import InputError, UnknownWordError
 
 from .keys import at, to_text
+from .widgets import show_in_widget
 
 # These keys change what others mean, so they are applied first, in this order.
 _LEADING = (
@@ -102,24 +103,24 @@ class Store(param.Parameterized):
             self._put(name, value)
 
     def _follow(self, name: str, reference: Any, sources: list[param.Parameter]) -> None:
-        """Take the key's value from a reference from now on. A widget is also kept showing that value."""
+        """Take the key's value from a reference from now on. A widget also shows the key, where it can."""
+        pushing = False
 
         def push(*events: Any) -> None:
-            value = getattr(self, name)
-            if (
-                isinstance(reference.param.value, param.Integer)
-                and isinstance(value, float)
-                and value.is_integer()
-            ):
-                value = int(value)
-            with contextlib.suppress(ValueError):  # a slider cannot show "meso"
-                reference.value = value
+            nonlocal pushing
+            was_pushing, pushing = pushing, True
+            try:
+                show_in_widget(reference, getattr(self, name))
+            finally:
+                pushing = was_pushing
+
+        def pull(*events: Any) -> None:
+            if not pushing:  # whatever a widget makes of the key's value, the key keeps it
+                self._pull(name)
 
         for watcher in self._references.get(name, (None, []))[1]:
             watcher.inst.param.unwatch(watcher)
-        watchers = [
-            source.owner.param.watch(lambda event: self._pull(name), source.name) for source in sources
-        ]
+        watchers = [source.owner.param.watch(pull, source.name) for source in sources]
         if isinstance(reference, param.Parameterized):
             watchers.append(self.param.watch(push, name))
         self._references[name] = reference, watchers

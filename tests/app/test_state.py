@@ -187,6 +187,48 @@ def test_references_drive_keys_and_outlast_an_assignment():
     assert state.rho == other.value == 9
 
 
+@pytest.mark.parametrize(
+    ("kind", "settings", "unshown"),
+    [
+        ("DiscreteSlider", {"options": [1, 3, 30, 100]}, 50),
+        ("DiscreteSlider", {"options": {"one": 1, "three": 3, "thirty": 30}}, 50),
+        ("Select", {"options": [1, 3, 30]}, 50),
+        ("RadioButtonGroup", {"options": [1, 3, 30]}, 50),
+        ("RadioBoxGroup", {"options": [1, 3, 30]}, 50),
+        ("IntSlider", {"start": 1, "end": 100}, 2.5),
+        ("IntSlider", {"start": 1, "end": 40}, 50),
+        ("FloatSlider", {"start": 2, "end": 40}, 1.5),
+        ("FloatInput", {"start": 1, "end": 40}, 50),
+        ("EditableFloatSlider", {"start": 1, "end": 5, "fixed_end": 40}, 50),
+    ],
+)
+def test_a_widget_that_cannot_show_a_value_stays_as_it_is(kind, settings, unshown):
+    widget = getattr(pn.widgets, kind)(value=3, **settings)
+    widget.get_root()  # some widgets check their value only once they are displayed
+    state = State(rho=widget)
+    state.rho = unshown
+    assert (state.rho, widget.value) == (unshown, 3)
+    state.reset()
+    assert state.rho == State().rho
+    state.rho = 30
+    assert (state.rho, widget.value) == (30, 30)
+    widget.value = 3
+    assert state.rho == 3
+
+
+def test_widgets_of_names_show_only_their_own_options():
+    word = pn.widgets.Select(options=["desk", "lamp"], value="lamp")
+    tau = pn.widgets.DiscreteSlider(options=[1, 2], value=2)
+    learners = pn.widgets.CheckBoxGroup(options=["cbow", "glove"], value=["glove"])
+    pn.Row(word, tau, learners).get_root()
+    state = State(word=word, tau=tau, learners=learners)
+    state.word, state.tau, state.learners = "aunt", "meso", "cbow,subwords"
+    assert (state.word, state.tau, state.learners) == ("aunt", "meso", ["cbow", "subwords"])
+    assert (word.value, tau.value, learners.value) == ("lamp", 2, ["glove"])
+    state.learners = "cbow"
+    assert learners.value == ["cbow"]
+
+
 def test_data_come_as_objects():
     recalls = tl.Recalls.from_lists(PETS, [["dog"], ["cat", "dog", "fig"]], [[None], [1, 40, None]])
     state = State(recalls=recalls, rho=30)
