@@ -1,5 +1,6 @@
 """Where the nodes of the graph go, in a unit square whose y runs downwards, and the boxes behind them."""
 
+import itertools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,14 @@ from .scene import Scene, kept
 
 EXTENT = (-0.003, 1.003)
 LABEL_STYLE: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy"}
+# In pixels, for telling whether names would collide on a phone.
+_PHONE_WIDTH, _LETTER_WIDTH, _LINE_HEIGHT = 350, 6.2, 12
+_SHORTEST_NAME = 5  # letters; a short English word may be this wide in Chinese
+# In the nested ring, a box's heading and its gaps are measured in rows. A word takes one row.
+_HEADING_ROWS, _GAP_ROWS = 1.1, 0.15
+_LEAST_ROW_HEIGHT = 14  # pixels
+
+Box = tuple[float, float, float, float]  # left, right, top, bottom
 
 
 @dataclass
@@ -26,6 +35,7 @@ class Layout:
     )  # l, r, t, b, name, colour
     ring: bool = False
     zones: list[tuple[float, float, float, float, int]] = field(default_factory=list)  # l, r, t, b, category
+    headings: list[tuple[float, float, str]] = field(default_factory=list)  # l, t, untranslated name
 
     @property
     def node(self) -> float:
@@ -35,20 +45,70 @@ class Layout:
 
 @kept("lang", "theme")
 def arrange(scene: Scene) -> Layout:
-    """Clusters in nested boxes where they are few and small, and otherwise a ring."""
+    """The first of three layouts that has room for the list.
+
+    Few, small groups are drawn as clusters in nested boxes. Larger groups get a row for each word, still in
+    nested boxes. A list that is too long for that is a plain ring, with at most one level of boxes.
+    """
+    marks, unmoved = scene.marks, scene.dataset.origin.hierarchy
+    # A level keeps its boxes even if the reader has moved every word into one of its groups.
+    levels = [k for k in range(marks.level + 1, unmoved.depth) if len(unmoved.sizes(k)) > 1]
+    if marks.merged or not levels:
+        return _ring(scene, [])
+    return _clusters(scene, levels) or _nested_ring(scene, levels) or _ring(scene, levels[:1])
+
+
+def _clusters(scene: Scene, levels: list[int]) -> Layout | None:
+    """Two columns of nested boxes, with a cluster of words in each innermost box. None if it is too full."""
     h, marks = scene.hierarchy, scene.marks
-    levels = [k for k in range(marks.level + 1, h.depth) if len(h.sizes(k)) > 1 and not marks.merged]
-    if levels:
-        lowest, top = (h.group_ids(k)[marks.starts] for k in (levels[0], levels[-1]))
-        splits = np.flatnonzero(np.diff(top)) + 1
-        split = splits[np.argmin(abs(lowest[splits] - (lowest[-1] + 1) / 2))]
-        tallest = max(lowest[split], lowest[-1] + 1 - lowest[split])
-        if np.bincount(lowest).max() <= 6 and tallest <= 4 and len(levels) <= 3:
-            layout = Layout(np.zeros(len(marks)), np.zeros(len(marks)), [""] * len(marks))
-            _nest(scene, layout, np.arange(split), levels, (0, 0.49, 0, 1))
-            _nest(scene, layout, np.arange(split, len(marks)), levels, (0.51, 1, 0, 1))
-            return layout
-    return _ring(scene, levels[:1])
+    lowest, top = (h.group_ids(k)[marks.starts] for k in (levels[0], levels[-1]))
+    splits = np.flatnonzero(np.diff(top)) + 1
+    if not len(splits):
+        return None
+    split = splits[np.argmin(abs(lowest[splits] - (lowest[-1] + 1) / 2))]
+    tallest = max(lowest[split], lowest[-1] + 1 - lowest[split])
+    if np.bincount(lowest).max() > 6 or tallest > 4 or len(levels) > 3:
+        return None
+    layout = Layout(np.zeros(len(marks)), np.zeros(len(marks)), [""] * len(marks))
+    _nest(scene, layout, np.arange(split), levels, (0, 0.49, 0, 1))
+    _nest(scene, layout, np.arange(split, len(marks)), levels, (0.51, 1, 0, 1))
+    if scene.dataset.words_key and h != scene.dataset.origin.hierarchy:  # a built-in list, with words moved
+        margins = np.array([_half_width(word) for word in h.words]) / _PHONE_WIDTH
+        layout.x = layout.x.clip(margins, 1 - margins)  # so that a long name stays on the plot
+        if _names_collide(scene, layout):
+            return None
+    return layout
+
+
+def _half_width(name: str) -> float:
+    """In pixels. It is estimated from the English name, so that nodes stay put when the language changes."""
+    return max(len(name), _SHORTEST_NAME) * _LETTER_WIDTH / 2
+
+
+def _names_collide(scene: Scene, layout: Layout) -> bool:
+    """Whether any two names of clustered words, or of their boxes, would overlap on a phone."""
+    width, height = _PHONE_WIDTH, graph_height(scene) + 40
+    reach = layout.node / 2 + 3 + _LINE_HEIGHT / 2  # from a node to the middle of its name
+    names = []  # the x and y of each name's centre, and half its width, in pixels
+    for word, x, y, side in zip(scene.hierarchy.words, layout.x, layout.y, layout.sides, strict=True):
+        names.append((x * width, y * height + (reach if side == "below" else -reach), _half_width(word)))
+    for left, top, name in layout.headings:
+        half = _half_width(name)
+        names.append((left * width + 6 + half, top * height + 3 + _LINE_HEIGHT / 2, half))
+    return any(
+        abs(x - other_x) < half + other_half and abs(y - other_y) < _LINE_HEIGHT
+        for (x, y, half), (other_x, other_y, other_half) in itertools.combinations(names, 2)
+    )
+
+
+def _add_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> None:
+    """A group's box, which for a category is also the zone that a word can be dropped in."""
+    name = scene.hierarchy.groups(level)[group][-1]
+    colour = scene.palette.category(group) if level == 1 else scene.palette.muted
+    layout.boxes.append((*box, scene.say(name), colour))
+    layout.headings.append((box[0], box[2], name))
+    if level == 1:
+        layout.zones.append((*box, int(group)))
 
 
 def _nest(
@@ -69,13 +129,11 @@ def _nest(
         return
     h, starts = scene.hierarchy, scene.marks.starts
     ids, lowest = (h.group_ids(k)[starts[members]] for k in (levels[-1], levels[0]))
-    groups, names = np.unique(ids), h.groups(levels[-1])
+    groups = np.unique(ids)
     weights = np.array([len(np.unique(lowest[ids == group])) for group in groups])
     edges = top + (bottom - top + 0.015) * np.cumsum([0, *weights]) / weights.sum()
     for group, upper, lower in zip(groups, edges, edges[1:] - 0.015, strict=False):
-        colour = scene.palette.category(group) if levels[-1] == 1 else scene.palette.muted
-        layout.boxes.append((left, right, upper, lower, scene.say(names[group][-1]), colour))
-        layout.zones += [(left, right, upper, lower, int(group))] * (levels[-1] == 1)
+        _add_box(scene, layout, levels[-1], group, (left, right, upper, lower))
         inner = (
             left + 0.012,
             right - 0.012,
@@ -83,6 +141,72 @@ def _nest(
             lower - 0.012 * len(levels[1:2]),
         )
         _nest(scene, layout, members[ids == group], levels[:-1], inner)
+
+
+def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
+    """Two arcs with a row for each word, inside the boxes of every level. None if the rows do not fit.
+
+    No group is split between the arcs, unless it holds every word. Then its box goes round both.
+    """
+    h, count = scene.hierarchy, len(scene.marks)
+    whole = [level for level in levels if len(h.sizes(level)) == 1]
+    divided = [level for level in levels if level not in whole]
+    cuts = np.arange(1, count)
+    if divided:
+        cuts = np.flatnonzero(np.diff(h.group_ids(divided[-1])[scene.marks.starts])) + 1
+
+    def rows_of_taller_arc(cut: int) -> float:
+        return max(_rows_needed(scene, arc, divided) for arc in np.split(np.arange(count), [cut]))
+
+    cut = min(cuts.tolist(), key=rows_of_taller_arc)
+    rows = rows_of_taller_arc(cut) + len(whole) * (_HEADING_ROWS + _GAP_ROWS)
+    if rows * _LEAST_ROW_HEIGHT > graph_height(scene):
+        return None
+    row = 1 / max(rows, 18)  # with few rows, the words get the spare room, and the headings do not
+    layout = Layout(np.zeros(count), np.zeros(count), ["left"] * cut + ["right"] * (count - cut), ring=True)
+    box: Box = (0, 1, 0, 1)
+    for level in reversed(whole):
+        _add_box(scene, layout, level, 0, box)
+        box = _inside(box, row)
+    left, right, top, bottom = box
+    arcs = ((np.arange(cut), -1, (left, 0.495)), (np.arange(cut, count), 1, (0.505, right)))
+    for members, sign, sides in arcs:
+        _stack(scene, layout, members, divided, (*sides, top, bottom), row)
+        layout.x[members] = 0.5 + sign * 0.2 * np.sqrt(1 - (1.8 * (layout.y[members] - 0.5)) ** 2)
+    return layout
+
+
+def _rows_needed(scene: Scene, members: np.ndarray, levels: list[int]) -> float:
+    """A row for each mark, and room for the heading and the gaps of each of their boxes."""
+    words = scene.marks.starts[members]
+    boxes = sum(len(np.unique(scene.hierarchy.group_ids(level)[words])) for level in levels)
+    return len(members) + boxes * (_HEADING_ROWS + 2 * _GAP_ROWS)
+
+
+def _inside(box: Box, row: float) -> Box:
+    """The room that a box has for its contents, under its heading."""
+    left, right, top, bottom = box
+    return left + 0.01, right - 0.01, top + _HEADING_ROWS * row, bottom - _GAP_ROWS * row
+
+
+def _stack(
+    scene: Scene, layout: Layout, members: np.ndarray, levels: list[int], box: Box, row: float
+) -> None:
+    """Fill a box from top to bottom with the boxes of the coarsest level, or else with the marks."""
+    left, right, top, bottom = box
+    if not levels:
+        layout.y[members] = top + (bottom - top) * (np.arange(len(members)) + 0.5) / len(members)
+        return
+    gap = _GAP_ROWS * row
+    spare_per_mark = (bottom - top + gap - _rows_needed(scene, members, levels) * row) / len(members)
+    ids = scene.hierarchy.group_ids(levels[-1])[scene.marks.starts[members]]
+    for group in np.unique(ids):
+        own = members[ids == group]
+        height = _rows_needed(scene, own, levels) * row + spare_per_mark * len(own)
+        own_box = (left, right, top, top + height - gap)
+        _add_box(scene, layout, levels[-1], group, own_box)
+        _stack(scene, layout, own, levels[:-1], _inside(own_box, row), row)
+        top += height
 
 
 def _ring(scene: Scene, levels: list[int]) -> Layout:
