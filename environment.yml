@@ -20,7 +20,7 @@ dependencies:
       - clevercsv>=0.8.5
       - holoviews>=1.23.2
       - latex2mathml>=3.77
-      - panel>=1.9.6,<2
+      - panel>=1.9.6,<1.10
       - param>=2.3
       - praatio>=6.2
       - safetensors>=0.4

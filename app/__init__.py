@@ -4,8 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .article.server import explainer
     from .components import Controls, Figure, show
+    from .server.session import explainer
     from .state import State
 
 __all__ = ["Controls", "Figure", "State", "explainer", "show"]
@@ -14,7 +14,7 @@ __all__ = ["Controls", "Figure", "State", "explainer", "show"]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"State": "state", "explainer": "article.server"}.get(name, "components")
+    home = {"State": "state", "explainer": "server.session"}.get(name, "components")
     return getattr(importlib.import_module(f"{__name__}.{home}"), name)
 
 

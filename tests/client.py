@@ -8,7 +8,9 @@ import re
 import time
 
 from trajlift_app import State
-from trajlift_app.article.visitor import Visitor
+from trajlift_app.server.visitor import Visitor
+
+from tests.line import keep_versions, with_versions
 
 _IDS = itertools.count()
 
@@ -16,12 +18,15 @@ _IDS = itertools.count()
 class Client:
     def __init__(self, query="", state=None):
         self.visitor = Visitor(state or State(), query)
-        self.state, self.bench = self.visitor.state, self.visitor.desk.bench
-        self.page = self.cards = self.visitor.document("", bokeh_url="unused")
-        self.files, self.held, self.reply = {}, None, {}
+        self.state, self.loader = self.visitor.state, self.visitor.data.loader
+        self.page = self.cards = self.visitor.document(bokeh_url="unused")
+        self.files, self.held, self.reply, self.versions = {}, None, {}, {}
 
     def ask(self, **request):
-        self.reply = reply = json.loads(json.dumps(self.visitor.answer(request)))
+        self.reply = reply = json.loads(
+            json.dumps(self.visitor.answer(with_versions(request, self.versions)))
+        )
+        keep_versions(reply, self.versions)
         assert not reply.get("failed"), request
         self.page = reply.get("page", self.page)
         self.cards = reply.get("page") or reply.get("html", {}).get("workbench", self.cards)
@@ -48,11 +53,11 @@ class Client:
         if "." not in action and self.state.page != "data":
             self.set(page="data")
         self.send(id := str(next(_IDS)), name, data.encode() if isinstance(data, str) else data)
-        return self.act(action if "." in action else f"bench.{action}", upload=id)
+        return self.act(action if "." in action else f"loader.{action}", upload=id)
 
     def edit(self, card, at=0, **changes):
         """Send one of a card's forms as it is shown, with some changes."""
-        form = re.findall(rf'<form[^>]*data-live="bench.{card}_form".*?</form>', self.cards, re.S)[at]
+        form = re.findall(rf'<form[^>]*data-live="loader.{card}_form".*?</form>', self.cards, re.S)[at]
         fields = {
             name: value
             for kind, name, value, rest in re.findall(
@@ -62,7 +67,7 @@ class Client:
         }
         for name, options in re.findall(r'<select[^>]* name="([^"]+)">(.*?)</select>', form, re.S):
             fields[name] = "".join(re.findall(r'value="([^"]*)" selected', options))
-        return self.act(f"bench.{card}_form", **{k: html.unescape(v) for k, v in fields.items()} | changes)
+        return self.act(f"loader.{card}_form", **{k: html.unescape(v) for k, v in fields.items()} | changes)
 
     def text(self, card):
         section = re.search(rf'id="{card}-card".*?</section>', self.cards, re.S)[0]
@@ -74,7 +79,7 @@ class Client:
 
     def download(self, name, value=""):
         pieces = [self.act(name, value=value).reply.get("file")]
-        while self.visitor.desk.tasks.jobs:
+        while self.visitor.data.downloads.jobs:
             time.sleep(0.005)
             pieces.append(self.ask().reply.get("file"))
         return b"".join(base64.b64decode(piece["data"]) for piece in pieces if piece)

@@ -12,8 +12,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
-from trajlift_app.pictures.studio import QUIET as QUIET
-from trajlift_app.pictures.studio import find_chromium as find_chromium
+from trajlift_app.export.headless import QUIET as QUIET
+from trajlift_app.export.headless import find_chromium as find_chromium
 
 from tests.public_data import ROOT
 

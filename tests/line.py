@@ -9,6 +9,22 @@ from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
 
+def with_versions(request, versions):
+    """The request, saying what its figures show already, as the page does. A new drawing shows nothing."""
+    for number in request.get("mount", ()):
+        versions.pop(str(number), None)
+    return request | {
+        "have": {str(number): versions.get(str(number), {}) for number in request.get("want", ())}
+    }
+
+
+def keep_versions(reply, versions):
+    if "page" in reply:
+        versions.clear()
+    for number, parts in reply.get("versions", {}).items():
+        versions.setdefault(number, {}).update(parts)
+
+
 class Line:
     """A Bokeh session, reduced to its request and reply."""
 
@@ -18,7 +34,7 @@ class Line:
         host, path = urlsplit(url)[1:3]
         address = HTTPRequest(f"ws://{host}{path}/ws", headers={"Origin": f"http://{host}"})
         self.socket = await websocket_connect(address, subprotocols=["bokeh", token], max_message_size=10**8)
-        self.count = 0
+        self.count, self.versions = 0, {}
         self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.read("ACK")
         await self.write("PULL-DOC-REQ", {})
@@ -45,6 +61,7 @@ class Line:
         return json.loads((await self.read("PATCH-DOC"))["events"][0]["new"])
 
     async def ask(self, **request):
-        reply = await self.send(json.dumps(request | {"id": self.count}))
+        reply = await self.send(json.dumps(with_versions(request, self.versions) | {"id": self.count}))
+        keep_versions(reply, self.versions)
         assert not reply["notes"], reply["notes"]
         return reply

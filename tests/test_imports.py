@@ -21,6 +21,6 @@ def test_imports_run_downwards_and_a_hidden_cycle_is_noticed(tmp_path):
         shutil.copytree(ROOT / source, tmp_path / target, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     assert (done := lint_imports(tmp_path)).returncode == 0, done.stdout + done.stderr
-    with (tmp_path / "trajlift_app/state/keys.py").open("a") as file:
+    with (tmp_path / "trajlift_app/state/values.py").open("a") as file:
         file.write("def hidden():\n    from .state import State\n")
     assert "No cycles BROKEN" in lint_imports(tmp_path).stdout

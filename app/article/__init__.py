@@ -1,1 +1,1 @@
-"""The scrolling page, served or offline: its HTML, its lesson and its protocol."""
+"""The HTML of the pages, with the tour and the exercises."""

@@ -3,23 +3,19 @@
 import base64
 import json
 import threading
-from collections.abc import Hashable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh.document import Document
 from bokeh.models import CustomJS
 
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame
-from ..state import Dataset
 
 _PICK = "window.dispatchEvent(new CustomEvent('trajlift-pick', {detail: cb_data.source}))"
 _DRAWING = threading.Lock()
 _MOST_DRAWINGS = 200  # for each data set
-_DRAWINGS: WeakKeyDictionary[Dataset, dict[Hashable, str]] = WeakKeyDictionary()
 
 
 def encode(frame: Frame) -> dict[str, Any]:
@@ -40,20 +36,22 @@ def encode_column(values: Any) -> str | list[str]:
 
 def drawing(figure: FigureSpec, scene: Scene) -> str:
     """The figure's Bokeh document as JSON. It holds no live data, so all who see the same list share it."""
-    key, cache = figure.view_key(scene), _DRAWINGS.setdefault(scene.dataset, {})
-    if (found := cache.get(key)) is None:
-        with _DRAWING:  # of a class that asks at once, one draws
-            if len(cache) >= _MOST_DRAWINGS:
-                cache.clear()
-            found = cache[key] = cache.get(key) or _draw(figure, scene)
-    return found
+    key = figure.view_key(scene)
+
+    def draw_once() -> str:
+        with (
+            _DRAWING
+        ):  # when a whole class asks at once, one request draws and the others wait for its result
+            return scene.dataset.cached(_draw, key, lambda: _draw(figure, scene), size=_MOST_DRAWINGS)
+
+    return scene.dataset.cached(drawing, key, draw_once, size=_MOST_DRAWINGS)
 
 
 def _draw(figure: FigureSpec, scene: Scene) -> str:
-    board, document = Board(figure, scene, CustomJS(code=_PICK)), Document()
+    plots, document = FigurePlots(figure, scene, CustomJS(code=_PICK)), Document()
     document.config.notifications = None
     with document.models.freeze():
-        for plot in board.plots:
+        for plot in plots.all:
             document.add_root(plot)
     described = document.to_json(deferred=False)
     described.pop("defs", None)

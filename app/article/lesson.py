@@ -14,16 +14,26 @@ from ..figures.residuals import energy_shares, first_order_errors, residuals
 from ..figures.times import fits
 from ..state import State, link
 from ..text import Text, num
-from ..workbench.outcome import Outcome
+from ..uploads.outcome import Outcome
 
 DIRECTIONS = ("falls", "stays", "rises")
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """Predict how ``measure`` moves from ``start`` to ``then``, and get ``reading`` to meet ``goal``."""
+    """First a prediction, and then a goal to reach with some controls.
 
-    figure: int
+    Attributes:
+        figure: The name of the figure that it stands under.
+        controls: The keys that it has controls for.
+        start: The settings that "Set up" applies, as a query.
+        then: The change whose effect the student predicts, as a query.
+        measure: The number that falls, stays or rises with that change.
+        reading: The number that the student then tries to move.
+        goal: Whether a reading, in a scene, meets the goal.
+    """
+
+    figure: str
     controls: tuple[str, ...]
     start: str
     then: str
@@ -36,8 +46,12 @@ class Exercise:
 
         def compute(scene: Scene) -> Frame:
             t, reading = scene.t, float(self.reading(scene))
-            met = t("lesson.done" if self.goal(reading, scene) else "lesson.not_yet")
-            return {"goal": t.sentences(met, t(f"exercise{number}.reading", value=num(reading)))}
+            solved = self.goal(reading, scene)
+            verdict = t("lesson.done" if solved else "lesson.not_yet")
+            return {
+                "goal": t.sentences(verdict, t(f"exercise{number}.reading", value=num(reading))),
+                "solved": "1" if solved else "",
+            }
 
         return Part(compute, tuple({"rho", *self.controls} - {"first_order"}))
 
@@ -68,7 +82,7 @@ def _meso_error(scene: Scene) -> float:
 
 EXERCISES = (
     Exercise(
-        2,
+        "weights",
         ("rho",),
         "rho=10",
         "rho=100",
@@ -77,10 +91,10 @@ EXERCISES = (
         lambda weight, scene: weight < 0.001,
     ),
     Exercise(
-        3, ("rho", "tau"), "tau=1", "rho=100", _entropy, _entropy, lambda bits, scene: 2.9 <= bits <= 3.1
+        "heat", ("rho", "tau"), "tau=1", "rho=100", _entropy, _entropy, lambda bits, scene: 2.9 <= bits <= 3.1
     ),
     Exercise(
-        4,
+        "cosines",
         ("rho", "tau"),
         "tau=0",
         "rho=100",
@@ -89,7 +103,7 @@ EXERCISES = (
         lambda contrast, scene: contrast >= 0.85,
     ),
     Exercise(
-        5,
+        "spectrum",
         ("rho",),
         "rho=10",
         "rho=50",
@@ -98,7 +112,7 @@ EXERCISES = (
         lambda gap, _: gap >= 20,
     ),
     Exercise(
-        8,
+        "regions",
         ("rho", "r"),
         "rho=10",
         "rho=3",
@@ -107,7 +121,7 @@ EXERCISES = (
         lambda leaving, scene: leaving > 0 and scene["r"] == 3,
     ),
     Exercise(
-        10,
+        "residual-size",
         ("latency", "r", "p90"),
         "latency=5",
         "p90=4",
@@ -116,7 +130,7 @@ EXERCISES = (
         lambda lead, scene: lead > 0,
     ),
     Exercise(
-        10,
+        "residual-size",
         ("r", "first_order"),
         "first_order=1",
         "r=1.5",
@@ -125,7 +139,7 @@ EXERCISES = (
         lambda error, scene: error < 0.2,
     ),
     Exercise(
-        12,
+        "energy",
         ("latency", "r", "p90", "rho"),
         "latency=1",
         "latency=20",
@@ -161,12 +175,11 @@ def verdict(t: Text, number: int, guess: str) -> str:
 
 def check(scene: Scene, number: int, guess: str) -> Outcome:
     """Judge a prediction, if one was made, and whether the present settings meet the goal."""
-    progress = scene.t("lesson.moved")
+    progress = {"goal": scene.t("lesson.moved"), "solved": ""}
     if scene.hierarchy == tl.hkllt():
-        progress = EXERCISES[number - 1].progress(number).compute(scene)["goal"]
-    return Outcome(
-        text={
-            f"exercise-{number}-guess": verdict(scene.t, number, guess),
-            f"exercise-{number}-goal": progress,
-        }
-    )
+        progress = EXERCISES[number - 1].progress(number).compute(scene)
+    text = {
+        f"exercise-{number}-guess": verdict(scene.t, number, guess),
+        f"exercise-{number}-goal": progress["goal"],
+    }
+    return Outcome(text=text, solved=bool(progress["solved"]))

@@ -3,8 +3,8 @@
 import base64
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import asdict, replace
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 from zlib import crc32
@@ -16,20 +16,28 @@ from trajlift_core import Hierarchy
 from trajlift_core.files.typed import to_outline
 
 from ..drawing import controls
+from ..drawing.provenance import provenance
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
-from ..drawing.stamp import stamp
 from ..figures import FIGURES
-from ..figures.pauses import position_labels
-from ..state import BUILT_IN, RECORDED, State, to_text
+from ..state import BUILT_IN, RECORDED, Scope, State, to_text
 from ..state.edits import moves_text
+from ..state.figure_names import FIGURE_NUMBERS
 from ..state.tour import TOUR
-from ..text import ASSETS, LANGUAGES, Count, num, percent, read, tidy
-from . import lesson
+from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
+from ..text.scripts import bundle
+from . import lesson, recorder
 from .grid import Grid, moving_keys
 from .short_cuts import uses_short_cut
 
-_TEMPLATES = jinja2.Environment(
+
+@lru_cache(maxsize=64)
+def stops_text(stops: tuple[float, ...]) -> str:
+    """A slider's stops, as its ``data-stops`` holds them."""
+    return " ".join(map(format_float, stops))
+
+
+TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(ASSETS / "html"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
@@ -37,111 +45,148 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys, and so a table's columns
-_TEMPLATES.globals |= {
-    "lesson": lesson,
+TEMPLATES.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys, and so a table's columns
+TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
+    "FIGURE_NUMBERS": FIGURE_NUMBERS,
     "LANGUAGES": LANGUAGES,
-    "BAR": controls.BAR,
-    "TOUR": TOUR,
     "RECORDED": RECORDED,
-    "REPLAY_SPEED": controls.REPLAY_SPEED,
-    "words_to_study": controls.words_to_study,
-    "last_move": controls.last_move,
+    "TOUR": TOUR,
+    "bar_keys": controls.bar_keys,
+    "lesson": lesson,
     "moves_text": moves_text,
+    "recorder": recorder,
 }
-_spaced = lru_cache(maxsize=64)(lambda stops: " ".join(map(tidy, stops)))
-_TEMPLATES.filters |= {
-    "spaced": lambda stops: _spaced(tuple(stops)),
+TEMPLATES.filters |= {
+    "stops_text": lambda stops: stops_text(tuple(stops)),
     "num": num,
     "percent": percent,
-    "tidy": tidy,
+    "format_float": format_float,
     "counted": Count,
     "digest": lambda text: crc32(text.encode()),
 }
-_SCRIPTS = (
-    *("handles", "fit", "figures", "pace", "client", "notes", "address", "memory", "recovery"),
-    *("controls", "embed", "player", "tour", "recorder", "forms", "picture", "menu"),
+_STYLE_SHEETS = ("css/page.css", "css/controls.css", "css/figures.css", "css/recorder.css")
+_IDS_ON_DATA_PAGE = (
+    "own",
+    "workbench",
+    "hierarchy-card",
+    "recalls-card",
+    "model-card",
+    "suggestion",
+    "downloads",
 )
-# Which page has each place that a link's fragment may name.
-_DATA_PLACES = ("own", "workbench", "hierarchy-card", "recalls-card", "model-card", "suggestion", "downloads")
-_PLACES = dict.fromkeys(_DATA_PLACES, "data") | {f"figure-{n}": one.pages[0] for n, one in FIGURES.items()}
+
+
+@cache
+def key_rules() -> dict[str, dict[str, Any]]:
+    """What the browser needs of each key's declaration. assets/js/protocol.js calls it a KeyRule."""
+    rules = {}
+    for name, key in State.declared().items():
+        declaration, slider = key.declaration, key.declaration.slider
+        rules[name] = {
+            "order": declaration.order,
+            "has_slider": slider is not None,
+            "slides": declaration.slides,
+            "presentation": declaration.scope is Scope.PAGE,
+            "play": asdict(slider.play) if slider and slider.play else None,
+        }
+    return rules
+
+
+def _pages_by_id() -> dict[str, str]:
+    """The page that has each id that a link's fragment may name."""
+    figures = {f"figure-{number}": figure.pages[0] for number, figure in FIGURES.items()}
+    return dict.fromkeys(_IDS_ON_DATA_PAGE, "data") | figures
 
 
 class Page:
-    """What the templates see. With a ``grid``, it is the page of an offline file."""
+    """What the templates see as ``page``.
+
+    Args:
+        scene: The state at this moment.
+        figures: Those that the page has.
+        grid: For the page of an offline file, the values for which that file holds frames.
+        **context: More variables for the templates.
+    """
 
     def __init__(
-        self,
-        scene: Scene,
-        figures: Sequence[FigureSpec],
-        grid: Grid | None = None,
-        **context: Any,
+        self, scene: Scene, figures: Sequence[FigureSpec], grid: Grid | None = None, **context: Any
     ) -> None:
         self.scene, self.grid, self.context = scene, grid, context
-        self.figures = {figure.number: figure for figure in figures}
+        self.figures = {figure.name: figure for figure in figures}
         self.offline = grid is not None
 
-    def control(self, key: str) -> controls.Control:
+    # For the templates
+
+    def control(self, key: str) -> controls.ShownControl:
         """In an offline file, a control has only the values of the grid, or is fixed."""
-        scene, control = self.scene, controls.describe(key, self.scene)
+        control = controls.describe(key, self.scene)
         if self.grid is None:
             return control
-        kept = list(self.grid.get(key, [scene[key]]))
-        if key == "word":
-            control = replace(control, options=[(word, scene.say(word)) for word in kept])
-        elif key == "position":
-            control = replace(control, options=list(zip(map(str, kept), position_labels(scene), strict=True)))
-        elif control.stops and key in self.grid:
-            stops = sorted(value for value in kept if not isinstance(value, str) and not math.isnan(value))
-            control = replace(control, stops=stops)
-        return replace(control, fixed=key not in self.grid)
-
-    def step_link(self, number: int) -> str:
-        """The query of a step of the tour, presented as this page is."""
-        looks = [
-            key for key in ("lang", "theme", "large") if self.scene[key] != State.declared()[key].default
-        ]
-        return urlencode({"step": number} | {key: to_text(self.scene[key]) for key in looks})
-
-    def outline(self) -> str:
-        """The list on show, in the reader's language, as the outline box takes it."""
-
-        def said(node: Any) -> Any:
-            say = self.scene.say
-            return [*map(say, node)] if isinstance(node, list) else {say(k): said(v) for k, v in node.items()}
-
-        return to_outline(Hierarchy(said(self.scene.hierarchy.to_tree())))
+        values = self.grid.get(key, [self.scene[key]])
+        texts = {to_text(value) for value in values}
+        control = replace(control, options=[option for option in control.options if option[0] in texts])
+        if key not in self.grid:
+            return replace(control, fixed=True)
+        if control.stops:
+            numbers = (value for value in values if not isinstance(value, str) and not math.isnan(value))
+            return replace(control, stops=sorted(numbers))
+        return control
 
     def keys(self) -> list[str]:
+        """The controls that matter to the page's figures."""
         return controls.keys_for(self.figures.values())
 
     def fixed(self) -> list[str]:
+        """Those of the controls that an offline file cannot move."""
         return [key for key in self.keys() if self.control(key).fixed]
 
-    def moves(self, key: str, number: int) -> bool:
+    def moves(self, key: str, figure_name: str) -> bool:
         """Whether a control moves a figure. In an offline file, only some do."""
-        return self.grid is None or key in moving_keys(FIGURES[number], self.grid)
+        return self.grid is None or key in moving_keys(FIGURES[FIGURE_NUMBERS[figure_name]], self.grid)
 
     def has_lesson(self) -> bool:
+        """Whether the page has the tour and the exercises. An offline file's grid has r only for their sake."""
         return self.grid is None or "r" in self.grid
 
-    def stamp(self, figure: FigureSpec) -> dict[str, Any]:
+    def step_link(self, number: int) -> str:
+        """The query of a step of the tour, in this page's language, theme and type size."""
+        keys = State.declared()
+        looks = [name for name in State.names_rebuilding("figures") if name in State.names_with(Scope.PAGE)]
+        chosen = {name: to_text(self.scene[name]) for name in looks if self.scene[name] != keys[name].default}
+        return urlencode({"step": number} | chosen)
+
+    def outline(self) -> str:
+        """The list on show, in the reader's language, as the outline box takes it."""
+        translate = self.scene.translate
+
+        def translated(node: Any) -> Any:
+            if isinstance(node, list):
+                return [translate(word) for word in node]
+            return {translate(name): translated(child) for name, child in node.items()}
+
+        return to_outline(Hierarchy(translated(self.scene.hierarchy.to_tree())))
+
+    def provenance(self, figure: FigureSpec) -> dict[str, Any]:
         live = State.declared() if self.grid is None else ["pin", *moving_keys(figure, self.grid)]
-        return stamp(figure, self.scene, live)
+        return provenance(figure, self.scene, live)
 
     def holds(self) -> list[str]:
         """What an offline file holds of the user's data, as keys of the text."""
         scene, figures = self.scene, self.figures.values()
-        own = {
-            "list": not scene.dataset.origin.words_key,
-            "sequence": scene.sequence_kind in ("own", "recorded"),
-            "counts": scene.dataset.own_recalls is not None and any(f.draws == "recalls" for f in figures),
-            "means": scene.dataset.own_recalls is not None and 18 in self.figures,
-            "groups": bool(scene["by"]) and any("by" in figure.follows for figure in figures),
-            "model": scene.dataset.classifier is not None and any(f.draws == "model" for f in figures),
-        }
-        return [f"offline.holds_{name}" for name, held in own.items() if held]
+        held = []
+        if not scene.dataset.origin.words_key:
+            held.append("offline.holds_list")
+        if scene.sequence_kind in ("own", "recorded"):
+            held.append("offline.holds_sequence")
+        if scene.dataset.own_recalls is not None and any(figure.draws == "recalls" for figure in figures):
+            held.append("offline.holds_counts")
+            held += [figure.offline.holds for figure in figures if figure.offline.holds]
+        if scene["by"] and any("by" in figure.follows for figure in figures):
+            held.append("offline.holds_groups")
+        if scene.dataset.classifier is not None and any(figure.draws == "model" for figure in figures):
+            held.append("offline.holds_model")
+        return held
 
     def sentences(self, figure: FigureSpec) -> dict[str, str]:
         """The caption as it first stands, so that the page does not jump when the figure arrives."""
@@ -149,50 +194,67 @@ class Page:
             return {}
         return {name: text for name, text in figure.frame(self.scene).items() if isinstance(text, str)}
 
+    # Rendering
+
     def render(self, template: str) -> str:
         scene = self.scene
-        return _TEMPLATES.get_template(template).render(page=self, scene=scene, t=scene.t, **self.context)
+        return TEMPLATES.get_template(template).render(page=self, scene=scene, t=scene.t, **self.context)
 
     def body(self) -> str:
         return self.render("embed.html" if self.scene["figure"] else f"{self.scene['page']}.html")
 
-    def look(self) -> dict[str, str]:
-        """The title, and the attributes of the root element."""
+    def root_attributes(self) -> dict[str, str]:
+        """The title, and the language and classes of the root element."""
         scene = self.scene
-        classes = [scene["theme"], "large" * scene["large"], "embed" * bool(scene["figure"])]
-        classes.append("bare" * bool(scene["figure"] and not scene["controls"]))
-        lang = {"zh": "zh-Hans"}.get(scene["lang"], scene["lang"])
-        return {
-            "title": scene.t(f"{scene['page']}.title"),
-            "lang": lang,
-            "class": " ".join(filter(None, classes)),
-        }
+        classes = [scene["theme"]]
+        if scene["large"]:
+            classes.append("large")
+        if scene["figure"]:
+            classes += ["embed"] if scene["controls"] else ["embed", "bare"]
+        lang = "zh-Hans" if scene["lang"] == "zh" else scene["lang"]
+        return {"title": scene.t(f"{scene['page']}.title"), "lang": lang, "classes": " ".join(classes)}
 
     def document(
         self,
-        transport: str,
+        entry: str,
         boot: Mapping[str, Any],
         *,
         bokeh_url: str = "",
         tail: str = "",
-        scripts: Sequence[str] = _SCRIPTS,
         body: str | None = None,
     ) -> str:
-        """The whole HTML file. ``transport`` is the script that carries the page's requests."""
-        from bokeh.util.paths import static_path
+        """The whole HTML file.
 
-        scripts = (*scripts, *["repaint"] * uses_short_cut("repaint"))
-        inline = "" if bokeh_url else (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
-        return _TEMPLATES.get_template("document.html").render(
-            look=self.look(),
+        Args:
+            entry: The module of assets/js/entries whose ``start`` function is given ``boot``.
+            boot: What the script needs at once, beyond what every page is given.
+            bokeh_url: Where BokehJS is. Without it, the file holds BokehJS itself.
+            tail: HTML for the end of the body.
+            body: HTML in place of the page's own.
+        """
+        common = {
+            "keys": key_rules(),
+            "places": {} if self.offline else _pages_by_id(),
+            "short_cut": uses_short_cut("repaint"),
+        }
+        return TEMPLATES.get_template("document.html").render(
+            root=self.root_attributes(),
             offline=self.offline,
             t=self.scene.t,
             icon=base64.b64encode(read("icon.svg").encode()).decode(),
-            css=Markup(read("css/page.css", "css/controls.css", "css/figures.css")),
+            css=Markup(read(*_STYLE_SHEETS)),
             body=Markup(self.body() if body is None else body),
-            boot={**boot, "places": {} if self.offline else _PLACES},
+            boot={**boot, **common},
             bokeh_url=bokeh_url,
-            bokeh=Markup(inline.replace("</script", "<\\/script").replace("<!--", "<\\!--")),
-            script=Markup(transport + read(*(f"js/{name}.js" for name in scripts))),
+            bokeh=Markup("" if bokeh_url else _inline_bokeh()),
+            script=Markup(bundle(entry)),
             tail=Markup(tail),
         )
+
+
+def _inline_bokeh() -> str:
+    """BokehJS, with nothing in it that would end a script element."""
+    from bokeh.util.paths import static_path
+
+    script = (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
+    return script.replace("</script", "<\\/script").replace("<!--", "<\\!--")

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def opening_state(args: argparse.Namespace) -> "State":
     """The data that the options name, at the settings of their file and then of --state."""
     from ..state import Dataset, State, link
-    from ..workbench import settings
+    from ..uploads import settings
 
     options = (*_reading.RECALL_OPTIONS, "participant", "by")
     if not args.recalls and (
@@ -52,7 +52,7 @@ def opening_state(args: argparse.Namespace) -> "State":
         state.list = dataset.words_key
     else:
         dataset.served = True
-        state.use_upload(dataset)
+        state.history.use_upload(dataset)
     if args.settings:
         _reading.tell(settings.apply(state, args.settings))
     elif model:

@@ -2,12 +2,19 @@
 
 import argparse
 
+from ..export import Output, save
+from ..export.output import SWEEPS
 from . import _opening, _reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--figure", action="append", metavar="N[,N]", help="such as 4,7 or 1-13; for HTML, default: the page")
+    add(
+        "--figure",
+        action="append",
+        metavar="FIGURE[,FIGURE]",
+        help="names or numbers, such as cosines,7 or 1-13; for HTML, default: the page",
+    )
     add(
         "-o",
         "--output",
@@ -17,14 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--width", metavar="W", help="of a picture or film, such as 1600 (pixels) or 120mm")
     add("--dpi", metavar="N", help="pixels to the inch (default: 300 for a width in mm)")
-    add("--sweep", choices=["tau", "rho", "latency", "replay"], help="what moves in a film")
+    add("--sweep", choices=SWEEPS, help="what moves in a film")
     add("--frames", metavar="N", help="of a film, at 15 a second (default: 90, or a replay's own length)")
     _opening.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..pictures import Output, save
-
     output = Output.of(args.output, width=args.width, dpi=args.dpi, sweep=args.sweep, frames=args.frames)
     state = _opening.opening_state(args)
     if args.figure:

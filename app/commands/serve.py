@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..state import State
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
-_home: "State | None" = None  # what each visitor of this process starts from
+_opening_state: "State | None" = None  # what each visitor of this process starts from
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     _prepare(args, args.address, args.allow_websocket_origin)
     import panel as pn
 
-    from ..article import hosting
+    from ..server import hosting
 
     host = "localhost" if args.address in _EVERY_ADDRESS else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
@@ -88,21 +88,21 @@ def prepare_for_panel(words: Sequence[str]) -> None:
 
 
 def serve_visitor() -> None:
-    from ..article.server import explainer
+    from ..server.session import explainer
 
-    explainer(_home and _home.copy())
+    explainer(_opening_state and _opening_state.copy())
 
 
 def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()) -> None:
-    global _home
-    _home = _opening.opening_state(args)
-    from ..article import hosting
-    from ..article.server import warm_up
+    global _opening_state
+    _opening_state = _opening.opening_state(args)
+    from ..server import hosting
+    from ..server.session import warm_up
     from ..state import link
 
-    if args.state or _home.list != "hkllt":
-        _home.home = link.home_of(_home)
-    if _home.upload and (origins or not hosting.is_loopback(address)):
+    if args.state or _opening_state.list != "hkllt":
+        _opening_state.server_defaults = link.ServerDefaults.of(_opening_state)
+    if _opening_state.upload and (origins or not hosting.is_loopback(address)):
         where = ", ".join(origins) if hosting.is_loopback(address) else f"this machine at {address}"
         where = "this machine over any network" if address in _EVERY_ADDRESS else where
         what = "these words and recalls, with the participants' ids" if args.recalls else "these words"
@@ -110,4 +110,4 @@ def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()
             [f"warning: Anyone who can reach {where} can see and download {what}. There is no login."]
         )
     hosting.keep_query_at_root()
-    warm_up(_home.copy())
+    warm_up(_opening_state.copy())

@@ -1,7 +1,7 @@
 """The figures and their controls as Panel components."""
 
 from .controls import Controls
-from .exhibit import show
 from .figure import Figure
+from .figure_group import show
 
 __all__ = ["Controls", "Figure", "show"]

@@ -1,205 +1,251 @@
 """Panel widgets for keys of the state."""
 
-import bisect
-import time
-from collections.abc import Callable, Hashable, Sequence
+import json
+from collections.abc import Callable, Hashable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import panel as pn
+import param
 
 from trajlift_core import InputError
 
 from ..drawing import controls
+from ..drawing.controls import ShownControl
+from ..drawing.provenance import pin_text
 from ..drawing.scene import Scene
 from ..state import State, link, to_text
-from .follower import Follower, in_session
+from ..state.controls import Play, Slider
+from ..text.scripts import bundle
 from .painting import paint_in_turn
-from .recorder import Recorder
+from .recorder import recorder_button
+from .viewer import StateViewer, in_session
 
-_KEYS = (
-    *controls.ORDER,
-    "list",
-    "corpus",
-    "context",
-    "negatives",
-    "subsample",
-    "metric",
-    "pin",
-    "record",
-    "reset",
-)
-_PLAY_BUTTONS = {"tau": "play", "replay": "play_replay"}
-_SWEEP, _TICK = 9.0, 80  # seconds for play to cross the τ slider, and milliseconds between its steps
+_BUTTONS = ("pin", "record", "reset")  # the controls that no key declares
+_PLAY, _PAUSE = "▶", "❚❚"
 
 
 class _Slider(pn.widgets.IntSlider):
-    _debounce = 0  # Panel's own waits 50 ms, which is most of the time from a move to its paint
+    """Its value is the index of a stop."""
+
+    _debounce = 0  # Panel's own slider waits 50 ms, which is most of the time from a move to its paint
 
 
-class Controls(Follower):
+class Controls(StateViewer):
     """Widgets that set keys of a state, and follow them. τ comes with a play button and the scales.
 
     Args:
-        keys: As in a link, or "category", "record" or "reset". By default "rho", "tau" and "word".
-        layout: For the FlexBox that holds them.
+        state: The state that they set.
+        *keys: Keys as in a link, or "category", "pin", "record" or "reset". By default they are "rho", "tau"
+            and "word".
+        **layout: For the FlexBox that holds them, such as ``width``.
 
-    Attributes:
-        widgets: By key, with "rho_slider" and the like, which count stops, "tau_scale", "play",
-            "play_replay" and "unmove".
+    Examples:
+        >>> controls = Controls(State(), "rho", "word")
+        >>> controls.widgets["word"].value = "lamp"
+        >>> controls.state.word
+        'lamp'
     """
 
+    keys = param.List(item_type=str, constant=True, doc="The keys that it has controls for, in order.")
+    widgets = param.Dict(
+        doc="""The widgets by key. A number's is its text box, and its slider is "rho_slider" or the like. There
+        are also "tau_scale", "play", "play_replay" and "unmove". Another list, language, sequence or set of
+        scales makes new widgets."""
+    )
+
     def __init__(self, state: State, *keys: str, **layout: Any) -> None:
-        if unknown := [key for key in keys if key not in _KEYS]:
+        known = (*controls.keys_with_controls(), *_BUTTONS)
+        if unknown := [key for key in keys if key not in known]:
             raise InputError(
                 "There is no control {key}. Choose from {known}.",
                 key=repr(unknown[0]),
-                known=", ".join(_KEYS),
+                known=", ".join(known),
             )
-        super().__init__(
-            state, pn.FlexBox(**{"align_items": "flex-end", "sizing_mode": "stretch_width"} | layout)
-        )
-        self.widgets: dict[str, pn.widgets.Widget] = {}
-        self._keys, self._showing = tuple(dict.fromkeys(keys)) or controls.BAR, False
+        box = pn.FlexBox(**{"align_items": "flex-end", "sizing_mode": "stretch_width"} | layout)
+        super().__init__(state, box, keys=list(dict.fromkeys(keys)) or controls.bar_keys(), widgets={})
         self._built_for: Hashable = None
-        self._shows: list[Callable[[Scene], object]] = []
-        self._players: dict[str, Any] = {}
-        self._recorder = Recorder(self.state)
+        self._updaters: list[Callable[[Scene], object]] = []  # each makes one widget show a scene
+        self._is_updating = False
+        self._play_buttons: dict[str, Any] = {}
+        self._recorder_notes = pn.pane.HTML("")  # they outlive the widgets, which a new recording replaces
+        self._moves_around_last_pick: tuple[Any, Any] = (None, None)
         self._start()
 
     def _refresh(self) -> None:
         scene = Scene.of(self.state)
-        if (
-            key := (scene.dataset, *(scene[name] for name in ("lang", "scales", "sequence")))
-        ) != self._built_for:
-            for playing in _PLAY_BUTTONS:
-                self._stop(playing)
-            self._built_for, self.widgets, self._shows = key, {}, []
-            self._layout.objects = [part for name in self._keys for part in self._build(name, scene)]
-            self._show()
+        needed = (scene.dataset, scene["lang"], scene["scales"], scene["sequence"])
+        if needed != self._built_for:
+            for key in self._play_buttons:
+                self._stop_playing(key)
+            self._built_for, self.widgets, self._updaters, self._play_buttons = needed, {}, [], {}
+            self._layout.objects = [part for key in self.keys for part in self._build(key, scene)]
+            self._update_widgets()
         elif in_session():
-            paint_in_turn(pn.state.curdoc, self._show)
+            paint_in_turn(pn.state.curdoc, self._update_widgets)
         else:
-            self._show()
+            self._update_widgets()
 
-    def _show(self) -> None:
-        scene, self._showing = Scene.of(self.state), True
+    def _update_widgets(self) -> None:
+        scene, self._is_updating = Scene.of(self.state), True
         try:
-            for show in self._shows:
-                show(scene)
+            for update in self._updaters:
+                update(scene)
         finally:
-            self._showing = False
+            self._is_updating = False
 
     def _build(self, key: str, scene: Scene) -> list[Any]:
-        label, w = scene.t(f"control.{key}"), pn.widgets
+        label, widgets = scene.t(f"control.{key}"), pn.widgets
         if key == "reset":
-            self.widgets[key] = w.Button(label=label, on_click=lambda event: self.state.reset())
-        elif key == "pin":
-            self._bind(key, w.Toggle(label=label), lambda scene: bool(scene["pin"]))
-            told = pn.pane.Str(styles={"font-family": "inherit", "white-space": "normal"}, align="center")
-            self._shows.append(lambda scene: told.param.update(object=controls.pin_text(scene)))
-            return [self.widgets[key], told]
-        elif key == "record":
-            return [self._recorder.build(scene, self.widgets)]
-        elif key == "category":
-            return self._build_mover(scene)
-        elif (control := controls.describe(key, scene)).kind == "slider":
-            return self._build_slider(control, scene)
-        elif control.kind == "stepper":
-            self._bind(key, w.TextInput(label=label, width=90), lambda scene: link.texts(self.state)[key])
-        elif control.kind == "check":
-            self._bind(key, w.Checkbox(label=label, margin=(10, 10)))
-        elif control.kind == "checks":
-            self._bind(key, w.CheckButtonGroup(label=label, options=_options(control)))
-        else:
-            kind = w.RadioButtonGroup if control.kind == "buttons" else w.Select
-            self._bind(
-                key, kind(label=label, options=_options(control), width=170), lambda s: to_text(s[key])
-            )
-        return [self.widgets[key]]
+            self.widgets[key] = widgets.Button(label=label, on_click=lambda event: self.state.reset())
+            return [self.widgets[key]]
+        if key == "pin":
+            toggle = self._bind(key, widgets.Toggle(label=label), lambda scene: bool(scene["pin"]))
+            pinned = pn.pane.Str(styles={"font-family": "inherit", "white-space": "normal"}, align="center")
+            self._updaters.append(lambda scene: pinned.param.update(object=pin_text(scene)))
+            return [toggle, pinned]
+        if key == "record":
+            self.widgets[key], self.widgets["record_log"] = recorder_button(self.state, self._recorder_notes)
+            return [pn.Column(self.widgets[key], self.widgets["record_log"], self._recorder_notes)]
 
-    def _build_mover(self, scene: Scene) -> list[Any]:
-        control, w = controls.describe("category", scene), pn.widgets
-        if not control.options[1:]:
+        control = controls.describe(key, scene)
+        match control.declared.kind:
+            case "slider":
+                return self._build_slider(control, scene)
+            case "word mover":
+                return self._build_word_mover(control, scene)
+            case "stepper" | "text box":
+                box = widgets.TextInput(label=label, width=90)
+                return [self._bind(key, box, lambda scene: link.texts(self.state)[key])]
+            case "checkbox":
+                return [self._bind(key, widgets.Checkbox(label=label, margin=(10, 10)))]
+            case "checkboxes":
+                return [self._bind(key, widgets.CheckButtonGroup(label=label, options=_options(control)))]
+        kind = widgets.RadioButtonGroup if control.declared.kind == "buttons" else widgets.Select
+        choice = kind(label=label, options=_options(control), width=170)
+        return [self._bind(key, choice, lambda scene: to_text(scene[key]))]
+
+    def _build_word_mover(self, control: ShownControl, scene: Scene) -> list[Any]:
+        if len(control.options) < 2:
             return []
-        self._bind(
-            "category", w.Select(label=scene.t("control.category"), options=_options(control), width=170)
-        )
-        undo = self.widgets["unmove"] = w.Button(label=scene.t("control.unmove"), disabled=not scene["moved"])
+        select = pn.widgets.Select(label=scene.t("control.category"), options=_options(control), width=170)
+        undo = pn.widgets.Button(label=scene.t("control.unmove"), disabled=not scene["moved"])
         undo.on_click(lambda event: self.state.param.update(moved=self.state.moved[:-1]))
-        return [self.widgets["category"], undo]
+        self.widgets["unmove"] = undo
+        return [self._bind("category", select, apply=self._move_word), undo]
 
-    def _build_slider(self, control: controls.Control, scene: Scene) -> list[Any]:
+    def _move_word(self, category: str) -> None:
+        """Each arrow key picks another category. Picks in a row for one word make one move, for one Undo."""
+        state = self.state
+        before, after = self._moves_around_last_pick
+        if not (state.moved == after and after and after[-1][0] == state.word):
+            before = state.moved
+        with state.batch():
+            state.moved = before
+            state.move(state.word, category)
+        self._moves_around_last_pick = before, state.moved
+
+    def _build_slider(self, control: ShownControl, scene: Scene) -> list[Any]:
         """The slider moves over stops, which may be on a log scale. The box beside it has the exact value."""
-        key, t, w = control.key, scene.t, pn.widgets
-        stops = np.array(control.stops)
-        slider = _Slider(
-            label=t(f"control.{key}"), end=len(stops) - 1, show_value=False, tooltips=False, width=190
-        )
+        key, t, declared = control.key, scene.t, control.declared
+        assert isinstance(declared, Slider)
+        label = t(f"control.{key}")
+        slider = _Slider(label=label, end=len(control.stops) - 1, show_value=False, tooltips=False, width=190)
+        stops = list(control.stops)
 
-        def value(scene: Scene) -> float:
-            return scene.number(key)
+        def follow_stops(scene: Scene) -> None:
+            stops[:] = declared.stops(scene)
+            slider.param.update(end=len(stops) - 1, tags=list(stops) if declared.play else [])
 
         def nearest_stop(scene: Scene) -> int:
-            return int(abs(stops - np.nan_to_num(value(scene))).argmin())
+            return int(abs(np.array(stops) - np.nan_to_num(scene.number(key))).argmin())
 
-        self._bind(key, slider, nearest_stop, f"{key}_slider", read=lambda at: control.stops[at])
-        box = w.TextInput(
-            label=t(f"short.{key}"), placeholder="?", width=90
-        )  # JupyterLab mutes a FloatInput's Enter
-        self._bind(key, box, lambda scene: to_text(float(f"{value(scene):.6g}")))
-        if key not in _PLAY_BUTTONS:
+        follow_stops(scene)
+        if declared.stops_follow:
+            self._updaters.append(follow_stops)
+        self._bind(f"{key}_slider", slider, nearest_stop, apply=lambda index: self._set(key, stops[index]))
+        # Not a FloatInput, whose Enter key JupyterLab swallows.
+        box = pn.widgets.TextInput(label=t.strings.get(f"short.{key}", label), placeholder="?", width=90)
+        self._bind(key, box, lambda scene: to_text(float(f"{scene.number(key):.6g}")))
+        if not declared.play:
             return [pn.Row(slider, box)]
-        self.widgets[_PLAY_BUTTONS[key]] = play = w.Toggle(label="▶", width=40, align="end")
-        play.param.watch(lambda event: self._play(key, event.new, control.stops), "value")
-        if key == "replay":
-            return [pn.Row(slider, box, play)]
-        scales = w.RadioButtonGroup(options=_options(controls.describe("scale", scene)), value=None)
-        self._bind(key, scales, lambda s: s["tau"] if isinstance(s["tau"], str) else None, "tau_scale")
-        return [pn.Row(slider, box), pn.Row(play, scales)]
+        play = self._build_play_button(key, slider, declared.play)
+        if key != "tau":
+            return [pn.Row(slider, box, *play)]
+        return [pn.Row(slider, box), pn.Row(*play, self._build_scale_buttons(scene))]
+
+    def _build_scale_buttons(self, scene: Scene) -> Any:
+        def choose(scale: str) -> None:
+            self._stop_playing("tau")
+            link.apply(self.state, [("tau", scale), ("scale", scale)])
+
+        buttons = pn.widgets.RadioButtonGroup(options=_options(controls.describe("scale", scene)), value=None)
+        return self._bind(
+            "tau_scale", buttons, lambda s: s["tau"] if isinstance(s["tau"], str) else None, apply=choose
+        )
+
+    def _build_play_button(self, key: str, slider: _Slider, rule: Play) -> list[Any]:
+        """The article's player runs in the browser, and writes each value that it reaches into a hidden box."""
+        button = pn.widgets.Toggle(label=_PLAY, width=40, align="end")
+        reached = pn.widgets.TextInput(visible=False)
+        code = f"{bundle('component-player')}.onToggle(source, slider, reached, {json.dumps(asdict(rule))})"
+        button.jscallback({"slider": slider, "reached": reached}, value=code)
+        button.param.watch(lambda event: button.param.update(label=_PAUSE if event.new else _PLAY), "value")
+
+        def on_reached(event: Any) -> None:
+            value = float(
+                event.new.split()[0]
+            )  # the time follows, so that each message differs from the last
+            # A message that was under way at a pause is dropped. The last stop arrives as the button is released.
+            if button.value or value == slider.tags[-1]:
+                link.apply(self.state, [(key, value)])
+
+        reached.param.watch(on_reached, "value")
+        self._play_buttons[key] = self.widgets["play" if key == "tau" else f"play_{key}"] = button
+        return [button, reached]
 
     def _bind(
         self,
-        key: str,
+        name: str,
         widget: Any,
-        value: Callable[[Scene], Any] | None = None,
-        name: str = "",
-        read: Callable[[Any], Any] = lambda value: value,
-    ) -> None:
-        """A value that the state refuses is put back."""
+        value_in: Callable[[Scene], Any] | None = None,
+        apply: Callable[[Any], None] | None = None,
+    ) -> Any:
+        """Tie a widget to the state, and return it.
+
+        Args:
+            name: Its name in `widgets`, which is also its key unless the other two are given.
+            widget: The widget.
+            value_in: Gives the widget's value for a scene.
+            apply: Applies a value that the user has given the widget.
+        """
 
         def on_input(event: Any) -> None:
-            if not self._showing:
-                self._stop(key)
-                keys = ("tau", "scale") if name == "tau_scale" else (key,)
-                if link.apply(self.state, [(one, read(event.new)) for one in keys]):
-                    self._refresh()
+            if self._is_updating:
+                return
+            if apply:
+                apply(event.new)
+            else:
+                self._set(name, event.new)
 
-        self.widgets[name or key] = widget
-        self._shows.append(lambda scene: widget.param.update(value=value(scene) if value else scene[key]))
+        self.widgets[name] = widget
+        self._updaters.append(
+            lambda scene: widget.param.update(value=value_in(scene) if value_in else scene[name])
+        )
         widget.param.watch(on_input, "value")
+        return widget
 
-    def _stop(self, key: str) -> None:
-        if button := self.widgets.get(_PLAY_BUTTONS.get(key, "")):
+    def _set(self, key: str, value: Any) -> None:
+        """If the state refuses the value, the widget goes back to the state's."""
+        self._stop_playing(key)
+        if link.apply(self.state, [(key, value)]):
+            self._refresh()
+
+    def _stop_playing(self, key: str) -> None:
+        if button := self._play_buttons.get(key):
             button.value = False
 
-    def _play(self, key: str, playing: bool, stops: Sequence[float]) -> None:
-        self.widgets[_PLAY_BUTTONS[key]].label = "❚❚" if playing else "▶"
-        if not playing:
-            self._players.pop(key).stop()
-            return
-        last, began = len(stops) - 1, time.perf_counter()
-        first = bisect.bisect_left(stops, Scene.of(self.state).number(key), hi=last) % last
-        duration = _SWEEP if key == "tau" else stops[-1] / controls.REPLAY_SPEED
 
-        def advance() -> None:
-            at = min(last, first + round((time.perf_counter() - began) / duration * last))
-            setattr(self.state, key, stops[at])
-            if at == last:
-                self._stop(key)
-
-        self._players[key] = pn.state.add_periodic_callback(advance, _TICK)
-
-
-def _options(control: controls.Control) -> dict[str, str]:
+def _options(control: ShownControl) -> dict[str, str]:
     return {label: value for value, label in control.options}

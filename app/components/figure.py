@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 import panel as pn
+import param
 from bokeh import models as bk
 from bokeh.models.dom import HTML
 
@@ -19,72 +20,88 @@ from trajlift_core import InputError
 from trajlift_core.messages import Message
 
 from ..article.short_cuts import uses_short_cut
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.numbers import series_of
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
+from ..export import Output, save
 from ..figures import FIGURES
-from ..pictures import Output, save
 from ..state import State, link
-from ..state.keys import whole
-from ..state.store import refusal
-from ..text import read, text_for
-from ..workbench.lab import Lab
-from .follower import Follower, in_session
+from ..state.figure_names import read_figure
+from ..state.values import refusal
+from ..text import text_for
+from ..text.scripts import bundle
+from ..vectors.trainer import VectorTrainer
 from .painting import paint_in_turn
+from .viewer import StateViewer, in_session
 
-# The time makes a second click on the same mark a change too.
-_PICK = (
-    "clicks.tags = [Date.now(), cb_data.source.get_column('pick')[cb_data.source.inspected.indices[0]] ?? '']"
-)
-_WATCH = 250  # milliseconds between looks at training
-_LABS: WeakKeyDictionary[State, Lab] = WeakKeyDictionary()  # figures on one state share their training
+# Python watches the tags of `messages`. The time makes a second click on the same mark a change too.
+_ON_PICK = """
+const { source } = cb_data;
+messages.tags = [Date.now(), source.get_column("pick")[source.inspected.indices[0]] ?? ""];
+"""
+_MILLISECONDS_BETWEEN_LOOKS_AT_TRAINING = 250
+_TRAINERS: WeakKeyDictionary[State, VectorTrainer] = WeakKeyDictionary()  # figures on one state train once
 
 
-class Figure(Follower):
-    """A figure of the article, with its title and caption. It follows a state, and a click in it sets that.
+class Figure(StateViewer):
+    """A figure of the article, with its title and caption. It follows a state, and a click in it sets that state.
 
     Args:
-        number: As in the article. docs/links.md lists them.
-        state: By default a new one.
-        layout: For the Column that holds it, such as ``height`` or ``width``.
+        number: The figure's name, such as "cosines", or its number. docs/links.md lists them.
+        state: The state that it follows. By default it is a new one.
+        **layout: For the Column that holds it, such as ``height`` or ``width``.
+
+    Examples:
+        >>> figure = Figure("cosines", State(rho=10, tau="meso"))
+        >>> figure.data["cells"][["label", "cosine"]].round(3).iloc[1].tolist()
+        ['grandmother – aunt', np.float64(0.738)]
     """
 
-    def __init__(self, number: int, state: State | None = None, **layout: Any) -> None:
+    number = param.Integer(constant=True, doc="The figure's number, even if it was given by name.")
+
+    def __init__(self, number: int | str, state: State | None = None, **layout: Any) -> None:
         try:
-            self._spec = FIGURES[whole(number, 1, max(FIGURES))]
+            self._spec = FIGURES[read_figure(number)]
         except InputError as error:
             raise refusal("figure", number, error.message) from None
-        sizing = "stretch_width" if "width" not in layout else None
-        widest = 640 if self._spec.width == "square" and sizing else None
-        super().__init__(
-            state, pn.Column(**{"sizing_mode": sizing, "min_width": 280, "max_width": widest} | layout)
+        stretches = "width" not in layout
+        usual_layout = {
+            "sizing_mode": "stretch_width" if stretches else None,
+            "min_width": 280,
+            "max_width": 640 if stretches and self._spec.width == "square" else None,
+        }
+        super().__init__(state, pn.Column(**usual_layout | layout), number=self._spec.number)
+        self._caption_element: (
+            HTML  # new text in a Div, or in a pane, would lay out every plot on the page again
         )
-        self._text: HTML  # new text in a Div, or in a pane, would lay out every plot on the page again
-        self._board: Board | None = None
+        self._plots: FigurePlots | None = None
         self._drawn_for: Hashable = None
         self._frame: Frame = {}
         self._unpainted: Frame = {}
-        self._problem: Message | None = None
-        self._watching = False
+        self._training_error: Message | None = None
+        self._will_look_at_training = False
         self._lock = threading.RLock()
         self._start()
 
     @property
     def plots(self) -> list[bk.Plot]:
         """The Bokeh plots. They are made anew for another list, theme, language or set of scales."""
-        return list(self._board.plots) if self._board else []
+        return list(self._plots.all) if self._plots else []
 
     @property
     def caption(self) -> str:
-        return text_for(self.state.lang).message(self._problem) if self._problem else self._frame["caption"]
+        """The caption as it stands, as plain text."""
+        if self._training_error:
+            return text_for(self.state.lang).message(self._training_error)
+        return self._frame["caption"]
 
     @property
     def data(self) -> dict[str, pd.DataFrame]:
         """The numbers on screen, as a table for each series."""
         tables = defaultdict(list)
-        for name, columns, _ in series_of(self._board, self._frame) if self._board else ():
+        for name, columns, _ in series_of(self._plots, self._frame) if self._plots else ():
             tables[name].append(pd.DataFrame(dict(columns)).drop(columns="pick", errors="ignore"))
         return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
 
@@ -97,81 +114,99 @@ class Figure(Follower):
         sweep: str | None = None,
         frames: int | None = None,
     ) -> None:
-        """Write it as it stands, in the format that the suffix names, as ``trajlift export`` does."""
-        output, state = Output.of(path, width=width, dpi=dpi, sweep=sweep, frames=frames), self.state.copy()
-        state.figure = self._spec.number
+        """Write the figure as it stands, as ``trajlift export`` does.
+
+        Args:
+            path: Its suffix names the format: .svg, .png, .pdf, .gif, .mp4, .csv or .html.
+            width: Of a picture or a film, in pixels or as a length such as "120mm".
+            dpi: Pixels to the inch. For a width that is a length, the default is 300.
+            sweep: The key that moves in a film: "tau", "rho", "latency" or "replay".
+            frames: How many frames a film has, at 15 a second.
+
+        Raises:
+            ValueError: If the options do not suit the format, or if no browser is found to draw a picture.
+        """
+        output = Output.of(path, width=width, dpi=dpi, sweep=sweep, frames=frames)
+        state = self.state.copy()
+        state.figure = self.number
         if output.warning:
             warnings.warn(output.warning, stacklevel=2)
-        save(state, output, lab=_LABS.get(self.state))
+        save(state, output, trainer=_TRAINERS.get(self.state))
 
     def _refresh(self) -> None:
         with self._lock:
             scene = self._scene()
-            if (key := (scene.dataset, self._spec.view_key(scene))) != self._drawn_for:
+            if (needed := (scene.dataset, self._spec.view_key(scene))) != self._drawn_for:
                 self._draw(scene)
-                self._drawn_for = key
-            elif self._board and (changes := merged(self._updates.due(scene))):
-                self._frame, self._unpainted = (
-                    merged([self._frame, changes]),
-                    merged([self._unpainted, changes]),
-                )
-                self._paint_soon(self._board.plots[0].document)
+                self._drawn_for = needed
+            elif self._plots and (changes := merged(self._updates.due(scene))):
+                self._frame = merged([self._frame, changes])
+                self._unpainted = merged([self._unpainted, changes])
+                self._paint_soon(self._plots.all[0].document)
 
     def _scene(self) -> Scene:
-        """The second page's figures train: on a server in the background, and elsewhere at once."""
-        if "vectors" not in self._spec.pages:
+        """A figure that needs training has it done in the background on a server, and at once elsewhere."""
+        if not self._spec.needs_training:
             return Scene.of(self.state)
-        lab = _LABS.setdefault(self.state, Lab())
-        lab.train_for(self.state)
-        if lab.job and not in_session():
-            lab.job.wait()
-        if lab.busy and not self._watching:
-            self._watching = True
-            pn.state.curdoc.add_timeout_callback(self._look_at_training, _WATCH)
-        self._problem = lab.error
-        return Scene.of(self.state, lab.results())
+        trainer = _TRAINERS.setdefault(self.state, VectorTrainer())
+        trainer.train_for(self.state)
+        if trainer.job and not in_session():
+            trainer.job.wait()
+        if trainer.busy and not self._will_look_at_training:
+            self._will_look_at_training = True
+            pn.state.curdoc.add_timeout_callback(
+                self._look_at_training, _MILLISECONDS_BETWEEN_LOOKS_AT_TRAINING
+            )
+        self._training_error = trainer.error
+        return Scene.of(self.state, trainer.results())
 
     def _look_at_training(self) -> None:
-        self._watching = False
+        self._will_look_at_training = False
         self._refresh()
 
     def _draw(self, scene: Scene) -> None:
-        spec, t = self._spec, scene.t
-        self._board, self._frame, rows = None, {"caption": t("ui.needs_classifier")}, []
-        self._text = HTML("")
-        caption = bk.Column(
-            elements=[self._text], sizing_mode="stretch_width", styles=_type(scene, 13, scene.palette.muted)
-        )
+        spec, t, palette = self._spec, scene.t, scene.palette
+        self._plots, self._frame, rows = None, {"caption": t("ui.needs_classifier")}, []
         if spec.shown(scene):
-            clicks = bk.PlainText("")
-            clicks.on_change("tags", lambda attr, old, new: self._on_pick(new[1:]))
-            self._board = Board(spec, scene, bk.CustomJS(code=_PICK, args={"clicks": clicks}), synced=True)
-            off_screen = bk.CustomJS(code=read("js/off-screen.js"), args={"plots": self._board.plots})
-            for source in self._board.sources.values():
-                source.js_on_change("data", off_screen)
+            messages = bk.PlainText("")
+            messages.on_change("tags", lambda attr, old, new: self._apply_from_marks(new[1:]))
+            on_pick = bk.CustomJS(code=_ON_PICK, args={"messages": messages})
+            self._plots = FigurePlots(spec, scene, on_pick, synced=True)
             self._updates = Updates(spec)
             self._frame = self._unpainted = merged(self._updates.due(scene))
-            self._add_handles(self._board, clicks)
-            rows = self._rows(scene, self._board)
-        title = f"<b>{t('ui.figure', number=spec.number)}</b> {t(f'fig{spec.number}.title')}"
+            self._add_scripts(self._plots, messages)
+            self._fit_axes(self._plots)
+            rows = self._rows(scene, self._plots)
+        self._caption_element = HTML("")
         self._paint()
+        title = f"<b>{t('ui.figure', number=spec.number)}</b> {t(f'fig{spec.number}.title')}"
+        caption = bk.Column(
+            elements=[self._caption_element],
+            sizing_mode="stretch_width",
+            styles=_font(scene, 13, palette.muted),
+        )
         self._layout.objects = [
-            pn.pane.HTML(title, styles=_type(scene, 14, scene.palette.ink)),
+            pn.pane.HTML(title, styles=_font(scene, 14, palette.ink)),
             *rows,
             pn.pane.Bokeh(caption, sizing_mode="stretch_width"),
         ]
 
-    def _add_handles(self, board: Board, clicks: bk.Model) -> None:
-        """The browser eases the axes from now on, but they start out fitted."""
-        scripts = (
-            "js/handles.js",
-            "js/fit.js",
-            "js/component.js",
-            *["js/repaint.js"] * uses_short_cut("repaint"),
+    def _add_scripts(self, plots: FigurePlots, messages: bk.Model) -> None:
+        on_layout = bk.CustomJS(
+            code=f"export default {bundle('component-figure')}.onLayout",
+            args={"messages": messages, "short_cut": uses_short_cut("repaint")},
         )
-        code = bk.CustomJS(code=read(*scripts), args={"clicks": clicks})
-        for plot in board.plots:
-            plot.js_on_change("inner_width", code)
+        for plot in plots.all:
+            plot.js_on_change("inner_width", on_layout)
+        on_data = bk.CustomJS(
+            code=f"export default {bundle('component-data')}.holdPlotsOffScreen", args={"plots": plots.all}
+        )
+        for source in plots.sources.values():
+            source.js_on_change("data", on_data)
+
+    def _fit_axes(self, plots: FigurePlots) -> None:
+        """The browser keeps the axes fitted, but `plots` must be right before any browser has seen them."""
+        for plot in plots.all:
             for fit in (tag for tag in plot.tags if tag["kind"] == "fit"):
                 columns = self._frame[fit["sources"][0].name]
                 start, end = (
@@ -179,34 +214,33 @@ class Figure(Follower):
                 )
                 getattr(plot, f"{fit['axis']}_range").update(start=start, end=end)
 
-    def _rows(self, scene: Scene, board: Board) -> list[pn.Row]:
-        """Rows keep their own heights, or share what the layout's leaves."""
-        plots, rows = iter(board.plots), []
+    def _rows(self, scene: Scene, plots: FigurePlots) -> list[pn.Row]:
+        """If the layout has a height, the rows share it. Otherwise each has its own."""
+        remaining, rows = iter(plots.all), []
         for boxes in self._spec.rows(scene):
             panes = [
-                pn.pane.Bokeh(next(plots), styles={"flex": f"{box.share} 1 0", "min-width": "0"})
+                pn.pane.Bokeh(next(remaining), styles={"flex": f"{box.share} 1 0", "min-width": "0"})
                 for box in boxes
             ]
-            height = round(boxes[0].height * board.zoom)
+            height = round(boxes[0].height * plots.zoom)
             if self._layout.height:
                 rows.append(pn.Row(*panes, sizing_mode="stretch_both", styles={"flex": f"{height} 1 0"}))
             else:
                 rows.append(pn.Row(*panes, sizing_mode="stretch_width", height=height))
         return rows
 
-    def _words(self) -> str:
+    def _caption_html(self) -> str:
         t = text_for(self.state.lang)
         html = f"<p style='margin: 0 10px; min-height: 3em'>{escape(self.caption)}</p>"
         if table := self._frame.get("table"):
-            headed = {t(f"fig{self._spec.number}.{name}"): column for name, column in table.items()}
-            return pd.DataFrame(headed).to_html(index=False, border=0, justify="left") + html
+            columns = {t(f"fig{self.number}.{name}"): column for name, column in table.items()}
+            return pd.DataFrame(columns).to_html(index=False, border=0, justify="left") + html
         return html
 
-    def _on_pick(self, settings: list[str]) -> None:
-        link.apply(
-            self.state,
-            [setting.partition("=")[::2] for pick in settings for setting in pick.split("\n") if setting],
-        )
+    def _apply_from_marks(self, picks: list[str]) -> None:
+        """Each pick has one or more lines of "key=value"."""
+        settings = [line.partition("=") for pick in picks for line in pick.split("\n") if line]
+        link.apply(self.state, [(key, text) for key, _, text in settings])
 
     def _paint_soon(self, document: Any) -> None:
         if document and document.session_context:
@@ -216,21 +250,23 @@ class Figure(Follower):
             pn.io.push_notebook(self._layout)
 
     def _paint(self) -> None:
+        """Give Bokeh the columns that have changed. It would send an unchanged column too."""
         with self._lock:
             changes, self._unpainted = self._unpainted, {}
-            self._text.html = self._words()
-            for name, source in self._board.sources.items() if self._board else ():
-                columns = {key: _column(values) for key, values in changes.get(name, {}).items()}
+            self._caption_element.html = self._caption_html()
+            for name, source in self._plots.sources.items() if self._plots else ():
                 old = source.data
-                if fresh := {
-                    k: new for k, new in columns.items() if k not in old or not np.array_equal(old[k], new)
-                }:
-                    old.update(fresh)
+                new = {key: _as_column(values) for key, values in changes.get(name, {}).items()}
+                changed = {
+                    key: new[key] for key in new if key not in old or not np.array_equal(old[key], new[key])
+                }
+                if changed:
+                    old.update(changed)
 
 
-def _column(values: Any) -> Any:
+def _as_column(values: Any) -> Any:
     return list(values) if len(values) and isinstance(values[0], str) else np.array(values, dtype=float)
 
 
-def _type(scene: Scene, size: int, colour: str) -> dict[str, str]:
+def _font(scene: Scene, size: int, colour: str) -> dict[str, str]:
     return {"font-size": f"{size * scene.zoom:g}px", "color": colour}

@@ -15,7 +15,7 @@ from .style import FONT, gradient
 _BUILDING = threading.Lock()  # HoloViews keeps global state while it renders
 
 
-class Board:
+class FigurePlots:
     """The plots and data sources of one figure. Its named sources are empty until frames fill them.
 
     Args:
@@ -29,7 +29,7 @@ class Board:
         self.figure, self.scene, self.t, self.palette = figure, scene, scene.t, scene.palette
         self.on_pick, self.synced = on_pick, synced
         self.zoom = scene.zoom
-        self.plots: list[bk.Plot] = []
+        self.all: list[bk.Plot] = []
         self.sources: dict[str, bk.ColumnDataSource] = {}
         with _BUILDING:
             figure.view(self)
@@ -54,7 +54,7 @@ class Board:
             min_border=6,
             lod_threshold=None,
         )
-        self.plots.append(plot)
+        self.all.append(plot)
         return plot
 
     def source(self, name: str) -> bk.ColumnDataSource:
@@ -91,8 +91,8 @@ class Board:
 class Chart:
     """One plot."""
 
-    def __init__(self, board: Board, plot: bk.Plot) -> None:
-        self.board, self.plot, self.palette = board, plot, board.palette
+    def __init__(self, plots: FigurePlots, plot: bk.Plot) -> None:
+        self.plots, self.plot, self.palette = plots, plot, plots.palette
 
     def axis(
         self, side: str, label: str = "", ticks: Mapping[float, str] | None = None, **style: Any
@@ -100,14 +100,14 @@ class Chart:
         """An axis. Its labels are plain text, so a user's "$$x$$" is never taken for TeX."""
         scale = self.plot.x_scale if side in ("below", "above") else self.plot.y_scale
         axis = (bk.LogAxis if isinstance(scale, bk.LogScale) else bk.LinearAxis)(
-            axis_label=bk.PlainText(label) if label else None, **self.board.axis_style()
+            axis_label=bk.PlainText(label) if label else None, **self.plots.axis_style()
         )
         if ticks is not None:
             axis.ticker = bk.FixedTicker(ticks=sorted(map(float, ticks)))
             axis.major_label_overrides = {float(at): bk.PlainText(text) for at, text in ticks.items()}
         axis.update(**style)
         if side == "below":
-            self.plot.min_border_right = round(16 * self.board.zoom)  # room for the last tick's label
+            self.plot.min_border_right = round(16 * self.plots.zoom)  # room for the last tick's label
         self.plot.add_layout(axis, side)
         return axis
 
@@ -122,7 +122,7 @@ class Chart:
         """An axis of words. Where they would collide, some are left out. A click on one applies its pick."""
         places = range(len(labels)) if at is None else at
         if picks:
-            self.handle("names", side=side, at=[*map(float, places)], picks=list(picks))
+            self.describe_for_browser("names", side=side, at=[*map(float, places)], picks=list(picks))
         return self.axis(
             side,
             ticks={place: clip(label) for place, label in zip(places, labels, strict=True)},
@@ -131,16 +131,16 @@ class Chart:
             major_tick_out=0,
             major_label_policy=bk.NoOverlap(min_distance=-2 if len(labels) <= 32 else 1),
             major_label_orientation="horizontal" if side == "left" else 1.5707,
-            **self.board.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
+            **self.plots.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )
 
-    def handle(self, kind: str, **described: Any) -> None:
-        """Describe something for assets/js/handles.js or fit.js to add to the plot. They list the kinds."""
+    def describe_for_browser(self, kind: str, **described: Any) -> None:
+        """Describe something for assets/js/plot/handles.js or fit.js to add to the plot. They list the kinds."""
         self.plot.tags = [*self.plot.tags, {"kind": kind, **described}]
 
     def draggable(self, kind: str = "knob", **tracks: Any) -> None:
         """Make the marks drawn last into controls. ``x`` and ``y`` are each a `track`."""
-        self.handle(kind, marks=self.plot.renderers[-1], **tracks)
+        self.describe_for_browser(kind, marks=self.plot.renderers[-1], **tracks)
 
     def track(self, key: str, places: Any, values: Any = None, **options: Any) -> dict[str, Any]:
         """The key that a drag along an axis sets, and its values at some places, by default those places.
@@ -148,19 +148,24 @@ class Chart:
         ``places`` may instead name a source whose columns "at" and "value" frames will fill.
         """
         if isinstance(places, str):
-            source = self.board.source(places)
+            source = self.plots.source(places)
         else:
             source = bk.ColumnDataSource({"at": places, "value": places if values is None else values})
         return {"key": key, "source": source, **options}
 
-    def fit(self, axis: str, source: str = "fit", *, at_once: bool = False, total: str = "") -> None:
-        """Let an axis ease to the ends in a source's column "ends", once the reader lets go.
+    def fit(self, axis: str, source: str = "fit", *, timing: str = "ease", total: str = "") -> None:
+        """Make an axis follow the ends in a source's column "ends". Marks are clipped to the axes.
 
-        With ``at_once``, it grows without waiting. ``total`` names instead a column of lengths, which are
-        laid end to end. Marks are clipped to the axes.
+        Args:
+            axis: "x" or "y".
+            source: The name of a source that frames fill.
+            timing: "ease" waits until the reader lets go. "grow at once" waits only to shrink, and "at once"
+                never waits.
+            total: In place of "ends", a column of lengths that are laid end to end along the axis.
         """
-        names = [source, *[f"ghost {source}"] * self.board.figure.has_ghost(source)]
-        self.handle("fit", axis=axis, sources=[*map(self.board.source, names)], at_once=at_once, total=total)
+        names = [source, f"ghost {source}"] if self.plots.figure.has_ghost(source) else [source]
+        sources = [self.plots.source(name) for name in names]
+        self.describe_for_browser("fit", axis=axis, sources=sources, timing=timing, total=total)
 
     def draw(
         self, source: Any, glyph: bk.Glyph, tip: Sequence[str] = (), *, pick: bool = False, ghost: bool = True
@@ -171,15 +176,15 @@ class Chart:
         "key=value" in the column "pick", which may have a line for each of several.
         """
         live = isinstance(source, str)
-        data = self.board.source(source) if live else bk.ColumnDataSource(source)
-        if live and ghost and self.board.figure.has_ghost(source) and (faint := self._ghost(glyph)):
-            self._add(self.board.source(f"ghost {source}"), faint, live)
+        data = self.plots.source(source) if live else bk.ColumnDataSource(source)
+        if live and ghost and self.plots.figure.has_ghost(source) and (faint := self._ghost(glyph)):
+            self._add(self.plots.source(f"ghost {source}"), faint, live)
         renderer = self._add(data, glyph, live)
         if tip:
             data.tags = list(dict.fromkeys([*data.tags, *tip]))
-            self.plot.add_tools(hover(self.board, [renderer], tip))
+            self.plot.add_tools(hover(self.plots, [renderer], tip))
         if pick:
-            tap = bk.TapTool(renderers=[renderer], behavior="inspect", callback=self.board.on_pick)
+            tap = bk.TapTool(renderers=[renderer], behavior="inspect", callback=self.plots.on_pick)
             if found := self.plot.select_one({"type": bk.TapTool}):
                 found.renderers = [*found.renderers, renderer]
             else:
@@ -187,17 +192,17 @@ class Chart:
 
     def numbers(self, source: str, *columns: str) -> None:
         """Put columns in the CSV that have no tooltip."""
-        self.board.source(source).tags = list(columns)
+        self.plots.source(source).tags = list(columns)
 
     def line(self, source: Any, colour: str, tip: Sequence[str] = (), width: float = 2, **style: Any) -> None:
         style = {"x": "x", "y": "value"} | style
-        self.draw(source, bk.Line(line_color=colour, line_width=width * self.board.zoom, **style), tip)
+        self.draw(source, bk.Line(line_color=colour, line_width=width * self.plots.zoom, **style), tip)
 
     def dots(
         self, source: Any, tip: Sequence[str] = (), size: Any = 8, pick: bool = False, **style: Any
     ) -> None:
         style = {"x": "x", "y": "value", "fill_color": "colour", "line_color": self.palette.paper} | style
-        size = size if isinstance(size, str) else size * self.board.zoom
+        size = size if isinstance(size, str) else size * self.plots.zoom
         self.draw(source, bk.Scatter(size=size, **style), tip, pick=pick)
 
     def text(
@@ -215,7 +220,7 @@ class Chart:
         if on_top:
             paper = {"background_fill_color": self.palette.paper, "background_fill_alpha": 0.7}
             style = paper | {"border_radius": 3} | style
-        font = self.board.font(size, colour=colour) | {"text_font": value(FONT)}
+        font = self.plots.font(size, colour=colour) | {"text_font": value(FONT)}
         font["text_font_style"] = "bold" if bold else "normal"
         font["text_font_size"] = value(font["text_font_size"])
         style = {
@@ -232,12 +237,12 @@ class Chart:
     def knob(self, source: str, **place: Any) -> None:
         """The mark that says "drag me"."""
         style = {"fill_color": self.palette.paper, "line_color": self.palette.ink, "line_width": 2.5}
-        self.draw(source, bk.Scatter(**{"size": 14 * self.board.zoom} | style | place), ghost=False)
+        self.draw(source, bk.Scatter(**{"size": 14 * self.plots.zoom} | style | place), ghost=False)
 
     def symbol(self, x: float, y: float, text: str, colour: str, size: float = 12, **shift: float) -> None:
         """Text that ends at a point, where what follows "_" is a subscript."""
         main, _, low = text.partition("_")
-        x_offset, y_offset = (shift.get(name, 0) * self.board.zoom for name in ("x_offset", "y_offset"))
+        x_offset, y_offset = (shift.get(name, 0) * self.plots.zoom for name in ("x_offset", "y_offset"))
         at = {"x": [x], "y": [y]}
         self.text(
             at | {"text": [main]}, size, colour, text_align="right", x_offset=x_offset, y_offset=y_offset
@@ -245,7 +250,7 @@ class Chart:
         if low:
             lower: dict[str, Any] = {
                 "x_offset": x_offset + 0.5,
-                "y_offset": y_offset + 0.3 * size * self.board.zoom,
+                "y_offset": y_offset + 0.3 * size * self.plots.zoom,
             }
             self.text(at | {"text": [low]}, max(9, 0.75 * size), colour, text_align="left", **lower)
 
@@ -258,17 +263,17 @@ class Chart:
                 x=bk.Node.frame.right if right else bk.Node.frame.left,
                 y=bk.Node.frame.bottom if low else bk.Node.frame.top,
                 x_offset=-6 if right else 8,
-                y_offset=-(top + 16 * row) * self.board.zoom,
+                y_offset=-(top + 16 * row) * self.plots.zoom,
                 text=bk.PlainText(text),
                 text_align="right" if right else "left",
                 text_baseline="top",
-                **self.board.font(11.5, colour=colour),
+                **self.plots.font(11.5, colour=colour),
             )
             self.plot.add_layout(label)
 
     def heading(self, text: str, colour: str = "") -> None:
         title = bk.Title(
-            text=bk.PlainText(text), standoff=4, **self.board.font(12, colour=colour or self.palette.ink)
+            text=bk.PlainText(text), standoff=4, **self.plots.font(12, colour=colour or self.palette.ink)
         )
         self.plot.add_layout(title, "above")
 
@@ -315,10 +320,10 @@ def mapped(column: str, mapper: bk.ColorMapper) -> Any:
     return field(column, mapper)
 
 
-def hover(board: Board, renderers: Any, columns: Sequence[str]) -> bk.HoverTool:
+def hover(plots: FigurePlots, renderers: Any, columns: Sequence[str]) -> bk.HoverTool:
     """A tooltip: the column "label" as text, and the others as named numbers. Bokeh escapes the values."""
     rows = [
-        "<b>@label</b>" if name == "label" else f"{board.t(f'column.{name}')} @{{{name}}}{{%.4g}}"
+        "<b>@label</b>" if name == "label" else f"{plots.t(f'column.{name}')} @{{{name}}}{{%.4g}}"
         for name in columns
     ]
     return bk.HoverTool(

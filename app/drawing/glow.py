@@ -63,12 +63,12 @@ def glows(scene: Scene, word: int, heats: Floats, scale: float = 1) -> Iterator[
 
 
 def warm(chart: Chart, column: str = "warmth") -> Any:
-    return mapped(column, chart.board.mapper(chart.palette.heat, 0, 1))
+    return mapped(column, chart.plots.mapper(chart.palette.heat, 0, 1))
 
 
 def draw_glow(chart: Chart, layout: Layout, *, pick: bool) -> None:
     palette = chart.palette
-    glow = palette.heat[2 + (chart.board.scene["theme"] == "dark")]
+    glow = palette.heat[2 + (chart.plots.scene["theme"] == "dark")]
     draw_edges(chart, layout, "flows", [], line_color=glow, line_alpha="shine", line_width="width")
     chart.dots("halos", size="size", y="y", fill_color=palette.heat[2], fill_alpha=0.13, line_color=None)
     outline = {"line_color": palette.muted, "line_alpha": 0.5}

@@ -10,8 +10,8 @@ from bokeh import models as bk
 from trajlift_core.arrays import Floats
 
 from ..text import clip
-from .chart import Board, Chart
-from .scene import Scene, kept
+from .chart import Chart, FigurePlots
+from .scene import Scene, cached_by
 
 EXTENT = (-0.003, 1.003)
 LABEL_STYLE: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy"}
@@ -43,7 +43,7 @@ class Layout:
         return 13 if not self.ring else 10 if len(self.x) <= 40 else 7
 
 
-@kept("lang", "theme")
+@cached_by("lang", "theme")
 def arrange(scene: Scene) -> Layout:
     """The first of three layouts that has room for the list.
 
@@ -105,7 +105,7 @@ def _add_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> 
     """A group's box, which for a category is also the zone that a word can be dropped in."""
     name = scene.hierarchy.groups(level)[group][-1]
     colour = scene.palette.category(group) if level == 1 else scene.palette.muted
-    layout.boxes.append((*box, scene.say(name), colour))
+    layout.boxes.append((*box, scene.translate(name), colour))
     layout.headings.append((box[0], box[2], name))
     if level == 1:
         layout.zones.append((*box, int(group)))
@@ -227,7 +227,7 @@ def _ring(scene: Scene, levels: list[int]) -> Layout:
             top, bottom = y[own == group][[0, -1]] + np.array([-1.6 if headed else -0.5, 0.47]) * step
             box = (0.0, 0.495, top, bottom) if sign < 0 else (0.505, 1.0, top, bottom)
             colour = scene.palette.category(group) if levels[0] == 1 else scene.palette.muted
-            layout.boxes += [(*box, scene.say(h.groups(levels[0])[group][-1]), colour)] * int(headed)
+            layout.boxes += [(*box, scene.translate(h.groups(levels[0])[group][-1]), colour)] * int(headed)
             layout.zones += [(*box, int(group))] * (levels[0] == 1)
     return layout
 
@@ -236,15 +236,15 @@ def graph_height(scene: Scene) -> int:
     return 380 if len(scene.marks) <= 20 else 480
 
 
-def graph_chart(board: Board, name: str = "", *, plain: bool = False) -> tuple[Chart, Layout]:
+def graph_chart(plots: FigurePlots, name: str = "", *, plain: bool = False) -> tuple[Chart, Layout]:
     """A plot with the groups' boxes and names. ``plain`` boxes leave colour to mean something else."""
-    layout, chart = arrange(board.scene), board.chart(EXTENT, EXTENT[::-1], name=name)
+    layout, chart = arrange(plots.scene), plots.chart(EXTENT, EXTENT[::-1], name=name)
     if layout.boxes:
         boxes = dict(
             zip(("x", "right", "y", "bottom", "text", "colour"), zip(*layout.boxes, strict=True), strict=True)
         )
         boxes["text"] = tuple(clip(text, 24) for text in boxes["text"])
-        colour = board.palette.muted if plain else "colour"
+        colour = plots.palette.muted if plain else "colour"
         wash = {"fill_color": colour, "fill_alpha": 0.03 if plain else 0.07, "line_color": colour}
         sides = {"left": "x", "right": "right", "top": "y", "bottom": "bottom"}
         chart.draw(boxes, bk.Quad(**sides, **wash, line_alpha=0.22 if plain else 0.3, border_radius=7))
@@ -252,7 +252,7 @@ def graph_chart(board: Board, name: str = "", *, plain: bool = False) -> tuple[C
     return chart, layout
 
 
-@kept("large")
+@cached_by("large")
 def label_places(scene: Scene) -> dict[str, Any]:
     """How each node's name sits beside it, as the columns that `LABEL_STYLE` reads."""
     layout = arrange(scene)
@@ -271,7 +271,7 @@ def draw_labels(
     chart: Chart, layout: Layout, *, size: float = 11, patch: float = 0.0, pick: bool = True
 ) -> None:
     """The nodes' names, over all that was drawn before. A click on one chooses it."""
-    scene = chart.board.scene
+    scene = chart.plots.scene
     labels = {"x": layout.x, "y": layout.y, "text": [*map(clip, scene.mark_labels)], "pick": scene.mark_picks}
     paper = {"background_fill_alpha": patch} if patch else {"background_fill_color": None}
     size -= len(layout.x) > 20

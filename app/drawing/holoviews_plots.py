@@ -1,4 +1,4 @@
-"""Puts a HoloViews element or overlay on a board, in the article's style."""
+"""Puts a HoloViews element or overlay on a plots, in the article's style."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from bokeh import models as bk
 from bokeh.document import Document
 
-from .chart import Board, Chart, hover
+from .chart import Chart, FigurePlots, hover
 
 
 def holoviews() -> Any:
@@ -18,7 +18,7 @@ def holoviews() -> Any:
 
 
 def plot(
-    board: Board, drawn: Any, tip: Sequence[str], *, series: str = "", name: str = "", **options: Any
+    plots: FigurePlots, drawn: Any, tip: Sequence[str], *, series: str = "", name: str = "", **options: Any
 ) -> Chart:
     """Render with HoloViews' own ranges and axes.
 
@@ -27,7 +27,7 @@ def plot(
     """
     hv = holoviews()
     for layer in drawn.traverse(specs=hv.Element):
-        tools = [hover(board, "auto", tip)] * all(map(layer.get_dimension, tip[1:]))
+        tools = [hover(plots, "auto", tip)] * all(map(layer.get_dimension, tip[1:]))
         layer.opts(tools=tools, default_tools=[], active_tools=[], backend="bokeh")
     drawn.opts(
         default_tools=[], active_tools=[], responsive=True, show_legend=False, **options, backend="bokeh"
@@ -35,9 +35,9 @@ def plot(
     # A document of its own keeps the plot apart from whichever session happens to be current.
     rendered = hv.plotting.bokeh.BokehRenderer.instance(webgl=False).get_plot(drawn, doc=Document()).state
     for axis in rendered.axis:
-        axis.update(**board.axis_style())
-    rendered.min_border_right = round(16 * board.zoom)
+        axis.update(**plots.axis_style())
+    rendered.min_border_right = round(16 * plots.zoom)
     for source in rendered.select({"type": bk.ColumnDataSource}):
         if source.data.keys() >= {*tip}:
             source.update(tags=list(tip), name=series or source.data["label"][0])
-    return Chart(board, board.add(rendered, name))
+    return Chart(plots, plots.add(rendered, name))

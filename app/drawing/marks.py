@@ -1,7 +1,6 @@
 """What a figure draws as one row or node: a word or, where words no longer fit, a group."""
 
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -73,10 +72,5 @@ class Marks:
         return np.concatenate([vectors[..., [word]], self.sums(rest) / (others if mean else 1)], axis=-1)
 
 
-_MARKS: WeakKeyDictionary[Dataset, Marks] = WeakKeyDictionary()
-
-
 def marks_of(dataset: Dataset) -> Marks:
-    if dataset not in _MARKS:
-        _MARKS[dataset] = Marks(dataset.hierarchy)
-    return _MARKS[dataset]
+    return dataset.cached(Marks, None, lambda: Marks(dataset.hierarchy))

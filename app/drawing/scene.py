@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any, Self, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,13 +14,12 @@ from trajlift_core.scales import SCALES, scale_names
 
 from ..state import RECORDED, Dataset, State
 from ..state.edits import category_texts
+from ..state.pauses import with_pause
 from ..text import text_for
 from .marks import marks_of
 from .style import PALETTES
 
 WINDOW = 12  # positions of a sequence that are drawn at once
-_MOST_KEPT = 64
-_MISSING: Any = object()
 T = TypeVar("T")
 
 
@@ -68,6 +66,12 @@ class Scene:
 
     def replace(self, **changes: Any) -> "Scene":
         return Scene(self.dataset, {**self.values, **changes}, self.vectors)
+
+    def with_value(self, key: str, value: Any) -> "Scene":
+        """The scene after one key has been set. A latency edits the pause at the chosen position."""
+        if key == "latency":
+            return self.replace(pauses=with_pause(self["pauses"], self["position"], value))
+        return self.replace(**{key: value})
 
     @property
     def diffusion(self) -> tl.Diffusion:
@@ -131,7 +135,7 @@ class Scene:
     def pause_text(self, pause: float) -> str:
         return self.t("ui.unknown") if math.isnan(pause) else self.t("ui.seconds", value=f"{pause:.3g}")
 
-    def say(self, name: str) -> str:
+    def translate(self, name: str) -> str:
         """A word or group name in the reader's language. Users' own words stay as they are."""
         return self.t.words.get(name, name) if self.dataset.words_key else name
 
@@ -154,7 +158,7 @@ class Scene:
 
     @cached_property
     def mark_labels(self) -> list[str]:
-        return self.marks.labels(self.say)
+        return self.marks.labels(self.translate)
 
     @property
     def mark_colours(self) -> list[str]:
@@ -183,21 +187,14 @@ class Scene:
         return self.t(key, count=f"{len(self.hierarchy):,}", groups=groups)
 
 
-def kept(*keys: str) -> Callable[[Callable[[Scene], T]], Callable[[Scene], T]]:
+def cached_by(*keys: str) -> Callable[[Callable[[Scene], T]], Callable[[Scene], T]]:
     """Keep a function's results with their data set, by the values of some keys. They must not be changed."""
 
-    def keeping(function: Callable[[Scene], T]) -> Callable[[Scene], T]:
-        results: WeakKeyDictionary[Dataset, dict[Hashable, T]] = WeakKeyDictionary()
-
+    def decorate(function: Callable[[Scene], T]) -> Callable[[Scene], T]:
         @wraps(function)
         def look_up(scene: Scene) -> T:
-            own, key = results.setdefault(scene.dataset, {}), tuple(scene[name] for name in keys)
-            if (found := own.get(key, _MISSING)) is _MISSING:
-                if len(own) >= _MOST_KEPT:
-                    own.clear()
-                found = own[key] = function(scene)
-            return found
+            return scene.dataset.cached(function, tuple(scene[key] for key in keys), lambda: function(scene))
 
         return look_up
 
-    return keeping
+    return decorate

@@ -2,45 +2,71 @@
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any
 
+from ..state import State
+from ..state.figure_names import FIGURE_NUMBERS
 from .scene import Scene
 
-# Names of data sources to some of their columns, and of text slots ("caption", "bend") to sentences.
+# By the name of a data source, some of its columns. By the name of a text slot such as "caption", its sentence.
 Frame = dict[str, Any]
-Batch = Callable[[Scene, Sequence[float]], Iterator[Frame]]
+FramesAt = Callable[[Scene, Sequence[float]], Iterator[Frame]]
+
+_PAUSE_KEYS = {"pauses", "latency", "position"}  # the latency is the pause at the position
 
 
 @dataclass(frozen=True)
 class Part:
     """A share of a figure's data, with the keys of the state that it follows.
 
-    A part is computed again only when one of its keys changes, and an offline file tabulates it over just
-    those keys. One that follows "pauses" must give equally many rows for each drawn position, each from
-    that position's pause alone, so that the offline file can put together any mix of pauses.
+    A part is computed again only when one of its keys changes, and an offline file holds it for each combination
+    of just those keys. A part that follows "pauses" must give equally many rows for each drawn position, each
+    from that position's pause alone, so that an offline file can put together any mix of pauses.
 
     Attributes:
-        batch: A key, and a function that gives the frames for many of its values at once.
+        compute: Gives the part's frame for a scene.
+        follows: The keys that it reads.
+        batch: One of those keys, and a function that gives the frames for many of its values at once.
+        slow: Whether it takes so long that a server computes it in the background.
     """
 
     compute: Callable[[Scene], Frame]
     follows: tuple[str, ...]
-    batch: tuple[str, Batch] | None = None
+    batch: tuple[str, FramesAt] | None = None
+    slow: bool = False
+
+    def frames_at(self, scene: Scene, key: str, values: Sequence[float]) -> Iterable[Frame]:
+        """The frame for each of several values of one key."""
+        if self.batch and self.batch[0] == key:
+            return self.batch[1](scene, values)
+        return (self.compute(scene.with_value(key, value)) for value in values)
+
+    def is_moved_by(self, key: str) -> bool:
+        return key in self.follows or (key == "latency" and "pauses" in self.follows)
 
 
-def follows(*keys: str) -> Callable[[Callable[[Scene], Frame]], Part]:
-    return lambda compute: Part(compute, keys)
+def follows(*keys: str, slow: bool = False) -> Callable[[Callable[[Scene], Frame]], Part]:
+    """Make a function from a scene to a frame into a `Part`."""
+    return lambda compute: Part(compute, keys, slow=slow)
 
 
-def follows_in_batches(*keys: str, over: str) -> Callable[[Batch], Part]:
-    """For a part that an offline file needs thousands of times. ``over`` is "tau", "latency" or "replay"."""
-    return lambda frames: Part(lambda scene: next(frames(scene, [scene.number(over)])), keys, (over, frames))
+def follows_in_batches(*keys: str, over: str) -> Callable[[FramesAt], Part]:
+    """Make a `Part` of a function that gives the frames for many values of the key ``over``.
+
+    That is quicker where an offline file or a player needs thousands of frames.
+    """
+
+    def make_part(frames_at: FramesAt) -> Part:
+        return Part(lambda scene: next(frames_at(scene, [scene.number(over)])), keys, (over, frames_at))
+
+    return make_part
 
 
 @dataclass(frozen=True)
 class PlotBox:
-    """The place of one plot: its row, its share of that row, and its height in CSS pixels."""
+    """The place of one plot: its height in CSS pixels, its row, and its share of that row's width."""
 
     height: int
     row: int = 0
@@ -48,56 +74,91 @@ class PlotBox:
 
 
 @dataclass(frozen=True)
-class FigureSpec:
-    """
+class OfflineRules:
+    """How a figure differs in an offline file.
+
     Attributes:
-        view: Adds one plot to a `Board` for each box. It is built once, and never sees a slider.
-        boxes: The layout, or a function that gives it.
-        controls: The controls that sit beside the figure on the whole page.
-        drawn_for: Keys whose change needs a new view, beyond the list, scales, language and theme.
-        ghosts: Sources whose pinned values stay drawn, and "fit" if the axes must take them in.
-        width: "wide", "text", "square", or "half" to stand beside others.
-        slow: Whether its parts take long enough to run in the background.
-        quick: The keys that a slow figure follows at once, in parts of their own.
-        applies: Whether it has a button that applies the query in its sentence "apply".
-        eager: Whether it may be drawn before the reader nears it.
-        bend: Whether it has a note on where the story bends.
-        table: The columns of a table under it, which the source "table" fills.
-        draws: Its data, beyond the list and the sequence: "recalls", "walks", "corpus" or any saved "model".
-        pages: The pages that it is on.
-        shown: Whether the scene has anything for it to show.
+        also: Keys that are declared ``offline_if_asked``, and that move this figure.
+        fixed: Keys that move other figures of the file, but not this one.
+        note: The key of the sentence that tells the reader about ``fixed``.
+        holds: The key of the words for what it holds of the user's recalls, beyond counts.
     """
 
-    number: int
+    also: tuple[str, ...] = ()
+    fixed: tuple[str, ...] = ()
+    note: str = ""
+    holds: str = ""
+
+
+@dataclass(frozen=True)
+class FigureSpec:
+    """All that the app knows about one figure.
+
+    Attributes:
+        name: As in `FIGURE_NUMBERS`, which gives its number.
+        parts: What it computes.
+        view: Adds one plot to a `FigurePlots` for each box. It runs once, and never sees a slider's value.
+        boxes: The layout of its plots, or a function of the scene that gives it.
+        controls: The controls that stand under it in the article.
+        drawn_for: Keys whose change needs a new view, beyond those that are declared to rebuild all figures.
+        ghosts: The sources whose pinned values stay drawn, and "fit" if the axes must leave room for those.
+        width: "wide", "text", "square", or "half" to stand beside another figure.
+        pages: The pages that it is on.
+        opening: Whether it is the first thing on the first of those pages, and so is sent with the HTML.
+        eager: Whether it may be drawn before the reader comes near it.
+        bend: Whether it has a note on where the story bends.
+        template: A template in assets/html with more to show under it, such as a table or a button.
+        draws: Its data, beyond the list and the sequence: "recalls", "walks", "corpus" or a saved "model".
+        printed: The keys whose values a picture prints, if not those that it follows.
+        shown: Whether a scene has anything for it to show.
+        offline: How it differs in an offline file.
+    """
+
+    name: str
     parts: Sequence[Part]
     view: Callable[[Any], None]
     boxes: Sequence[PlotBox] | Callable[[Scene], Sequence[PlotBox]]
+    _: KW_ONLY
     controls: tuple[str, ...] = ()
     drawn_for: tuple[str, ...] = ()
     ghosts: tuple[str, ...] = ()
     width: str = "wide"
-    slow: bool = False
-    quick: tuple[str, ...] = ()
-    applies: bool = False
+    pages: tuple[str, ...] = ("explainer",)
+    opening: bool = False
     eager: bool = True
     bend: bool = False
-    table: tuple[str, ...] = ()
+    template: str = ""
     draws: str = ""
-    pages: tuple[str, ...] = ("explainer",)
+    printed: tuple[str, ...] = ()
     shown: Callable[[Scene], bool] = lambda scene: True
+    offline: OfflineRules = field(default_factory=OfflineRules)
 
     @property
+    def number(self) -> int:
+        return FIGURE_NUMBERS[self.name]
+
+    @cached_property
     def follows(self) -> set[str]:
+        """The keys that its parts name."""
         return {key for part in self.parts for key in part.follows}
 
+    @cached_property
+    def moved_by(self) -> set[str]:
+        """The keys whose change may change a part. A part that reads a pause is moved by three keys."""
+        return self.follows if self.follows.isdisjoint({"pauses", "latency"}) else self.follows | _PAUSE_KEYS
+
     @property
-    def offline(self) -> bool:
-        """Whether an offline file can carry it. Training needs Python."""
-        return self.draws != "corpus"
+    def slow(self) -> bool:
+        return any(part.slow for part in self.parts)
+
+    @property
+    def needs_training(self) -> bool:
+        """Such a figure cannot go in an offline file."""
+        return self.draws == "corpus"
 
     @property
     def uses_sequence(self) -> bool:
-        return "sequence" in self.drawn_for or not self.follows.isdisjoint({"position", "pauses", "latency"})
+        return "sequence" in self.drawn_for or not self.follows.isdisjoint(_PAUSE_KEYS)
 
     def layout(self, scene: Scene) -> Sequence[PlotBox]:
         return self.boxes(scene) if callable(self.boxes) else self.boxes
@@ -106,29 +167,18 @@ class FigureSpec:
         return [list(row) for _, row in itertools.groupby(self.layout(scene), lambda box: box.row)]
 
     def view_key(self, scene: Scene) -> Hashable:
-        """A view serves every scene of one data set that has the same key."""
-        return self.number, *(scene[name] for name in ("lang", "theme", "large", "scales", *self.drawn_for))
+        """One view serves every scene of a data set that has the same key."""
+        return self.name, *(scene[key] for key in (*State.names_rebuilding("figures"), *self.drawn_for))
 
-    def has_ghost(self, name: str) -> bool:
-        return name.partition(":")[0] in self.ghosts
+    def has_ghost(self, source: str) -> bool:
+        return source.partition(":")[0] in self.ghosts
 
     def frame(self, scene: Scene) -> Frame:
         """All the parts, merged."""
         return merged(part.compute(scene) for part in self.parts)
 
-    def frames_ahead(self, scene: Scene, key: str, values: Sequence[float]) -> list[list[Frame]]:
-        """For each value of a key, the parts that follow it."""
-        runs = [
-            part.batch[1](scene, values)
-            if part.batch and part.batch[0] == key
-            else [part.compute(scene.replace(**{key: value})) for value in values]
-            for part in self.parts
-            if key in part.follows
-        ]
-        return [list(frames) for frames in zip(*runs, strict=True)]
-
     def ghost_frame(self, scene: Scene) -> Frame:
-        """The pinned settings' columns, or none, for the sources that have ghosts."""
+        """For the sources that have ghosts, their columns at the pinned settings. With no pin they are empty."""
         frame = self.frame(scene.replace(**scene["pin"] or {}))
         return {
             f"ghost {name}": columns if scene["pin"] else dict.fromkeys(columns, ())

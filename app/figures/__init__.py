@@ -1,56 +1,19 @@
-"""The list of figures. Links name them by number, so a number never changes."""
+"""Every figure. Each module here defines one, or a close family, and app/state/figure_names.py numbers them."""
 
-from . import (
-    filters,
-    fit,
-    gathering,
-    graph,
-    heat,
-    learning,
-    matrices,
-    path,
-    pauses,
-    pipeline,
-    plane,
-    premise,
-    recalls,
-    replay,
-    residuals,
-    spectrum,
-    times,
-    vectors,
-    xor,
-)
+import importlib
+import pkgutil
 
-FIGURES = {
-    figure.number: figure
-    for figure in (
-        graph.GRAPH,
-        matrices.WEIGHTS,
-        heat.HEAT,
-        matrices.COSINES,
-        spectrum.SPECTRUM,
-        filters.LOW_PASS,
-        times.CURVES,
-        times.REGIONS,
-        pauses.PAUSE,
-        residuals.SIZES,
-        filters.BAND_PASS,
-        residuals.SHARES,
-        pipeline.PIPELINE,
-        xor.XOR,
-        learning.LEARNING,
-        fit.FIT,
-        recalls.DISTRIBUTION,
-        recalls.SWITCHES,
-        recalls.CLUSTERS,
-        path.PATH,
-        vectors.SIMILARITIES,
-        vectors.MAPS,
-        vectors.RECOVERY,
-        replay.REPLAY,
-        gathering.GATHERING,
-        plane.PLANE,
-        premise.PREMISE,
-    )
-}
+from ..drawing.spec import FigureSpec
+
+
+def _find_figures() -> dict[int, FigureSpec]:
+    modules = [
+        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
+    ]
+    figures = [
+        value for module in modules for value in vars(module).values() if isinstance(value, FigureSpec)
+    ]
+    return {figure.number: figure for figure in sorted(figures, key=lambda figure: figure.number)}
+
+
+FIGURES = _find_figures()

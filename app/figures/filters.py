@@ -4,7 +4,7 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import UNIT_TICKS, band_columns, draw_bands, lambda_span, tau_span
-from ..drawing.chart import Board, Chart
+from ..drawing.chart import Chart, FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent
@@ -13,10 +13,10 @@ _TOP, _ROW = 1.09, 0.075
 _END = 2.2  # the power of ten at which the λ axis ends
 
 
-def _chart(board: Board, label: str) -> Chart:
-    span = lambda_span(board.scene, _END)
-    chart = board.chart(span.range, (-0.03, _TOP + _ROW * (len(board.scene.diffusion.bands) - 0.4)), log="x")
-    span.draw(chart, "below", board.t("axis.lambda"))
+def _chart(plots: FigurePlots, label: str) -> Chart:
+    span = lambda_span(plots.scene, _END)
+    chart = plots.chart(span.range, (-0.03, _TOP + _ROW * (len(plots.scene.diffusion.bands) - 0.4)), log="x")
+    span.draw(chart, "below", plots.t("axis.lambda"))
     chart.axis("left", label, UNIT_TICKS, bounds=(0, 1))
     chart.fit("x")
     return chart
@@ -67,9 +67,9 @@ def _low_pass(scene: Scene) -> Frame:
     }
 
 
-def _view_low_pass(board: Board) -> None:
-    scene, ink, tip = board.scene, board.palette.ink, ["label", "lambda", "gain"]
-    chart = _chart(board, board.t("fig6.y"))
+def _view_low_pass(plots: FigurePlots) -> None:
+    scene, ink, tip = plots.scene, plots.palette.ink, ["label", "lambda", "gain"]
+    chart = _chart(plots, plots.t("fig6.y"))
     draw_bands(chart, "text")
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3])
@@ -92,7 +92,7 @@ def _view_low_pass(board: Board) -> None:
     keys = [
         (f"╌ {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
     ]
-    chart.key([(f"— {board.t('fig6.current')}", ink), *keys], "bottom_left")
+    chart.key([(f"— {plots.t('fig6.current')}", ink), *keys], "bottom_left")
 
 
 @follows()
@@ -128,9 +128,9 @@ def _band_pass(scene: Scene) -> Frame:
     }
 
 
-def _view_band_pass(board: Board) -> None:
-    scene, tip = board.scene, ["label", "lambda", "response", "relative"]
-    chart = _chart(board, board.t("fig11.y"))
+def _view_band_pass(plots: FigurePlots) -> None:
+    scene, tip = plots.scene, ["label", "lambda", "response", "relative"]
+    chart = _chart(plots, plots.t("fig11.y"))
     draw_bands(chart)
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"response:{s}", colour, tip, y="relative")
@@ -139,7 +139,7 @@ def _view_band_pass(board: Board) -> None:
 
 
 LOW_PASS = FigureSpec(
-    6,
+    "low-pass",
     [_low_pass_places, _references, _low_pass],
     _view_low_pass,
     [PlotBox(370)],
@@ -147,7 +147,7 @@ LOW_PASS = FigureSpec(
     width="half",
 )
 BAND_PASS = FigureSpec(
-    11,
+    "band-pass",
     [_band_pass_places, _band_pass],
     _view_band_pass,
     [PlotBox(330)],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..drawing.chart import Board, Chart
+from ..drawing.chart import Chart, FigurePlots
 from ..drawing.graph_layout import (
     Layout,
     arrange,
@@ -67,7 +67,7 @@ def _own_strengths(scene: Scene) -> Frame:
         if count
     ]
     caption = t(
-        "fig1.caption", rho=num(scene["rho"]), word=scene.say(scene["word"]), shells=t.listing(shells)
+        "fig1.caption", rho=num(scene["rho"]), word=scene.translate(scene["word"]), shells=t.listing(shells)
     )
     return {
         "own": {"weight": weight, "alpha": 0.17 + 0.75 * weight**0.4, "width": 0.6 + 2 * weight**0.6},
@@ -76,19 +76,19 @@ def _own_strengths(scene: Scene) -> Frame:
 
 
 def _let_words_move(chart: Chart, layout: Layout, dots: object) -> None:
-    scene = chart.board.scene
+    scene = chart.plots.scene
     if scene.marks.level == 0 and not scene.marks.collapsed and layout.zones:
         texts, paths = category_texts(scene.dataset), scene.hierarchy.groups(1)
         zones = [[*map(float, box), f"category={texts[paths[group]]}"] for *box, group in layout.zones]
-        chart.handle("carry", marks=dots, names=chart.plot.renderers[-1], zones=zones)
+        chart.describe_for_browser("carry", marks=dots, names=chart.plot.renderers[-1], zones=zones)
 
 
-def _view(board: Board) -> None:
-    chart, layout = graph_chart(board)
+def _view(plots: FigurePlots) -> None:
+    chart, layout = graph_chart(plots)
     style = {"line_alpha": "alpha", "line_width": "width"}
-    draw_edges(chart, layout, "edges", ["label", "weight"], line_color=board.palette.muted, **style)
-    draw_edges(chart, layout, "own", [], line_color=board.palette.ink, **style)
-    tip = ["label", "words"] if board.scene.marks.collapsed else ["label"]
+    draw_edges(chart, layout, "edges", ["label", "weight"], line_color=plots.palette.muted, **style)
+    draw_edges(chart, layout, "own", [], line_color=plots.palette.ink, **style)
+    tip = ["label", "words"] if plots.scene.marks.collapsed else ["label"]
     chart.dots("nodes", tip, layout.node, True, y="y")
     dots = chart.plot.renderers[-1]
     draw_ring(chart, layout)
@@ -97,7 +97,7 @@ def _view(board: Board) -> None:
 
 
 GRAPH = FigureSpec(
-    1,
+    "graph",
     [_graph, _strengths, _ring, _own_ends, _own_strengths],
     _view,
     lambda scene: [PlotBox(graph_height(scene) + 40)],

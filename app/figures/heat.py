@@ -9,7 +9,7 @@ from bokeh import models as bk
 import trajlift_core as tl
 
 from ..drawing.axes import tau_span
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.glow import draw_glow, glow_places, glows, halo_places, warm
 from ..drawing.graph_layout import draw_labels, draw_ring, graph_chart, graph_height, node_columns
 from ..drawing.scene import Scene
@@ -53,7 +53,7 @@ def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     warmths = np.round(64 * np.sqrt(bars.clip(0, 1))) / 64
     own = (heats[:, word] / totals).tolist()
     near = ((heats[:, categories == categories[word]].sum(axis=1) - heats[:, word]) / totals).tolist()
-    fixed = {"word": scene.say(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
+    fixed = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
     note = scene.collapse_note("fig3.collapsed")
     for k, (tau, glow) in enumerate(zip(taus, glows(scene, word, heats), strict=True)):
         shares = {"own": percent(own[k]), "near": percent(near[k]), "entropy": f"{entropies[k, 0]:.2f}"}
@@ -64,22 +64,22 @@ def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
         }
 
 
-def _view(board: Board) -> None:
-    scene, t, palette = board.scene, board.t, board.palette
-    graph, layout = graph_chart(board, "graph", plain=True)
+def _view(plots: FigurePlots) -> None:
+    scene, t, palette = plots.scene, plots.t, plots.palette
+    graph, layout = graph_chart(plots, "graph", plain=True)
     draw_glow(graph, layout, pick=True)
     draw_ring(graph, layout)
     draw_labels(graph, layout)
-    board.source("nodes").tags = []  # the bars carry the same numbers
+    plots.source("nodes").tags = []  # the bars carry the same numbers
 
-    bars = board.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
+    bars = plots.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
     bars.names("left", scene.slot_labels, size=10, picks=_picks(scene))
     bars.axis("below", t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
     bar = bk.HBar(y="y", left=0, right="heat", height=0.7, fill_color=warm(bars), line_color=palette.heat[2])
     bars.draw("bars", bar, ["label", "heat"], pick=True)
 
     most = math.log2(len(scene.hierarchy))
-    gauge = board.chart((-0.02 * most, 1.02 * most), (-1.2, 3), name="entropy")
+    gauge = plots.chart((-0.02 * most, 1.02 * most), (-1.2, 3), name="entropy")
     rail = {"x0": 0, "y0": 0, "y1": 0, "line_width": 5, "line_cap": "round"}
     gauge.draw({"end": [most]}, bk.Segment(x1="end", line_color=palette.rule, **rail))
     gauge.draw("gauge", bk.Segment(x1="entropy", line_color=palette.ink, **rail))
@@ -96,4 +96,4 @@ def _boxes(scene: Scene) -> list[PlotBox]:
     return [PlotBox(height, 0, 2), PlotBox(height), PlotBox(50, 1)]
 
 
-HEAT = FigureSpec(3, [_places, _source, _gauge_stops, _heat], _view, _boxes, ghosts=("bars", "gauge"))
+HEAT = FigureSpec("heat", [_places, _source, _gauge_stops, _heat], _view, _boxes, ghosts=("bars", "gauge"))

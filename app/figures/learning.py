@@ -3,7 +3,7 @@
 import numpy as np
 from bokeh import models as bk
 
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import percent
@@ -25,14 +25,14 @@ def _curves(scene: Scene) -> Frame:
     return frame | {"kept": {"x": [kept]}, "caption": t("fig15.caption", classes=classes, epoch=kept, **told)}
 
 
-def _view(board: Board) -> None:
-    assert board.scene.dataset.classifier
-    t, palette, loss = board.t, board.palette, board.scene.dataset.classifier.curve.loss
+def _view(plots: FigurePlots) -> None:
+    assert plots.scene.dataset.classifier
+    t, palette, loss = plots.t, plots.palette, plots.scene.dataset.classifier.curve.loss
     colours = dict(zip(_SERIES, (palette.category(0), palette.category(3), palette.ink), strict=True))
-    accuracy = board.chart((0.5, len(loss) + 0.5), (0, 1.25))
+    accuracy = plots.chart((0.5, len(loss) + 0.5), (0, 1.25))
     accuracy.axis("left", t("column.accuracy"), {0: "0%", 0.5: "50%", 1: "100%"}, bounds=(0, 1))
     accuracy.key([(f"— {t(f'fig15.{name}')}", colours[name]) for name in _SERIES[:2]])
-    losses = board.chart((0.5, len(loss) + 0.5), (0, 1.1 * float(np.nanmax([*loss, 0.01]))), name="loss")
+    losses = plots.chart((0.5, len(loss) + 0.5), (0, 1.1 * float(np.nanmax([*loss, 0.01]))), name="loss")
     losses.axis("left", t("fig15.loss"))
     for chart, names in ((accuracy, _SERIES[:2]), (losses, _SERIES[2:])):
         chart.axis("below", t("column.epoch"), ticker=bk.BasicTicker(min_interval=1))
@@ -43,7 +43,7 @@ def _view(board: Board) -> None:
 
 
 LEARNING = FigureSpec(
-    15,
+    "learning-curve",
     [_curves],
     _view,
     [PlotBox(250), PlotBox(250)],

@@ -7,7 +7,7 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import UNIT_TICKS
-from ..drawing.chart import Board, Chart, mapped
+from ..drawing.chart import Chart, FigurePlots, mapped
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
@@ -64,7 +64,7 @@ def _cosines(scene: Scene) -> Frame:
 
 def colour_strips(chart: Chart, thin: float) -> None:
     """Each mark's colour along the left and bottom edges of a matrix."""
-    colours = chart.board.scene.mark_colours
+    colours = chart.plots.scene.mark_colours
     strip, paint = (
         {"at": list(range(len(colours))), "colour": colours},
         {"fill_color": "colour", "line_color": None},
@@ -73,39 +73,39 @@ def colour_strips(chart: Chart, thin: float) -> None:
     chart.draw(strip, bk.Rect(x="at", y=len(colours) - 0.5 + thin, width=1, height=thin, **paint))
 
 
-def _matrix(board: Board, column: str, fill: object, ticks: Mapping[float, str]) -> None:
-    scene, count = board.scene, len(board.scene.marks)
+def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float, str]) -> None:
+    scene, count = plots.scene, len(plots.scene.marks)
     edge, thin = count - 0.5, count / 60
-    chart = board.chart((-0.5 - 1.5 * thin, edge + 4 * thin), (edge + 1.5 * thin, -0.5 - thin))
+    chart = plots.chart((-0.5 - 1.5 * thin, edge + 4 * thin), (edge + 1.5 * thin, -0.5 - thin))
     for side in ("left", "below"):
         chart.names(side, scene.mark_labels, picks=scene.mark_picks)
     colour_strips(chart, thin)
-    chart.colour_bar(board.palette.ramp, ticks, (edge + 2 * thin, edge + 4 * thin, edge, -0.5))
+    chart.colour_bar(plots.palette.ramp, ticks, (edge + 2 * thin, edge + 4 * thin, edge, -0.5))
     cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
     chart.draw("cells", cell, ["label", column], pick=True)
-    outline = {"fill_color": None, "line_color": board.palette.ink, "line_width": 1.5}
+    outline = {"fill_color": None, "line_color": plots.palette.ink, "line_width": 1.5}
     chart.draw("row", bk.Rect(x=(count - 1) / 2, y="y", width=count, height=1, **outline))
 
 
-def _view_weights(board: Board) -> None:
-    least = _least_weight(board.scene)
+def _view_weights(plots: FigurePlots) -> None:
+    least = _least_weight(plots.scene)
     ticks = {1 - k / least: power(k) for k in range(0, least - 1, -math.ceil(-least / 6))}
     _matrix(
-        board, "weight", mapped("shade", board.mapper(board.palette.ramp, 10.0**least, 1, log=True)), ticks
+        plots, "weight", mapped("shade", plots.mapper(plots.palette.ramp, 10.0**least, 1, log=True)), ticks
     )
 
 
-def _view_cosines(board: Board) -> None:
-    _matrix(board, "cosine", mapped("cosine", board.mapper(board.palette.ramp, 0, 1)), UNIT_TICKS)
+def _view_cosines(plots: FigurePlots) -> None:
+    _matrix(plots, "cosine", mapped("cosine", plots.mapper(plots.palette.ramp, 0, 1)), UNIT_TICKS)
 
 
 def _boxes(scene: Scene) -> list[PlotBox]:
     return [PlotBox(graph_height(scene) + 40)]
 
 
-WEIGHTS = FigureSpec(2, [cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
+WEIGHTS = FigureSpec("weights", [cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
 COSINES = FigureSpec(
-    4,
+    "cosines",
     [cells, _chosen_row, _cosines],
     _view_cosines,
     lambda scene: [PlotBox(graph_height(scene))],

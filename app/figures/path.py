@@ -7,7 +7,7 @@ from bokeh import models as bk
 
 from trajlift_core.defaults import CAP
 
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.holoviews_plots import holoviews, plot
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
@@ -28,12 +28,18 @@ def _path(scene: Scene) -> Frame:
     return {"caption": t.sentences(sequence_note(scene, whole=True), caption, cut)}
 
 
-def _view(board: Board) -> None:
+def _view(plots: FigurePlots) -> None:
     """The words run down the page, and the categories across, in the order of their first visit."""
-    scene, palette, hv = board.scene, board.palette, holoviews()
-    words, groups = [*map(scene.say, scene.recalled[:_LONGEST_PATH])], _categories(scene)[:_LONGEST_PATH]
+    scene, palette, hv = plots.scene, plots.palette, holoviews()
+    words, groups = (
+        [*map(scene.translate, scene.recalled[:_LONGEST_PATH])],
+        _categories(scene)[:_LONGEST_PATH],
+    )
     pauses, lanes = scene.dataset.sequence(scene["sequence"])[1], [*dict.fromkeys(groups.tolist())]
-    x, names = [lanes.index(group) for group in groups], [scene.say(scene.dataset.names(1)[g]) for g in lanes]
+    x, names = (
+        [lanes.index(group) for group in groups],
+        [scene.translate(scene.dataset.names(1)[g]) for g in lanes],
+    )
     steps = [
         {
             "x": x[k : k + 2],
@@ -51,7 +57,7 @@ def _view(board: Board) -> None:
         "ylim": (-0.6, max(len(words), 4) - 0.4),
         "invert_yaxis": True,
     }
-    chart = plot(board, path, ["label", "pause"], series="steps", xaxis=None, yaxis=None, **limits)
+    chart = plot(plots, path, ["label", "pause"], series="steps", xaxis=None, yaxis=None, **limits)
     chart.names("left", [f"{k} {word}" for k, word in enumerate(words, 1)], size=11)
     axis = chart.names("above", names, size=11)
     axis.major_label_orientation = "horizontal" if len(lanes) <= _MOST_LEVEL_NAMES else 1.5707
@@ -67,7 +73,7 @@ def _view(board: Board) -> None:
 
 
 PATH = FigureSpec(
-    20,
+    "path",
     [_path],
     _view,
     lambda scene: [PlotBox(max(380, 110 + 14 * len(scene.recalled[:_LONGEST_PATH])))],

@@ -9,7 +9,7 @@ from bokeh.core.properties import expr, field
 
 from trajlift_core.defaults import CAP
 
-from ..drawing.chart import Board, solid
+from ..drawing.chart import FigurePlots, solid
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
@@ -17,7 +17,7 @@ from ..text import num
 
 
 def position_labels(scene: Scene) -> list[str]:
-    return [f"{k + 1} {scene.say(scene.recalled[k])}" for k in scene.window]
+    return [f"{k + 1} {scene.translate(scene.recalled[k])}" for k in scene.window]
 
 
 def sequence_note(scene: Scene, *, whole: bool = False) -> str:
@@ -68,7 +68,7 @@ def _room(scene: Scene) -> Frame:
 
 @follows_in_batches("rho", "r", "p90", "position", "latency", "scale", over="latency")
 def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
-    t, word, ((tau, *times), (z, *modulated)) = scene.t, scene.say(scene.current), _heats(scene, pauses)
+    t, word, ((tau, *times), (z, *modulated)) = scene.t, scene.translate(scene.current), _heats(scene, pauses)
     changes = scene.diffusion.change([scene.current] * len(times), tau, times)
     sizes = np.linalg.norm(changes, axis=1).tolist()
     residuals = scene.marks.slots(changes, scene.hierarchy.index(scene.current))
@@ -96,14 +96,14 @@ def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         }
 
 
-def _view_timeline(board: Board) -> None:
-    scene, t, palette = board.scene, board.t, board.palette
+def _view_timeline(plots: FigurePlots) -> None:
+    scene, t, palette = plots.scene, plots.t, plots.palette
     labels = position_labels(scene)
-    line = board.chart((-1, 40), (max(len(labels), 5) - 0.5, -0.5), name="timeline")
+    line = plots.chart((-1, 40), (max(len(labels), 5) - 0.5, -0.5), name="timeline")
     line.names("left", labels, size=12, picks=[f"position={k + 1}" for k in scene.window])
     line.axis("below", t("fig9.x"))
     line.heading(t("fig9.own" if scene.sequence_kind in ("own", "recorded") else "fig9.invented"))
-    line.fit("x", "steps", at_once=True, total="length")
+    line.fit("x", "steps", timing="grow at once", total="length")
     row = {"y0": field("y", bk.Dodge(value=-0.5)), "y1": field("y", bk.Dodge(value=0.5))}
     line.draw("cursor", bk.HStrip(**row, fill_color=palette.ink, fill_alpha=0.07, line_color=None))
     line.draw("steps", bk.HStrip(**row, **solid(None)), ["label", "pause"], pick=True)
@@ -120,15 +120,15 @@ def _view_timeline(board: Board) -> None:
             line_color=None,
         ),
     )
-    line.text("steps", x=end, text_align="left", x_offset=12 * board.zoom)
+    line.text("steps", x=end, text_align="left", x_offset=12 * plots.zoom)
     line.knob("steps", x=end, y="y")
     line.draggable(x=line.track("latency", [0, CAP], decimals=1, length="length"))
 
 
-def _view(board: Board) -> None:
-    _view_timeline(board)
-    scene, t, palette, count = board.scene, board.t, board.palette, len(board.scene.slot_labels)
-    bars = board.chart((0, 1), (count - 0.5, -0.5 - count / 12))
+def _view(plots: FigurePlots) -> None:
+    _view_timeline(plots)
+    scene, t, palette, count = plots.scene, plots.t, plots.palette, len(plots.scene.slot_labels)
+    bars = plots.chart((0, 1), (count - 0.5, -0.5 - count / 12))
     bars.names("left", scene.slot_labels)
     bars.axis("below", t("column.heat"))
     bars.fit("x")
@@ -154,7 +154,7 @@ def _view(board: Board) -> None:
 
 
 PAUSE = FigureSpec(
-    9,
+    "pause",
     [_places, _timeline, _cursor, _room, _embeddings],
     _view,
     lambda scene: [PlotBox(graph_height(scene) - 20), PlotBox(graph_height(scene) - 20, 0, 1.2)],

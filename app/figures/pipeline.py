@@ -8,7 +8,7 @@ from bokeh.core.properties import field
 
 import trajlift_core as tl
 
-from ..drawing.chart import Board, Chart, mapped, solid
+from ..drawing.chart import Chart, FigurePlots, mapped, solid
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
@@ -120,7 +120,7 @@ def _arrows(chart: Chart, paths: list[list[tuple[float, float]]]) -> None:
 
 
 def _draw_flow(chart: Chart, plan: _Plan) -> None:
-    scene, t, palette = chart.board.scene, chart.board.t, chart.palette
+    scene, t, palette = chart.plots.scene, chart.plots.t, chart.palette
     rows, sums, fused = len(scene.window), plan.sums, plan.matrices["fused"][2]
     middles = [left + width / 2 for name, (left, width, _) in plan.matrices.items() if "block" in name]
     centre, trained = fused + (rows - 1) / 2, "gate:1" in plan.matrices
@@ -147,10 +147,10 @@ def _draw_flow(chart: Chart, plan: _Plan) -> None:
     chart.plot.renderers[-1].glyph.padding = (6, 9)
 
 
-def _view(board: Board) -> None:
-    scene, palette, plan = board.scene, board.palette, _plan(board.scene)
+def _view(plots: FigurePlots) -> None:
+    scene, palette, plan = plots.scene, plots.palette, _plan(plots.scene)
     labels, columns = position_labels(scene), 2 * len(scene.slot_labels) + 1
-    chart, rows = board.chart((0, 1.005), (plan.height, -5)), np.arange(len(labels))
+    chart, rows = plots.chart((0, 1.005), (plan.height, -5)), np.arange(len(labels))
     places = np.append(rows, rows + plan.matrices["fused"][2]).tolist()
     chart.names("left", labels * 2, places, 10.5, [f"position={k + 1}" for k in scene.window] * 2)
     _draw_flow(chart, plan)
@@ -160,7 +160,7 @@ def _view(board: Board) -> None:
         stops, low, high = (
             (palette.ramp, 0.0, 1.0) if "gate" in name else (palette.diverging, -_REACH, _REACH)
         )
-        fill = mapped("entry", board.mapper(stops, low, high))
+        fill = mapped("entry", plots.mapper(stops, low, high))
         cell = bk.Rect(
             x="x", y="y", width=width / columns, height=0.92, dilate=True, fill_color=fill, line_color=None
         )
@@ -184,7 +184,7 @@ def _view(board: Board) -> None:
 
 
 PIPELINE = FigureSpec(
-    13,
+    "fusion",
     [_places, _pauses, _entries, _cursor, _words],
     _view,
     lambda scene: [PlotBox(round(14.5 * (_plan(scene).height + 5)))],

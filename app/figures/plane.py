@@ -9,9 +9,9 @@ import trajlift_core as tl
 from trajlift_core.arrays import Floats
 
 from ..drawing.axes import LogSpan, tau_span
-from ..drawing.chart import Board
-from ..drawing.scene import Scene, kept
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.chart import FigurePlots
+from ..drawing.scene import Scene, cached_by
+from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num
 from .times import is_searched
 
@@ -25,7 +25,7 @@ class _Plane(NamedTuple):
     times: dict[str, Floats]  # for "paper" and "levels"
 
 
-@kept()
+@cached_by()
 def _plane(scene: Scene) -> _Plane:
     dataset = scene.dataset
     rhos, rows = np.geomspace(1, dataset.rho_max, 41 if len(dataset.names(1)) <= 100 else 11), []
@@ -97,12 +97,12 @@ def _dot(scene: Scene) -> Frame:
     }
 
 
-def _view(board: Board) -> None:
-    scene, t, palette = board.scene, board.t, board.palette
+def _view(plots: FigurePlots) -> None:
+    scene, t, palette = plots.scene, plots.t, plots.palette
     plane, span, most = _plane(scene), _span(scene), scene.dataset.rho_max
     least, longest, tip = 10.0**span.low, 10**span.high, ["label", "tau", "rho"]
-    chart = board.chart((least, longest), (1, most), log="xy")
-    chart.plot.min_border_top = round(34 * board.zoom)
+    chart = plots.chart((least, longest), (1, most), log="xy")
+    chart.plot.min_border_top = round(34 * plots.zoom)
     span.draw(chart, "below", t("axis.tau"), zero=False)
     LogSpan(0, np.log10(most)).draw(chart, "left", t("axis.rho"), zero=False)
     row = round(0.82 * (len(plane.rhos) - 1))
@@ -151,10 +151,17 @@ def _view(board: Board) -> None:
     chart.text("ribbons", 11, palette.ink, y=most, text_baseline="bottom", y_offset="lift")
     chart.plot.renderers.sort(key=lambda one: one in regions and one.level == "overlay")  # names over ribbons
     chart.dots("dot", tip, 12, y="rho", fill_color=palette.ink)
-    chart.knob("dot", x="x", y="rho", fill_color=palette.ink, line_color=palette.paper, size=17 * board.zoom)
+    chart.knob("dot", x="x", y="rho", fill_color=palette.ink, line_color=palette.paper, size=17 * plots.zoom)
     chart.draggable(x=chart.track("tau", [least, longest]), y=chart.track("rho", [1, most]))
 
 
 PLANE = FigureSpec(
-    26, [_ribbons, _dot], _view, [PlotBox(380)], controls=("r",), ghosts=("dot",), width="text"
+    "plane",
+    [_ribbons, _dot],
+    _view,
+    [PlotBox(380)],
+    controls=("r",),
+    ghosts=("dot",),
+    width="text",
+    offline=OfflineRules(also=("r",)),
 )

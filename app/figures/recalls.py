@@ -11,10 +11,10 @@ import trajlift_core as tl
 from trajlift_core.comparison import split
 from trajlift_core.summary import StepPauses, cluster_sizes, step_pauses
 
-from ..drawing.chart import Board, Chart
+from ..drawing.chart import Chart, FigurePlots
 from ..drawing.holoviews_plots import holoviews, plot
-from ..drawing.scene import Scene, kept
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.scene import Scene, cached_by
+from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import Count, clip, num, power
 
 _APART = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
@@ -43,22 +43,22 @@ def _names_people(scene: Scene) -> bool:
     return all(len(own.participants(scene.dataset.participant)[0]) == 1 for own in _split(scene).values())
 
 
-_split = kept("by")(lambda scene: split(scene.dataset.recalls, scene["by"]))
+_split = cached_by("by")(lambda scene: split(scene.dataset.recalls, scene["by"]))
 
 
-def _colours(board: Board) -> dict[str, str]:
-    return {name: board.palette.category(at) for name, at in zip(_groups(board.scene), _APART, strict=False)}
+def _colours(plots: FigurePlots) -> dict[str, str]:
+    return {name: plots.palette.category(at) for name, at in zip(_groups(plots.scene), _APART, strict=False)}
 
 
 def _key(chart: Chart, colours: Mapping[str, str], corner: str = "top_right") -> None:
     chart.key([(clip(name), colour) for name, colour in colours.items()], corner)
 
 
-def _histograms(board: Board, series: Mapping[str, tuple[np.ndarray, dict[str, Any]]]) -> Chart:
+def _histograms(plots: FigurePlots, series: Mapping[str, tuple[np.ndarray, dict[str, Any]]]) -> Chart:
     """The shares of each series' pauses on the same bins: as bars, or as outlines if groups are compared."""
     hv, pauses = holoviews(), np.concatenate([own for own, _ in series.values()])
     sizes = [len(own) for own, _ in series.values()]
-    edges = _edges(pauses, fine=(min if board.scene["by"] else sum)(sizes) > 2000)
+    edges = _edges(pauses, fine=(min if plots.scene["by"] else sum)(sizes) > 2000)
     labels = np.repeat([*series], sizes)
     steps = hv.Dataset({"label": labels, "pause": pauses}, "label", "pause", datatype=["dataframe"])
     grouped, middles = dict(steps.groupby("label").items()), np.sqrt(edges[1:] * edges[:-1])
@@ -67,9 +67,9 @@ def _histograms(board: Board, series: Mapping[str, tuple[np.ndarray, dict[str, A
         counts = np.histogram(grouped[label]["pause"] if label in grouped else [], edges)[0]
         shares = counts / max(counts.sum(), 1)
         columns = {"share": shares, "count": counts, "pause": middles}
-        if board.scene["by"]:
+        if plots.scene["by"]:
             layer = hv.Curve(columns, "pause", ["share", "count"]).opts(
-                line_width=2 * board.zoom, **style, backend="bokeh"
+                line_width=2 * plots.zoom, **style, backend="bokeh"
             )
         else:
             fill = {"fill_color": style["color"], "fill_alpha": 0.55 if len(series) > 1 else 0.85}
@@ -78,15 +78,15 @@ def _histograms(board: Board, series: Mapping[str, tuple[np.ndarray, dict[str, A
             )
         layers[label], tallest = layer, max(tallest, shares.max())
     return plot(
-        board,
+        plots,
         hv.NdOverlay(layers, "label", sort=False),
         ["label", "pause", "count", "share"],
         logx=True,
         xlim=(edges[0], edges[-1]),
         ylim=(0, 1.3 * tallest),
         xticks=_ticks(edges),
-        xlabel=board.t("axis.pause"),
-        ylabel=board.t("fig14.share"),
+        xlabel=plots.t("axis.pause"),
+        ylabel=plots.t("fig14.share"),
     )
 
 
@@ -119,25 +119,25 @@ def _distribution(scene: Scene) -> Frame:
     return {"caption": t.sentences(_origin(scene), caption, each, t("fig17.one_p90") if each else "")}
 
 
-def _view_distribution(board: Board) -> None:
-    pauses = board.scene.dataset.recalls.known_pauses
-    colours, groups = _colours(board), _groups(board.scene).items()
+def _view_distribution(plots: FigurePlots) -> None:
+    pauses = plots.scene.dataset.recalls.known_pauses
+    colours, groups = _colours(plots), _groups(plots.scene).items()
     chart = _histograms(
-        board,
-        {name or board.t("fig17.all"): (own.known_pauses, {"color": colours[name]}) for name, own in groups},
+        plots,
+        {name or plots.t("fig17.all"): (own.known_pauses, {"color": colours[name]}) for name, own in groups},
     )
-    _key(chart, colours if board.scene["by"] else {}, "top_left")
+    _key(chart, colours if plots.scene["by"] else {}, "top_left")
     if pauses.size:
         p90 = float(np.percentile(pauses, 90))
-        line = bk.VSpan(x="pause", line_color=board.palette.ink, line_dash="dashed")
+        line = bk.VSpan(x="pause", line_color=plots.palette.ink, line_dash="dashed")
         chart.draw({"label": ["δ₉₀"], "pause": [p90]}, line, ["label", "pause"])
         chart.plot.renderers[-1].data_source.name = "p90"
         mark = {
             "x": [p90],
             "y": [0.95 * chart.plot.y_range.end],
-            "text": [f"δ₉₀ = {board.t('ui.seconds', value=num(p90))}"],
+            "text": [f"δ₉₀ = {plots.t('ui.seconds', value=num(p90))}"],
         }
-        chart.text(mark, 12, board.palette.ink, text_align="right", x_offset=-5)
+        chart.text(mark, 12, plots.palette.ink, text_align="right", x_offset=-5)
 
 
 def _rule(scene: Scene) -> str:
@@ -164,9 +164,9 @@ def _switches(scene: Scene) -> Frame:
     return {"caption": t.sentences(_origin(scene), caption, each, _rule(scene), who)}
 
 
-def _view_switches(board: Board) -> None:
-    t, palette, colours, compared = board.t, board.palette, _colours(board), board.scene["by"]
-    groups = {name: _steps(board.scene, own) for name, own in _groups(board.scene).items()}
+def _view_switches(plots: FigurePlots) -> None:
+    t, palette, colours, compared = plots.t, plots.palette, _colours(plots), plots.scene["by"]
+    groups = {name: _steps(plots.scene, own) for name, own in _groups(plots.scene).items()}
     kinds = {"within": (palette.category(0), "solid"), "switch": (palette.category(3), "dashed")}
     series = {
         f"{name}: " * bool(compared) + t(f"fig18.{kind}"): (
@@ -176,7 +176,7 @@ def _view_switches(board: Board) -> None:
         for name, steps in groups.items()
         for kind, (colour, dash) in kinds.items()
     }
-    chart = _histograms(board, series)
+    chart = _histograms(plots, series)
     chart.heading(t("fig18.pooled_by" if compared else "fig18.pooled"))
     _key(chart, colours if compared else {label: style["color"] for label, (_, style) in series.items()})
 
@@ -185,7 +185,7 @@ def _view_switches(board: Board) -> None:
         both = ~np.isnan(steps.participant_within + steps.participant_switch)
         own = {"within": steps.participant_within[both], "switch": steps.participant_switch[both]}
         labels = np.array(steps.participants, object)[both]
-        if board.scene["anonymous"]:  # their order in the file would name them too
+        if plots.scene["anonymous"]:  # their order in the file would name them too
             order = np.lexsort([*own.values()])
             own, labels[:] = {kind: values[order] for kind, values in own.items()}, t("fig18.someone")
         colour = np.full(len(labels), colours[name] if compared else palette.scale(2))
@@ -196,7 +196,7 @@ def _view_switches(board: Board) -> None:
     people = hv.Points(means, [*kinds], ["label", "colour"])
     diagonal = hv.Curve((ends, ends)).opts(color=palette.rule, line_width=1, backend="bokeh")
     plot(
-        board,
+        plots,
         diagonal * people.opts(color=hv.dim("colour"), alpha=0.6, size=6, backend="bokeh"),
         ["label", "within", "switch"],
         series="participants",
@@ -219,11 +219,11 @@ def _clusters(scene: Scene) -> Frame:
     return {"caption": t.sentences(_origin(scene), caption, each, _rule(scene))}
 
 
-def _view_compared_clusters(board: Board) -> Chart:
+def _view_compared_clusters(plots: FigurePlots) -> Chart:
     """Shares, since groups differ in size. Each has its own bar at every cluster size."""
-    hv, colours, layers = holoviews(), _colours(board), {}
-    longest, width = max(4, cluster_sizes(board.scene.dataset.recalls).max(initial=0)), 0.84 / len(colours)
-    for at, (name, own) in enumerate(_groups(board.scene).items()):
+    hv, colours, layers = holoviews(), _colours(plots), {}
+    longest, width = max(4, cluster_sizes(plots.scene.dataset.recalls).max(initial=0)), 0.84 / len(colours)
+    for at, (name, own) in enumerate(_groups(plots.scene).items()):
         counts, sizes = np.bincount(cluster_sizes(own), minlength=longest + 1)[1:], np.arange(longest) + 1
         left, shares = sizes - 0.42 + at * width, counts / max(counts.sum(), 1)
         sides = {"x0": left, "y0": 0 * shares, "x1": left + width, "y1": shares}
@@ -232,25 +232,25 @@ def _view_compared_clusters(board: Board) -> Chart:
         )
         layers[name] = bars.opts(color=colours[name], line_color=None, backend="bokeh")
     chart = plot(
-        board,
+        plots,
         hv.NdOverlay(layers, "label", sort=False),
         ["label", "size", "count", "share"],
         xlim=(0.4, longest + 0.6),
         ylim=(0, 1.1 * max(0.1, *(layer["share"].max() for layer in layers.values()))),
-        xlabel=board.t("column.size"),
-        ylabel=board.t("fig19.share"),
+        xlabel=plots.t("column.size"),
+        ylabel=plots.t("fig19.share"),
     )
     _key(chart, colours)
     return chart
 
 
-def _view_clusters(board: Board) -> None:
-    chart = (_view_compared_clusters if board.scene["by"] else _view_all_clusters)(board)
+def _view_clusters(plots: FigurePlots) -> None:
+    chart = (_view_compared_clusters if plots.scene["by"] else _view_all_clusters)(plots)
     chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
 
 
-def _view_all_clusters(board: Board) -> Chart:
-    t, counts = board.t, np.bincount(cluster_sizes(board.scene.dataset.recalls), minlength=5)[1:]
+def _view_all_clusters(plots: FigurePlots) -> Chart:
+    t, counts = plots.t, np.bincount(cluster_sizes(plots.scene.dataset.recalls), minlength=5)[1:]
     columns = {
         "size": np.arange(len(counts)) + 1,
         "count": counts,
@@ -258,8 +258,8 @@ def _view_all_clusters(board: Board) -> Chart:
     }
     bars = holoviews().Bars(columns, "size", ["count", "label"])
     return plot(
-        board,
-        bars.opts(color=board.palette.category(4), line_color=None, backend="bokeh"),
+        plots,
+        bars.opts(color=plots.palette.category(4), line_color=None, backend="bokeh"),
         ["label", "size", "count"],
         series="clusters",
         xlim=(0.4, len(counts) + 0.6),
@@ -273,7 +273,13 @@ _of_recalls = partial(
     FigureSpec, eager=False, draws="recalls", pages=("data",), drawn_for=("anonymous", "by")
 )
 DISTRIBUTION = _of_recalls(
-    17, [_distribution], _view_distribution, [PlotBox(270)], width="text", controls=("by",)
+    "pause-distribution", [_distribution], _view_distribution, [PlotBox(270)], width="text", controls=("by",)
 )
-SWITCHES = _of_recalls(18, [_switches], _view_switches, [PlotBox(310), PlotBox(310)])
-CLUSTERS = _of_recalls(19, [_clusters], _view_clusters, [PlotBox(380)], width="half")
+SWITCHES = _of_recalls(
+    "switches",
+    [_switches],
+    _view_switches,
+    [PlotBox(310), PlotBox(310)],
+    offline=OfflineRules(holds="offline.holds_means"),
+)
+CLUSTERS = _of_recalls("clusters", [_clusters], _view_clusters, [PlotBox(380)], width="half")

@@ -9,9 +9,9 @@ from bokeh import models as bk
 from trajlift_core.defaults import CAP
 from trajlift_core.fusion import layer_norm
 
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
+from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ..text import num, percent
 
 _PAUSES = np.concatenate([np.arange(0, 2, 0.125), np.arange(2, CAP + 0.1, 0.5)])
@@ -84,7 +84,7 @@ def _estimates(scene: Scene) -> Frame:
 
 @follows_in_batches("rho", "r", "p90", "position", "latency", over="latency")
 def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
-    t, word = scene.t, scene.say(scene.current)
+    t, word = scene.t, scene.translate(scene.current)
     fixed = {"label": scene.scale_labels, "colour": scene.scale_colours}
     for pause, sizes in zip(pauses, np.linalg.norm(residuals(scene, pauses), axis=-1).tolist(), strict=True):
         x = CAP if pause > CAP else pause
@@ -101,17 +101,17 @@ def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         }
 
 
-def _view_sizes(board: Board) -> None:
-    scene, t, tip = board.scene, board.t, ["label", "pause", "norm"]
-    chart = board.chart((-0.7, CAP + 0.7), (0, 0.3))
+def _view_sizes(plots: FigurePlots) -> None:
+    scene, t, tip = plots.scene, plots.t, ["label", "pause", "norm"]
+    chart = plots.chart((-0.7, CAP + 0.7), (0, 0.3))
     chart.axis("below", t("axis.pause"))
     chart.axis("left", "‖Δz‖")
-    chart.fit("y", at_once=True)
+    chart.fit("y", timing="grow at once")
     chart.plot.extra_y_ranges = {"height": bk.Range1d(0, 1)}
-    chart.draw("p90", bk.VSpan(x="x", line_color=board.palette.muted, line_dash="dotted"))
+    chart.draw("p90", bk.VSpan(x="x", line_color=plots.palette.muted, line_dash="dotted"))
     chart.text("p90", 12, y=0.07, text_align="left", x_offset=4)
     chart.plot.renderers[-1].y_range_name = "height"
-    chart.draw("now", bk.VSpan(x="x", line_color=board.palette.ink, line_width=1.5))
+    chart.draw("now", bk.VSpan(x="x", line_color=plots.palette.ink, line_width=1.5))
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"estimate:{s}", colour, tip, 1.5, x="pause", y="norm", line_dash=[5, 4])
         chart.line(f"size:{s}", colour, tip, x="pause", y="norm")
@@ -136,7 +136,7 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     t, levels, scales = scene.t, [band.level for band in scene.diffusion.bands], scene.scale_labels
     every, names = energy_shares(scene, pauses)[..., levels], [scene.level_label(level) for level in levels]
     widths, rights = (x.reshape(len(pauses), -1) for x in (every, every.cumsum(axis=-1)))
-    lefts, middles, word = rights - widths, rights - widths / 2, scene.say(scene.current)
+    lefts, middles, word = rights - widths, rights - widths / 2, scene.translate(scene.current)
     fixed = {
         "y": np.repeat(np.arange(len(scales)), len(levels)),
         "label": [f"{scale}: {name}" for scale in scales for name in names],
@@ -160,38 +160,39 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         }
 
 
-def _view_shares(board: Board) -> None:
-    scene, count = board.scene, len(board.scene.scale_times)
-    chart = board.chart((0, 1), (count - 0.5, -1.2))
+def _view_shares(plots: FigurePlots) -> None:
+    scene, count = plots.scene, len(plots.scene.scale_times)
+    chart = plots.chart((0, 1), (count - 0.5, -1.2))
     chart.names("left", scene.scale_labels, size=12)
-    chart.axis("below", board.t("fig12.x"), {k / 4: f"{25 * k}%" for k in range(5)})
+    chart.axis("below", plots.t("fig12.x"), {k / 4: f"{25 * k}%" for k in range(5)})
     bar = bk.HBar(
-        y="y", left="left", right="right", height=0.7, fill_color="colour", line_color=board.palette.paper
+        y="y", left="left", right="right", height=0.7, fill_color="colour", line_color=plots.palette.paper
     )
     chart.draw("shares", bar, ["label", "share"])
-    chart.text("shares", 12, board.palette.paper, bold=True)
+    chart.text("shares", 12, plots.palette.paper, bold=True)
     chart.text("empty", 13, x=0.5, y=(count - 1) / 2)
     levels = [band.level for band in scene.diffusion.bands]
     key = {
         "x": [k / len(levels) for k in range(len(levels))],
         "text": [f"■ {scene.level_label(level)}" for level in levels],
-        "colour": [board.palette.scale(level) for level in levels],
+        "colour": [plots.palette.scale(level) for level in levels],
     }
     chart.text(key, 12, "colour", y=-0.85, text_align="left")
 
 
 SIZES = FigureSpec(
-    10,
+    "residual-size",
     [_size_places, _sizes, _estimates, _current_size],
     _view_sizes,
     [PlotBox(330)],
     controls=("latency", "first_order"),
+    offline=OfflineRules(also=("r",)),
     ghosts=("size", "points", "fit"),
     width="half",
     bend=True,
 )
 SHARES = FigureSpec(
-    12,
+    "energy",
     [_shares],
     _view_shares,
     lambda scene: [PlotBox(90 + 42 * len(scene.scale_times))],

@@ -6,7 +6,7 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import lambda_span
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
@@ -100,17 +100,17 @@ def _modes(scene: Scene) -> Frame:
                 "base": np.full(len(keep), row),
                 "tip": row + 0.36 * entries / abs(mode).max(),
                 "entry": entries,
-                "label": [f"{scene.level_label(band.level)}: {scene.say(names[k])}" for k in keep],
+                "label": [f"{scene.level_label(band.level)}: {scene.translate(names[k])}" for k in keep],
                 "colour": [scene.palette.scale(band.level)] * len(keep),
             }
         )
     return {"modes": {name: list(itertools.chain(*(row[name] for row in rows))) for name in rows[0]}}
 
 
-def _view(board: Board) -> None:
-    scene, t, bands = board.scene, board.t, board.scene.diffusion.bands
+def _view(plots: FigurePlots) -> None:
+    scene, t, bands = plots.scene, plots.t, plots.scene.diffusion.bands
     span, edges = lambda_span(scene), _edges(scene)
-    chart = board.chart((0, float(edges[-1])), span.range, log="y")
+    chart = plots.chart((0, float(edges[-1])), span.range, log="y")
     span.draw(chart, "left", t("axis.lambda"), zero=False)
     chart.fit("y")
     # A log axis has no place for 0, so the steady mode sits on its floor, wherever that is.
@@ -119,7 +119,7 @@ def _view(board: Board) -> None:
         {"floor": bk.LinearScale()},
     )
     steady = {"x": [edges[1] / 2], "y": [0.025], "text": ["λ = 0"]}
-    chart.dots(steady, y="y", fill_color=board.palette.muted)
+    chart.dots(steady, y="y", fill_color=plots.palette.muted)
     chart.text(steady, text_baseline="bottom", y_offset=-7)
     for renderer in chart.plot.renderers:
         renderer.y_range_name = "floor"
@@ -129,25 +129,25 @@ def _view(board: Board) -> None:
     ]
     ticks = dict(zip((edges[:-1] + edges[1:]) / 2, names, strict=True))
     chart.axis("below", t("fig5.x"), ticks, major_tick_line_color=None, major_label_text_align="center")
-    chart.draw("gaps", bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color=board.palette.ink))
+    chart.draw("gaps", bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color=plots.palette.ink))
     chart.numbers("gaps", "ratio", "low", "high")
     for end in ("low", "high"):
-        chart.dots("gaps", y=end, marker="dash", fill_color=None, line_color=board.palette.ink)
+        chart.dots("gaps", y=end, marker="dash", fill_color=None, line_color=plots.palette.ink)
     chart.text(
-        "gaps", colour=board.palette.ink, text_align="left", text_baseline="top", x_offset=5, y_offset=3
+        "gaps", colour=plots.palette.ink, text_align="left", text_baseline="top", x_offset=5, y_offset=3
     )
     chart.dots("dots", ["label", "eigenvalue"], 8, y="y")
 
-    modes = board.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
+    modes = plots.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
     modes.names(
         "below", scene.mark_labels, list(scene.marks.starts + scene.marks.sizes / 2), picks=scene.mark_picks
     )
     rows = list(range(len(bands)))
-    modes.draw({"y": rows}, bk.HSpan(y="y", line_color=board.palette.rule))
+    modes.draw({"y": rows}, bk.HSpan(y="y", line_color=plots.palette.rule))
     titles = {
         "y": [row + 0.47 for row in rows],
         "text": [t("fig5.mode", level=scene.level_label(band.level)) for band in bands],
-        "colour": [board.palette.scale(band.level) for band in bands],
+        "colour": [plots.palette.scale(band.level) for band in bands],
     }
     modes.text(titles, colour="colour", x=0, text_align="left")
     bar = bk.Quad(
@@ -157,5 +157,5 @@ def _view(board: Board) -> None:
 
 
 SPECTRUM = FigureSpec(
-    5, [_eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots", "fit"), bend=True
+    "spectrum", [_eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots", "fit"), bend=True
 )

@@ -10,9 +10,9 @@ import trajlift_core as tl
 from trajlift_core.defaults import CAP
 
 from ..drawing.axes import UNIT_TICKS, tau_span
-from ..drawing.chart import Board
+from ..drawing.chart import FigurePlots
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num
 
 _MOST_CATEGORIES_TO_SEARCH = 64
@@ -82,11 +82,11 @@ def _big_list_bend(scene: Scene) -> Frame:
     return {"bend": scene.t("fig7.bend", **_big_list())}
 
 
-def _view_curves(board: Board) -> None:
-    scene, span, tip = board.scene, tau_span(board.scene), ["label", "tau", "cosine"]
-    chart, palette = board.chart(span.range, (-0.03, 1.19), log="x"), board.palette
-    span.draw(chart, "below", board.t("axis.tau"))
-    chart.axis("left", board.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
+def _view_curves(plots: FigurePlots) -> None:
+    scene, span, tip = plots.scene, tau_span(plots.scene), ["label", "tau", "cosine"]
+    chart, palette = plots.chart(span.range, (-0.03, 1.19), log="x"), plots.palette
+    span.draw(chart, "below", plots.t("axis.tau"))
+    chart.axis("left", plots.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
     chart.fit("x")
     mark = bk.Segment(
         x0="x", x1="x", y0=0, y1=1.02, line_color=palette.muted, line_dash=[4, 3], line_alpha=0.6
@@ -192,13 +192,13 @@ def _window(scene: Scene) -> Frame:
     return {"bend": t("fig8.bend_never", r=r, most=num(scene.dataset.rho_max))}
 
 
-def _view_regions(board: Board) -> None:
-    scene, span, count = board.scene, tau_span(board.scene), len(board.scene.scale_times)
-    chart = board.chart((10.0**span.low, 10**span.high), (count - 0.5, -1.5), log="x")
-    span.draw(chart, "below", board.t("axis.tau"), zero=False)
+def _view_regions(plots: FigurePlots) -> None:
+    scene, span, count = plots.scene, tau_span(plots.scene), len(plots.scene.scale_times)
+    chart = plots.chart((10.0**span.low, 10**span.high), (count - 0.5, -1.5), log="x")
+    span.draw(chart, "below", plots.t("axis.tau"), zero=False)
     chart.fit("x")
     chart.names("left", scene.scale_labels, size=12)
-    wash = {"fill_color": "colour", "fill_alpha": 0.12, "line_color": board.palette.paper}
+    wash = {"fill_color": "colour", "fill_alpha": 0.12, "line_color": plots.palette.paper}
     chart.draw(
         "regions",
         bk.Quad(left="left", right="right", top=-0.75, bottom=count - 0.5, **wash),
@@ -211,11 +211,11 @@ def _view_regions(board: Board) -> None:
     bar = bk.HBar(y="y", left="start", right="end", height=0.26, fill_color="colour", line_color="colour")
     chart.draw("ranges", bar, ["label", "start", "end", "cap"])
     above = dodge("y", -bar.height / 2)  # however thick the frame makes the bar
-    chart.text("ranges", colour=board.palette.ink, y=above, text_baseline="bottom", y_offset=-2)
+    chart.text("ranges", colour=plots.palette.ink, y=above, text_baseline="bottom", y_offset=-2)
 
 
 CURVES = FigureSpec(
-    7,
+    "cosine-curves",
     [_curve_places, _curves, _now, _big_list_bend],
     _view_curves,
     [PlotBox(370)],
@@ -224,11 +224,12 @@ CURVES = FigureSpec(
     bend=True,
 )
 REGIONS = FigureSpec(
-    8,
+    "regions",
     [_regions, _ranges, _window],
     _view_regions,
     lambda scene: [PlotBox(110 + 52 * len(scene.scale_times))],
     controls=("r", "p90"),
+    offline=OfflineRules(also=("r",)),
     ghosts=("ranges", "fit"),
     bend=True,
 )

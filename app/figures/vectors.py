@@ -8,7 +8,7 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import UNIT_TICKS
-from ..drawing.chart import Board, mapped
+from ..drawing.chart import FigurePlots, mapped
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import clip, num, percent
@@ -25,16 +25,16 @@ def _category_colours(scene: Scene) -> list[str]:
     return [scene.mark_colours[mark] for mark in scene.marks.of]
 
 
-def _key(board: Board) -> None:
+def _key(plots: FigurePlots) -> None:
     """A strip that names the colours, where there are few enough."""
-    scene = board.scene
-    names = scene.mark_labels if scene.marks.collapsed else list(map(scene.say, scene.dataset.names(1)))
+    scene = plots.scene
+    names = scene.mark_labels if scene.marks.collapsed else list(map(scene.translate, scene.dataset.names(1)))
     rows, columns = np.divmod(np.arange(len(names)), 4)
-    chart = board.chart((0, 4), (rows[-1] + 0.5, -0.5), name="key")
-    colours = [board.palette.category(k) for k in range(len(names))]
+    chart = plots.chart((0, 4), (rows[-1] + 0.5, -0.5), name="key")
+    colours = [plots.palette.category(k) for k in range(len(names))]
     chart.dots({"x": columns + 0.08, "value": rows, "colour": colours}, size=10)
     labels = {"x": columns + 0.08, "y": rows, "text": [clip(name, 11) for name in names]}
-    chart.text(labels, 11, board.palette.ink, text_align="left", x_offset=8)
+    chart.text(labels, 11, plots.palette.ink, text_align="left", x_offset=8)
 
 
 def _has_key(scene: Scene) -> bool:
@@ -113,22 +113,22 @@ def _similarities(scene: Scene) -> Frame:
     return frame | _source(scene, unfinished) | {"caption": caption}
 
 
-def _view_matrices(board: Board) -> None:
-    scene, count = board.scene, len(board.scene.marks)
-    edge, thin, ramp = count - 0.5, count / 30, board.palette.ramp
+def _view_matrices(plots: FigurePlots) -> None:
+    scene, count = plots.scene, len(plots.scene.marks)
+    edge, thin, ramp = count - 0.5, count / 30, plots.palette.ramp
     for at, method in enumerate(scene.vectors.methods):
         across, down = (-0.5 - 1.5 * thin, edge + 8 * thin), (edge + 1.5 * thin, -0.5 - thin)
-        chart = board.chart(across, down, name=method * bool(at))
+        chart = plots.chart(across, down, name=method * bool(at))
         chart.heading(_name(scene, method))
         colour_strips(chart, thin)
         chart.colour_bar(ramp, {}, (edge + thin, edge + 2 * thin, edge, -0.5))
         chart.text(f"ends:{method}", 10, x=edge + 2 * thin, text_align="left", x_offset=2)
-        fill = mapped("shade", board.mapper(ramp, 0, 1))
+        fill = mapped("shade", plots.mapper(ramp, 0, 1))
         cell = bk.Rect(x="x", y="y", width=0.96, height=0.96, fill_color=fill, line_color=None)
         chart.draw(f"cells:{method}", cell, ["label", "cosine"], pick=True)
         chart.numbers(f"cells:{method}", "label", "cosine", "training")
     if _has_key(scene):
-        _key(board)
+        _key(plots)
 
 
 @follows("tables", "start", "misfiled", "word", "learners")
@@ -144,7 +144,7 @@ def _maps(scene: Scene) -> Frame:
         frame[f"points:{method}"] = {
             "x": x,
             "y": y,
-            "label": [scene.say(word) for word in words],
+            "label": [scene.translate(word) for word in words],
             "colour": [colours[at] for at in h.indices(words)],
             "pick": [f"word={word}" for word in words],
             **_training_column(len(words), unfinished),
@@ -153,7 +153,7 @@ def _maps(scene: Scene) -> Frame:
         frame[f"chosen:{method}"] = {
             "x": x[own],
             "y": y[own],
-            "text": [clip(scene.say(scene["word"]))] * len(own),
+            "text": [clip(scene.translate(scene["word"]))] * len(own),
         }
         if method in maps:
             stresses.append(f"{_name(scene, method)} {maps[method].stress:.2f}")
@@ -163,13 +163,13 @@ def _maps(scene: Scene) -> Frame:
     return frame | _source(scene, unfinished) | {"caption": caption}
 
 
-def _view_maps(board: Board) -> None:
-    scene, ink = board.scene, board.palette.ink
+def _view_maps(plots: FigurePlots) -> None:
+    scene, ink = plots.scene, plots.palette.ink
     for at, method in enumerate(scene.vectors.methods):
-        chart = board.chart(
+        chart = plots.chart(
             bk.DataRange1d(range_padding=0), bk.DataRange1d(range_padding=0), name=method * bool(at)
         )
-        chart.plot.update(match_aspect=True, background_fill_color=board.palette.wash)
+        chart.plot.update(match_aspect=True, background_fill_color=plots.palette.wash)
         chart.heading(_name(scene, method))
         chart.dots({"x": [-1.25, 1.25], "value": [-1.25, 1.25]}, fill_color=None, line_color=None)
         size = 6 if scene.marks.collapsed else 10
@@ -180,7 +180,7 @@ def _view_maps(board: Board) -> None:
         chart.dots(f"chosen:{method}", size=size + 4, y="y", fill_color=None, line_color=ink, line_width=1.5)
         chart.text(f"chosen:{method}", colour=ink, text_baseline="bottom", y_offset=-8)
     if _has_key(scene):
-        _key(board)
+        _key(plots)
 
 
 def _series(learner: str) -> dict[str, str]:
@@ -220,22 +220,22 @@ def _recovery(scene: Scene) -> Frame:
     return frame | _source(scene, unfinished) | {"caption": caption}
 
 
-def _view_recovery(board: Board) -> None:
-    t, palette = board.t, board.palette
+def _view_recovery(plots: FigurePlots) -> None:
+    t, palette = plots.t, plots.palette
     colours = {
         "random": palette.category(0),
         "seeded": palette.category(3),
         "heat": palette.ink,
         "one-hot": palette.muted,
     }
-    dashes, count = {"heat": [6, 4], "one-hot": [2, 3]}, len(_learners(board.scene))
-    for at, learner in enumerate(_learners(board.scene)):
+    dashes, count = {"heat": [6, 4], "one-hot": [2, 3]}, len(_learners(plots.scene))
+    for at, learner in enumerate(_learners(plots.scene)):
         keyed = at < 2 or count < 4  # a second row needs no key of its own
         heights = -0.03, 1.36 if keyed else 1.06
-        chart = board.chart(bk.DataRange1d(range_padding=0.06), heights, name=learner * at, log="x")
-        chart.heading(_name(board.scene, learner))
+        chart = plots.chart(bk.DataRange1d(range_padding=0.06), heights, name=learner * at, log="x")
+        chart.heading(_name(plots.scene, learner))
         chart.axis("below", t("fig23.x"), formatter=bk.NumeralTickFormatter(format="0,0"))
-        chart.dots({"x": [len(board.scene.hierarchy)], "value": [0]}, fill_color=None, line_color=None)
+        chart.dots({"x": [len(plots.scene.hierarchy)], "value": [0]}, fill_color=None, line_color=None)
         chart.axis("left", t("fig23.y"), UNIT_TICKS, bounds=(0, 1))
         for kind, method in reversed(_series(learner).items()):
             source, colour = f"score:{method}", colours[kind]
@@ -279,11 +279,19 @@ def _recovery_boxes(scene: Scene) -> list[PlotBox]:
     return [PlotBox((360, 295)[at // 2], at // 2) if count == 4 else PlotBox(380) for at in range(count)]
 
 
-_on_second_page = partial(FigureSpec, pages=("vectors",), draws="corpus", drawn_for=("methods",))
-SIMILARITIES = _on_second_page(
-    21, [_cells, _similarities], _view_matrices, _boxes, controls=("learners", "start")
+_TRAINING_KEYS = ("context", "negatives", "subsample")
+_on_second_page = partial(
+    FigureSpec, pages=("vectors",), draws="corpus", drawn_for=("methods",), printed=_TRAINING_KEYS
 )
-MAPS = _on_second_page(22, [_maps], _view_maps, _boxes)
+SIMILARITIES = _on_second_page(
+    "vector-matrices",
+    [_cells, _similarities],
+    _view_matrices,
+    _boxes,
+    controls=("learners", "start"),
+    printed=(*_TRAINING_KEYS, "start"),
+)
+MAPS = _on_second_page("vector-maps", [_maps], _view_maps, _boxes)
 RECOVERY = _on_second_page(
-    23, [_recovery], _view_recovery, _recovery_boxes, controls=("learners", "misfiled")
+    "recovery", [_recovery], _view_recovery, _recovery_boxes, controls=("learners", "misfiled")
 )

@@ -8,9 +8,9 @@ from bokeh import models as bk
 
 from trajlift_core.classifier import probe
 
-from ..drawing.chart import Board, solid
+from ..drawing.chart import FigurePlots, solid
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num, percent
 
 _FEATURES = ("structure", "timing", "added", "product")
@@ -36,7 +36,7 @@ def _walk(scene: Scene, label: int, groups: np.ndarray, pauses: np.ndarray, head
     }
 
 
-@follows("rho", "variant", "probe_scales", "noise", "shuffle")
+@follows("rho", "variant", "probe_scales", "noise", "shuffle", slow=True)
 def _results(scene: Scene) -> Frame:
     t, scales = scene.t, tuple(scene["probe_scales"])
     result = _probe(
@@ -82,16 +82,16 @@ def _results(scene: Scene) -> Frame:
     }
 
 
-def _view(board: Board) -> None:
-    t, palette = board.t, board.palette
+def _view(plots: FigurePlots) -> None:
+    t, palette = plots.t, plots.palette
     for label in (0, 1):
-        walk = board.chart(bk.DataRange1d(start=0, range_padding=0.06), (1, -0.16), name=f"walk-{label}")
-        walk.plot.update(min_border_left=round(62 * board.zoom), min_border_top=round(22 * board.zoom))
+        walk = plots.chart(bk.DataRange1d(start=0, range_padding=0.06), (1, -0.16), name=f"walk-{label}")
+        walk.plot.update(min_border_left=round(62 * plots.zoom), min_border_top=round(22 * plots.zoom))
         walk.axis("below", t("fig14.time"))
         walk.draw(f"lanes:{label}", bk.HSpan(y="y", line_color=palette.ink, line_alpha=0.07, line_width=9))
         walk.text(f"lanes:{label}", 10.5, x=0, text_align="right", x_offset=-8)
         step = bk.Segment(
-            x0="x0", x1="x1", y0="y0", y1="y1", line_color="colour", line_width=2.5 * board.zoom
+            x0="x0", x1="x1", y0="y0", y1="y1", line_color="colour", line_width=2.5 * plots.zoom
         )
         walk.draw(f"walk:{label}", step, ["label", "pause"])
         walk.dots(f"words:{label}", size=7, x="time", y="y", fill_color=palette.ink)
@@ -99,7 +99,7 @@ def _view(board: Board) -> None:
         above: dict[str, Any] = {
             "x": 0,
             "y": -0.16,
-            "x_offset": -56 * board.zoom,
+            "x_offset": -56 * plots.zoom,
             "text_align": "left",
             "text_baseline": "bottom",
         }
@@ -107,7 +107,7 @@ def _view(board: Board) -> None:
         key = ("stay", 0), ("leave", 3)
         walk.key([(f"— {t(f'fig14.{name}')}", palette.category(k)) for name, k in key], "top_right")
 
-    marginals = board.chart(
+    marginals = plots.chart(
         (_EDGES[0], _EDGES[-1]), bk.DataRange1d(start=0, range_padding=0.9), name="pauses", log="x"
     )
     marginals.heading(t("fig14.marginals"))
@@ -119,7 +119,7 @@ def _view(board: Board) -> None:
     marginals.line("marginal:1", palette.ink, tip, 1.5, x="pause", y="share", line_dash=[4, 3])
     marginals.key([(f"▬ {t('fig14.class0')}", palette.category(4)), (f"╌ {t('fig14.class1')}", palette.ink)])
 
-    scores = board.chart((0, 1.17), (3.6, -0.9))
+    scores = plots.chart((0, 1.17), (3.6, -0.9))
     scores.heading(t("fig14.probe"))
     scores.names("left", [t(f"fig14.{name}") for name in _FEATURES], size=12)
     scores.axis("below", t("fig14.x"), {0: "0%", 0.5: "50%", 1: "100%"}, bounds=(0, 1))
@@ -134,11 +134,11 @@ def _view(board: Board) -> None:
 
 
 XOR = FigureSpec(
-    14,
+    "st-xor",
     [_results],
     _view,
     [PlotBox(240), PlotBox(240), PlotBox(240, 1), PlotBox(240, 1)],
     draws="walks",
     controls=("variant", "probe_scales", "noise", "shuffle"),
-    slow=True,
+    offline=OfflineRules(fixed=("rho",), note="offline.probe"),
 )

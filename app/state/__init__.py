@@ -1,8 +1,8 @@
-"""The validated state, its link, and the data set on show."""
+"""The validated state, its link, its history, and the data set on show."""
 
 from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
-from .keys import to_text
-from .link import SEQUENCE_KEYS
+from .key import Scope
 from .state import State
+from .values import to_text
 
-__all__ = ["BUILT_IN", "RECORDED", "SEQUENCE_KEYS", "UPLOAD", "Dataset", "State", "built_in", "to_text"]
+__all__ = ["BUILT_IN", "RECORDED", "UPLOAD", "Dataset", "Scope", "State", "built_in", "to_text"]

@@ -1,9 +1,9 @@
 """The data that a page shows: a hierarchy, perhaps recalls and a classifier, and what follows from them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,7 @@ UPLOAD = "upload"
 SERVED = "served"  # what a link calls the data that the server was started with
 RECORDED = -1  # the number of the sequence that the reader recorded
 P90_RANGE = (0.001, 1e6)
+T = TypeVar("T")
 _EXAMPLE_WORDS = ("desk", "lamp", "mirror", "aunt", "niece", "onion", "cucumber", "India")
 _EXAMPLE_PAUSES = (2.5, 1.2, 7.0, 1.5, 12.0, 2.0, 8.5)
 
@@ -63,6 +64,18 @@ class Dataset:
             lambda r: fitting_range(hierarchy, r=r, most=self.rho_max)
         )
         self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
+        self._caches: dict[Hashable, Callable[[Hashable], list[Any]]] = {}
+
+    def cached(self, purpose: Hashable, key: Hashable, compute: Callable[[], T], *, size: int = 64) -> T:
+        """A result that is computed once, and kept with these data. It must not be changed.
+
+        Each ``purpose`` has a cache of its own, which keeps the results of the ``size`` keys last used.
+        """
+        if purpose not in self._caches:
+            self._caches[purpose] = lru_cache(size)(lambda key: [])  # a list, to be filled with the result
+        if not (result := self._caches[purpose](key)):
+            result.append(compute())
+        return result[0]
 
     @property
     def origin(self) -> "Dataset":

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import unquote
-from weakref import WeakKeyDictionary
+
+import param
 
 import trajlift_core as tl
 from trajlift_core import InputError
@@ -14,18 +15,18 @@ from trajlift_core.hierarchy import Path
 from trajlift_core.words import fold
 
 from .dataset import UPLOAD, Dataset, built_in
-from .keys import Key, number, parts, to_text
+from .key import Key
+from .values import read_items, read_number, to_text
 
 Moves = tuple[tuple[str, Path], ...]
 Recording = tuple[tuple[str, float], ...]
 
 MOST_MOVES, MOST_RECORDED = 200, 500
-_TEXTS: WeakKeyDictionary[Dataset, dict[Path, str]] = WeakKeyDictionary()
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:/"})
 
 
 class EditedDataset(Dataset):
-    """Its sequences are those of its origin, so that a move changes nothing but the groups."""
+    """A data set with moved words or a recording. Its example and its recalls are those of the original."""
 
     def __init__(self, origin: Dataset, moves: Moves, recording: Recording) -> None:
         hierarchy = _regrouped(origin.hierarchy, moves)
@@ -37,7 +38,9 @@ class EditedDataset(Dataset):
         if hierarchy == origin.hierarchy:  # a model knows only the hierarchy that it was trained on
             self.classifier, self.diffusion = origin.classifier, origin.diffusion
             self.suggestion = origin.suggestion
-        self._rho = origin.rho_max / 2.001  # the slider keeps its reach
+        self._rho = (
+            origin.rho_max / 2.001
+        )  # the ρ slider ends at twice this, rounded up, and so keeps its end
 
     @property
     def origin(self) -> Dataset:
@@ -48,7 +51,8 @@ class EditedDataset(Dataset):
         return self.origin.recalls.regrouped(self.hierarchy)
 
 
-def edited(origin: Dataset, moves: Moves, recording: Recording) -> Dataset:
+def edited_dataset(origin: Dataset, moves: Moves, recording: Recording) -> Dataset:
+    """A data set with the reader's edits. Only moves on a built-in list are shared between visitors."""
     if recording or (moves and origin.key == UPLOAD):
         return EditedDataset(origin, moves, recording)
     return _shared(origin.key, moves) if moves else origin
@@ -56,12 +60,12 @@ def edited(origin: Dataset, moves: Moves, recording: Recording) -> Dataset:
 
 @lru_cache(maxsize=16)
 def _shared(key: str, moves: Moves) -> Dataset:
-    """A class that opens one link shares its drawings."""
+    """Students who all open the same link get one data set, and so share its cached drawings."""
     return EditedDataset(built_in(key), moves, ())
 
 
 def _regrouped(hierarchy: tl.Hierarchy, moves: Moves) -> tl.Hierarchy:
-    """A word goes to the end of its new category, or back to its own place. An empty group goes."""
+    """A moved word goes to the end of its new category. A group that is left empty is removed."""
     rank = {path: at for at, path in enumerate(hierarchy.groups(1))}
     homes = dict(zip(hierarchy.words, hierarchy.paths, strict=True))
     paths = homes | dict(moves)
@@ -78,17 +82,22 @@ def _regrouped(hierarchy: tl.Hierarchy, moves: Moves) -> tl.Hierarchy:
 
 def category_texts(dataset: Dataset) -> dict[Path, str]:
     """How a link names each category that a word may be moved to: by its name, or else its whole path."""
-    if (origin := dataset.origin) not in _TEXTS:
+    origin = dataset.origin
+
+    def compute() -> dict[Path, str]:
         paths = [path for path in origin.hierarchy.groups(1) if path]
         counts = Counter(fold(path[-1]) for path in paths)
-        tails = {path: path[-1:] if counts[fold(path[-1])] == 1 else path for path in paths}
-        _TEXTS[origin] = {path: "/".join(n.translate(_ESCAPES) for n in tail) for path, tail in tails.items()}
-    return _TEXTS[origin]
+        names = {path: path[-1:] if counts[fold(path[-1])] == 1 else path for path in paths}
+        return {path: "/".join(name.translate(_ESCAPES) for name in own) for path, own in names.items()}
+
+    return origin.cached(category_texts, None, compute)
 
 
 def _pairs(value: Any, most: int) -> Iterator[tuple[str, Any]]:
     """From "desk:x,lamp:y", a mapping or pairs."""
-    items = list(value.items()) if isinstance(value, Mapping) else [] if value is None else parts(value)
+    if value is None:
+        return
+    items = list(value.items()) if isinstance(value, Mapping) else read_items(value)
     if len(items) > most:
         raise InputError("Give at most {most}.", most=most)
     for item in items:
@@ -100,8 +109,8 @@ def _pairs(value: Any, most: int) -> Iterator[tuple[str, Any]]:
         yield to_text(item[0])[:200], item[1]
 
 
-class Moved(Key):
-    """Words with their new categories, in the order of the moves, so that a link can undo them too."""
+class Moved(Key, param.Parameter):
+    """Words with their new categories. The order of the moves is kept, so that the last can be undone."""
 
     def read(self, value: Any, state: Any) -> Moves:
         h, texts = state.dataset.origin.hierarchy, category_texts(state.dataset)
@@ -115,7 +124,7 @@ class Moved(Key):
             moves.append((h.words[h.index(word)], path))
         return tuple(moves)
 
-    def text(self, value: Moves, state: Any) -> str:
+    def write(self, value: Moves, state: Any) -> str:
         return moves_text(value, state.dataset)
 
 
@@ -124,7 +133,7 @@ def moves_text(moves: Moves, dataset: Dataset) -> str:
     return ",".join(f"{word.translate(_ESCAPES)}:{texts[path]}" for word, path in moves)
 
 
-class Recorded(Key):
+class Recorded(Key, param.Parameter):
     """Words with the pause after each, in seconds. An empty pause is unknown."""
 
     def read(self, value: Any, state: Any) -> Recording:
@@ -132,10 +141,10 @@ class Recorded(Key):
         return tuple(
             (
                 h.words[h.index(word)],
-                math.nan if pause is None or not to_text(pause) else number(pause, 0, 1e6),
+                math.nan if pause is None or not to_text(pause) else read_number(pause, 0, 1e6),
             )
             for word, pause in _pairs(value, MOST_RECORDED)
         )
 
-    def text(self, value: Recording, state: Any) -> str:
+    def write(self, value: Recording, state: Any) -> str:
         return ",".join(f"{word.translate(_ESCAPES)}:{to_text(pause)}" for word, pause in value)

@@ -1,4 +1,7 @@
-"""The state as a link's query, and back. docs/links.md describes the keys."""
+"""The state as the query of a link, and back. docs/links.md describes the keys.
+
+An offline file reads links in JavaScript. tests/cases/links.json holds both readers to the same results.
+"""
 
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
@@ -8,86 +11,111 @@ from trajlift_core import InputError
 from trajlift_core.messages import Message
 
 from .dataset import RECORDED, SERVED, UPLOAD
-from .store import Store, in_order, refusal
+from .dependencies import in_order
+from .key import Scope
+from .values import refusal
 
-DATA_KEYS = ("hierarchy", "recalls", "classifier")  # objects, which no link holds
-SEQUENCE_KEYS = ("sequence", "position", "pauses", "latency", "replay", "pin")
+_IGNORED_PREFIXES = ("bokeh-", "utm_", "_", "reopen")  # of names in a query that are not settings
 
 
-class Home(NamedTuple):
-    """Where a server starts its visitors, if not at the defaults.
+class ServerDefaults(NamedTuple):
+    """Where a server starts its visitors, if it was given data or ``--state``.
 
     Attributes:
-        settings: As a query. Reset goes back to them, on that ``list``.
-        keys: Those that a link must name even at their defaults, or it would open at the server's values.
+        list: The list on show.
+        settings: As a query. On that list, Reset goes back to these.
+        keys: Those that a link must name even at their usual defaults, or it would open at the server's values.
     """
 
     list: str = ""
     settings: str = ""
     keys: frozenset[str] = frozenset()
 
+    @classmethod
+    def of(cls, state: Any) -> "ServerDefaults":
+        settings = state.names_with(Scope.LIST, Scope.SEQUENCE)
+        keys = frozenset(dict(parse_qsl(to_query(state, private=True))))
+        return cls(state.list, to_query(state, private=True, only=settings), keys)
 
-def home_of(state: Store) -> Home:
-    settings = [name for name, key in state.declared().items() if not key.presentation]
-    keys = frozenset(dict(parse_qsl(to_query(state, private=True))))
-    return Home(state.list, to_query(state, private=True, only=settings), keys)
 
+def apply(state: Any, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
+    """Assign values in the order given. Each bad value gets a note, and the others still apply.
 
-def apply(state: Store, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
-    """Assign values in the order given. Each bad one gets a note, and the others still apply."""
+    Three names are commands, and not keys. "reset" goes back to the defaults, and keeps the pin if its text is
+    "keep_pin". "reopen" resets and then applies a whole query. "category" moves the chosen word.
+    """
     notes = []
     with state.batch():
         for name, text in pairs:
             try:
-                if name == "reset":
-                    state.reset(keep_pin=text == "keep_pin")
-                    if text != "keep_pin" and state.list == state.home.list:
-                        notes += open_query(state, state.home.settings)
-                elif name == "reopen":
-                    state.reset()
-                    notes += open_query(state, text, but="reopen")
-                elif name == "category":
-                    state.move(state.word, text)
-                elif name in state.declared() and name not in DATA_KEYS:
-                    setattr(state, name, text)
-                else:
-                    raise refusal(name, text, Message("There is no such setting."))
+                notes += _apply_one(state, name, text)
             except InputError as error:
                 notes.append(error.message)
     return notes
 
 
-def open_query(state: Store, query: str, *, but: str = "_") -> list[Message]:
-    pairs = in_order(dict(parse_qsl(query, keep_blank_values=True)))
-    return apply(state, (pair for pair in pairs if not pair[0].startswith(("bokeh-", "utm_", "_", but))))
+def _apply_one(state: Any, name: str, text: Any) -> list[Message]:
+    if name == "reset":
+        state.reset(keep_pin=text == "keep_pin")
+        if text != "keep_pin" and state.list == state.server_defaults.list:
+            return open_query(state, state.server_defaults.settings)
+    elif name == "reopen":
+        state.reset()
+        return open_query(state, text)
+    elif name == "category":
+        state.move(state.word, text)
+    elif name in state.declared() and name not in state.names_with(Scope.DATA):
+        setattr(state, name, text)
+    else:
+        raise refusal(name, text, Message("There is no such setting."))
+    return []
 
 
-def open_strictly(state: Store, query: str) -> None:
+def open_query(state: Any, query: str) -> list[Message]:
+    """Apply a query. Its keys may come in any order, and of a key that is given twice the last counts."""
+    pairs = in_order(state, dict(parse_qsl(query, keep_blank_values=True)))
+    return apply(state, (pair for pair in pairs if not pair[0].startswith(_IGNORED_PREFIXES)))
+
+
+def open_strictly(state: Any, query: str) -> None:
     """Apply a query that a program gave, where a bad value is an error."""
     if notes := open_query(state, query):
         raise InputError(notes[0])
 
 
-def texts(state: Store) -> dict[str, str]:
+def texts(state: Any) -> dict[str, str]:
     """Each value as the text that a control or a link holds."""
-    keys, values = state.declared().items(), state.values()
-    return {name: key.text(values[name], state) for name, key in keys if name not in DATA_KEYS}
+    return {
+        name: key.write(getattr(state, name), state)
+        for name, key in state.declared().items()
+        if key.declaration.scope is not Scope.DATA
+    }
 
 
-def to_query(state: Store, *, private: bool = False, only: Collection[str] | None = None) -> str:
-    """The keys that are not at their defaults. Unless ``private``, nothing of an upload or recording."""
-    values, pairs, served = state.values(), [], state.dataset.origin.served
-    hidden = SEQUENCE_KEYS if values["sequence"] == RECORDED else ()
-    uploaded, homely = values["list"] == UPLOAD and not served, state.home.keys if only is None else ()
+def to_query(state: Any, *, private: bool = False, only: Collection[str] | None = None) -> str:
+    """The keys that are not at their defaults.
+
+    Args:
+        private: Whether to include what is said about an upload or a recording. A link never does.
+        only: The keys to consider, if not all. The server's defaults then play no part.
+    """
+    is_served = state.dataset.origin.served
+    hides_upload = not private and state.list == UPLOAD and not is_served
+    hides_sequence = not private and state.sequence == RECORDED
+    pairs = []
     for name, key in state.declared().items():
-        secret = not private and (key.work or name in hidden or (key.private and uploaded))
-        if secret or name in DATA_KEYS or (only is not None and name not in only):
+        declaration = key.declaration
+        if declaration.scope in (Scope.DATA, Scope.WORK) or (only is not None and name not in only):
             continue
-        value, needed = values[name], key.always_linked or (private and name == "sequence" and state.recorded)
-        if name == "list" and served:
+        if (hides_upload and declaration.private) or (hides_sequence and declaration.scope is Scope.SEQUENCE):
+            continue
+        value = getattr(state, name)
+        if name == "list" and is_served:
             pairs.append((name, SERVED))
-        elif name in homely:
-            pairs.append((name, key.text(value, state)))
-        elif (needed or key.differs(value, state)) and (text := key.text(value, state)):
+        elif only is None and name in state.server_defaults.keys:
+            pairs.append((name, key.write(value, state)))
+        elif (declaration.always_in_link or key.belongs_in_link(value, state)) and (
+            text := key.write(value, state)
+        ):
             pairs.append((name, text))
     return urlencode(pairs, safe=",:")

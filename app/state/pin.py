@@ -1,42 +1,57 @@
-"""The pin: settings whose curves stay drawn as ghosts."""
+"""The pin: settings whose curves stay drawn, as ghosts, while the reader tries others."""
 
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
+import param
+
 from trajlift_core import InputError
 
 from . import link
-from .keys import Key
-from .store import in_order
+from .dependencies import in_order
+from .history import ListSettings, Snapshot
+from .key import Key
 
 
 class Pinned(dict[str, Any]):
-    """The values of the pinned keys, and in ``query`` their link form."""
+    """The values of the pinned keys. ``query`` has the same as a link writes them."""
 
     query = ""
 
 
-class Pin(Key):
-    """Reads "now" or True, a query or mapping whose other keys are at their defaults, or nothing."""
+class Pin(Key, param.Parameter):
+    """Reads "now" or True for the present settings, and nothing for no pin.
+
+    It also reads a query or a mapping of some pinned keys. The other pinned keys are then at their defaults.
+    """
 
     def read(self, value: Any, state: Any) -> Pinned | None:
         if value is None or value is False or (isinstance(value, str) and not value):
             return None
-        names = [name for name, key in state.declared().items() if key.pinned]
-        if not (value is True or (isinstance(value, str) and value == "now")):
-            value = value.query if isinstance(value, Pinned) else value
-            given = dict(parse_qsl(value)) if isinstance(value, str) else value
-            if not (
-                isinstance(given, Mapping) and (wanted := {k: v for k, v in given.items() if k in names})
-            ):
-                raise InputError("It holds no settings.")
-            state = state.at_defaults()
-            for name, setting in in_order(wanted):
-                setattr(state, name, setting)
-        pinned = Pinned({name: getattr(state, name) for name in names})
-        pinned.query = link.to_query(state, private=True, only=names)
+        names = [name for name, key in state.declared().items() if key.declaration.pinned]
+        is_now = value is True or (isinstance(value, str) and value == "now")
+        source = state if is_now else _state_at(value, names, state)
+        pinned = Pinned({name: getattr(source, name) for name in names})
+        pinned.query = link.to_query(source, private=True, only=names)
         return pinned
 
-    def text(self, value: Pinned | None, state: Any) -> str:
+    def write(self, value: Pinned | None, state: Any) -> str:
         return value.query if value else ""
+
+
+def _state_at(value: Any, names: list[str], state: Any) -> Any:
+    """A new state on the same data, scales and sequence, with only the given settings."""
+    if isinstance(value, Pinned):
+        value = value.query
+    given = dict(parse_qsl(value)) if isinstance(value, str) else value
+    settings = {name: given[name] for name in given if name in names} if isinstance(given, Mapping) else {}
+    if not settings:
+        raise InputError("It holds no settings.")
+    other = type(state)()
+    other.history.recordings = dict(state.history.recordings)
+    shared = ListSettings({name: getattr(state, name) for name in ("moved", "scales", "sequence")})
+    other.history.restore(Snapshot(state.dataset.origin, shared, state.upload, {}))
+    for name, setting in in_order(other, settings):
+        setattr(other, name, setting)
+    return other

@@ -1,23 +1,33 @@
-"""The settings that every figure, control and link shares."""
+"""The settings that every figure, control and link shares. Each key is declared here, and nowhere else.
 
+key.py explains the fields of a declaration, and docs/development.md shows how to add a key. A link names its
+keys in the order in which they stand here.
+"""
+
+import builtins
 import contextlib
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from functools import cache
+from typing import Any, Self
 
 import param
+from param.parameterized import batch_call_watchers
 
 import trajlift_core as tl
 from trajlift_core.classifier import NOISE, VARIANTS, Model
 from trajlift_core.defaults import CAP, RHO, R
+from trajlift_core.messages import Message
 from trajlift_core.scales import SCALES
 
 from ..text import LANGUAGES
+from . import dependencies, options, stops
+from .controls import Buttons, Checkbox, Checkboxes, Play, Select, Slider, Stepper, TextBox, WordMover
 from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
-from .edits import Moved, Recorded, edited
-from .keys import Choice, Choices, Number, Switch, Text, Whole
-from .link import DATA_KEYS, SEQUENCE_KEYS, Home
-from .method_keys import (
-    Data,
+from .edits import Moved, Recorded
+from .history import History
+from .key import Key, Scope, store
+from .kinds import Choice, Choices, Instance, Number, Switch, Text, Whole
+from .link import ServerDefaults
+from .method_kinds import (
     Figures,
     Grouping,
     Latency,
@@ -27,310 +37,487 @@ from .method_keys import (
     Time,
     Word,
     WordList,
-    own_pauses,
     scales_of,
+    second_scale,
 )
+from .pauses import REPLAY_SPEED, latest_moment, recorded_pauses
 from .pin import Pin
-from .replay import onsets
-from .store import Store, in_order
+from .references import References
 from .tour import TOUR, go_to_step
-
-_EDITS = ("moved", "recorded")
-
-
-def _middle_scale(state: "State") -> str:
-    return scales_of(state)[:2][-1]
+from .values import refusal
 
 
-class Memento(NamedTuple):
-    """All that a state held at one moment."""
+class State(param.Parameterized):
+    """The settings and the data that a group of figures and controls share.
 
-    dataset: Dataset
-    upload: Dataset | None
-    chosen: dict[str, Any]
-    edits: dict[str, tuple[float, ...]]
-    other_lists: dict[str, "Memento"]
+    Every assignment is checked, against the data on show too. A bad one raises `ValueError` and changes nothing.
 
+    Args:
+        **values: Any of the parameters below. Each is a Python value, its text in a link, or a reference
+            that the key then follows: a widget, a Parameter, a bound function or an ``rx`` expression.
 
-class State(Store):
-    """Takes any key of a link, and ``hierarchy=``, ``recalls=`` and ``classifier=``.
-
-    Each is a value, its text in a link, a widget or a Parameter. A bad one raises `ValueError` and changes
-    nothing. docs/components.md has the rest.
+    Examples:
+        >>> state = State(rho=30, word="LAMP")
+        >>> state.tau = "macro"
+        >>> state.rho, state.word, state.tau
+        (30.0, 'lamp', 'macro')
     """
 
-    rho = Number(RHO, 1, lambda s: s.dataset.rho_max, always_linked=True, pinned=True).declare()
-    tau = Time(_middle_scale, always_linked=True, pinned=True).declare()
+    # The graph and the diffusion
+
+    rho = Number(
+        default=RHO,
+        bounds=(1, lambda state: state.dataset.rho_max),
+        doc="ρ. An edge is this many times weaker for each level that two words must climb to share a group.",
+        always_in_link=True,
+        pinned=True,
+        control=Slider(stops.rho_stops, film=stops.rho_film, in_bar=True),
+        precedence=1,
+        offline=stops.rho_grid,
+    )
+    tau = Time(
+        default=second_scale,
+        doc="τ, the diffusion time: a number, or the name of a scale such as 'meso', which then follows ρ.",
+        always_in_link=True,
+        pinned=True,
+        control=Slider(stops.tau_stops, film=stops.tau_film, play=Play(seconds=9), in_bar=True),
+        precedence=2,
+        offline=stops.tau_grid,
+    )
     word = Word(
-        lambda s: s.dataset.first_word,
-        lambda s: s.dataset.hierarchy.words,
-        always_linked=True,
+        default=lambda state: state.dataset.first_word,
+        options=lambda state: state.dataset.hierarchy.words,
+        doc="The chosen word, whose heat the figures show.",
+        always_in_link=True,
         private=True,
         pinned=True,
-    ).declare()
-    r = Number(R, 1, 10, pinned=True).declare()
-    p90 = Number(lambda s: s.dataset.p90, *P90_RANGE, pinned=True).declare()
-    scales = Scales("paper", then=lambda s: s._rescale()).declare()
-    sequence = SequenceNumber(
-        lambda s: s.dataset.first_sequence,
-        RECORDED,
-        lambda s: len(s.dataset.sequences),
-        private=True,
-        then=lambda s: s._open_sequence(),
-    ).declare()
-    position = Whole(
-        1, 1, lambda s: len(own_pauses(s)), private=True, pinned=True, then=lambda s: s._keep_pauses(s.pauses)
-    ).declare()
-    pauses = Pauses(own_pauses, private=True, pinned=True, then=lambda s: s._keep_pauses(s.pauses)).declare()
-    replay = Number(0.0, 0, lambda s: float(onsets(own_pauses(s))[-1]), private=True).declare()
-    moved = Moved((), private=True, then=lambda s: s._settle_all()).declare()
-    recorded = Recorded((), private=True, work=True, then=lambda s: s._record()).declare()
-    scale = Choice(_middle_scale, scales_of, pinned=True).declare()
-    first_order = Switch(False, pinned=True).declare()
-    pin = Pin(None, private=True).declare()
-    by = Grouping("", lambda s: ["", *s.dataset.groupings], private=True).declare()
-    variant = Choice("st-xor", [*VARIANTS]).declare()
-    probe_scales = Choices([*SCALES], SCALES).declare()
-    noise = Number(NOISE, 0, 3).declare()
-    shuffle = Switch(False).declare()
-    corpus = Choice(
-        lambda s: "invented" if s.recalls is None else "recalls", ["invented", "recalls", "text"]
-    ).declare()
-    misfiled = Number(0.0, 0, 1).declare()
-    start = Choice("random", ["random", "heat"]).declare()
-    learners = Choices(["skip-gram", "glove"], ("skip-gram", "cbow", "subwords", "glove")).declare()
-    lookup = Text(lambda s: s.dataset.unseen_word, private=True).declare()
-    context = Whole(2, 1, 10).declare()
-    negatives = Whole(5, 1, 15).declare()
-    subsample = Switch(False).declare()
-    metric = Choice("cosine", ["cosine", "dot", "euclidean"]).declare()
-    step = Whole(0, 0, len(TOUR), private=True, presentation=True, then=go_to_step).declare()
-    list = WordList(
-        BUILT_IN[0],
-        lambda s: [*BUILT_IN, *[UPLOAD] * bool(s.upload)],
-        presentation=True,
-        then=lambda s: s._open_list(),
-    ).declare()
-    page = Choice("explainer", ["explainer", "data", "vectors"], presentation=True).declare()
-    figure = Figures((), presentation=True).declare()
-    lang = Choice("en", [*LANGUAGES], presentation=True).declare()
-    theme = Choice("light", ["light", "dark"], presentation=True).declare()
-    large = Switch(False, presentation=True).declare()
-    controls = Switch(True, presentation=True).declare()
-    latency = Latency(
-        lambda s: s.pauses[s.position - 1], 0, CAP, private=True, pinned=True, then=lambda s: s._edit_pause()
-    ).declare()
-    hierarchy = Data(None, tl.Hierarchy, then=lambda s: s._use("hierarchy")).declare()
-    recalls = Data(None, tl.Recalls, then=lambda s: s._use("recalls")).declare()
-    classifier = Data(None, Model, then=lambda s: s._use("classifier")).declare()
+        control=Select(options.words, in_bar=True),
+        precedence=3,
+        offline=stops.word_grid,
+    )
 
-    dataset = param.Parameter(precedence=-1, doc="The data on show, with what is derived from it.")
-    home = Home()
+    # Pauses
+
+    r = Number(
+        default=R,
+        bounds=(1, 10),
+        doc="How many times longer the diffusion runs after a pause of δ90.",
+        pinned=True,
+        control=Slider(stops.even_stops(1, 10, 0.1)),
+        precedence=4,
+        offline=stops.stretch_grid,
+        offline_if_asked=True,  # for every figure that follows r, the file would take three times as long
+    )
+    p90 = Number(
+        default=lambda state: state.dataset.p90,
+        bounds=P90_RANGE,
+        doc="δ90, a long pause in seconds. By default it is the 90th percentile of the user's pauses, or 12.",
+        pinned=True,
+        control=Slider(stops.even_stops(0.5, CAP, 0.1)),
+        precedence=5,
+    )
+    scales = Scales(
+        default="paper",
+        doc="The scales' times: 'paper' for micro, meso and macro, 'levels' for one per level, or a list.",
+        order=8,
+        after_change=dependencies.after_scales,
+        rebuilds="figures",
+    )
+    sequence = SequenceNumber(
+        default=lambda state: state.dataset.first_sequence,
+        bounds=(RECORDED, lambda state: len(state.dataset.sequences)),
+        doc="The recall on show, by its number from 1 or by its id. 0 is an invented example.",
+        scope=Scope.SEQUENCE,
+        order=9,
+        after_change=dependencies.open_sequence,
+        private=True,
+        rebuilds="page",
+        control=Stepper(),
+        precedence=6,
+    )
+    position = Whole(
+        default=1,
+        bounds=(1, lambda state: len(recorded_pauses(state))),
+        doc="The chosen position in the sequence, from 1.",
+        scope=Scope.SEQUENCE,
+        order=10,
+        after_change=dependencies.after_pauses,
+        private=True,
+        pinned=True,
+        control=Select(options.positions),
+        precedence=7,
+        offline=lambda scene, detail: [index + 1 for index in scene.window],
+    )
+    pauses = Pauses(
+        default=recorded_pauses,
+        doc="The pause after each word of the sequence, in seconds. It also takes edits, as in {2: 3.5}.",
+        scope=Scope.SEQUENCE,
+        order=11,
+        after_change=dependencies.after_pauses,
+        private=True,
+        pinned=True,
+    )
+    replay = Number(
+        default=0.0,
+        bounds=(0, latest_moment),
+        doc="The moment that the replay shows, in seconds.",
+        scope=Scope.SEQUENCE,
+        order=21,  # after the latency, which may make the replay longer
+        private=True,
+        control=Slider(
+            stops.replay_stops,
+            stops_follow=("pauses",),
+            film=stops.replay_film,
+            play=Play(speed=REPLAY_SPEED, loops=True, restarts_with=("list", "sequence", "recorded")),
+        ),
+        precedence=9,
+        offline=stops.replay_grid,
+    )
+
+    # What the reader does to the data by hand
+
+    moved = Moved(
+        default=(),
+        doc="Words with the categories that they were moved to, as in 'desk:relatives', in the order of the moves.",
+        order=6,
+        after_change=dependencies.settle_all,
+        private=True,
+        in_settings_file=False,  # the file has the hierarchy as it is after the moves
+        control=WordMover(options.categories, name="category"),
+        precedence=12,
+    )
+    recorded = Recorded(
+        default=lambda state: state.history.recording(),
+        doc="The reader's own recall, as pairs of a word and the pause after it. It becomes the sequence on show.",
+        scope=Scope.WORK,
+        order=7,
+        after_change=dependencies.after_recording,
+        in_settings_file=False,
+    )
+
+    # Keys of single figures
+
+    scale = Choice(
+        default=second_scale,
+        options=scales_of,
+        doc="The scale at which one pause's effect and the replay are shown.",
+        pinned=True,
+        control=Buttons(options.scales),
+        precedence=10,
+        offline=lambda scene, detail: scene.scale_names,
+    )
+    first_order = Switch(
+        default=False,
+        doc="Whether the residual's first-order estimate is drawn beside its exact size.",
+        pinned=True,
+        control=Checkbox(),
+        precedence=11,
+        offline=stops.off_and_on,
+    )
+    pin = Pin(
+        default=None,
+        doc="Settings whose curves stay drawn as ghosts: True for the present ones, a mapping, or None.",
+        scope=Scope.SEQUENCE,
+        private=True,
+    )
+    by = Grouping(
+        default="",
+        options=lambda state: ["", *state.dataset.groupings],
+        doc="A column of the recalls, whose groups the figures of recalls compare.",
+        private=True,
+        rebuilds="page",
+        control=Select(options.groupings),
+        precedence=20,
+    )
+    variant = Choice(
+        default="st-xor",
+        options=tuple(VARIANTS),
+        doc="Which of the invented ST-XOR tasks the probe is fitted to.",
+        control=Select(),
+        precedence=13,
+    )
+    probe_scales = Choices(
+        default=[*SCALES],
+        options=SCALES,
+        doc="The scales that the ST-XOR probe may use.",
+        control=Checkboxes(options.paper_scales),
+        precedence=14,
+    )
+    noise = Number(
+        default=NOISE,
+        bounds=(0, 3),
+        doc="The standard deviation of the log of the pauses in the ST-XOR walks.",
+        control=Slider(stops.even_stops(0, 3, 0.02)),
+        precedence=15,
+    )
+    shuffle = Switch(
+        default=False,
+        doc="Whether the pauses of the ST-XOR walks are shuffled, which removes the signal.",
+        control=Checkbox(),
+        precedence=16,
+        offline=stops.off_and_on,
+    )
+
+    # The page "Seeded or learned?"
+
+    corpus = Choice(
+        default=lambda state: "invented" if state.recalls is None else "recalls",
+        options=("invented", "recalls", "text"),
+        doc="What the word vectors are trained on.",
+        in_settings_file=False,
+        control=Select(),
+    )
+    misfiled = Number(
+        default=0.0,
+        bounds=(0, 1),
+        doc="The share of words that are put in a wrong category before the heat vectors are made.",
+        control=Select(options.misfiled_shares),
+        precedence=19,
+    )
+    start = Choice(
+        default="random",
+        options=("random", "heat"),
+        doc="The vectors that the learners start from.",
+        control=Select(),
+        precedence=18,
+    )
+    learners = Choices(
+        default=["skip-gram", "glove"],
+        options=options.LEARNERS,
+        doc="The methods that are trained.",
+        control=Checkboxes(options.learners),
+        precedence=17,
+    )
+    lookup = Text(
+        default=lambda state: state.dataset.unseen_word,
+        doc="Any word, on the list or not, whose nearest neighbours are listed.",
+        private=True,
+        control=TextBox(),
+    )
+    context = Whole(
+        default=2,
+        bounds=(1, 10),
+        doc="How many words on each side count as a word's context.",
+        control=Select(),
+    )
+    negatives = Whole(
+        default=5,
+        bounds=(1, 15),
+        doc="How many random words are drawn as wrong answers for each right one in training.",
+        control=Select(),
+    )
+    subsample = Switch(
+        default=False,
+        doc="Whether training skips some occurrences of frequent words.",
+        control=Checkbox(),
+    )
+    metric = Choice(
+        default="cosine",
+        options=("cosine", "dot", "euclidean"),
+        doc="How the nearness of two vectors is measured for neighbours and analogies.",
+        control=Select(),
+    )
+
+    # How the page is presented
+
+    step = Whole(
+        default=0,
+        bounds=(0, len(TOUR)),
+        doc="The step of the guided tour, or 0 for none. A step sets other keys.",
+        scope=Scope.PAGE,
+        order=5,
+        after_change=go_to_step,
+        private=True,
+        in_settings_file=False,
+    )
+    list = WordList(
+        default=BUILT_IN[0],
+        options=lambda state: [*BUILT_IN, UPLOAD] if state.upload else BUILT_IN,
+        doc="The word list on show: a built-in list, or 'upload' for the user's own data.",
+        scope=Scope.PAGE,
+        order=4,
+        after_change=lambda state: state.history.open_chosen_list(),
+        in_settings_file=False,
+        control=Select(options.lists),
+    )
+    page = Choice(
+        default="explainer",
+        options=("explainer", "data", "vectors"),
+        doc="The page of the article that is on show.",
+        scope=Scope.PAGE,
+        rebuilds="page",
+    )
+    figure = Figures(
+        default=(),
+        doc="Figures to show alone, by name or by number. With none, the whole page is shown.",
+        scope=Scope.PAGE,
+        in_settings_file=False,
+        rebuilds="page",
+    )
+    lang = Choice(
+        default="en",
+        options=tuple(LANGUAGES),
+        doc="The language. The Chinese is model-translated.",
+        scope=Scope.PAGE,
+        rebuilds="figures",
+    )
+    theme = Choice(
+        default="light",
+        options=("light", "dark"),
+        doc="The colours.",
+        scope=Scope.PAGE,
+        rebuilds="figures",
+    )
+    large = Switch(
+        default=False,
+        doc="Whether the type is large, for a projector.",
+        scope=Scope.PAGE,
+        rebuilds="figures",
+    )
+    controls = Switch(
+        default=True,
+        doc="Whether figures that are shown alone have their controls.",
+        scope=Scope.PAGE,
+        in_settings_file=False,
+        rebuilds="page",
+    )
+
+    # This belongs with the pauses, but links have always named it last.
+    latency = Latency(
+        default=lambda state: state.pauses[state.position - 1],
+        doc="The pause after the word at the chosen position, from 0 to 20 seconds.",
+        scope=Scope.SEQUENCE,
+        after_change=dependencies.after_latency,
+        private=True,
+        pinned=True,
+        control=Slider(stops.even_stops(0, CAP, 0.1), film=stops.latency_film),
+        precedence=8,
+        offline=stops.latency_grid,
+    )
+
+    # The data
+
+    hierarchy = Instance(
+        default=None,
+        options=(tl.Hierarchy,),
+        doc="The words and their groups. Other words drop the recalls and the classifier.",
+        scope=Scope.DATA,
+        order=1,
+        after_change=lambda state: state.history.use_assigned_data("hierarchy"),
+    )
+    recalls = Instance(
+        default=None,
+        options=(tl.Recalls,),
+        doc="The user's recalls, which bring their hierarchy. With none, an invented cohort is shown.",
+        scope=Scope.DATA,
+        order=3,
+        after_change=lambda state: state.history.use_assigned_data("recalls"),
+    )
+    classifier = Instance(
+        default=None,
+        options=(Model,),
+        doc="A model from `load_model`, which brings its hierarchy.",
+        scope=Scope.DATA,
+        order=2,
+        after_change=lambda state: state.history.use_assigned_data("classifier"),
+    )
+    dataset = param.Parameter(
+        precedence=-1, doc="The data on show, with what is derived from them. Read only."
+    )
+
+    # Not parameters. They are named here because a State refuses any attribute that its class lacks.
+    history: History = None  # type: ignore[assignment]
+    references: References = None  # type: ignore[assignment]
+    server_defaults = ServerDefaults()
 
     def __init__(self, **values: Any) -> None:
         super().__init__()
-        self._upload: Dataset | None = None
-        self._other_lists: dict[str, Memento] = {}  # how each stood when it was last on show
-        self._edits: dict[str, tuple[float, ...]] = {}  # the pauses of each sequence that has been on show
-        self._sequence = ""  # which of those is on show
-        self._put_dataset(built_in(self.list))
-        self._settle_all()
-        given = set()
-        for name, value in in_order(values):
+        self.history = History(self)
+        self.references = References(self)
+        dependencies.store_dataset(self, built_in(self.list))
+        dependencies.settle_all(self)
+        hierarchies = set()
+        for name, value in dependencies.in_order(self, values):
             setattr(self, name, value)
-            if name in DATA_KEYS and value is not None:
-                given.add(self.dataset.origin.hierarchy)
-        if len(given) > 1:
+            if name in self.names_with(Scope.DATA) and value is not None:
+                hierarchies.add(self.dataset.origin.hierarchy)
+        if len(hierarchies) > 1:
             raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
 
-    @property
-    def upload(self) -> Dataset | None:
-        """The user's own data, whether or not it is on show."""
-        return self._upload
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A misspelt key is refused. param alone would store it as an ordinary attribute."""
+        if not (name.startswith("_") or hasattr(type(self), name)):
+            raise refusal(name, value, Message("There is no such setting."))
+        super().__setattr__(name, value)
 
     def reset(self, *, keep_pin: bool = False) -> None:
-        """Go back to the opening values, but keep the data and how the page is presented."""
+        """Go back to the defaults. The data, a recording, and how the page is presented all stay.
+
+        Args:
+            keep_pin: Whether the ghosts stay too. They cannot if the scales are not the paper's.
+        """
         with self.batch():
             if not keep_pin or self.scales != "paper":
-                self._put("pin", None)
-            self._chosen &= {name for name, key in self.declared().items() if key.presentation or key.work}
-            self._edits.clear()
-            self._settle_all()
+                store(self, "pin", None)
+            self.history.chosen &= {*self.names_with(Scope.PAGE)}
+            self.history.edited_pauses.clear()
+            dependencies.settle_all(self)
 
     def move(self, word: str, category: Any) -> None:
-        """Move a word to another category. `moved` holds the moves, and so can take them back."""
-        ((word, path),) = self.declared()["moved"].read([(word, category)], self)
+        """Move a word to another category. The move is added to `moved`, and shortening that takes it back.
+
+        Args:
+            word: A word of the list.
+            category: The category's name or, if several have that name, its path from the top.
+        """
+        ((word, path),) = self.param.moved.read([(word, category)], self)
         if path != self.hierarchy.paths[self.hierarchy.index(word)]:
             self.moved = (*self.moved, (word, path))
 
-    def use_upload(self, upload: Dataset) -> None:
-        """Show the user's own data. Settings that were chosen stay, if they still make sense."""
-        upload.prepare()
-        old, number = self.dataset, self.sequence
-        with self.batch():
-            if old.key != UPLOAD:
-                self._leave_list()
-            self._other_lists.pop(UPLOAD, None)
-            self._put_dataset(upload)
-            if number > 0 and (old.own_recalls is None) == (upload.own_recalls is None):
-                number = upload.number_of(old.sequence_id(number))
-            elif upload.own_recalls is not old.own_recalls:
-                number = None
-            if number is None:
-                self._chosen.discard("sequence")
-            else:
-                self._set_limits("sequence")
-                self._put("sequence", number)
-            if old.origin.hierarchy != upload.hierarchy:
-                self._put("pin", None)
-                self._chosen.discard("moved")
-            self._settle_all()
-
-    def drop_upload(self) -> None:
-        """Forget the user's recalls of a built-in list, and show that list if they were on show."""
-        if self.list == UPLOAD:
-            now = self.memento()
-            chosen = {name: value for name, value in now.chosen.items() if name not in SEQUENCE_KEYS}
-            self.restore(now._replace(dataset=built_in(self.dataset.words_key), chosen=chosen))
-            self._other_lists.pop(self.list, None)
-        self._upload = None
-        self._other_lists.pop(UPLOAD, None)
-        self._settle("list")
-
-    def beyond_link(self) -> dict[str, Any]:
-        """As JSON, what no link holds: the settings of other lists, and the pauses of other sequences."""
-
-        def text(name: str, value: Any) -> str:
-            return value if isinstance(value, str) else self.declared()[name].text(value, self)
-
-        others = {name: pauses for name, pauses in self._edits.items() if name != self._sequence}
-        return {
-            key: {
-                "chosen": {name: text(name, value) for name, value in left.chosen.items()},
-                "edits": {name: [*map(str, pauses)] for name, pauses in left.edits.items()},
-            }
-            for key, left in (
-                self._other_lists | {self.list: Memento(self.dataset, None, {}, others, {})}
-            ).items()
-        }
-
-    def restore_beyond_link(self, lists: Mapping[str, Any]) -> None:
-        for key, left in lists.items():
-            edits = {name: tuple(map(float, pauses)) for name, pauses in left["edits"].items()}
-            if key == self.list:
-                self._edits = edits | self._edits
-            elif key in (*BUILT_IN, UPLOAD):
-                self._other_lists[key] = Memento(self.dataset, None, left["chosen"], edits, {})
-
-    def memento(self) -> Memento:
-        names = [
-            name for name, key in self.declared().items() if name in self._chosen and not key.presentation
-        ]
-        names += ["sequence"] * bool(self.recorded)  # or the recording would open in its place
-        chosen = {
-            name: getattr(self, name) for name in names if name not in (*DATA_KEYS, "pauses", "latency")
-        }
-        chosen |= {name: self.declared()[name].text(chosen[name], self) for name in _EDITS if name in chosen}
-        return Memento(self.dataset.origin, self._upload, chosen, dict(self._edits), dict(self._other_lists))
-
-    def restore(self, memento: Memento) -> None:
-        """Put back the data and settings of a moment, but not how the page was presented."""
-        with self.batch():
-            self._upload, self._other_lists = memento.upload, dict(memento.other_lists)
-            self._put_dataset(memento.dataset)
-            self._chosen.discard("recorded")
-            self.reset()
-            self._edits = dict(memento.edits)
-            self._open_sequence()
-            for name, value in in_order(memento.chosen):
-                with contextlib.suppress(tl.InputError):  # the data may have changed since
-                    setattr(self, name, value)
-
     def copy(self) -> Self:
-        """Another state with the same data and values, but no references."""
-        twin = type(self)()
-        twin.restore(self.memento())
-        for name, key in self.declared().items():
-            if key.presentation:
-                twin._put(name, getattr(self, name))
-                twin._chosen.add(name)
-        twin.home = self.home
-        return twin
+        """Make a state that starts out equal to this one, and then changes on its own.
 
-    def at_defaults(self) -> Self:
-        """Another state on the same data, scales and sequence."""
-        twin = type(self)()
-        chosen = {name: getattr(self, name) for name in (*_EDITS, "scales", "sequence")}
-        twin.restore(Memento(self.dataset.origin, self._upload, chosen, {}, {}))
-        return twin
+        Returns:
+            A state with the same data and values, which follows none of this state's references.
+        """
+        other = type(self)()
+        other.history.recordings = dict(self.history.recordings)
+        other.history.restore(self.history.snapshot())
+        for name in self.names_with(Scope.PAGE):
+            store(other, name, getattr(self, name))
+            other.history.chosen.add(name)
+        other.server_defaults = self.server_defaults
+        return other
 
-    def _put_dataset(self, dataset: Dataset) -> None:
-        self._upload = dataset.origin if dataset.key == UPLOAD else self._upload
-        if not self.dataset or dataset.origin is not self.dataset.origin:
-            self._put("step", 0)
-        data = (dataset, dataset.key, dataset.hierarchy, dataset.own_recalls, dataset.classifier)
-        for name, value in zip(("dataset", "list", *DATA_KEYS), data, strict=True):
-            self._put(name, value)
-        self._chosen.add("list")
+    # The rest is for the app itself.
 
-    def _settle_all(self) -> None:
-        self._settle(*_EDITS)
-        if repr((self.moved, self.recorded)) != repr((self.dataset.moves, self.dataset.recording)):
-            self._put_dataset(edited(self.dataset.origin, self.moved, self.recorded))
-        self._settle("scales", "sequence")
-        self._open_sequence()
-        self._settle(*self.declared().keys() - {"scales", *_EDITS, *SEQUENCE_KEYS, *DATA_KEYS})
+    @property
+    def upload(self) -> Dataset | None:
+        """The user's own data, whether or not they are on show."""
+        return self.history.upload
 
-    def _record(self) -> None:
-        self._settle_all()
-        if self.recorded:
-            self._assign("sequence", RECORDED)
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Key]:
+        """Every key, by name."""
+        return {name: key for name, key in cls.param.objects(False).items() if isinstance(key, Key)}
 
-    def _use(self, name: str) -> None:
-        """Take the hierarchy, recalls or classifier just assigned. Other words drop the old ones' data."""
-        old, given = self.dataset.origin, getattr(self, name)
-        self._put_dataset(self.dataset)
-        if given is not None and (hierarchy := getattr(given, "hierarchy", given)) != old.hierarchy:
-            old = Dataset(hierarchy)
-        new = old if name == "hierarchy" else old.replace(**{name: given})
-        if new is not self.dataset.origin:
-            self.use_upload(new)
-        elif name == "hierarchy" and given is not None:
-            self._assign("moved", ())
+    @classmethod
+    @cache
+    def names_with(cls, *scopes: Scope) -> builtins.list[str]:
+        """The keys that have one of some scopes."""
+        return [name for name, key in cls.declared().items() if key.declaration.scope in scopes]
 
-    def _open_list(self) -> None:
-        """Each list keeps its own settings, but a reference holds for all."""
-        dataset = self._upload if self.list == UPLOAD else built_in(self.list)
-        if dataset and dataset is not self.dataset.origin:
-            self._leave_list()
-            left = self._other_lists.pop(dataset.key, Memento(dataset, None, {}, {}, {}))
-            self.restore(left._replace(dataset=dataset, upload=self._upload, other_lists=self._other_lists))
-            for name in self._references.keys() - {"list", "step", *DATA_KEYS}:
-                with contextlib.suppress(tl.InputError):
-                    self._pull(name)
+    @classmethod
+    @cache
+    def names_rebuilding(cls, *what: str) -> builtins.list[str]:
+        """The keys whose change needs a new "page", or new "figures"."""
+        return [name for name, key in cls.declared().items() if key.declaration.rebuilds in what]
 
-    def _leave_list(self) -> None:
-        self._other_lists[self.dataset.key] = self.memento()._replace(upload=None, other_lists={})
+    def values(self) -> dict[str, Any]:
+        """The value of every key, by name."""
+        return {name: getattr(self, name) for name in self.declared()}
 
-    def _rescale(self) -> None:
-        self._settle("tau", "scale")
-        self._put("pin", None)
-
-    def _open_sequence(self) -> None:
-        name = repr(
-            (self.sequence and self.dataset.sequence_id(self.sequence), self.dataset.sequence(self.sequence))
-        )
-        if name != self._sequence:
-            self._sequence = name
-            self._chosen -= {"position", "replay"}
-            self._put("pin", None)
-        self._settle("position", "replay")
-        self._keep_pauses(self._edits.get(name, own_pauses(self)))
-
-    def _edit_pause(self) -> None:
-        self._keep_pauses((*self.pauses[: self.position - 1], self.latency, *self.pauses[self.position :]))
-
-    def _keep_pauses(self, pauses: tuple[float, ...]) -> None:
-        self._edits[self._sequence] = pauses
-        self._put("pauses", pauses)
-        self._put("latency", pauses[self.position - 1])
+    def batch(self) -> contextlib.AbstractContextManager[None]:
+        """A context inside which changes are told to watchers all at once, at its end."""
+        return batch_call_watchers(self)

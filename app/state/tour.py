@@ -1,39 +1,42 @@
-"""The steps of the guided tour. Each points at a figure and sets some keys; its words are in assets/text."""
+"""The steps of the guided tour. Each points at a figure and sets some keys. Its words are in assets/text."""
 
 from typing import Any, NamedTuple
 
+from .key import store
+
 
 class Step(NamedTuple):
-    figure: int
+    figure: str
     settings: dict[str, Any]
 
 
-# Links name a step by its number, so new ones go at the end.
+# Links name a step by its number, so new steps go at the end.
 TOUR = (
-    Step(1, {"rho": 10}),
-    Step(2, {"rho": 1}),
-    Step(3, {"tau": 0}),
-    Step(3, {"tau": "meso"}),
-    Step(4, {"tau": "macro"}),
-    Step(5, {"rho": 30}),
-    Step(6, {"tau": "meso"}),
-    Step(8, {"rho": 10}),
-    Step(9, {"latency": 15}),
-    Step(12, {"latency": 12}),
-    Step(14, {"rho": 10}),
-    Step(25, {"tau": "micro"}),
-    Step(26, {"rho": 30}),
-    Step(1, {"word": "desk"}),
-    Step(24, {"rho": 10}),
+    Step("graph", {"rho": 10}),
+    Step("weights", {"rho": 1}),
+    Step("heat", {"tau": 0}),
+    Step("heat", {"tau": "meso"}),
+    Step("cosines", {"tau": "macro"}),
+    Step("spectrum", {"rho": 30}),
+    Step("low-pass", {"tau": "meso"}),
+    Step("regions", {"rho": 10}),
+    Step("pause", {"latency": 15}),
+    Step("energy", {"latency": 12}),
+    Step("st-xor", {"rho": 10}),
+    Step("convergence", {"tau": "micro"}),
+    Step("plane", {"rho": 30}),
+    Step("graph", {"word": "desk"}),
+    Step("replay", {"rho": 10}),
 )
 
 
 def go_to_step(state: Any) -> None:
+    """Each step starts from the defaults, so that a link to it always shows the same."""
     if step := state.step:
         state.param.update(list="hkllt", page="explainer")
         state.reset(keep_pin=True)
         state.param.update(TOUR[step - 1].settings)
-        state._put("step", step)
+        store(state, "step", step)  # a change of list has cleared it
 
 
 def sets_first_pause(state: Any) -> bool:

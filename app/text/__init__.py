@@ -1,8 +1,8 @@
 """The words, templates and scripts in assets/, and how numbers are printed."""
 
 from .assets import ASSETS, read
-from .formats import Count, clip, num, percent, power, tidy
-from .language import LANGUAGES, Text, figure_numbers, text_for
+from .formats import Count, clip, format_float, num, percent, power
+from .language import LANGUAGES, Text, text_for
 
 __all__ = [
     "ASSETS",
@@ -10,11 +10,10 @@ __all__ = [
     "Count",
     "Text",
     "clip",
-    "figure_numbers",
+    "format_float",
     "num",
     "percent",
     "power",
     "read",
     "text_for",
-    "tidy",
 ]

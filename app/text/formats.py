@@ -36,7 +36,7 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0.0005 <= share < 0.01 or 0.99 < share < 0.9995 else f"{share:.0%}"
 
 
-def tidy(value: float) -> str:
+def format_float(value: float) -> str:
     """A number for a link: the shortest text that reads back as the same float."""
     return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e")
 

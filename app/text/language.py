@@ -1,6 +1,5 @@
 """Every string of the interface, by language."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -76,11 +75,3 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
-
-
-@cache
-def figure_numbers() -> tuple[int, ...]:
-    """The figures that links may name: those that have a title."""
-    return tuple(
-        sorted(int(m[1]) for key in text_for("en").strings if (m := re.fullmatch(r"fig(\d+)\.title", key)))
-    )

@@ -45,7 +45,7 @@ def random_action(client, rng, words):
         ),
         lambda: client.set(lang="zh", theme="dark"),
         lambda: client.set(list="uneven").set(list="upload"),
-        lambda: client.act(pick("bench.recalls_clear", "bench.recalls_matches", "bench.aliases_clear")),
+        lambda: client.act(pick("loader.recalls_clear", "loader.recalls_matches", "loader.aliases_clear")),
         lambda: client.download(
             "download", pick("summary.csv", "sequence.csv", "settings.json", "report.csv")
         ),
@@ -81,10 +81,10 @@ def test_every_figure_and_card_is_drawn(shape, seed):
         client.ask(want=pages[client.state.page])
     for page, numbers in pages.items():
         draw(client.set(page=page), numbers)
-    lab = client.set(page="vectors").visitor.desk.lab
+    lab = client.set(page="vectors").visitor.data.trainer
     while lab.busy and len(lab.results().tables) < 3:
         time.sleep(0.02)
-    draw(client.act("lab.stop"), [21, 22, 23])
+    draw(client.act("trainer.stop"), [21, 22, 23])
     assert "log has the cause" not in client.reply["html"].get("lab-status", "")
 
 

@@ -82,7 +82,7 @@ def test_moves_outlive_another_list_and_recalls_but_not_a_reset_or_other_words()
     saved = client.download("download", "settings.json")
     assert Client().upload("hierarchy_file", saved, "s.json").state.hierarchy == moved
     assert not client.upload("hierarchy_text", "countries: a, lamp\nother: b").state.moved
-    assert client.act("bench.undo").state.hierarchy == moved
+    assert client.act("loader.undo").state.hierarchy == moved
     assert client.set(reset=1).state.hierarchy == tl.hkllt()
 
 

@@ -7,7 +7,7 @@ from trajlift_app.commands import main
 
 @pytest.fixture(autouse=True)
 def quick_html(monkeypatch):
-    monkeypatch.setattr("trajlift_app.pictures.saving.offline_file", lambda scene, advance: b"<html>")
+    monkeypatch.setattr("trajlift_app.export.saving.offline_file", lambda scene, advance: b"<html>")
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.JSON", "a.html.bak"])

@@ -10,16 +10,16 @@ from bokeh.models import CustomJS
 from numpy.testing import assert_allclose
 from trajlift_app import State
 from trajlift_app.article.encoding import drawing, encode
-from trajlift_app.article.offline import offline_file
-from trajlift_app.article.visitor import Visitor
-from trajlift_app.drawing.chart import Board
+from trajlift_app.drawing.chart import FigurePlots
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.drawing.spec import merged
+from trajlift_app.export.offline import offline_file
 from trajlift_app.figures import FIGURES
 from trajlift_app.state import Dataset, link
-from trajlift_app.workbench.lab import Lab
+from trajlift_app.vectors.trainer import VectorTrainer
 
 import trajlift_core as tl
+from tests.client import Client
 from tests.oracle import Dense, even_tree, random_tree
 from tests.public_data import ROOT
 from trajlift_core.classifier import load_model
@@ -43,13 +43,13 @@ MODEL = ROOT / "tests/classifier/model-v1.safetensors"
 
 def scene_of(dataset, query=""):
     state = State()
-    state.use_upload(dataset)
+    state.history.use_upload(dataset)
     link.open_strictly(state, query)
     return Scene.of(state)
 
 
 def trained(state):
-    lab = Lab()
+    lab = VectorTrainer()
     lab.train_for(state)
     lab.job.wait()
     assert not lab.error
@@ -63,17 +63,20 @@ def glyph_fields(glyph):
 
 def unfilled(figure, scene):
     """The columns that glyphs, tooltips or clicks read, and that neither the view nor a frame gives."""
-    board, frame = Board(figure, scene, CustomJS()), merged([figure.frame(scene), figure.ghost_frame(scene)])
-    assert len(board.plots) == len(figure.layout(scene))
-    assert f"figure-{figure.number}" in [plot.name for plot in board.plots]
+    plots, frame = (
+        FigurePlots(figure, scene, CustomJS()),
+        merged([figure.frame(scene), figure.ghost_frame(scene)]),
+    )
+    assert len(plots.all) == len(figure.layout(scene))
+    assert f"figure-{figure.number}" in [plot.name for plot in plots.all]
     missing = []
-    for plot in board.plots:
+    for plot in plots.all:
         clicked = [
             renderer for tool in plot.tools if hasattr(tool, "behavior") for renderer in tool.renderers
         ]
         for renderer in plot.renderers:
             source = renderer.data_source
-            given = frame.get(source.name, {}) if source.name in board.sources else source.data
+            given = frame.get(source.name, {}) if source.name in plots.sources else source.data
             needed = {*glyph_fields(renderer.glyph), *source.tags, *["pick"] * (renderer in clicked)}
             missing += [(source.name, column) for column in needed - given.keys()]
             assert len({len(column) for column in given.values()}) <= 1, source.name
@@ -172,7 +175,11 @@ def test_a_figure_reads_no_key_that_it_does_not_follow(number, full_scene):
         assert encode(part.compute(full_scene.replace(**changed))) == encode(part.compute(full_scene))
     scenes = full_scene, full_scene.replace(**{k: v for k, v in others.items() if k not in figure.drawn_for})
     fixed = [
-        [repr(r.data_source.data) for plot in Board(figure, scene, CustomJS()).plots for r in plot.renderers]
+        [
+            repr(r.data_source.data)
+            for plot in FigurePlots(figure, scene, CustomJS()).all
+            for r in plot.renderers
+        ]
         for scene in scenes
     ]
     assert fixed[0] == fixed[1] and drawing(figure, scenes[0]) is drawing(figure, scenes[1])
@@ -190,17 +197,11 @@ def test_a_long_sequence_is_drawn_a_window_at_a_time():
 
 
 def test_only_what_changed_is_sent_and_a_bad_request_gets_a_reply():
-    visitor = Visitor(State())
-    visitor.document("", bokeh_url="unused")
-
-    def ask(**request):
-        return json.loads(json.dumps(visitor.answer(request)))
-
-    ask(mount=[2, 4], want=[2, 4])
-    frames = ask(set=[["tau", "2"]], want=[2, 4])["frames"]
+    client = Client().ask(mount=[2, 4], want=[2, 4])
+    frames = client.ask(set=[["tau", "2"]], want=[2, 4]).reply["frames"]
     assert frames["2"] == [] and list(frames["4"][0]["cells"]) == ["cosine"]
-    assert ask(want=[99])["failed"] and ask(set=7)["failed"]
-    assert ask(want=[4])["frames"]["4"]
+    assert client.visitor.answer({"want": [99]})["failed"] and client.visitor.answer({"set": 7})["failed"]
+    assert client.ask(set=[["tau", "3"]], want=[4]).reply["frames"]["4"]
 
 
 def unpacked(file):

@@ -3,8 +3,8 @@
 import threading
 
 import pytest
-from trajlift_app.article import actions
-from trajlift_app.workbench import jobs
+from trajlift_app import jobs
+from trajlift_app.server import actions
 
 from tests.client import Client
 
@@ -21,7 +21,7 @@ def exports(monkeypatch):
         return f"rho={scene['rho']:g}".encode()
 
     monkeypatch.setattr(actions, "offline_file", slow_export)
-    monkeypatch.setattr("trajlift_app.workbench.tasks.HEAVY", jobs.Queue())
+    monkeypatch.setattr("trajlift_app.uploads.download_jobs.JOB_QUEUE", jobs.Queue())
     yield started, go
     go.set()
 
@@ -61,7 +61,7 @@ def test_one_visitor_cannot_fill_the_queue(exports):
 
 
 def test_a_class_shares_one_training():
-    labs = [Client("page=vectors&negatives=2").visitor.desk.lab for _ in range(3)]
+    labs = [Client("page=vectors&negatives=2").visitor.data.trainer for _ in range(3)]
     assert labs[0].job is labs[1].job is labs[2].job
     job = labs[0].job
     for lab in labs:

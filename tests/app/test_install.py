@@ -78,6 +78,6 @@ def test_a_port_in_use_is_a_clear_error():
 
 
 def test_the_learners_load_only_when_the_second_page_is_opened():
-    code = "import sys; from trajlift_app.article.server import State, warm_up; warm_up(State()); "
+    code = "import sys; from trajlift_app.server.session import State, warm_up; warm_up(State()); "
     code += "print({'trajlift_core.vectors', 'holoviews', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

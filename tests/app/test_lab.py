@@ -7,11 +7,11 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
+from trajlift_app.drawing.provenance import provenance_text, stamp
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.drawing.stamp import stamp, stamp_text
+from trajlift_app.export import Output, save
 from trajlift_app.figures import FIGURES
-from trajlift_app.pictures import Output, save
-from trajlift_app.workbench.jobs import HEAVY, WORKERS
+from trajlift_app.jobs import JOB_QUEUE, WORKERS
 
 import trajlift_core as tl
 from tests.client import Client
@@ -20,11 +20,11 @@ TEXT = "desk lamp mirror onion. aunt niece cousin. cucumber onion eggplant. " * 
 
 
 def frame(client, number):
-    return FIGURES[number].frame(Scene.of(client.state, client.visitor.desk.lab.results()))
+    return FIGURES[number].frame(Scene.of(client.state, client.visitor.data.trainer.results()))
 
 
 def finished(client):
-    client.visitor.desk.lab.job.wait()
+    client.visitor.data.trainer.job.wait()
     return client
 
 
@@ -41,22 +41,22 @@ def box(client):
 def no_free_worker():
     gate = threading.Event()
     for _ in range(WORKERS["training"]):
-        HEAVY.pools["training"].submit(gate.wait, 60)
+        JOB_QUEUE.pools["training"].submit(gate.wait, 60)
     yield
     gate.set()
 
 
 def test_one_hot_and_heat_wait_for_nothing(no_free_worker):
-    client = Client("page=vectors").upload("lab.text", TEXT)
+    client = Client("page=vectors").upload("trainer.text", TEXT)
     for status in ("waiting", "stopped"):
-        assert client.visitor.desk.lab.status == status
+        assert client.visitor.data.trainer.status == status
         assert frame(client, 21)["cells:one-hot"]["cosine"].tolist() == np.eye(16).ravel().tolist()
         assert len(frame(client, 22)["points:heat"]["x"]) == 16
         assert {*frame(client, 23)["score:heat"]["score"]} == {1} and not len(
             frame(client, 23)["score:glove"]["score"]
         )
-        assert client.download("lab.download", "heat").startswith(b"16 16")
-        client.act("lab.stop")
+        assert client.download("trainer.download", "heat").startswith(b"16 16")
+        client.act("trainer.stop")
 
 
 def test_a_long_list_is_mapped_in_the_background(monkeypatch):
@@ -71,7 +71,8 @@ def test_a_long_list_is_mapped_in_the_background(monkeypatch):
     monkeypatch.setattr(tl.vectors, "word_map", watched)
     assert len(frame(client.set(page="vectors"), 23)["score:heat"]["score"])
     assert (
-        len(frame(finished(client.upload("lab.text", "w0 w20 w1 w21. " * 5)), 22)["points:heat"]["x"]) == 420
+        len(frame(finished(client.upload("trainer.text", "w0 w20 w1 w21. " * 5)), 22)["points:heat"]["x"])
+        == 420
     )
     assert threads and threading.current_thread() not in threads
 
@@ -84,25 +85,25 @@ def test_a_point_is_drawn_only_with_all_its_seeds(monkeypatch):
         return iter(every[: 1 + 12 + 5])  # one size, and a seed and a bit of the next
 
     monkeypatch.setattr(tl.vectors, "recovery_curves", cut_short)
-    drawn = frame(finished(Client("page=vectors").upload("lab.text", TEXT)), 23)
+    drawn = frame(finished(Client("page=vectors").upload("trainer.text", TEXT)), 23)
     assert drawn["score:skip-gram"]["score"].tolist() == [every[-1].scores["skip-gram"][:, 0].mean()]
     assert "not complete" in drawn["caption"]
 
 
 def test_another_learner_keeps_what_is_trained_and_gives_what_a_fresh_start_does():
-    client = finished(Client("page=vectors").upload("lab.text", TEXT))
-    before = client.visitor.desk.lab.results().tables["glove"]
+    client = finished(Client("page=vectors").upload("trainer.text", TEXT))
+    before = client.visitor.data.trainer.results().tables["glove"]
     assert len(frame(client.set(learners="cbow,glove"), 23)["score:glove"]["score"]) == 6
-    assert finished(client).visitor.desk.lab.results().tables["glove"] is before
-    fresh = finished(Client("page=vectors&learners=cbow,glove").upload("lab.text", TEXT))
+    assert finished(client).visitor.data.trainer.results().tables["glove"] is before
+    fresh = finished(Client("page=vectors&learners=cbow,glove").upload("trainer.text", TEXT))
     for number in (21, 22, 23):
         np.testing.assert_equal(frame(client, number), frame(fresh, number))
     assert "not complete" not in frame(client, 23)["caption"] and "score:skip-gram" not in frame(client, 23)
-    assert finished(client.set(context=3)).visitor.desk.lab.results().tables["glove"] is not before
+    assert finished(client.set(context=3)).visitor.data.trainer.results().tables["glove"] is not before
 
 
 def test_only_subwords_have_a_vector_for_an_unseen_word():
-    client = finished(Client("page=vectors").upload("lab.text", TEXT))
+    client = finished(Client("page=vectors").upload("trainer.text", TEXT))
     assert "cucumbers" not in box(client)
     text = box(finished(client.set(learners="cbow,subwords")))
     assert (
@@ -113,7 +114,7 @@ def test_only_subwords_have_a_vector_for_an_unseen_word():
 
 
 def test_an_analogy_lasts_as_long_as_its_words():
-    client = Client("page=vectors").act("lab.analogy", a="desk", b="lamp", c="aunt")
+    client = Client("page=vectors").act("trainer.analogy", a="desk", b="lamp", c="aunt")
     assert "lamp − desk + aunt" in box(client)
     client.upload("hierarchy_file", "word,category\nDESK,a\nLAMP,a\nAUNT,b\nNIECE,b\n").set(page="vectors")
     assert "leaving those three out" not in box(client)
@@ -123,7 +124,7 @@ def test_an_analogy_lasts_as_long_as_its_words():
     "data", [b"rain 1 0\nsnow 0 1\n", b"\x89PNG\r\n\x1a\n\0\0", b"\x89PNG\r\n", b"desk 1 \xff\x81\n", b""]
 )
 def test_errors_about_vector_files_hold_no_python(data):
-    error = Client("page=vectors").upload("lab.vectors", data, "v.vec").visitor.desk.lab.upload_error
+    error = Client("page=vectors").upload("trainer.vectors", data, "v.vec").visitor.data.trainer.upload_error
     assert error.isprintable() and not re.search(r"[\[\]\\']", error), error
 
 
@@ -135,22 +136,22 @@ def test_the_small_print_names_a_start_only_where_one_is_drawn():
 
 def taken_away(client, number, folder):
     """The line under a figure's picture, and the values in its CSV's column "training"."""
-    lab, state = client.visitor.desk.lab, client.state.copy()
+    lab, state = client.visitor.data.trainer, client.state.copy()
     state.figure = number
     save(state, Output.of(folder / "figure.csv"), lab=lab)
-    line = stamp_text(FIGURES[number], Scene.of(state, lab.results()), frame(client, number))
+    line = provenance_text(FIGURES[number], Scene.of(state, lab.results()), frame(client, number))
     return line, set(pd.read_csv(folder / "figure.csv")["training"])
 
 
 @pytest.mark.parametrize("number", [21, 22, 23])
 def test_a_download_says_that_training_was_stopped(no_free_worker, number, tmp_path):
-    client = Client("page=vectors").upload("lab.text", TEXT).act("lab.stop")
+    client = Client("page=vectors").upload("trainer.text", TEXT).act("trainer.stop")
     line, column = taken_away(client, number, tmp_path)
     assert "Training is not complete" in line and column == {"unfinished"}
 
 
 def test_a_download_after_training_is_complete(tmp_path):
-    client = finished(Client("page=vectors").upload("lab.text", TEXT))
+    client = finished(Client("page=vectors").upload("trainer.text", TEXT))
     for number in (21, 22, 23):
         line, column = taken_away(client, number, tmp_path)
         assert "not complete" not in line and column == {"complete"}
@@ -159,28 +160,28 @@ def test_a_download_after_training_is_complete(tmp_path):
 def test_a_page_that_saw_none_of_the_training_is_sent_its_end():
     gate = threading.Event()
     for _ in range(WORKERS["training"]):
-        HEAVY.pools["training"].submit(gate.wait, 60)
-    client = Client("page=vectors").upload("lab.text", TEXT).ask(mount=[23], want=[23])
+        JOB_QUEUE.pools["training"].submit(gate.wait, 60)
+    client = Client("page=vectors").upload("trainer.text", TEXT).ask(mount=[23], want=[23])
     gate.set()
     assert "not complete" in client.reply["frames"]["23"][0]["source"]
     assert "not complete" not in finished(client).ask(want=[23]).reply["frames"]["23"][0]["source"]
 
 
 def test_a_word_off_the_list_is_looked_up_in_the_uploaded_file():
-    client = Client("page=vectors&learners=subwords").upload("lab.text", TEXT)
-    finished(client.upload("lab.vectors", "desk 1 0\naunt 0 1\nTable 0.8 0.6\n", "own.vec"))
+    client = Client("page=vectors&learners=subwords").upload("trainer.text", TEXT)
+    finished(client.upload("trainer.vectors", "desk 1 0\naunt 0 1\nTable 0.8 0.6\n", "own.vec"))
     assert box(client.set(lookup="table")).endswith("desk 0.80 aunt 0.60")
     assert box(client.set(lookup="sofa")).endswith("no vector")
-    assert client.download("lab.download", "uploaded").startswith(b"2 2")
+    assert client.download("trainer.download", "uploaded").startswith(b"2 2")
 
 
 def test_no_share_is_given_of_a_corpus_that_has_no_word_of_the_list():
     client = (
-        Client("page=vectors").upload("lab.text", TEXT).upload("hierarchy_text", "a: rain, snow\nb: x, y")
+        Client("page=vectors").upload("trainer.text", TEXT).upload("hierarchy_text", "a: rain, snow\nb: x, y")
     )
-    page = client.set(page="vectors").upload("lab.vectors", "rain 1 0\nx 0 1\n").set(theme="dark").page
+    page = client.set(page="vectors").upload("trainer.vectors", "rain 1 0\nx 0 1\n").set(theme="dark").page
     told = page.partition('id="coverage"')[2].partition("</p>")[0]
     assert "50% of the list" in told and "100%" not in told
-    client.upload("lab.text", "some other words. " * 5)
+    client.upload("trainer.text", "some other words. " * 5)
     told = client.set(theme="light").page.partition('id="coverage"')[2].partition("</p>")[0]
     assert "100%" not in told and "occurs in the corpus" in told

@@ -1,11 +1,11 @@
-"""Lab files, comparisons and figure 27 on the page "Your data". The data is invented."""
+"""VectorTrainer files, comparisons and figure 27 on the page "Your data". The data is invented."""
 
 import io
 
 import pandas as pd
 import pytest
-from trajlift_app.article.offline import offline_file
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.export.offline import offline_file
 
 from tests.app.test_taking_away import own_state, unpacked
 from tests.client import Client
@@ -39,7 +39,7 @@ def test_several_files_outlive_a_reconnection_and_can_be_undone(client):
     before = said(client)
     client.upload("recalls_file", ANNOTATED | {"P3.ann": b"nonsense"}, "P1.ann")
     assert "Line 1 of P3.ann" in client.text("recalls") and said(client) == before
-    assert said(client.upload("recalls_file", GROUPS).act("bench.undo")) == before
+    assert said(client.upload("recalls_file", GROUPS).act("loader.undo")) == before
 
 
 def test_a_wide_table_waits_for_its_layout(client):
@@ -78,7 +78,7 @@ def test_a_comparison_reaches_the_downloads_and_ends_with_its_column(client):
         assert table.age.value_counts().to_dict() == {"young": rows / 2, "old": rows / 2}
     assert client.reconnected().state.by == "age"
     assert client.upload("recalls_file", ANNOTATED, "P1.ann").state.by == ""
-    assert client.act("bench.undo").state.by == "age"
+    assert client.act("loader.undo").state.by == "age"
 
 
 def test_tables_of_the_invented_cohort_say_so():

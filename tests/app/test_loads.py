@@ -8,7 +8,7 @@ import pytest
 from trajlift_app import State
 from trajlift_app.article.page import Page
 from trajlift_app.state import link
-from trajlift_app.workbench.limits import MOST_ALIAS_TABLES
+from trajlift_app.uploads.limits import MOST_ALIAS_TABLES
 
 import trajlift_core as tl
 from tests.client import Client
@@ -34,7 +34,7 @@ def client():
 
 def confirm(client, card="hierarchy"):
     assert f'id="{card}-confirm"' in client.cards
-    return client.act("bench.confirm", value=card)
+    return client.act("loader.confirm", value=card)
 
 
 def snapshot(client):
@@ -67,12 +67,12 @@ def test_a_file_in_the_wrong_slot_changes_nothing(client, slot, name, data, like
 
 
 def test_the_visitor_says_what_a_misplaced_file_is():
-    client = Client().upload("hierarchy_file", OF_HKLLT).act("bench.misplaced", value="hierarchy recalls")
+    client = Client().upload("hierarchy_file", OF_HKLLT).act("loader.misplaced", value="hierarchy recalls")
     assert (
         client.state.recalls.preview() == "desk, 1.0 s, lamp, 5.0 s, aunt"
         and "looks like" not in client.cards
     )
-    client.upload("hierarchy_file", OF_HKLLT).act("bench.misplaced", value="hierarchy hierarchy")
+    client.upload("hierarchy_file", OF_HKLLT).act("loader.misplaced", value="hierarchy hierarchy")
     assert client.state.hierarchy.words == ("desk", "lamp", "aunt")
 
 
@@ -99,7 +99,7 @@ def test_refused_recalls_leave_the_good_files_form_working(client, data):
 def test_a_refused_edit_keeps_what_was_typed_until_it_is_discarded(client):
     before = snapshot(client)
     assert 'value="lst=1"' in client.edit("recalls", where="lst=1").cards and snapshot(client) == before
-    assert 'value="list!=-1"' in client.act("bench.discard", value="recalls").cards
+    assert 'value="list!=-1"' in client.act("loader.discard", value="recalls").cards
     assert "previous data" not in client.cards
 
 
@@ -112,14 +112,14 @@ def test_a_refused_edit_keeps_what_was_typed_until_it_is_discarded(client):
         lambda c: confirm(c.upload("model_file", MODEL), "model"),
         lambda c: c.upload("hierarchy_file", SETTINGS, "s.json"),
         lambda c: c.edit("recalls", where=""),
-        lambda c: c.act("bench.recalls_clear"),
+        lambda c: c.act("loader.recalls_clear"),
         lambda c: c.set(list="hkllt").upload("recalls_file", OF_HKLLT),
     ],
 )
 def test_every_load_and_removal_can_be_undone(client, change):
     before = snapshot(client.set(rho=30, word="fig", latency=4, pin="now"))
     assert snapshot(change(client)) != before and 'id="undo"' in client.cards
-    client.act("bench.undo").set(list="upload", lang="en", theme="light")
+    client.act("loader.undo").set(list="upload", lang="en", theme="light")
     assert snapshot(client) == before and 'value="list!=-1"' in client.cards
 
 
@@ -128,19 +128,19 @@ def test_data_that_cannot_be_shown_is_taken_back(client, monkeypatch):
     client.send("id", "text", b"cat, b, c")
     with monkeypatch.context() as patch:
         patch.setattr(Page, "body", lambda page: 1 / 0)
-        assert client.visitor.answer({"action": {"name": "bench.hierarchy_text", "upload": "id"}})["failed"]
+        assert client.visitor.answer({"action": {"name": "loader.hierarchy_text", "upload": "id"}})["failed"]
     assert snapshot(client.ask(want=[16])) == before
 
 
 def test_removing_recalls_from_a_built_in_list_keeps_the_hierarchy_and_its_settings(client):
-    client.set(scales="levels", rho=50).set(list="uneven").act("bench.recalls_clear")
+    client.set(scales="levels", rho=50).set(list="uneven").act("loader.recalls_clear")
     assert client.state.list == "uneven"
     state = client.set(list="upload").state
     assert (len(state.hierarchy), state.recalls, state.scales, state.rho) == (4, None, "levels", 50)
 
 
 def test_removing_recalls_of_a_built_in_list_leaves_that_list():
-    state = Client("rho=20").upload("recalls_file", OF_HKLLT).act("bench.recalls_clear").state
+    state = Client("rho=20").upload("recalls_file", OF_HKLLT).act("loader.recalls_clear").state
     assert (state.list, state.upload, state.rho, state.sequence) == ("hkllt", None, 20, 0)
 
 
@@ -152,7 +152,7 @@ def test_recalls_find_the_visitors_hierarchy_while_another_list_is_on_show():
 
 def test_aliases_can_be_removed_and_belong_to_one_file(client):
     assert "[dgo]" not in client.upload("aliases_file", ALIASES).state.recalls.preview()
-    assert "[dgo]" in client.act("bench.aliases_clear").state.recalls.preview()
+    assert "[dgo]" in client.act("loader.aliases_clear").state.recalls.preview()
     client.upload("aliases_file", ALIASES).upload("recalls_file", RECALLS)
     assert "[dgo]" in client.state.recalls.preview(1)
 
@@ -207,42 +207,42 @@ def test_a_new_session_is_given_all_that_the_old_one_held(client):
 
 
 def test_the_second_pages_files_come_back_and_can_be_undone():
-    client = Client("page=vectors").upload("lab.text", "desk lamp mirror. aunt niece cousin. " * 5)
-    client.upload("lab.vectors", "desk 1 0\nlamp 0 1\n", "own.vec").upload(
-        "lab.vectors", b"\x89PNG\0", "a.png"
+    client = Client("page=vectors").upload("trainer.text", "desk lamp mirror. aunt niece cousin. " * 5)
+    client.upload("trainer.vectors", "desk 1 0\nlamp 0 1\n", "own.vec").upload(
+        "trainer.vectors", b"\x89PNG\0", "a.png"
     )
     for one in (client, client.reconnected()):
-        lab = one.visitor.desk.lab
+        lab = one.visitor.data.trainer
         assert lab.source == "text" and len(lab.uploaded.table) == 2
-    assert client.act("lab.undo").visitor.desk.lab.uploaded is None
+    assert client.act("trainer.undo").visitor.data.trainer.uploaded is None
 
 
 def test_recalls_from_python_are_shown_beside_the_cards():
     recalls = tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp"]], [[1, None]])
     client = Client("page=data", State(recalls=recalls))
     assert "your 1 sequence." in client.text("recalls")
-    assert client.upload("recalls_file", OF_HKLLT).act("bench.undo").state.recalls is recalls
+    assert client.upload("recalls_file", OF_HKLLT).act("loader.undo").state.recalls is recalls
 
 
 def test_uploads_share_one_budget(monkeypatch):
-    monkeypatch.setattr("trajlift_app.workbench.uploads._HELD", WeakSet())
+    monkeypatch.setattr("trajlift_app.uploads.inbox._HELD", WeakSet())
     monkeypatch.setenv("TRAJLIFT_UPLOAD_MB", "1")
     padded = WORDS + ("#" * 10_000 + "\n") * 60
     first, second = Client().upload("hierarchy_file", padded), Client().upload("hierarchy_file", padded)
     assert first.state.upload and not second.state.upload and "at most 1 MB" in second.text("hierarchy")
-    first.visitor.desk.close()
+    first.visitor.data.close()
     assert second.upload("hierarchy_file", padded).state.upload
 
 
 def test_a_form_sent_twice_is_one_change(client):
-    client.edit("recalls", where="subject=A").edit("recalls", where="subject=A").act("bench.undo")
+    client.edit("recalls", where="subject=A").edit("recalls", where="subject=A").act("loader.undo")
     assert len(client.state.recalls) == 3
 
 
 def test_a_file_that_was_asked_about_or_undone_to_can_be_sent_again():
     client = Client().upload("hierarchy_file", OF_HKLLT)
     assert "looks like recalls" in client.reconnected().text("hierarchy")
-    client.act("bench.misplaced", value="hierarchy recalls").act("bench.recalls_clear").act("bench.undo")
+    client.act("loader.misplaced", value="hierarchy recalls").act("loader.recalls_clear").act("loader.undo")
     assert client.reconnected().state.recalls[0].words == ("desk", "lamp", "aunt")
 
 
@@ -267,7 +267,7 @@ def test_a_list_that_matches_no_recall_waits_to_be_confirmed(client, card, actio
     assert "-confirm" not in other.cards + other.reconnected().cards
 
     assert f'id="{card}-discard"' in client.cards
-    client.act("bench.discard", value=card)
+    client.act("loader.discard", value=card)
     assert snapshot(client) == before and "-confirm" not in client.cards
 
 
@@ -288,9 +288,9 @@ def test_a_waiting_list_is_used_once_its_form_makes_it_match(client):
 
 
 def test_the_question_follows_the_recalls(client):
-    client.upload("hierarchy_text", "sky: rain, snow").act("bench.recalls_clear")
+    client.upload("hierarchy_text", "sky: rain, snow").act("loader.recalls_clear")
     assert "does not match" not in client.text("hierarchy") and "cat" in client.state.hierarchy
-    assert "does not match" in client.act("bench.undo").text("hierarchy")
+    assert "does not match" in client.act("loader.undo").text("hierarchy")
     client.upload("recalls_text", "rain 1 snow")
     assert confirm(client).state.recalls[0].words == ("rain", "snow")
 
@@ -307,23 +307,23 @@ def test_changes_to_the_word_column_leave_the_earlier_list_in_reach(client):
     for word in ("age", "subject", "age", "subject", "age"):
         assert "-confirm" not in client.edit("hierarchy", word=word).cards
     assert "71" in client.state.hierarchy
-    assert "P01" in client.act("bench.undo").state.hierarchy
-    assert snapshot(client.act("bench.undo")) == before
+    assert "P01" in client.act("loader.undo").state.hierarchy
+    assert snapshot(client.act("loader.undo")) == before
 
 
 def test_changes_to_two_forms_in_turn_push_no_load_out(client):
     for subject in "ABCABC":
         client.edit("recalls", where=f"subject={subject}").edit("hierarchy", where=f"word!={subject}")
-    assert [change.edited is not None for change in client.bench.changes] == [False, False, True, True]
+    assert [change.edited is not None for change in client.loader.changes] == [False, False, True, True]
     for _ in range(4):
-        client.act("bench.undo")
+        client.act("loader.undo")
     assert client.state.upload is None
 
 
 def test_only_the_last_three_loads_are_kept(client):
     for _ in range(5):
         client.upload("recalls_file", RECALLS).edit("recalls", where="subject=A")
-    assert len(client.bench.changes) == 6
+    assert len(client.loader.changes) == 6
 
 
 MISSPELLED = "subject,word\nA,cat\nA,dgo\nA,fgi\nA,plum\n"
@@ -344,10 +344,10 @@ def test_alias_tables_add_up_and_are_removed_one_by_one(aliased):
     assert recalled(aliased) == "cat dog fig plum"
     client = aliased.reconnected()
     assert recalled(client) == "cat dog fig plum"
-    first, second = re.findall(r'data-action="bench.aliases_clear" value="([^"]+)"', client.cards)
-    assert recalled(client.act("bench.aliases_clear", value=first)) == "cat fig plum"
-    assert recalled(client.act("bench.undo").reconnected()) == "cat dog fig plum"
-    assert recalled(client.act("bench.aliases_clear", value=second)) == "cat dog plum"
+    first, second = re.findall(r'data-action="loader.aliases_clear" value="([^"]+)"', client.cards)
+    assert recalled(client.act("loader.aliases_clear", value=first)) == "cat fig plum"
+    assert recalled(client.act("loader.undo").reconnected()) == "cat dog fig plum"
+    assert recalled(client.act("loader.aliases_clear", value=second)) == "cat dog plum"
 
 
 @pytest.mark.parametrize("data", ["alias,word\nrian,rain\n", "alias,word\nfgi,\nx,y\n", "a,b\nc,d\n"])

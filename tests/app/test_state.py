@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from trajlift_app import State
 from trajlift_app.state import link
-from trajlift_app.workbench import settings as workbench_settings
+from trajlift_app.uploads import settings as workbench_settings
 
 import trajlift_core as tl
 

@@ -13,8 +13,8 @@ from tests.line import Line
 # Exports and training runs never end by themselves here, so the server can exit only by cancelling them.
 ENDLESS_JOBS = """
 import os, signal, time
-from trajlift_app.article import actions
-from trajlift_app.workbench import lab
+from trajlift_app.server import actions
+from trajlift_app.uploads import lab
 
 def work_for_ever(name, advance):
     os.write(1, f"{name} started\\n".encode())

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from trajlift_app import State
-from trajlift_app.article.offline import offline_file
 from trajlift_app.commands import main
+from trajlift_app.drawing.provenance import provenance_text
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.drawing.stamp import stamp_text
+from trajlift_app.export import Output
+from trajlift_app.export.offline import offline_file
 from trajlift_app.figures import FIGURES
-from trajlift_app.pictures import Output
 from trajlift_app.state import link
-from trajlift_app.workbench import downloads
+from trajlift_app.uploads import downloads
 
 import trajlift_core as tl
 from tests.public_data import ROOT
@@ -148,5 +148,5 @@ def test_a_link_to_a_server_with_settings_of_its_own_opens_as_it_was_left():
 def test_a_stamp_names_a_saved_model_in_place_of_the_settings_that_it_ignores():
     model = tl.classifier.load_model(ROOT / "tests/classifier/model-v1.safetensors")
     scene = Scene.of(State(classifier=model, rho=77))
-    pipeline, residual = (stamp_text(FIGURES[number], scene, {}) for number in (13, 10))
+    pipeline, residual = (provenance_text(FIGURES[number], scene, {}) for number in (13, 10))
     assert "77" not in pipeline and f"trained at ρ = {model.rho:g}" in pipeline and "ρ = 77" in residual

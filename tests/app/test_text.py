@@ -7,8 +7,9 @@ import string
 import pytest
 from trajlift_app.article.lesson import EXERCISES
 from trajlift_app.figures import FIGURES
+from trajlift_app.state.figure_names import FIGURE_NUMBERS
 from trajlift_app.state.tour import TOUR
-from trajlift_app.text import clip, figure_numbers, num, percent, text_for, tidy
+from trajlift_app.text import clip, format_float, num, percent, text_for
 
 import trajlift_core as tl
 from tests.public_data import ROOT
@@ -45,14 +46,14 @@ def test_both_languages_have_the_same_strings():
 
 
 def test_every_key_that_the_code_names_exists():
-    texts = [path.read_text(encoding="utf-8") for path in [*SOURCES, *(ROOT / "assets/html").iterdir()]]
+    texts = [path.read_text(encoding="utf-8") for path in [*SOURCES, *(ROOT / "assets/html").rglob("*.html")]]
     named = {
         key for text in texts for key in re.findall(r'\b(?:t|prose|collapse_note)\("([\w.-]+\w)"[,)]', text)
     }
     named |= {f"fig{number}.{key}" for number in FIGURES for key in ("title", "alt")}
     named |= {f"tour.{n + 1}" for n in range(len(TOUR))} | {f"finding.{name}" for name in FINDINGS}
     named |= {f"exercise{n + 1}.reading" for n in range(len(EXERCISES))}
-    assert len(named) > 200 and figure_numbers() == tuple(FIGURES)
+    assert len(named) > 200 and [*FIGURE_NUMBERS.values()] == [*FIGURES]
     assert named - EN.strings.keys() == set()
 
 
@@ -87,5 +88,5 @@ def test_numbers_read_well():
         "1×10⁸",
     ]
     assert [percent(x) for x in (0, 0.004, 0.5, 0.997, 1)] == ["0%", "0.4%", "50%", "99.7%", "100%"]
-    assert [tidy(x) for x in (10.0, 0.1, -0.0, 1e22)] == ["10", "0.1", "0", "1e22"]
+    assert [format_float(x) for x in (10.0, 0.1, -0.0, 1e22)] == ["10", "0.1", "0", "1e22"]
     assert (clip("mustard greens"), clip("a" * 40)) == ("mustard greens", "a" * 15 + "…")

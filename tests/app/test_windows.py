@@ -12,9 +12,8 @@ from unittest import mock
 
 import pytest
 import trajlift_app as ta
-from trajlift_app import commands
-from trajlift_app.pictures import films
-from trajlift_app.workbench import jobs
+from trajlift_app import commands, jobs
+from trajlift_app.export import films
 
 import trajlift_core as tl
 from tests.driver import NO_CHROMIUM

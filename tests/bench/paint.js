@@ -11,7 +11,8 @@ window.bench = {
   record(view) {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => {
-      const now = (this.last.any = performance.now()), box = view.el.getBoundingClientRect();
+      const now = (this.last.any = performance.now()),
+        box = view.el.getBoundingClientRect();
       const filled = ({ data_source: source }) => source?.get_length() > 50 && (source.name || !view.model.name);
       if (view.model.renderers.some(filled)) this.first ??= now;
       if (box.bottom <= 0 || box.top >= innerHeight) return;
@@ -77,7 +78,8 @@ window.requestAnimationFrame = (callback) =>
 const looking = setInterval(() => {
   if (!window.Bokeh?.require) return;
   clearInterval(looking);
-  const { prototype } = Bokeh.require("models/plots/plot_canvas").PlotView, paint = prototype._actual_paint;
+  const { prototype } = Bokeh.require("models/plots/plot_canvas").PlotView,
+    paint = prototype._actual_paint;
   prototype._actual_paint = function () {
     paint.call(this);
     bench.record(this);

@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
-from trajlift_app.workbench.limits import APP_LIMITS
+from trajlift_app.uploads.limits import APP_LIMITS
 
 import trajlift_core as tl
 from trajlift_core.files.parsing import read_table

@@ -1,0 +1,148 @@
+"""A headless browser in which the page's own scripts draw figures, with no server and no network."""
+
+import asyncio
+import base64
+import contextlib
+import io
+import os
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from trajlift_core import InputError
+
+from ..article import encoding
+from ..article.page import Page
+from ..drawing.provenance import provenance_text
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec, Frame, merged
+from ..drawing.updates import Updates
+from .output import Output
+
+# A figure is laid out as wide as on the page, in CSS pixels, and then scaled.
+_WIDTHS = {"wide": 960, "text": 680, "half": 560, "square": 520}
+_MARGIN = 12  # on each side
+_COMMANDS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "chrome",
+)
+_PLACES = (
+    *(
+        f"/Applications/{name}.app/Contents/MacOS/{name}"
+        for name in ("Google Chrome", "Microsoft Edge", "Chromium")
+    ),
+    *(
+        f"%{folder}%/{program}"
+        for program in ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+    ),
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_POLICY_LOCK = threading.Lock()
+
+
+def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
+    """The headless shell starts in half the time, so it comes first unless a ``whole`` browser is wanted."""
+    places = [
+        os.environ.get("TRAJLIFT_CHROMIUM"),
+        None if whole else shutil.which("chromium-headless-shell"),
+        *map(shutil.which, _COMMANDS),
+        *map(os.path.expandvars, _PLACES),
+        playwright.chromium.executable_path,
+    ]
+    return next((place for place in places if place and os.path.isfile(place)), None)
+
+
+@contextlib.contextmanager
+def _loops_that_start_processes() -> Iterator[None]:
+    """Let new event loops start subprocesses, as Playwright's loop must.
+
+    On Windows, ipykernel may have chosen selector loops, which cannot. Playwright takes no loop from its
+    caller, so the policy is changed for the moment. Loops that already exist are not affected.
+    """
+    selector = getattr(asyncio, "WindowsSelectorEventLoopPolicy", None)
+    with _POLICY_LOCK, contextlib.ExitStack() as restore:
+        if selector and isinstance(policy := asyncio.get_event_loop_policy(), selector):
+            restore.callback(asyncio.set_event_loop_policy, policy)
+            asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())  # type: ignore[attr-defined]
+        yield
+
+
+@contextlib.contextmanager
+def open_renderer() -> Iterator["HeadlessRenderer"]:
+    from playwright.sync_api import Error, sync_playwright
+
+    with contextlib.ExitStack() as stack:
+        with _loops_that_start_processes():
+            playwright = stack.enter_context(sync_playwright())
+        if not (path := find_chromium(playwright)):
+            raise InputError(
+                "Pictures and films need Chrome, Edge or Chromium. Install one, run "
+                "`playwright install chromium`, or set TRAJLIFT_CHROMIUM to its path."
+            )
+        try:
+            browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        except Error as error:
+            why = error.message.splitlines()[0]
+            raise InputError("The browser {path} did not start: {why}", path=path, why=why) from None
+        yield HeadlessRenderer(browser)
+
+
+def drawn_width(figure: FigureSpec) -> int:
+    return _WIDTHS[figure.width] + 2 * _MARGIN
+
+
+class HeadlessRenderer:
+    """It serves one language and theme."""
+
+    def __init__(self, browser: Any) -> None:
+        self._browser, self._page = browser, None
+        self._pages: dict[float, Any] = {}
+
+    def mount(self, figure: FigureSpec, scene: Scene, frames: Sequence[Frame], scale: float = 1) -> None:
+        """Put a figure on a page that has ``scale`` pixels to each of CSS."""
+        page = Page(scene.replace(figure=(figure.number,)), [figure], {}, width=_WIDTHS[figure.width])
+        if scale not in self._pages:
+            self._pages[scale] = self._browser.new_page(device_scale_factor=scale, offline=True)
+            empty = Page(scene.replace(figure=()), [], {})
+            self._pages[scale].set_content(empty.document("headless", {"margin": _MARGIN}, body=""))
+        self._page = self._pages[scale]
+        self.call("mount", page.render("picture.html"), encoding.drawing(figure, scene), self.encoded(frames))
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        """A function of assets/js/entries/headless.js."""
+        assert self._page
+        return self._page.evaluate(f"(given) => renderer.{name}(...given)", list(arguments))
+
+    @staticmethod
+    def encoded(frames: Sequence[Frame]) -> list[dict[str, Any]]:
+        return [encoding.encode(frame) for frame in frames]
+
+    def still(self, figure: FigureSpec, scene: Scene, output: Output) -> bytes:
+        frames, (pixels, dpi) = Updates(figure).due(scene), output.size(drawn_width(figure))
+        self.mount(figure, scene, frames)
+        note = provenance_text(figure, scene, merged(frames))
+        if output.format == "png":
+            return _with_dpi(base64.b64decode(self.call("png", note, pixels)), dpi)
+        if output.format == "svg":
+            size = (round(25.4 * pixels / dpi, 3), "mm") if output.inches or output.dpi else (pixels, "")
+            return self.call("svg", note, *size).encode()
+        return self._print(self.call("svg", note, 96 * pixels / dpi, ""))
+
+    def _print(self, svg: str) -> bytes:
+        with self._browser.new_page(offline=True) as page:
+            page.set_content(f"<style>svg {{ position: fixed; inset: 0 }}</style>{svg}")
+            box = page.locator("svg").first.bounding_box()
+            return page.pdf(width=f"{box['width']}px", height=f"{box['height']}px", print_background=True)
+
+
+def _with_dpi(png: bytes, dpi: float) -> bytes:
+    from PIL import Image
+
+    Image.open(io.BytesIO(png)).convert("RGB").save(stream := io.BytesIO(), "PNG", dpi=(dpi, dpi))
+    return stream.getvalue()

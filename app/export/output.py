@@ -1,0 +1,134 @@
+"""The file that is asked for: its format, its size, and what moves in it."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from trajlift_core import InputError
+from trajlift_core.messages import Message
+
+from ..state import State
+from ..state.values import read_number, read_whole, refusal, to_text
+
+STILLS, FILMS = ("svg", "png", "pdf"), ("gif", "mp4")
+SWEEPS = [name for name, key in State.declared().items() if key.declaration.slides]
+_UNWRITTEN = (
+    "apng avi avif bmp emf eps heic heif ico jfif jp2 jpe jpeg jpg jxl m4v mkv mov mpeg mpg ogv pgf ppm ps "
+    "psd svgz tga tif tiff webm webp wmf wmv"
+)
+_MM_PER = {"mm": 1, "cm": 10, "in": 25.4}
+_CSS_DPI, _PRINT_DPI = 96, 300
+_USUAL_PIXELS = {"png": 1920, "mp4": 1920, "gif": 960}
+_LEAST_PIXELS, _MOST_PIXELS, _MOST_FILM_PIXELS, _MOST_FRAMES = 100, 10_000, 3840, 900
+
+
+@dataclass(frozen=True)
+class Output:
+    """A width is given in ``pixels``, in ``inches``, or not at all."""
+
+    path: str
+    format: str
+    pixels: float | None = None
+    inches: float | None = None
+    dpi: float | None = None
+    sweep: str | None = None
+    frames: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        width: Any = None,
+        dpi: Any = None,
+        sweep: str | None = None,
+        frames: Any = None,
+    ) -> "Output":
+        """Check all that can be checked without the figures."""
+        suffix = os.path.splitext(path)[1][1:].lower()
+        if suffix in _UNWRITTEN.split():
+            raise InputError(
+                "We cannot write .{suffix}. Choose .svg, .png or .pdf, or for a film .gif or .mp4.",
+                suffix=suffix,
+            )
+        kind = suffix if suffix in (*STILLS, *FILMS, "csv") else "html"
+        if kind in FILMS and sweep not in SWEEPS:
+            raise InputError("A film needs a sweep: tau, rho, latency or replay.")
+        if kind not in FILMS and (sweep, frames) != (None, None):
+            raise InputError("A sweep makes a film, so the name must end in .gif or .mp4.")
+        if kind in ("html", "csv") and (width, dpi) != (None, None):
+            raise InputError("Only a picture or a film has a width or dpi, and {name} is neither.", name=path)
+        output = cls(
+            os.fspath(path),
+            kind,
+            *_width(width),
+            dpi=_checked("dpi", dpi, read_number, 10, 2400),
+            sweep=sweep,
+            frames=_checked("frames", frames, read_whole, 2, _MOST_FRAMES),
+        )
+        if width is not None:
+            output.size(0)
+        return output
+
+    @property
+    def warning(self) -> Message | None:
+        """What to tell someone who gets HTML although the name's suffix promises another format."""
+        suffix = os.path.splitext(self.path)[1]
+        if self.format != "html" or suffix.lower() in ("", ".html", ".htm"):
+            return None
+        return Message(
+            "{name} is written as HTML, because {suffix} is not a format that can be exported. "
+            "The formats are .html, .svg, .png, .pdf, .gif, .mp4 and .csv.",
+            name=self.path,
+            suffix=suffix,
+        )
+
+    def paths(self, numbers: Sequence[int]) -> list[str]:
+        """HTML holds all the figures. In any other format, each of several has its number in its name."""
+        if self.format == "html" or len(numbers) == 1:
+            return [self.path]
+        if not numbers:
+            raise InputError("Choose the figure for {name}, as in --figure 4.", name=self.path)
+        stem, suffix = os.path.splitext(self.path)
+        return [f"{stem}-{number}{suffix}" for number in numbers]
+
+    def size(self, drawn: float) -> tuple[int, float]:
+        """The width in pixels, and the dpi, of a figure that is laid out ``drawn`` CSS pixels wide."""
+        if self.inches:
+            pixels = self.inches * (dpi := self.dpi or _PRINT_DPI)
+        elif self.pixels:
+            pixels, dpi = self.pixels, self.dpi or _CSS_DPI
+        else:
+            pixels = drawn * self.dpi / _CSS_DPI if self.dpi else _USUAL_PIXELS.get(self.format, drawn)
+            dpi = self.dpi or _CSS_DPI * pixels / drawn
+        most = _MOST_FILM_PIXELS if self.format in FILMS else _MOST_PIXELS
+        if not _LEAST_PIXELS <= pixels <= most:
+            raise InputError(
+                "That is {pixels:,.0f} pixels wide, and it must be from {least} to {most:,}.",
+                pixels=pixels,
+                least=_LEAST_PIXELS,
+                most=most,
+            )
+        return round(pixels), dpi * round(pixels) / pixels
+
+
+def _checked(name: str, value: Any, read: Any, least: float, most: float) -> Any:
+    try:
+        return None if value is None else read(value, least, most)
+    except InputError as error:
+        raise refusal(name, value, error.message) from None
+
+
+def _width(width: Any) -> tuple[float | None, float | None]:
+    """In pixels, or else in inches."""
+    if width is None:
+        return None, None
+    found = re.fullmatch(r"\s*([\d.,]+)\s*(px|mm|cm|in|)\s*", to_text(width).lower())
+    if not found:
+        raise refusal(
+            "width", width, InputError("Give pixels, as in 1600, or a length, as in 120mm.").message
+        )
+    amount = _checked("width", found[1], read_number, 0.1, 1e6)
+    return (None, amount * _MM_PER[found[2]] / _MM_PER["in"]) if found[2] in _MM_PER else (amount, None)

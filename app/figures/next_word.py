@@ -1,0 +1,155 @@
+"""Figure 27: the next-word score over ρ and τ, and what pauses add to it on held-out participants."""
+
+import numpy as np
+from bokeh import models as bk
+
+import trajlift_core as tl
+from trajlift_core.bootstrap import Estimate
+from trajlift_core.messages import Message
+from trajlift_core.next_word import search_grid
+
+from ..drawing.axes import LogSpan
+from ..drawing.chart import FigurePlots, mapped, solid
+from ..drawing.scene import Scene, cached_by
+from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..text import Count, num
+
+_THINNED = 2  # every other τ of the search is drawn
+_CELL, _GAIN = ("rho", "tau", "next_word"), ("label", "gain", "low", "high")
+
+
+@cached_by("r", "p90")
+def _test(scene: Scene) -> tl.PauseTest | Message:
+    """The result, or why there is none."""
+    dataset = scene.dataset
+    try:
+        return tl.pause_test(
+            dataset.recalls,
+            r=scene["r"],
+            p90=scene["p90"],
+            participant=dataset.participant,
+            most_rho=dataset.rho_max,
+        )
+    except tl.InputError as error:
+        return error.message
+
+
+def _edges(centres: np.ndarray) -> np.ndarray:
+    logs = np.log(centres)
+    return np.exp(np.concatenate([logs[:1], (logs[1:] + logs[:-1]) / 2, logs[-1:]]))
+
+
+def _cells(test: tl.PauseTest) -> dict[str, np.ndarray]:
+    taus, scores = test.taus[::_THINNED], test.scores[:, ::_THINNED]
+    (row, column), across, up = np.indices(scores.shape).reshape(2, -1), _edges(taus), _edges(test.rhos)
+    shade = (scores.ravel() - test.chance) / max(test.best.score - test.chance, 1e-6)
+    sides = {"left": across[column], "right": across[column + 1], "bottom": up[row], "top": up[row + 1]}
+    return sides | {
+        "rho": test.rhos[row],
+        "tau": taus[column],
+        "next_word": scores.ravel(),
+        "shade": shade.clip(0, 1),
+    }
+
+
+def _interval(scene: Scene, gain: Estimate) -> str:
+    value, low, high = (f"{x or 0:+.4f}".replace("-", "−") for x in (gain.value, gain.low, gain.high))
+    return scene.t("fig27.interval", value=value, low=low, high=high)
+
+
+def _caption(scene: Scene, test: tl.PauseTest) -> str:
+    t, unit = scene.t, "sequences" if test.by_sequence else "participants"
+    best = {"rho": num(test.best.rho), "tau": num(test.best.tau), "steps": Count(test.steps)}
+    scores = {
+        name: f"{x:.3f}".replace("-", "−")
+        for name, x in (("score", test.best.score), ("chance", test.chance))
+    }
+    gains = t(
+        f"fig27.gains_{unit}",
+        count=f"{test.participants:,}",
+        real=_interval(scene, test.gain),
+        shuffled=_interval(scene, test.shuffled_gain),
+    )
+    return t.sentences(
+        t("origin.invented") if scene.dataset.own_recalls is None else "",
+        t("fig27.unstretched" if scene["r"] == 1 else f"fig27.{test.verdict}"),
+        gains if test.verdict != "untested" else "",
+        t("fig27.best", **best, **scores),
+    )
+
+
+@follows("r", "p90", slow=True)
+def _result(scene: Scene) -> Frame:
+    t, test = scene.t, _test(scene)
+    if isinstance(test, Message):
+        return {"caption": t.message(test), "apply": "", "fit": {"ends": [-0.01, 0.01]}}
+    gains = [gain for gain in (test.gain, test.shuffled_gain) if gain.low is not None]
+    value, low, high = (
+        np.array([getattr(gain, name) for gain in gains], float) for name in ("value", "low", "high")
+    )
+    least, most = min([0, *low]), max([0.001, *high])
+    rho, tau = test.best.rho, min(float(f"{test.best.tau:.3g}"), scene.dataset.tau_max)
+    settings = [f"rho={rho:g}", f"tau={tau:g}"]
+    return {
+        "cells": _cells(test),
+        "best": {
+            "rho": [rho],
+            "tau": [test.best.tau],
+            "next_word": [test.best.score],
+            "label": [t("fig27.star")],
+            "pick": ["\n".join(settings)],
+        },
+        "gains": {"x": np.arange(len(gains)), "gain": value, "low": low, "high": high}
+        | {"label": [t("fig27.real"), t("fig27.shuffled")][: len(gains)]}
+        | {"colour": [scene.palette.category(3), scene.palette.muted][: len(gains)]},
+        "fit": {"ends": [least - 0.12 * (most - least), most + 0.12 * (most - least)]},
+        "caption": _caption(scene, test),
+        "apply": "&".join(settings),
+    }
+
+
+@follows("rho", "tau")
+def _dot(scene: Scene) -> Frame:
+    x = np.clip([scene.tau], *search_grid(scene.dataset.rho_max)[1][[0, -1]])
+    return {"dot": {"x": x, "tau": [scene.tau], "rho": [scene["rho"]], "label": [scene.t("fig26.dot")]}}
+
+
+def _view(plots: FigurePlots) -> None:
+    t, palette = plots.t, plots.palette
+    rhos, taus = ([float(ends[0]), float(ends[-1])] for ends in search_grid(plots.scene.dataset.rho_max))
+    chart = plots.chart(tuple(taus), (rhos[0], rhos[1]), log="xy")
+    chart.heading(t("fig27.plane"))
+    LogSpan(round(np.log10(taus[0])), np.log10(taus[1])).draw(chart, "below", t("axis.tau"), zero=False)
+    LogSpan(0, np.log10(rhos[1])).draw(chart, "left", t("axis.rho"), zero=False)
+    colour = solid(mapped("shade", plots.mapper(palette.ramp, 0, 1)))
+    chart.draw("cells", bk.Quad(left="left", right="right", bottom="bottom", top="top", **colour), _CELL)
+    place = {"x": "tau", "y": "rho", "line_color": palette.paper}
+    chart.dots("dot", ["label", "tau", "rho"], 12, y="rho", fill_color=palette.ink)
+    chart.knob("dot", x="x", y="rho", fill_color=palette.ink, line_color=palette.paper, size=17 * plots.zoom)
+    chart.draggable(x=chart.track("tau", taus), y=chart.track("rho", rhos))
+    chart.dots(
+        "best", ["label", *_CELL], 19, pick=True, marker="star", fill_color=palette.category(2), **place
+    )
+
+    chart = plots.chart((-0.6, 1.6), (-0.01, 0.01), name="gains")
+    chart.heading(t("fig27.held_out"))
+    chart.axis("below", ticks={0: t("fig27.real"), 1: t("fig27.shuffled")})
+    chart.axis("left", t("fig27.axis"), formatter=bk.BasicTickFormatter(use_scientific=False))
+    chart.line({"x": [-0.6, 1.6], "value": [0, 0]}, palette.muted, width=1, line_dash="dashed")
+    whisker = bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color="colour", line_width=3 * plots.zoom)
+    chart.draw("gains", whisker)
+    chart.dots("gains", _GAIN, 11, y="gain")
+    chart.fit("y")
+
+
+PREMISE = FigureSpec(
+    "next-word",
+    [_result, _dot],
+    _view,
+    [PlotBox(340, share=5), PlotBox(340, share=3)],
+    controls=("r", "p90"),
+    eager=False,
+    template="figures/next-word.html",
+    draws="recalls",
+    pages=("data",),
+)

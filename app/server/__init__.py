@@ -1,0 +1,1 @@
+"""Panel sessions, the protocol between a page and its session, and reconnection."""

@@ -1,0 +1,56 @@
+"""Passes a button or a form to the object that acts on it. "loader.recalls_file" goes to the loader."""
+
+from ..article import lesson
+from ..drawing.scene import Scene
+from ..export.offline import offline_file
+from ..jobs import Job
+from ..state import UPLOAD, link
+from ..uploads import downloads
+from ..uploads.outcome import Outcome
+from ..uploads.recording import record
+from .protocol import Action
+from .session_data import SessionData
+
+
+def act(action: Action, data: SessionData) -> Outcome | None:
+    owner, _, name = action["name"].partition(".")
+    state, value = data.state, action.get("value", "")
+    scene = Scene.of(state)
+    # A file of built-in data is made once for all visitors who ask for it at the same settings.
+    is_private = state.list == UPLOAD or state.recorded
+    shared_as = None if is_private else (action["name"], value, link.to_query(state))
+
+    match owner:
+        case "lesson":
+            return lesson.check(scene, int(name), action.get("guess", ""))
+        case "loader":
+            return data.loader.act(name, action)
+        case "trainer":
+            return data.trainer.act(name, action, state)
+        case "record":
+            return Outcome(notes=[*record(state, value)])
+        case "piece":
+            data.inbox.add(action)
+        case "restore":
+            return Outcome(notes=[*data.restore(action.get("held") or {}, action["query"])])
+        case "stop":
+            data.downloads.stop(value)
+        case "export":
+            numbers = [int(name)] if name else None
+            file = f"trajlift-figure-{int(name)}.html" if name else "trajlift.html"
+
+            def export(job: Job) -> bytes:
+                return offline_file(scene, numbers, job.advance)
+
+            data.downloads.start(file, action, export, shared_as)
+        case "download" if downloads.is_slow(state, value):
+            work = downloads.slow_work(scene, value, matches=data.loader.matches is not None)
+            data.downloads.start(f"trajlift-{value}", action, work, shared_as)
+        case "download":
+            return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
+    return None
+
+
+def is_load(action: Action) -> bool:
+    """Whether it may read a file, which can take seconds."""
+    return action["name"].partition(".")[0] in ("loader", "restore") or "upload" in action

@@ -1,0 +1,66 @@
+"""All that the server holds for one visitor, and how their browser can bring it back to a new session."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from trajlift_core.messages import Message
+
+from ..state import BUILT_IN, State, link
+from ..uploads.download_jobs import DownloadJobs
+from ..uploads.inbox import Inbox
+from ..uploads.loader import DataLoader
+from ..vectors.trainer import VectorTrainer
+from .protocol import Held
+
+
+class SessionData:
+    def __init__(self, state: State) -> None:
+        self.state, self.inbox, self.downloads = state, Inbox(), DownloadJobs()
+        self.loader, self.trainer = DataLoader(state, self.inbox), VectorTrainer(self.inbox)
+
+    def held(self) -> Held:
+        """What `restore` takes, beside the link. It names files by id, and the browser keeps those files."""
+        data, vectors = self.loader.sources.recipe(), self.trainer.recipe()
+        spare = [id for change in self.loader.changes for id in _upload_ids(change.sources.recipe())]
+        if self.trainer.before:
+            spare += [file.id for file in self.trainer.before[0].values()]
+        return {
+            "data": data,
+            "vectors": vectors,
+            "lists": self.state.history.lists_as_json(),
+            "recordings": dict(self.state.history.recordings),
+            "uploads": sorted({*_upload_ids(data), *_upload_ids(vectors)}),
+            "spare": spare,
+            "actions": [dict(action) for action in self.downloads.actions.values()],
+        }
+
+    def restore(self, held: Held, query: str) -> list[Message]:
+        """Carry on from an earlier session. Any part of ``held`` may be absent."""
+        claim = cache(self.inbox.claim)  # a file may be both in use and waiting
+        if "data" in held:
+            self.loader.restore(held["data"], claim)
+        if "vectors" in held:
+            self.trainer.restore(held["vectors"], claim)
+        self.state.history.restore_recordings(held.get("recordings", {}))
+        notes = link.open_query(
+            self.state, f"list={BUILT_IN[0]}&{query}"
+        )  # a link leaves the default list out
+        self.state.history.restore_lists(held.get("lists", {}))
+        return notes
+
+    def close(self) -> None:
+        self.trainer.close()
+        self.loader.close()
+        for name in [*self.downloads.jobs]:
+            self.downloads.stop(name)
+
+
+def _upload_ids(recipe: Any) -> Iterator[str]:
+    """The id of every file that is named anywhere in a recipe."""
+    if isinstance(recipe, dict):
+        for key, value in recipe.items():
+            yield from [value] if key == "upload" else _upload_ids(value)
+    elif isinstance(recipe, list | tuple):
+        for item in recipe:
+            yield from _upload_ids(item)

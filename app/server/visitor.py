@@ -1,0 +1,232 @@
+"""One visitor, and the reply to each request from their browser. protocol.py describes both."""
+
+import base64
+import contextlib
+import logging
+from collections.abc import Hashable
+from typing import Any, cast
+from urllib.parse import parse_qsl
+
+from trajlift_core import InputError, UnknownWordError
+from trajlift_core.messages import Message
+
+from ..drawing.provenance import shown_values
+from ..drawing.scene import Scene
+from ..figures import FIGURES
+from ..jobs import JOB_QUEUE
+from ..state import RECORDED, UPLOAD, State, link
+from ..text import text_for
+from ..uploads.outcome import Outcome
+from .actions import act
+from .client_view import ClientView, layout_of
+from .protocol import AheadRequest, Held, Note, Reply, Request, RootAttributes, Update
+from .session_data import SessionData
+
+_MOST_VALUES_AHEAD, _MOST_MILLISECONDS_AHEAD = 60, 100
+_MILLISECONDS_BETWEEN_PIECES = 30  # of a file that is being sent to the page
+
+
+def only_slides(request: Request) -> bool:
+    """Whether a request does no more than move sliders that are cheap to follow."""
+    keys = State.declared()
+    names = [name for name, _ in request.get("set", ())]
+    return not request.get("action") and all(name in keys and keys[name].declaration.slides for name in names)
+
+
+class Visitor:
+    """
+    Args:
+        state: The visitor's state.
+        query: That of the link with which they came.
+    """
+
+    def __init__(self, state: State, query: str = "") -> None:
+        self.state, self.data = state, SessionData(state)
+        self._opening_notes = link.open_query(state, query)
+        if state.dataset.origin.served and ("list", UPLOAD) in parse_qsl(query):
+            note = Message("This link was made from an upload. These are the server's data instead.")
+            self._opening_notes.append(note)
+        self._view: ClientView
+        self._held_by_page: Held | None = None
+        self._is_training = False
+
+    def document(self, **parts: str) -> str:
+        """The HTML of the first page. ``parts`` are as for `Page.document`."""
+        scene = self._scene()
+        self._view = self._new_view(scene)
+        boot = self._status(scene) | self._view.first_figures(scene)
+        boot["notes"] = [self._note(note) for note in self._opening_notes]
+        return self._view.page(scene).document("served", boot, **parts)
+
+    def answer(self, request: Request) -> Reply:
+        """It always replies, or the page would wait for ever. Data that cannot be shown are taken back."""
+        changes_before = self.data.loader.changes
+        try:
+            return self._answer(request)
+        except Exception:
+            logging.getLogger(__name__).exception("A request failed")
+            if self.data.loader.changes is not changes_before:
+                self.data.loader.undo()
+            return self.failure()
+
+    def failure(self, why: str = "") -> Reply:
+        return {"notes": [self._note(why or text_for(self.state.lang)("ui.failed"))], "failed": True}
+
+    def _answer(self, request: Request) -> Reply:
+        was_showing_recording = self.state.sequence == RECORDED
+        refusals = link.apply(self.state, request.get("set", ()))
+
+        action, outcome = request.get("action") or {}, Outcome()
+        is_restoring = action.get("name") == "restore"
+        try:
+            if action:
+                outcome = act(action, self.data) or outcome
+        except (InputError, UnknownWordError) as error:
+            if is_restoring:
+                return self.failure(error.message)
+            outcome.notes.append(error.message)
+        if was_showing_recording:
+            outcome.notes += self._notes_on_hidden_recording(request)
+        # A reply has room for one piece of one file.
+        download = Outcome() if outcome.file else self.data.downloads.collect()
+
+        scene = self._scene()
+        reply = self._status(scene)
+        reply["notes"] = [
+            *map(self._refusal_note, refusals),
+            *map(self._note, outcome.notes + download.notes),
+        ]
+        reply["text"] = outcome.text
+        if outcome.solved is not None:
+            reply["solved"] = outcome.solved
+        for source in (outcome, download):
+            if source.file:
+                name, data = source.file[0], base64.b64encode(source.file[1]).decode()
+                reply["file"] = {"name": name, "data": data, "start": source.start, "more": source.more}
+        if is_restoring or self._view.layout != layout_of(scene):
+            reply |= self._new_page(scene)
+        else:
+            reply |= self._changes_to_page(request, scene)
+
+        may_have_changed = download != Outcome() or not only_slides(request)
+        if may_have_changed and (held := self.data.held()) != self._held_by_page:
+            reply["held"] = self._held_by_page = held
+        return reply
+
+    def _new_page(self, scene: Scene) -> Reply:
+        view = self._new_view(scene)
+        page = view.page(scene)
+        reply: Reply = {"page": page.body(), "root": cast(RootAttributes, page.root_attributes())}
+        self._view = view  # only now, because rendering may fail
+        return reply
+
+    def _changes_to_page(self, request: Request, scene: Scene) -> Reply:
+        reply: Reply = {
+            "html": self._view.changed_fragments(scene, self._fragment_versions(scene)),
+            "stops": self._view.changed_stops(scene),
+        }
+        for key, text in request.get("playing", {}).items():
+            with contextlib.suppress(
+                InputError
+            ):  # a shorter pause may have ended the replay before that moment
+                scene = scene.with_value(key, self._read_slider_value(key, text))
+        reply |= self._view.figures(
+            scene, request.get("mount", ()), request.get("want", ()), request.get("have", {})
+        )
+        if ahead := request.get("ahead"):
+            reply["ahead"] = self._frames_ahead(ahead, scene)
+        return reply
+
+    def _frames_ahead(self, ahead: AheadRequest, scene: Scene) -> list[dict[int, Update]]:
+        values = []
+        with contextlib.suppress(InputError):  # the same request may have changed the slider's stops
+            for text in ahead["values"][:_MOST_VALUES_AHEAD]:
+                values.append(self._read_slider_value(ahead["key"], text))
+        seconds = min(ahead["milliseconds"], _MOST_MILLISECONDS_AHEAD) / 1000
+        return self._view.frames_ahead(scene, ahead["figures"], ahead["key"], values, seconds)
+
+    def _read_slider_value(self, name: str, text: str) -> float:
+        key = State.declared()[name]
+        assert key.declaration.slides, name
+        return key.read(text, self.state)
+
+    def _notes_on_hidden_recording(self, request: Request) -> list[str]:
+        """Reset, an exercise, the tour or a load may take a recording off show. The reader is told where it is."""
+        asked_for = {name for name, _ in request.get("set", ())}
+        if self.state.sequence == RECORDED or asked_for & {"sequence", "list", "recorded"}:
+            return []
+        t = text_for(self.state.lang)
+        return [
+            t("record.kept", button=t("record.show")) if self.state.recorded else t("record.kept_with_list")
+        ]
+
+    def _note(self, message: str) -> Note:
+        key = message.values.get("key") if isinstance(message, Message) else None
+        return {"text": text_for(self.state.lang).message(message), "key": key}
+
+    def _refusal_note(self, refusal: Message) -> Note:
+        """A value that came from a control is refused under that control's label, and not the key's name."""
+        t, note, values = text_for(self.state.lang), self._note(refusal), refusal.values
+        if label := t.strings.get(f"short.{note['key']}") or t.strings.get(f"control.{note['key']}"):
+            note["text"] = t("ui.refused", label=label, text=values["text"], why=t.message(values["why"]))
+        return note
+
+    def _scene(self) -> Scene:
+        """The state as it stands. This also starts any training that the page now needs."""
+        state, trainer = self.state, self.data.trainer
+        pages = {page for number in state.figure for page in FIGURES[number].pages} or {state.page}
+        if "vectors" not in pages:
+            self._is_training = False
+            return Scene.of(state)
+        trainer.train_for(state)
+        self._is_training = (
+            trainer.busy
+        )  # read before the results, so that the page never misses the last ones
+        return Scene.of(state, trainer.results())
+
+    def _new_view(self, scene: Scene) -> ClientView:
+        context: dict[str, Any] = {
+            name: getattr(self.data, name) for name in ("loader", "trainer", "downloads")
+        }
+        return ClientView(scene, self._fragment_versions(scene), context | {"state": self.state})
+
+    def _fragment_versions(self, scene: Scene) -> dict[str, Hashable]:
+        """For each part of this page that changes on its own, a value that changes whenever that part does."""
+        data, trainer = self.data, self.data.trainer
+        jobs = data.downloads.jobs.items()
+        versions: dict[str, Hashable] = {
+            "tasks": tuple((name, job.waiting, round(job.progress, 2)) for name, job in jobs)
+        }
+        is_whole_page = not scene["figure"]
+        if scene["page"] == "data" and is_whole_page:
+            versions["workbench"] = data.loader.version
+        if scene.vectors:
+            tables = scene["tables"]
+            versions["lab-status"] = (tables[0], trainer.status, round(trainer.progress, 2))
+            if is_whole_page:
+                versions["lab-upload"] = tables[:2]
+                versions["lab-words"] = (
+                    tables,
+                    scene["word"],
+                    scene["metric"],
+                    scene["lookup"],
+                    trainer.analogy,
+                )
+        return versions
+
+    def _status(self, scene: Scene) -> Reply:
+        """What every reply says."""
+        query, downloads = link.to_query(self.state), self.data.downloads
+        has_private_keys = scene["list"] == UPLOAD or scene["recorded"]
+        watch = 0
+        if downloads.sent:
+            watch = _MILLISECONDS_BETWEEN_PIECES
+        elif self._is_training or downloads.jobs:
+            watch = JOB_QUEUE.next_look()
+        return {
+            "values": link.texts(self.state) | {"category": scene["category"]},
+            "shown": shown_values(scene),
+            "query": query,
+            "private": link.to_query(self.state, private=True) if has_private_keys else query,
+            "watch": watch,
+        }

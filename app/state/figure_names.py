@@ -1,0 +1,52 @@
+"""The one list of figures. Links name a figure by either, so neither a name nor a number ever changes."""
+
+from typing import Any
+
+from trajlift_core import InputError
+
+from .values import read_whole
+
+FIGURE_NUMBERS = {
+    "graph": 1,
+    "weights": 2,
+    "heat": 3,
+    "cosines": 4,
+    "spectrum": 5,
+    "low-pass": 6,
+    "cosine-curves": 7,
+    "regions": 8,
+    "pause": 9,
+    "residual-size": 10,
+    "band-pass": 11,
+    "energy": 12,
+    "fusion": 13,
+    "st-xor": 14,
+    "learning-curve": 15,
+    "resolution": 16,
+    "pause-distribution": 17,
+    "switches": 18,
+    "clusters": 19,
+    "path": 20,
+    "vector-matrices": 21,
+    "vector-maps": 22,
+    "recovery": 23,
+    "replay": 24,
+    "convergence": 25,
+    "plane": 26,
+    "next-word": 27,
+}
+
+
+def read_figure(value: Any) -> int:
+    """The number of a figure, given its number or its name in any letter case."""
+    if isinstance(value, str) and (name := value.strip().lower()) in FIGURE_NUMBERS:
+        return FIGURE_NUMBERS[name]
+    last = max(FIGURE_NUMBERS.values())
+    try:
+        return read_whole(value, 1, last)
+    except InputError:
+        raise InputError(
+            "It must be a whole number from 1 to {last}, or the name of a figure: {names}.",
+            last=last,
+            names=", ".join(FIGURE_NUMBERS),
+        ) from None

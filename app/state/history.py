@@ -1,0 +1,218 @@
+"""What a state remembers beyond the values on show, and how it moves between lists and back in time."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from param.parameterized import batch_call_watchers
+
+from trajlift_core import InputError, UnknownWordError
+
+from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
+from .dependencies import in_order, open_sequence, settle, settle_all, store_dataset
+from .edits import Recording
+from .key import Scope, store
+
+
+class ListSettings(NamedTuple):
+    """How one list stood.
+
+    Attributes:
+        chosen: The keys that the reader had set, with their values or the texts of those.
+        edited_pauses: The pauses of each sequence that had been on show.
+    """
+
+    chosen: Mapping[str, Any] = {}
+    edited_pauses: Mapping[str, tuple[float, ...]] = {}
+
+
+class Snapshot(NamedTuple):
+    """The data and settings of one moment, for Undo. It leaves out the presentation and the recordings."""
+
+    dataset: Dataset
+    settings: ListSettings
+    upload: Dataset | None
+    other_lists: Mapping[str, ListSettings]
+
+
+class History:
+    """The memory of one `State`.
+
+    Attributes:
+        chosen: The keys that have been assigned. The others follow their defaults.
+        upload: The user's own data, whether or not they are on show.
+        other_lists: How each list stood when it was last on show.
+        edited_pauses: For the list on show, the pauses of each sequence that has been on show.
+        sequence_on_show: Which entry of ``edited_pauses`` the state is showing.
+        recordings: The text of the reader's recording for each set of words. Only the reader removes one.
+    """
+
+    def __init__(self, state: Any) -> None:
+        self._state = state
+        self.chosen: set[str] = set()
+        self.upload: Dataset | None = None
+        self.other_lists: dict[str, ListSettings] = {}
+        self.edited_pauses: dict[str, tuple[float, ...]] = {}
+        self.sequence_on_show = ""
+        self.recordings: dict[str, str] = {}
+
+    # Undo
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            self._state.dataset.origin, self._list_settings(), self.upload, dict(self.other_lists)
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.upload, self.other_lists = snapshot.upload, dict(snapshot.other_lists)
+        self._show(snapshot.dataset, snapshot.settings)
+
+    # Lists
+
+    def open_chosen_list(self) -> None:
+        """Show the list that the key "list" now names. Each list has its own settings, but shares references."""
+        state = self._state
+        dataset = self.upload if state.list == UPLOAD else built_in(state.list)
+        if dataset is None or dataset is state.dataset.origin:
+            return
+        self.other_lists[state.dataset.key] = self._list_settings()
+        self._show(dataset, self.other_lists.pop(dataset.key, ListSettings()))
+        for name in {*state.references.names()} - {"list", "step", *state.names_with(Scope.DATA)}:
+            with contextlib.suppress(InputError):
+                state.references.read(name)
+
+    def use_assigned_data(self, name: str) -> None:
+        """Show the hierarchy, recalls or classifier that has just been assigned to the key of that name."""
+        state = self._state
+        given, dataset = getattr(state, name), state.dataset.origin
+        store_dataset(state, state.dataset)  # so that nothing has changed if what follows fails
+        if given is not None and (hierarchy := getattr(given, "hierarchy", given)) != dataset.hierarchy:
+            dataset = Dataset(hierarchy)  # the recalls and the classifier of other words are dropped
+        if name != "hierarchy":
+            dataset = dataset.replace(**{name: given})
+        if dataset is not state.dataset.origin:
+            self.use_upload(dataset)
+        elif name == "hierarchy" and given is not None:
+            state.moved = ()
+
+    def use_upload(self, upload: Dataset) -> None:
+        """Show the user's own data. The settings that were chosen stay, if they still make sense."""
+        upload.prepare()
+        state = self._state
+        old = state.dataset
+        sequence = _same_sequence(old, state.sequence, upload)
+        if state.recorded and all(word in upload.hierarchy for word, _ in state.recorded):
+            self.recordings.setdefault(_words_id(upload), self.recordings[_words_id(old)])
+        with batch_call_watchers(state):
+            if old.key != UPLOAD:
+                self.other_lists[old.key] = self._list_settings()
+            self.other_lists.pop(UPLOAD, None)
+            store_dataset(state, upload)
+            if sequence is None:
+                self.chosen.discard("sequence")
+            else:
+                state.param.sequence.bounds = (RECORDED, len(upload.sequences))
+                store(state, "sequence", sequence)
+            if old.origin.hierarchy != upload.hierarchy:
+                store(state, "pin", None)
+                self.chosen.discard("moved")
+            settle_all(state)
+
+    def drop_upload(self) -> None:
+        """Forget the user's recalls of a built-in list. If they were on show, show that list."""
+        state = self._state
+        if state.list == UPLOAD:
+            settings, of_sequence = self._list_settings(), state.names_with(Scope.SEQUENCE)
+            chosen = {name: value for name, value in settings.chosen.items() if name not in of_sequence}
+            self._show(built_in(state.dataset.words_key), settings._replace(chosen=chosen))
+            self.other_lists.pop(state.list, None)
+        self.upload = None
+        self.other_lists.pop(UPLOAD, None)
+        settle(state, "list")
+
+    # Recordings
+
+    def recording(self) -> Recording:
+        """The reader's recording for the words on show, or an empty one."""
+        state = self._state
+        if self.recordings:
+            with contextlib.suppress(InputError, UnknownWordError):
+                return state.param.recorded.read(self.recordings.get(_words_id(state.dataset), ""), state)
+        return ()
+
+    def keep_recording(self) -> None:
+        """Remember the value just assigned to the key "recorded", which from now on is that key's default."""
+        state = self._state
+        self.chosen.discard("recorded")
+        if state.recorded:
+            self.recordings[_words_id(state.dataset)] = state.param.recorded.write(state.recorded, state)
+        else:
+            self.recordings.pop(_words_id(state.dataset), None)
+
+    # Reconnection
+
+    def lists_as_json(self) -> dict[str, Any]:
+        """What no link holds: the settings of the other lists, and the pauses of other sequences."""
+        state = self._state
+        off_show = {
+            name: pauses for name, pauses in self.edited_pauses.items() if name != self.sequence_on_show
+        }
+        lists = self.other_lists | {state.list: ListSettings({}, off_show)}
+        return {
+            key: {
+                "chosen": {name: self._as_text(name, value) for name, value in settings.chosen.items()},
+                "edits": {name: [*map(str, pauses)] for name, pauses in settings.edited_pauses.items()},
+            }
+            for key, settings in lists.items()
+        }
+
+    def restore_lists(self, lists: Mapping[str, Any]) -> None:
+        """Take back what `lists_as_json` gave in an earlier session."""
+        for key, saved in lists.items():
+            pauses = {name: tuple(map(float, texts)) for name, texts in saved["edits"].items()}
+            if key == self._state.list:
+                self.edited_pauses = pauses | self.edited_pauses
+            elif key in (*BUILT_IN, UPLOAD):
+                self.other_lists[key] = ListSettings(saved["chosen"], pauses)
+
+    def restore_recordings(self, recordings: Mapping[str, str]) -> None:
+        """Take back the `recordings` of an earlier session, without putting any of them on show."""
+        self.recordings = {**self.recordings, **recordings}
+        with batch_call_watchers(self._state):
+            settle_all(self._state)
+
+    def _as_text(self, name: str, value: Any) -> str:
+        return value if isinstance(value, str) else self._state.param[name].write(value, self._state)
+
+    def _list_settings(self) -> ListSettings:
+        state = self._state
+        names = [name for name in state.names_with(Scope.LIST, Scope.SEQUENCE) if name in self.chosen]
+        chosen = {name: getattr(state, name) for name in names if name not in ("pauses", "latency")}
+        if "moved" in chosen:  # its text can be written only while its list is on show
+            chosen["moved"] = self._as_text("moved", chosen["moved"])
+        return ListSettings(chosen, dict(self.edited_pauses))
+
+    def _show(self, dataset: Dataset, settings: ListSettings) -> None:
+        state = self._state
+        with batch_call_watchers(state):
+            store_dataset(state, dataset)
+            state.reset()
+            self.edited_pauses = dict(settings.edited_pauses)
+            open_sequence(state)
+            for name, value in in_order(state, settings.chosen):
+                with contextlib.suppress(InputError):  # the data may have changed since
+                    setattr(state, name, value)
+
+
+def _same_sequence(old: Dataset, number: int, new: Dataset) -> int | None:
+    """The number that a sequence has in new data, or None if those should open on their own first sequence."""
+    if number > 0 and (old.own_recalls is None) == (new.own_recalls is None):
+        return new.number_of(old.sequence_id(number))
+    return number if new.own_recalls is old.own_recalls else None
+
+
+def _words_id(dataset: Dataset) -> str:
+    """A name for a set of words that is the same in every session, and gives none of the words away."""
+    words = "\n".join(sorted(dataset.hierarchy.words))
+    return f"{crc32(words.encode(errors='replace')):08x}"

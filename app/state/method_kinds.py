@@ -1,0 +1,181 @@
+"""The kinds of key that are particular to the method: times, scales, words, sequences, pauses and figures."""
+
+import contextlib
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import param
+
+from trajlift_core import InputError
+from trajlift_core.comparison import MOST_GROUPS
+from trajlift_core.defaults import CAP
+from trajlift_core.messages import Message
+from trajlift_core.scales import scale_names
+from trajlift_core.words import fold
+
+from ..text import format_float
+from .dataset import BUILT_IN, RECORDED, SERVED, UPLOAD
+from .figure_names import read_figure
+from .key import Key
+from .kinds import Choice, Number, Whole
+from .pauses import recorded_pauses
+from .tour import sets_first_pause
+from .values import read_choice, read_items, read_number, read_whole, to_text
+
+_MOST_SCALES = 12
+
+
+def scales_of(state: Any) -> tuple[str, ...]:
+    """The names of the state's scales, from the finest."""
+    if state.scales == "paper":
+        return scale_names(3)
+    return scale_names(state.dataset.hierarchy.depth if state.scales == "levels" else len(state.scales))
+
+
+def second_scale(state: Any) -> str:
+    """Meso, unless there is only one scale."""
+    return scales_of(state)[:2][-1]
+
+
+class Time(Key, param.Parameter):
+    """A diffusion time: a number, or the name of a scale, whose time then follows ρ."""
+
+    def read(self, value: Any, state: Any) -> str | float:
+        names, most = scales_of(state), state.dataset.tau_max
+        if isinstance(value, str) and value in names:
+            return value
+        with contextlib.suppress(InputError):
+            return read_number(value, 0, most)
+        raise InputError(
+            "It must be a number from 0 to {most:g}, or one of {options}.",
+            most=most,
+            options=", ".join(names),
+        )
+
+
+class Scales(Key, param.Parameter):
+    """The name of a rule that gives the scales' times, or the times themselves."""
+
+    def read(self, value: Any, state: Any) -> str | tuple[float, ...]:
+        if isinstance(value, str) and not value.lstrip(".")[:1].isdigit():
+            return read_choice(value, ("paper", "levels"))
+        if not 0 < len(times := read_items(value)) <= _MOST_SCALES:
+            raise InputError("Give from 1 to {most} times.", most=_MOST_SCALES)
+        return tuple(read_number(time, 1e-6, 1e100) for time in times)
+
+
+class Word(Choice):
+    """A word of the list, in any letter case."""
+
+    def read(self, value: Any, state: Any) -> str:
+        hierarchy = state.dataset.hierarchy
+        return hierarchy.words[hierarchy.index(to_text(value)[:200])]
+
+
+class Grouping(Choice):
+    """A column of the recalls in any letter case, or nothing."""
+
+    def read(self, value: Any, state: Any) -> str:
+        names = {fold(name): name for name in ("", *state.dataset.groupings)}
+        if (wanted := fold(to_text("" if value is None else value))) not in names:
+            raise InputError(
+                "It must be a column that divides the sequences into 2 to {most} groups: {options}.",
+                most=MOST_GROUPS,
+                options=", ".join(state.dataset.groupings) or Message("these recalls have none"),
+            )
+        return names[wanted]
+
+
+class WordList(Choice):
+    """A built-in list, or the user's own data. A link calls those "served" if the server was started with them."""
+
+    def read(self, value: Any, state: Any) -> str:
+        if to_text(value) == SERVED:
+            if not (state.upload and state.upload.served):
+                raise InputError("This link needs a server that was started with --hierarchy or --recalls.")
+            return UPLOAD
+        if to_text(value) == UPLOAD and not state.upload:
+            raise InputError(
+                "This link was made from uploaded data, which links never hold. Load the files again."
+            )
+        return read_choice(value, [*BUILT_IN, UPLOAD])
+
+
+class SequenceNumber(Whole):
+    """A sequence's number. It also reads a sequence's id, and "recorded"."""
+
+    def read(self, value: Any, state: Any) -> int:
+        return state.dataset.find_sequence(to_text(value))
+
+    def write(self, value: int, state: Any) -> str:
+        return "recorded" if value == RECORDED else str(value)
+
+
+class Pauses(Key, param.Parameter):
+    """A pause for every position. It also reads edits by position, as ``{2: 3.5}`` or "2:3.5"."""
+
+    def read(self, value: Any, state: Any) -> tuple[float, ...]:
+        recorded = recorded_pauses(state)
+        if isinstance(value, str):
+            value = dict(item.partition(":")[::2] for item in read_items(value))
+        elif not isinstance(value, Mapping):
+            if len(listed := read_items(value)) != len(recorded):
+                raise InputError("Give one pause for each of the {count} words.", count=len(recorded))
+            value = dict(enumerate(listed, 1))
+        pauses = list(state.pauses)
+        for position, pause in value.items():
+            index = read_whole(position, 1, len(recorded)) - 1
+            pauses[index] = _read_pause(pause, recorded[index])
+        return tuple(pauses)
+
+    def belongs_in_link(self, value: Any, state: Any) -> bool:
+        return True  # unless its text is empty
+
+    def write(self, value: Any, state: Any) -> str:
+        """The edited pauses, apart from that at the chosen position, which the key "latency" holds."""
+        pairs = enumerate(zip(value, recorded_pauses(state), strict=True), 1)
+        return ",".join(
+            f"{position}:{format_float(pause)}"
+            for position, (pause, recorded) in pairs
+            if _is_edited(state, position, pause, recorded) and position != state.position
+        )
+
+
+class Latency(Number):
+    """The pause at the chosen position."""
+
+    def read(self, value: Any, state: Any) -> float:
+        return _read_pause(value, recorded_pauses(state)[state.position - 1])
+
+    def belongs_in_link(self, value: Any, state: Any) -> bool:
+        return _is_edited(state, state.position, value, recorded_pauses(state)[state.position - 1])
+
+    @staticmethod
+    def limits(declaration: Any, state: Any) -> dict[str, Any]:
+        return {}  # a recorded pause may be unknown, or longer than the bounds allow an edit to be
+
+
+def _read_pause(value: Any, recorded: float) -> float:
+    """A pause up to the cap. The recorded pause is always accepted, even if it is unknown or longer."""
+    text = "" if value is None else to_text(value)
+    return recorded if text == to_text(recorded) else read_number(value, 0, CAP)
+
+
+def _is_edited(state: Any, position: int, pause: float, recorded: float) -> bool:
+    return (pause != recorded and not math.isnan(pause)) or (position == 1 and sets_first_pause(state))
+
+
+class Figures(Key, param.Parameter):
+    """Figures by name or by number, and runs of numbers such as "1-13". The state holds their numbers."""
+
+    def read(self, value: Any, state: Any) -> tuple[int, ...]:
+        numbers: list[int] = []
+        for item in read_items(value):
+            if isinstance(item, str) and (run := re.fullmatch(r"(\d+)\s*-\s*(\d+)", item)):
+                first, last = sorted(map(read_figure, run.groups()))
+                numbers += range(first, last + 1)
+            else:
+                numbers.append(read_figure(item))
+        return tuple(dict.fromkeys(numbers))

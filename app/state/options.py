@@ -1,0 +1,56 @@
+"""The choices of those drop-down lists whose options or labels depend on a `Scene`."""
+
+from typing import Any
+
+from trajlift_core.scales import SCALES
+
+from ..text import format_float, percent
+from .controls import Options
+from .dataset import BUILT_IN
+from .edits import category_texts
+
+LEARNERS = ("skip-gram", "cbow", "subwords", "glove")
+
+
+def words(scene: Any) -> Options:
+    return [(word, scene.translate(word)) for word in scene.hierarchy.words]
+
+
+def positions(scene: Any) -> Options:
+    return [
+        (str(number), f"{number} {scene.translate(word)}") for number, word in enumerate(scene.recalled, 1)
+    ]
+
+
+def categories(scene: Any) -> Options:
+    """A category whose name is not unique is labelled with its whole path."""
+    options = []
+    for path, text in category_texts(scene.dataset).items():
+        names = path if "/" in text else path[-1:]
+        options.append((text, " / ".join(map(scene.translate, names))))
+    return options
+
+
+def scales(scene: Any) -> Options:
+    return list(zip(scene.scale_names, scene.scale_labels, strict=True))
+
+
+def paper_scales(scene: Any) -> Options:
+    return [(name, scene.scale_label(index)) for index, name in enumerate(SCALES)]
+
+
+def groupings(scene: Any) -> Options:
+    return [("", scene.t("control.no_groups")), *((name, name) for name in scene.dataset.groupings)]
+
+
+def learners(scene: Any) -> Options:
+    return [(name, scene.t(f"method.{name}")) for name in LEARNERS]
+
+
+def misfiled_shares(scene: Any) -> Options:
+    shares = sorted({0, 0.1, 0.25, 0.5, 0.75, scene["misfiled"]})
+    return [(format_float(share), percent(share)) for share in shares]
+
+
+def lists(scene: Any) -> Options:
+    return [(name, scene.t(f"list.{name}")) for name in dict.fromkeys([*BUILT_IN, scene["list"]])]

@@ -1,0 +1,1 @@
+"""A visitor's own files, and the files that they download."""

@@ -1,0 +1,343 @@
+"""A visitor's own files. A load changes the page only once it has wholly succeeded, and can be undone."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeGuard
+
+from trajlift_core import InputError, UnknownWordError
+from trajlift_core.files.aliases import read_aliases
+from trajlift_core.messages import Message
+
+from ..state import UPLOAD, State
+from ..state.history import Snapshot
+from ..text import num
+from . import settings, slots
+from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft
+from .inbox import File, Inbox
+from .limits import APP_LIMITS, MOST_ALIAS_TABLES
+from .outcome import Outcome
+from .sources import Sources
+
+_MOST_MATCHES, _MOST_UNDONE = 30, 3
+
+
+class Change(NamedTuple):
+    """A load, a removal or an edit of a file's form, with how things stood before it.
+
+    Attributes:
+        edited: The file in use whose form was changed, if that is what happened.
+    """
+
+    card: str
+    told: Message
+    sources: Sources
+    state: Snapshot
+    edited: File | None = None
+
+
+class DataLoader:
+    """
+    Attributes:
+        errors: By card, why its last load was refused.
+        changes: Those that can be undone, the latest last.
+    """
+
+    limits, time_kinds = APP_LIMITS, KINDS
+
+    def __init__(self, state: State, inbox: Inbox) -> None:
+        self.state, self.version = state, 0
+        self.errors: dict[str, Message] = {}
+        self.changes: list[Change] = []
+        self.matches: list[tuple[str, list[int], list[str]]] | None = None
+        self._inbox, self._sources, self._notes = inbox, Sources(), list[str]()
+
+    @property
+    def sources(self) -> Sources:
+        """If Python has given the state other data, that has no sources."""
+        if self._sources.dataset is not self.state.upload:
+            self._sources = Sources(self.state.upload)
+        return self._sources
+
+    def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
+        self.version, self._notes = self.version + 1, []
+        with self._showing_errors(_card_of(name.partition("_")[0])):
+            getattr(self, f"_on_{name}")(form)
+        return Outcome(notes=self._notes)
+
+    def undo(self) -> None:
+        if self.changes:
+            change = self.changes.pop()
+            self.state.history.restore(change.state)
+            self._sources, self.errors, self.matches = change.sources, {}, None
+            self.version += 1
+
+    def restore(self, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> None:
+        """Read again what an earlier session held."""
+        new = self.sources.with_recipe(recipe, claim)
+        if new.dataset and new.dataset is not self.state.upload:
+            self.state.history.use_upload(new.dataset)
+        self._sources = new
+        for card, draft in new.waiting.items():
+            if isinstance(draft, Draft) and not _is_unconfirmed(draft):
+                self._wait(card, draft)
+        self._review_unconfirmed()
+
+    def close(self) -> None:
+        self._sources, self.changes = Sources(), []
+
+    @contextlib.contextmanager
+    def _showing_errors(self, card: str) -> Iterator[None]:
+        self.errors.pop(card, None)
+        try:
+            yield
+        except (InputError, UnknownWordError) as error:
+            self.errors[card] = error.message
+
+    def _on_undo(self, form: Mapping[str, Any]) -> None:
+        self.undo()
+
+    def _on_hierarchy_file(self, form: Mapping[str, Any]) -> None:
+        self._open(self._inbox.claim(form["upload"]), "hierarchy")
+
+    def _on_recalls_file(self, form: Mapping[str, Any]) -> None:
+        self._open(self._inbox.claim(form["upload"]), "recalls")
+
+    def _on_aliases_file(self, form: Mapping[str, Any]) -> None:
+        self._open(self._inbox.claim(form["upload"]), "aliases")
+
+    def _on_model_file(self, form: Mapping[str, Any]) -> None:
+        self._load(self._inbox.claim(form["upload"]), "model")
+
+    def _on_hierarchy_text(self, form: Mapping[str, Any]) -> None:
+        self._load_hierarchy(HierarchyDraft(self._inbox.claim(form["upload"]), typed=True))
+
+    def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
+        old = self.sources.recalls
+        aliases = old.aliases if old and old.typed else ()
+        self._load_recalls(RecallDraft(self._inbox.claim(form["upload"]), typed=True, aliases=aliases))
+
+    def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
+        if draft := self._draft_behind(form, "hierarchy"):
+            in_use = self.sources.hierarchy and draft.file is self.sources.hierarchy.file
+            edited = draft.edited(form, self.sources.reading if in_use else None)
+            if not self._is_in_use(edited, "hierarchy"):
+                self._load_hierarchy(edited)
+
+    def _on_recalls_form(self, form: Mapping[str, Any]) -> None:
+        draft = self._draft_behind(form, "recalls")
+        if draft and not self._is_in_use(edited := draft.edited(form), "recalls"):
+            self._load_recalls(edited)
+
+    def _on_misplaced(self, form: Mapping[str, Any]) -> None:
+        """The visitor has said what a file is."""
+        card, slot = form["value"].split()
+        if isinstance(asked := self.sources.waiting.get(card), slots.Misplaced):
+            self._on_discard({"value": card})
+            with self._showing_errors(_card_of(slot)):
+                self._load(asked.file, slot)
+
+    def _on_confirm(self, form: Mapping[str, Any]) -> None:
+        """The visitor wants a list although it does not match the recalls."""
+        if _is_unconfirmed(draft := self.sources.waiting.get(form["value"])):
+            with self._showing_errors(draft.card):
+                self._load_hierarchy(draft, confirmed=True)
+
+    def _on_discard(self, form: Mapping[str, Any]) -> None:
+        self._sources = self.sources.with_waiting(form["value"], None)
+        self.errors.pop(form["value"], None)
+
+    def _on_recalls_clear(self, form: Mapping[str, Any]) -> None:
+        if self.sources.recalls:
+            self._commit(
+                self.sources.without_recalls(), "recalls", Message("Removed the recalls."), stay=True
+            )
+
+    def _on_aliases_clear(self, form: Mapping[str, Any]) -> None:
+        """Remove the alias table whose id the button gives, or all of them if it gives none."""
+        if draft := self.sources.recalls:
+            removed = form.get("value")
+            kept = tuple(file for file in draft.aliases if removed and file.id != removed)
+            if kept != draft.aliases:
+                self._load_recalls(replace(draft, aliases=kept), Message("Removed the alias table."))
+
+    def _on_recalls_matches(self, form: Mapping[str, Any]) -> None:
+        if report := self.state.dataset.recalls.report:
+            words = list(report.off_list().items())[:_MOST_MATCHES]
+            self.matches = [(word, rows, report.close_matches(word)) for word, rows in words]
+
+    def _draft_behind(self, form: Mapping[str, Any], card: str) -> Any:
+        drafts = self.sources.waiting.get(card), getattr(self.sources, card)
+        return next((one for one in drafts if isinstance(one, Draft) and one.file.id == form["of"]), None)
+
+    def _is_in_use(self, draft: Draft, card: str) -> bool:
+        """Enter in a field sends its form twice, and one Undo should take that back."""
+        used = getattr(self.sources, card)
+        return bool(used) and used.recipe() == draft.recipe() and card not in self.sources.waiting
+
+    def _open(self, file: File, slot: str) -> None:
+        """Load a file, or ask first if it plainly belongs in another slot."""
+        likely = slots.slot_by_name(file)
+        with contextlib.suppress(InputError):  # the slot's own reader says what is wrong
+            likely = likely or slots.slot_by_columns(Draft(file).parse())
+        if likely in (None, slot):
+            self._load(file, slot)
+        else:
+            self._sources = self.sources.with_waiting(_card_of(slot), slots.Misplaced(file, slot, likely))
+
+    def _load(self, file: File, slot: str) -> None:
+        if slot == "recalls":
+            self._load_recalls(RecallDraft(file))
+        elif slot != "aliases":
+            self._load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
+        elif isinstance(draft := self.sources.recalls or self.sources.waiting.get("recalls"), RecallDraft):
+            self._add_aliases(draft, file)
+        else:
+            raise InputError("Open the recalls first, and then their alias table.")
+
+    def _add_aliases(self, draft: RecallDraft, file: File) -> None:
+        """Add a table to those that the recalls have, unless it gives no alias for their list."""
+        if len(draft.aliases) >= MOST_ALIAS_TABLES:
+            raise InputError(
+                "Recalls can have at most {most} alias tables. Remove one, or join them into one file.",
+                most=MOST_ALIAS_TABLES,
+            )
+        draft = replace(draft, aliases=(*draft.aliases, file))
+        new = self._read_recalls(draft)
+        assert new.dataset
+        if not read_aliases(file.upload, new.dataset.hierarchy, APP_LIMITS, []):
+            raise InputError(
+                "{name} was not used, because it gives no alias for a word on the list. "
+                "Each row needs a misspelling, and then the word of the list that it stands for.",
+                name=file.name,
+            )
+        self._use_recalls(new, _told(file))
+
+    def _load_hierarchy(self, draft: HierarchyDraft, *, confirmed: bool = False) -> None:
+        """Use a list, or ask first if it does not match the recalls."""
+        old, draft = self.sources, replace(draft, unconfirmed=False, unmatched=False)
+        try:
+            new = old.with_hierarchy(draft)
+        except InputError:
+            if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file)):
+                self._wait("hierarchy", draft)
+            raise
+        is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
+        confirmed_before = is_edit and old.unfit is not None
+        if not (confirmed or confirmed_before or old.recalls_fit(new)):
+            self._ask_to_confirm(new)
+            return
+        self._commit(new, draft.card, _told(draft.file, draft.typed), edited=draft.file if is_edit else None)
+        if "recalls" not in new.waiting:
+            self.errors.pop("recalls", None)
+        elif isinstance(waiting := new.waiting["recalls"], RecallDraft):
+            with self._showing_errors("recalls"):  # the reason may be another now
+                self._load_recalls(waiting)
+        if new.dataset and new.dataset.classifier:
+            self.state.rho = new.dataset.classifier.rho
+        if new.reading and new.reading.settings:
+            self._notes = [*settings.apply(self.state, new.reading.settings)]
+            self._note_kept_p90()
+
+    def _ask_to_confirm(self, new: Sources) -> None:
+        """Keep the list of ``new`` waiting on its card, and change nothing else."""
+        assert new.hierarchy
+        draft = replace(new.hierarchy, unconfirmed=True, unmatched=not self.sources.recalls_fit(new))
+        self._sources = self.sources.with_waiting(draft.card, draft)
+
+    def _review_unconfirmed(self) -> None:
+        """Read each unconfirmed list again, so that its question is true of the recalls now loaded."""
+        for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
+            self._ask_to_confirm(self.sources.with_hierarchy(draft))
+
+    def _load_recalls(self, draft: RecallDraft, told: Message | None = None) -> None:
+        try:
+            new = self._read_recalls(draft)
+        except InputError:
+            self._wait("recalls", draft)
+            raise
+        self._use_recalls(new, told or _told(draft.file, draft.typed))
+
+    def _read_recalls(self, draft: RecallDraft) -> Sources:
+        """They go with the visitor's own hierarchy, unless the list on show has more of their words."""
+        old, readings, refusals = self.sources, [], []
+        for home in dict.fromkeys(filter(None, (old.dataset, self.state.dataset.origin))):
+            try:
+                readings.append(old.with_recalls(draft, home))
+            except InputError as error:
+                refusals.append(error.message)
+        if not readings:
+            raise InputError(refusals[0])
+        return max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
+
+    def _use_recalls(self, new: Sources, told: Message) -> None:
+        old, draft = self.sources, new.recalls
+        assert draft
+        if old.hierarchy and not new.hierarchy:
+            self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
+        is_edit = old.recalls and (old.recalls.file, old.recalls.aliases) == (draft.file, draft.aliases)
+        self._commit(new, "recalls", told, edited=draft.file if is_edit else None)
+
+    def _wait(self, card: str, draft: Any) -> None:
+        """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
+        try:
+            if card == "recalls":
+                draft = draft.proposed_for((self.state.upload or self.state.dataset.origin).hierarchy)
+            elif draft.table is None:
+                draft = replace(draft, table=draft.parse().with_header(draft.header is not False))
+        except InputError as error:
+            if error.message.values.keys().isdisjoint({"tiers", "encoding"}):
+                return
+        self._sources = self.sources.with_waiting(card, draft)
+
+    def _commit(
+        self, new: Sources, card: str, told: Message, *, stay: bool = False, edited: File | None = None
+    ) -> None:
+        """Show the new data or, with ``stay``, go on showing the same list."""
+        state, shown = self.state, self.state.list
+        change = Change(card, told, self.sources.with_waiting(card, None), state.history.snapshot(), edited)
+        with state.batch():
+            if new.dataset:
+                new.dataset.prepare()
+                if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
+                    state.list = UPLOAD  # for the settings that it had
+                state.history.use_upload(new.dataset)
+                state.list = shown if stay else UPLOAD
+            else:
+                state.history.drop_upload()
+        self._sources, self.matches = new, None
+        self.changes = _history_with(self.changes, change)
+        self._review_unconfirmed()
+        self._note_kept_p90()
+
+    def _note_kept_p90(self) -> None:
+        kept, recalls, own = self.state.p90, self.state.recalls, self.state.dataset.p90
+        if recalls is not None and len(recalls.known_pauses) and num(kept) != num(own):
+            note = Message("δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own))
+            self._notes.append(note)
+
+
+def _history_with(changes: list[Change], latest: Change) -> list[Change]:
+    """The changes that can be undone once ``latest`` is made.
+
+    Only the latest edit of each file's form is kept. Edits do not count towards the limit, so trying out
+    columns never pushes out the data that was there before the file.
+    """
+    kept = [change for change in changes if latest.edited is None or change.edited is not latest.edited]
+    kept.append(latest)
+    loads = [at for at, change in enumerate(kept) if change.edited is None]
+    if len(loads) > _MOST_UNDONE:
+        return kept[loads[-_MOST_UNDONE] :]
+    return kept
+
+
+def _is_unconfirmed(waiting: object) -> TypeGuard[HierarchyDraft]:
+    return isinstance(waiting, HierarchyDraft) and waiting.unconfirmed
+
+
+def _card_of(slot: str) -> str:
+    return slot.replace("aliases", "recalls")
+
+
+def _told(file: File, typed: bool = False) -> Message:
+    return Message("Read what you typed.") if typed else Message("Read {name}.", name=file.name)

@@ -1,0 +1,23 @@
+"""What a button's action hands back to the page."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Outcome:
+    """
+    Attributes:
+        notes: Messages for the corner of the page.
+        text: New text for elements, by id.
+        solved: After the check of an exercise, whether its goal is met.
+        file: The name of a file to save, and its bytes or a piece of them.
+        start: Where in the whole file those bytes go.
+        more: Whether more pieces will follow.
+    """
+
+    notes: list[str] = field(default_factory=list)
+    text: dict[str, str] = field(default_factory=dict)
+    solved: bool | None = None
+    file: tuple[str, bytes] | None = None
+    start: int = 0
+    more: bool = False

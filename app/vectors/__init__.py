@@ -1,0 +1,1 @@
+"""Training word vectors for the page "Seeded or learned?"."""

@@ -1,0 +1,89 @@
+"""One run of the second page's training."""
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+import trajlift_core as tl
+
+from ..jobs import Job
+from ..state import Dataset
+
+SEEDS = 3
+_SUBSAMPLE = 1e-3
+_TABLES_SHARE = 0.2  # of the progress bar; the rest is the experiment
+_MOST_KEPT = 6
+_QUICK_MAP = 400  # words. A longer list's maps take seconds, for which the server must not stand still.
+
+
+class Trained(NamedTuple):
+    """The results so far. A job only ever replaces them whole, so the page can read them at any moment."""
+
+    tables: Mapping[str, Any] = {}
+    maps: Mapping[str, Any] = {}
+    curves: Any = None
+
+    def with_table(self, name: str, table: Any, hierarchy: tl.Hierarchy, *, mapped: bool = True) -> "Trained":
+        drawn = {name: tl.vectors.word_map(table, hierarchy.words)} if mapped else {}
+        return self._replace(tables={**self.tables, name: table}, maps={**self.maps, **drawn})
+
+    def has_curves(self, learner: str) -> bool:
+        last = self.curves and self.curves.scores.get(f"{learner} seeded")
+        return last is not None and bool(np.isfinite(last).all())
+
+
+# For each dataset, one-hot and heat by the share of words that is misfiled.
+_UNTRAINED: WeakKeyDictionary[Dataset, dict[float, Trained]] = WeakKeyDictionary()
+
+
+def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Trained:
+    """One-hot and heat with their scores, which wait for no job. ``settings`` are as for `train`."""
+    tv, h, share = tl.vectors, dataset.hierarchy, settings["misfiled"]
+    kept = _UNTRAINED.setdefault(dataset, {})
+    if (fixed := kept.get(share)) is None:
+        quick, fixed = len(h) <= _QUICK_MAP, next(iter(kept.values()), None)
+        fixed = fixed or Trained().with_table("one-hot", tv.one_hot(h.words), h, mapped=quick)
+        heat = tv.heat_vectors(tl.Diffusion(tv.misfile(h, share), rho=settings["rho"]), tau=settings["tau"])
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        fixed = kept[share] = fixed.with_table("heat", heat, h, mapped=quick)
+    with contextlib.suppress(tl.InputError):  # a list that cannot be scored: the job says so
+        fixed = fixed._replace(curves=next(_curves(corpus, h, settings, learners=())))
+    return fixed
+
+
+def _curves(corpus: Any, hierarchy: tl.Hierarchy, settings: Mapping[str, Any], **more: Any) -> Any:
+    heat = {name: settings[name] for name in ("misfiled", "rho", "tau")}
+    return tl.vectors.recovery_curves(corpus, hierarchy, seeds=SEEDS, **heat, **more)
+
+
+def train(
+    job: Job, hierarchy: tl.Hierarchy, corpus: Any, settings: Mapping[str, Any], known: Trained
+) -> Trained:
+    """Add what ``known`` lacks. ``settings`` are the state's, with heat's "rho" and "tau"."""
+    from trajlift_core.vectors.recovery import learn
+
+    job.result = known
+    for name in [name for name in known.tables if name not in known.maps]:
+        job.advance()
+        job.result = job.result.with_table(name, known.tables[name], hierarchy)
+    shared = {"window": settings["context"], "stop": job.advance, "negatives": settings["negatives"]}
+    shared["subsample"] = _SUBSAMPLE * settings["subsample"]
+    start = known.tables["heat"] if settings["start"] == "heat" else None
+    wanted = [name for name in settings["learners"] if name not in known.tables]
+    for at, name in enumerate(wanted):
+
+        def advance(share: float, at: int = at) -> None:
+            job.advance(_TABLES_SHARE * (at + share) / len(wanted))
+
+        table = learn(name, corpus, start=start, progress=advance, **shared)
+        job.result = job.result.with_table(name, table, hierarchy)
+    unscored = [name for name in settings["learners"] if not known.has_curves(name)]
+    for curves in _curves(corpus, hierarchy, settings, learners=unscored, **shared):
+        job.result = job.result._replace(curves=replace(curves, scores=known.curves.scores | curves.scores))
+        job.advance(_TABLES_SHARE + (1 - _TABLES_SHARE) * curves.done)
+    return job.result

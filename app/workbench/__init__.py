@@ -1,1 +1,0 @@
-"""Loading a visitor's own data, handing results back, and training in the background."""

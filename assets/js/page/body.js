@@ -1,0 +1,87 @@
+// The body of the page: taking charge of its figures, and replacing it when the server sends another.
+
+import { all, find, get, on } from "../dom.js";
+import { FigureView } from "../plot/figure.js";
+import { enterPage, leavePage } from "./address.js";
+import { showValues } from "./controls.js";
+import { fitToFrame } from "./embed.js";
+import { keepReadersPlace } from "./html.js";
+import { updatePlayers } from "./playback.js";
+import { Recorder } from "./recorder.js";
+import { noteInput, sendAction, sendNextRequest } from "./requests.js";
+import { page } from "./state.js";
+import { showTourStep } from "./tour.js";
+
+/** @import { RootAttributes } from "../protocol.js" */
+
+const NEAR_THE_SCREEN = "700px";
+
+/** @type {IntersectionObserver[]} */
+let observers = [];
+/** @type {Recorder} */
+let recorder;
+
+export function setUpBody() {
+  recorder = new Recorder(document, (answers) => sendAction({ name: "record", value: JSON.stringify(answers) }));
+  on("click", "#record", () => recorder.open());
+  observers = [
+    observeFigures("0px", (figure, isInside) => {
+      figure.visible = isInside;
+      figure.element.classList.toggle("away", !isInside);
+    }),
+    observeFigures(NEAR_THE_SCREEN, (figure, isInside) => {
+      figure.near = isInside;
+    }),
+  ];
+  adoptBody();
+}
+
+/**
+ * @param {string} rootMargin
+ * @param {(figure: FigureView, isInside: boolean) => void} onChange
+ */
+function observeFigures(rootMargin, onChange) {
+  /** @param {IntersectionObserverEntry[]} entries */
+  const listener = (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      const figure = page.figures.get(Number(target.getAttribute("data-figure")));
+      if (figure?.element === target) onChange(figure, isIntersecting);
+    }
+    updatePlayers();
+    sendNextRequest();
+  };
+  return new IntersectionObserver(listener, { rootMargin });
+}
+
+function adoptBody() {
+  noteInput();
+  const figures = all("[data-figure]").map((element) => new FigureView(element));
+  page.figures = new Map(figures.map((figure) => [figure.number, figure]));
+  for (const observer of observers) {
+    observer.disconnect();
+    for (const figure of figures) observer.observe(figure.element);
+  }
+  showValues();
+  recorder.show();
+  fitToFrame();
+}
+
+/**
+ * @param {string} html
+ * @param {RootAttributes} root
+ */
+export function replaceBody(html, { title, lang, classes }) {
+  const pageBefore = find("[aria-pressed=true][id^=to-]")?.id.replace("to-", "");
+  const isAnotherPage = pageBefore !== undefined && pageBefore !== page.values.page;
+  if (isAnotherPage) leavePage(pageBefore);
+  for (const figure of page.figures.values()) figure.remove();
+  keepReadersPlace(() => {
+    document.title = title;
+    document.documentElement.lang = lang;
+    document.documentElement.className = classes;
+    get("#page").innerHTML = html;
+    showTourStep({ scroll: false });
+  });
+  if (isAnotherPage) enterPage();
+  adoptBody();
+}

@@ -1,0 +1,79 @@
+// A figure on a slide must not swallow the clicker. Its keys are passed on to the deck, which reveal.js takes as
+// messages. Any deck then gets the keyboard back, so that nothing more reaches a slide that has been left.
+
+import { on } from "../dom.js";
+import { stopSweeps } from "./playback.js";
+import { isEmbedded } from "./state.js";
+
+/** @type {Record<string, number>} The codes that reveal.js's `triggerKey` takes. */
+const KEY_CODES = {
+  " ": 32,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  b: 66,
+  ".": 190,
+};
+/** @type {Record<string, string>} `triggerKey` cannot hold Shift, so these go as the key that does the same. */
+const SAME_AS_SHIFTED = { " ": "PageUp", ArrowLeft: "Home", ArrowRight: "End" };
+
+let slideHasBeenLeft = false;
+let lastUsedPointer = false;
+
+function isInDeck() {
+  return parent !== window && isEmbedded();
+}
+
+function giveKeyboardToDeck() {
+  stopSweeps();
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  parent.focus();
+}
+
+/**
+ * Page Up and Page Down always go to the deck. The other keys go unless a control is using them.
+ * @param {KeyboardEvent} event
+ */
+function belongsToDeck({ key, target }) {
+  const users = key === " " ? "input, select, button, summary, dialog *" : "input, select, dialog *";
+  const isInUse = target instanceof Element && target.matches(users);
+  return key in KEY_CODES && (key.startsWith("Page") || !isInUse);
+}
+
+/** @param {KeyboardEvent} event */
+function passKeyToDeck(event) {
+  lastUsedPointer = false;
+  if (!isInDeck() || event.metaKey || event.ctrlKey || event.altKey) return;
+  if (!slideHasBeenLeft && !belongsToDeck(event)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const code = KEY_CODES[event.shiftKey ? SAME_AS_SHIFTED[event.key] : event.key];
+  if (code) parent.postMessage(JSON.stringify({ method: "triggerKey", args: [code] }), "*");
+  giveKeyboardToDeck();
+}
+
+export function listenToDeck() {
+  addEventListener("keydown", passKeyToDeck, true);
+  const notePointer = () => {
+    slideHasBeenLeft = false;
+    lastUsedPointer = true;
+  };
+  addEventListener("pointerdown", notePointer, true);
+
+  addEventListener("message", ({ source, data }) => {
+    if (source !== parent || !isInDeck() || !["slide:start", "slide:stop"].includes(data)) return;
+    slideHasBeenLeft = data === "slide:stop";
+    if (!slideHasBeenLeft) return;
+    if (document.hasFocus()) giveKeyboardToDeck();
+    else stopSweeps();
+  });
+
+  // Some clickers send arrows or a space. So a control that the mouse has used, or a box once entered, drops the focus.
+  on("click", ".bar button", (button) => isInDeck() && lastUsedPointer && button.blur());
+  on("change", ".bar *", (input) => isInDeck() && (lastUsedPointer || input.type === "text") && input.blur());
+}

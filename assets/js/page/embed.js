@@ -1,0 +1,54 @@
+// Figures alone in a frame, as on a slide. They grow with the frame, and their controls give way when it is small.
+
+import { all, find, on } from "../dom.js";
+import { enlargeMarks } from "../plot/enlarge.js";
+import { isEmbedded, page } from "./state.js";
+
+/** @import { FigureView } from "../plot/figure.js" */
+
+const USUAL_FRAME = { width: 960, height: 600 }; // in a larger frame, the type grows
+const LEAST_SHARE_OF_HEIGHT = 0.8; // of their height on the page, that plots can do with
+const TALLEST_NEEDED = 390; // pixels
+// Classes of the root element, in the order in which they are tried. figures.css says what each does.
+const WAYS_TO_MAKE_ROOM = ["tight", "folded", "terse"];
+
+let growth = 1;
+let controlsAreUnfolded = false;
+
+export function listenToFrame() {
+  addEventListener("resize", () => isEmbedded() && fitToFrame());
+  on("click", "#unfold", (button) => {
+    controlsAreUnfolded = !controlsAreUnfolded;
+    button.setAttribute("aria-expanded", String(controlsAreUnfolded));
+  });
+}
+
+/** @param {FigureView} figure */
+export function growWithFrame(figure) {
+  enlargeMarks(figure, growth);
+}
+
+export function fitToFrame() {
+  const { style, classList } = document.documentElement;
+  const stage = find(".stage");
+  const zoom = classList.contains("large") ? 1.4 : 1;
+  const usualHeight = USUAL_FRAME.height * (page.figures.size > 3 ? 1.6 : 1);
+  const frameSize = Math.min(innerWidth / USUAL_FRAME.width, innerHeight / usualHeight);
+  growth = stage ? Math.max(frameSize, 1 / zoom) : 1;
+  style.setProperty("--growth", String(growth));
+  classList.remove(...WAYS_TO_MAKE_ROOM);
+  if (!stage) return;
+  find("#unfold")?.setAttribute("aria-expanded", String(controlsAreUnfolded));
+
+  /** @param {HTMLElement} plots */
+  const lacksRoom = (plots) => {
+    const rowHeights = all(".row", plots).map((row) => Number(row.style.getPropertyValue("--height")));
+    const heightOnPage = rowHeights.reduce((sum, height) => sum + height, 0);
+    return plots.offsetHeight < LEAST_SHARE_OF_HEIGHT * zoom * growth * Math.min(heightOnPage, TALLEST_NEEDED);
+  };
+  const isUpright = innerWidth < innerHeight;
+  for (const way of isUpright ? WAYS_TO_MAKE_ROOM.slice(0, 1) : WAYS_TO_MAKE_ROOM) {
+    if (all(".plots", stage).some(lacksRoom)) classList.add(way);
+  }
+  for (const figure of page.figures.values()) if (figure.mounted) growWithFrame(figure);
+}

@@ -1,0 +1,95 @@
+// After a lost connection or a reload, the page gives a new session all that the old session had.
+
+import { get, sleep } from "../dom.js";
+import { ConnectionLost } from "../protocol.js";
+import { memory } from "./memory.js";
+import { stopSweeps } from "./playback.js";
+import { handleReply } from "./replies.js";
+import { send, suspendRequests } from "./requests.js";
+import { page } from "./state.js";
+import { nextPiece, uploads } from "./uploads.js";
+
+/** @import { Held } from "../protocol.js" */
+/** @typedef {{ held: Held | null, query: string }} Work What to restore: the visitor's data, and the settings. */
+
+// Milliseconds between tries. A server that is down is tried often. One that answers, but will not take the
+// visitor's data back, is left in peace for longer.
+const FIRST_WAIT = 300;
+const LONGEST_WAIT_IF_DOWN = 2000;
+const LONGEST_WAIT_IF_REFUSED = 30_000;
+
+let isRecovering = false;
+
+/**
+ * Send the uploads to the present session, and then ask it to read them as the old session did.
+ * @param {Work} work
+ * @returns {Promise<boolean>} Whether it succeeded.
+ */
+async function restore({ held, query }) {
+  try {
+    for (const upload of uploads.values()) upload.sent = 0;
+    for (const id of held?.uploads ?? []) {
+      for (let piece = nextPiece(id); piece; piece = nextPiece(id)) await send({ action: piece });
+    }
+    const request = { action: { name: "restore", held, query, automatic: true } };
+    const reply = await send(request);
+    await handleReply({ request, figures: [], changing: false, stateVersion: page.stateVersion, sentAt: 0 }, reply);
+    if (!reply.failed) page.actions.push(...(held?.actions ?? []));
+    return !reply.failed;
+  } catch (error) {
+    if (!(error instanceof ConnectionLost)) reportError(error);
+    return false;
+  }
+}
+
+/** @param {Work} work */
+async function reconnectUntilRestored(work) {
+  let wait = FIRST_WAIT;
+  for (;;) {
+    get("#lost").hidden = false;
+    await sleep(wait);
+    const isUp = await page.transport.reconnect?.(page.query ?? "").then(
+      () => true,
+      () => false,
+    );
+    if (isUp && (await restore(work))) return;
+    wait = Math.min(2 * wait, isUp ? LONGEST_WAIT_IF_REFUSED : LONGEST_WAIT_IF_DOWN);
+  }
+}
+
+/**
+ * Changes that the reader makes meanwhile wait, and are sent afterwards.
+ * @param {Work} [stored] Work from before a reload, for the session that is already open. Without it, the
+ *   connection has been lost.
+ */
+export async function recover(stored) {
+  if (isRecovering) return;
+  isRecovering = true;
+  suspendRequests(true);
+  stopSweeps();
+  if (!stored || !(await restore(stored))) {
+    await reconnectUntilRestored(stored ?? { held: page.held, query: page.privateQuery ?? "" });
+  }
+  get("#lost").hidden = true;
+  isRecovering = false;
+  suspendRequests(false);
+}
+
+/**
+ * After a reload, or another link in the same tab, bring back typed data and recordings.
+ * @returns {boolean} Whether the link is about those, so that the server's notes on the link no longer hold.
+ */
+export function restoreStoredWork() {
+  const stored = memory.typed;
+  if (!stored || !page.transport.reconnect) return false;
+  const link = new URLSearchParams(location.search);
+  const isSameLink = stored.query !== undefined && String(link) === String(new URLSearchParams(stored.query));
+  const isAboutTypedData = link.get("list") === "upload" && stored.uploads.length > 0;
+  let query = page.privateQuery;
+  if (isSameLink) query = stored.private;
+  else if (isAboutTypedData) query = String(link);
+
+  for (const [id, upload] of stored.uploads) uploads.set(id, upload);
+  recover({ held: stored.held, query: query ?? "" });
+  return isSameLink || isAboutTypedData;
+}

@@ -1,0 +1,108 @@
+// Shows a reply on the page.
+
+import { get } from "../dom.js";
+import { addHandles } from "../plot/handles.js";
+import { updateAddressSoon } from "./address.js";
+import { replaceBody } from "./body.js";
+import { applyFromMark, showValues } from "./controls.js";
+import { receivePiece } from "./downloads.js";
+import { growWithFrame } from "./embed.js";
+import { recordVerdict, reviewExercises } from "./exercises.js";
+import { isOvertaken, storeFrames } from "./frame-cache.js";
+import { replaceContents } from "./html.js";
+import { saveMemory } from "./memory.js";
+import { showNotes } from "./notes.js";
+import { stopAllPlayers, updatePlayers } from "./playback.js";
+import { replaceStops } from "./sliders.js";
+import { page } from "./state.js";
+import { showTourStep } from "./tour.js";
+import { keepOnlyUploads } from "./uploads.js";
+
+/** @import { FigureView } from "../plot/figure.js" */
+/** @import { Held, Reply } from "../protocol.js" */
+/** @import { Exchange } from "./requests.js" */
+
+const ASK_AGAIN_AFTER = 80; // milliseconds, for a figure that is still being computed
+
+/** @param {Reply} reply */
+export function takeState(reply) {
+  page.values = reply.values ?? {};
+  page.shown = reply.shown ?? {};
+  page.query = reply.query;
+  page.privateQuery = reply.private;
+  page.watch = reply.watch ?? 0;
+}
+
+/**
+ * @param {Exchange} exchange
+ * @param {Reply} reply
+ */
+export async function handleReply(exchange, reply) {
+  const { request, figures } = exchange;
+  for (const figure of figures) figure.stateVersion = exchange.stateVersion;
+  if (request.ahead && !reply.ahead) storeFrames(request.ahead, []);
+  if (reply.failed) {
+    page.watch = 0; // asking again would only fail again
+    if (request.ahead) stopAllPlayers();
+    showNotes(reply.notes ?? [], request);
+    return;
+  }
+
+  const stepBefore = page.values.step;
+  takeState(reply);
+  if (reply.held) keepHeld(reply.held);
+  if (reply.page && reply.root) {
+    replaceBody(reply.page, reply.root);
+  } else {
+    for (const [id, html] of Object.entries(reply.html ?? {})) replaceContents(get(`#${id}`), html);
+    replaceStops(reply.stops ?? {});
+    if (request.ahead && reply.ahead) storeFrames(request.ahead, reply.ahead);
+    for (const figure of figures) await updateFigure(figure, exchange, reply);
+  }
+  for (const [id, text] of Object.entries(reply.text ?? {})) document.getElementById(id)?.replaceChildren(text);
+
+  updatePlayers();
+  showValues({ onScreenOnly: exchange.changing || Boolean(request.ahead && !figures.length) });
+  if (page.values.step !== stepBefore) showTourStep({ scroll: true });
+  showNotes(reply.notes ?? [], request);
+  if (request.action && reply.solved !== undefined) recordVerdict(request.action, reply.solved);
+  reviewExercises();
+  if (reply.file) receivePiece(reply.file);
+  updateAddressSoon();
+}
+
+/**
+ * @param {FigureView} figure
+ * @param {Exchange} exchange
+ * @param {Reply} reply
+ */
+async function updateFigure(figure, { sentAt }, reply) {
+  const drawing = reply.drawings?.[figure.number];
+  if (drawing) {
+    await figure.mount(drawing, { shortCut: page.shortCut });
+    const canMoveWords = Boolean(page.transport.reconnect); // that takes Python
+    for (const view of figure.views) addHandles(view, applyFromMark, canMoveWords ? [] : ["carry"]);
+    growWithFrame(figure);
+  }
+
+  const frames = reply.frames?.[figure.number];
+  figure.element.classList.toggle("waiting", !frames);
+  if (!frames) {
+    figure.stateVersion = -1;
+    figure.askAgainAt = performance.now() + ASK_AGAIN_AFTER;
+  } else if (!isOvertaken(figure, sentAt)) {
+    figure.values = page.values;
+    await figure.apply(frames, reply.versions?.[figure.number]);
+  }
+}
+
+/**
+ * Keep what a new session would need, and let go of the uploads that nothing needs any more.
+ * @param {Held} held
+ */
+function keepHeld(held) {
+  page.held = held;
+  const waiting = page.actions.map((action) => action.upload);
+  keepOnlyUploads([...(held.uploads ?? []), ...(held.spare ?? []), ...waiting]);
+  saveMemory();
+}

@@ -1,0 +1,226 @@
+// The request loop. One request is under way at a time. It has the newest values, and asks for the figures on
+// screen. The other figures catch up when they scroll into view, or one by one when nothing is moving.
+
+import { get } from "../dom.js";
+import { ConnectionLost } from "../protocol.js";
+import { framesToFetch, recordRoundTrip } from "./frame-cache.js";
+import { page, visibleFiguresFollowing } from "./state.js";
+import { nextPiece } from "./uploads.js";
+
+/** @import { FigureView } from "../plot/figure.js" */
+/** @import { Action, Reply, Request, Setting } from "../protocol.js" */
+/**
+ * @typedef {object} Exchange A request, with what the page needs to know when its reply comes.
+ * @property {Request} request
+ * @property {FigureView[]} figures Those that it asks for.
+ * @property {boolean} changing Whether it may change the state.
+ * @property {number} stateVersion
+ * @property {number} sentAt
+ */
+
+// All in milliseconds.
+const POLL_INTERVAL = 80;
+const QUIET_AFTER_A_CHANGE = 300; // then figures near the screen catch up
+const QUIET_AFTER_ANY_INPUT = 1500; // then figures far from the screen are drawn
+const WORKING_NOTICE_AFTER = 500;
+
+/** @type {(exchange: Exchange, reply: Reply) => Promise<void>} */
+let handleReply;
+let requestCount = 0;
+let timer = 0;
+let isWaitingForReply = false;
+let isSuspended = false;
+let pythonChangedState = false;
+let lastChangeTime = Number.NEGATIVE_INFINITY;
+let lastInputTime = 0;
+let lastReplyTime = 0;
+
+/** @param {typeof handleReply} handler */
+export function startRequests(handler) {
+  handleReply = handler;
+  for (const type of ["pointerdown", "keydown", "input", "scroll"]) addEventListener(type, noteInput, true);
+}
+
+export function noteInput() {
+  lastInputTime = performance.now();
+}
+
+/**
+ * Add a change to those that wait. It replaces an earlier change of the same key, unless their order could matter.
+ * @param {Setting[]} waiting
+ * @param {Setting} change
+ * @param {(key: string) => boolean} slides Whether a key is a slider, which means the same in any order.
+ */
+export function addChange(waiting, [key, text], slides) {
+  const index = waiting.findLastIndex(([other]) => other === key);
+  const later = waiting.slice(index + 1);
+  if (index >= 0 && later.every(([other]) => slides(other) && slides(key))) waiting.splice(index, 1);
+  waiting.push([key, text]);
+}
+
+/**
+ * @param {Iterable<Setting>} settings
+ * @param {{ afterPaint?: boolean }} [options] `afterPaint` lets the browser show its next frame before sending.
+ */
+export function setKeys(settings, { afterPaint = false } = {}) {
+  for (const setting of settings) addChange(page.changes, setting, (key) => page.keys[key]?.slides);
+  lastChangeTime = performance.now();
+  showActivity("busy");
+  if (afterPaint) nextFrame().then(() => sendAfter(0));
+  else sendNextRequest();
+}
+
+/**
+ * @param {string} key
+ * @param {string} text
+ */
+export function setKey(key, text) {
+  setKeys([[key, text]]);
+}
+
+/** @param {Action} action */
+export function sendAction(action) {
+  page.actions.push(action);
+  sendNextRequest();
+}
+
+/** For when the server says that Python has changed the state. */
+export function askWhatChanged() {
+  pythonChangedState = true;
+  sendNextRequest();
+}
+
+/** @param {boolean} suspended While this is true, changes and actions wait. */
+export function suspendRequests(suspended) {
+  isSuspended = suspended;
+  showActivity("busy");
+  sendNextRequest();
+}
+
+/**
+ * Tests wait on this. "quiet" means that the figures on screen are current, and "idle" that all of them are.
+ * @param {"busy" | "quiet" | "idle"} activity
+ */
+export function showActivity(activity) {
+  if (document.body.dataset.state !== activity) document.body.dataset.state = activity;
+}
+
+/** @param {number} milliseconds */
+function sendAfter(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(sendNextRequest, milliseconds);
+}
+
+function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 100); // a hidden tab has no frames
+  });
+}
+
+/** @param {FigureView} figure */
+function isOutOfDate(figure) {
+  return figure.stateVersion < page.stateVersion;
+}
+
+/**
+ * The figures on screen or, when all of those are current and nothing is moving, one other.
+ * @param {FigureView[]} candidates
+ * @param {boolean} changing
+ */
+function figuresToAskFor(candidates, changing) {
+  const now = performance.now();
+  const due = candidates.filter((figure) => changing || (isOutOfDate(figure) && figure.askAgainAt <= now));
+  let chosen = due.filter((figure) => figure.visible);
+
+  // Drawing other figures would make an opening animation stutter, so they wait until the reader scrolls.
+  const isWatchingOpening = !scrollY && Object.keys(page.playing).some((key) => visibleFiguresFollowing(key).length);
+  if (!chosen.length && !changing && now - lastChangeTime > QUIET_AFTER_A_CHANGE && !isWatchingOpening) {
+    const isReading = now - lastInputTime > QUIET_AFTER_ANY_INPUT;
+    const next = due.find((figure) => figure.near) ?? due.find((figure) => figure.mounted || isReading);
+    chosen = next ? [next] : [];
+  }
+  // A new drawing takes a while, so each request brings at most one.
+  const firstNew = chosen.find((figure) => !figure.mounted);
+  return chosen.filter((figure) => figure.mounted || figure === firstNew);
+}
+
+export function sendNextRequest() {
+  const isTimeToWatch = page.watch > 0 && performance.now() - lastReplyTime > page.watch;
+  const changing = page.changes.length > 0 || page.actions.length > 0 || pythonChangedState || isTimeToWatch;
+  const everyFigure = [...page.figures.values()];
+  const screenIsBehind = everyFigure.some((figure) => figure.visible !== false && isOutOfDate(figure));
+  if (changing || screenIsBehind) showActivity("busy");
+  if (isSuspended || isWaitingForReply) return;
+
+  const candidates = everyFigure.filter((one) => one.visible !== undefined && (one.mounted || one.near || one.eager));
+  const anyIsBehind = candidates.some(isOutOfDate);
+  if (!changing && !screenIsBehind) showActivity(anyIsBehind ? "quiet" : "idle");
+
+  const figures = figuresToAskFor(candidates, changing);
+  const changedKeys = page.changes.map(([key]) => key);
+  const onlySlides = !page.actions.length && changedKeys.every((key) => page.keys[key]?.slides);
+  const ahead = onlySlides ? framesToFetch(changedKeys) : undefined;
+  if (!changing && !figures.length && !ahead) {
+    if (anyIsBehind || page.watch) sendAfter(Math.min(POLL_INTERVAL, page.watch || POLL_INTERVAL));
+    return;
+  }
+
+  pythonChangedState = false;
+  if (changing) page.stateVersion++;
+  /** @type {Request} */
+  const request = {
+    set: page.changes.splice(0),
+    action: nextPiece(page.actions[0]?.upload) ?? page.actions.shift(),
+    mount: figures.filter((figure) => !figure.mounted).map((figure) => figure.number),
+    want: figures.map((figure) => figure.number),
+    have: Object.fromEntries(figures.map((figure) => [figure.number, figure.versions])),
+    playing: page.playing,
+    ahead,
+  };
+  awaitReply({ request, figures, changing }, send(request));
+}
+
+/**
+ * Send a request now. Only the loop and the recovery of a lost connection call this.
+ * @param {Request} request
+ */
+export async function send(request) {
+  const sentAt = performance.now();
+  const reply = await page.transport.send({ ...request, id: ++requestCount });
+  if (reply.took !== undefined) recordRoundTrip(performance.now() - sentAt - reply.took);
+  return reply;
+}
+
+/**
+ * Show a reply when it comes, let the browser paint, and go on with the next request.
+ * @param {Omit<Exchange, "stateVersion" | "sentAt">} asked
+ * @param {Reply | Promise<Reply>} reply
+ */
+export async function awaitReply(asked, reply) {
+  const exchange = { ...asked, stateVersion: page.stateVersion, sentAt: performance.now() };
+  const showNotice = () => get("#working").toggleAttribute("hidden", false);
+  const noticeTimer = exchange.changing ? setTimeout(showNotice, WORKING_NOTICE_AFTER) : 0;
+  isWaitingForReply = true;
+  try {
+    await handleReply(exchange, await reply);
+  } catch (error) {
+    if (error instanceof ConnectionLost) queueAgain(exchange.request);
+    else reportError(error);
+  }
+  clearTimeout(noticeTimer);
+  get("#working").toggleAttribute("hidden", true);
+  await nextFrame();
+  isWaitingForReply = false;
+  lastReplyTime = performance.now();
+  sendNextRequest();
+}
+
+/**
+ * An action is repeated only once, in case it is what brought the server down.
+ * @param {Request} request One that was lost with the connection.
+ */
+function queueAgain({ set = [], action }) {
+  page.changes.unshift(...set);
+  if (action && action.name !== "piece" && !action.repeated) page.actions.unshift({ ...action, repeated: true });
+}

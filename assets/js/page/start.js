@@ -1,0 +1,65 @@
+// Starts the page, whether a server or an offline file's tables answer it.
+
+import { holdAxesDuringDrags } from "../plot/fit.js";
+import { followFragment, listenToAddress } from "./address.js";
+import { setUpBody } from "./body.js";
+import { listenToControls } from "./controls.js";
+import { listenToDeck } from "./deck.js";
+import { listenToFrame } from "./embed.js";
+import { listenToExercises, reviewExercises } from "./exercises.js";
+import { listenToForms } from "./forms.js";
+import { loadMemory, refillForms } from "./memory.js";
+import { listenToMenus } from "./menu.js";
+import { showNotes } from "./notes.js";
+import { listenToPlayButtons } from "./playback.js";
+import { restoreStoredWork } from "./recovery.js";
+import { handleReply, takeState } from "./replies.js";
+import { awaitReply, startRequests } from "./requests.js";
+import { listenToShortcuts } from "./shortcuts.js";
+import { page } from "./state.js";
+import { listenToTour, showTourStep } from "./tour.js";
+
+/** @import { Boot, Transport } from "../protocol.js" */
+
+/**
+ * @param {Boot} boot
+ * @param {Transport} transport
+ */
+export function startPage(boot, transport) {
+  Bokeh.set_log_level("warn");
+  Object.assign(page, { transport, keys: boot.keys, places: boot.places, shortCut: boot.short_cut });
+  takeState(boot);
+  loadMemory();
+  startRequests(handleReply);
+
+  holdAxesDuringDrags();
+  listenToAddress();
+  listenToControls();
+  listenToDeck();
+  listenToExercises();
+  listenToForms();
+  listenToFrame();
+  listenToMenus();
+  listenToPlayButtons();
+  listenToShortcuts();
+  listenToTour();
+
+  setUpBody();
+  const firstFiguresShown = showFirstFigures(boot);
+  showTourStep({ scroll: true });
+  refillForms();
+  if (!restoreStoredWork()) showNotes(boot.notes ?? [], {});
+  followFragment();
+  reviewExercises();
+  // While the root element has this attribute, the browser lays out only the first screen.
+  firstFiguresShown.then(() => setTimeout(() => delete document.documentElement.dataset.opening));
+}
+
+/**
+ * The figures of the first screen come with the HTML, so they need no connection.
+ * @param {Boot} boot
+ */
+async function showFirstFigures(boot) {
+  const figures = [...page.figures.values()].filter((figure) => boot.drawings?.[figure.number]);
+  if (figures.length) await awaitReply({ request: {}, figures, changing: false }, { ...boot, notes: [] });
+}

@@ -1,0 +1,51 @@
+// A figure's numbers as CSV. An offline file has no Python, so this repeats app/drawing/numbers.py.
+// tests/cases/csv-cells.json holds both to the same cells.
+
+import { columnsOf } from "./columns.js";
+
+/** @import { FigureView } from "./figure.js" */
+
+const LOOKS_LIKE_A_FORMULA = /^(?!-\d+(\.\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r])/;
+const NEEDS_QUOTES = /[",;\t\r\n]/;
+
+/**
+ * One cell. An unknown number is left empty, and a spreadsheet will not run any text as a formula.
+ * @param {string | number | null | undefined} value
+ */
+export function csvCell(value) {
+  if (typeof value !== "string") return Number.isNaN(value) ? "" : String(value ?? "");
+  const text = LOOKS_LIKE_A_FORMULA.test(value) ? `'${value}` : value;
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/**
+ * Each series that the figure draws. A source's tags name the columns that are numbers to show, and not geometry.
+ * @param {FigureView} figure
+ * @returns {{ title: string, columns: Record<string, any>, shown: string[] }[]}
+ */
+function seriesOf(figure) {
+  const series = [...figure.sources.values()].map((source) => {
+    const original = figure.sources.get(source.name?.replace(/^ghost /, "")) ?? source;
+    return { title: source.name ?? "data", columns: columnsOf(source), shown: original.tags };
+  });
+  const { table } = figure.texts;
+  return table ? [...series, { title: "table", columns: table, shown: Object.keys(table) }] : series;
+}
+
+/**
+ * @param {FigureView} figure
+ * @param {boolean} invented Whether to add a column that says so.
+ */
+export function csvOf(figure, invented) {
+  const series = seriesOf(figure);
+  const names = [...new Set(series.flatMap(({ shown }) => shown))];
+  const rows = [["series", ...names, ...(invented ? ["source"] : [])]];
+  for (const { title, columns, shown } of series) {
+    for (let index = 0; index < (columns[shown[0]]?.length ?? 0); index++) {
+      const cells = names.map((name) => (shown.includes(name) ? columns[name]?.[index] : undefined));
+      rows.push([title, ...cells, ...(invented ? ["invented"] : [])]);
+    }
+  }
+  const byteOrderMark = "\ufeff";
+  return byteOrderMark + rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("");
+}

@@ -1,0 +1,124 @@
+// The messages between the page and whatever answers it: a server, or the tables of an offline file.
+// app/server/protocol.py declares the same messages for Python, and explains each field.
+
+/** @typedef {[key: string, text: string]} Setting A key of the state, and its value as a link writes it. */
+/** @typedef {Record<string, string>} Values The text of every key. */
+/** @typedef {string | string[] | Float64Array} Column Text is base64 of float64 numbers. */
+/** @typedef {Record<string, string | Record<string, Column>>} Frame Sentences and data sources, by name. */
+/** @typedef {Record<string, string>} Versions What each part of a figure shows, by the part's name. */
+/** @typedef {{ name: string } & Record<string, any>} Action A button or a form, with its fields. */
+
+/**
+ * @typedef {object} Update
+ * @property {Frame[]} frames
+ * @property {Versions} versions
+ */
+
+/**
+ * @typedef {object} AheadRequest
+ * @property {string} key
+ * @property {string[]} values
+ * @property {number[]} figures
+ * @property {number} milliseconds
+ * @property {boolean} optional
+ */
+
+/**
+ * @typedef {object} Request
+ * @property {number} [id]
+ * @property {Setting[]} [set]
+ * @property {Action} [action]
+ * @property {number[]} [mount]
+ * @property {number[]} [want]
+ * @property {Record<string, Versions>} [have]
+ * @property {Values} [playing]
+ * @property {AheadRequest} [ahead]
+ */
+
+/**
+ * @typedef {object} Note
+ * @property {string} text
+ * @property {string | null} key
+ */
+
+/**
+ * @typedef {object} FilePiece
+ * @property {string} name
+ * @property {string} data
+ * @property {number} start
+ * @property {boolean} more
+ */
+
+/**
+ * @typedef {object} RootAttributes
+ * @property {string} title
+ * @property {string} lang
+ * @property {string} classes
+ */
+
+/**
+ * @typedef {object} Held
+ * @property {unknown} [data]
+ * @property {unknown} [vectors]
+ * @property {unknown} [lists]
+ * @property {Values} [recordings]
+ * @property {string[]} [uploads]
+ * @property {string[]} [spare]
+ * @property {Action[]} [actions]
+ */
+
+/**
+ * @typedef {object} Reply
+ * @property {number} [id]
+ * @property {number} [took]
+ * @property {boolean} [failed]
+ * @property {Note[]} [notes]
+ * @property {Values} [values]
+ * @property {Values} [shown]
+ * @property {string} [query]
+ * @property {string} [private]
+ * @property {number} [watch]
+ * @property {string} [page]
+ * @property {RootAttributes} [root]
+ * @property {Record<string, string>} [html]
+ * @property {Record<string, string>} [text]
+ * @property {Values} [stops]
+ * @property {Record<string, string>} [drawings]
+ * @property {Record<string, Frame[] | null>} [frames]
+ * @property {Record<string, Versions>} [versions]
+ * @property {Record<string, Update>[]} [ahead]
+ * @property {boolean} [solved]
+ * @property {FilePiece} [file]
+ * @property {Held} [held]
+ * @property {boolean} [moved]
+ */
+
+/**
+ * @typedef {object} PlayRule
+ * @property {number} seconds
+ * @property {number} speed
+ * @property {boolean} loops
+ * @property {string[]} restarts_with
+ */
+
+/**
+ * @typedef {object} KeyRule
+ * @property {number} order
+ * @property {boolean} has_slider
+ * @property {boolean} slides
+ * @property {boolean} presentation
+ * @property {PlayRule | null} play
+ */
+
+/**
+ * What comes with the HTML: a first reply, the declarations of the keys, and the page that has each id.
+ * @typedef {Reply & { keys: Record<string, KeyRule>, places: Values, short_cut: boolean }} Boot
+ */
+
+/**
+ * @typedef {object} Transport
+ * @property {(request: Request) => Promise<Reply>} send Rejects with `ConnectionLost`.
+ * @property {(query: string) => Promise<void>} [reconnect] Opens a new session. Only a server has sessions.
+ */
+
+export class ConnectionLost extends Error {}
