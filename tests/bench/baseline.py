@@ -79,7 +79,7 @@ LAYERS = {
         + [bars(f["steps"]["length"] / 20, -10)]
     ),
     10: lambda f: [*curves(f, "size", "pause", "norm"), points(f["points"], "x", "norm")],
-    11: lambda f: [*curves(f, "response", "x", "value"), points(f["peaks"], "x", "response")],
+    11: lambda f: [*curves(f, "response", "x", "relative"), points(f["peaks"], "x", "relative")],
     12: lambda f: [boxes(*(f["shares"][key] for key in ("left", "right", "y")))],
     13: pipeline,
     24: glow,
