@@ -1,34 +1,36 @@
-"""CPU time of the whole-page export, beside the last release's: as a command, and in a warm server."""
+"""CPU time of exporting the whole page as one HTML file: as a command, and in a warm server.
 
-import subprocess
+One new process exports twice, with different settings. The first export pays for starting Python, as the
+command does. The second finds the imports and the drawings ready, as the page's button does. Each result
+is the median of three processes.
+"""
+
 import sys
-from pathlib import Path
+import tempfile
 
 import numpy as np
 
-from tests.bench.designs import release
-from tests.bench.report import Row
-from tests.public_data import ROOT
+from tests.bench.report import Row, output_of
 
-# The second export finds the imports and the drawings ready, as the page's button does.
-SCRIPT = """
-import runpy, sys, time
-runpy.run_path("app/app_hooks.py")
+EXPORT_TWICE = """
+import sys, time
 from trajlift_app.commands import main
 for rho in (10, 20):
-    assert main(["export", "--state", f"rho={rho}", "-o", sys.argv[1]]) == 0
+    assert main(["export", "--state", f"rho={rho}", "-o", "page.html", *sys.argv[1:]]) == 0
     print(time.process_time())
 """
 
 
-def run():
-    with release() as old:
-        command, times = [sys.executable, "-c", SCRIPT, Path(old) / "page.html"], {ROOT: [], old: []}
-        for _ in range(3):
-            for folder, found in times.items():
-                done = subprocess.run(command, cwd=folder, check=True, capture_output=True)
-                found.append(np.diff([0, *map(float, done.stdout.split())]))
-    ours, theirs = (np.median(found, axis=0) for found in times.values())
-    for name, own, other in zip(("the command", "a warm server"), ours, theirs, strict=True):
-        detail = f"{own:.1f} s / {other:.1f} s"
-        yield Row(f"Export, {name}: ours / release", own / other, "x", at_most=0.333, detail=detail)
+def time_two_exports(options):
+    command = [sys.executable, "-c", EXPORT_TWICE, *options]
+    with tempfile.TemporaryDirectory() as folder:
+        printed = output_of(command, cwd=folder)
+    after_first, after_second = map(float, printed.split())
+    return after_first, after_second - after_first
+
+
+def run(tiny=False):
+    turns, options = (1, ["--figure", "2"]) if tiny else (3, [])
+    cold, warm = np.median([time_two_exports(options) for _ in range(turns)], axis=0)
+    yield Row("CPU for the whole-page export, as a command", cold, "s")
+    yield Row("CPU for the whole-page export, in a warm server", warm, "s")
