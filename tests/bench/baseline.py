@@ -1,6 +1,7 @@
 """The plain page to compare with: the same frames, drawn by one ``hv.DynamicMap`` per figure.
 
 Each map depends only on the sliders that its figure follows, and is one plot without captions or tooltips.
+A frame is the data that a figure draws at some settings: a dict of tables, each a dict of columns.
 """
 
 import holoviews as hv
@@ -9,6 +10,8 @@ import panel as pn
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.figures import FIGURES
 from trajlift_app.state import State
+
+from tests.bench.figures import COMPARED_FIGURES
 
 hv.extension("bokeh")
 hv.renderer("bokeh").webgl = False  # without a GPU, WebGL would slow the baseline unfairly
@@ -22,6 +25,7 @@ SLIDERS = {
 
 
 def curves(frame, prefix, x, y):
+    """One curve for each of the tables named "prefix", "prefix:0", "prefix:1" and so on."""
     return [hv.Curve((data[x], data[y])) for name, data in frame.items() if name.partition(":")[0] == prefix]
 
 
@@ -29,7 +33,7 @@ def points(data, x, y):
     return hv.Scatter((data[x], data[y])).opts(size=8)
 
 
-def cells(data, column):
+def heat_map(data, column):
     return [hv.HeatMap((data["x"], data["y"], data[column]))]
 
 
@@ -38,53 +42,59 @@ def bars(values, shift=0):
     return hv.Rectangles((at - 0.4, np.zeros(len(at)), at + 0.4, values))
 
 
-def graph(f):
-    edges = hv.Segments(f["edges"], ["x0", "y0", "x1", "y1"], ["alpha"]).opts(alpha="alpha")
-    return [edges, points(f["nodes"], "x", "y")]
+def graph(frame):
+    edges = hv.Segments(frame["edges"], ["x0", "y0", "x1", "y1"], ["alpha"]).opts(alpha="alpha")
+    return [edges, points(frame["nodes"], "x", "y")]
 
 
-def glow(f):
-    flows = hv.Segments(f["flows"], ["x0", "y0", "x1", "y1"], ["shine"]).opts(alpha="shine")
-    return [flows, hv.Points(f["halos"], ["x", "y"], ["size"]).opts(size="size", alpha=0.13)]
+def glow(frame):
+    flows = hv.Segments(frame["flows"], ["x0", "y0", "x1", "y1"], ["shine"]).opts(alpha="shine")
+    return [flows, hv.Points(frame["halos"], ["x", "y"], ["size"]).opts(size="size", alpha=0.13)]
 
 
-def pipeline(f):
-    blocks = [data for data in f.values() if "entry" in data and not isinstance(data, str)]
-    y, x = np.divmod(np.arange(len(entries := np.concatenate([block["entry"] for block in blocks]))), 32)
-    return cells({"x": x, "y": y, "entry": entries}, "entry")
+def pipeline(frame):
+    """The entries of all of figure 13's blocks, as one heat map of 32 columns."""
+    blocks = [data for data in frame.values() if "entry" in data and not isinstance(data, str)]
+    entries = np.concatenate([block["entry"] for block in blocks])
+    y, x = np.divmod(np.arange(len(entries)), 32)
+    return heat_map({"x": x, "y": y, "entry": entries}, "entry")
 
 
 def boxes(left, right, y):
     return hv.Rectangles((left, np.subtract(y, 0.3), right, np.add(y, 0.3)))
 
 
+# For each figure's number, the function that turns its frame into HoloViews elements.
 LAYERS = {
     1: graph,
-    2: lambda f: cells(f["cells"], "weight"),
-    3: lambda f: [bars(f["bars"]["heat"], 2), *glow(f)],
-    4: lambda f: cells(f["cells"], "cosine"),
-    5: lambda f: [points(f["dots"], "x", "eigenvalue"), bars(f["modes"]["entry"], 6)],
-    6: lambda f: [
-        *curves(f, "scale", "x", "gain"),
-        *curves(f, "response", "x", "gain"),
-        points(f["bands"], "x", "share"),
+    2: lambda frame: heat_map(frame["cells"], "weight"),
+    3: lambda frame: [bars(frame["bars"]["heat"], 2), *glow(frame)],
+    4: lambda frame: heat_map(frame["cells"], "cosine"),
+    5: lambda frame: [points(frame["dots"], "x", "eigenvalue"), bars(frame["modes"]["entry"], 6)],
+    6: lambda frame: [
+        *curves(frame, "scale", "x", "gain"),
+        *curves(frame, "response", "x", "gain"),
+        points(frame["bands"], "x", "share"),
     ],
-    7: lambda f: [*curves(f, "curve", "x", "cosine"), points(f["points"], "x", "cosine")],
-    8: lambda f: [
-        boxes(f["regions"]["left"], f["regions"]["right"], f["regions"]["y"]),
-        boxes(*(f["ranges"][key] for key in ("start", "end", "y"))),
+    7: lambda frame: [*curves(frame, "curve", "x", "cosine"), points(frame["points"], "x", "cosine")],
+    8: lambda frame: [
+        boxes(frame["regions"]["left"], frame["regions"]["right"], frame["regions"]["y"]),
+        boxes(*(frame["ranges"][key] for key in ("start", "end", "y"))),
     ],
-    9: lambda f: (
-        [bars(f["bars"][key], 18 * k) for k, key in enumerate(("z", "z_mod", "dz"))]
-        + [bars(f["steps"]["length"] / 20, -10)]
+    9: lambda frame: (
+        [bars(frame["bars"][key], 18 * k) for k, key in enumerate(("z", "z_mod", "dz"))]
+        + [bars(frame["steps"]["length"] / 20, -10)]
     ),
-    10: lambda f: [*curves(f, "size", "pause", "norm"), points(f["points"], "x", "norm")],
-    11: lambda f: [*curves(f, "response", "x", "relative"), points(f["peaks"], "x", "relative")],
-    12: lambda f: [boxes(*(f["shares"][key] for key in ("left", "right", "y")))],
+    10: lambda frame: [*curves(frame, "size", "pause", "norm"), points(frame["points"], "x", "norm")],
+    11: lambda frame: [*curves(frame, "response", "x", "relative"), points(frame["peaks"], "x", "relative")],
+    12: lambda frame: [boxes(*(frame["shares"][key] for key in ("left", "right", "y")))],
     13: pipeline,
     24: glow,
-    25: lambda f: [hv.Curve((f["trails"]["x"], f["trails"]["y"])), points(f["words"], "x", "y")],
-    26: lambda f: [*curves(f, "ribbon", "tau", "rho"), points(f["dot"], "tau", "rho")],
+    25: lambda frame: [
+        hv.Curve((frame["trails"]["x"], frame["trails"]["y"])),
+        points(frame["words"], "x", "y"),
+    ],
+    26: lambda frame: [*curves(frame, "ribbon", "tau", "rho"), points(frame["dot"], "tau", "rho")],
 }
 
 
@@ -92,7 +102,8 @@ def plot(number):
     figure = FIGURES[number]
 
     def draw(latency=2.5, **values):
-        scene = Scene(STATE.dataset, STATE.values() | values | {"pauses": (latency, *STATE.pauses[1:])})
+        pauses = (latency, *STATE.pauses[1:])  # the latency slider sets the first pause
+        scene = Scene(STATE.dataset, STATE.values() | values | {"pauses": pauses})
         return hv.Overlay(LAYERS[number](figure.frame(scene)))
 
     sliders = {key: slider.param.value for key, slider in SLIDERS.items() if key in figure.follows}
@@ -102,4 +113,4 @@ def plot(number):
     return pn.pane.HoloViews(hv.DynamicMap(draw, streams=sliders).opts(**options), linked_axes=False)
 
 
-pn.Column(pn.Row(*SLIDERS.values()), pn.GridBox(*map(plot, LAYERS), ncols=2)).servable()
+pn.Column(pn.Row(*SLIDERS.values()), pn.GridBox(*map(plot, COMPARED_FIGURES), ncols=2)).servable()

@@ -1,76 +1,66 @@
-"""The article beside its last release, without each short cut, and with Panel's component messages.
+"""What two short cuts are worth: the article's times without each of them, as multiples of its own.
 
-All the servers run at once and take turns, a visit or a move at a time, so that drift affects them alike.
+All the servers run at once and take turns, one visit or one move at a time, so that a change in the
+machine's load affects them alike. docs/development.md describes the short cuts.
 """
 
 import contextlib
-import subprocess
-import tempfile
 from collections import defaultdict
 
-import numpy as np
-from playwright.sync_api import sync_playwright
-
-from tests.bench.page import DRAGS, HERE, SLIDERS, show, visit
+from tests.bench.browser import (
+    TAU,
+    TINY_TAU_ONLY,
+    Plan,
+    checked_server,
+    chromium,
+    scroll_to,
+    slider_values,
+    time_drag,
+    time_move,
+    time_visits,
+)
 from tests.bench.report import Row
-from tests.driver import NO_CHROMIUM, QUIET, find_chromium, panel_serve
-from tests.public_data import ROOT
 
-RELEASE, VISITS, MOVES = "602aa74", 11, 20
+FULL = Plan(visits=11, moves=20, drags=7)
+# The environment of each design's server. TRAJLIFT_PLAIN names the short cuts to turn off.
+DESIGNS = {
+    "ours": None,
+    "no repaint.js": {"TRAJLIFT_PLAIN": "repaint"},
+    "Nagle's algorithm": {"TRAJLIFT_PLAIN": "nodelay"},
+}
 
 
-def measure(browser, servers):
-    """{measure: {design: median}}, in milliseconds."""
-    found = defaultdict(lambda: defaultdict(list))
-    for _ in range(1 + VISITS):
-        for name, server in servers.items():
-            page, first, spent = visit(browser, server)
-            found["first figure"][name].append(first)
-            found["server CPU a visit"][name].append(1e3 * spent)
-            page.context.close()
-    pages = {name: visit(browser, server)[0] for name, server in servers.items()}
-    for key, (label, low, high, _, figures) in SLIDERS.items():
+def measure(browser, servers, plan):
+    """Every measurement in milliseconds, as ``times[quantity][design]``. Warm-ups are included."""
+    times = defaultdict(lambda: defaultdict(list))
+    visits, pages_by_server = time_visits(browser, servers.values(), plan)
+    for design, server in servers.items():
+        times["first figure"][design] = [visit.first_figure_ms for visit in visits[server]]
+        times["server CPU a visit"][design] = [1e3 * visit.server_cpu_seconds for visit in visits[server]]
+    pages = {design: pages_by_server[server] for design, server in servers.items()}
+    for slider in plan.sliders:
         for page in pages.values():
-            show(page, figures)
-        for value in np.geomspace(low, high, 1 + MOVES):
-            for name, page in pages.items():
-                move = page.evaluate("(a) => bench.time(...a)", [key, value])
-                found[f"slider to paint, {label}"][name].append(move["ms"])
-        for _ in range(1 + DRAGS if key == "tau" else 0):
-            for name, page in pages.items():
-                drag = page.evaluate("(a) => bench.drag(...a)", [key, low, high])
-                found["between paints in a drag"][name].append(2000 / drag["paints"])
-    return {what: {name: np.median(x[1:]) for name, x in by.items()} for what, by in found.items()}
+            scroll_to(page, slider.figures)
+        for value in slider_values(slider, plan):
+            for design, page in pages.items():
+                times[f"slider to paint, {slider.label}"][design].append(time_move(page, slider.key, value))
+        if slider == TAU:
+            for _ in range(plan.warm_ups + plan.drags):
+                for design, page in pages.items():
+                    paints = time_drag(page, slider, plan.drag_ms)["paints"]
+                    times["between paints in a drag"][design].append(plan.drag_ms / paints)
+    return times
 
 
-@contextlib.contextmanager
-def release():
-    """A folder with the last release in it."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        yield folder
-
-
-def run():
+def run(tiny=False):
+    plan = TINY_TAU_ONLY if tiny else FULL
     with contextlib.ExitStack() as stack:
-        old = stack.enter_context(release())
-        designs = {
-            "ours": panel_serve(),
-            "release": panel_serve(f"{old}/app"),
-            "no repaint.js": panel_serve(env={"TRAJLIFT_PLAIN": "repaint"}),
-            "Nagle's algorithm": panel_serve(env={"TRAJLIFT_PLAIN": "nodelay"}),
-            "component messages": panel_serve(HERE / "messages.py"),
-        }
-        servers = {name: stack.enter_context(server) for name, server in designs.items()}
-        playwright = stack.enter_context(sync_playwright())
-        path = find_chromium(playwright, whole=True)
-        assert path, NO_CHROMIUM
-        medians = measure(playwright.chromium.launch(executable_path=path, args=QUIET), servers)
-    for what, times in medians.items():
-        ours, last = times.pop("ours"), times.pop("release")
-        yield Row(
-            f"{what}: ours / release", ours / last, "x", at_most=1, detail=f"{ours:.1f} / {last:.1f} ms"
-        )
-        for name, other in times.items():
-            yield Row(f"{what}: {name} / ours", other / ours, "x", detail=f"{other:.1f} ms")
+        servers = {design: stack.enter_context(checked_server(env=env)) for design, env in DESIGNS.items()}
+        times = measure(stack.enter_context(chromium()), servers, plan)
+    for quantity, by_design in times.items():
+        ours = plan.median(by_design.pop("ours"))
+        for design, measurements in by_design.items():
+            other = plan.median(measurements)
+            yield Row(
+                f"{quantity}: {design} / ours", other / ours, "x", detail=f"{other:.1f} / {ours:.1f} ms"
+            )

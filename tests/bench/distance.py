@@ -1,62 +1,54 @@
-"""Frames painted through a proxy on loopback, with a round trip of 100 ms and with none, in turn."""
+"""How smooth the article stays for a distant visitor.
+
+A proxy on loopback adds 100 ms to each round trip, or nothing, in turn. Each turn counts the frames painted
+in four seconds of the opening replay, of τ's play button, and of a drag of ρ up and down. The rate with
+the delay must be at least 80% of the rate without it.
+"""
 
 from collections import defaultdict
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
-from tests.bench.page import show, visit
+from tests.bench.browser import RHO, TAU, checked_server, chromium, scroll_to, time_move, visit
 from tests.bench.report import Row
 from tests.delay import delayed
-from tests.driver import NO_CHROMIUM, QUIET, find_chromium, panel_serve
 
-SECONDS, TURNS = 4, 3
-TARGETS = {"replay": 0.8, "play": 0.8, "drag": 0.6}
-
-
-class Address:
-    def __init__(self, server, url):
-        self.pid, self.url = server.pid, url
+ROUND_TRIP_SECONDS = 0.1
+TARGET_SHARE = 0.8
 
 
-def frames(page, plot, script):
-    """How often a plot is painted while a script runs, in frames a second."""
-    counting = f"""async () => {{
-      const start = performance.now(), before = bench.frames["{plot}"];
-      {script};
-      return (1000 * (bench.frames["{plot}"] - before)) / (performance.now() - start);
-    }}"""
-    return page.evaluate(counting)
+def frame_rate(page, plot_name, script):
+    """How many times a second a plot is painted while some JavaScript runs."""
+    return page.evaluate(f"bench.frameRate('{plot_name}', async () => {{ {script} }})")
 
 
-def rates(page):
-    wait = f"await bench.sleep({1000 * SECONDS})"
-    found = {"replay": frames(page, "figure-24", wait)}
-    show(page, (3, 4))
-    page.evaluate("bench.time('tau', 0.02)")
-    found["play"] = frames(page, "figure-4", f"document.getElementById('play').click(); {wait}")
+def frame_rates(page, duration_ms):
+    wait = f"await bench.sleep({duration_ms});"
+    rates = {"replay": frame_rate(page, "figure-24", wait)}
+
+    scroll_to(page, TAU.figures)
+    time_move(page, "tau", 0.02)  # so that play has a long way to go
+    rates["play"] = frame_rate(page, "figure-4", f"document.getElementById('play').click(); {wait}")
     page.click("#play")
-    found["drag"] = frames(
-        page, "figure-4", "for (const end of [80, 2]) await bench.sweep('rho', 160 / end, end)"
-    )
-    return found
+
+    up = f"await bench.sweep('rho', {RHO.low}, {RHO.high}, {duration_ms / 2});"
+    down = f"await bench.sweep('rho', {RHO.high}, {RHO.low}, {duration_ms / 2});"
+    rates["drag"] = frame_rate(page, "figure-4", up + down)
+    return rates
 
 
-def run():
-    found = defaultdict(lambda: defaultdict(list))
-    with sync_playwright() as playwright, panel_serve() as server:
-        path = find_chromium(playwright, whole=True)
-        assert path, NO_CHROMIUM
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
-        for round_trip in (0, 0.1) * TURNS:
+def run(tiny=False):
+    turns, duration_ms = (1, 400) if tiny else (3, 4000)
+    rates = defaultdict(lambda: defaultdict(list))  # by motion, and then by round trip
+    with chromium() as browser, checked_server() as server:
+        for round_trip in (0, ROUND_TRIP_SECONDS) * turns:
             with delayed(server.url, round_trip) as url:
-                page = visit(browser, Address(server, url))[0]
-                for name, rate in rates(page).items():
-                    found[name][round_trip].append(rate)
+                page = visit(browser, server, url).page
+                for motion, rate in frame_rates(page, duration_ms).items():
+                    rates[motion][round_trip].append(rate)
                 page.context.close()
-    for name, target in TARGETS.items():
-        near, far = map(np.median, found[name].values())
-        detail = f"{far:.1f} / {near:.1f} a second"
-        yield Row(
-            f"Frames of a {name}: at 100 ms / with no delay", far / near, "x", at_least=target, detail=detail
-        )
+    for motion, by_round_trip in rates.items():
+        near = np.median(by_round_trip[0])
+        far = np.median(by_round_trip[ROUND_TRIP_SECONDS])
+        name = f"Frames of a {motion}: at 100 ms / with no delay"
+        yield Row(name, far / near, "x", at_least=TARGET_SHARE, detail=f"{far:.1f} / {near:.1f} a second")

@@ -1,160 +1,167 @@
-"""Slider to paint, and the first figure, in Chromium at 1280 × 800 against the DynamicMap baseline."""
+"""The article and the components against the baseline, in Chromium at 1280 × 800.
+
+The baseline, in baseline.py, is measured once, and every ratio is taken against that measurement.
+
+- "First figure" runs from navigation, with an empty cache, to the first painted plot.
+- "Slider to paint" runs from a slider's event until the browser has rendered the last paint on screen.
+
+The baseline takes most of this group's time. The groups `sliders` and `components` leave it out.
+"""
 
 import json
-from pathlib import Path
 
 import numpy as np
-import psutil
-from playwright.sync_api import sync_playwright
 
+from tests.bench.browser import (
+    HERE,
+    SLIDERS,
+    TAU,
+    TINY,
+    Plan,
+    Visit,
+    checked_server,
+    chromium,
+    scroll_to,
+    time_drag,
+    time_move,
+    time_sliders,
+    time_visits,
+    visit,
+)
+from tests.bench.figures import COMPARED_FIGURES
 from tests.bench.report import Row
-from tests.driver import NO_CHROMIUM, QUIET, Reader, fetch, find_chromium, panel_serve
+from tests.driver import Reader, fetch
 from tests.oracle import even_tree
 
-HERE = Path(__file__).parent
-# For each slider: its name, its lowest and highest value, the target, and the figures on screen.
-SLIDERS = {
-    "tau": ("τ", 0.2, 20, 25, (3, 4)),
-    "rho": ("ρ", 2, 80, 40, (3, 4)),
-    "latency": ("latency", 1, 17, 25, (9, 10)),
-}
-MOVES, DRAGS, VISITS = 15, 7, 5
+FULL = Plan(visits=5, moves=15, drags=7)
+# The targets say how many times faster than the baseline a slider must be.
+ARTICLE_TARGETS = {"tau": 25, "rho": 40, "latency": 25}
+COMPONENT_TARGETS = {"components with Controls": 6, "Panel's own sliders": None}
+COMPONENT_QUERIES = {"components with Controls": "", "Panel's own sliders": "?own=1"}
 
 
-def cpu(process):
-    return sum(psutil.Process(process.pid).cpu_times()[:2])
+def time_loading(browser, server, plan):
+    """The first visit, and a typical one. That holds the median times, and an open page for the sliders."""
+    visits, pages = time_visits(browser, [server], plan)
+    first_figure_ms = plan.median([one.first_figure_ms for one in visits[server]])
+    cpu_seconds = plan.median([one.server_cpu_seconds for one in visits[server]])
+    return visits[server][0], Visit(pages[server], first_figure_ms, cpu_seconds)
 
 
-def visit(browser, server, query=""):
-    """A page opened with an empty cache, the time to its first figure, and the server's CPU time."""
-    page, before = browser.new_context(viewport={"width": 1280, "height": 800}).new_page(), cpu(server)
-    page.set_default_timeout(120_000)
-    page.add_init_script(path=HERE / "paint.js")
-    page.goto(server.url + query)
-    first = page.wait_for_function("bench.first", polling=100).json_value()
-    page.wait_for_function("!('opening' in document.documentElement.dataset)", polling=100)
-    page.evaluate("scrollTo(0, 1)")  # the figures below wait for that
-    page.wait_for_function("(document.body.dataset.state ?? 'idle') === 'idle'", polling=100)
-    page.wait_for_timeout(1000)
-    return page, first, cpu(server) - before
-
-
-def visits(browser, server):
-    found = []
-    for _ in range(1 + VISITS):
-        page, *measured = visit(browser, server)
-        found.append(measured)
+def time_baseline(browser, plan):
+    """A typical visit to the baseline, and the time of each of its sliders."""
+    with checked_server(HERE / "baseline.py") as server:
+        _, typical = time_loading(browser, server, plan)
+        page = typical.page
+        # A baseline that left a figure empty would be doing less work than our pages do.
+        every_figure_is_drawn = f"bench.plots().filter(bench.isDrawn).length === {len(COMPARED_FIGURES)}"
+        page.wait_for_function(every_figure_is_drawn, polling=100)
+        slider_ms = time_sliders(page, plan)
         page.context.close()
-    return found[0], np.median(found[1:], axis=0)
+    return typical, slider_ms
 
 
-def show(page, figures):
-    """Scroll so that the gap between two figures is in the middle of the screen."""
-    page.evaluate(
-        """([a, b]) => {
-          const named = (n) => bench.plots().find((view) => view.model.name === `figure-${n}`);
-          const plots = (n) => document.querySelector(`#figure-${n} .plots`)
-            ?? (named(n) ?? bench.plots()[n - 1]).el;
-          const box = (n) => plots(n).getBoundingClientRect();
-          scrollBy(0, (box(a).bottom + box(b).top) / 2 - innerHeight / 2);
-        }""",
-        figures,
-    )
-    page.wait_for_timeout(1500)
-
-
-def updates(page):
-    medians = {}
-    for key, (_, low, high, _, figures) in SLIDERS.items():
-        show(page, figures)
-        moves = [
-            page.evaluate("([k, v]) => bench.time(k, v)", [key, v])
-            for v in np.geomspace(low, high, MOVES + 1)
-        ]
-        assert min(move["figures"] for move in moves) >= 2, (key, moves)
-        medians[key] = np.median([move["ms"] for move in moves[1:]])
-    return medians
-
-
-def run():
-    with sync_playwright() as playwright:
-        path = find_chromium(playwright, whole=True)
-        assert path, NO_CHROMIUM
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
-        with panel_serve(HERE / "baseline.py") as server:
-            _, (plain_first, plain_cpu) = visits(browser, server)
-            plain = updates(page := visit(browser, server)[0])
+def time_components(browser, plan):
+    """The time of each slider on the page of components, for each kind of slider that it can have."""
+    times = {}
+    with checked_server(HERE / "components_page.py") as server:
+        for kind, query in COMPONENT_QUERIES.items():
+            page = visit(browser, server, server.url + query).page
+            page.wait_for_function(f"bench.figureCount() === {len(COMPARED_FIGURES)}", polling=100)
+            times[kind] = time_sliders(page, plan)
             page.context.close()
-        with panel_serve(HERE / "components.py") as server:
-            for name, query, target in (("components", "", 6), ("the same, own slider", "?own=1", None)):
-                for key, ours in updates(page := visit(browser, server, query)[0]).items():
-                    title, detail = (
-                        f"Slider to paint, {SLIDERS[key][0]}",
-                        f"{plain[key]:.0f} ms / {ours:.0f} ms",
-                    )
-                    yield Row(
-                        f"{title}: baseline / {name}", plain[key] / ours, "x", at_least=target, detail=detail
-                    )
-                page.context.close()
-        with panel_serve() as server:
-            fetch(server.url.removesuffix("app") + "static/js/bokeh.min.js")  # waits until it has started
-            cold, (first, spent) = visits(browser, server)
-            detail = f"{first:.0f} ms / {plain_first:.0f} ms; {cold[0]:.0f} ms for the first visitor"
-            yield Row("First figure: ours / baseline", first / plain_first, "x", at_most=1 / 6, detail=detail)
-            detail = f"baseline {plain_cpu:.2f} s; {cold[1]:.2f} s for the first visitor"
-            yield Row(
-                "Server CPU for one visit, every figure of the explainer",
-                spent,
-                "s",
-                at_most=0.5,
-                detail=detail,
-            )
-            yield from sliders(visit(browser, server)[0], plain)
+    return times
 
 
-def sliders(page, plain):
-    ours = updates(page)
-    for key, (name, low, high, target, figures) in SLIDERS.items():
-        detail = f"{plain[key]:.0f} ms / {ours[key]:.1f} ms"
-        yield Row(
-            f"Slider to paint, {name}: baseline / ours",
-            plain[key] / ours[key],
-            "x",
-            at_least=target,
-            detail=detail,
-        )
-        show(page, figures)
-        tail = np.median(
-            [page.evaluate("(a) => bench.drag(...a)", [key, low, high])["ms"] for _ in range(DRAGS)]
-        )
-        yield Row(
-            f"After a 2 s drag, {name}: last paint / one update",
-            tail / ours[key],
-            "x",
-            at_most=2,
-            detail=f"{tail:.1f} ms",
-        )
+def speedup_row(slider, name, baseline_ms, our_ms, target):
+    return Row(
+        f"Slider to paint, {slider.label}: baseline / {name}",
+        baseline_ms[slider] / our_ms[slider],
+        "x",
+        at_least=target,
+        detail=f"{baseline_ms[slider]:.0f} ms / {our_ms[slider]:.1f} ms",
+    )
 
-    show(page, SLIDERS["tau"][-1])
-    gauge = page.locator("#figure-3 .handle.knob")
-    gauge.hover()
-    gauge.evaluate("(mark) => (bench.mark = mark)")
+
+def loading_rows(first, typical, baseline):
+    """Our first visit and our typical one, against the baseline's typical visit."""
+    yield Row(
+        "First figure: ours / baseline",
+        typical.first_figure_ms / baseline.first_figure_ms,
+        "x",
+        at_most=1 / 6,
+        detail=f"{typical.first_figure_ms:.0f} ms / {baseline.first_figure_ms:.0f} ms; "
+        f"{first.first_figure_ms:.0f} ms for the first visitor",
+    )
+    yield Row(
+        "Server CPU for one visit, every figure of the explainer",
+        typical.server_cpu_seconds,
+        "s",
+        at_most=0.5,
+        detail=f"baseline {baseline.server_cpu_seconds:.2f} s; "
+        f"{first.server_cpu_seconds:.2f} s for the first visitor",
+    )
+
+
+def drag_row(page, slider, plan, one_move_ms):
+    """If a drag left a queue of requests behind it, its last paint would come later than a single move's."""
+    scroll_to(page, slider.figures)
+    drags = [time_drag(page, slider, plan.drag_ms) for _ in range(plan.drags)]
+    last_paint_ms = np.median([drag["lastPaintMs"] for drag in drags])
+    name = f"After a {plan.drag_ms / 1000:g} s drag, {slider.label}: last paint / one update"
+    return Row(name, last_paint_ms / one_move_ms, "x", at_most=2, detail=f"{last_paint_ms:.1f} ms")
+
+
+def gauge_row(page, plan, tau_ms):
+    """Drag the handle on figure 3's gauge, which also sets τ, to the left in steps of 12 pixels."""
+    scroll_to(page, TAU.figures)
+    handle = page.locator("#figure-3 .handle.knob")
+    handle.hover()
+    handle.evaluate("(handle) => (bench.heldHandle = handle)")
     page.mouse.down()
-    places = gauge.bounding_box()["x"] - 12 * np.arange(1, MOVES + 2)
-    mark = np.median([page.evaluate("(x) => bench.time('mark', x)", x)["ms"] for x in places.tolist()][1:])
+    start_x = handle.bounding_box()["x"]
+    steps = range(1, plan.warm_ups + plan.moves + 1)
+    gauge_ms = plan.median([time_move(page, "handle", start_x - 12 * step) for step in steps])
     page.mouse.up()
-    detail = f"{mark:.1f} ms / {ours['tau']:.1f} ms"
-    yield Row("Figure 3's gauge / the τ slider", mark / ours["tau"], "x", at_most=1, detail=detail)
+    detail = f"{gauge_ms:.1f} ms / {tau_ms:.1f} ms"
+    return Row("Figure 3's gauge / the τ slider", gauge_ms / tau_ms, "x", at_most=1, detail=detail)
 
-    show(page, (14, 14))
+
+def refit_row(page, noise_levels):
+    scroll_to(page, (14, 14))
     page.select_option("#fig14-variant", "st-xor-wh")
     page.wait_for_timeout(2000)
-    refits = [page.evaluate("(v) => bench.time('noise', v)", v)["ms"] for v in (0.3, 0.4, 0.5, 0.6, 0.7)]
-    yield Row("Figure 14: slider to refitted probe", np.median(refits) / 1e3, "s", at_most=1)
+    times = [time_move(page, "noise", noise) for noise in noise_levels]
+    return Row("Figure 14: slider to refitted probe", np.median(times) / 1e3, "s", at_most=1)
 
-    Reader(page).upload("hierarchy", ("big.json", json.dumps(even_tree(26, 12)).encode())).click(
-        "#to-explainer"
-    ).settle(everything=True)
-    for key, big in updates(page).items():
-        name = f"Slider to paint, {SLIDERS[key][0]}: 312 words / 16 words"
-        yield Row(name, big / ours[key], "x", at_most=2, detail=f"{big:.1f} ms / {ours[key]:.1f} ms")
+
+def large_hierarchy_rows(page, plan, small_ms):
+    """Upload 26 categories of 12 words, and time the sliders again."""
+    reader = Reader(page)
+    reader.upload("hierarchy", ("big.json", json.dumps(even_tree(26, 12)).encode()))
+    reader.click("#to-explainer").settle(everything=True)
+    for slider, large_ms in time_sliders(page, plan).items():
+        name = f"Slider to paint, {slider.label}: 312 words / 16 words"
+        detail = f"{large_ms:.1f} ms / {small_ms[slider]:.1f} ms"
+        yield Row(name, large_ms / small_ms[slider], "x", at_most=2, detail=detail)
+
+
+def run(tiny=False):
+    plan = TINY if tiny else FULL
+    with chromium() as browser:
+        baseline_visit, baseline_ms = time_baseline(browser, plan)
+        for kind, component_ms in time_components(browser, plan).items():
+            for slider in SLIDERS:
+                yield speedup_row(slider, kind, baseline_ms, component_ms, COMPONENT_TARGETS[kind])
+        with checked_server() as server:
+            fetch(server.url.removesuffix("app") + "static/js/bokeh.min.js")  # waits until it has started
+            first_visit, typical_visit = time_loading(browser, server, plan)
+            yield from loading_rows(first_visit, typical_visit, baseline_visit)
+            page = typical_visit.page
+            our_ms = time_sliders(page, plan)
+            for slider in SLIDERS:
+                yield speedup_row(slider, "ours", baseline_ms, our_ms, ARTICLE_TARGETS[slider.key])
+                yield drag_row(page, slider, plan, our_ms[slider])
+            yield gauge_row(page, plan, our_ms[TAU])
+            yield refit_row(page, [0.3] if tiny else [0.3, 0.4, 0.5, 0.6, 0.7])
+            yield from large_hierarchy_rows(page, plan, our_ms)

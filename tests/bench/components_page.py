@@ -1,7 +1,12 @@
-"""The baseline's page, made of our Panel components. With ``?own=1`` it has the baseline's sliders too."""
+"""The baseline's page, made of our Panel components.
+
+Its sliders are those of ``Controls``. With ``?own=1`` they are Panel's own, as in the baseline.
+"""
 
 import panel as pn
 import trajlift_app as ta
+
+from tests.bench.figures import COMPARED_FIGURES
 
 if "own" in pn.state.session_args:
     sliders = {
@@ -11,8 +16,9 @@ if "own" in pn.state.session_args:
     }
     state, controls = ta.State(**sliders), pn.Row(*sliders.values())
 else:
-    controls = ta.Controls(state := ta.State(), "rho", "tau", "latency")
+    state = ta.State()
+    controls = ta.Controls(state, "rho", "tau", "latency")
     for key in ("rho", "tau", "latency"):
-        controls.widgets[f"{key}_slider"].label = key  # for paint.js to find it
-figures = [ta.Figure(number, state, width=560, height=340) for number in (*range(1, 14), 24, 25, 26)]
+        controls.widgets[f"{key}_slider"].label = key  # paint.js finds a slider by its label
+figures = [ta.Figure(number, state, width=560, height=340) for number in COMPARED_FIGURES]
 pn.Column(controls, pn.GridBox(*figures, ncols=2)).servable()
