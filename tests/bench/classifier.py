@@ -9,29 +9,33 @@ blocks Z_s, and backwards, from the blocks' gradients to those of τ and γ. Its
 The target is met if a pass takes at most half as long as the dense one, or else if the share is under 20%.
 """
 
+import importlib.util
 import time
 from functools import partial
 
 import numpy as np
 
-from tests.bench.report import Row
+from tests.bench.report import Row, warn
 from tests.oracle import Dense
 from trajlift_core import TrajLift
 from trajlift_core.classifier import probe, st_xor
 
-WALKS, ROUNDS = 320, 7
+BATCH_SIZE = 16  # the number of walks in one of the training loop's batches
 
 
-def least_times(*jobs):
+def least_times(jobs, rounds):
+    """Run the functions in turn, and give the least CPU time of each."""
+
     def once(job):
         start = time.process_time()
         job()
         return time.process_time() - start
 
-    return np.min([[once(job) for job in jobs] for _ in range(ROUNDS)], axis=0)
+    return np.min([[once(job) for job in jobs] for _ in range(rounds)], axis=0)
 
 
 def dense_classifier(lift):
+    """The same model, which diffuses heat with the N × N matrix of the Laplacian's eigenvectors."""
     import torch
 
     from trajlift_core.classifier.nn import Classifier
@@ -57,42 +61,50 @@ def dense_classifier(lift):
     return DenseClassifier(lift)
 
 
-def lift_share(network, epoch):
-    """Autograd runs in reverse order of creation, so the lift's backward steps come last, together."""
-    marks, compact, blocks = [], network.lift._compact, network._blocks
+def lift_share(network, run_epoch, batch_count, rounds):
+    """The share of an epoch's CPU time that is spent in the lift.
 
-    def mark(_=None):
-        marks.append(time.process_time())
+    The clock is read four times in each batch: before and after the lift's forward pass, and before and after
+    its backward pass. Autograd runs in reverse order of creation, so the lift's backward steps come last,
+    with nothing else between them.
+    """
+    readings = []
+    compact, blocks = network.lift._compact, network._blocks
+
+    def read_clock(_=None):
+        readings.append(time.process_time())
 
     def timed_compact(*arguments):
-        mark()
+        read_clock()
         return compact(*arguments)
 
     def timed_blocks(lifted):
-        made = blocks(lifted)
-        mark()
-        made[-1].grad_fn.register_prehook(mark)
-        return made
+        outputs = blocks(lifted)
+        read_clock()
+        outputs[-1].grad_fn.register_prehook(read_clock)
+        return outputs
 
     network.lift._compact, network._blocks = timed_compact, timed_blocks
-    network.lift.raw_times.register_post_accumulate_grad_hook(mark)
+    network.lift.raw_times.register_post_accumulate_grad_hook(read_clock)
     shares = []
-    for _ in range(ROUNDS):
-        marks.clear()
+    for _ in range(rounds):
+        readings.clear()
         start = time.process_time()
-        epoch()
-        shares.append(np.diff(np.reshape(marks, (2 * WALKS // 16, 2))).sum() / (time.process_time() - start))
+        run_epoch()
+        epoch_seconds = time.process_time() - start
+        starts_and_ends = np.reshape(readings, (2 * batch_count, 2))
+        shares.append(np.diff(starts_and_ends).sum() / epoch_seconds)
     return float(np.median(shares))
 
 
-def training_rows():
+def training_rows(walk_count, rounds):
     import torch
 
     from trajlift_core.classifier._training import examples, fit, seeded
     from trajlift_core.classifier.nn import Classifier
 
     walks = st_xor("st-xor-wh")
-    train = examples(walks).take(slice(WALKS))
+    train = examples(walks).take(slice(walk_count))
     lift = TrajLift(walks.hierarchy).fit([train.sequences.pauses])
     words, pauses, lengths = map(torch.from_numpy, train.sequences)
     threads = torch.get_num_threads()
@@ -104,25 +116,32 @@ def training_rows():
             torch.testing.assert_close(
                 ours(words, pauses, lengths), dense(words, pauses, lengths), atol=1e-4, rtol=0
             )
-            whole, with_dense = least_times(
-                *(partial(fit, one, train, None, epochs=1) for one in (ours, dense))
-            )
-            share = lift_share(ours, partial(fit, ours, train, None, epochs=1))
+            our_pass = partial(fit, ours, train, None, epochs=1)
+            dense_pass = partial(fit, dense, train, None, epochs=1)
+            our_seconds, dense_seconds = least_times([our_pass, dense_pass], rounds)
+            share = lift_share(ours, our_pass, walk_count // BATCH_SIZE, rounds)
     finally:
         torch.set_num_threads(threads)
-    halved, epoch = whole <= with_dense / 2, whole * walks.train.stop / WALKS
+    # Either target is enough, so only one of the two rows carries its target.
+    halved = our_seconds <= dense_seconds / 2
+    epoch_seconds = our_seconds * walks.train.stop / walk_count
     return [
         Row(
             "st-xor-wh epoch, against a dense eigenbasis",
-            whole / with_dense,
-            "×",
+            our_seconds / dense_seconds,
+            "x",
             at_most=0.5 if halved else None,
-            detail=f"{epoch:.2f} s an epoch",
+            detail=f"{epoch_seconds:.2f} s an epoch",
         ),
         Row("the lift's share of an st-xor-wh epoch", 100 * share, "%", at_most=None if halved else 20),
     ]
 
 
-def run() -> list[Row]:
-    (refit,) = least_times(lambda: probe("st-xor-wh"))
-    return [*training_rows(), Row("probe refit on st-xor-wh", 1000 * refit, "ms", at_most=1000)]
+def run(tiny=False):
+    walk_count, rounds = (BATCH_SIZE, 1) if tiny else (320, 7)
+    (refit_seconds,) = least_times([lambda: probe("st-xor-wh")], rounds)
+    if importlib.util.find_spec("torch"):
+        yield from training_rows(walk_count, rounds)
+    else:
+        warn("PyTorch is absent, so training is not timed: run make train-extra.")
+    yield Row("probe refit on st-xor-wh", 1000 * refit_seconds, "ms", at_most=1000)

@@ -1,11 +1,15 @@
-"""100 visitors each move a slider twice a second: first alone, then beside six exports and thirty trainees.
+"""100 visitors each move a slider twice a second: first alone, and then beside heavy work.
 
-They speak the page's protocol, as in classroom.py. Each export has its own settings, so none is shared.
+The heavy work is six visitors who export the whole page, and thirty who open "Seeded or learned?", which
+trains word vectors. Each export has its own settings, so the server cannot share one between visitors.
 The sliders stop after a minute, and the heavy work then has the server to itself.
+
+Every visitor speaks the page's protocol without a browser, as in classroom.py.
 """
 
 import asyncio
 import time
+from typing import NamedTuple
 
 import numpy as np
 from trajlift_app import State
@@ -13,33 +17,49 @@ from trajlift_app.drawing.controls import describe
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.text import tidy
 
-from tests.bench.report import Row
+from tests.bench.report import Row, error_row
 from tests.driver import panel_serve
 from tests.line import Line
 
-VISITORS, EXPORTS, TRAINEES, QUIET_SECONDS, BUSY_SECONDS = 100, 6, 30, 20, 60
+
+class Size(NamedTuple):
+    sliding: int  # this and the next two are numbers of visitors
+    exporting: int
+    training: int
+    quiet_seconds: float  # how long the sliders move alone
+    busy_seconds: float  # the longest that they move beside the heavy work
+    export_action: str  # "export." is the whole page, and "export.2" is figure 2 alone
+
+
+FULL = Size(sliding=100, exporting=6, training=30, quiet_seconds=20, busy_seconds=60, export_action="export.")
+TINY = Size(sliding=2, exporting=1, training=1, quiet_seconds=0, busy_seconds=1, export_action="export.2")
+# The values that each slider can take, written as the page sends them.
 STOPS = {key: [*map(tidy, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
 
 
-async def slide(line, rng, latencies, done):
+async def move_sliders(line, rng, latencies, stop):
     await asyncio.sleep(rng.uniform(0, 0.5))
-    while not done.is_set():
-        start, key = time.monotonic(), ("rho", "tau")[rng.integers(2)]
+    while not stop.is_set():
+        start = time.monotonic()
+        key = ("rho", "tau")[rng.integers(2)]
         value = STOPS[key][rng.integers(len(STOPS[key]))]
         reply = await line.ask(set=[[key, value]], want=[3, 4])
         assert reply["values"][key] == value
         latencies.append(time.monotonic() - start)
-        await asyncio.sleep(max(0, start + rng.uniform(0.25, 0.75) - time.monotonic()))
+        next_move = start + rng.uniform(0.25, 0.75)
+        await asyncio.sleep(max(0, next_move - time.monotonic()))
 
 
-async def export(line, number):
-    reply = await line.ask(set=[["rho", str(20 + number)]], action={"name": "export."})
-    while reply.get("file", {"more": True})["more"]:
+async def export(line, action, rho):
+    """Ask for a file, and poll until its last piece has come. "watch" is the wait between polls, in ms."""
+    reply = await line.ask(set=[["rho", str(rho)]], action={"name": action})
+    while "file" not in reply or reply["file"]["more"]:
         await asyncio.sleep(reply["watch"] / 1e3)
         reply = await line.ask()
 
 
-async def train(line, delay):
+async def train_vectors(line, delay):
+    """Open figures 21 and 22, and poll until their training has ended."""
     await asyncio.sleep(delay)
     await line.ask(set=[["page", "vectors"]])
     for number in (21, 22):
@@ -49,32 +69,50 @@ async def train(line, delay):
         reply = await line.ask(want=[21, 22])
 
 
-async def crowd(url):
-    lines, latencies = [await Line().open(url) for _ in range(VISITORS + EXPORTS + TRAINEES)], []
-    for line in lines[:VISITORS]:
+async def wait_for_moves(latencies, count, sliding):
+    """Wait until more than ``count`` moves have been timed. Only a tiny run's phases can end before that."""
+    while len(latencies) <= count and not all(task.done() for task in sliding):
+        await asyncio.sleep(0.05)
+
+
+async def run_crowd(url, size):
+    """The latencies alone and beside the heavy work, the seconds that work took, and any exceptions."""
+    sliding_lines = [await Line().open(url) for _ in range(size.sliding)]
+    exporting_lines = [await Line().open(url) for _ in range(size.exporting)]
+    training_lines = [await Line().open(url) for _ in range(size.training)]
+    for line in sliding_lines:
         await line.ask(mount=[3, 4], want=[3, 4])
-    done = asyncio.Event()
+
+    latencies, stop = [], asyncio.Event()
     sliding = [
-        asyncio.create_task(slide(lines[k], np.random.default_rng(k), latencies, done))
-        for k in range(VISITORS)
+        asyncio.create_task(move_sliders(line, np.random.default_rng(seed), latencies, stop))
+        for seed, line in enumerate(sliding_lines)
     ]
-    await asyncio.sleep(QUIET_SECONDS)
-    count, start = len(latencies), time.monotonic()
-    heavy = [export(line, k) for k, line in enumerate(lines[VISITORS:][:EXPORTS])]
-    heavy += [train(line, 0.1 * k) for k, line in enumerate(lines[-TRAINEES:])]
-    tasks = [*map(asyncio.create_task, heavy)]
-    await asyncio.wait(tasks, timeout=BUSY_SECONDS)
-    done.set()
-    errors = [error for error in await asyncio.gather(*sliding, *tasks, return_exceptions=True) if error]
-    return latencies[:count], latencies[count:], time.monotonic() - start, errors
+    await asyncio.sleep(size.quiet_seconds)
+    await wait_for_moves(latencies, 0, sliding)
+    quiet_count = len(latencies)
+
+    start = time.monotonic()
+    jobs = [export(line, size.export_action, rho=20 + k) for k, line in enumerate(exporting_lines)]
+    jobs += [train_vectors(line, delay=0.1 * k) for k, line in enumerate(training_lines)]
+    heavy = [asyncio.create_task(job) for job in jobs]
+    await asyncio.wait(heavy, timeout=size.busy_seconds)
+    await wait_for_moves(latencies, quiet_count, sliding)
+    stop.set()
+    errors = [error for error in await asyncio.gather(*sliding, *heavy, return_exceptions=True) if error]
+    return latencies[:quiet_count], latencies[quiet_count:], time.monotonic() - start, errors
 
 
-def run():
+def run(tiny=False):
+    size = TINY if tiny else FULL
     with panel_serve() as server:
-        quiet, busy, seconds, errors = asyncio.run(crowd(server.url))
-        failures = len(errors) + server.log().count("Traceback")
-    yield Row("100 visitors: errors", failures, "", at_most=0, detail=repr(errors[0]) if errors else "")
-    before, during = (1e3 * np.percentile(one, 95) for one in (quiet, busy))
-    detail = f"{during:.0f} ms / {before:.0f} ms; {len(busy):,} and {len(quiet):,} moves"
-    yield Row("100 visitors: p95 beside heavy work / alone", during / before, "x", at_most=3, detail=detail)
-    yield Row("100 visitors: until the heavy work was done", seconds, "s")
+        quiet, busy, heavy_seconds, errors = asyncio.run(run_crowd(server.url, size))
+        log = server.log()
+
+    title = f"{size.sliding} visitors"
+    yield error_row(f"{title}: errors", errors, log)
+    quiet_ms = 1e3 * np.percentile(quiet, 95)
+    busy_ms = 1e3 * np.percentile(busy, 95)
+    detail = f"{busy_ms:.0f} ms / {quiet_ms:.0f} ms; {len(busy):,} and {len(quiet):,} moves"
+    yield Row(f"{title}: p95 beside heavy work / alone", busy_ms / quiet_ms, "x", at_most=3, detail=detail)
+    yield Row(f"{title}: until the heavy work was done", heavy_seconds, "s")

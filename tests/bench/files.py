@@ -1,6 +1,6 @@
 """Speed of reading, summarising and writing recalls.
 
-Each figure is a ratio of two timings from the same run. The two sides take turns, and each keeps its best.
+Each result is a ratio of two timings from the same run. The two sides take turns, and each keeps its best.
 
 - ``summary`` is the whole command on catFR in a new process, against a new process that imports pandas
   and reads the same file. It is left out if catFR is absent.
@@ -13,7 +13,6 @@ Each figure is a ratio of two timings from the same run. The two sides take turn
 """
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -22,100 +21,116 @@ from pathlib import Path
 import numpy as np
 
 import trajlift_core as tl
-from tests.bench.report import Row
+from tests.bench.report import Row, output_of, warn
 from tests.oracle import even_tree
 from tests.public_data import DATA
 
-H = tl.Hierarchy(even_tree(26, 12))
+HIERARCHY = tl.Hierarchy(even_tree(26, 12))
+ROWS_PER_FILE = 20
 
 
-def race(one, other, repeats):
+def best_times(first_job, second_job, repeats):
+    """Run two functions in turn, and give the shortest time of each."""
     best = [np.inf, np.inf]
     for _ in range(repeats):
-        for side, work in enumerate((one, other)):
+        for side, job in enumerate((first_job, second_job)):
             start = time.perf_counter()
-            work()
+            job()
             best[side] = min(best[side], time.perf_counter() - start)
     return best
 
 
-def invented(rows):
+def invented_csv(row_count):
+    """A file of recalls, as the (name, bytes) pair that ``read_recalls`` takes."""
     rng = np.random.default_rng(0)
-    onsets = np.sort(rng.integers(500, 30_000, (rows // 5, 5))).ravel() / 1000
-    pairs = enumerate(zip(rng.choice(H.words, rows).tolist(), onsets.tolist(), strict=True))
-    lines = (f"S{at // 250},{at // 125 % 2},{at // 5 % 25},{word},{onset}\n" for at, (word, onset) in pairs)
-    return "invented.csv", ("subject,session,list,word,onset\n" + "".join(lines)).encode()
+    onsets = np.sort(rng.integers(500, 30_000, (row_count // 5, 5))).ravel() / 1000
+    words = rng.choice(HIERARCHY.words, row_count)
+    lines = ["subject,session,list,word,onset\n"]
+    for row, (word, onset) in enumerate(zip(words.tolist(), onsets.tolist(), strict=True)):
+        lines.append(f"S{row // 250},{row // 125 % 2},{row // 5 % 25},{word},{onset}\n")
+    return "invented.csv", "".join(lines).encode()
 
 
-def process(*arguments):
-    return lambda: subprocess.run([sys.executable, "-c", *arguments], check=True, capture_output=True)
+def python_job(code, *arguments):
+    """A function that runs some code in a new process."""
+    return lambda: output_of([sys.executable, "-c", code, *arguments])
 
 
-def command(*words):
-    return process("import sys, trajlift_app.commands as c; sys.exit(c.main())", *words)
+def trajlift_job(*arguments):
+    return python_job("import sys, trajlift_app.commands as c; sys.exit(c.main())", *arguments)
 
 
-def ratio(name, one, other, at_most):
-    ours, base = race(one, other, repeats=5)
-    return Row(name, ours / base, "x", at_most=at_most, detail=f"{ours:.2f} s against {base:.2f} s")
+def ratio_row(name, job, reference_job, repeats, at_most):
+    ours, reference = best_times(job, reference_job, repeats)
+    return Row(name, ours / reference, "x", at_most=at_most, detail=f"{ours:.2f} s against {reference:.2f} s")
 
 
-def catfr(folder):
+def catfr_rows(folder, repeats):
     recalls, hierarchy = DATA / "catfr/catfr_recalls.csv", DATA / "catfr/catfr_hierarchy.csv"
     if not recalls.is_file():
-        print("catFR is absent, so its commands are not timed: set TRAJLIFT_DATA.", file=sys.stderr)
-        return []
-    options = "--id subject,session,list --word word --onset onset_s"
-    files = ["--hierarchy", hierarchy, "--recalls", recalls, *options.split()]
-    summary = command("summary", *files, "--json")
-    pandas = process("import sys, pandas; pandas.read_csv(sys.argv[1])", recalls)
-    table = command("table", *files, "-o", folder / "steps.csv")
-    figure = command("export", "--figure", "27", *files, "-o", folder / "figure.csv")
-    return [
-        ratio("summary on catFR / importing pandas and reading it", summary, pandas, 3),
-        ratio("the step table / summary", table, summary, 3),
-        ratio("figure 27 on catFR / summary", figure, summary, 10),
-    ]
+        warn("catFR is absent, so its commands are not timed: set TRAJLIFT_DATA.")
+        return
+    columns = "--id subject,session,list --word word --onset onset_s"
+    files = ["--hierarchy", hierarchy, "--recalls", recalls, *columns.split()]
+    summary = trajlift_job("summary", *files, "--json")
+    pandas = python_job("import sys, pandas; pandas.read_csv(sys.argv[1])", recalls)
+    table = trajlift_job("table", *files, "-o", folder / "steps.csv")
+    figure = trajlift_job("export", "--figure", "27", *files, "-o", folder / "figure.csv")
+    yield ratio_row("summary on catFR / importing pandas and reading it", summary, pandas, repeats, at_most=3)
+    yield ratio_row("the step table / summary", table, summary, repeats, at_most=3)
+    yield ratio_row("figure 27 on catFR / summary", figure, summary, repeats, at_most=10)
 
 
-def many_files(folder):
-    header, *lines = invented(20_000)[1].splitlines(keepends=True)
+def many_files_row(folder, file_count, repeats):
+    _, content = invented_csv(file_count * ROWS_PER_FILE)
+    header, *lines = content.splitlines(keepends=True)
+    (folder / "one.csv").write_bytes(content)
     (folder / "many").mkdir()
-    (folder / "one.csv").write_bytes(b"".join([header, *lines]))
-    for at in range(1000):
-        (folder / f"many/{at}.csv").write_bytes(b"".join([header, *lines[20 * at : 20 * at + 20]]))
-    tl.Settings(H).save(folder / "h.json")
-    many, one = (
-        command("summary", "--hierarchy", folder / "h.json", "--recalls", folder / name, "--onset", "onset")
-        for name in ("many", "one.csv")
-    )
-    return ratio("summary on 1,000 files / on the same rows in one", many, one, 5)
+    for number in range(file_count):
+        own_lines = lines[ROWS_PER_FILE * number : ROWS_PER_FILE * (number + 1)]
+        (folder / f"many/{number}.csv").write_bytes(b"".join([header, *own_lines]))
+    settings = folder / "settings.json"
+    tl.Settings(HIERARCHY).save(settings)
+
+    def summary_of(recalls):
+        return trajlift_job("summary", "--hierarchy", settings, "--recalls", recalls, "--onset", "onset")
+
+    name = f"summary on {file_count:,} files / on the same rows in one"
+    return ratio_row(name, summary_of(folder / "many"), summary_of(folder / "one.csv"), repeats, at_most=5)
 
 
-def scaling():
-    def summarize(file):
-        return lambda: tl.summarize(tl.read_recalls(file, H, onset="onset"))
+def scaling_row(row_count, repeats):
+    def summary_of(file):
+        return lambda: tl.summarize(tl.read_recalls(file, HIERARCHY, onset="onset"))
 
-    large, small = (summarize(invented(rows)) for rows in (1_000_000, 100_000))
-    return ratio("reading and summarising 1,000,000 rows / 100,000", large, small, 12)
-
-
-def writing():
-    recalls, lift = tl.read_recalls(invented(10_000), H, onset="onset"), tl.TrajLift(H)
-    ready = np.ones((10_000, 3, len(H)))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "out.npz")
-
-        def save():
-            with path.open("wb") as stream:
-                np.savez(stream, modulated=ready, residual=ready)
-                os.fsync(stream.fileno())
-
-        ours, base = race(lambda: tl.write_lifted(path, lift, recalls), save, repeats=3)
-    detail = f"{ours:.2f} s against {base:.2f} s, {2 * ready.nbytes / 1e6:.0f} MB"
-    return Row("lifting 10,000 words to NPZ / saving as many numbers", ours / base, "x", detail=detail)
+    large = summary_of(invented_csv(row_count))
+    small = summary_of(invented_csv(row_count // 10))
+    name = f"reading and summarising {row_count:,} rows / {row_count // 10:,}"
+    return ratio_row(name, large, small, repeats, at_most=12)
 
 
-def run() -> list[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        return [*catfr(Path(folder)), many_files(Path(folder)), scaling(), writing()]
+def writing_row(folder, word_count, repeats):
+    recalls = tl.read_recalls(invented_csv(word_count), HIERARCHY, onset="onset")
+    lift = tl.TrajLift(HIERARCHY)
+    ready_made = np.ones((word_count, 3, len(HIERARCHY)))
+    path = folder / "out.npz"
+
+    def save_ready_made():
+        with path.open("wb") as stream:
+            np.savez(stream, modulated=ready_made, residual=ready_made)
+            os.fsync(stream.fileno())
+
+    ours, reference = best_times(lambda: tl.write_lifted(path, lift, recalls), save_ready_made, repeats)
+    name = f"lifting {word_count:,} words to NPZ / saving as many numbers"
+    detail = f"{ours:.2f} s against {reference:.2f} s, {2 * ready_made.nbytes / 1e6:.0f} MB"
+    return Row(name, ours / reference, "x", detail=detail)
+
+
+def run(tiny=False):
+    repeats = 1 if tiny else 5
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from catfr_rows(folder, repeats)
+        yield many_files_row(folder, 3 if tiny else 1000, repeats)
+        yield scaling_row(1000 if tiny else 1_000_000, repeats)
+        yield writing_row(folder, 100 if tiny else 10_000, repeats=1 if tiny else 3)

@@ -1,6 +1,8 @@
-"""Wall time of ``trajlift export`` for one PNG, for thirteen, and for a film, in turn."""
+"""Wall time of ``trajlift export`` for one PNG, for thirteen, and for a film.
 
-import subprocess
+The three commands take turns, and each keeps the median of three runs.
+"""
+
 import sys
 import tempfile
 import time
@@ -8,23 +10,29 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.bench.report import Row
-
-TURNS = 3
-COMMANDS = ("--figure 4 -o one.png", "--figure 1-13 -o all.png", "--figure 4 --sweep tau -o film.mp4")
+from tests.bench.report import Row, output_of
 
 
-def seconds(options):
+def time_export(options):
     command = [Path(sys.executable).with_name("trajlift"), "export", *options.split()]
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        output_of(command, cwd=folder)
         return time.perf_counter() - start
 
 
-def run():
-    one, many, film = np.median([[*map(seconds, COMMANDS)] for _ in range(TURNS)], axis=0)
-    for name, own, target in (("Figures 1 to 13", many, 4), ("A film of 90 frames", film, 6)):
-        yield Row(
-            f"{name} / one picture", own / one, "x", at_most=target, detail=f"{own:.1f} s / {one:.1f} s"
-        )
+def run(tiny=False):
+    turns, last_figure, frames = (1, 2, 2) if tiny else (3, 13, 90)
+    commands = (
+        "--figure 4 -o one.png",
+        f"--figure 1-{last_figure} -o all.png",
+        f"--figure 4 --sweep tau --frames {frames} -o film.mp4",
+    )
+    times = [[time_export(options) for options in commands] for _ in range(turns)]
+    one_picture, many_pictures, film = np.median(times, axis=0)
+    for name, seconds, target in (
+        (f"Figures 1 to {last_figure}", many_pictures, 4),
+        (f"A film of {frames} frames", film, 6),
+    ):
+        detail = f"{seconds:.1f} s / {one_picture:.1f} s"
+        yield Row(f"{name} / one picture", seconds / one_picture, "x", at_most=target, detail=detail)

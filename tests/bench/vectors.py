@@ -14,73 +14,78 @@ from time import perf_counter
 from gensim.models import FastText, Word2Vec
 
 import trajlift_core as tl
-from tests.bench.report import Row
-from tests.public_data import public
+from tests.bench.report import Row, warn
+from tests.public_data import DATA
 from trajlift_core import vectors as tv
 
+# Each learner's name, our function, gensim's model and its `sg` option, and the target for the time ratio.
+COMPARISONS = (
+    ("skip-gram", tv.skip_gram, Word2Vec, 1, 5),
+    ("CBOW", tv.cbow, Word2Vec, 0, 3),
+    ("subwords", tv.subwords, FastText, 1, 3),
+    ("subwords", tv.subwords, FastText, 0, 3),
+)
 
-def timed(function, *arguments):
-    start = perf_counter()
-    return function(*arguments), perf_counter() - start
 
-
-def race(name, learn, model, sg, sequences, h, most_time):
-    shared = {"window": 2, "epochs": 10}
+def comparison_rows(comparison, sequences, hierarchy, seeds, epochs):
+    name, learn, model, sg, target = comparison
 
     def ours(seed):
-        return learn(tv.Corpus(sequences), dimensions=32, negatives=5, subsample=0, seed=seed, **shared)
+        corpus = tv.Corpus(sequences)
+        return learn(corpus, dimensions=32, window=2, negatives=5, epochs=epochs, subsample=0, seed=seed)
 
-    def theirs(seed):
-        keyed = model(
+    def gensim(seed):
+        trained = model(
             sequences,
             sg=sg,
             vector_size=32,
+            window=2,
             negative=5,
+            epochs=epochs,
             sample=0,
             min_count=1,
             workers=1,
             seed=seed,
-            **shared,
-        ).wv
-        return tv.WordVectors(keyed.index_to_key, keyed.vectors)
+        )
+        return tv.WordVectors(trained.wv.index_to_key, trained.wv.vectors)
 
-    runs = [*zip(*[(timed(ours, seed), timed(theirs, seed)) for seed in range(3)], strict=True)]
-    scores = [mean(tv.category_recovery(table, h) for table, _ in side) for side in runs]
-    times = [median(seconds for _, seconds in side) for side in runs]
-    ratio = median(mine[1] / other[1] for mine, other in zip(*runs, strict=True))
-    pair = f"{name} against {model.__name__}(sg={sg})"
-    return [
-        Row(
-            f"{pair}: gap in recovery",
-            abs(scores[0] - scores[1]),
-            "",
-            at_most=0.05,
-            detail="ours {:.3f}, gensim {:.3f}".format(*scores),
-        ),
-        Row(
-            f"{pair}: time",
-            ratio,
-            "x",
-            at_most=most_time,
-            detail="ours {:.2f} s, gensim {:.2f} s".format(*times),
-        ),
-    ]
+    times, vectors = {ours: [], gensim: []}, {ours: [], gensim: []}
+    for seed in range(seeds):
+        for train in (ours, gensim):
+            start = perf_counter()
+            vectors[train].append(train(seed))
+            times[train].append(perf_counter() - start)
+
+    title = f"{name} against {model.__name__}(sg={sg})"
+    our_score = mean(tv.category_recovery(table, hierarchy) for table in vectors[ours])
+    their_score = mean(tv.category_recovery(table, hierarchy) for table in vectors[gensim])
+    detail = f"ours {our_score:.3f}, gensim {their_score:.3f}"
+    yield Row(f"{title}: gap in recovery", abs(our_score - their_score), "", at_most=0.05, detail=detail)
+    ratio = median(own / other for own, other in zip(times[ours], times[gensim], strict=True))
+    detail = f"ours {median(times[ours]):.2f} s, gensim {median(times[gensim]):.2f} s"
+    yield Row(f"{title}: time", ratio, "x", at_most=target, detail=detail)
 
 
-def run() -> list[Row]:
-    h = tl.read_hierarchy(public("catfr/catfr_hierarchy.csv"))
-    recalls = tl.read_recalls(
-        public("catfr/catfr_recalls.csv"), h, id=["subject", "session", "list"], word="word", onset="onset_s"
-    )
-    corpus = tv.Corpus(recalls, h)
-    invented = tv.invented_corpus(tl.hkllt())
-    return [
-        *race("skip-gram", tv.skip_gram, Word2Vec, 1, list(corpus), h, 5),
-        *race("CBOW", tv.cbow, Word2Vec, 0, list(corpus), h, 3),
-        *race("subwords", tv.subwords, FastText, 1, list(corpus), h, 3),
-        *race("subwords", tv.subwords, FastText, 0, list(corpus), h, 3),
-        Row(
-            "recovery curves, invented corpus", timed(list, tv.recovery_curves(invented, tl.hkllt()))[1], "s"
-        ),
-        Row("recovery curves, catFR", timed(list, tv.recovery_curves(corpus, h))[1], "s"),
-    ]
+def recovery_curves_row(name, corpus, hierarchy, options):
+    """The time that figure 23 takes to compute."""
+    start = perf_counter()
+    list(tv.recovery_curves(corpus, hierarchy, **options))
+    return Row(f"recovery curves, {name}", perf_counter() - start, "s")
+
+
+def run(tiny=False):
+    recalls_file = DATA / "catfr/catfr_recalls.csv"
+    if not recalls_file.is_file():
+        warn("catFR is absent, so the learners are not timed: set TRAJLIFT_DATA.")
+        return
+    hierarchy = tl.read_hierarchy(DATA / "catfr/catfr_hierarchy.csv")
+    ids = ["subject", "session", "list"]
+    recalls = tl.read_recalls(recalls_file, hierarchy, id=ids, word="word", onset="onset_s")
+    corpus = tv.Corpus(recalls, hierarchy)
+
+    seeds, epochs = (1, 1) if tiny else (3, 10)
+    for comparison in COMPARISONS:
+        yield from comparison_rows(comparison, list(corpus), hierarchy, seeds, epochs)
+    options = {"sizes": [200], "seeds": 1} if tiny else {}
+    yield recovery_curves_row("invented corpus", tv.invented_corpus(tl.hkllt()), tl.hkllt(), options)
+    yield recovery_curves_row("catFR", corpus, hierarchy, options)
