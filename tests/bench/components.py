@@ -1,18 +1,16 @@
-"""The baseline's page, made of our Panel components. With ``?own=1`` it has the baseline's sliders too."""
+"""The components' sliders, timed as in `page` but without the baseline, to check a change quickly.
 
-import panel as pn
-import trajlift_app as ta
+The results are in milliseconds and have no targets. Compare them with a run made just before the change.
+"""
 
-if "own" in pn.state.session_args:
-    sliders = {
-        "rho": pn.widgets.FloatSlider(label="rho", start=1, end=100, step=0.01, value=10),
-        "tau": pn.widgets.FloatSlider(label="tau", start=0, end=100, step=0.001, value=1.08),
-        "latency": pn.widgets.FloatSlider(label="latency", start=0, end=20, step=0.1, value=2.5),
-    }
-    state, controls = ta.State(**sliders), pn.Row(*sliders.values())
-else:
-    controls = ta.Controls(state := ta.State(), "rho", "tau", "latency")
-    for key in ("rho", "tau", "latency"):
-        controls.widgets[f"{key}_slider"].label = key  # for paint.js to find it
-figures = [ta.Figure(number, state, width=560, height=340) for number in (*range(1, 14), 24, 25, 26)]
-pn.Column(controls, pn.GridBox(*figures, ncols=2)).servable()
+from tests.bench.browser import TINY_TAU_ONLY, chromium
+from tests.bench.page import FULL, time_components
+from tests.bench.report import Row
+
+
+def run(tiny=False):
+    with chromium() as browser:
+        times_by_kind = time_components(browser, TINY_TAU_ONLY if tiny else FULL)
+    for kind, times in times_by_kind.items():
+        for slider, milliseconds in times.items():
+            yield Row(f"Slider to paint, {slider.label}: {kind}", milliseconds, "ms")
