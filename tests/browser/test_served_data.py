@@ -81,5 +81,5 @@ def test_the_documented_deck(reader, node_modules, tmp_path):
         assert "2.31 s within a category and 4.45 s at a switch" in deck.settle().caption(18)
         deck.page.evaluate("Reveal.slide(2)")
         deck.page.wait_for_function("document.querySelector('video').videoWidth === 1920")
-        assert (tmp_path / "pauses.pdf").read_bytes().startswith(b"%PDF")
+        assert deck.page.evaluate("document.querySelector('img').naturalWidth") > 0
         deck.page.close()
