@@ -1,26 +1,32 @@
 """The maths of TrajLift: heat diffusion on a word hierarchy, lengthened by the pause after each word.
 
-Importing this package loads numpy and the method alone. The readers and writers, the classifier and the
-word vectors each load on first use.
+Importing this package loads numpy and the method alone. The readers and writers, the analyses, the
+classifier and the word vectors each load on first use.
 """
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 from .bands import Band
-from .comparison import Comparison, compare
 from .diffusion import Diffusion, entropy
 from .fusion import Fusion
 from .hierarchy import Hierarchy, hkllt
 from .lift import Lifted, LiftedBatch, TrajLift
 from .messages import InputError, UnknownWordError
-from .next_word import PauseTest, next_word_score, pause_test
 from .recalls import Recall, Recalls
 from .suggestion import Suggestion, level_times, suggest
-from .summary import Summary, summarize
-from .tables import tabulate
 
 if TYPE_CHECKING:
+    from .analysis import (
+        Comparison,
+        PauseTest,
+        Summary,
+        compare,
+        next_word_score,
+        pause_test,
+        summarize,
+        tabulate,
+    )
     from .files import (
         Limits,
         Settings,
@@ -65,12 +71,39 @@ __all__ = [
     "write_summary",
 ]
 
+# The parts that are imported on first use, each with the names that it adds to this package.
+_LAZY_MODULES = {
+    "analysis": (
+        "Comparison",
+        "PauseTest",
+        "Summary",
+        "compare",
+        "next_word_score",
+        "pause_test",
+        "summarize",
+        "tabulate",
+    ),
+    "classifier": (),
+    "examples": (),
+    "files": (
+        "Limits",
+        "Settings",
+        "inspect_hierarchy",
+        "read_hierarchy",
+        "read_recalls",
+        "write_lifted",
+        "write_summary",
+    ),
+    "vectors": (),
+}
+
 
 def __getattr__(name: str) -> Any:
-    if name in ("classifier", "examples", "files", "vectors"):
+    if name in _LAZY_MODULES:
         return importlib.import_module(f"{__name__}.{name}")
-    if name in __all__:
-        return getattr(importlib.import_module(f"{__name__}.files"), name)
+    for module, names in _LAZY_MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import trajlift_core as tl
-from trajlift_core.comparison import split
+from trajlift_core.analysis import split
 
 from . import _reading
 

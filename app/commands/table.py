@@ -3,8 +3,8 @@
 import argparse
 
 import trajlift_core as tl
+from trajlift_core.analysis import UNITS
 from trajlift_core.files import write_frame
-from trajlift_core.tables import UNITS
 
 from . import _reading
 

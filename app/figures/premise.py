@@ -4,9 +4,9 @@ import numpy as np
 from bokeh import models as bk
 
 import trajlift_core as tl
-from trajlift_core.bootstrap import Estimate
+from trajlift_core.analysis.bootstrap import Estimate
+from trajlift_core.analysis.next_word import search_grid
 from trajlift_core.messages import Message
-from trajlift_core.next_word import search_grid
 
 from ..drawing.axes import LogSpan
 from ..drawing.chart import Board, mapped, solid

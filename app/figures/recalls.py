@@ -8,8 +8,8 @@ import numpy as np
 from bokeh import models as bk
 
 import trajlift_core as tl
-from trajlift_core.comparison import split
-from trajlift_core.summary import StepPauses, cluster_sizes, step_pauses
+from trajlift_core.analysis.comparison import split
+from trajlift_core.analysis.summary import StepPauses, cluster_sizes, step_pauses
 
 from ..drawing.chart import Board, Chart
 from ..drawing.holoviews_plots import holoviews, plot

@@ -9,7 +9,7 @@ import numpy as np
 
 import trajlift_core as tl
 from trajlift_core import defaults, examples
-from trajlift_core.comparison import MOST_GROUPS
+from trajlift_core.analysis.comparison import MOST_GROUPS
 from trajlift_core.suggestion import fitting_range, reach
 from trajlift_core.words import fold
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trajlift_core import InputError
-from trajlift_core.comparison import MOST_GROUPS
+from trajlift_core.analysis.comparison import MOST_GROUPS
 from trajlift_core.defaults import CAP
 from trajlift_core.messages import Message
 from trajlift_core.scales import scale_names

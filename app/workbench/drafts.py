@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 import trajlift_core as tl
+from trajlift_core.analysis.summary import step_pauses
 from trajlift_core.classifier import Model, load_model
 from trajlift_core.files.assembly import HierarchyReading
 from trajlift_core.files.hierarchies import read_outline
@@ -19,7 +20,6 @@ from trajlift_core.files.recall_table import open_recalls, read_lines
 from trajlift_core.files.sequences import choose_ids
 from trajlift_core.files.table import Table
 from trajlift_core.matching import Matcher
-from trajlift_core.summary import step_pauses
 
 from ..state import Dataset
 from .limits import APP_LIMITS

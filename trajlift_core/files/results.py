@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.comparison import Comparison
+from ..analysis.summary import Summary
 from ..arrays import Floats
-from ..comparison import Comparison
 from ..lift import TrajLift, modulated, residual
 from ..messages import InputError
 from ..recalls import Recall, Recalls
 from ..scales import scale_names
-from ..summary import Summary
 from .atomic import Target, opened
 from .cells import Progress, line, write_csv
 

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._checks import number
-from .arrays import Floats, Ints
+from .._checks import number
+from ..arrays import Floats, Ints
+from ..defaults import CAP, RHO, R
+from ..diffusion import Diffusion
+from ..lift import TrajLift
+from ..messages import InputError
+from ..recalls import Recalls
+from ..suggestion import reach, suggest
 from .bootstrap import RESAMPLES, Estimate, resample
-from .defaults import CAP, RHO, R
-from .diffusion import Diffusion
-from .lift import TrajLift
-from .messages import InputError
-from .recalls import Recalls
-from .suggestion import reach, suggest
 
 FOLDS = 5
 _RHOS_PER_DECADE, _TAUS_PER_DECADE, _LEAST_TAU = 8, 20, 0.01

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .findings import FINDINGS
-from .lift import TrajLift
-from .messages import InputError
-from .recalls import Recalls
-from .scales import scale_names
+from ..arrays import Floats, Ints
+from ..findings import FINDINGS
+from ..lift import TrajLift
+from ..messages import InputError
+from ..recalls import Recalls
+from ..scales import scale_names
 from .summary import cluster_starts
 
 if TYPE_CHECKING:

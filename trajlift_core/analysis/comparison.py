@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ..arrays import Floats, Ints
+from ..messages import InputError
+from ..recalls import Recalls
+from ..suggestion import Suggestion, suggest
 from .bootstrap import RESAMPLES, Estimate, resample
-from .messages import InputError
-from .recalls import Recalls
-from .suggestion import Suggestion, suggest
 from .summary import Summary, summarize
 from .tables import ratio, totals
 

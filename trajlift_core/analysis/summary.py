@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .findings import FINDINGS
-from .recalls import Recalls
-from .suggestion import Suggestion, suggest
+from ..arrays import Floats, Ints
+from ..findings import FINDINGS
+from ..recalls import Recalls
+from ..suggestion import Suggestion, suggest
 
 
 @dataclass(frozen=True)
