@@ -18,14 +18,17 @@ _SAME = 1e-9  # relative gap under which two eigenvalues count as one
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """The modes that tell the groups of one level from their siblings.
+    """The modes (eigenvectors of L) that tell the groups of one level from their siblings.
+
+    Get these from `Diffusion.bands`. A level is resolved at a diffusion time τ when the cutoff 1/τ lies in
+    the gap above its band: the finer modes have faded, and its own have not.
 
     Attributes:
         level: 0 for words, 1 for categories, and so on.
-        eigenvalues: Ascending. A level with g groups under p parents has g − p.
+        eigenvalues: The band's eigenvalues, ascending. A level with g groups under p parents has g − p.
         mode: One unit eigenvector of the band, over the N words.
-        start, end: The level is resolved for τ between these, where the cutoff 1/τ lies in the gap above
-            the band: from 1/(least λ of the next finer band) to 1/(greatest λ of this one).
+        start: The least τ that resolves the level: 1/(least λ of the next finer band), or 0 for the finest.
+        end: The greatest τ that resolves the level: 1/(greatest λ of this band).
     """
 
     level: int
@@ -40,7 +43,15 @@ class Band:
         return self.end > self.start * (1 + _SAME)
 
     def holds(self, shortest: float, longest: float) -> bool:
-        """Whether the level stays resolved for every τ in a range."""
+        """Check a range of diffusion times against this band.
+
+        Args:
+            shortest: The least τ of the range.
+            longest: The greatest τ of the range.
+
+        Returns:
+            Whether the level is resolved at every τ in the range.
+        """
         return self.resolved and self.start <= shortest and longest <= self.end
 
 

@@ -26,14 +26,23 @@ _TINY = 1e-300  # a share that rounding has lost still has a logarithm
 
 
 class Diffusion:
-    """The exact heat kernel of a hierarchy at one ρ. Set-up is cubic in the kinds of category.
+    """Heat diffusion on a hierarchy's graph, solved exactly for one ρ.
 
-    >>> from trajlift_core import hkllt
-    >>> d = Diffusion(hkllt(), rho=10)
-    >>> d.scale_times.round(6).tolist()
-    [0.126242, 1.076854, 4.827419]
-    >>> float(d.heat(["grandmother"], tau=d.scale_times[1])[0, 0].round(6))
-    0.404683
+    A word's embedding is the heat on each of the N words, a time τ after one unit was put on that word.
+    Below, K is the number of words asked for, and G is the number of categories. Sibling categories of one
+    size are of one "kind", and the time to set up is cubic in the number of kinds.
+
+    Args:
+        hierarchy: The words and their groups.
+        rho: ρ ≥ 1, the factor by which an edge gets weaker with each level climbed.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> d = Diffusion(hkllt(), rho=10)
+        >>> d.scale_times.round(6).tolist()
+        [0.126242, 1.076854, 4.827419]
+        >>> float(d.heat(["grandmother"], tau=d.scale_times[1])[0, 0].round(6))
+        0.404683
     """
 
     def __init__(self, hierarchy: Hierarchy, *, rho: float = RHO) -> None:
@@ -51,10 +60,12 @@ class Diffusion:
 
     @property
     def hierarchy(self) -> Hierarchy:
+        """The hierarchy whose words are the nodes of the graph."""
         return self._hierarchy
 
     @property
     def rho(self) -> float:
+        """ρ, the factor by which an edge gets weaker with each level climbed."""
         return self._rho
 
     @property
@@ -71,7 +82,7 @@ class Diffusion:
 
     @property
     def kinds(self) -> Ints:
-        """For each word, a number that stands for its category and the siblings of the same size."""
+        """For each word, the number of its category's kind. Sibling categories of one size share a kind."""
         return self._spectrum.kind_of[self._group]
 
     @property
@@ -85,19 +96,35 @@ class Diffusion:
         return _bands.find(self._hierarchy, self._spectrum)
 
     def weights(self) -> Floats:
-        """The dense N × N matrix W."""
+        """Build the graph's edge weights.
+
+        Returns:
+            The dense N × N matrix W, with zeros on its diagonal.
+        """
         weights = self.category_weights()[np.ix_(self._group, self._group)]
         np.fill_diagonal(weights, 0.0)
         return weights
 
     def category_weights(self) -> Floats:
-        """The G × G weights between two different words of categories g and h."""
+        """Give the edge weights by category, which is much smaller than `weights` for a long list.
+
+        Returns:
+            A G × G matrix. Entry (g, h) is the weight between two different words of categories g and h.
+        """
         h = self._hierarchy
         groups = [h.group_ids(level)[h.starts(1)] for level in range(1, h.depth + 1)]
         return self._rho ** -np.sum([ids[:, None] != ids for ids in groups], axis=0, dtype=float)
 
     def heat(self, words: Iterable[str], tau: ArrayLike) -> Floats:
-        """The embeddings exp(−τL) e_v, shaped (K, N). ``tau`` is one number, or one per word."""
+        """Compute the embeddings z(τ) = exp(−τL) e_v of some words.
+
+        Args:
+            words: K words of the hierarchy.
+            tau: The diffusion time τ ≥ 0: one number, or one per word.
+
+        Returns:
+            An array (K, N), with a row per word.
+        """
         at = self._hierarchy.indices(words)
         times = _times("tau", tau, len(at))
         # Early on, add the small change to e_v, so that τ = 0 is exact. Later, sum what each mode has left.
@@ -109,7 +136,16 @@ class Diffusion:
         )
 
     def change(self, words: Iterable[str], tau: ArrayLike, to: ArrayLike) -> Floats:
-        """``heat(words, to) − heat(words, tau)``, without the rounding of a subtraction."""
+        """Compute how the embeddings of some words change between two diffusion times.
+
+        Args:
+            words: K words of the hierarchy.
+            tau: The time to start from: one number, or one per word.
+            to: The time to end at: one number, or one per word.
+
+        Returns:
+            ``heat(words, to) − heat(words, tau)``, shaped (K, N), without the rounding of a subtraction.
+        """
         at = self._hierarchy.indices(words)
         start, end = _times("tau", tau, len(at)), _times("to", to, len(at))
         sooner, span = np.minimum(start, end), end - start
@@ -118,7 +154,16 @@ class Diffusion:
         )
 
     def change_lengths(self, at: Ints, tau: float, to: Floats) -> Floats:
-        """‖``change``‖ for the words at some positions, without building the vectors."""
+        """Compute the lengths of the vectors that `change` gives, without building the vectors.
+
+        Args:
+            at: An array with the positions of K words in the hierarchy.
+            tau: The one time to start from.
+            to: An array with the time to end at for each word.
+
+        Returns:
+            The K Euclidean lengths.
+        """
         lengths = []
         for part in self._batches(len(at)):
             values, weights = self._modes_between(at[part], at[part])
@@ -129,9 +174,15 @@ class Diffusion:
         return np.sqrt(np.concatenate([[], *lengths]))
 
     def shares(self, sources: Ints, targets: Ints, times: Floats) -> Floats:
-        """Of the heat that has left each source word, the share that is on its target, shaped (K, T).
+        """Compute, of the heat that has left a source word, the share that is on a target word.
 
-        ``times`` is (K, 1) for a time per pair, or (1, T) for the same times for all.
+        Args:
+            sources: An array with the positions of K source words in the hierarchy.
+            targets: An array with the position of each source's target, which is a different word.
+            times: Diffusion times above 0: (K, 1) for a time per pair, or (1, T) for T times for every pair.
+
+        Returns:
+            The shares, shaped (K, 1) or (K, T). None is exactly 0, so each has a logarithm.
         """
         s, found = self._spectrum, []
         roots = np.sqrt(s.copies * s.sizes)
@@ -153,19 +204,42 @@ class Diffusion:
         return np.concatenate(found).clip(_TINY, 1.0)
 
     def rate(self, words: Iterable[str], tau: ArrayLike) -> Floats:
-        """dz/dτ = −L z(τ), shaped (K, N). Times τ̃ − τ, it is the first-order residual."""
+        """Compute how fast the embeddings change. Multiplied by τ̃ − τ, this is the first-order residual.
+
+        Args:
+            words: K words of the hierarchy.
+            tau: The diffusion time: one number, or one per word.
+
+        Returns:
+            dz/dτ = −L z(τ), shaped (K, N).
+        """
         at = self._hierarchy.indices(words)
         times = _times("tau", tau, len(at))
         return self._filter(at, lambda values: -values * np.exp(-times * values))
 
     def similarity(self, tau: float) -> Floats:
-        """The N × N cosines between embeddings."""
+        """Compare the embeddings of all words.
+
+        Args:
+            tau: The diffusion time.
+
+        Returns:
+            The N × N matrix of cosines.
+        """
         cosines = self.category_similarity(tau)[np.ix_(self._group, self._group)]
         np.fill_diagonal(cosines, 1.0)
         return cosines
 
     def category_similarity(self, tau: float) -> Floats:
-        """The G × G cosines between two different words of categories g and h. A singleton's own is 1."""
+        """Give the cosines by category, which is much smaller than `similarity` for a long list.
+
+        Args:
+            tau: The diffusion time.
+
+        Returns:
+            A G × G matrix. Entry (g, h) is the cosine between two different words of categories g and h.
+            A category of one word has 1 on the diagonal.
+        """
         tau, (values, modes) = number("tau", tau, least=0), self._category_modes
         with np.errstate(over="ignore"):
             shared = modes * np.exp(-tau * values)
@@ -177,9 +251,13 @@ class Diffusion:
         return cosines.clip(0.0, 1.0)
 
     def mean_similarity(self, tau: ArrayLike) -> Floats:
-        """The mean cosine over all pairs at distance 1, 2, … depth, shaped (…, depth) for τ of any shape.
+        """Average the cosines over all pairs of words at each distance in the hierarchy.
 
-        It is NaN where no pair has that distance.
+        Args:
+            tau: A diffusion time, or an array of them of any shape.
+
+        Returns:
+            An array (…, depth) for the distances 1, 2, … depth. It is NaN where no pair has that distance.
         """
         h, s, times = self._hierarchy, self._spectrum, durations("tau", tau)
         with np.errstate(over="ignore"):
@@ -201,7 +279,14 @@ class Diffusion:
         return means.clip(0.0, 1.0) * (times[..., None] > 0)
 
     def band_energy(self, vectors: ArrayLike) -> Floats:
-        """Split ‖x‖² of vectors (…, N) into (…, depth + 1): each level, finest first, then the λ = 0 mode."""
+        """Split the squared length of vectors among the levels of the hierarchy.
+
+        Args:
+            vectors: An array (…, N), such as embeddings or residuals.
+
+        Returns:
+            An array (…, depth + 1) that sums to ‖x‖²: each level, finest first, and then the λ = 0 mode.
+        """
         array = floats("vectors", vectors)
         if array.shape[-1:] != (len(self._hierarchy),):
             raise InputError(
@@ -255,10 +340,17 @@ def _times(name: str, tau: ArrayLike, count: int) -> Floats:
 
 
 def entropy(heat: ArrayLike) -> Floats:
-    """The entropy in bits of each embedding (…, N), after scaling it to sum to 1.
+    """Measure how widely heat is spread.
 
-    >>> entropy([[1, 0], [3, 3]]).tolist()
-    [0.0, 1.0]
+    Args:
+        heat: Embeddings (…, N), with no negative entry. Each is first scaled to sum to 1.
+
+    Returns:
+        The entropy of each embedding in bits, from 0 (all on one word) to log₂ N (spread evenly).
+
+    Examples:
+        >>> entropy([[1, 0], [3, 3]]).tolist()
+        [0.0, 1.0]
     """
     array = durations("heat", heat)
     total = array.sum(axis=-1, keepdims=True)

@@ -67,7 +67,18 @@ HIERARCHIES: dict[str, Callable[[], Hierarchy]] = {
 
 
 def hierarchy(key: str) -> Hierarchy:
-    """A built-in hierarchy: "hkllt", "two-level", "four-level" or "uneven"."""
+    """Build one of the built-in hierarchies.
+
+    Args:
+        key: "hkllt", "two-level", "four-level" or "uneven".
+
+    Returns:
+        The hierarchy.
+
+    Examples:
+        >>> hierarchy("two-level")
+        <Hierarchy of 20 words, 4 categories, 2 levels>
+    """
     if key not in HIERARCHIES:
         raise InputError(
             "There is no built-in hierarchy {key}. Choose from {known}.",
@@ -102,13 +113,37 @@ def cohort_file(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3
 
 
 def cohort(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, seed: int = 0) -> Recalls:
-    """The invented recalls of `cohort_file`, read. No person produced them."""
+    """Invent recalls to try the package on. No person produced them.
+
+    They cluster by category, and a pause is longer the more levels its step climbs.
+
+    Args:
+        hierarchy: The words to recall.
+        participants: The number of invented participants.
+        trials: The number of sequences for each participant.
+        seed: The seed of the random numbers.
+
+    Returns:
+        `Recalls` with the id columns "participant" and "trial".
+
+    Examples:
+        >>> cohort(hkllt(), participants=2, trials=1).ids
+        (('P01', '1'), ('P02', '1'))
+    """
     file = cohort_file(hierarchy, participants=participants, trials=trials, seed=seed)
     return read_recalls(file, hierarchy, id=["participant", "trial"], word="word", onset="onset_s")
 
 
 def templates(hierarchy: Hierarchy) -> dict[str, bytes]:
-    """Files to copy the layout from, by name: a hierarchy in three forms, invented recalls and aliases."""
+    """Make example files whose layout can be copied.
+
+    Args:
+        hierarchy: The words to fill them with.
+
+    Returns:
+        The bytes of each file by its name: the hierarchy as CSV, as JSON and as an outline, invented
+        recalls, and a table of aliases.
+    """
     above = hierarchy.depth - 1
     levels = ["domain", "category"][2 - above :] if above <= 2 else [f"level {k + 1}" for k in range(above)]
     table = [(word, *path) for word, path in zip(hierarchy.words, hierarchy.paths, strict=True)]

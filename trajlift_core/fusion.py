@@ -14,9 +14,17 @@ from .messages import InputError
 
 
 class Fusion(NamedTuple):
-    blocks: Floats  # (…, S, 2N): the normalised Z_s
-    gates: Floats  # (…, S − 1, 2N): how much of each coarser block gets in
-    fused: Floats  # (…, 2N)
+    """The stages of fusing S scales into one vector for each of K words, from `Lifted.fuse`.
+
+    Attributes:
+        blocks: (K, S, 2N). At each scale, the normalised embedding followed by the normalised residual.
+        gates: (K, S − 1, 2N). How much of each coarser block is let in, from 0 to 1.
+        fused: (K, 2N). The finest block plus the gated coarser blocks.
+    """
+
+    blocks: Floats
+    gates: Floats
+    fused: Floats
 
 
 def layer_norm(vectors: Floats) -> Floats:

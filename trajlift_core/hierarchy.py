@@ -14,23 +14,33 @@ Path = tuple[str, ...]
 
 
 class Hierarchy:
-    """Words in nested groups: mappings of any depth that end in lists of words, or one flat list.
+    """A list of words, sorted into nested groups.
 
     Levels count from the leaves. Level 0 is the words, level 1 their categories, and level ``depth``
     the whole list. The distance between two words is the first level at which they share a group.
+    ``len(h)`` is the number of words, N. ``word in h`` ignores letter case and spacing.
 
-    >>> h = Hierarchy({"animals": {"pets": ["cat", "dog"]}, "food": {"fruit": ["fig"]}})
-    >>> h.words, h.depth, h.groups(1)
-    (('cat', 'dog', 'fig'), 3, (('animals', 'pets'), ('food', 'fruit')))
-    >>> h.distances().tolist()
-    [[0, 1, 3], [1, 0, 3], [3, 3, 0]]
+    Args:
+        tree: Mappings of any depth that end in lists of words, or one flat list of words.
+        also_in: For each word that belongs to several categories, the paths of its further categories.
 
     Attributes:
-        words: Every word, in hierarchy order.
-        paths: The names of each word's groups, coarsest first.
+        words: Every word, in the order of the tree. A word's "position" is its index in this tuple.
+        paths: For each word, the names of its groups, coarsest first.
         depth: The number of levels, counting the words: 1 for a flat list, 2 for words in categories.
-        also_in: For a word in several categories, the paths of the others. They shape no graph, and play
-            no part in equality: only `shares_category` looks at them.
+        also_in: The further categories, as given. Only `shares_category` uses them. They do not change
+            the graph, and two hierarchies that differ only in them are equal.
+
+    Raises:
+        InputError: If there are fewer than two words, a word is repeated, a group is empty, or the
+            branches differ in depth.
+
+    Examples:
+        >>> h = Hierarchy({"animals": {"pets": ["cat", "dog"]}, "food": {"fruit": ["fig"]}})
+        >>> h.words, h.depth, h.groups(1)
+        (('cat', 'dog', 'fig'), 3, (('animals', 'pets'), ('food', 'fruit')))
+        >>> h.distances().tolist()
+        [[0, 1, 3], [1, 0, 3], [3, 3, 0]]
     """
 
     def __init__(
@@ -96,43 +106,100 @@ class Hierarchy:
         return f"<Hierarchy of {len(self)} words, {len(self.sizes(1))} categories, {self.depth} levels>"
 
     def index(self, word: str) -> int:
-        """The position of a word in `words`, whatever its letter case and spacing."""
+        """Find a word, whatever its letter case and spacing.
+
+        Args:
+            word: The word to find.
+
+        Returns:
+            Its position in `words`.
+
+        Raises:
+            UnknownWordError: If the word is not in the hierarchy.
+        """
         if word not in self:
             raise unknown_word(word, self.words)
         return self._folded[fold(word)]
 
     def indices(self, words: Iterable[str]) -> Ints:
-        """The position of each word."""
+        """Find several words, as `index` finds one.
+
+        Args:
+            words: The words to find.
+
+        Returns:
+            An array with the position of each word.
+        """
         if isinstance(words, str):
             raise InputError("Give a list of words, such as [{word}], not one string.", word=repr(words))
         exact = self._exact
         return np.array([exact[word] if word in exact else self.index(word) for word in words], dtype=np.intp)
 
     def group_ids(self, level: int = 1) -> Ints:
-        """For each word, the number of its group at a level. Groups are numbered in hierarchy order."""
+        """Tell which group of a level each word is in.
+
+        Args:
+            level: From 0 (the words) to ``depth`` (the whole list). Level 1 is the categories.
+
+        Returns:
+            A read-only array of N group numbers. Groups are numbered from 0, in the order of the tree.
+        """
         if not 0 <= level <= self.depth:
             raise InputError("level must be from 0 to {depth}, not {level}.", depth=self.depth, level=level)
         return self._ids[level]
 
     def sizes(self, level: int = 1) -> Ints:
-        """The number of words in each group of a level."""
+        """Count the words in each group of a level.
+
+        Args:
+            level: As for `group_ids`.
+
+        Returns:
+            An array with one count per group.
+        """
         return np.bincount(self.group_ids(level))
 
     def starts(self, level: int = 1) -> Ints:
-        """The position of the first word of each group of a level."""
+        """Find where each group of a level begins. The words of a group are next to each other.
+
+        Args:
+            level: As for `group_ids`.
+
+        Returns:
+            An array with the position of each group's first word.
+        """
         sizes = self.sizes(level)
         return np.cumsum(sizes) - sizes
 
     def groups(self, level: int = 1) -> tuple[Path, ...]:
-        """The path of each group of a level, coarsest name first."""
+        """Name the groups of a level.
+
+        Args:
+            level: As for `group_ids`.
+
+        Returns:
+            The path of each group, coarsest name first. At level 0 a path ends with the word.
+        """
         return tuple((*self.paths[at], self.words[at])[: self.depth - level] for at in self.starts(level))
 
     def distances(self) -> Ints:
-        """The N × N matrix of levels climbed before two words share a group."""
+        """Measure how far apart all words are.
+
+        Returns:
+            The N × N matrix of the levels climbed before two words share a group.
+        """
         return np.sum([ids[:, None] != ids for ids in self._ids[:-1]], axis=0)
 
     def shares_category(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
-        """For pairs of positions, whether the two words have any category in common."""
+        """Tell whether pairs of words have any category in common, counting those in ``also_in``.
+
+        Args:
+            first: An array with the position of the first word of each pair.
+            second: An array with the position of the second word of each pair.
+
+        Returns:
+            A boolean array with one entry per pair.
+        """
         pairs, which = np.unique(first * len(self) + second, return_inverse=True)
 
         def categories(at: int) -> set[Path]:
@@ -142,7 +209,11 @@ class Hierarchy:
         return np.fromiter(map(bool, found), bool)[which]
 
     def to_tree(self) -> dict[str, Any] | list[str]:
-        """The nested dicts and lists from which an equal hierarchy can be built."""
+        """Turn the hierarchy back into plain data.
+
+        Returns:
+            The nested dicts and lists from which an equal hierarchy can be built, without ``also_in``.
+        """
         if self.depth == 1:
             return list(self.words)
         tree: dict[str, Any] = {}
@@ -155,6 +226,7 @@ class Hierarchy:
 
 
 def _place(path: Path) -> str:
+    """A group's path, quoted for a message."""
     return repr(" / ".join(path) or "/")
 
 
@@ -189,7 +261,11 @@ def _leaves(node: Any, path: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def hkllt() -> Hierarchy:
-    """The 16 words of the Hong Kong List Learning Test, in four categories and two domains."""
+    """Build the default hierarchy, that of the Hong Kong List Learning Test.
+
+    Returns:
+        Its 16 words, in four categories and two domains.
+    """
     return Hierarchy(
         {
             "abstract": {

@@ -21,45 +21,73 @@ from .messages import InputError
 
 @dataclass(frozen=True, eq=False)
 class Lifted:
-    """One lifted sequence of K words, at S scales, on N words."""
+    """One sequence of K words, lifted at S scales on a hierarchy of N words, from `TrajLift.lift`.
+
+    Attributes:
+        words: The K words, as the hierarchy spells them.
+        pauses: (K,). The pause in seconds after each word, or NaN if it is unknown.
+        times: (K, S). τ̃, the diffusion time of each scale after the pause has stretched it.
+        modulated: (K, S, N). z_mod, each word's embedding at τ̃.
+        residual: (K, S, N). Δz, what the pause changed: z_mod less the embedding at the scale's own τ.
+    """
 
     words: tuple[str, ...]
-    pauses: Floats  # (K,)
-    times: Floats  # (K, S): τ̃
-    modulated: Floats  # (K, S, N)
-    residual: Floats  # (K, S, N)
+    pauses: Floats
+    times: Floats
+    modulated: Floats
+    residual: Floats
 
     def fuse(self, weights: ArrayLike | None = None) -> Fusion:
-        """Normalise and fuse the scales, through S − 1 gate matrices or untrained gates of 0.5."""
+        """Normalise the scales, and fuse them into one vector per word.
+
+        Args:
+            weights: The gate matrices, shaped (S − 1, 2N, 2N). Without them every gate is 0.5.
+
+        Returns:
+            A `Fusion` with the normalised blocks, the gates and the fused vectors.
+        """
         return fuse(np.concatenate([layer_norm(self.modulated), layer_norm(self.residual)], axis=-1), weights)
 
 
 @dataclass(frozen=True, eq=False)
 class LiftedBatch:
-    """B lifted sequences, padded with zeros to the longest, K."""
+    """B lifted sequences, padded with zeros to the longest, K, from `TrajLift.lift_batch`.
 
-    modulated: Floats  # (B, K, S, N)
-    residual: Floats  # (B, K, S, N)
-    lengths: Ints  # (B,)
-    mask: NDArray[np.bool_]  # (B, K): true at real words
+    Attributes:
+        modulated: (B, K, S, N). `Lifted.modulated` of each sequence.
+        residual: (B, K, S, N). `Lifted.residual` of each sequence.
+        lengths: (B,). The number of words in each sequence.
+        mask: (B, K). True at real words, and false in the padding.
+    """
+
+    modulated: Floats
+    residual: Floats
+    lengths: Ints
+    mask: NDArray[np.bool_]
 
 
 class TrajLift:
-    """Lifts recalled words, with the pause after each, to embeddings and residuals at several scales.
+    """Turns recalled words, with the pause after each, into embeddings and residuals at several scales.
+
+    Each scale has a diffusion time τ. The pause after a word stretches that time, so the word's heat
+    spreads further. The residual is the change that this makes to the embedding.
 
     Args:
-        rho: How much weaker an edge gets with each level climbed.
+        hierarchy: The words and their groups, or a `Diffusion` on them to use again.
+        rho: ρ, the factor by which an edge gets weaker with each level climbed. By default 10, or the ρ of
+            the given `Diffusion`.
         p90: δ90, the pause in seconds that stretches τ by ``r``. `fit` takes it from data.
-        r: The stretch at δ90.
-        cap: Longer pauses count as this long. None for no cap.
-        scale_times: τ of each scale, finest first. By default micro, meso and macro.
-        phi: A monotone function of the capped signal, applied to arrays. By default ln(1 + δ). With
-            your own, the signal may be any scalar per word, such as its position.
+        r: The factor, at least 1, by which a pause of δ90 stretches τ.
+        cap: Longer pauses count as this many seconds. None for no cap.
+        scale_times: τ of each scale, finest first. By default those of micro, meso and macro.
+        phi: φ, a monotone function that is applied to an array of capped pauses. By default ln(1 + δ).
+            With your own, the "pauses" may be any number per word, such as its position.
 
-    >>> from trajlift_core import hkllt
-    >>> out = TrajLift(hkllt()).lift(["desk", "lamp"], [12.0, float("nan")])
-    >>> np.linalg.norm(out.residual, axis=-1).round(6).tolist()
-    [[0.205389, 0.233427, 0.119261], [0.0, 0.0, 0.0]]
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> out = TrajLift(hkllt()).lift(["desk", "lamp"], [12.0, float("nan")])
+        >>> np.linalg.norm(out.residual, axis=-1).round(6).tolist()
+        [[0.205389, 0.233427, 0.119261], [0.0, 0.0, 0.0]]
     """
 
     def __init__(
@@ -90,10 +118,12 @@ class TrajLift:
 
     @property
     def hierarchy(self) -> Hierarchy:
+        """The hierarchy whose words can be lifted."""
         return self.diffusion.hierarchy
 
     @property
     def rho(self) -> float:
+        """ρ, the factor by which an edge gets weaker with each level climbed."""
         return self.diffusion.rho
 
     @property
@@ -102,9 +132,18 @@ class TrajLift:
         return (self.r - 1) / float(self._phi(np.array([self.p90]))[0])
 
     def fit(self, recalls: Any) -> Self:
-        """Set δ90 from `Recalls`, from pauses, or from one list of pauses per sequence.
+        """Set δ90 to the 90th percentile of some pauses, before any cap.
 
-        Unknown and zero pauses do not count, and none is capped.
+        Unknown pauses do not count. With the default φ, zero pauses do not count either.
+
+        Args:
+            recalls: `Recalls`, a list of pauses in seconds, or one such list per sequence.
+
+        Returns:
+            This lift, with its new ``p90``.
+
+        Raises:
+            InputError: If no pause is known.
         """
         parts = [recalls.known_pauses] if hasattr(recalls, "known_pauses") else recalls
         pauses = np.concatenate([[], *(self._signal(part).ravel() for part in parts)])
@@ -115,7 +154,14 @@ class TrajLift:
         return self
 
     def times(self, pauses: ArrayLike) -> Floats:
-        """τ̃ for each pause and scale, shaped (…, S). An unknown pause (NaN) leaves τ as it is."""
+        """Compute the stretched diffusion times τ̃.
+
+        Args:
+            pauses: Seconds, in an array of any shape. An unknown pause (NaN) leaves τ as it is.
+
+        Returns:
+            τ̃ for each pause and scale, shaped (…, S).
+        """
         signal = self._signal(pauses)
         stretch, known = np.ones((*signal.shape, len(self.scale_times))), ~np.isnan(signal)
         stretch[known] += self._gammas() * self._phi(signal[known])[:, None]
@@ -123,7 +169,19 @@ class TrajLift:
         return stretch * self.scale_times
 
     def lift(self, words: Iterable[str], pauses: ArrayLike) -> Lifted:
-        """Lift one sequence. ``pauses[k]`` is the pause in seconds after ``words[k]``, or NaN."""
+        """Lift one sequence.
+
+        Args:
+            words: The recalled words, in order.
+            pauses: One per word. ``pauses[k]`` is the pause in seconds after ``words[k]``, or NaN.
+
+        Returns:
+            A `Lifted` with the embeddings and residuals.
+
+        Raises:
+            UnknownWordError: If a word is not in the hierarchy.
+            InputError: If a pause is negative or infinite, or there is not one pause per word.
+        """
         spelled = tuple(self.hierarchy.words[at] for at in self.hierarchy.indices(words))
         signal = self._signal(pauses).copy()
         one_per_word("pauses", signal, len(spelled))
@@ -131,7 +189,14 @@ class TrajLift:
         return Lifted(spelled, signal, times, modulated(self, spelled, times), residual(self, spelled, times))
 
     def lift_batch(self, sequences: Iterable[Any]) -> LiftedBatch:
-        """Lift `Recalls`, or any ``(words, pauses)`` pairs, into padded arrays."""
+        """Lift many sequences at once. For more than fit in memory, use `write_lifted`.
+
+        Args:
+            sequences: `Recalls`, or any ``(words, pauses)`` pairs as `lift` takes them.
+
+        Returns:
+            A `LiftedBatch` of arrays that are padded to the longest sequence.
+        """
         lifted = list(lift_each(self, sequences))
         lengths = np.array([len(one.words) for one in lifted], dtype=np.intp)
         mask = np.arange(lengths.max(initial=0)) < lengths[:, None]

@@ -23,7 +23,7 @@ class Message(str):
         return (self.template,), self.values
 
 
-class _Explained(Exception):
+class _TranslatableError(Exception):
     """An error built from a `Message`, or from the arguments of one."""
 
     def __init__(self, template: str, /, **values: Any) -> None:
@@ -34,9 +34,25 @@ class _Explained(Exception):
         return str(self.message)
 
 
-class InputError(_Explained, ValueError):
-    """A bad argument or file. The message names the cause and the place."""
+class InputError(_TranslatableError, ValueError):
+    """A bad argument or file. It is a ``ValueError`` whose message names the cause and the place.
+
+    Args:
+        template: The message as a ``str.format`` template, or a finished `Message`.
+        **values: The values of the template's fields.
+
+    Attributes:
+        message: The text, with its ``template`` and ``values`` kept apart so that it can be translated.
+    """
 
 
-class UnknownWordError(_Explained, KeyError):
-    """A word that is not in the vocabulary. The message names the closest matches."""
+class UnknownWordError(_TranslatableError, KeyError):
+    """A word that is not in the vocabulary. It is a ``KeyError`` whose message names the closest matches.
+
+    Args:
+        template: The message as a ``str.format`` template, or a finished `Message`.
+        **values: The values of the template's fields.
+
+    Attributes:
+        message: The text, with its ``template`` and ``values`` kept apart so that it can be translated.
+    """

@@ -1,4 +1,7 @@
-"""Recalled sequences, held by column."""
+"""Recalled sequences of words, with the pause after each word.
+
+All sequences are stored end to end in a few arrays (`Entries`), so that statistics need no Python loop.
+"""
 
 import contextlib
 import operator
@@ -27,12 +30,12 @@ SWITCHES = ("first", "shared")
 
 @dataclass(frozen=True, eq=False)
 class Recall:
-    """One sequence, without its off-list words.
+    """One recalled sequence, without the words that are not on the list. Get it by indexing `Recalls`.
 
     Attributes:
-        id: Its value in each id column.
-        words: In the hierarchy's spelling.
-        pauses: Seconds from each word to the next source row, on the list or not. NaN if unknown.
+        id: The sequence's value in each id column.
+        words: The words in the order recalled, as the hierarchy spells them.
+        pauses: Seconds from each word to the next thing said, on the list or not. NaN if unknown.
         rows: Each word's row number in the source.
     """
 
@@ -46,31 +49,47 @@ class Recall:
 
 
 class Entries(NamedTuple):
-    """All that was said, on the list or not, with one entry per word and the sequences end to end."""
+    """Everything that was said, as parallel arrays with one entry per word, on the list or not.
 
-    sequence: Ints  # ascending from 0
-    words: Ints  # positions in the hierarchy, or -1
-    written: NDArray[np.object_]  # the source's own spelling
-    pauses: Floats  # positive, or NaN
+    Attributes:
+        sequence: The number of each entry's sequence, ascending from 0.
+        words: Each word's position in the hierarchy, or -1 if it is not on the list.
+        written: Each word as the source spells it.
+        pauses: The seconds after each word. In `Recalls` they are positive, or NaN if unknown.
+        rows: Each word's row number in its file, as a spreadsheet shows it.
+        findings: Each word's `Finding` flags.
+        places: Each word's index, from 0, among the data rows of the table that was read.
+    """
+
+    sequence: Ints
+    words: Ints
+    written: NDArray[np.object_]
+    pauses: Floats
     rows: Ints
     findings: Flags
-    places: Ints  # positions among the rows of all the sources
+    places: Ints
 
     def take(self, at: Any) -> "Entries":
+        """The entries that an index array, a mask or a slice picks."""
         return Entries._make(column[at] for column in self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recalls:
-    """Sequences of recalled words, from `from_lists` or `read_recalls`.
+    """Sequences of recalled words. Get them from `read_recalls` or `Recalls.from_lists`.
 
-    Indexing and iteration give `Recall`. A sequence with no word on the list is there too, empty.
+    ``len`` counts the sequences, and indexing or iterating gives a `Recall` for each. A sequence with no
+    word on the list is there too, empty. A "step" goes from one word to the next. It is a "switch" if it
+    changes category.
 
     Attributes:
+        hierarchy: The list of words that the recalls were matched to.
+        id_columns: The names of the columns that tell sequences apart.
         ids: Each sequence's value in each of ``id_columns``.
+        entries: Everything that was said, on the list or not, as arrays with the sequences end to end.
         report: What became of every row of the file, or None without a file. A subset keeps it whole.
         switch: "first" if a step is a switch when its words' first categories differ, and "shared" if it
-            is one only when they have no category in common.
+            is a switch only when they have no category in common.
     """
 
     hierarchy: Hierarchy
@@ -94,14 +113,24 @@ class Recalls:
         ids: Iterable[object] | None = None,
         switch: str = "first",
     ) -> "Recalls":
-        """Recalls from one list of words per sequence, and the pause in seconds after each word.
+        """Build recalls from Python lists.
 
-        A pause of None, NaN or 0 is unknown. Words off the list are left out as in a file, with a warning.
-        ``ids`` names the sequences, by default 1, 2, and so on.
+        Args:
+            hierarchy: The list of words to match.
+            words: One list of words per sequence. Words that are not in the hierarchy are left out, with a
+                warning.
+            pauses: One list per sequence, with the pause in seconds after each word. A pause of None, NaN
+                or 0 is unknown. By default all are unknown.
+            ids: A name for each sequence. By default 1, 2, and so on.
+            switch: "first" or "shared", as described for `Recalls`.
 
-        >>> from trajlift_core import hkllt
-        >>> Recalls.from_lists(hkllt(), words=[["Desk", "lamp"]], pauses=[[2.5, None]]).preview()
-        'desk, 2.5 s, lamp'
+        Returns:
+            The recalls, with one id column, "id", and no report.
+
+        Examples:
+            >>> from trajlift_core import hkllt
+            >>> Recalls.from_lists(hkllt(), words=[["Desk", "lamp"]], pauses=[[2.5, None]]).preview()
+            'desk, 2.5 s, lamp'
         """
         if not isinstance(hierarchy, Hierarchy):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
@@ -157,7 +186,14 @@ class Recalls:
         return self.entries.pauses[~np.isnan(self.entries.pauses)]
 
     def subset(self, indices: ArrayLike) -> "Recalls":
-        """The sequences at these positions, in this order, or those where a mask is true."""
+        """Pick some of the sequences.
+
+        Args:
+            indices: Their positions, in the order wanted, or a boolean mask with one entry per sequence.
+
+        Returns:
+            New `Recalls` with just those sequences.
+        """
         wanted = np.asarray(indices)
         chosen = np.arange(len(self))[wanted if wanted.size else []].reshape(-1)
         sizes = np.diff(self._bounds)[chosen]
@@ -166,26 +202,55 @@ class Recalls:
         return replace(self, ids=tuple(self.ids[k] for k in chosen), entries=entries)
 
     def regrouped(self, hierarchy: Hierarchy) -> "Recalls":
-        """The same recalls on a hierarchy that has the same words, in other groups."""
+        """Move the recalls to a hierarchy that groups the same words differently.
+
+        Args:
+            hierarchy: The new hierarchy. It must have every word of the present one.
+
+        Returns:
+            New `Recalls` with the same words and pauses.
+        """
         places = np.append(hierarchy.indices(self.hierarchy.words), -1)
         entries = self.entries._replace(words=places[self.entries.words])
         return replace(self, hierarchy=hierarchy, entries=entries)
 
     def steps(self, *, timed: bool = False) -> Ints:
-        """The entries that are on the list, as is the next in their sequence. If ``timed``, with a pause."""
+        """Find the steps: two neighbouring entries of one sequence that are both on the list.
+
+        Args:
+            timed: Whether to keep only the steps with a known pause.
+
+        Returns:
+            The index in ``entries`` of each step's first word. Its second word is the next entry.
+        """
         words, sequence = self.entries.words, self.entries.sequence
         step = (words[:-1] >= 0) & (words[1:] >= 0) & (np.diff(sequence) == 0)
         return np.flatnonzero(step & (self.entries.pauses[:-1] > 0) if timed else step)
 
     def stays(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
-        """For pairs of entries on the list, whether going from one to the other is no switch."""
+        """Tell which pairs of words stay within a category, by the rule in ``switch``.
+
+        Args:
+            first: The index in ``entries`` of each pair's first word, which must be on the list.
+            second: The same for each pair's second word.
+
+        Returns:
+            A boolean array that is true for a pair that stays, and false for a switch.
+        """
         one, other = self.entries.words[first], self.entries.words[second]
         if self.switch == "shared":
             return self.hierarchy.shares_category(one, other)
         return self.hierarchy.group_ids(1)[one] == self.hierarchy.group_ids(1)[other]
 
     def participants(self, column: str | None = None) -> tuple[tuple[str, ...], Ints]:
-        """Their names, and whose each sequence is. ``column`` is by default the first id column."""
+        """Tell who recalled each sequence.
+
+        Args:
+            column: The column that names the participants. By default the first id column.
+
+        Returns:
+            The participants' names in order of appearance, and for each sequence an index into those names.
+        """
         column, owners = column or next(iter(self.id_columns), None), [""] * len(self)
         if column in self.id_columns:
             owners = [name[self.id_columns.index(column)] for name in self.ids]
@@ -205,7 +270,20 @@ class Recalls:
         return {column: values for column, values in found.items() if any(values)}
 
     def per_sequence(self, column: str, *, empty: bool = False) -> list[str]:
-        """Each sequence's value in a source column. It may be written just once or, with ``empty``, never."""
+        """Read a column that has one value for each sequence, such as a diagnosis.
+
+        The value need not be repeated on every row of its sequence.
+
+        Args:
+            column: The name of a column of the source.
+            empty: Whether to give "" for a sequence that has no value, rather than raise an error.
+
+        Returns:
+            The value of each sequence, as text.
+
+        Raises:
+            InputError: If there is no such column, or its value changes inside a sequence or is missing.
+        """
         if self.report:
             return self.report.per_sequence(self, column, empty=empty)
         if column not in self.id_columns:
@@ -213,9 +291,14 @@ class Recalls:
         return [name[self.id_columns.index(column)] for name in self.ids]
 
     def preview(self, index: int | None = None, *, words: int = 6) -> str:
-        """How a sequence was read, as "horse, 1.0 s, pig". Off-list words are in brackets.
+        """Show the start of a sequence, to check that a file was read as it was meant.
 
-        By default it is the first sequence with a known pause.
+        Args:
+            index: The sequence to show. By default the first that has a known pause.
+            words: The most words to show.
+
+        Returns:
+            Text such as "horse, 1.0 s, pig". Words that are not on the list are in brackets.
         """
         entries, parts = self.entries, []
         if not entries.rows.size:
@@ -230,10 +313,12 @@ class Recalls:
         return ", ".join(parts + ["…"] * int(stop > start + words))
 
     def to_frame(self) -> "DataFrame":
-        """A row per recalled word, on the list or not.
+        """List every recalled word, on the list or not.
 
-        The columns are the ids, ``position`` (from 1), ``word``, ``on_list``, ``category``,
-        ``pause_after_s`` and ``source_row``. An id column with one of those names gets the prefix ``id:``.
+        Returns:
+            A DataFrame with a row per word. Its columns are the ids, ``position`` (from 1), ``word``,
+            ``on_list``, ``category``, ``pause_after_s`` and ``source_row``. An id column with one of those
+            names gets the prefix ``id:``.
         """
         from pandas import DataFrame
 

@@ -18,13 +18,15 @@ _LEAST_WITHIN, _MOST_ACROSS = 0.5, 0.1
 
 @dataclass(frozen=True)
 class Suggestion:
-    """Settings for a hierarchy, and how well they do.
+    """Settings for a hierarchy, and how well they do, from `suggest`.
 
     Attributes:
-        scale_times: One τ per level, finest first.
-        resolved: For each level, whether its range [τ, rτ] stays inside its region.
-        within, across: The mean cosine inside and across categories at the category scale, or None if
-            there are no such pairs.
+        rho: The suggested ρ.
+        scale_times: One τ per level, finest first, as `TrajLift` takes them.
+        resolved: For each level, whether every time from its τ to rτ resolves it (see `Band`).
+        within: The mean cosine between words of one category, at the categories' τ. None if there is just
+            one category, or if every word has its own.
+        across: The same for words of different categories.
     """
 
     rho: float
@@ -41,16 +43,27 @@ class Suggestion:
 
 
 def reach(rho: float) -> float:
-    """A power of ten that is well above a ρ."""
+    """The upper end of a slider or a search around a ρ: a power of ten, at least 2ρ and at least 100."""
     return max(100.0, 10.0 ** float(np.ceil(np.log10(2 * rho))))
 
 
 def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
-    """One τ per level, finest first, with [τ, rτ] centred (in log) in the level's region.
+    """Choose a diffusion time for each level of a hierarchy.
 
-    The finest region starts at 0 and has no centre, so it takes the micro scale, shortened if need be.
-    A level without modes repeats the τ of the level below. Where a region is too narrow, often because of
-    one stray group, the bands' median eigenvalues stand in for their edges, which serves most groups.
+    A level's region is the range of times that resolve it (see `Band`). Its τ is chosen so that [τ, rτ] is
+    centred in that region on a log scale. There are three exceptions:
+
+    - The finest region starts at 0 and has no centre, so it takes the micro scale, shortened if need be.
+    - A level without modes repeats the τ of the level below.
+    - If a region is too narrow, often because of one stray group, the median eigenvalues of the bands stand
+      in for their edges. That serves most groups.
+
+    Args:
+        diffusion: The diffusion on the hierarchy, at the chosen ρ.
+        r: The factor by which a long pause stretches τ.
+
+    Returns:
+        One τ per level, finest first.
     """
     r = number("r", r, least=1)
     times = np.full(diffusion.hierarchy.depth, diffusion.scale_times[0])
@@ -80,14 +93,23 @@ def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:
 def suggest(
     hierarchy: Hierarchy, *, r: float = R, progress: Callable[[int, int], None] | None = None
 ) -> Suggestion:
-    """The smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and categories separated.
+    """Find a ρ and diffusion times that suit a hierarchy. The defaults suit only a list like HKLLT.
 
-    If none does all that, the smallest that does the most; `Suggestion.resolved` says what is left.
-    ``progress`` is called with the number of values tried, and the most that may be.
+    It takes the smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and the categories
+    are separated. If no ρ does all that, it takes the smallest that does the most.
 
-    >>> from trajlift_core import hkllt
-    >>> suggest(hkllt()).rho
-    10.0
+    Args:
+        hierarchy: The words and their groups.
+        r: The factor by which a long pause stretches τ.
+        progress: Called with the number of values of ρ tried so far, and the most that may be tried.
+
+    Returns:
+        A `Suggestion`. Its ``resolved`` and ``separated`` say what was achieved.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> suggest(hkllt()).rho
+        10.0
     """
     tried = []
     for rho in RHO_GRID:

@@ -45,9 +45,17 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """
+    """Groups of recalls side by side, from `compare`.
+
     Attributes:
+        by: The column that defines the groups.
+        groups: The `Summary` of each group, by its value in that column.
+        differences: One record for each statistic and each pair of groups. It has ``statistic``, the names
+            ``first`` and ``second``, their ``first_value`` and ``second_value``, the ``difference`` (first
+            less second), and the ends ``low`` and ``high`` of its 95% interval. What is unknown is None.
         paired: The number of participants who are in more than one group.
+        resamples: The number of resamples behind the intervals.
+        seed: The seed with which they were drawn.
     """
 
     by: str
@@ -58,12 +66,21 @@ class Comparison:
     seed: int
 
     def to_dict(self) -> dict[str, Any]:
-        """What ``trajlift summary --by COL --json`` prints under "comparison"."""
+        """Turn the comparison into plain, nested data.
+
+        Returns:
+            What ``trajlift summary --by COL --json`` prints under "comparison".
+        """
         groups = {name: summary.to_dict() for name, summary in self.groups.items()}
         return vars(self) | {"groups": groups, "differences": [*map(asdict, self.differences)]}
 
     def flat(self) -> dict[str, Any]:
-        """Single values by name, as in a summary's CSV or NPZ file. Groups go by their numbers, from 1."""
+        """Turn the comparison into single values, as a summary's CSV or NPZ file has them.
+
+        Returns:
+            Values under names such as "group_1_rows" and "difference_1_2_median_pause_low". The groups are
+            numbered from 1.
+        """
         numbers = {name: at for at, name in enumerate(self.groups, start=1)}
         values = {name: getattr(self, name) for name in ("by", "paired", "resamples", "seed")}
         for name, summary in self.groups.items():
@@ -98,9 +115,28 @@ def compare(
     suggested: Suggestion | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Comparison:
-    """Summarise each group of a column, and give the difference between each two.
+    """Summarise groups of recalls, and estimate the differences between each two groups.
 
-    Participants are resampled whole: inside their group or, if any is in several, all together.
+    The intervals come from resampling whole participants. Each group keeps its size, unless some
+    participant is in several groups: then all participants are resampled together.
+
+    Args:
+        recalls: The recalls of all groups.
+        by: The column that gives each sequence's group. It must have 2 to 8 values.
+        participant: The column that names the participants. By default the first id column.
+        resamples: The number of resamples to draw.
+        seed: The seed of the random numbers.
+        suggested: The result of `suggest` for the hierarchy, if you have it, to save computing it again.
+        progress: Called with the number of resamples drawn so far, and their total.
+
+    Returns:
+        A `Comparison`.
+
+    Examples:
+        >>> from trajlift_core import examples, hkllt
+        >>> result = compare(examples.cohort(hkllt(), trials=2), "trial", resamples=100)
+        >>> list(result.groups), result.paired, result.differences[0].statistic
+        (['1', '2'], 12, 'words_per_sequence')
     """
     groups, people = (
         split(recalls, by),

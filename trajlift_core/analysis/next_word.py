@@ -57,14 +57,31 @@ def next_word_score(
     p90: float | None = None,
     cap: float | None = CAP,
 ) -> float:
-    """The mean log-probability of the next word. Chance is −ln(N − 1), and r = 1 ignores the pauses.
+    """Score how well a word's heat, stretched by its pause, predicts the next word.
 
-    δ90 comes from the recalls unless it is given.
+    Each other word gets a probability in proportion to the heat on it. A step is scored if its two words
+    are neighbours, are different and are both on the list, and if the pause between them is known.
 
-    >>> from trajlift_core import hkllt
-    >>> said = Recalls.from_lists(hkllt(), [["desk", "lamp", "aunt"]], [[1, 12, None]])
-    >>> next_word_score(said, tau=1, r=3) > next_word_score(said, tau=1, r=1)
-    True
+    Args:
+        recalls: The recalls to score.
+        rho: ρ, the factor by which an edge gets weaker with each level climbed.
+        tau: The diffusion time before the pause stretches it.
+        r: The factor by which a pause of δ90 stretches τ. With 1, the pauses are ignored.
+        p90: δ90 in seconds. By default the 90th percentile of the recalls' pauses.
+        cap: Longer pauses count as this many seconds. None for no cap.
+
+    Returns:
+        The mean natural log of the probability of the word that came next. Higher is better, and guessing
+        among N words scores −ln(N − 1).
+
+    Raises:
+        InputError: If no step can be scored.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> said = Recalls.from_lists(hkllt(), [["desk", "lamp", "aunt"]], [[1, 12, None]])
+        >>> next_word_score(said, tau=1, r=3) > next_word_score(said, tau=1, r=1)
+        True
     """
     steps, tau = _steps(recalls, r, p90, cap), number("tau", tau, least=0, exclusive=True)
     shares = Diffusion(recalls.hierarchy, rho=rho).shares(
@@ -74,6 +91,8 @@ def next_word_score(
 
 
 class Setting(NamedTuple):
+    """A point of the search grid, with its score."""
+
     rho: float
     tau: float
     score: float
@@ -81,15 +100,26 @@ class Setting(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PauseTest:
-    """Whether pauses help to predict the next word. Scores and gains are in nats per step.
+    """Whether pauses help to predict the next word, from `pause_test`.
+
+    Scores are those of `next_word_score`, in nats per step. Each gain has a ``value`` and a 95% interval
+    from ``low`` to ``high``. With fewer than five participants these and ``held_out`` are None.
 
     Attributes:
-        participants: Those who are held out in turn. With only one, its sequences stand in their place.
-        scores: With the real pauses, on all steps, at each of ``rhos`` and ``taus``.
-        best, best_without: The best of that grid with the pauses, and with r = 1.
-        held_out: The score with r = 1 on participants who played no part in choosing ρ and τ.
-        gain, shuffled_gain: What real and shuffled pauses add to that, each at its own best ρ and τ.
-        over_shuffled: The first less the second.
+        steps: The number of steps that were scored.
+        participants: The number of participants who were held out in turn, or of sequences if
+            ``by_sequence``.
+        by_sequence: Whether there was only one participant, so that sequences were held out instead.
+        chance: The score of guessing, −ln(N − 1).
+        rhos: The values of ρ that were tried.
+        taus: The values of τ that were tried.
+        scores: The score on all steps with the real pauses, with a row per ρ and a column per τ.
+        best: The ``rho``, ``tau`` and ``score`` of the best point of that grid.
+        best_without: The same without pauses, that is with r = 1.
+        held_out: The score without pauses, on participants who played no part in choosing ρ and τ.
+        gain: What the real pauses add to ``held_out``, at their own best ρ and τ.
+        shuffled_gain: What shuffled pauses add to ``held_out``, at their own best ρ and τ.
+        over_shuffled: ``gain`` less ``shuffled_gain``.
     """
 
     steps: int
@@ -108,7 +138,11 @@ class PauseTest:
 
     @property
     def verdict(self) -> str:
-        """ "helps" if real pauses clearly beat both none and shuffled ones, "hurts", "none" or "untested"."""
+        """The result in one word.
+
+        It is "helps" if real pauses clearly beat both no pauses and shuffled ones, "hurts" if they are
+        clearly worse than no pauses, "untested" if there are no intervals, and otherwise "none".
+        """
         if self.gain.low is None or self.gain.high is None or self.over_shuffled.low is None:
             return "untested"
         if min(self.gain.low, self.over_shuffled.low) > 0:
@@ -135,9 +169,31 @@ def pause_test(
     most_rho: float | None = None,
     seed: int = 0,
 ) -> PauseTest:
-    """Choose ρ and τ on four fifths of the participants and score the rest, for each fifth in turn.
+    """Test whether the pauses help to predict the next word, on held-out participants.
 
-    Intervals come from resampling participants. With fewer than five to hold out there are none.
+    For each fifth of the participants in turn, it chooses ρ and τ on the others and scores that fifth as
+    `next_word_score` does. It does so without pauses, with the real pauses, and with shuffled pauses.
+    Intervals come from resampling participants.
+
+    Args:
+        recalls: The recalls to test.
+        r: The factor by which a pause of δ90 stretches τ.
+        p90: δ90 in seconds. By default the 90th percentile of the recalls' pauses.
+        cap: Longer pauses count as this many seconds. None for no cap.
+        participant: The column that names the participants. By default the first id column.
+        most_rho: The largest ρ to try. By default a power of ten well above the suggested ρ.
+        seed: The seed of the folds, the shuffle and the resamples.
+
+    Returns:
+        A `PauseTest`. Its ``verdict`` sums it up.
+
+    Raises:
+        InputError: If no step can be scored, or the hierarchy has only one category.
+
+    Examples:
+        >>> from trajlift_core import examples, hkllt
+        >>> pause_test(examples.cohort(hkllt())).verdict
+        'helps'
     """
     steps, h, rng = _steps(recalls, r, p90, cap), recalls.hierarchy, np.random.default_rng(seed)
     if len(h.sizes(1)) == 1:

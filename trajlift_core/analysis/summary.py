@@ -13,14 +13,38 @@ from ..suggestion import Suggestion, suggest
 
 @dataclass(frozen=True)
 class Summary:
-    """Counts and uncapped pause statistics in seconds. A statistic of nothing is None, never NaN.
+    """Counts and pause statistics of some recalls, from `summarize`.
+
+    Pauses are in seconds, and are not capped. A statistic with nothing to average is None, never NaN.
+    A "step" is two neighbouring words that are both on the list.
 
     Attributes:
-        rows: The rows left by the filters that belong to a sequence, counted as words: without silences, and
-            with a name of two rows as one.
-        median_pause, p90_pause: Over all known pauses.
-        mean_within_pause, mean_switch_pause: Over neighbouring rows that are both on the list.
-        participants_compared: Those with both kinds of step, of whom ``slower_at_switches`` are so.
+        words: The number of words in the hierarchy.
+        categories: The number of its categories.
+        levels: The number of its levels, counting the words.
+        sequences: The number of sequences.
+        empty_sequences: The sequences with no word on the list.
+        rows: The words said, on the list or not. Silences do not count, a name on two rows counts once, and
+            a sequence in which nothing was said counts as one row.
+        off_list: The words said that are not on the list.
+        repeats: The words of the list that had already been said in their sequence.
+        known_pauses: The number of pauses that are known and above zero.
+        missing_pauses: The words, other than the last of a sequence, with no time for their pause.
+        zero_pauses: The pauses of zero, which count as unknown.
+        negative_pauses: The negative pauses, which count as unknown.
+        capped_pauses: The pauses that are longer than the cap with which the recalls were read.
+        median_pause: The median of all known pauses.
+        p90_pause: Their 90th percentile, δ90.
+        within_steps: The steps with a known pause that stay within a category.
+        switch_steps: The steps with a known pause that switch category.
+        mean_within_pause: The mean pause of the ``within_steps``.
+        mean_switch_pause: The mean pause of the ``switch_steps``.
+        mean_cluster_size: The mean number of words in a run without a switch.
+        participants: The number of participants.
+        participants_compared: The participants who have both kinds of step.
+        slower_at_switches: Those among them whose mean pause is longer at switches.
+        suggested: The `Suggestion` of ρ and diffusion times for the hierarchy.
+        switch: The rule for what counts as a switch, as in `Recalls.switch`.
     """
 
     words: int
@@ -50,7 +74,11 @@ class Summary:
     switch: str = "first"
 
     def to_dict(self) -> dict[str, Any]:
-        """What ``trajlift summary --json`` prints."""
+        """Turn the summary into plain data, as ``trajlift summary --json`` prints it.
+
+        Returns:
+            The attributes by name, after a "format_version". "switch" is left out if it is "first".
+        """
         plain = asdict(self)
         if self.switch == "first":
             del plain["switch"]
@@ -98,7 +126,7 @@ def cluster_starts(recalls: Recalls) -> Ints:
 
 
 def cluster_sizes(recalls: Recalls) -> Ints:
-    """The length of every such run."""
+    """The number of words in each run without a switch."""
     counted = np.append(0, np.cumsum(recalls.entries.words >= 0))
     return np.diff(counted[cluster_starts(recalls)], append=counted[-1])
 
@@ -106,7 +134,22 @@ def cluster_sizes(recalls: Recalls) -> Ints:
 def summarize(
     recalls: Recalls, *, participant: str | None = None, suggested: Suggestion | None = None
 ) -> Summary:
-    """Describe recalls and suggest settings for their hierarchy, unless ``suggested`` is at hand."""
+    """Describe recalls, and suggest settings for their hierarchy.
+
+    Args:
+        recalls: The recalls to describe.
+        participant: The column that names the participants. By default the first id column.
+        suggested: The result of `suggest` for the hierarchy, if you have it, to save computing it again.
+
+    Returns:
+        A `Summary`.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> summary = summarize(Recalls.from_lists(hkllt(), [["desk", "lamp", "aunt"]], [[1, 12, None]]))
+        >>> summary.mean_within_pause, summary.mean_switch_pause, summary.mean_cluster_size
+        (1.0, 12.0, 1.5)
+    """
     h, known = recalls.hierarchy, recalls.known_pauses
     steps, findings = step_pauses(recalls, participant=participant), recalls.entries.findings
     slowing = steps.participant_switch - steps.participant_within

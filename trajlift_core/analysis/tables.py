@@ -21,18 +21,33 @@ UNITS = ("step", "sequence", "participant")
 def tabulate(
     recalls: Recalls, per: str = "step", *, lift: TrajLift | None = None, participant: str | None = None
 ) -> "DataFrame":
-    """A row per "step", "sequence" or "participant". docs/analysis.md describes the columns.
+    """Turn recalls into a table for a statistics program.
 
     Args:
-        lift: Gives ρ, the scales and δ90. By default the method's own, with δ90 from these recalls.
-        participant: The column of participants, by default the first id column.
+        recalls: The recalls.
+        per: What a row is: a "step" (two neighbouring words of the list), a "sequence" or a "participant".
+        lift: Gives ρ, the scales and δ90. By default `TrajLift`'s own, with δ90 from these recalls.
+        participant: The column that names the participants. By default the first id column.
 
-    >>> from trajlift_core import hkllt
-    >>> said = Recalls.from_lists(hkllt(), [["desk", "lamp", "aunt"]], [[1, 12, None]])
-    >>> tabulate(said, lift=TrajLift(hkllt()))[["next_word", "switch", "cosine_meso", "residual_meso"]]
-      next_word  switch  cosine_meso  residual_meso
-    0      lamp   False     0.737935       0.120125
-    1      aunt    True     0.024706       0.233427
+    Returns:
+        A DataFrame that starts with the id columns and `Recalls.labels`. A table of participants has only
+        those that are constant for each participant.
+
+        A step then has ``position``, ``word``, ``next_word``, ``category``, ``next_category``, ``switch``,
+        ``next_is_repeat``, ``pause_after_s`` and ``source_row``. For each scale it also has ``cosine_…``,
+        the cosine between its two words, and ``residual_…``, the length ‖Δz‖ of its first word's residual.
+
+        A sequence or a participant has counts (such as ``words``, ``switches`` and ``clusters``), the mean
+        cluster size, the mean pauses within a category and at a switch, and the means of those cosines and
+        residuals.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> said = Recalls.from_lists(hkllt(), [["desk", "lamp", "aunt"]], [[1, 12, None]])
+        >>> tabulate(said, lift=TrajLift(hkllt()))[["next_word", "switch", "cosine_meso", "residual_meso"]]
+          next_word  switch  cosine_meso  residual_meso
+        0      lamp   False     0.737935       0.120125
+        1      aunt    True     0.024706       0.233427
     """
     from pandas import DataFrame
 

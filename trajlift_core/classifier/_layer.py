@@ -33,17 +33,26 @@ class Compact(NamedTuple):
 
 
 class HeatLift(nn.Module):
-    """`TrajLift` for padded batches of tensors. τ_s and γ_s start from the given lift, and are learned.
+    """`TrajLift` as a PyTorch module for padded batches. It learns the τ and γ of each scale.
 
     Args:
-        bound_gamma: Keep each γ_s under the given lift's γ, in place of only keeping it positive.
+        lift: Gives the hierarchy, ρ, the cap, and the τ and γ to start from. It must use the default φ.
+        bound_gamma: Keep each γ under the given lift's γ, in place of only keeping it positive.
         dtype: Give ``torch.float64`` here for full precision: ``.double()`` keeps the earlier rounding.
 
-    >>> from trajlift_core import TrajLift, hkllt
-    >>> layer = HeatLift(TrajLift(hkllt()))
-    >>> modulated, residual = layer(torch.tensor([[12, 14]]), torch.tensor([[12.0, torch.nan]]))
-    >>> [round(size, 4) for size in residual[0, 0].norm(dim=-1).tolist()]
-    [0.2054, 0.2334, 0.1193]
+    Attributes:
+        group: (N,). The number of each word's category.
+        sizes: (G,). The number of words in each category.
+        modes: (G, G). The eigenvectors of L that are constant on categories, one in each column.
+        values: (G,). Their eigenvalues.
+        inner: (G,). The eigenvalue of the modes that tell the words of each category apart.
+
+    Examples:
+        >>> from trajlift_core import TrajLift, hkllt
+        >>> layer = HeatLift(TrajLift(hkllt()))
+        >>> modulated, residual = layer(torch.tensor([[12, 14]]), torch.tensor([[12.0, torch.nan]]))
+        >>> [round(size, 4) for size in residual[0, 0].norm(dim=-1).tolist()]
+        [0.2054, 0.2334, 0.1193]
     """
 
     group: Tensor
@@ -90,12 +99,15 @@ class HeatLift(nn.Module):
         return self.bound * self.raw_gammas.sigmoid()
 
     def forward(self, words: Tensor, pauses: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """z_mod and Δz, each (B, K, S, N) and zero in the padding.
+        """Lift a padded batch of B sequences.
 
         Args:
-            words: (B, K) positions in the hierarchy. The padding may hold anything.
-            pauses: (B, K) seconds after each word, or NaN.
-            lengths: (B,) the number of real words in each row. By default K.
+            words: (B, K). Positions in the hierarchy. The padding may hold anything.
+            pauses: (B, K). The seconds after each word, or NaN.
+            lengths: (B,). The number of real words in each row. By default K.
+
+        Returns:
+            The embeddings z_mod and the residuals Δz, each (B, K, S, N) and zero in the padding.
         """
         mask = real_words(words, pauses, lengths, len(self.group))
         dense = torch.stack(self._spread(self._compact(words[mask], pauses[mask]))).permute(2, 0, 1)

@@ -36,7 +36,18 @@ _SETTINGS: dict[str, tuple[type, ...]] = {
 
 
 def load_model(source: Any, *, limits: Limits = LIMITS) -> Model:
-    """Load a saved classifier from a path, bytes or a ``(name, bytes)`` pair. This does not need PyTorch."""
+    """Load a saved classifier. This needs no PyTorch, and runs no code from the file.
+
+    Args:
+        source: A path, the file's bytes, or a ``(name, bytes)`` pair.
+        limits: The largest file and hierarchy to accept.
+
+    Returns:
+        The `Model`.
+
+    Raises:
+        InputError: If the file is not a model, is damaged, or has a newer format.
+    """
     name, data = load(("model", source) if isinstance(source, bytes) else source, limits)
     metadata = _metadata(data, name)
     with _damage_in(name):

@@ -32,10 +32,20 @@ class Reader(nn.Module):
 
 
 class Classifier(nn.Module):
-    """Lift, normalise, fuse through gates, project, and read with an LSTM.
+    """The TrajLift classifier: lift, normalise, fuse through gates, project, and read with an LSTM.
 
-    It takes the arguments of `HeatLift.forward`, and gives logits (B, classes). With ``constant_residual``
-    or ``step_inputs``, call `calibrate` on the training data first.
+    With ``constant_residual`` or ``step_inputs`` in the configuration, call `calibrate` before training.
+
+    Args:
+        lift: Gives the hierarchy, ρ, the cap, and the τ and γ to start from.
+        classes: The number of classes.
+        configuration: The classifier's design.
+        dtype: The type of the weights. By default PyTorch's own.
+
+    Attributes:
+        residual_factor: (S,). With ``constant_residual``, the factor by which Δz is scaled.
+        step_mean: (2, S). With ``step_inputs``, the means of the steps' cosines and of their ‖Δz‖.
+        step_factor: (2, S). The factors that give those inputs a standard deviation of 1.
     """
 
     residual_factor: Tensor
@@ -71,6 +81,14 @@ class Classifier(nn.Module):
             self.register_buffer("step_factor", torch.ones(2, scales, dtype=dtype))
 
     def forward(self, words: Tensor, pauses: Tensor, lengths: Tensor | None = None) -> Tensor:
+        """Classify a padded batch of B sequences.
+
+        Args:
+            words, pauses, lengths: As for `HeatLift.forward`.
+
+        Returns:
+            The logits, shaped (B, classes).
+        """
         mask = real_words(words, pauses, lengths, len(self.lift.group))
         lifted = self.lift._compact(words[mask], pauses[mask])
         fused, *coarser = self._blocks(lifted)
@@ -84,7 +102,13 @@ class Classifier(nn.Module):
 
     @torch.no_grad()
     def calibrate(self, words: Tensor, pauses: Tensor, lengths: Tensor | None = None) -> None:
-        """Take from training data the constants that give Δz a unit mean square, and standardise a and b."""
+        """Set ``residual_factor``, ``step_mean`` and ``step_factor``, where the configuration has them.
+
+        Afterwards Δz has a mean square of 1 on these sequences, and the step inputs are standardised.
+
+        Args:
+            words, pauses, lengths: The training sequences, as for `HeatLift.forward`.
+        """
         mask = real_words(words, pauses, lengths, len(self.lift.group))
         if not (self.configuration.constant_residual or self.configuration.step_inputs):
             return

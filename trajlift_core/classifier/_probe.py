@@ -20,7 +20,15 @@ from .walks import NOISE, Walks, st_xor
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """Accuracies from 0 to 1 on the test split, and the walks they were measured on."""
+    """The probe's accuracies on the test split, each from 0 to 1, from `probe`.
+
+    Attributes:
+        structure: With each walk's mean a, the cosine between neighbouring words.
+        timing: With each walk's mean b, the length of the residual.
+        added: With both of those means.
+        product: With each walk's mean of a·b.
+        walks: The walks on which the probe was trained and tested.
+    """
 
     structure: float
     timing: float
@@ -39,11 +47,24 @@ def probe(
     control: bool = False,
     seed: int = 0,
 ) -> Probe:
-    """Generate walks as `st_xor` does, and fit the probe at any of the scales micro, meso and macro.
+    """Test whether the lift's features can solve ST-XOR, by logistic regression. This needs no PyTorch.
 
-    >>> result = probe("st-xor", scales=["macro"])
-    >>> result.product > 0.97, result.added < 0.6
-    (True, True)
+    At each step and scale it takes a, the cosine between the two words, and b, the length of the residual.
+    It standardises both, averages them over each walk, and predicts the walk's class.
+
+    Args:
+        variant: "st-xor", "st-xor-w" or "st-xor-wh".
+        rho: ρ, the factor by which an edge gets weaker with each level climbed.
+        scales: Any of "micro", "meso" and "macro".
+        noise, shuffle_pauses, control, seed: As for `st_xor`, which generates the walks.
+
+    Returns:
+        A `Probe` with the accuracy of four sets of features.
+
+    Examples:
+        >>> result = probe("st-xor", scales=["macro"])
+        >>> result.product > 0.97, result.added < 0.6
+        (True, True)
     """
     walks = st_xor(variant, seed=seed, noise=noise, shuffle_pauses=shuffle_pauses, control=control)
     a, b = (_standardised(values, walks.train) for values in step_features(walks, fitted(walks, rho, scales)))

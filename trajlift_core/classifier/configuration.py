@@ -14,12 +14,13 @@ _WIDEST_PROJECTION = 4096
 
 @dataclass(frozen=True, kw_only=True)
 class Configuration:
-    """The defaults are the paper's description.
+    """The design of a classifier. The defaults follow the paper's description.
 
     Attributes:
         mean_readout: Average the LSTM's outputs, in place of reading its last state.
         constant_residual: Scale Δz by one constant per scale, in place of LayerNorm, to keep its size.
-        step_inputs: Also give the LSTM the probe's a_k and b_k.
+        step_inputs: Also give the LSTM the probe's two numbers for each step and scale: the cosine between
+            the two words, and ‖Δz‖.
         affine: Learn a gain and a bias for each normalised entry.
         bound_gamma: Keep γ under (r − 1)/φ(δ90), so that τ̃ ≤ rτ at δ90.
         projection: The width to which the fused vector is projected.

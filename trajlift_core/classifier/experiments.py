@@ -52,7 +52,23 @@ def run_benchmark(
     patience: int,
     progress: Reporter = _silent,
 ) -> BenchmarkRun:
-    """Train a classifier, or the LSTM baseline if there is no configuration. The test split is read once."""
+    """Train a classifier on an ST-XOR benchmark, and score it once on the test split. This needs PyTorch.
+
+    Args:
+        walks: The benchmark, from `st_xor`.
+        configuration: The classifier's design, such as `PAPER`. None trains the LSTM + Time2Vec baseline.
+        rho: ρ, the factor by which an edge gets weaker with each level climbed.
+        scales: Any of "micro", "meso" and "macro".
+        seed: The seed of the starting weights, the batches and the dropout.
+        epochs: The most epochs to train for.
+        patience: Stop after this many epochs without a better validation accuracy.
+        progress: Called with a name and a number of epochs. It returns a context manager that gives a
+            function, which is called after each epoch with the loss and the held-out accuracy.
+
+    Returns:
+        A named tuple of the ``test_accuracy``, the learning ``curve``, and the ``model`` from the epoch with
+        the best validation accuracy. For the baseline, ``model`` is None.
+    """
     for name, value in (("epochs", epochs), ("patience", patience)):
         whole(name, value, least=1)
     lift = fitted(walks, rho, scales)
@@ -81,11 +97,27 @@ def cross_validate(
     seed: int = 0,
     progress: Reporter = _silent,
 ) -> CrossValidation:
-    """Score the classifier on random 80/20 splits, beside three controls.
+    """Score the classifier on random 80/20 splits of labelled recalls. This needs PyTorch.
+
+    Three controls are scored on the same splits: the classifier on shuffled pauses, logistic regression on
+    the number of words recalled, and always guessing the largest class.
 
     Args:
-        label, group: Source columns. Each value of ``group`` stays on one side of a split.
+        lift: Gives the hierarchy, ρ, and the τ and γ that training starts from.
+        recalls: The sequences to classify.
+        label: The column with each sequence's class. Each class needs at least five sequences.
+        group: A column, such as the participant, whose every value stays on one side of a split.
+        configuration: The classifier's design.
         fit_p90: Whether each training takes δ90 from its own pauses, in place of the lift's.
+        splits: The number of splits.
+        epochs: The number of epochs of each training.
+        seed: The seed of the splits, the shuffle and the training.
+        progress: As for `run_benchmark`.
+
+    Returns:
+        A named tuple. ``counts`` is the number of sequences in each class. ``scores`` has the keys "model",
+        "shuffled_pauses", "recall_count" and "majority_class", each with the ``accuracy``, ``macro_f1`` and
+        ``sensitivity`` on every split. Calling ``final_model()`` trains a `Model` on all the sequences.
     """
     for name, value, least in (("splits", splits, 1), ("epochs", epochs, 1), ("seed", seed, 0)):
         whole(name, value, least=least)

@@ -18,12 +18,20 @@ from .configuration import HIDDEN, LAYERS, Configuration
 
 
 class Curve(NamedTuple):
-    """The learning curve, with one entry per epoch."""
+    """A learning curve. Each array has one entry per epoch.
+
+    Attributes:
+        loss: The mean training loss.
+        train_accuracy: The accuracy on the training examples.
+        held_out_accuracy: The accuracy on a benchmark's validation split, or the mean over the test splits
+            of a cross-validation.
+        kept_epoch: The epoch whose weights the model has, counting from 1.
+    """
 
     loss: Floats
     train_accuracy: Floats
-    held_out_accuracy: Floats  # a benchmark's validation split, or the mean over the splits of `train`
-    kept_epoch: int  # whose weights the model has, counting from 1
+    held_out_accuracy: Floats
+    kept_epoch: int
 
 
 class _LearnedLift(TrajLift):
@@ -38,13 +46,16 @@ class _LearnedLift(TrajLift):
 
 
 class Model:
-    """A trained classifier. Get one from `load_model`.
+    """A trained classifier that runs without PyTorch. Get one from `load_model` or from training.
 
     Attributes:
         start: The lift that training began with: its ``p90``, ``cap``, ``r``, ``scale_times`` and ``gamma``.
-        scale_times, gammas: The learned τ_s and γ_s, each (S,).
-        gate_weights: The learned (S − 1, 2N, 2N) matrices W, as `Lifted.fuse` takes them.
+        configuration: The classifier's design.
         classes: The names of the classes, in the order of `predict`'s columns.
+        curve: The learning curve.
+        scale_times: (S,). The learned τ of each scale.
+        gammas: (S,). The learned γ of each scale.
+        gate_weights: (S − 1, 2N, 2N). The learned gate matrices, as `Lifted.fuse` takes them.
     """
 
     def __init__(
@@ -68,29 +79,58 @@ class Model:
 
     @property
     def hierarchy(self) -> Hierarchy:
+        """The hierarchy that the model was trained on."""
         return self.start.hierarchy
 
     @property
     def rho(self) -> float:
+        """The ρ that the model was trained with."""
         return self.start.rho
 
     def lift(self, words: Iterable[str], pauses: ArrayLike) -> Lifted:
-        """As `TrajLift.lift`, with the learned τ_s and γ_s."""
+        """Lift one sequence with the learned τ and γ of each scale.
+
+        Args:
+            words: The recalled words, in order.
+            pauses: The pause in seconds after each word, or NaN.
+
+        Returns:
+            A `Lifted`, as from `TrajLift.lift`.
+        """
         return self._learned.lift(words, pauses)
 
     def fuse(self, words: Iterable[str], pauses: ArrayLike) -> Fusion:
-        """The blocks, gates and fused vectors of one sequence, as this model computes them."""
+        """Lift one sequence and fuse its scales, as this model does before its LSTM reads them.
+
+        Args:
+            words: The recalled words, in order.
+            pauses: The pause in seconds after each word, or NaN.
+
+        Returns:
+            A `Fusion` with the blocks, the gates and the fused vectors.
+        """
         return self._fuse(self.lift(words, pauses))
 
     def predict(self, sequences: Iterable[Any]) -> Floats:
-        """The probability of each class, (B, C), for `Recalls` or any ``(words, pauses)`` pairs."""
+        """Classify sequences.
+
+        Args:
+            sequences: `Recalls`, or any ``(words, pauses)`` pairs.
+
+        Returns:
+            Probabilities, with a row per sequence and a column for each of ``classes``.
+        """
         from scipy.special import softmax
 
         rows = [softmax(self._logits(lifted)) for lifted in lift_each(self._learned, sequences)]
         return np.reshape(rows, (len(rows), len(self.classes)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a safetensors file. An earlier file stays whole until the new one is complete."""
+        """Write the model as a safetensors file, which `load_model` reads.
+
+        Args:
+            path: Where to write. An earlier file stays whole until the new one is complete.
+        """
         with atomic_write(path) as file:
             file.write(self._to_bytes())
 

@@ -26,13 +26,25 @@ _WALKS, _LENGTH, _FAST, _SLOW, _MOST_NOISE = 2000, 12, 0.5, 3.0, 10.0
 
 @dataclass(frozen=True, eq=False)
 class Walks:
-    """B walks of K words, split 70/15/15 with both classes equally often in each part."""
+    """B invented walks of K words, from `st_xor`. They are split 70/15/15, with balanced classes.
+
+    Attributes:
+        hierarchy: The words that the walks visit.
+        words: (B, K). Positions in ``hierarchy.words``.
+        pauses: (B, K). The seconds after each word, and NaN after the last.
+        stays: (B, K − 1). Whether the next word is in the same top-level group.
+        labels: (B,). Each walk's class, 0 or 1.
+        train: The slice of the walks to train on.
+        validation: The slice of the walks that decides when to stop training.
+        test: The slice of the walks to test on.
+        classes: The names of classes 0 and 1.
+    """
 
     hierarchy: Hierarchy
-    words: Ints  # (B, K): positions in hierarchy.words
-    pauses: Floats  # (B, K): seconds after each word, NaN after the last
-    stays: NDArray[np.bool_]  # (B, K − 1): whether the next word is in the same top-level group
-    labels: Ints  # (B,): 0 is fast on staying, 1 is slow on staying
+    words: Ints
+    pauses: Floats
+    stays: NDArray[np.bool_]
+    labels: Ints
     train: slice
     validation: slice
     test: slice
@@ -59,16 +71,25 @@ def st_xor(
     shuffle_pauses: bool = False,
     control: bool = False,
 ) -> Walks:
-    """Generate 2,000 walks of 12 words. The words depend on the variant and the seed alone.
+    """Generate the ST-XOR benchmark: 2,000 walks of 12 words, in two classes.
+
+    Class 0 is fast on a step that stays in its top-level group, and slow on a step that leaves it. Class 1
+    is the reverse. So neither the words alone nor the pauses alone tell the classes apart.
 
     Args:
-        noise: The standard deviation of the log of a pause around 0.5 s or 3 s.
-        shuffle_pauses: Deal the pauses out again over all steps of all walks, which leaves no signal.
+        variant: "st-xor" (16 groups of 4 words), "st-xor-w" (32 of 8) or "st-xor-wh" (4 × 8 × 8).
+        seed: The seed of the random numbers. The words depend on it and on the variant alone.
+        noise: The standard deviation of the log of a pause, around 0.5 s or 3 s.
+        shuffle_pauses: Shuffle the pauses over all steps of all walks, which leaves no signal.
         control: Let timing alone decide: class 0 is fast on every step, and class 1 is slow.
 
-    >>> walks = st_xor("st-xor-wh", seed=1)
-    >>> walks.hierarchy, walks.words[walks.test].shape
-    (<Hierarchy of 256 words, 32 categories, 3 levels>, (300, 12))
+    Returns:
+        The `Walks`.
+
+    Examples:
+        >>> walks = st_xor("st-xor-wh", seed=1)
+        >>> walks.hierarchy, walks.words[walks.test].shape
+        (<Hierarchy of 256 words, 32 categories, 3 levels>, (300, 12))
     """
     if variant not in VARIANTS:
         raise InputError(

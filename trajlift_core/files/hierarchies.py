@@ -35,18 +35,35 @@ def read_hierarchy(
     limits: Limits = LIMITS,
     layout: str | None = None,
 ) -> Hierarchy:
-    """Read a table, nested JSON or YAML, an outline or a settings file.
+    r"""Read a hierarchy from a table, nested JSON or YAML, an indented outline, or a settings file.
+
+    A table (CSV, TSV or xlsx) has a row per word, with a column of words and a column for each level of
+    groups. Those columns are worked out from the data unless you name them, and `inspect_hierarchy` tells
+    what was chosen. Give a column by its name, or by its number from 1.
 
     Args:
-        source: A path, a DataFrame, a ``(name, bytes)`` pair or a parsed table.
-        word, levels: The column of words, and those of their groups, coarsest first, by name or by number
-            from 1. By default they are worked out from the data; `inspect_hierarchy` tells how.
-        where: Filters such as ``"GROUP=3"``, to take one list from a pool.
+        source: A path, a DataFrame, or a ``(name, bytes)`` pair.
+        word: The column of words.
+        levels: The columns of groups, coarsest first, as a list or in one string with commas. An empty
+            list gives a flat hierarchy.
+        where: The rows to keep, to take one list from a pool: ``"GROUP=3"``, ``"GROUP!=3"``, a list of such
+            filters, or a dict of columns and values.
         header: Whether the first row names the columns. By default it is worked out.
-        layout: "rows" or "columns", if each is a category: its name, and then its words.
+        sheet: The name of a workbook's sheet. By default the first that looks like a table.
+        encoding: The encoding of a text file. By default it is detected.
+        limits: The largest file and hierarchy to accept.
+        layout: "rows" or "columns", if each of those is a category: its name, and then its words.
 
-    >>> read_hierarchy(("a.csv", b"pets;cat\\nfruit;fig\\npets;dog")).to_tree()
-    {'pets': ['cat', 'dog'], 'fruit': ['fig']}
+    Returns:
+        The hierarchy. A word that is listed in several categories is in the first, and the others are in
+        its ``also_in``.
+
+    Raises:
+        InputError: If the source holds no valid hierarchy. The message names the cause and the place.
+
+    Examples:
+        >>> read_hierarchy(("a.csv", b"pets;cat\nfruit;fig\npets;dog")).to_tree()
+        {'pets': ['cat', 'dog'], 'fruit': ['fig']}
     """
     return inspect_hierarchy(
         source,
@@ -73,7 +90,21 @@ def inspect_hierarchy(
     limits: Limits = LIMITS,
     layout: str | None = None,
 ) -> HierarchyReading:
-    """`read_hierarchy`, with the choices it made and its notes on the rows."""
+    r"""Read a hierarchy as `read_hierarchy` does, and also tell how it was read.
+
+    Args:
+        source, word, levels, where, header, sheet, encoding, limits, layout: As for `read_hierarchy`.
+
+    Returns:
+        An object with the ``hierarchy``, the columns chosen as ``word`` and ``levels``, and ``notes`` to
+        show to the user. It also has the numbers of the rows that were left out: ``several`` (by word, the
+        rows of a word in several categories), ``repeated`` and ``incomplete``.
+
+    Examples:
+        >>> reading = inspect_hierarchy(("a.csv", b"word,category\ncat,pets\nfig,fruit\ncat,pets"))
+        >>> reading.word, reading.levels, reading.repeated
+        ('word', ('category',), [4])
+    """
     if not isinstance(source, Table) and not is_frame(source):
         source = load(source, limits)
         if reading := _from_tree(source, encoding, limits):

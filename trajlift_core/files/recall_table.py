@@ -50,16 +50,56 @@ def read_recalls(
     tier: str | None = None,
     switch: str = "first",
 ) -> Recalls:
-    """Read a path, a DataFrame, a ``(name, bytes)`` pair, a folder, or a list of files.
+    r"""Read recalled words and their times, and match the words to a hierarchy.
 
-    docs/files.md describes the options. At most one of ``onset``, ``pause_after`` and ``pause_before`` names
-    the time column, and so says what it holds. Pauses over ``cap`` are reported, and kept as they are.
-    Words in ``several`` are reported as in several categories, beside those that the hierarchy knows of.
+    A table (CSV, TSV or xlsx) has a row per word, in the order spoken, unless ``layout`` says otherwise.
+    Give a column by its name, or by its number from 1. The kind of time is never guessed: name the time
+    column with one of ``onset``, ``pause_after`` and ``pause_before``, or else every pause is unknown.
+    Transcripts (Praat TextGrid, Penn TotalRecall, and Whisper JSON) need no column or unit options.
 
-    >>> from trajlift_core import hkllt
-    >>> data = b"id;word;t\\nA;Desk;1,5\\nA;sofa;2,5\\nA;lamp;6"
-    >>> read_recalls(("a.csv", data), hkllt(), onset="t").preview()
-    'desk, 1.0 s, [sofa], 3.5 s, lamp'
+    Letter case, spacing, punctuation and accents are ignored when words are matched. A word that is not on
+    the list is left out of its sequence, but it still ends the pause before it. A zero, negative or
+    unreadable pause is unknown.
+
+    Args:
+        source: A path, a DataFrame, a ``(name, bytes)`` pair, a folder, or a list of files.
+        hierarchy: The list of words to match.
+        id: The columns that tell sequences apart, as a list or in one string with commas. By default those
+            with usual names, such as "subject", "session" and "list".
+        word: The column of recalled words. By default the one that holds words of the hierarchy.
+        onset: The column with the time at which each word began.
+        pause_after: The column with the pause after each word.
+        pause_before: The column with the pause before each word, as inter-response times usually are.
+        unit: The unit of the times, "s" or "ms". A cell such as "800 ms" may state its own.
+        where: The rows to keep: ``"type=recall"``, ``"list!=-1"``, a list of such filters that must all
+            hold, or a dict of columns and values.
+        aliases: Misspellings, each with the word or words that it stands for, as a dict or a table.
+        cap: Pauses of more than this many seconds are reported, and kept as they are. None reports none.
+        several: Words to report as being in several categories, beside those in ``hierarchy.also_in``.
+        sheet: The name of a workbook's sheet. By default the first that looks like a table.
+        encoding: The encoding of a text file. By default it is detected.
+        limits: The largest input to accept.
+        layout: "rows", "columns" or "cell", if each of those holds a whole sequence. With "rows", give the
+            stem of numbered time columns, such as ``onset="rt"`` for rt_1, rt_2 and so on.
+        header: Whether the first row names the columns. By default it is worked out.
+        ignore: One mark or a list of marks, such as "um", that are not words and do not end a pause.
+        tier: The TextGrid tier to read. By default the one named like "words", or else the one that holds
+            words of the hierarchy.
+        switch: For words in several categories. With "first", a step is a switch if its words' first
+            categories differ. With "shared", it is a switch only if they have no category in common.
+
+    Returns:
+        The `Recalls`. Check ``preview()`` and ``report.warnings`` to see that the file was read as you meant.
+        ``report.write_csv(path)`` tells what became of every row.
+
+    Raises:
+        InputError: If the source cannot be read as recalls. The message names the cause and the place.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> data = b"id;word;t\nA;Desk;1,5\nA;sofa;2,5\nA;lamp;6"
+        >>> read_recalls(("a.csv", data), hkllt(), onset="t").preview()
+        'desk, 1.0 s, [sofa], 3.5 s, lamp'
     """
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)

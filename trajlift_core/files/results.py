@@ -24,7 +24,7 @@ _CHUNK_VALUES = 2**19
 
 
 def file_format(target: Target, format: str | None = None) -> str:
-    """ "csv" or "npz", as given or from the end of a path."""
+    """The format to write, "csv" or "npz": as given, or else from the end of the path."""
     name = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
     if (chosen := (format or os.path.splitext(name)[1][1:]).lower()) not in ("csv", "npz"):
         raise InputError("The output must be .csv or .npz, not {name}.", name=repr(format or name))
@@ -42,14 +42,30 @@ def write_lifted(
     id_columns: Sequence[str] | None = None,
     source: str = "",
 ) -> None:
-    """Lift every word and write the result to a path, atomically, or to a binary stream.
+    """Lift every recalled word and write the result, a chunk at a time, so that it need not fit in memory.
+
+    An NPZ file has the arrays ``modulated`` and ``residual``, each (T, S, N) for the T words of all
+    sequences end to end. Beside them are ``recalled``, ``pauses``, ``times``, ``ids``, ``lengths``, the
+    hierarchy and the settings. A CSV file has a line for each recalled word, scale and array.
 
     Args:
+        target: A path or a binary stream. An earlier file stays whole until the new one is complete.
+        lift: The lift to apply.
+        recalls: `Recalls`, or any `Recall` objects.
         format: "csv" or "npz". By default the end of the path.
         arrays: "modulated", "residual" or both.
         progress: Called after each chunk with the work done and its total.
-        id_columns: The names of the ids' parts, if not those of the recalls.
+        id_columns: Other names for the recalls' id columns, one for each.
         source: Where the recalls came from, such as "invented". It becomes one more id column.
+
+    Examples:
+        >>> import io
+        >>> from trajlift_core import hkllt
+        >>> recalls = Recalls.from_lists(hkllt(), [["desk", "lamp"]], [[2.5, None]])
+        >>> stream = io.BytesIO()
+        >>> write_lifted(stream, TrajLift(hkllt()), recalls, format="npz")
+        >>> np.load(io.BytesIO(stream.getvalue()))["residual"].shape
+        (2, 3, 16)
     """
     chosen, wanted = file_format(target, format), (arrays,) if isinstance(arrays, str) else tuple(arrays)
     if not wanted or not set(wanted) <= set(_ARRAYS):
@@ -80,9 +96,16 @@ def write_summary(
     source: str = "",
     comparison: Comparison | None = None,
 ) -> None:
-    """Write each statistic under its name: a line of CSV, or an array of an NPZ file, NaN for none.
+    """Write each statistic of a summary under its name, as a line of CSV or an array of an NPZ file.
 
-    A ``source``, such as "invented", comes first. A ``comparison`` comes last.
+    A statistic that is None is an empty cell in CSV, and NaN in NPZ.
+
+    Args:
+        target: A path or a binary stream. An earlier file stays whole until the new one is complete.
+        summary: The result of `summarize`.
+        format: "csv" or "npz". By default the end of the path.
+        source: Where the recalls came from, such as "invented". It is written first.
+        comparison: A result of `compare`, whose values are written last.
     """
     values: dict[str, Any] = ({"source": source} if source else {}) | summary.to_dict()
     values |= {f"suggested_{name}": value for name, value in values.pop("suggested").items()}

@@ -20,7 +20,24 @@ _NUMBERS = ("rho", "r", "p90", "cap", "scale_times")
 
 @dataclass(frozen=True)
 class Settings:
-    """All that a `TrajLift` is made from, and in ``view`` any other state of an interface."""
+    """What a `TrajLift` is made from, in a form that can be saved as a JSON file.
+
+    Attributes:
+        hierarchy: The words and their groups.
+        rho: ρ, the factor by which an edge gets weaker with each level climbed.
+        r: The factor by which a pause of δ90 stretches τ.
+        p90: δ90 in seconds.
+        cap: Longer pauses count as this many seconds. None for no cap.
+        scale_times: τ of each scale, finest first. None for those of micro, meso and macro.
+        view: Any other state that an interface wants to save, as text by name.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> saved = Settings(hkllt(), rho=30, p90=8).to_bytes()
+        >>> lift = Settings.load(saved).to_lift()
+        >>> lift.rho, lift.p90
+        (30.0, 8.0)
+    """
 
     hierarchy: Hierarchy
     rho: float = RHO
@@ -50,22 +67,47 @@ class Settings:
             object.__setattr__(self, name, value)
 
     def to_lift(self) -> TrajLift:
+        """Build the lift that these settings describe.
+
+        Returns:
+            A new `TrajLift`.
+        """
         return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _NUMBERS})
 
     def to_bytes(self) -> bytes:
+        """Encode the settings as `save` writes them.
+
+        Returns:
+            Versioned JSON in UTF-8.
+        """
         saved = {"format": FORMAT, "version": _VERSION, **{name: getattr(self, name) for name in _NUMBERS}}
         saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
         saved |= {"also_in": self.hierarchy.also_in} if self.hierarchy.also_in else {}
         return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
-        """Write to a path, atomically, or to a binary stream."""
+        """Write the settings as a JSON file.
+
+        Args:
+            target: A path or a binary stream. An earlier file stays whole until the new one is complete.
+        """
         with opened(target) as stream:
             stream.write(self.to_bytes())
 
     @classmethod
     def load(cls, source: Any, *, limits: Limits = LIMITS) -> "Settings":
-        """Read a path, bytes or a ``(name, bytes)`` pair."""
+        """Read a settings file.
+
+        Args:
+            source: A path, the file's bytes, or a ``(name, bytes)`` pair.
+            limits: The largest file and hierarchy to accept.
+
+        Returns:
+            The settings.
+
+        Raises:
+            InputError: If it is not a valid settings file of a known version.
+        """
         file = load(("settings.json", source) if isinstance(source, bytes) else source, limits)
         if (settings := parse_settings(file.name, decode(file)[0], limits)) is None:
             raise InputError("{name} is not a TrajLift settings file.", name=file.name)

@@ -27,7 +27,18 @@ class Upload(NamedTuple):
 
 @dataclass(frozen=True)
 class Limits:
-    """The most that a reader accepts. A workbook may unpack to ten times ``megabytes``."""
+    """The largest input that a reader accepts. Pass your own as ``limits=Limits(rows=...)``.
+
+    Each ``check_…`` method raises `InputError` if its input is over a limit.
+
+    Attributes:
+        megabytes: The size of a file. A workbook may unpack to ten times as much.
+        rows: The rows of a table, without its header.
+        cells: The cells of a table.
+        words: The words of a hierarchy.
+        categories: The categories of a hierarchy.
+        levels: The levels of a hierarchy, counting the words.
+    """
 
     megabytes: float = 200
     rows: int = 5_000_000
@@ -42,24 +53,55 @@ class Limits:
         return int(self.megabytes * 2**20)
 
     def check_size(self, name: str, size: int) -> None:
+        """Refuse a file that is too large.
+
+        Args:
+            name: What the error calls the file.
+            size: Its size in bytes.
+        """
         if size > self.size:
             raise InputError("{name} is over the limit of {limit:g} MB.", name=name, limit=self.megabytes)
 
     def check_table(self, name: str, rows: int, columns: int = 1) -> None:
+        """Refuse a table with too many rows or cells.
+
+        Args:
+            name: What the error calls the table.
+            rows: The number of its rows, with the header.
+            columns: The number of its columns.
+        """
         if rows > self.rows + 1:  # the header is free
             raise InputError("{name} is over the limit of {limit:,} rows.", name=name, limit=self.rows)
         if rows * columns > self.cells:
             raise InputError("{name} is over the limit of {limit:,} cells.", name=name, limit=self.cells)
 
     def check_words(self, name: str, words: int) -> None:
+        """Refuse a hierarchy with too many words.
+
+        Args:
+            name: What the error calls the hierarchy.
+            words: The number of its words.
+        """
         if words > self.words:
             raise InputError("{name} is over the limit of {limit:,} words.", name=name, limit=self.words)
 
     def check_levels(self, name: str, levels: int) -> None:
+        """Refuse a hierarchy with too many levels.
+
+        Args:
+            name: What the error calls the hierarchy.
+            levels: The number of its levels, counting the words.
+        """
         if levels > self.levels:
             raise InputError("{name} is over the limit of {limit} levels.", name=name, limit=self.levels)
 
     def check_hierarchy(self, name: str, hierarchy: Hierarchy) -> None:
+        """Refuse a hierarchy with too many words, levels or categories.
+
+        Args:
+            name: What the error calls the hierarchy.
+            hierarchy: The hierarchy to check.
+        """
         self.check_words(name, len(hierarchy))
         self.check_levels(name, hierarchy.depth)
         if len(hierarchy.sizes(1)) > self.categories:

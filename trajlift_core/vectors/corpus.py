@@ -19,18 +19,23 @@ _WALK = 12
 
 
 class Corpus:
-    """Word sequences, or `Recalls`. No context window reaches from one sequence into the next.
+    """Sequences of words to learn vectors from. No context window reaches from one sequence into the next.
 
-    Words that differ only in case or spacing are one word, spelled as in the hierarchy or as first seen.
-    Beyond 20,000 distinct words the rarest are left out, but never those of the hierarchy.
+    Words that differ only in case or spacing are one word. Beyond 20,000 distinct words the rarest are left
+    out. ``len`` counts the sequences, and iterating gives each as a list of words.
 
-    >>> corpus = Corpus([["cat", "dog", "Cat"], ["fig"]])
-    >>> corpus.size, corpus.counts, list(corpus)
-    (4, {'cat': 2, 'dog': 1, 'fig': 1}, [['cat', 'dog', 'cat'], ['fig']])
+    Args:
+        sequences: Lists of words, or `Recalls`, with at most a million words in all.
+        hierarchy: Its words keep its spelling, and are never left out. Others are spelled as first seen.
 
     Attributes:
         words: The distinct words.
         notes: Cautions about words that were left out or never occur.
+
+    Examples:
+        >>> corpus = Corpus([["cat", "dog", "Cat"], ["fig"]])
+        >>> corpus.size, corpus.counts, list(corpus)
+        (4, {'cat': 2, 'dog': 1, 'fig': 1}, [['cat', 'dog', 'cat'], ['fig']])
     """
 
     def __init__(self, sequences: Iterable[Any], hierarchy: Hierarchy | None = None) -> None:
@@ -95,7 +100,15 @@ class Corpus:
         return f"<Corpus of {self.size} words, {len(self.words)} distinct, in {len(self)} sequences>"
 
     def sample(self, size: int, *, seed: int = 0) -> Self:
-        """``size`` words, as random sequences with the last cut short. One seed's samples are nested."""
+        """Draw whole sequences at random, and cut the last one short to get an exact number of words.
+
+        Args:
+            size: The number of words wanted, up to the corpus's own ``size``.
+            seed: The seed of the random numbers. With one seed, a larger sample contains a smaller one.
+
+        Returns:
+            A new `Corpus`.
+        """
         place = generator(seed, "sample").permutation(len(self))[self._owners]
         chosen = np.argsort(place, kind="stable")[: whole("size", size, 1, self.size)]
         part = copy(self)
@@ -113,11 +126,23 @@ class Corpus:
 def invented_corpus(
     hierarchy: Hierarchy, size: int | None = None, *, stay: float = 0.25, seed: int = 0
 ) -> Corpus:
-    """``size`` invented words, as random walks of 12 steps on a hierarchy.
+    """Invent a corpus of random walks on a hierarchy, each 12 words long.
 
-    With probability ``stay`` a step draws from the same category, perhaps the same word. If not, it tries the
-    next level up with the same probability, and so on to the whole list. So ``stay=0`` is pure noise.
-    The default size is 250 for each word of the hierarchy, up to 50,000.
+    Args:
+        hierarchy: The words to walk on.
+        size: The number of words. By default 250 for each word of the hierarchy, up to 50,000.
+        stay: The probability that a step draws from the same category, perhaps the same word. If it does
+            not, it tries the next level up with the same probability, and so on to the whole list. So
+            ``stay=0`` is pure noise.
+        seed: The seed of the random numbers.
+
+    Returns:
+        The `Corpus`.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> invented_corpus(hkllt(), 1200)
+        <Corpus of 1200 words, 16 distinct, in 100 sequences>
     """
     size = min(250 * len(hierarchy), 50_000) if size is None else size
     size, stay = whole("size", size, 1, CORPUS_TOKENS), share_of("stay", stay)

@@ -19,28 +19,59 @@ class EmbeddingMatrix(NamedTuple):
 
 
 def one_hot(words: Iterable[str]) -> WordVectors:
-    """A dimension per word, so that all words are equally far apart."""
+    """Give each word a dimension of its own, so that all words are equally far apart.
+
+    Args:
+        words: N distinct words.
+
+    Returns:
+        `WordVectors` whose vectors are the rows of the N × N identity matrix.
+    """
     listed = word_list(words)
     table_fits(len(listed), len(listed))
     return WordVectors(listed, np.eye(len(listed)))
 
 
 def heat_vectors(diffusion: Diffusion, *, tau: float) -> WordVectors:
-    """The embedding exp(−τL) e_v of every word."""
+    """Give each word of a hierarchy its heat embedding, exp(−τL) e_v. This needs no corpus.
+
+    Args:
+        diffusion: The diffusion on the hierarchy.
+        tau: The diffusion time. At 0 the vectors are one-hot.
+
+    Returns:
+        `WordVectors` with one dimension per word.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> table = heat_vectors(Diffusion(hkllt()), tau=1.076854)
+        >>> round(table.similarity("desk", "lamp"), 3), round(table.similarity("desk", "aunt"), 3)
+        (0.738, 0.025)
+    """
     words = diffusion.hierarchy.words
     table_fits(len(words), len(words))
     return WordVectors(words, diffusion.heat(words, number("tau", tau, least=0)))
 
 
 def embedding_matrix(table: WordVectors, vocabulary: Iterable[str], *, seed: int = 0) -> EmbeddingMatrix:
-    """Weights for ``nn.Embedding.from_pretrained(torch.from_numpy(weights), padding_idx=0)``.
+    """Make the weights for ``nn.Embedding.from_pretrained(torch.from_numpy(weights), padding_idx=0)``.
 
-    ``<pad>`` is zero. ``<unk>`` and missing words are normal, with the root mean square of the table's
-    entries, unless the table has an ``<unk>`` of its own. A repeated word gets one row.
+    Row 0 is ``<pad>``, and is zero. Row 1 is ``<unk>``. A word that the table lacks, as it usually lacks
+    ``<unk>``, gets random normal numbers with the same root mean square as the table's entries.
 
-    >>> weights, rows, missing = embedding_matrix(one_hot(["cat", "dog"]), ["dog", "fig"])
-    >>> rows, missing, weights[2].tolist()
-    ({'<pad>': 0, '<unk>': 1, 'dog': 2, 'fig': 3}, ('fig',), [0.0, 1.0])
+    Args:
+        table: The vectors to use.
+        vocabulary: The words that need rows, in order. A repeated word gets one row.
+        seed: The seed of the random rows.
+
+    Returns:
+        A named tuple of the float32 ``weights``, ``key_to_index`` with each word's row, and the words of the
+        vocabulary that were ``missing`` from the table.
+
+    Examples:
+        >>> weights, rows, missing = embedding_matrix(one_hot(["cat", "dog"]), ["dog", "fig"])
+        >>> rows, missing, weights[2].tolist()
+        ({'<pad>': 0, '<unk>': 1, 'dog': 2, 'fig': 3}, ('fig',), [0.0, 1.0])
     """
     words = list(dict.fromkeys(["<pad>", "<unk>", *word_list(vocabulary)]))
     table_fits(len(words), table.vector_size)

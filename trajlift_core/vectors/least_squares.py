@@ -30,14 +30,27 @@ def glove(
     progress: Progress | None = None,
     stop: Stop | None = None,
 ) -> WordVectors:
-    """Train a word table and a context table with AdaGrad, and return their sum.
+    """Learn word vectors with GloVe, which fits the logarithms of co-occurrence counts.
 
     Args:
+        corpus: The sequences to learn from.
         start: Vectors to start from, such as `heat_vectors`, of any width. By default, random ones.
+        dimensions: The width of the learned vectors.
         window: The furthest context on each side. Words d places apart count 1/d.
         x_max: The count from which a pair has full weight.
-        progress: Called after each minibatch with the share done.
-        stop: Asked before each minibatch. If true, the vectors are returned as they stand.
+        epochs: The number of passes over the pairs of words.
+        learning_rate: AdaGrad's rate.
+        seed: The seed of the random numbers.
+        progress: Called after each minibatch with the share done, from 0 to 1.
+        stop: Called before each minibatch. If it gives true, the vectors are returned as they stand.
+
+    Returns:
+        `WordVectors` for the words that have a neighbour in the corpus or are in ``start``. Each vector is
+        the sum of the word's own vector and its context vector.
+
+    Examples:
+        >>> glove(Corpus([["cat", "dog", "cat"], ["fig", "pear"]]), dimensions=8)
+        <WordVectors of 4 words, 8 dimensions>
     """
     tables = Start(corpus, start, dimensions, seed)
     window, epochs, rate = schedule(window, epochs, learning_rate)

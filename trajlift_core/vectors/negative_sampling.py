@@ -3,6 +3,7 @@
 loss = −ln σ(h · c) − Σ_k ln σ(−h · n_k),    with noise words n_k drawn ∝ count^0.75
 """
 
+import inspect
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -58,15 +59,31 @@ def _learner(
         progress: Progress | None = None,
         stop: Stop | None = None,
     ) -> WordVectors:
-        """It trains a word table and a context table with negative sampling, and returns the word table.
+        """It trains a word table and a context table with negative sampling.
 
         Args:
+            corpus: The sequences to learn from.
             start: Vectors to start from, such as `heat_vectors`, of any width. By default, random ones.
+            dimensions: The width of the learned vectors.
             window: The furthest context on each side. As in word2vec, each word draws a reach up to this.
-            subsample: The threshold, such as 0.001, above which frequent words are thinned. 0 keeps them all.
-            learning_rate: It falls linearly to zero.
-            progress: Called after each minibatch with the share done.
-            stop: Asked before each minibatch. If true, the vectors are returned as they stand.
+            negatives: The number of noise words for each prediction.
+            epochs: The number of passes over the corpus.
+            subsample: The share of the corpus, such as 0.001, above which a word is frequent enough to be
+                thinned out. 0 keeps every word.
+            learning_rate: The rate at the start. It falls linearly to zero.
+            seed: The seed of the random numbers.
+            progress: Called after each minibatch with the share done, from 0 to 1.
+            stop: Called before each minibatch. If it gives true, the vectors are returned as they stand.
+
+        Returns:
+            The word table, for the words that have a neighbour in the corpus or are in ``start``.
+
+        Examples:
+            The three learners are called alike.
+
+            >>> corpus = Corpus([["cat", "dog", "cat"], ["fig", "pear"]])
+            >>> skip_gram(corpus, dimensions=8).vectors.shape
+            (4, 8)
         """
         tables = Start(corpus, start, dimensions, seed)
         window, epochs, rate = schedule(window, epochs, learning_rate)
@@ -88,7 +105,7 @@ def _learner(
         return spelling.finish() if spelling else tables.finish(inputs)
 
     learn.__name__ = learn.__qualname__ = name
-    learn.__doc__ = f"{about}\n\n        {learn.__doc__}"
+    learn.__doc__ = f"{about}\n\n{inspect.getdoc(learn)}"
     return learn
 
 

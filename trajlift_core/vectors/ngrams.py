@@ -28,9 +28,17 @@ def ngrams(word: str) -> list[str]:
 
 
 class SubwordVectors(WordVectors):
-    """Any word that shares an n-gram with those of the table has a vector, and so is ``in`` it.
+    """`WordVectors` that can also make a vector for an unseen word, from its character n-grams.
 
-    Only the table's own words, in ``index_to_key``, are counted, written to files, or given as answers.
+    Get them from `subwords`. Any word that shares an n-gram with the table's words has a vector, and so is
+    ``in`` the table. Only the table's own words, in ``index_to_key``, are counted, written to files, or
+    given as answers.
+
+    Args:
+        words: The table's own words.
+        vectors: One row per word.
+        ngrams: The known n-grams.
+        ngram_vectors: One row per n-gram, as wide as ``vectors``.
 
     Attributes:
         ngrams: The row of each n-gram in ``ngram_vectors``.
@@ -45,7 +53,14 @@ class SubwordVectors(WordVectors):
         self.ngram_vectors.flags.writeable = False
 
     def made_of(self, word: str) -> list[str]:
-        """The known n-grams that make the vector of an unseen word. A word of the table needs none."""
+        """Tell which n-grams make the vector of an unseen word.
+
+        Args:
+            word: Any word.
+
+        Returns:
+            Its known n-grams. The list is empty for a word of the table, which has a vector of its own.
+        """
         return [ngram for ngram in ngrams(word) if ngram in self.ngrams] if self._find(word) is None else []
 
     def _unseen(self, word: str) -> Floats | None:

@@ -28,7 +28,17 @@ class WordMap(NamedTuple):
 
 
 def word_map(table: WordVectors, words: Iterable[str] | None = None) -> WordMap:
-    """Place up to 1,000 words so that their distances match those of their unit vectors, √(2 − 2 cos)."""
+    """Place words on a plane so that their distances match those of their unit vectors, √(2 − 2 cos).
+
+    Args:
+        table: The vectors.
+        words: Up to 1,000 words, by default all. Those with no vector or a zero vector are left out.
+
+    Returns:
+        A named tuple of the ``words`` that were placed, their ``points`` (one row of two numbers each), the
+        ``stress`` (the relative error of the distances, 0 for a perfect map), and a ``note`` of caution or
+        None. The axes mean nothing, so draw both at one scale.
+    """
     listed = table.index_to_key if words is None else word_list(words)
     drawn = tuple(word for word in listed if word in table and table[word].any())
     if len(drawn) > MAP_WORDS:

@@ -54,14 +54,23 @@ def learn(name: str, corpus: Corpus, *, negatives: int, subsample: float, **sett
 
 
 def category_recovery(table: WordVectors, hierarchy: Hierarchy) -> float:
-    """The share of a hierarchy's words whose nearest neighbour among them, by cosine, is in their category.
+    """Score how well vectors recover the categories of a hierarchy.
 
     Tied neighbours share the credit. A word without a vector has cosine 0 with every word, so it scores
     chance, as one-hot words do. A word that is alone in its category is not scored.
 
-    >>> from trajlift_core import hkllt
-    >>> round(category_recovery(one_hot(hkllt().words), hkllt()), 9)
-    0.2
+    Args:
+        table: The vectors to score.
+        hierarchy: The true categories. There must be at least two, and one must have two words.
+
+    Returns:
+        The share of the hierarchy's words whose nearest neighbour among them, by cosine, is in the
+        same category.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> round(category_recovery(one_hot(hkllt().words), hkllt()), 9)
+        0.2
     """
     group, scored = hierarchy.group_ids(1), _scored(hierarchy)
     table_fits(len(hierarchy), table.vector_size)
@@ -75,9 +84,15 @@ def category_recovery(table: WordVectors, hierarchy: Hierarchy) -> float:
 
 
 def misfile(hierarchy: Hierarchy, share: float, *, seed: int = 0) -> Hierarchy:
-    """Move a share of the words, to the nearest whole word, each into a random other category.
+    """Put some words into wrong categories, to see what a faulty hierarchy costs.
 
-    With one seed, a larger share makes the same mistakes and more. A category left empty is dropped.
+    Args:
+        hierarchy: The true hierarchy.
+        share: The share of the words to move, from 0 to 1. Each goes to a random other category.
+        seed: The seed of the random numbers. With one seed, a larger share makes the same mistakes and more.
+
+    Returns:
+        A hierarchy of the same words. A category that is left empty is dropped.
     """
     count = int(share_of("share", share) * len(hierarchy) + 0.5)
     if not count:
@@ -112,16 +127,26 @@ def recovery_curves(
     stop: Stop | None = None,
     learners: Iterable[str] = ("skip-gram", "glove"),
 ) -> Iterator[Curves]:
-    """Score some methods on growing samples of a corpus. Yields all scores so far, after each training run.
+    """Score one-hot, heat and learned vectors with `category_recovery`, on growing samples of a corpus.
 
-    Scores use the true hierarchy. Heat, and so the seeded starts, are given it with a share ``misfiled``
-    of its words in wrong categories. Each seed draws its own mistakes, samples and starts.
+    Each learner is trained twice: from random vectors, and "seeded", from heat vectors.
 
     Args:
+        corpus: The sequences to sample from.
+        hierarchy: The true categories, which all scores use.
+        misfiled: The share of words that are in wrong categories in the hierarchy that heat is given.
         sizes: Sample sizes in words. By default six, evenly spaced in log, up to the whole corpus.
-        rho, tau: For heat. By default the suggested ρ, and its τ for the category level.
-        stop: Asked before each minibatch. If true, the run in hand is dropped and the iterator ends.
-        learners: Any of "skip-gram", "cbow", "subwords" and "glove". Each is also scored as "… seeded".
+        seeds: The number of repeats. Each draws its own mistakes, samples and starts.
+        rho: ρ of the heat vectors. By default the suggested ρ.
+        tau: τ of the heat vectors. By default that of `level_times` for the categories.
+        dimensions, window, negatives, subsample: As for `skip_gram`. GloVe uses only the first two.
+        stop: Called before each minibatch. If it gives true, that run is dropped and the iterator ends.
+        learners: Any of "skip-gram", "cbow", "subwords" and "glove".
+
+    Yields:
+        All scores so far, before the first training run and after each. The result has ``sizes``,
+        ``chance``, the share of the work that is ``done``, and ``scores``. That is an array (seeds, sizes)
+        for each method, such as "heat" or "glove seeded", with NaN for the runs still to come.
     """
     names = list(dict.fromkeys([learners] if isinstance(learners, str) else learners))
     if unknown := [name for name in names if name not in LEARNERS]:

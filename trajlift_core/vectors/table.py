@@ -45,18 +45,24 @@ class Coverage:
 
 
 class WordVectors:
-    """Words and their vectors. A word is found by its exact spelling, or else whatever its case and spacing.
+    """Words and their vectors, with the method names that gensim uses.
 
-    ``metric`` is "cosine", "dot" or "euclidean". The last is a distance, so smaller is closer.
+    ``table[word]`` is a word's vector, and ``table[words]`` has a row for each of several. A word is found
+    by its exact spelling, or else whatever its case and spacing. An unknown word raises `UnknownWordError`.
 
-    >>> table = WordVectors(["cat", "dog", "fig"], [[1, 0], [0.8, 0.6], [0, 2]])
-    >>> round(table.similarity("cat", "Dog"), 9), table.most_similar("fig", topn=1, metric="dot")
-    (0.8, [('dog', 1.2)])
+    Args:
+        words: Distinct words.
+        vectors: One row of numbers per word.
 
     Attributes:
         vectors: One read-only row per word.
         index_to_key: The words, in row order.
         key_to_index: The row of each word.
+
+    Examples:
+        >>> table = WordVectors(["cat", "dog", "fig"], [[1, 0], [0.8, 0.6], [0, 2]])
+        >>> round(table.similarity("cat", "Dog"), 9), table.most_similar("fig", topn=1, metric="dot")
+        (0.8, [('dog', 1.2)])
     """
 
     def __init__(self, words: Iterable[str], vectors: ArrayLike) -> None:
@@ -79,6 +85,7 @@ class WordVectors:
 
     @property
     def vector_size(self) -> int:
+        """The number of dimensions."""
         return self.vectors.shape[1]
 
     def __len__(self) -> int:
@@ -100,12 +107,29 @@ class WordVectors:
         return f"<WordVectors of {len(self)} words, {self.vector_size} dimensions>"
 
     def similarity(self, first: str, second: str, *, metric: Metric = "cosine") -> float:
-        """Compare two words."""
+        """Compare two words.
+
+        Args:
+            first: One word.
+            second: The other word.
+            metric: "cosine", "dot" or "euclidean". The last is a distance, so smaller is closer.
+
+        Returns:
+            The cosine, dot product or distance of their vectors.
+        """
         pair = self._unit([first, second]) if metric == "cosine" else self[[first, second]]
         return float(_compare(pair[:1], pair[1:], metric)[0, 0])
 
     def similarity_matrix(self, words: Iterable[str] | None = None, *, metric: Metric = "cosine") -> Floats:
-        """Compare all pairs. A word without a vector, or under cosine with a zero one, gets NaN."""
+        """Compare all pairs of some words.
+
+        Args:
+            words: Up to 5,000 words. By default all those of the table.
+            metric: As for `similarity`.
+
+        Returns:
+            A square matrix. It is NaN for a word without a vector, and under cosine for a zero vector.
+        """
         listed = self.index_to_key if words is None else word_list(words)
         whole("len(words)", len(listed), 0, MATRIX_WORDS)
         rows = rows_or_zeros(self, listed)
@@ -123,10 +147,19 @@ class WordVectors:
         metric: Metric = "cosine",
         normalize: bool | None = None,
     ) -> list[tuple[str, float]]:
-        """The words closest to the sum of ``positive`` less the sum of ``negative``, other than those.
+        """Find the words closest to a word, or to a sum and difference of words.
 
-        ``normalize`` scales every vector to length 1 first, by default only for cosine. Ties keep table
-        order. A zero vector has no direction, so under cosine or normalising it is never an answer.
+        A zero vector has no direction, so under cosine or with ``normalize`` it is never an answer.
+
+        Args:
+            positive: The word or words whose vectors are added.
+            negative: The word or words whose vectors are subtracted.
+            topn: The most answers to give.
+            metric: As for `similarity`.
+            normalize: Whether to scale every vector to length 1 first. By default only for cosine.
+
+        Returns:
+            ``(word, score)`` pairs, closest first, without the given words. Ties keep the table's order.
         """
         plus, minus = ([part] if isinstance(part, str) else list(part) for part in (positive, negative))
         if not plus + minus:
@@ -148,12 +181,28 @@ class WordVectors:
     def analogy(
         self, a: str, b: str, c: str, *, topn: int = 10, metric: Metric = "cosine", normalize: bool = True
     ) -> Analogy:
-        """a is to b as c is to what? The words closest to b − a + c."""
+        """Answer "a is to b as c is to what?" with the words closest to b − a + c.
+
+        Args:
+            a, b, c: The three words of the question.
+            topn, metric, normalize: As for `most_similar`.
+
+        Returns:
+            A named tuple of the ``matches``, as from `most_similar`, and whether vectors were ``normalized``.
+        """
         matches = self.most_similar([b, c], [a], topn=topn, metric=metric, normalize=normalize)
         return Analogy(matches, normalize)
 
     def coverage(self, words: Iterable[str] | Mapping[str, int]) -> Coverage:
-        """How many of some running words, or of words with their counts, are in the table."""
+        """Count how many of some words have a vector.
+
+        Args:
+            words: Words with their repeats, or a mapping from words to their counts.
+
+        Returns:
+            An object with the share of distinct words found (``by_type``), the share with repeats counted
+            (``by_token``), and the ``missing`` words, most frequent first.
+        """
         counts = count_words(words)
         missing = tuple(word for word, _ in counts.most_common() if word not in self)
         found = counts.total() - sum(counts[word] for word in missing)

@@ -15,13 +15,20 @@ _SENTENCE_ENDS = frozenset(".!?。")
 
 
 def text_corpus(text: str, hierarchy: Hierarchy | None = None) -> Corpus:
-    """One sequence per line or sentence, in lower case and without punctuation.
+    """Split running text into a corpus, in lower case and without punctuation.
 
-    The longest hierarchy word wins at each place, even if it holds spaces or punctuation. Any other Chinese
-    character counts as a word. Separate words are never run together, so "be an" is not "bean".
+    Args:
+        text: Up to two million characters.
+        hierarchy: Words to find whole, even if they hold spaces or punctuation. The longest wins at each
+            place. Separate words are never run together, so "be an" is not "bean". Any other Chinese
+            character counts as a word.
 
-    >>> list(text_corpus("Mustard greens, please! 我买黄瓜。", Hierarchy(["mustard greens", "黄瓜"])))
-    [['mustard greens', 'please'], ['我', '买', '黄瓜']]
+    Returns:
+        A `Corpus` with one sequence per line or sentence.
+
+    Examples:
+        >>> list(text_corpus("Mustard greens, please! 我买黄瓜。", Hierarchy(["mustard greens", "黄瓜"])))
+        [['mustard greens', 'please'], ['我', '买', '黄瓜']]
     """
     if len(text) <= TEXT_CHARACTERS:
         text = _plain(text)  # which can lengthen it

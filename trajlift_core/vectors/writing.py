@@ -10,7 +10,12 @@ from .table import WordVectors
 
 
 def write_word2vec(table: WordVectors, target: Target) -> None:
-    """Write word2vec text in UTF-8, to a path or a binary stream. White space in a word becomes ``_``."""
+    """Write vectors as word2vec text in UTF-8, which gensim and `read_vectors` read.
+
+    Args:
+        table: The vectors. White space in a word is written as ``_``.
+        target: A path or a binary stream.
+    """
     keys = _keys(table)
     with opened(target) as file:
         file.write(f"{len(table)} {table.vector_size}\n".encode())
@@ -21,7 +26,14 @@ def write_word2vec(table: WordVectors, target: Target) -> None:
 def write_projector(
     table: WordVectors, vectors: Target, metadata: Target, *, hierarchy: Hierarchy | None = None
 ) -> None:
-    """Write the Embedding Projector's two TSV files. A hierarchy adds a column per level, to colour by."""
+    """Write the two TSV files of TensorFlow's Embedding Projector.
+
+    Args:
+        table: The vectors.
+        vectors: A path or a binary stream for the numbers.
+        metadata: A path or a binary stream for the words.
+        hierarchy: If given, the metadata gets a column for each level of groups, to colour the points by.
+    """
     rows = [[key] for key in _keys(table)]
     if hierarchy and hierarchy.depth > 1:
         for row, word in zip(rows, table, strict=True):
