@@ -1,45 +1,48 @@
-"""What can be true of one row of recalls."""
+"""Findings: the things worth reporting about one row of recalls, each a bit of an integer."""
 
 import enum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 
 Flags = NDArray[np.uint32]
 
 
 class Finding(enum.IntFlag):
-    FILTERED = enum.auto()
-    NO_ID = enum.auto()
-    NO_WORD = enum.auto()
-    OFF_LIST = enum.auto()
-    SILENCE = enum.auto()
-    IGNORED = enum.auto()
-    JOINED = enum.auto()
-    RESPELLED = enum.auto()
-    ALIAS = enum.auto()
-    REPEAT = enum.auto()
-    SEVERAL_CATEGORIES = enum.auto()
-    EXTRA_CELLS = enum.auto()
-    UNREADABLE_TIME = enum.auto()
-    MISSING_PAUSE = enum.auto()
+    FILTERED = enum.auto()  # a filter removed the row
+    NO_ID = enum.auto()  # all its id cells are empty
+    NO_WORD = enum.auto()  # its word cell is empty
+    OFF_LIST = enum.auto()  # its word is not in the hierarchy
+    SILENCE = enum.auto()  # it holds a silence mark, such as "sil"
+    IGNORED = enum.auto()  # it holds a mark that the user asked to ignore
+    JOINED = enum.auto()  # it continues the word of an earlier row, as "lion" does after "sea"
+    RESPELLED = enum.auto()  # its word matched only without punctuation or accents
+    ALIAS = enum.auto()  # its word matched through an alias
+    REPEAT = enum.auto()  # its word was already said in this sequence
+    SEVERAL_CATEGORIES = enum.auto()  # its word is listed in more than one category
+    EXTRA_CELLS = enum.auto()  # it has more cells than the header
+    UNREADABLE_TIME = enum.auto()  # its time cell holds something that is not a time
+    MISSING_PAUSE = enum.auto()  # the pause after it is unknown, though another word follows
     ZERO_PAUSE = enum.auto()
     NEGATIVE_PAUSE = enum.auto()
-    CAPPED_PAUSE = enum.auto()
+    CAPPED_PAUSE = enum.auto()  # the pause after it is longer than the cap
 
 
+# The bit of each finding, by the name that reports use.
 FINDINGS = {name.lower(): int(flag) for name, flag in Finding.__members__.items()}
-LEFT_OUT = ("filtered", "no_id", "no_word", "off_list", "silence", "ignored")  # a row has at most one
+# The findings that keep a row out of its sequence. A row has at most one of them.
+LEFT_OUT = ("filtered", "no_id", "no_word", "off_list", "silence", "ignored")
 
 
-def examine(
-    sequence: Ints, words: Ints, blank: NDArray[np.bool_], pauses: Floats, cap: float | None
-) -> Flags:
+def examine(sequence: Ints, words: Ints, blank: Bools, pauses: Floats, cap: float | None) -> Flags:
     """The findings that follow from the words and pauses alone, for rows in order of their sequence."""
+    # One number for each pair of a sequence and a word. A word is a repeat unless its pair is new.
+    pair_keys = sequence * (words.max(initial=0) + 2) + words + 1
+    _, first_mentions = np.unique(pair_keys, return_index=True)
     repeated = words >= 0
-    repeated[np.unique(sequence * (words.max(initial=0) + 2) + words + 1, return_index=True)[1]] = False
+    repeated[first_mentions] = False
     flags = np.zeros(len(words), dtype=np.uint32)
     for name, where in {
         "no_word": blank,

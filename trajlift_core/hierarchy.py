@@ -46,41 +46,42 @@ class Hierarchy:
     def __init__(
         self, tree: Mapping[str, Any] | Iterable[str], *, also_in: Mapping[str, Iterable[Path]] | None = None
     ) -> None:
-        leaves = list(_leaves(tree, ()))
-        self.words = tuple(word for _, words in leaves for word in words)
-        self.paths = tuple(path for path, words in leaves for _ in words)
+        categories = list(_categories(tree, ()))
+        self.words = tuple(word for _, words in categories for word in words)
+        self.paths = tuple(path for path, words in categories for _ in words)
         if not self.words:
             raise InputError("The hierarchy is empty. It needs at least two words.")
         if len(self.words) == 1:
             raise InputError(
                 "The hierarchy has only one word, {word}. It needs two.", word=repr(self.words[0][:60])
             )
-        self.depth = len(leaves[0][0]) + 1
-        for path, _ in leaves:
+        self.depth = len(categories[0][0]) + 1
+        for path, _ in categories:
             if len(path) + 1 != self.depth:
                 raise InputError(
                     "Branches have unequal depth: {first} has {expected} levels, but {other} has {found}.",
-                    first=_place(leaves[0][0]),
+                    first=_quoted_path(categories[0][0]),
                     expected=self.depth,
-                    other=_place(path),
+                    other=_quoted_path(path),
                     found=len(path) + 1,
                 )
         self._exact = {word: at for at, word in enumerate(self.words)}
         self._folded: dict[str, int] = {}
         for at, word in enumerate(self.words):
-            if (first := self._folded.setdefault(fold(word), at)) != at:
+            first = self._folded.setdefault(fold(word), at)
+            if first != at:
                 raise InputError(
                     "The word {word} is repeated: it is in {first} and again in {second}.",
                     word=repr(word),
-                    first=_place(self.paths[first]),
-                    second=_place(self.paths[at]),
+                    first=_quoted_path(self.paths[first]),
+                    second=_quoted_path(self.paths[at]),
                 )
-        self._ids = [np.arange(len(self))]
+        self._group_ids = [np.arange(len(self))]
         for level in range(1, self.depth + 1):
             seen: dict[Path, int] = {}
-            ids = [seen.setdefault(path[: self.depth - level], len(seen)) for path, _ in leaves]
-            self._ids.append(np.repeat(ids, [len(words) for _, words in leaves]))
-        for array in self._ids:
+            ids = [seen.setdefault(path[: self.depth - level], len(seen)) for path, _ in categories]
+            self._group_ids.append(np.repeat(ids, [len(words) for _, words in categories]))
+        for array in self._group_ids:
             array.flags.writeable = False
         try:
             self.also_in = {
@@ -146,7 +147,7 @@ class Hierarchy:
         """
         if not 0 <= level <= self.depth:
             raise InputError("level must be from 0 to {depth}, not {level}.", depth=self.depth, level=level)
-        return self._ids[level]
+        return self._group_ids[level]
 
     def sizes(self, level: int = 1) -> Ints:
         """Count the words in each group of a level.
@@ -188,7 +189,7 @@ class Hierarchy:
         Returns:
             The N × N matrix of the levels climbed before two words share a group.
         """
-        return np.sum([ids[:, None] != ids for ids in self._ids[:-1]], axis=0)
+        return np.sum([ids[:, None] != ids for ids in self._group_ids[:-1]], axis=0)
 
     def shares_category(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
         """Tell whether pairs of words have any category in common, counting those in ``also_in``.
@@ -200,6 +201,7 @@ class Hierarchy:
         Returns:
             A boolean array with one entry per pair.
         """
+        # Each distinct pair is looked at once, as the one number first · N + second.
         pairs, which = np.unique(first * len(self) + second, return_inverse=True)
 
         def categories(at: int) -> set[Path]:
@@ -218,44 +220,49 @@ class Hierarchy:
             return list(self.words)
         tree: dict[str, Any] = {}
         for word, path in zip(self.words, self.paths, strict=True):
-            node = tree
-            for name in path[:-1]:
-                node = node.setdefault(name, {})
-            node.setdefault(path[-1], []).append(word)
+            add_word(tree, path, word)
         return tree
 
 
-def _place(path: Path) -> str:
+def add_word(tree: dict[str, Any], path: Path, word: str) -> None:
+    """Append a word to the list at a path in nested dicts, and make any groups that are missing."""
+    node = tree
+    for name in path[:-1]:
+        node = node.setdefault(name, {})
+    node.setdefault(path[-1], []).append(word)
+
+
+def _quoted_path(path: Path) -> str:
     """A group's path, quoted for a message."""
     return repr(" / ".join(path) or "/")
 
 
-def _leaves(node: Any, path: Path) -> Iterator[tuple[Path, list[str]]]:
+def _categories(node: Any, path: Path) -> Iterator[tuple[Path, list[str]]]:
     """Each lowest group's path and words, in order."""
     if isinstance(node, str | bytes | set | frozenset) or not isinstance(node, Iterable):
         raise InputError(
             "{place} must hold groups or a list of words, not {value}.",
-            place=_place(path),
+            place=_quoted_path(path),
             value=repr(node)[:60],
         )
     items = list(node)
     if path and not items:
-        raise InputError("The group {place} is empty.", place=_place(path))
+        raise InputError("The group {place} is empty.", place=_quoted_path(path))
     if isinstance(node, Mapping):
         names = [str(name) for name in items]
         if len(set(names)) < len(names):
-            raise InputError("Two groups in {place} have the same name.", place=_place(path))
+            raise InputError("Two groups in {place} have the same name.", place=_quoted_path(path))
         for name, child in zip(names, node.values(), strict=True):
-            yield from _leaves(child, (*path, name))
+            yield from _categories(child, (*path, name))
         return
     for word in items:
         if isinstance(word, Mapping | list | tuple):
             raise InputError(
-                "Branches have unequal depth: {place} has a group in its words.", place=_place(path)
+                "Branches have unequal depth: {place} has a group in its words.", place=_quoted_path(path)
             )
         if not isinstance(word, str) or not word.strip():
             raise InputError(
-                "Words must be text, but {place} holds {value}.", place=_place(path), value=repr(word)
+                "Words must be text, but {place} holds {value}.", place=_quoted_path(path), value=repr(word)
             )
     yield path, [str(word) for word in items]
 

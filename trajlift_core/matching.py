@@ -1,103 +1,142 @@
-"""Which word of a list a transcript means, through its punctuation, accents and known misspellings."""
+"""Matching what a transcript says to the words of a list, despite punctuation, accents and misspellings."""
 
 import bisect
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from .hierarchy import Hierarchy
 from .words import fold
 
-LONGEST_NAME = 8  # parts of one name
-_AROUND = re.compile(r"^[\W_]+|[^\w\u0300-\u1cff]+$|[-‐–'’_.]")  # combining vowel signs are not punctuation
+# A word of the list, such as "great white shark", may be written in at most this many separate parts.
+MOST_PARTS = 8
+# Punctuation at the start, at the end, or inside a word. The range keeps a final combining vowel sign.
+_PUNCTUATION = re.compile(r"^[\W_]+|[^\w\u0300-\u1cff]+$|[-‐–'’_.]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_BETWEEN = re.compile(r"[,;|/\n\t，、；。]|\.\s")
+_ANSWER_SEPARATOR = re.compile(r"[,;|/\n\t，、；。]|\.\s")
 
 
 def _unpunctuated(text: str) -> str:
-    """A number keeps its sign and its point."""
-    return _AROUND.sub("", fold(text)) if any(map(str.isalpha, text)) else fold(text).rstrip(".,!?")
+    """The folded text without its punctuation. A number keeps its sign and its decimal point."""
+    if any(map(str.isalpha, text)):
+        return _PUNCTUATION.sub("", fold(text))
+    return fold(text).rstrip(".,!?")
 
 
 def _unaccented(text: str) -> str:
+    """The folded text without its punctuation or its accents."""
     return _ACCENTS.sub("", unicodedata.normalize("NFD", _unpunctuated(text)))
 
 
+def _positions_by_spelling(spellings: Iterable[str]) -> dict[str, int]:
+    """The position of each spelling, or -1 for a spelling that is empty or that two words share."""
+    positions: dict[str, int] = {}
+    for position, spelling in enumerate(spellings):
+        positions[spelling] = -1 if spelling in positions or not spelling else position
+    return positions
+
+
 class Matcher:
-    """The closest spelling wins, so words that differ only by an accent stay apart.
+    """Finds the word of a hierarchy that a text stands for.
 
-    ``aliases`` gives the positions of the words that each folded misspelling stands for.
+    It tries the text as it is (apart from case and spacing), then without punctuation, and then without
+    accents too. The first match wins, so words that differ only by an accent stay apart.
 
-    >>> matcher = Matcher(Hierarchy(["côte", "côté", "Käse", "sea lion"]))
-    >>> [matcher.find(text) for text in ("Côté,", "kase", "cote", "Sea-lion.")]
-    [1, 2, -1, 3]
-    >>> matcher.split("käse sea lion; table lamp")
-    ['käse', 'sea lion', 'table lamp']
+    Args:
+        hierarchy: The words to match.
+        aliases: For each folded misspelling, the positions of the words that it stands for.
+
+    Examples:
+        >>> matcher = Matcher(Hierarchy(["côte", "côté", "Käse", "sea lion"]))
+        >>> [matcher.find(text) for text in ("Côté,", "kase", "cote", "Sea-lion.")]
+        [1, 2, -1, 3]
+        >>> matcher.split("käse sea lion; table lamp")
+        ['käse', 'sea lion', 'table lamp']
     """
 
     def __init__(self, hierarchy: Hierarchy, aliases: Mapping[str, tuple[int, ...]] | None = None) -> None:
-        self.hierarchy, self.aliases = hierarchy, aliases or {}
-        self._found: dict[str, int] = {}
+        self.hierarchy = hierarchy
+        self.aliases = aliases or {}
+        self._cache: dict[str, int] = {}
 
     def __contains__(self, text: object) -> bool:
-        return isinstance(text, str) and bool(self.words(text))
+        return isinstance(text, str) and bool(self.positions(text))
 
-    def words(self, text: str) -> tuple[int, ...]:
-        """The positions of the words that a text stands for. An alias may stand for several."""
-        return self.alias(text) or ((at,) if (at := self.find(text)) >= 0 else ())
+    def positions(self, text: str) -> tuple[int, ...]:
+        """The positions of the words that a text stands for: none, one or, for an alias, perhaps several."""
+        if aliased := self.alias_positions(text):
+            return aliased
+        position = self.find(text)
+        return (position,) if position >= 0 else ()
 
-    def alias(self, text: str) -> tuple[int, ...]:
+    def alias_positions(self, text: str) -> tuple[int, ...]:
+        """The positions of the words that an alias stands for. There are none if the text is no alias."""
         if not self.aliases:
             return ()
         return self.aliases.get(fold(text)) or self.aliases.get(_unpunctuated(text), ())
 
     def find(self, text: str) -> int:
-        """A word's position, or -1. Aliases play no part."""
-        if text not in self._found:
-            if text in self.hierarchy:
-                self._found[text] = self.hierarchy.index(text)
-            else:
-                bare, plain = self._loose
-                self._found[text] = bare.get(key := _unpunctuated(text), plain.get(_unaccented(key), -1))
-        return self._found[text]
+        """The position of the word that a text spells, or -1. Aliases are not used."""
+        if text not in self._cache:
+            self._cache[text] = self._look_up(text)
+        return self._cache[text]
 
-    def begins_name(self, text: str) -> bool:
-        """Whether some longer word of the list starts with this text."""
-        key, names = _unaccented(text), self._sorted
-        at = bisect.bisect_right(names, key)
-        return bool(key) and at < len(names) and names[at].startswith(key)
-
-    def join(self, parts: list[str]) -> int:
+    def find_joined(self, parts: list[str]) -> int:
         """The position of the word that the parts spell together, or -1."""
         return self.find(" ".join(map(_unpunctuated, parts)))
 
+    def is_prefix(self, text: str) -> bool:
+        """Whether some longer word of the list starts with this text, as "sea lion" starts with "sea"."""
+        prefix = _unaccented(text)
+        spellings = self._sorted_spellings
+        following = bisect.bisect_right(spellings, prefix)
+        return bool(prefix) and following < len(spellings) and spellings[following].startswith(prefix)
+
     def split(self, text: str) -> list[str]:
-        """The answers in a text. Between commas, "table lamp" is one answer, unless both are on the list."""
-        items, answers = [item.strip() for item in _BETWEEN.split(text) if item.strip()], list[str]()
-        for item in [text] if text in self else items:
-            words = list(self.names(item.split()))
-            answers += words if len(items) == 1 or all(word in self for word in words) else [item]
+        """Split a text into its answers.
+
+        A text with no separators, such as commas, is split at its spaces. Between separators, "table lamp"
+        stays one answer, unless "table" and "lamp" are both on the list.
+        """
+        items = [item.strip() for item in _ANSWER_SEPARATOR.split(text) if item.strip()]
+        has_separators = len(items) != 1
+        if text in self:
+            items = [text]
+        answers: list[str] = []
+        for item in items:
+            words = list(self.join_parts(item.split()))
+            if has_separators and not all(word in self for word in words):
+                answers.append(item)
+            else:
+                answers += words
         return answers
 
-    def names(self, parts: list[str]) -> Iterator[str]:
-        """The parts one by one, but joined where they spell a word of the list."""
-        at = 0
-        while at < len(parts):
-            ends = range(min(len(parts), at + LONGEST_NAME), at + 1, -1)
-            end = next((end for end in ends if " ".join(parts[at:end]) in self), at + 1)
-            yield " ".join(parts[at:end])
-            at = end
+    def join_parts(self, parts: list[str]) -> Iterator[str]:
+        """The parts one by one, but joined where several spell one word of the list. The longest wins."""
+        start = 0
+        while start < len(parts):
+            longest_first = range(min(len(parts), start + MOST_PARTS), start + 1, -1)
+            end = next((end for end in longest_first if " ".join(parts[start:end]) in self), start + 1)
+            yield " ".join(parts[start:end])
+            start = end
+
+    def _look_up(self, text: str) -> int:
+        if text in self.hierarchy:
+            return self.hierarchy.index(text)
+        unpunctuated = _unpunctuated(text)
+        if unpunctuated in self._without_punctuation:
+            return self._without_punctuation[unpunctuated]
+        return self._without_accents.get(_unaccented(unpunctuated), -1)
 
     @cached_property
-    def _loose(self) -> tuple[dict[str, int], ...]:
-        """Without punctuation, and without accents too. A spelling that two words share names neither."""
-        tables: tuple[dict[str, int], ...] = ({}, {})
-        for at, word in enumerate(self.hierarchy.words):
-            for table, key in zip(tables, (_unpunctuated(word), _unaccented(word)), strict=True):
-                table[key] = -1 if key in table or not key else at
-        return tables
+    def _without_punctuation(self) -> dict[str, int]:
+        return _positions_by_spelling(map(_unpunctuated, self.hierarchy.words))
 
     @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(self._loose[1])
+    def _without_accents(self) -> dict[str, int]:
+        return _positions_by_spelling(map(_unaccented, self.hierarchy.words))
+
+    @cached_property
+    def _sorted_spellings(self) -> list[str]:
+        return sorted(self._without_accents)

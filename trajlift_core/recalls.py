@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._checks import durations, one_per_word
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 from .defaults import CAP
 from .findings import FINDINGS, Flags, examine
 from .hierarchy import Hierarchy
@@ -134,29 +134,38 @@ class Recalls:
         """
         if not isinstance(hierarchy, Hierarchy):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-        said = [_word_list(at, sequence) for at, sequence in enumerate(words)]
-        names = list(range(1, len(said) + 1) if ids is None else ids)
-        timed = [np.full(len(sequence), np.nan) for sequence in said] if pauses is None else list(pauses)
-        for name, given in (("ids", names), ("pauses", timed)):
-            if len(given) != len(said):
+        word_lists = [_word_list(at, sequence) for at, sequence in enumerate(words)]
+        lengths = [len(sequence) for sequence in word_lists]
+        names = list(range(1, len(word_lists) + 1) if ids is None else ids)
+        pause_lists = [np.full(length, np.nan) for length in lengths] if pauses is None else list(pauses)
+        for name, given in (("ids", names), ("pauses", pause_lists)):
+            if len(given) != len(word_lists):
                 raise InputError(
                     "There are {count} sequences of words, but {found} of {name}.",
-                    count=len(said),
+                    count=len(word_lists),
                     found=len(given),
                     name=name,
                 )
-        arrays = [durations(f"pauses[{at}]", values, unknown=True) for at, values in enumerate(timed)]
-        for at, array in enumerate(arrays):
-            one_per_word(f"pauses[{at}]", array, len(said[at]))
-        written, seconds = np.array([w for one in said for w in one], object), np.concatenate([[], *arrays])
-        found = np.fromiter(map(Matcher(hierarchy).find, written), np.intp)
-        if off_list := list(dict.fromkeys(written[found < 0])):
+        pause_arrays = [durations(f"pauses[{at}]", one, unknown=True) for at, one in enumerate(pause_lists)]
+        for at, array in enumerate(pause_arrays):
+            one_per_word(f"pauses[{at}]", array, lengths[at])
+
+        written = np.array([word for sequence in word_lists for word in sequence], object)
+        seconds = np.concatenate([[], *pause_arrays])
+        positions = np.fromiter(map(Matcher(hierarchy).find, written), np.intp)
+        if off_list := list(dict.fromkeys(written[positions < 0])):
             note = Message("Words that are not on the list, left out")
             warnings.warn(f"{note}: {', '.join(map(repr, off_list[:10]))}.", stacklevel=2)
-        sequence = np.repeat(np.arange(len(said)), [len(one) for one in said])
-        findings = examine(sequence, found, written == "", seconds, CAP)
-        known, rows = np.where(seconds > 0, seconds, np.nan), np.arange(1, len(found) + 1)
-        entries = Entries(sequence, found, written, known, rows, findings, rows - 1)
+        sequence = np.repeat(np.arange(len(word_lists)), lengths)
+        entries = Entries(
+            sequence=sequence,
+            words=positions,
+            written=written,
+            pauses=np.where(seconds > 0, seconds, np.nan),
+            rows=np.arange(1, len(written) + 1),
+            findings=examine(sequence, positions, written == "", seconds, CAP),
+            places=np.arange(len(written)),
+        )
         return cls(hierarchy, ("id",), tuple((str(name),) for name in names), entries, switch=switch)
 
     def __len__(self) -> int:
@@ -166,7 +175,8 @@ class Recalls:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int) -> Recall:
-        at, entries = range(len(self))[operator.index(index)], self.entries
+        at = range(len(self))[operator.index(index)]  # as for a list, -1 is the last
+        entries = self.entries
         start, stop = self._bounds[at : at + 2]
         kept = start + np.flatnonzero(entries.words[start:stop] >= 0)
         words = tuple(self.hierarchy.words[word] for word in entries.words[kept].tolist())
@@ -195,10 +205,13 @@ class Recalls:
             New `Recalls` with just those sequences.
         """
         wanted = np.asarray(indices)
+        # An empty list would become an array of floats, which cannot index.
         chosen = np.arange(len(self))[wanted if wanted.size else []].reshape(-1)
         sizes = np.diff(self._bounds)[chosen]
-        at = np.arange(sizes.sum()) + np.repeat(self._bounds[chosen] - (sizes.cumsum() - sizes), sizes)
-        entries = self.entries.take(at)._replace(sequence=np.repeat(np.arange(len(chosen)), sizes))
+        old_starts = self._bounds[chosen]
+        new_starts = sizes.cumsum() - sizes
+        old_entries = np.arange(sizes.sum()) + np.repeat(old_starts - new_starts, sizes)
+        entries = self.entries.take(old_entries)._replace(sequence=np.repeat(np.arange(len(chosen)), sizes))
         return replace(self, ids=tuple(self.ids[k] for k in chosen), entries=entries)
 
     def regrouped(self, hierarchy: Hierarchy) -> "Recalls":
@@ -210,8 +223,9 @@ class Recalls:
         Returns:
             New `Recalls` with the same words and pauses.
         """
-        places = np.append(hierarchy.indices(self.hierarchy.words), -1)
-        entries = self.entries._replace(words=places[self.entries.words])
+        # An off-list word has the position -1, and so picks the -1 that is appended here.
+        new_positions = np.append(hierarchy.indices(self.hierarchy.words), -1)
+        entries = self.entries._replace(words=new_positions[self.entries.words])
         return replace(self, hierarchy=hierarchy, entries=entries)
 
     def steps(self, *, timed: bool = False) -> Ints:
@@ -223,11 +237,13 @@ class Recalls:
         Returns:
             The index in ``entries`` of each step's first word. Its second word is the next entry.
         """
-        words, sequence = self.entries.words, self.entries.sequence
-        step = (words[:-1] >= 0) & (words[1:] >= 0) & (np.diff(sequence) == 0)
-        return np.flatnonzero(step & (self.entries.pauses[:-1] > 0) if timed else step)
+        on_list = self.entries.words >= 0
+        is_step = on_list[:-1] & on_list[1:] & (np.diff(self.entries.sequence) == 0)
+        if timed:
+            is_step &= self.entries.pauses[:-1] > 0
+        return np.flatnonzero(is_step)
 
-    def stays(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
+    def stays(self, first: Ints, second: Ints) -> Bools:
         """Tell which pairs of words stay within a category, by the rule in ``switch``.
 
         Args:
@@ -251,23 +267,27 @@ class Recalls:
         Returns:
             The participants' names in order of appearance, and for each sequence an index into those names.
         """
-        column, owners = column or next(iter(self.id_columns), None), [""] * len(self)
+        column = column or next(iter(self.id_columns), None)
         if column in self.id_columns:
-            owners = [name[self.id_columns.index(column)] for name in self.ids]
+            names = [parts[self.id_columns.index(column)] for parts in self.ids]
         elif column:
-            owners = self.per_sequence(column)
+            names = self.per_sequence(column)
+        else:
+            names = [""] * len(self)  # with no id column, there is one nameless participant
         numbers: dict[str, int] = {}
-        owner = np.array([numbers.setdefault(name, len(numbers)) for name in owners], dtype=np.intp)
-        return tuple(numbers), owner
+        participant = np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.intp)
+        return tuple(numbers), participant
 
     @cached_property
     def labels(self) -> dict[str, list[str]]:
-        """The other source columns that are constant in every sequence, such as a group."""
-        found = {}
-        for column in self.report.other_columns() if self.report else ():
-            with contextlib.suppress(InputError):
-                found[column] = self.per_sequence(column, empty=True)
-        return {column: values for column, values in found.items() if any(values)}
+        """The source's other columns that have one value per sequence, such as a group, with those values."""
+        if not self.report:
+            return {}
+        labels = {}
+        for column in self.report.other_columns():
+            with contextlib.suppress(InputError):  # raised if the column changes inside a sequence
+                labels[column] = self.per_sequence(column, empty=True)
+        return {column: values for column, values in labels.items() if any(values)}
 
     def per_sequence(self, column: str, *, empty: bool = False) -> list[str]:
         """Read a column that has one value for each sequence, such as a diagnosis.
@@ -300,17 +320,21 @@ class Recalls:
         Returns:
             Text such as "horse, 1.0 s, pig". Words that are not on the list are in brackets.
         """
-        entries, parts = self.entries, []
+        entries = self.entries
         if not entries.rows.size:
             return ""
         at = entries.sequence[np.argmax(entries.pauses > 0)] if index is None else range(len(self))[index]
         start, stop = self._bounds[at : at + 2]
         shown = entries.take(slice(start, min(stop, start + words)))
+        parts = []
         for word, written, pause in zip(shown.words, shown.written, shown.pauses.tolist(), strict=True):
             parts.append(self.hierarchy.words[word] if word >= 0 else f"[{written[:40]}]")
             if pause > 0:
-                parts.append(f"{round(pause, 3) or float(f'{pause:.2g}')} s")
-        return ", ".join(parts + ["…"] * int(stop > start + words))
+                rounded = round(pause, 3) or float(f"{pause:.2g}")  # a tiny pause must not show as 0
+                parts.append(f"{rounded} s")
+        if stop > start + words:
+            parts.append("…")
+        return ", ".join(parts)
 
     def to_frame(self) -> "DataFrame":
         """List every recalled word, on the list or not.
@@ -322,7 +346,9 @@ class Recalls:
         """
         from pandas import DataFrame
 
-        h, said = self.hierarchy, self.entries.take(self.entries.findings & FINDINGS["no_word"] == 0)
+        h = self.hierarchy
+        said = self.entries.take(self.entries.findings & FINDINGS["no_word"] == 0)
+        # An off-list word has the position -1, and so picks the final None.
         categories = np.array([*(path[-1] if path else None for path in h.paths), None], object)
         columns = {
             "position": 1 + np.arange(len(said.rows)) - np.searchsorted(said.sequence, said.sequence),
@@ -343,8 +369,9 @@ class Recalls:
 
 
 def _word_list(at: int, sequence: Iterable[str]) -> list[str]:
-    words = list(sequence) if isinstance(sequence, Iterable) and not isinstance(sequence, str) else [None]
-    if not all(isinstance(word, str) for word in words):
+    """The trimmed words of sequence number ``at``. One string is refused, as it would be read by letter."""
+    words = list(sequence) if isinstance(sequence, Iterable) and not isinstance(sequence, str) else None
+    if words is None or not all(isinstance(word, str) for word in words):
         raise InputError(
             "words[{at}] must be a list of words, as in words=[['desk', 'lamp']], not {value}.",
             at=at,

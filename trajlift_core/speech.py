@@ -1,126 +1,191 @@
-"""From the rows of a transcript to what was said: its words, and the pause after each."""
+"""From the rows of a transcript to what was said: its words, and the pause after each.
+
+Rows and words do not match one to one. A row may be a silence, which is no word. Two rows may spell one
+word, as "sea" and "lion" do. And one row may be an alias that stands for several words.
+"""
 
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 from .findings import FINDINGS, Flags, examine
-from .matching import LONGEST_NAME, Matcher
+from .matching import MOST_PARTS, Matcher
 from .recalls import Entries
 from .words import fold
 
 _SILENCES = {"sil", "sp", "!sil", "<sil>", "[sil]", "<eps>", "<p:>"}
-_NOISE = re.compile(r"[<\[({].*[>\])}]|\W+|(vv|spn|u+[hm]+|erm?|hm+|嗯|呃)\W*")
-# Seconds from one part of a name to the next. "thunder", "storm" may well be two answers, unless they come in
-# one breath, so a name that the list writes as one word gets less.
-_LONGEST_PART, _ONE_BREATH = 2.0, 0.45
-_HAS_PARTS = re.compile(r"[\s_-]|[\u3040-\u9fff]")
-_NOT_SAID = FINDINGS["no_word"] | FINDINGS["silence"] | FINDINGS["ignored"]
+_VOCALISATION = re.compile(r"[<\[({].*[>\])}]|\W+|(vv|spn|u+[hm]+|erm?|hm+|嗯|呃)\W*")
+# The most seconds from one part of a word to the next. "thunder", "storm" may well be two answers, so
+# a word that the list writes without a break is only joined if its parts come very quickly.
+_LONGEST_GAP = 2.0
+_LONGEST_GAP_IN_UNBROKEN_WORD = 0.45
+# A space, an underscore or a hyphen; or Chinese or Japanese writing, which does not mark its breaks.
+_WORD_BREAK = re.compile(r"[\s_-]|[\u3040-\u9fff]")
+_SILENT = FINDINGS["no_word"] | FINDINGS["silence"]
+_NOT_SAID = _SILENT | FINDINGS["ignored"]
 
 
 def is_vocalisation(text: str) -> bool:
-    return _NOISE.fullmatch(fold(text)) is not None
+    """Whether a text marks a sound that is no word, as "um" and "<cough>" do."""
+    return _VOCALISATION.fullmatch(fold(text)) is not None
 
 
 def interpret(
-    rows: Entries, matcher: Matcher, *, kind: str | None, cut: Any, ignore: Collection[str], cap: float | None
+    rows: Entries,
+    matcher: Matcher,
+    *,
+    kind: str | None,
+    unknown_after: Bools,
+    ignore: Collection[str],
+    cap: float | None,
 ) -> tuple[Entries, Flags]:
-    """What was said, and the findings on each row.
+    """Work out what was said.
 
-    The ``pauses`` of ``rows`` are times of the given ``kind``. Those of the result may be zero or negative.
-    The pause is unknown after a row that is ``cut`` off from the next. Silences, ignored words and the later
-    parts of a name have no entry, and so end no pause. A sequence with nothing else keeps one wordless entry.
+    Silences, ignored words and the later parts of a joined word get no entry, so a pause runs across them.
+    A sequence with nothing else keeps one entry without a word, so that the sequence is not lost.
+
+    Args:
+        rows: One entry per source row. Its ``words`` are not used, and its ``pauses`` hold the row's time.
+        matcher: Finds the words of the list.
+        kind: What those times are: "onset", "pause_after", "pause_before", or None if there are none.
+        unknown_after: The rows after which the pause is unknown, whatever the times say.
+        ignore: Marks that are not words, such as "um".
+        cap: Longer pauses are flagged.
+
+    Returns:
+        One entry per word said, whose pauses may still be zero or negative, and the findings of each row.
     """
-    codes: dict[str, int] = {}
-    spelling = np.array([codes.setdefault(text, len(codes)) for text in rows.written.tolist()], np.intp)
-    meant, ignored = [matcher.words(text) for text in codes], _plain(ignore)
-    flags = np.array([_finding(text, matcher, ignored) for text in codes], rows.findings.dtype)[spelling]
-    flags |= rows.findings
-    words = np.array([found[0] if found else -1 for found in meant], np.intp)[spelling]
-    counts = np.array([len(found) or 1 for found in meant], np.intp)[spelling]
-    written, times, said = rows.written.copy(), rows.pauses, np.flatnonzero(flags & _NOT_SAID == 0)
-    if kind != "onset":  # a silence without a length takes nothing from its pause
-        times = np.where(
-            np.isnan(times) & (flags & _NOT_SAID & ~np.uint32(FINDINGS["ignored"]) > 0), 0, times
-        )
+    # Look up each distinct text once. Indexing by text_of_row then gives the result for every row.
+    texts: dict[str, int] = {}
+    text_of_row = np.array([texts.setdefault(text, len(texts)) for text in rows.written.tolist()], np.intp)
+    meanings = [matcher.positions(text) for text in texts]
+    ignored = set(map(_ignore_key, ignore))
+    text_findings = np.array([_text_finding(text, matcher, ignored) for text in texts], rows.findings.dtype)
+    flags = text_findings[text_of_row] | rows.findings
+    words = np.array([positions[0] if positions else -1 for positions in meanings], np.intp)[text_of_row]
+    entry_counts = np.array([len(positions) or 1 for positions in meanings], np.intp)[text_of_row]
+    is_prefix = np.array([matcher.is_prefix(text) for text in texts], bool)[text_of_row]
+    written = rows.written.copy()
 
-    begins = np.array([matcher.begins_name(text) for text in codes], bool)[spelling]
-    heard = rows._replace(words=words, pauses=times)
-    for parts, word in list(_names(heard, said, begins, kind, matcher)):
-        words[parts[0]], counts[parts[0]], written[parts[0]] = word, 1, " ".join(written[parts])
+    times = rows.pauses
+    if kind != "onset":
+        # Pauses are added up across silences. A silence with no length must not make the sum unknown.
+        times = np.where(np.isnan(times) & (flags & _SILENT > 0), 0, times)
+    matched = rows._replace(words=words, pauses=times)
+
+    # Where several rows spell one word, the first of them takes that word.
+    spoken = np.flatnonzero(flags & _NOT_SAID == 0)
+    for parts, word in list(_split_words(matched, spoken, is_prefix, kind, matcher)):
+        words[parts[0]] = word
+        entry_counts[parts[0]] = 1
+        written[parts[0]] = " ".join(written[parts])
         flags[parts] &= ~np.uint32(FINDINGS["respelled"] | FINDINGS["alias"])
         flags[parts[1:]] |= FINDINGS["joined"]
-    counts[flags & (_NOT_SAID | FINDINGS["joined"]) > 0] = 0
+    entry_counts[flags & (_NOT_SAID | FINDINGS["joined"]) > 0] = 0
+
     pauses = np.full(len(words), np.nan)
-    pauses[counts > 0] = _pauses(heard, np.flatnonzero(counts), kind)
-    pauses[cut] = np.nan
-    starts = np.flatnonzero(np.diff(rows.sequence, prepend=-1))
-    silent = starts[np.add.reduceat(counts, starts) == 0]
-    counts[silent], words[silent], written[silent] = 1, -1, ""
+    pauses[entry_counts > 0] = _pauses_between(matched, np.flatnonzero(entry_counts), kind)
+    pauses[unknown_after] = np.nan
 
-    source = np.repeat(np.arange(len(words)), counts)
-    entries = rows._replace(words=words, written=written, pauses=pauses, findings=flags).take(source)
-    for row, end in zip(np.flatnonzero(counts > 1), counts.cumsum()[counts > 1], strict=True):
-        entries.words[end - counts[row] : end] = meant[spelling[row]]
-        entries.pauses[end - counts[row] : end - 1] = np.nan
-    found = examine(entries.sequence, entries.words, entries.written == "", entries.pauses, cap)
-    np.bitwise_or.at(flags, source, np.where(entries.findings & _NOT_SAID, 0, found))
-    return entries._replace(findings=entries.findings | found), flags
+    # A sequence in which nothing was said keeps its first row.
+    first_rows = np.flatnonzero(np.diff(rows.sequence, prepend=-1))
+    placeholders = first_rows[np.add.reduceat(entry_counts, first_rows) == 0]
+    entry_counts[placeholders] = 1
+    words[placeholders] = -1
+    written[placeholders] = ""
+
+    row_of_entry = np.repeat(np.arange(len(words)), entry_counts)
+    entries = rows._replace(words=words, written=written, pauses=pauses, findings=flags).take(row_of_entry)
+    # An alias for several words has an entry for each. Only the last of them has a known pause.
+    several = entry_counts > 1
+    for row, end in zip(np.flatnonzero(several), entry_counts.cumsum()[several], strict=True):
+        start = end - entry_counts[row]
+        entries.words[start:end] = meanings[text_of_row[row]]
+        entries.pauses[start : end - 1] = np.nan
+
+    entry_findings = examine(entries.sequence, entries.words, entries.written == "", entries.pauses, cap)
+    np.bitwise_or.at(flags, row_of_entry, np.where(entries.findings & _NOT_SAID, 0, entry_findings))
+    return entries._replace(findings=entries.findings | entry_findings), flags
 
 
-def _plain(words: Collection[str]) -> set[str]:
-    return {fold(word).strip(".,!?。，") or fold(word) for word in words}
+def _ignore_key(text: str) -> str:
+    """The spelling under which "Um," matches an ignored "um". A mark of punctuation alone stays whole."""
+    return fold(text).strip(".,!?。，") or fold(text)
 
 
-def _finding(text: str, matcher: Matcher, ignored: set[str]) -> int:
-    """What follows from a row's text alone."""
+def _text_finding(text: str, matcher: Matcher, ignored: set[str]) -> int:
+    """The flag that follows from a row's text alone, or 0 if there is none."""
     if not text:
         return FINDINGS["no_word"]
-    if ignored and _plain([text]) <= ignored:
+    if ignored and _ignore_key(text) in ignored:
         return FINDINGS["ignored"]
-    if matcher.alias(text) not in ((), (matcher.find(text),)):
+    aliased = matcher.alias_positions(text)
+    if aliased and aliased != (matcher.find(text),):
         return FINDINGS["alias"]
     if text in matcher.hierarchy:
         return 0
-    return FINDINGS["silence"] if fold(text) in _SILENCES else FINDINGS["respelled"] * (text in matcher)
+    if fold(text) in _SILENCES:
+        return FINDINGS["silence"]
+    return FINDINGS["respelled"] if text in matcher else 0
 
 
-def _names(rows: Entries, said: Ints, begins: Any, kind: str | None, matcher: Matcher) -> Iterator[tuple]:
-    """The runs of rows that spell one word of the list, with that word.
+def _split_words(
+    rows: Entries, spoken: Ints, is_prefix: Bools, kind: str | None, matcher: Matcher
+) -> Iterator[tuple[Ints, int]]:
+    """Find the words of the list that are split over several rows. Yields those rows and the word's position.
 
-    Some part must be off the list, so "cat", "fish" stay two words, and no part may come late.
+    Some part must be off the list, so "cat", "fish" stay two words even if the list also has "catfish".
+    The parts must also follow one another quickly.
+
+    Args:
+        rows: All rows, with their times in ``pauses``.
+        spoken: The rows in which something was said. Every start and stop below is an index into these.
+        is_prefix: For each row, whether some longer word of the list starts with its text.
+        kind: What the times are.
+        matcher: Finds the words of the list.
     """
-    gaps = _pauses(rows, said, kind)
-    close = (np.diff(rows.sequence[said], append=-1) == 0) & ~(gaps > _LONGEST_PART)
-    off, breaks = np.append(0, np.cumsum(rows.words[said] < 0)), np.flatnonzero(~close)
-    starts = np.flatnonzero(begins[said] & close)
-    stops = np.minimum(breaks[np.searchsorted(breaks, starts)] + 1, starts + LONGEST_NAME)
-    done, hopeful = 0, off[stops] > off[starts]
-    for start, stop in zip(starts[hopeful].tolist(), stops[hopeful].tolist(), strict=True):
+    gaps = _pauses_between(rows, spoken, kind)
+    # An unknown gap (NaN) does not count as too long.
+    may_continue = (np.diff(rows.sequence[spoken], append=-1) == 0) & ~(gaps > _LONGEST_GAP)
+    run_ends = np.flatnonzero(~may_continue)
+    off_list_before = np.append(0, np.cumsum(rows.words[spoken] < 0))
+
+    # Narrow the search with arrays, so that the loop visits few rows.
+    starts = np.flatnonzero(is_prefix[spoken] & may_continue)
+    stops = np.minimum(run_ends[np.searchsorted(run_ends, starts)] + 1, starts + MOST_PARTS)
+    has_off_list = off_list_before[stops] > off_list_before[starts]
+
+    first_free = 0  # earlier rows are already part of a word
+    for start, stop in zip(starts[has_off_list].tolist(), stops[has_off_list].tolist(), strict=True):
+        if start < first_free:
+            continue
         longest = None
-        for end in range(start + 2, stop + 1) if start >= done else ():
-            parts = rows.written[said[start:end]].tolist()
-            word = matcher.join(parts) if off[end] > off[start] else -1
-            quick = (gaps[start : end - 1] <= _ONE_BREATH).all()
-            if word >= 0 and (quick or _HAS_PARTS.search(matcher.hierarchy.words[word])):
-                longest, done = (said[start:end], word), end
-            if not matcher.begins_name("".join(parts)):
+        for end in range(start + 2, stop + 1):
+            parts = rows.written[spoken[start:end]].tolist()
+            word = matcher.find_joined(parts) if off_list_before[end] > off_list_before[start] else -1
+            very_quick = (gaps[start : end - 1] <= _LONGEST_GAP_IN_UNBROKEN_WORD).all()
+            if word >= 0 and (very_quick or _WORD_BREAK.search(matcher.hierarchy.words[word])):
+                longest = spoken[start:end], word
+                first_free = end
+            if not matcher.is_prefix("".join(parts)):
                 break
         if longest:
             yield longest
 
 
-def _pauses(rows: Entries, at: Ints, kind: str | None) -> Floats:
-    """The pause from each of some rows to the next of them, across any rows between."""
-    times, last = rows.pauses, np.diff(rows.sequence[at], append=-1) != 0
-    if kind is None or not at.size:
-        return np.full(len(at), np.nan)
+def _pauses_between(rows: Entries, chosen: Ints, kind: str | None) -> Floats:
+    """The pause from each chosen row to the next chosen row, across any rows between them."""
+    if kind is None or not chosen.size:
+        return np.full(len(chosen), np.nan)
+    times = rows.pauses
+    ends_sequence = np.diff(rows.sequence[chosen], append=-1) != 0
     if kind == "onset":
-        return np.where(last, np.nan, np.roll(times[at], -1) - times[at])
+        return np.where(ends_sequence, np.nan, np.roll(times[chosen], -1) - times[chosen])
     if kind == "pause_before":
-        return np.where(last, np.nan, np.add.reduceat(np.roll(times, -1), at))
-    edges = np.union1d(at, np.flatnonzero(np.diff(rows.sequence, prepend=-1)))
-    return np.add.reduceat(times, edges)[np.searchsorted(edges, at)]
+        # The pause after a row is written on the next row.
+        return np.where(ends_sequence, np.nan, np.add.reduceat(np.roll(times, -1), chosen))
+    # Add up the pauses after each row, as far as the next chosen row or the end of the sequence.
+    edges = np.union1d(chosen, np.flatnonzero(np.diff(rows.sequence, prepend=-1)))
+    return np.add.reduceat(times, edges)[np.searchsorted(edges, chosen)]

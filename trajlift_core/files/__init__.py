@@ -1,4 +1,21 @@
-"""Readers and writers for hierarchies, recalls and results."""
+"""Readers and writers for hierarchies, recalls and results.
+
+Start reading at `hierarchies.read_hierarchy` or `recall_table.read_recalls`. Each takes these steps:
+
+1. `source` loads the bytes and decodes them, within the `Limits`.
+2. `parsing` turns them into a `table.Table` of text cells. It uses `delimited`, `workbook` or `transcripts`
+   for the format, and `layout` to find the header. `folders` joins several files into one table.
+   A hierarchy that is not a table goes through `nested` (JSON and YAML) or `typed` (outlines) instead.
+3. `hierarchy_columns` or `recall_columns` chooses the columns, helped by the usual column `names`.
+   `reshaping` gives a wide table a row per word, and `filters` picks the rows.
+4. For a hierarchy, `assembly` builds the tree. For recalls, `sequences` groups the rows, `times` reads the
+   times, and `recall_warnings` and `report` tell the user what happened.
+
+`results` and `settings` write files, through `cells` (CSV) and `atomic`.
+
+A parameter called ``notes`` is a list to which a function appends its remarks for the user. A "row number"
+is what a spreadsheet shows, and a "row index" counts a table's data rows from 0.
+"""
 
 from .atomic import atomic_write
 from .cells import line as csv_line

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..hierarchy import Hierarchy
+from ..hierarchy import Hierarchy, add_word
 from ..messages import InputError, Message
 from ..words import fold
 from .nested import Leaf
@@ -17,14 +17,18 @@ from .table import Table, listed
 
 @dataclass(frozen=True, eq=False)
 class HierarchyReading:
-    """A hierarchy and how it was read.
+    """A hierarchy and how it was read, from `inspect_hierarchy`.
 
     Attributes:
-        notes: The columns chosen, and every row that was not taken as it stands.
-        several: For each word listed in several categories, its rows. It takes the first.
-        repeated, incomplete: The rows that repeat a word in its category, and that lack a word or a group.
-        table, word, levels: For a table, the parsed table and the columns used, coarsest level first.
-        settings: For a settings file, its contents.
+        hierarchy: The hierarchy.
+        notes: Remarks for the user: the columns chosen, and every row that was not taken as it stands.
+        several: For each word that is listed in several categories, its row numbers. It takes the first.
+        repeated: The numbers of the rows that repeat a word in its category.
+        incomplete: The numbers of the rows that lack a word or a group.
+        table: The parsed table, if the source was one.
+        word: The table's column of words.
+        levels: The table's columns of groups, coarsest first.
+        settings: The contents of a settings file, if the source was one.
     """
 
     hierarchy: Hierarchy
@@ -39,37 +43,41 @@ class HierarchyReading:
 
 
 def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Limits) -> HierarchyReading:
-    """Group the words in order of first appearance. Names match whatever their case and spacing."""
-    first: dict[str, Leaf] = {}
-    spelled: dict[tuple[str, ...], str] = {}
+    """Build a hierarchy from the words that a source lists, in their order of first appearance.
+
+    Words and group names match whatever their case and spacing. ``name`` is what errors call the source.
+    """
+    first_mentions: dict[str, Leaf] = {}  # by folded word
+    group_spellings: dict[
+        tuple[str, ...], str
+    ] = {}  # the first spelling of each group's name, by folded path
     several: dict[str, list[int]] = {}
-    also_in: dict[str, dict[tuple[str, ...], None]] = {}
-    incomplete, repeated = [], []
-    tree: dict[str, Any] = {}
-    model = None
+    also_in: dict[str, dict[tuple[str, ...], None]] = {}  # the inner dicts are ordered sets
+    incomplete = []
+    repeated = []
+    tree: dict[str, Any] = {}  # all under the key "", so that a flat list needs no case of its own
+    first_leaf = None
     for raw in leaves:
-        leaf = Leaf(tuple(map(_tidy, raw.path)), _tidy(raw.word), raw.row)
+        leaf = Leaf(tuple(map(_normalise_spaces, raw.path)), _normalise_spaces(raw.word), raw.row)
         if not leaf.word or not all(leaf.path):
             incomplete.append(leaf.row)
             continue
-        model = model or leaf
-        if len(leaf.path) != len(model.path):
+        first_leaf = first_leaf or leaf
+        if len(leaf.path) != len(first_leaf.path):
             raise InputError(
                 "{name} has branches of unequal depth: {one} (row {first}) and {other} (row {last}).",
                 name=name,
-                one=repr(" / ".join((*model.path, model.word))),
-                first=model.row,
+                one=repr(" / ".join((*first_leaf.path, first_leaf.word))),
+                first=first_leaf.row,
                 other=repr(" / ".join((*leaf.path, leaf.word))),
                 last=leaf.row,
             )
         keys = tuple(map(fold, leaf.path))
-        path = tuple(spelled.setdefault(keys[: at + 1], group) for at, group in enumerate(leaf.path))
-        if (earlier := first.get(fold(leaf.word))) is None:
-            first[fold(leaf.word)] = leaf._replace(path=path)
-            node, parents = tree, ("", *path)
-            for group in parents[:-1]:
-                node = node.setdefault(group, {})
-            node.setdefault(parents[-1], []).append(leaf.word)
+        path = tuple(group_spellings.setdefault(keys[: at + 1], group) for at, group in enumerate(leaf.path))
+        earlier = first_mentions.get(fold(leaf.word))
+        if earlier is None:
+            first_mentions[fold(leaf.word)] = leaf._replace(path=path)
+            add_word(tree, ("", *path), leaf.word)
         elif earlier.path == path:
             repeated.append(leaf.row)
         else:
@@ -96,17 +104,19 @@ def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Li
                 words=listed(f"{word} ({listed(rows)})" for word, rows in several.items()),
             )
         )
-    notes += itertools.islice(_look_alikes(spelled), 5)
+    notes += itertools.islice(_similar_group_names(group_spellings), 5)
     return HierarchyReading(hierarchy, tuple(notes), several, repeated, incomplete)
 
 
-def _tidy(text: str) -> str:
+def _normalise_spaces(text: str) -> str:
     return " ".join(text.replace("\0", "").split())
 
 
-def _look_alikes(spelled: dict[tuple[str, ...], str]) -> Iterator[Message]:
-    """Sibling groups whose names differ only in punctuation, which is most often a slip."""
+def _similar_group_names(group_spellings: dict[tuple[str, ...], str]) -> Iterator[Message]:
+    """A note for sibling groups whose names differ only in punctuation, most often by a typing error."""
     seen: dict[tuple[str, ...], str] = {}
-    for keys, group in spelled.items():
-        if (other := seen.setdefault((*keys[:-1], re.sub(r"[.,;:!?。_]", "", keys[-1])), group)) != group:
+    for (*parents, folded_name), group in group_spellings.items():
+        unpunctuated = re.sub(r"[.,;:!?。_]", "", folded_name)
+        other = seen.setdefault((*parents, unpunctuated), group)
+        if other != group:
             yield Message("{one} and {other} were kept as two groups.", one=repr(other), other=repr(group))

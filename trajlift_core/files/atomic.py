@@ -29,6 +29,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         os.replace(partial, final)
     except OSError as error:
+        # The error should name the caller's path, not the temporary file.
         if error.errno and error.filename in (None, str(partial)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
@@ -37,6 +38,6 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
-def opened(target: Target) -> contextlib.AbstractContextManager[BinaryIO]:
+def open_target(target: Target) -> contextlib.AbstractContextManager[BinaryIO]:
     """An atomic write to a path, or a binary stream as it is, left open."""
     return atomic_write(target) if isinstance(target, str | os.PathLike) else contextlib.nullcontext(target)

@@ -11,8 +11,9 @@ from ..messages import Message
 from .layout import is_comment
 from .names import familiar
 
-_BATCH = 256
-_LONGEST_ROW = 500  # lines
+_BATCH = 256  # lines that are parsed at a time
+_MOST_LINES_IN_ROW = 500  # a quoted cell may hold line ends
+_MOST_BAD_QUOTES = 1000  # after so many, no row may run over several lines
 _SEPARATORS = "\t;|,，"
 
 
@@ -21,26 +22,29 @@ def records(text: str, notes: list[Message]) -> Iterator[list[str]]:
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
+    # Excel lets the first line state the separator, as "sep=;".
     if stated := re.fullmatch(r'"?sep=([^\w"])"?\W*', lines[0] if lines else "", re.IGNORECASE):
-        separator, lines[0] = stated[1], "#"
+        separator = stated[1]
+        lines[0] = "#"  # as a comment it is skipped, and the row numbers stay right
     else:
         filled = (line[:1000].strip(" ") for line in lines if line.strip() and not is_comment(line))
-        separator = _separator("\n".join(itertools.islice(filled, 50)))
+        separator = _detect_separator("\n".join(itertools.islice(filled, 50)))
     return itertools.chain.from_iterable(_batches(lines, separator, notes))
 
 
-def _separator(sample: str) -> str:
+def _detect_separator(sample: str) -> str:
+    """The separator of some opening lines. It is a tab if they have just one column."""
     import clevercsv
 
     # Spaces separate only under a header of usual names: a list of words may hold "sea lion".
-    spaced = sum(map(familiar, (first := sample.partition("\n")[0]).split())) > 1 and not set(first) & set(
-        _SEPARATORS
-    )
-    dialect = clevercsv.Detector().detect(sample, delimiters=" " if spaced else _SEPARATORS)
+    first_line = sample.partition("\n")[0]
+    has_usual_names = sum(map(familiar, first_line.split())) > 1
+    space_separated = has_usual_names and set(first_line).isdisjoint(_SEPARATORS)
+    dialect = clevercsv.Detector().detect(sample, delimiters=" " if space_separated else _SEPARATORS)
     return (dialect and dialect.delimiter) or "\t"
 
 
-def _alone(line: str, separator: str) -> list[str]:
+def _split_leniently(line: str, separator: str) -> list[str]:
     """The cells of one line, whatever is wrong with its quotes."""
     if line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -48,40 +52,43 @@ def _alone(line: str, separator: str) -> list[str]:
 
 
 def _batches(lines: list[str], separator: str, notes: list[Message]) -> Iterator[list[list[str]]]:
-    """Rows whose cells may be quoted. A quote that never closes spoils no row but its own."""
-    at = row = failures = 0
-    noted = False
+    """Parse lines into rows, a batch at a time. A quote that never closes spoils no row but its own."""
+    next_line = rows_done = bad_quotes = 0
+    warned = False
 
     def reader(source: Iterable[str]) -> Any:
         return csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
 
-    while batch := lines[at : at + _BATCH]:
-        stop, rows = at + len(batch), []
+    while batch := lines[next_line : next_line + _BATCH]:
+        batch_end = next_line + len(batch)
+        rows = []
         with contextlib.suppress(csv.Error):
             rows = list(reader(batch))
         if len(rows) == len(batch):
-            at = stop
+            next_line = batch_end
         else:  # some cell runs over a line end, or some quote is wrong: take one row at a time
             rows = []
-        while at < stop:
+        while next_line < batch_end:
             # Seeking a closing quote far ahead, again and again, would take quadratic time.
-            longest = _LONGEST_ROW if failures < 1000 else 1
-            rest = reader(lines[k] + "\n" for k in range(at, min(at + longest, len(lines))))
+            most_lines = _MOST_LINES_IN_ROW if bad_quotes < _MOST_BAD_QUOTES else 1
+            ahead = reader(lines[k] + "\n" for k in range(next_line, min(next_line + most_lines, len(lines))))
             try:
-                cells, span = next(rest), rest.line_num
+                cells = next(ahead)
+                lines_used = ahead.line_num
             except csv.Error:
-                cells, span = _alone(lines[at], separator), 1
-                failures += 1
+                cells = _split_leniently(lines[next_line], separator)
+                lines_used = 1
+                bad_quotes += 1
             rows.append(cells)
-            at += span
-            if not noted and any("\n" in cell and separator in cell for cell in cells):
-                noted = True
+            next_line += lines_used
+            if not warned and any("\n" in cell and separator in cell for cell in cells):
+                warned = True
                 notes.append(
                     Message(
                         "Row {row} has a quoted cell that runs over {count} lines. Check its quotes.",
-                        row=row + len(rows),
-                        count=span,
+                        row=rows_done + len(rows),
+                        count=lines_used,
                     )
                 )
-        row += len(rows)
+        rows_done += len(rows)
         yield rows

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,30 +13,58 @@ from .table import Table, listed
 from .workbook import cell_text
 
 Where = str | Iterable[str] | Mapping[str, object] | None
-Filters = list[tuple[str, bool, str]]
 
 
-def conditions(where: Where) -> Filters:
-    """Each filter's column, whether it must be equal, and its value."""
+class Filter(NamedTuple):
+    column: str
+    equal: bool  # whether to keep the rows that have the value, or those that do not
+    value: str
+
+
+Filters = list[Filter]
+
+
+def parse_filters(where: Where) -> Filters:
+    """Parse a reader's ``where`` option."""
     if isinstance(where, Mapping):
-        return [(column, True, cell_text(value)) for column, value in where.items()]
-    found = []
-    for text in [where] if isinstance(where, str) else where or ():
-        if not (parts := re.fullmatch(r"(.+?)(!=|==?)(.*)", str(text), re.DOTALL)):
+        return [Filter(column, True, cell_text(value)) for column, value in where.items()]
+    texts = [where] if isinstance(where, str) else where or ()
+    filters = []
+    for text in texts:
+        parts = re.fullmatch(r"(.+?)(!=|==?)(.*)", str(text), re.DOTALL)
+        if not parts:
             raise InputError("Write a filter as COLUMN=VALUE or COLUMN!=VALUE, not {text}.", text=repr(text))
-        found.append((parts[1].strip(), parts[2] != "!=", parts[3].strip()))
-    return found
+        column, operator, value = parts.groups()
+        filters.append(Filter(column.strip(), operator != "!=", value.strip()))
+    return filters
 
 
-def select(table: Table, filters: Filters, notes: list[Message], filled: tuple[str, ...] = ()) -> Ints:
-    """The positions of the rows that pass every filter. The ``filled`` columns may hold merged cells."""
+def mentioned_columns(
+    singles: Iterable[str | None], several: str | Iterable[str] | None, filters: Filters
+) -> list[str]:
+    """Every column that a reader's options name. A first row that holds one of these names is a header.
+
+    Args:
+        singles: The options that each name one column, or are None.
+        several: The option that names several, as a list or in one string with commas.
+        filters: The row filters.
+    """
+    if isinstance(several, str):
+        several = several.split(",")
+    names = [*singles, *(several or ()), *(one.column for one in filters)]
+    return [str(name) for name in names if name]
+
+
+def select_rows(table: Table, filters: Filters, notes: list[Message], filled: tuple[str, ...] = ()) -> Ints:
+    """The indices of the rows that pass every filter. The ``filled`` columns may hold merged cells."""
     table.require_rows()
     keep = np.ones(len(table), dtype=bool)
     for name, equal, value in filters:
-        column, wanted = table.column(name), _key(value)
+        column = table.column(name)
+        wanted = _comparable(value)
         if table.find(name) in filled:
             column = column.filled_down()
-        same = np.array([_key(text) == wanted for text in column.values])[column.codes]
+        same = np.array([_comparable(text) == wanted for text in column.values])[column.codes]
         shown = f"{name}{'=' if equal else '!='}{value}"
         passed = keep & (same == equal)
         if not passed.any():
@@ -51,6 +80,6 @@ def select(table: Table, filters: Filters, notes: list[Message], filled: tuple[s
     return np.flatnonzero(keep)
 
 
-def _key(text: str) -> str:
-    """Equal for texts that differ in case or spacing, or as "-1" and "-1.0" do."""
+def _comparable(text: str) -> str:
+    """The spelling under which values are compared. It ignores case and spacing, and "-1.0" equals "-1"."""
     return re.sub(r"^([-+]?\d+)[.,]0{1,2}$", r"\1", fold(text).replace("−", "-"))

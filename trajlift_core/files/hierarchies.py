@@ -11,7 +11,7 @@ from ..messages import InputError, Message
 from ..words import fold
 from . import hierarchy_columns
 from .assembly import HierarchyReading, assemble
-from .filters import Filters, Where, conditions, select
+from .filters import Filters, Where, mentioned_columns, parse_filters, select_rows
 from .nested import Leaf, json_leaves, yaml_leaves
 from .parsing import is_frame, read_table
 from .settings import parse_settings
@@ -107,7 +107,7 @@ def inspect_hierarchy(
     """
     if not isinstance(source, Table) and not is_frame(source):
         source = load(source, limits)
-        if reading := _from_tree(source, encoding, limits):
+        if reading := _read_unless_table(source, encoding, limits):
             if word is not None or levels is not None or where or layout:
                 raise InputError(
                     "{name} is not a table, so it has no columns to choose or filter.", name=source.name
@@ -118,18 +118,19 @@ def inspect_hierarchy(
         raise InputError("{name} is a transcript, which holds recalls and no hierarchy.", name=table.name)
     if layout:
         table.require_values(table.columns)
-        reading = assemble(table.name, _listed(table, layout, bool(header)), list(table.notes), limits)
+        reading = assemble(
+            table.name, _leaves_of_lists(table, layout, bool(header)), list(table.notes), limits
+        )
         names = listed((repr(path[0]) for path in reading.hierarchy.groups(1)), 12)
         note = Message("Hierarchy: the categories are {names}.", names=names)
         return replace(reading, table=table, notes=(note, *reading.notes))
     if levels is not None and not isinstance(levels, str):
         levels = list(levels)
-    filters = conditions(where)
+    filters = parse_filters(where)
     if header is None:
-        mentioned = [word, *(levels.split(",") if isinstance(levels, str) else levels or ())]
-        mentioned += [column for column, _, _ in filters]
-        header = is_frame(source) or hierarchy_columns.has_header(table, [str(m) for m in mentioned if m])
-    if word is None and levels is None and hierarchy_columns.are_lists(table):
+        mentioned = mentioned_columns([word], levels, filters)
+        header = is_frame(source) or hierarchy_columns.has_header(table, mentioned)
+    if word is None and levels is None and hierarchy_columns.looks_like_lists(table):
         raise InputError(
             "No column of {name} groups the others. If each column or row is a category, use "
             "--hierarchy-layout columns or rows. Otherwise name the column of words with --hierarchy-word.",
@@ -138,13 +139,20 @@ def inspect_hierarchy(
     return _from_table(table.with_header(header), word, levels, filters, limits)
 
 
-def _listed(table: Table, layout: str, header: bool) -> list[Leaf]:
+def _leaves_of_lists(table: Table, layout: str, header: bool) -> list[Leaf]:
     """The words of a table whose columns or rows each start with a category's name."""
     if layout not in ("rows", "columns"):
         raise InputError("A hierarchy's layout must be rows or columns, not {layout}.", layout=repr(layout))
-    lists: Any = [list(zip(column.cells(), table.numbers.tolist(), strict=True)) for column in table.grid]
-    lists = lists if layout == "columns" else list(zip(*lists, strict=True))[header:]
-    return [Leaf((name,), word, row) for (name, _), *words in lists for word, row in words if word]
+    # Each list is a sequence of (text, row number).
+    lists = [tuple(zip(column.cells(), table.numbers.tolist(), strict=True)) for column in table.grid]
+    if layout == "rows":
+        lists = list(zip(*lists, strict=True))
+        if header:
+            del lists[0]
+    leaves = []
+    for (category, _), *words in lists:
+        leaves += [Leaf((category,), word, row) for word, row in words if word]
+    return leaves
 
 
 def read_outline(text: str, *, limits: Limits = LIMITS) -> HierarchyReading:
@@ -157,12 +165,12 @@ def read_outline(text: str, *, limits: Limits = LIMITS) -> HierarchyReading:
     return assemble(name, outline_leaves(name, text, limits), [], limits)
 
 
-def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyReading | None:
-    """The reading of a file that is not a table, or None."""
-    if file.suffix in (".csv", ".tsv", ".xlsx", ".xls") or file.data.startswith(b"PK\x03\x04"):
+def _read_unless_table(file: Upload, encoding: str | None, limits: Limits) -> HierarchyReading | None:
+    """Read settings, JSON, YAML or an outline. Gives None for a file that should be parsed as a table."""
+    if file.suffix in (".csv", ".tsv", ".xlsx", ".xls") or file.is_zip:
         return None
     text, notes = decode(file, encoding)
-    if format_of(file, text):
+    if format_of(file, text):  # a transcript, which the caller refuses
         return None
     if file.suffix == ".json" or (file.suffix not in _YAML and re.match(r'\s*(\{|\[\s*["{])', text)):
         if settings := parse_settings(file.name, text, limits):
@@ -170,17 +178,24 @@ def _from_tree(file: Upload, encoding: str | None, limits: Limits) -> HierarchyR
         leaves = json_leaves(file.name, text, limits)
     elif file.suffix in _YAML:
         leaves = yaml_leaves(file.name, text, limits)
-    else:
-        lines = [line for line in text[:20_000].splitlines() if line.strip() and line.lstrip()[0] != "#"]
-        indented = any(
-            _indent(below) > _indent(line) and not re.search("[,;|]", line)
-            for line, below in itertools.pairwise(lines)
-        )
-        labelled = sum(bool(re.match(r"[^,;\t]+[:：]", line)) for line in lines)
-        if not (indented or labelled > 1) or any("\t" in line.strip() for line in lines):
-            return None
+    elif _looks_like_outline(text):
         leaves = outline_leaves(file.name, text, limits)
+    else:
+        return None
     return assemble(file.name, leaves, notes, limits)
+
+
+def _looks_like_outline(text: str) -> bool:
+    """Whether lines are indented under a heading, or several have a label such as "pets:"."""
+    lines = [line for line in text[:20_000].splitlines() if line.strip() and line.lstrip()[0] != "#"]
+    if any("\t" in line.strip() for line in lines):  # a tab inside a line separates the cells of a table
+        return False
+    has_heading = any(
+        _indent(below) > _indent(line) and not re.search("[,;|]", line)
+        for line, below in itertools.pairwise(lines)
+    )
+    labelled = sum(bool(re.match(r"[^,;\t]+[:：]", line)) for line in lines)
+    return has_heading or labelled > 1
 
 
 def _indent(line: str) -> int:
@@ -190,22 +205,25 @@ def _indent(line: str) -> int:
 def _from_table(
     table: Table, word: str | None, levels: str | Iterable[str] | None, where: Filters, limits: Limits
 ) -> HierarchyReading:
+    """Read a table with a row per word. ``word`` and ``levels`` are worked out if they are None."""
     notes = list(table.notes)
-    kept = select(table, where, notes)
-    chosen = None if levels is None else table.find_all(levels)
-    word = hierarchy_columns.word_column(table, kept, chosen or ()) if word is None else table.find(word)
+    kept = select_rows(table, where, notes)
+    level_columns = None if levels is None else table.find_all(levels)
+    word = (
+        hierarchy_columns.word_column(table, kept, level_columns or ()) if word is None else table.find(word)
+    )
     words = table.column(word).take(kept)
     limits.check_words(table.name, len({fold(text) for text in words.present() if text}))
     if words.blank().all():
         raise InputError("The column {column} holds no words.", column=repr(word))
-    if chosen is None:
-        chosen = hierarchy_columns.level_columns(table, kept, word)
-    if word in chosen:
+    if level_columns is None:
+        level_columns = hierarchy_columns.level_columns(table, kept, word)
+    if word in level_columns:
         raise InputError("The column {column} cannot hold both the words and a level.", column=repr(word))
-    limits.check_levels(table.name, len(chosen) + 1)
-    table.require_values([word, *chosen])
+    limits.check_levels(table.name, len(level_columns) + 1)
+    table.require_values([word, *level_columns])
 
-    shown = " > ".join(map(repr, chosen)) or Message("none, so the list is flat")
+    shown = " > ".join(map(repr, level_columns)) or Message("none, so the list is flat")
     notes.insert(
         0,
         Message(
@@ -219,22 +237,24 @@ def _from_table(
                 word=repr(table.column(word).take([0]).cells()[0][:60]),
             )
         )
-    if unused := [
-        name for name in table.columns if name not in (word, *chosen) and any(table.distinct(name))
-    ]:
+    unused = [
+        name for name in table.columns if name not in (word, *level_columns) and any(table.distinct(name))
+    ]
+    if unused:
         notes.append(Message("Columns not used: {columns}.", columns=listed(map(repr, unused), 10)))
     if table.spills.any():
         notes.append(
             Message(
-                "Cells beyond the last column were ignored: rows {rows}.", rows=table.places(table.spills)
+                "Cells beyond the last column were ignored: rows {rows}.", rows=table.cite_rows(table.spills)
             )
         )
     groups = []
-    for name in chosen:
+    for name in level_columns:
         column = table.column(name)
-        if (filled := column.filled_down()) is not column:
+        filled = column.filled_down()
+        if filled is not column:
             notes.append(Message("Empty cells in {column} take the value above them.", column=repr(name)))
         groups.append(filled.take(kept).cells())
     rows = zip(words.cells(), table.rows[kept].tolist(), *groups, strict=True)
     reading = assemble(table.name, (Leaf(tuple(path), text, row) for text, row, *path in rows), notes, limits)
-    return replace(reading, table=table, word=word, levels=chosen)
+    return replace(reading, table=table, word=word, levels=level_columns)

@@ -8,75 +8,91 @@ import numpy as np
 from ..arrays import Ints
 from ..messages import InputError
 from ..words import fold
-from .names import familiar, named, rank
+from .names import familiar, has_role, named
 from .table import Table
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 _FRACTION = re.compile(r"\d+[.,:][\d.,:]*[1-9]\d*")
-_MEASURES = ("position", "onset", "time", "pause_after", "pause_before")
+_MEASUREMENT_ROLES = ("position", "onset", "time", "pause_after", "pause_before")
 
 
 def has_header(table: Table, mentioned: list[str]) -> bool:
-    """Whether the first row names the columns. A group's name comes back below; a column's does not."""
-    first = [column.values[column.codes[0]] for column in table.grid]
-    if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first)):
-        return True
-    keys = [column.folded() for column in table.grid]
-    unique = [not cell or key[0] not in key[1:] for cell, key in zip(first, keys, strict=True)]
-    known = sum(familiar(cell) and alone for cell, alone in zip(first, unique, strict=True))
-    if known > 1 or not all(unique):
-        return known > 1
-    if known:
-        return True
-    # Nothing is familiar and nothing comes back: it is a header unless groups of one word are usual here.
-    return any(len(key) > 2 and 1 not in np.bincount(key[1:]) for key in keys)
+    """Whether the first row names the columns. ``mentioned`` are the columns that the user's options name.
 
-
-def are_lists(table: Table) -> bool:
-    """Whether the table looks like lists side by side: no column has a usual name or repeats a text."""
-    texts = [column for column in table.grid if not _numeric(column.take(slice(1, None)).present())]
-    if len(texts) < 2 or any(named(table.with_header(True).columns, role) for role in ("word", "level")):
+    The main sign is that a group's name recurs further down its column, while a column's name does not.
+    """
+    first_row = [column.values[column.codes[0]] for column in table.grid]
+    if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first_row)):
+        return True
+    columns = [column.folded() for column in table.grid]
+    recurs = [bool(cell) and codes[0] in codes[1:] for cell, codes in zip(first_row, columns, strict=True)]
+    usual_names = sum(familiar(cell) and not again for cell, again in zip(first_row, recurs, strict=True))
+    if usual_names > 1:
+        return True
+    if any(recurs):
         return False
-    filled = [column.folded()[~column.blank()] for column in texts]
-    unbroken = all(
-        len(keys) > 2 and not column.blank()[: len(keys)].any()
-        for column, keys in zip(texts[:2], filled, strict=False)
-    )
-    return (unbroken or len(texts) > len(table.numbers) > 1) and all(
-        10 * len(np.unique(keys)) >= 9 * len(keys) for keys in filled
-    )
+    if usual_names:
+        return True
+    # The first row could still be a group of one word. Assume not, if some column has no other such group.
+    return any(len(codes) > 2 and 1 not in np.bincount(codes[1:]) for codes in columns)
 
 
-def _measures(table: Table, name: str) -> bool:
+def looks_like_lists(table: Table) -> bool:
+    """Whether each column or row seems to be a category: no column has a usual name or repeats its texts."""
+    text_columns = [
+        column for column in table.grid if not _all_numbers(column.take(slice(1, None)).present())
+    ]
+    names = table.with_header(True).columns
+    if len(text_columns) < 2 or any(has_role(name, "word", "level") for name in names):
+        return False
+    filled = [column.folded()[~column.blank()] for column in text_columns]
+    # Lists in columns are filled from the top without gaps. Lists in rows make a table wider than it is tall.
+    filled_from_top = all(
+        len(codes) > 2 and not column.blank()[: len(codes)].any()
+        for column, codes in zip(text_columns[:2], filled, strict=False)
+    )
+    wider_than_tall = len(text_columns) > len(table.numbers) > 1
+    hardly_repeat = all(10 * len(np.unique(codes)) >= 9 * len(codes) for codes in filled)
+    return (filled_from_top or wider_than_tall) and hardly_repeat
+
+
+def _holds_measurements(table: Table, name: str) -> bool:
     """Whether a column holds times or positions, by its name or its fractions."""
     values = [text for text in table.distinct(name) if text]
-    if named((name,), "word") or 2 * sum(text[0].isdigit() for text in values) <= len(values):
+    mostly_numbers = 2 * sum(text[0].isdigit() for text in values) > len(values)
+    if has_role(name, "word") or not mostly_numbers:
         return False
-    return any(named((name,), role) for role in _MEASURES) or any(map(_FRACTION.fullmatch, values))
+    return has_role(name, *_MEASUREMENT_ROLES) or any(map(_FRACTION.fullmatch, values))
 
 
-def _counts(cells: list[str]) -> bool:
-    """Whether every number is one more than the last, or starts again."""
+def _is_counter(cells: list[str]) -> bool:
+    """Whether the cells count rows: each is one more than the one above, or goes back to the first number."""
     numbers = np.array([int(cell) if cell.isdecimal() and len(cell) < 10 else np.nan for cell in cells])
-    return bool(np.all((np.diff(numbers) == 1) | ((numbers[1:] == numbers[0]) & (np.diff(numbers) < 0))))
+    increases = np.diff(numbers)
+    restarts = (numbers[1:] == numbers[0]) & (increases < 0)
+    return bool(np.all((increases == 1) | restarts))
 
 
-def word_column(table: Table, kept: Ints, taken: tuple[str, ...]) -> str:
-    """The column with a usual name, or else the one with the most distinct texts."""
-    possible = tuple(name for name in table.columns if not _measures(table, name))
+def word_column(table: Table, kept: Ints, levels: tuple[str, ...]) -> str:
+    """Choose the column of words: one with a usual name, or else the one with the most distinct texts.
+
+    Only the ``kept`` rows count. The ``levels`` that the user named are chosen only if nothing else is left.
+    """
+    possible = tuple(name for name in table.columns if not _holds_measurements(table, name))
     if not possible:
         raise InputError("{name} holds times or positions, but no column of words.", name=table.name)
-    free = tuple(name for name in possible if name not in taken) or possible
-    values = {name: [text for text in table.column(name).take(kept).present() if text] for name in free}
-    most = max(map(len, values.values()))
-    if usual := [name for name in named(free, "word") if 2 * len(values[name]) > most]:
-        return min(usual, key=lambda name: _numeric(values[name]))
+    candidates = tuple(name for name in possible if name not in levels) or possible
+    texts = {name: [text for text in table.column(name).take(kept).present() if text] for name in candidates}
+    most = max(map(len, texts.values()))
+    varied = {name for name in candidates if 2 * len(texts[name]) > most}
+    if usual := [name for name in named(candidates, "word") if name in varied]:
+        return min(usual, key=lambda name: _all_numbers(texts[name]))  # the first that is not all numbers
 
-    def fitness(name: str) -> tuple[bool, bool, int]:
-        other = any(rank(name, role) is not None for role in ("level", "attribute", "participant"))
-        return not other, 2 * len(values[name]) > most and not _numeric(values[name]), len(values[name])
+    def preference(name: str) -> tuple[bool, bool, int]:
+        has_other_role = has_role(name, "level", "attribute", "participant")
+        return not has_other_role, name in varied and not _all_numbers(texts[name]), len(texts[name])
 
-    return max(free, key=fitness)
+    return max(candidates, key=preference)
 
 
 def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
@@ -88,33 +104,44 @@ def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
     rows = kept[np.sort(np.unique(words.folded(), return_index=True)[1])]  # each word's first row
     rows = rows[~table.column(word).blank()[rows]]
     columns = {name: table.column(name).filled_down().take(rows) for name in table.columns if name != word}
-    keys = {name: column.folded() for name, column in columns.items() if 2 * column.blank().sum() < len(rows)}
-    counts = {name: len(np.unique(key)) for name, key in keys.items()}
+    # For each column that is mostly filled, the group of each word and the number of groups.
+    groups = {
+        name: column.folded() for name, column in columns.items() if 2 * column.blank().sum() < len(rows)
+    }
+    group_counts = {name: len(np.unique(codes)) for name, codes in groups.items()}
 
-    def inside(fine: str, coarse: str) -> bool:
+    def nests_in(fine: str, coarse: str) -> bool:
         """Whether nearly every group of one column lies in a single group of the other."""
-        pairs = np.unique(keys[fine] * (keys[coarse].max() + 1) + keys[coarse])
-        return counts[fine] > counts[coarse] and len(pairs) - counts[fine] <= counts[fine] // 6
+        pairs = np.unique(groups[fine] * (groups[coarse].max() + 1) + groups[coarse])
+        exceptions = len(pairs) - group_counts[fine]
+        return group_counts[fine] > group_counts[coarse] and exceptions <= group_counts[fine] // 6
 
-    chosen = named(tuple(keys), "level")
+    named_levels = named(tuple(groups), "level")
     others = [
         name
-        for name in keys
-        if name not in chosen and rank(name, "attribute") is None and 1 < counts[name] < len(rows)
-        if not _measures(table, name) and not _counts(columns[name].cells())
+        for name in groups
+        if name not in named_levels
+        and not has_role(name, "attribute")
+        and 1 < group_counts[name] < len(rows)
+        and not _holds_measurements(table, name)
+        and not _is_counter(columns[name].cells())
     ]
-    numeric = {name for name in others if _numeric(columns[name].present())}
-    for name in sorted(others, key=lambda name: (name in numeric, -counts[name]))[:100]:
+    numeric = {name for name in others if _all_numbers(columns[name].present())}
+    chosen = list(named_levels)
+    # Try text before numbers, and fine groups before coarse ones.
+    for name in sorted(others, key=lambda name: (name in numeric, -group_counts[name]))[:100]:
         if name in numeric and chosen and not numeric.issuperset(chosen):
-            continue  # list numbers and counts, beside named groups
-        if all(inside(name, other) or inside(other, name) for other in chosen):
+            continue  # beside groups that have names, numbers are more likely list numbers or counts
+        if all(nests_in(name, other) or nests_in(other, name) for other in chosen):
             chosen.append(name)
 
-    # Where groups do not nest, as when "other" recurs under each domain, the columns' names give the order.
-    ordered = sorted(chosen, key=counts.__getitem__)
-    nested = all(inside(fine, coarse) for coarse, fine in itertools.pairwise(ordered))
-    return tuple(ordered if nested or len(chosen) > len(named(tuple(keys), "level")) else chosen)
+    coarsest_first = sorted(chosen, key=group_counts.__getitem__)
+    nested = all(nests_in(fine, coarse) for coarse, fine in itertools.pairwise(coarsest_first))
+    if not nested and chosen == named_levels:
+        # As when "other" recurs under each domain. The columns' names then give the order.
+        return tuple(named_levels)
+    return tuple(coarsest_first)
 
 
-def _numeric(values: list[str]) -> bool:
+def _all_numbers(values: list[str]) -> bool:
     return all(_NUMBER.fullmatch(value) for value in values if value)

@@ -1,4 +1,4 @@
-"""What the usual column names mean."""
+"""The usual names of columns, and the role that each suggests, such as "word", "participant" or "onset"."""
 
 import re
 
@@ -26,25 +26,33 @@ _ROLES = {
     "other": "group class cluster type name label alias misspelling variant correct correction from to",
 }
 _NAMES = {role: names.split() for role, names in _ROLES.items()}
-_KNOWN = {name for names in _NAMES.values() for name in names}
-_IDS = {*_NAMES["participant"], *_NAMES["list"]}
+_ALL_NAMES = {name for names in _NAMES.values() for name in names}
+_ID_NAMES = {*_NAMES["participant"], *_NAMES["list"]}
+# What may follow the name of an id, as in "subject_id" and "List No."
 _ID_ENDING = re.compile(r"(id|idx|index|number|num|no|nr|n|code|name|编号|編號)$")
 
 
 def _key(name: str) -> str:
+    """A name without its case, spacing and punctuation, and without the number in "level 2"."""
     return re.sub(r"[\W_]+|(?<=level)[\W_]*\d+$", "", fold(name))
 
 
-def rank(name: str, role: str) -> int | None:
-    """A name's place among those of a role, or None. Level names run from coarse to fine.
-
-    >>> [rank(name, "list") is not None for name in ("listnum", "List No.", "trial_index", "trial_type")]
-    [True, True, True, False]
-    """
-    key, names = _key(name), _NAMES[role]
+def _rank(name: str, role: str) -> int | None:
+    """A name's place among those of a role, or None. Level names run from coarse to fine."""
+    key = _key(name)
+    names = _NAMES[role]
     if role in ("participant", "list") and key not in names:
         key = _ID_ENDING.sub("", key)
     return names.index(key) if key in names else None
+
+
+def has_role(name: str, *roles: str) -> bool:
+    """Whether a column's name suggests any of these roles.
+
+    >>> [has_role(name, "list") for name in ("listnum", "List No.", "trial_index", "trial_type")]
+    [True, True, True, False]
+    """
+    return any(_rank(name, role) is not None for role in roles)
 
 
 def named(columns: tuple[str, ...], role: str) -> list[str]:
@@ -53,10 +61,11 @@ def named(columns: tuple[str, ...], role: str) -> list[str]:
     >>> named(("Item name", "RT", "Word"), "word")
     ['Word', 'Item name']
     """
-    ranks = {column: at for column in columns if (at := rank(column, role)) is not None}
+    ranks = {column: at for column in columns if (at := _rank(column, role)) is not None}
+    # Names of one rank, such as "level 2" and "level 10", go in the order of their numbers.
     return sorted(ranks, key=lambda name: (ranks[name], re.sub(r"\D", "", name).zfill(3)))
 
 
 def familiar(cell: str) -> bool:
-    """Whether a cell reads like a column name."""
-    return _key(cell) in _KNOWN or _ID_ENDING.sub("", _key(cell)) in _IDS
+    """Whether a cell holds one of the usual column names, of any role."""
+    return _key(cell) in _ALL_NAMES or _ID_ENDING.sub("", _key(cell)) in _ID_NAMES

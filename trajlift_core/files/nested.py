@@ -9,7 +9,13 @@ from .source import Limits
 
 
 class Leaf(NamedTuple):
-    """A word as a source lists it. ``row`` is its row or line, or for JSON its place among the words."""
+    """One word of a hierarchy, as its source lists it.
+
+    Attributes:
+        path: The names of its groups, coarsest first.
+        word: The word.
+        row: Its row or line number, or for JSON its place among the words.
+    """
 
     path: tuple[str, ...]
     word: str
@@ -17,10 +23,11 @@ class Leaf(NamedTuple):
 
 
 class Pairs(list[tuple[str, Any]]):
-    """A JSON object that keeps keys which are given twice."""
+    """A JSON object as a list of (key, value), so that a key that is given twice keeps both its values."""
 
 
 def parse_json(name: str, text: str, **options: Any) -> Any:
+    """``json.loads``, but a fault is raised as an `InputError` that names the file."""
     try:
         return json.loads(text, **options)
     except json.JSONDecodeError as error:
@@ -36,20 +43,26 @@ def parse_json(name: str, text: str, **options: Any) -> Any:
 
 
 def json_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
+    """The words of a JSON hierarchy, in order."""
     tree = parse_json(name, text, object_pairs_hook=Pairs, parse_int=str, parse_float=str, parse_constant=str)
-    return _Walk(name, limits).leaves(tree)
+    return _LeafCollector(name, limits).leaves(tree)
 
 
 def yaml_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
+    """The words of a YAML hierarchy, in order."""
     import yaml
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
+        # Building the nodes recurses, so first check the depth and the size on the flat stream of events.
         depth = 0
-        for count, event in enumerate(yaml.parse(text, loader)):  # composing recurses, so measure first
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            limits.check_levels(name, depth // 2)
-            limits.check_words(name, count // _Walk.STEPS_PER_WORD)
+        for count, event in enumerate(yaml.parse(text, loader)):
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
+            limits.check_levels(name, depth // 2)  # a level may be a mapping inside a list
+            limits.check_words(name, count // _LeafCollector.STEPS_PER_WORD)
         documents = [node for node in yaml.compose_all(text, loader) if node.value]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -60,16 +73,20 @@ def yaml_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
             line=mark.line + 1 if mark else 1,
             cause=getattr(error, "problem", None) or str(error).splitlines()[0],
         ) from None
-    return _Walk(name, limits).leaves(documents)
+    return _LeafCollector(name, limits).leaves(documents)
 
 
-class _Walk:
-    """Collects leaves within a budget, since YAML aliases can make a small file endless."""
+class _LeafCollector:
+    """Collects the words of parsed JSON or of YAML nodes.
 
-    STEPS_PER_WORD = 8
+    It checks the limits as it goes, because YAML aliases can make a small file endless.
+    """
+
+    STEPS_PER_WORD = 8  # the nodes that may be visited for each word that the limits allow
 
     def __init__(self, name: str, limits: Limits) -> None:
-        self.name, self.limits = name, limits
+        self.name = name
+        self.limits = limits
         self.steps = self.words = 0
 
     def leaves(self, tree: Any) -> list[Leaf]:
@@ -79,6 +96,7 @@ class _Walk:
         self.steps += 1
         self.limits.check_words(self.name, max(self.steps // self.STEPS_PER_WORD, self.words // 2))
         self.limits.check_levels(self.name, max(len(path) + 1, depth // 2))
+        # A YAML node has a line, an id and a value. Parsed JSON is its own value.
         line = node.start_mark.line + 1 if hasattr(node, "start_mark") else None
         mapping = isinstance(node, Pairs) or getattr(node, "id", None) == "mapping"
         value = getattr(node, "value", node)
@@ -89,7 +107,8 @@ class _Walk:
                     raise InputError(
                         "Line {line} of {name}: a group's name must be text.", line=line, name=self.name
                     )
-                yield from self._visit(child, path if label == "<<" else (*path, label.strip()), depth + 1)
+                is_merge = label == "<<"  # YAML's merge key adds no group
+                yield from self._visit(child, path if is_merge else (*path, label.strip()), depth + 1)
         elif isinstance(value, list):
             for child in value:
                 yield from self._visit(child, path, depth + 1)

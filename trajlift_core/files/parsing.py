@@ -3,23 +3,24 @@
 import array
 import itertools
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..matching import Matcher
 from ..messages import InputError, Message
 from . import delimited, layout, transcripts, workbook
 from .names import familiar
 from .source import LIMITS, Limits, Upload, decode, load
-from .table import Column, Table, listed
+from .table import Column, Table, listed, numbering
 
 _CHUNK = 256  # rows at a time: few enough to stay in the cache and out of the garbage collector's way
 _MOST_COLUMNS = 16_384
-_GUARDED = re.compile(r"'[=+\-@]")
+_OPENING_ROWS = 200  # the rows with content that are looked at to find the header
+_ESCAPED_FORMULA = re.compile(r"'[=+\-@]")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # the first bytes of an xls file, and of an encrypted xlsx file
 
 
 def read_table(
@@ -33,10 +34,18 @@ def read_table(
     mentioned: Sequence[str] = (),
     tier: str | None = None,
 ) -> Table:
-    """Parse delimited text, a workbook, an annotation file or a DataFrame. A `Table` is returned as it is.
+    """Parse delimited text, a workbook, a transcript or a DataFrame. A `Table` is returned as it is.
 
-    Given the ``known`` words, it tells a header from data, unless ``header`` says which the first row is.
-    A row that holds one of the ``mentioned`` column names is a header.
+    Args:
+        source: A path, a ``(name, bytes)`` pair, a DataFrame or a `Table`.
+        sheet, encoding, limits, tier: As for `read_recalls`.
+        known: The words of the list, which help to tell a header from data.
+        header: Whether the first row names the columns. By default it is worked out if ``known`` is given,
+            and is true if not.
+        mentioned: The columns that the user's options name. A first row that holds one is a header.
+
+    Returns:
+        The table.
     """
     if isinstance(source, Table):
         return source
@@ -44,50 +53,74 @@ def read_table(
         return _from_frame(source, limits)
     file: Upload = load(source, limits)
     notes: list[Message] = []
-    if file.data.startswith(b"\xd0\xcf\x11\xe0"):
+    if file.data.startswith(_OLD_WORKBOOK):
         raise InputError(
             "{name} is an old or password-protected workbook. Save it as xlsx or CSV.", name=file.name
         )
-    if is_workbook := file.data.startswith(b"PK\x03\x04"):
-        records = workbook.records(file, sheet, limits, notes)
-    else:
+    is_text = not file.is_zip
+    if is_text:
         text, notes = decode(file, encoding)
         limits.check_table(file.name, text.count("\n"))
-        is_json = file.suffix == ".json" and re.search(r"^\s*[{\[]", text[:2000], re.MULTILINE)
-        if format := transcripts.format_of(file, text) or ("Whisper" if is_json else None):
+        if format := _transcript_format(file, text):
             return transcripts.read_transcript(file.name, text, format, tier, known).with_notes(notes)
         records = delimited.records(text, notes)
-    head, first = _head(file.name, records, text=not is_workbook)
+    else:
+        records = workbook.records(file, sheet, limits, notes)
+    head, start = _read_opening_rows(file.name, records, is_text=is_text)
     if header is None:
-        header = known is None or not layout.is_data(head[first], head[first + 1 :], known, mentioned)
-        if (
-            known is not None
-            and not (header and any(map(familiar, head[first])))
-            and not (header and mentioned)
-        ):
-            taken = Message("the header") if header else Message("data, not as a header")
-            notes.append(
-                Message("The first row was read as {what}. To change that, use --header.", what=taken)
-            )
-    if known is not None and not header:  # a short list above longer ones is no title
-        listing = (at for at, cells in enumerate(head[:first]) if any(cell in known for cell in cells[:3]))
-        first = next((at for at in listing if not layout.is_comment(head[at][0])), first)
-    return _from_records(file.name, head, first, records, limits, notes, header=header, text=not is_workbook)
+        header = known is None or _guess_header(head[start:], known, mentioned, notes)
+    if known is not None and not header:
+        start = _first_row_with_words(head, start, known)
+    return _from_records(file.name, head, start, records, limits, notes, header=header, is_text=is_text)
 
 
 def is_frame(source: Any) -> bool:
+    """Whether something is a DataFrame. This does not import pandas, which is slow to load."""
     return hasattr(source, "iloc") and hasattr(source, "columns")
 
 
-def _tidy(values: list[str], codes: Ints, *, distinct: bool = False) -> Column:
-    """Trim the cells, and undo the apostrophe that keeps a cell from being read as a formula."""
-    trimmed = [value.strip().strip("\u200b") for value in values]
-    trimmed = [value[1:] if value[:1] == "'" and _GUARDED.match(value) else value for value in trimmed]
-    return Column(values, codes) if distinct and trimmed == values else Column.of(trimmed).take(codes)
+def _transcript_format(file: Upload, text: str) -> str | None:
+    if format := transcripts.format_of(file, text):
+        return format
+    # Any other JSON goes to the Whisper reader too, whose error says what is missing.
+    is_json = file.suffix == ".json" and re.search(r"^\s*[{\[]", text[:2000], re.MULTILINE)
+    return "Whisper" if is_json else None
+
+
+def _guess_header(
+    rows: list[list[str]], known: Matcher, mentioned: Sequence[str], notes: list[Message]
+) -> bool:
+    """Whether the first row of recalls is a header. Unless that is obvious, a note says what was decided."""
+    header = not layout.first_row_is_data(rows[0], rows[1:], known, mentioned)
+    obvious = header and (mentioned or any(map(familiar, rows[0])))
+    if not obvious:
+        what = Message("the header") if header else Message("data, not as a header")
+        notes.append(Message("The first row was read as {what}. To change that, use --header.", what=what))
+    return header
+
+
+def _first_row_with_words(head: list[list[str]], start: int, known: Matcher) -> int:
+    """Where a table with no header starts. A short row above ``start`` may be a short list, not a title."""
+    for at, cells in enumerate(head[:start]):
+        if any(cell in known for cell in cells[:3]) and not layout.is_comment(cells[0]):
+            return at
+    return start
+
+
+def _clean_column(values: list[str], codes: Ints, *, distinct: bool = False) -> Column:
+    """Trim the texts, and remove the apostrophe that keeps a spreadsheet from running a cell as a formula.
+
+    If the ``values`` are known to be ``distinct`` and none changes, the codes are kept as they are.
+    """
+    cleaned = [value.strip().strip("\u200b") for value in values]
+    cleaned = [
+        value[1:] if value[:1] == "'" and _ESCAPED_FORMULA.match(value) else value for value in cleaned
+    ]
+    return Column(values, codes) if distinct and cleaned == values else Column.of(cleaned).take(codes)
 
 
 def _from_frame(frame: Any, limits: Limits) -> Table:
-    """Rows are numbered as in the frame's CSV file, from 2."""
+    """A DataFrame as a table. Its rows are numbered as they would be in its CSV file, from 2."""
     limits.check_table("DataFrame", *frame.shape)
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
@@ -98,8 +131,9 @@ def _from_frame(frame: Any, limits: Limits) -> Table:
             codes, values = cells.factorize()
         except TypeError:  # a column of lists
             codes, values = cells.map(str).factorize()
+        # Text 0 is the header. Text 1 is the empty cell, for which pandas gives the code -1.
         texts = [str(name), "", *map(workbook.cell_text, values.tolist())]
-        grid.append(_tidy(texts, np.concatenate([[0], codes + 2])))
+        grid.append(_clean_column(texts, np.concatenate([[0], codes + 2])))
     if not grid:
         raise InputError("{name} is empty.", name="DataFrame")
     keep = ~np.all([column.blank() for column in grid], axis=0)
@@ -107,71 +141,95 @@ def _from_frame(frame: Any, limits: Limits) -> Table:
     return Table("DataFrame", tuple(column.take(keep) for column in grid), np.flatnonzero(keep) + 1)
 
 
-def _head(name: str, records: Iterator[list[str]], *, text: bool) -> tuple[list[list[str]], int]:
-    """The opening rows, and the position among them at which the table starts."""
+def _read_opening_rows(
+    name: str, records: Iterator[list[str]], *, is_text: bool
+) -> tuple[list[list[str]], int]:
+    """Take the opening rows from ``records``. Gives them, and the index of the row that starts the table."""
     head: list[list[str]] = []
-    wanted = 200
+    with_content = 0
     for cells in records:
         head.append(cells)
-        if len(cells) > _MOST_COLUMNS or not (
-            wanted := wanted - (any(cells) and not layout.is_comment(cells[0]))
-        ):
+        if any(cells) and not layout.is_comment(cells[0]):
+            with_content += 1
+        if with_content == _OPENING_ROWS or len(cells) > _MOST_COLUMNS:
             break
-    if text and head and layout.lacks_corner(head[0], head[1:]):
+    if is_text and head and layout.has_unnamed_row_numbers(head[0], head[1:]):
         head[0].insert(0, "")
-    if (first := layout.first_row(head)) is None:
+    start = layout.find_table_start(head)
+    if start is None:
         raise InputError("{name} is empty.", name=name)
-    return head, first
+    return head, start
 
 
 def _from_records(
     name: str,
     head: list[list[str]],
-    first: int,
+    start: int,
     records: Iterator[list[str]],
     limits: Limits,
     notes: list[Message],
     *,
     header: bool,
-    text: bool,
+    is_text: bool,
 ) -> Table:
-    comments = [at + 1 for at in range(first) if layout.extent(head[at])]
-    if titles := [row for row in comments if not layout.is_comment(head[row - 1][0])]:
+    """Build the table that begins at ``head[start]`` and goes on through the remaining ``records``."""
+    skipped_numbers = [at + 1 for at in range(start) if layout.filled_width(head[at])]
+    if titles := [number for number in skipped_numbers if not layout.is_comment(head[number - 1][0])]:
         notes.append(Message("Skipped as titles above the table: rows {rows}.", rows=listed(titles)))
-    head[first][0] = head[first][0].lstrip().removeprefix("#") or head[first][0]
-    grid = _columns(name, itertools.chain(head[first:], records), limits)
-    numbers, filled = (
-        np.arange(len(grid[0].codes)) + first + 1,
-        np.array([~column.blank() for column in grid]),
-    )
+    first_row = head[start]
+    first_row[0] = first_row[0].lstrip().removeprefix("#") or first_row[0]  # a header written as a comment
+    grid = _to_columns(name, itertools.chain(head[start:], records), limits)
+    numbers = np.arange(len(grid[0].codes)) + start + 1
+    filled = np.array([~column.blank() for column in grid])  # (columns, rows)
     # In text, a cell beyond the header may come from a stray separator. In a workbook nothing shifts.
-    overlong: Any = filled[len(head[first]) if text else len(grid) :].any(axis=0)
-    skipped = _not_data(grid, filled.sum(axis=0), numbers, notes, header)
+    width = len(first_row) if is_text else len(grid)
+    overlong: Any = filled[width:].any(axis=0)
+    skipped = _rows_to_skip(grid, filled.sum(axis=0), numbers, notes, header)
+    skipped_numbers += numbers[skipped].tolist()
     keep = filled.any(axis=0) & ~skipped
-    comments += numbers[skipped].tolist()
-    grid = [column.take(keep) for column in grid]
-    return Table(name, tuple(grid), numbers[keep], header, tuple(comments), overlong[keep], tuple(notes))
+    return Table(
+        name,
+        grid=tuple(column.take(keep) for column in grid),
+        numbers=numbers[keep],
+        header=header,
+        comments=tuple(skipped_numbers),
+        overlong=overlong[keep],
+        notes=tuple(notes),
+    )
 
 
-def _not_data(grid: list[Column], filled: Ints, numbers: Ints, notes: list[Message], header: bool) -> Any:
-    """Which rows are comments, repeats of the header, units, totals or footnotes."""
+def _rows_to_skip(
+    grid: list[Column], filled: Ints, numbers: Ints, notes: list[Message], header: bool
+) -> Bools:
+    """Which rows are comments, repeats of the header, units, totals or footnotes.
+
+    ``filled`` is the number of filled cells in each row. A note lists the skipped rows that might be data.
+    """
 
     def cells(at: int) -> list[str]:
         return [column.values[column.codes[at]] for column in grid]
 
     comments = np.array([layout.is_comment(value) for value in grid[0].values])[grid[0].codes]
-    skipped = comments | (np.all([column.codes == column.codes[0] for column in grid], axis=0) & header)
+    skipped = comments.copy()
+    if header:
+        skipped |= np.all([column.codes == column.codes[0] for column in grid], axis=0)
+    # Doubtful rows are skipped too, but with a note. The first kind is a comment that fills every column.
     doubtful = comments & (filled == len(grid)) & (filled > 1)
     if len(numbers) > 2:
-        doubtful[1] |= header and layout.is_units(cells(1))
-        for at in (1, 2):
-            doubtful[1 : at + 1] |= header and layout.is_survey_header(cells(0), cells(at))
+        if header:
+            doubtful[1] |= layout.is_units(cells(1))
+            for at in (1, 2):
+                doubtful[1 : at + 1] |= layout.is_survey_header(cells(0), cells(at))
         last = np.flatnonzero((filled > 0) & ~skipped).max(initial=0)
         doubtful[last] |= layout.is_total(cells(last))
-    full = np.flatnonzero((filled > 1) & ~skipped)
-    if len(full) and (gaps := np.flatnonzero(filled[full[-1] :] == 0)).size:
-        below = full[-1] + gaps[0]
-        doubtful[below:] |= (filled[below:] > 0) & ~skipped[below:]
+    # Footnotes have one cell each, and an empty row parts them from the last row that has several.
+    with_several_cells = np.flatnonzero((filled > 1) & ~skipped)
+    if with_several_cells.size:
+        end = with_several_cells[-1]
+        empty_rows = end + np.flatnonzero(filled[end:] == 0)
+        if empty_rows.size:
+            below = slice(empty_rows[0], None)
+            doubtful[below] |= (filled[below] > 0) & ~skipped[below]
     skipped[0] = doubtful[0] = False
     if doubtful.any():
         notes.append(
@@ -183,24 +241,29 @@ def _not_data(grid: list[Column], filled: Ints, numbers: Ints, notes: list[Messa
     return skipped | doubtful
 
 
-def _columns(name: str, records: Iterator[list[str]], limits: Limits) -> list[Column]:
-    """As many columns as the longest row fills."""
-    seen: list[dict[str, int]] = []
-    codes: list[array.array[int]] = []
-    count = 0
+def _to_columns(name: str, records: Iterator[list[str]], limits: Limits) -> list[Column]:
+    """Turn rows into as many columns as the longest row fills. This is the hot loop of reading a file."""
+    numberings: list[dict[str, int]] = []  # for each column, the code of each text
+    codes: list[array.array[int]] = []  # for each column, the code in each row
+    rows_done = 0
     while chunk := list(itertools.islice(records, _CHUNK)):
-        even = set(map(len, chunk)) == {len(seen)}
-        width = len(seen) if even else max(len(seen), *map(layout.extent, chunk))
+        width = len(numberings)
+        ragged = set(map(len, chunk)) != {width}
+        if ragged:
+            width = max(width, *map(layout.filled_width, chunk))
         if width > _MOST_COLUMNS:
             raise InputError("{name} is over the limit of {limit:,} columns.", name=name, limit=_MOST_COLUMNS)
-        limits.check_table(name, count + len(chunk), width)
-        while len(seen) < width:
-            seen.append(defaultdict(itertools.count().__next__))
-            codes.append(array.array("q", [seen[-1][""]] * count if count else []))
-        if not even:
-            chunk = [[*cells[:width], *[""] * (width - len(cells))] for cells in chunk]
-        for known, found, cells in zip(seen, codes, zip(*chunk, strict=True), strict=True):
-            found.extend(map(known.__getitem__, cells))
-        count += len(chunk)
-    pairs = zip(seen, codes, strict=True)
-    return [_tidy(list(known), np.asarray(found, dtype=np.intp), distinct=True) for known, found in pairs]
+        limits.check_table(name, rows_done + len(chunk), width)
+        while len(numberings) < width:  # a new column is empty in all the earlier rows
+            code_of = numbering()
+            numberings.append(code_of)
+            codes.append(array.array("q", [code_of[""]] * rows_done if rows_done else []))
+        if ragged:
+            chunk = [cells[:width] + [""] * (width - len(cells)) for cells in chunk]
+        for code_of, column_codes, cells in zip(numberings, codes, zip(*chunk, strict=True), strict=True):
+            column_codes.extend(map(code_of.__getitem__, cells))
+        rows_done += len(chunk)
+    return [
+        _clean_column(list(code_of), np.asarray(column_codes, dtype=np.intp), distinct=True)
+        for code_of, column_codes in zip(numberings, codes, strict=True)
+    ]

@@ -1,6 +1,6 @@
 """Which columns of a recall table hold the words and the times, and how its words are laid out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,95 +9,140 @@ from ..matching import Matcher
 from ..messages import InputError, Message
 from . import reshaping
 from .folders import require_columns
-from .names import named, rank
+from .names import has_role, named
 from .table import Column, Table, listed
 
-KINDS = ("onset", "pause_after", "pause_before")
-_NEVER_WORDS = ("participant", "list", "position", "time", *KINDS)
-_SAMPLE = 20_000  # rows
+KINDS = ("onset", "pause_after", "pause_before")  # what a time column can hold
+_ROLES_WITHOUT_WORDS = ("participant", "list", "position", "time", *KINDS)
+_SAMPLE = 20_000  # the most rows that are looked at to choose a column
 
 
-class Time(NamedTuple):
-    """A proposal. ``kind`` is given only where the column's name states it."""
+class TimeProposal(NamedTuple):
+    """A time column to offer to the user, or None. ``kind`` is given only if the column's name states it."""
 
     column: str | None
     kind: str | None
 
 
-def propose_time(table: Table) -> Time:
-    times = [Time(name, kind) for kind in KINDS for name in named(table.columns, kind)]
-    return next(iter(times + [Time(name, None) for name in named(table.columns, "time")]), Time(None, None))
+def propose_time(table: Table) -> TimeProposal:
+    """The column whose name most suggests that it holds the times."""
+    for kind in KINDS:
+        if columns := named(table.columns, kind):
+            return TimeProposal(columns[0], kind)
+    columns = named(table.columns, "time")
+    return TimeProposal(columns[0] if columns else None, None)
 
 
 def one_word_per_row(
     table: Table, known: Matcher, word: str | None, layout: str | None, ids: Iterable[str]
 ) -> tuple[Table, str]:
-    """The table in its long form, and its column of words. A layout is never guessed."""
+    """Find the words of a recall table, and reshape it to a row per word if a ``layout`` is given.
+
+    A layout is never guessed. A table that seems to need one is refused, with advice.
+
+    Args:
+        table: The parsed table.
+        known: Finds the words of the list.
+        word: The word column that the user named, or None. A wide layout may have several.
+        layout: "rows", "columns" or "cell", if each of those holds a whole list. Otherwise None.
+        ids: The id columns that the user named, which cannot hold the words.
+
+    Returns:
+        The table with a row per word, and the name of its word column.
+    """
     if layout not in (None, *reshaping.LAYOUTS):
         raise InputError("The layout must be rows, columns or cell, not {layout}.", layout=repr(layout))
-    free = [name for name in table.columns if name not in (*ids, *table.bounds)]
+    candidates = [name for name in table.columns if name not in (*ids, *table.bounds)]
     if layout in ("rows", "columns"):
-        run = reshaping.families(free).get(word or "-", {})
-        chosen = [*run.values()] or (table.find_all(word) if word else _holding(table, free, known, layout))
-        table = (reshaping.from_rows if layout == "rows" else reshaping.from_columns)(table, chosen, known)
+        reshape = reshaping.from_rows if layout == "rows" else reshaping.from_columns
+        table = reshape(table, _wide_word_columns(table, candidates, known, word, layout), known)
         return table, table.columns[0]
     notes: list[Message] = []
-    if word is None:
-        word = "word" if table.timed else _word_column(table, _holding(table, free, known), notes)
-    require_columns(table, [word := table.find(word)])
+    if word is None and table.timed:
+        word = "word"
+    elif word is None:
+        word = _choose_word_column(table, _columns_with_words(table, candidates, known, wide=False), notes)
+    word = table.find(word)
+    require_columns(table, [word])
     if layout == "cell":
         table = reshaping.from_cells(table, word, known)
         return table, table.columns[0]
-    cells = _sample(table, word)
-    crowded = cells.where(lambda text: text not in known and _count(text, known) > 1)
-    if 50 * crowded.sum() > len(crowded) and not table.timed:
-        at = int(table.column(word).codes.tolist().index(cells.codes[crowded][0]))
-        told = Message(
-            "Row {row} holds several words in one cell: {text}. If cells hold lists, use --layout cell.",
-            row=table.places([at]),
-            text=repr(cells.take(crowded).cells()[0][:60]),
-        )
-        if 3 * crowded.sum() > np.sum(~cells.blank()):
-            raise InputError(told)
-        notes.append(told)
+    if not table.timed:
+        _check_for_lists_in_cells(table, word, known, notes)
     return table.with_notes(notes), word
 
 
+def _check_for_lists_in_cells(table: Table, word: str, known: Matcher, notes: list[Message]) -> None:
+    """Warn if over 2% of the cells hold several words, and refuse the table if over a third do."""
+    cells = _sample(table, word)
+    has_several = cells.where(lambda text: text not in known and _count_words(text, known) > 1)
+    if 50 * has_several.sum() <= len(has_several):
+        return
+    first = table.column(word).codes.tolist().index(cells.codes[has_several][0])
+    warning = Message(
+        "Row {row} holds several words in one cell: {text}. If cells hold lists, use --layout cell.",
+        row=table.cite_rows([first]),
+        text=repr(cells.take(has_several).cells()[0][:60]),
+    )
+    if 3 * has_several.sum() > np.sum(~cells.blank()):
+        raise InputError(warning)
+    notes.append(warning)
+
+
 def _sample(table: Table, name: str) -> Column:
+    """Evenly spaced rows of a column, at most `_SAMPLE` of them."""
     return table.column(name).take(slice(None, None, len(table) // _SAMPLE + 1))
 
 
-def _count(text: str, known: Matcher) -> int:
-    """The words of the list in a cell."""
-    return (
-        1 if text in known else 0 if text.isalnum() else sum(one in known for one in known.split(text[:500]))
-    )
+def _count_words(text: str, known: Matcher) -> int:
+    """The number of words of the list in a cell."""
+    if text in known:
+        return 1
+    if text.isalnum():  # there is nothing to split it at
+        return 0
+    return sum(answer in known for answer in known.split(text[:500]))
 
 
-def _holding(table: Table, free: list[str], known: Matcher, layout: str | None = None) -> list[str]:
-    """The columns that hold words of the list, the fullest first unless a ``layout`` is given."""
-    numbers = any(not any(map(str.isalpha, word)) for word in known.hierarchy.words[:_SAMPLE])
+def _wide_word_columns(
+    table: Table, candidates: list[str], known: Matcher, word: str | None, layout: str
+) -> Sequence[str]:
+    """The columns that hold the words in the layout "rows" or "columns"."""
+    # ``word`` may be the stem of numbered columns, as "w" is of w1, w2 and so on.
+    if numbered := reshaping.families(candidates).get(word or "-"):
+        return list(numbered.values())
+    if word:
+        return table.find_all(word)
+    if layout == "rows":
+        return _columns_with_words(table, candidates, known, wide=True)
+    # Each column is a person, who may have said nothing that is on the list. Leave out only numbers.
+    with_text = [
+        name
+        for name in candidates
+        if not all(text.replace(".", "").isdigit() for text in table.distinct(name) if text)
+    ]
+    return with_text or candidates
+
+
+def _columns_with_words(table: Table, candidates: list[str], known: Matcher, *, wide: bool) -> list[str]:
+    """The columns that hold words of the list. Unless the table is ``wide``, that with the most is first."""
+    list_has_numbers = any(not any(map(str.isalpha, word)) for word in known.hierarchy.words[:_SAMPLE])
 
     def has_word(text: str) -> bool:
-        return (numbers or any(map(str.isalpha, text))) and _count(text, known) > 0
+        return (list_has_numbers or any(map(str.isalpha, text))) and _count_words(text, known) > 0
 
-    if layout == "columns":  # their names are ids, and a person may have said nothing that is on the list
-        found = [
-            name
-            for name in free
-            if not all(text.replace(".", "").isdigit() for text in table.distinct(name) if text)
-        ]
-        return found or free
-    free = [name for name in free if all(rank(name, role) is None for role in _NEVER_WORDS)]
-    hits = {name: int(_sample(table, name).where(has_word).sum()) for name in free}
-    most, usual = max(hits.values(), default=0), named(tuple(free), "word")
-    holding = [
-        name
-        for name, count in hits.items()
-        if count and (layout or 4 * count >= most)
-        if count == most or 3 * count >= np.sum(~_sample(table, name).blank())
-    ]
-    if not (found := (holding if layout else sorted(holding, key=lambda name: -hits[name])) or usual[:1]):
+    candidates = [name for name in candidates if not has_role(name, *_ROLES_WITHOUT_WORDS)]
+    hits = {name: int(_sample(table, name).where(has_word).sum()) for name in candidates}
+    most = max(hits.values(), default=0)
+    found = []
+    for name, count in hits.items():
+        # In a wide table the last columns are nearly empty, so they need not rival the fullest.
+        rivals_fullest = wide or 4 * count >= most
+        if count and rivals_fullest and (count == most or 3 * count >= np.sum(~_sample(table, name).blank())):
+            found.append(name)
+    if not wide:
+        found.sort(key=lambda name: -hits[name])
+    found = found or named(tuple(candidates), "word")[:1]
+    if not found:
         table.require_values(table.columns)
         raise InputError(
             "No column of {name} holds words of the hierarchy. Choose the word column from {columns}.",
@@ -107,31 +152,35 @@ def _holding(table: Table, free: list[str], known: Matcher, layout: str | None =
     return found
 
 
-def _word_column(table: Table, holding: list[str], notes: list[Message]) -> str:
-    """Of several, the one named as the response, or the best of some that spell the same answers."""
-    answers = named(tuple(holding), "response")
-    first = next(
-        iter(answers or [name for name in holding if name in named(table.columns, "word")]), holding[0]
-    )
-    if not (others := [name for name in holding if name != first]):
-        return first
-    said = np.char.lower(_sample(table, first).cells())
-    copies = [
-        name
-        for name in others
-        if 2 * np.sum((np.char.lower(_sample(table, name).cells()) == said) & (said != ""))
-        > np.sum(said != "")
-    ]
-    runs = len(reshaping.families(holding)) < len(holding)
-    if copies != others and (runs or len(answers) != 1):
+def _choose_word_column(table: Table, with_words: list[str], notes: list[Message]) -> str:
+    """Choose among the columns that hold words of the list, which come fullest first.
+
+    There is a clear choice if they all spell the same answers, or if just one is named like a response.
+    """
+    if len(with_words) == 1:
+        return with_words[0]
+    named_response = named(tuple(with_words), "response")
+    fullest_named_word = next((name for name in with_words if has_role(name, "word")), with_words[0])
+    chosen = named_response[0] if named_response else fullest_named_word
+    answers = np.char.lower(_sample(table, chosen).cells())
+    answered = answers != ""
+
+    def mostly_agrees(name: str) -> bool:
+        agrees = np.char.lower(_sample(table, name).cells()) == answers
+        return bool(2 * np.sum(agrees & answered) > np.sum(answered))
+
+    are_numbered = len(reshaping.families(with_words)) < len(with_words)
+    if all(mostly_agrees(name) for name in with_words if name != chosen):
+        chosen = fullest_named_word  # it has the fewest misspellings
+    elif are_numbered or len(named_response) != 1:
         raise InputError(
             "Several columns of {name} hold words of the list: {columns}. Name one with --word, or use "
             "--layout rows if each row is a list, or --layout columns if each column is one.",
             name=table.name,
-            columns=listed(repr(name) for name in table.columns if name in holding),
+            columns=listed(repr(name) for name in table.columns if name in with_words),
         )
-    if copies == others:  # the column with the fewest misspellings
-        first = next((name for name in holding if name in named(table.columns, "word")), holding[0])
-    names = listed(repr(name) for name in holding if name != first)
-    notes.append(Message("Words of the list are in {columns} too. To read those, use --word.", columns=names))
-    return first
+    others = listed(repr(name) for name in with_words if name != chosen)
+    notes.append(
+        Message("Words of the list are in {columns} too. To read those, use --word.", columns=others)
+    )
+    return chosen

@@ -17,13 +17,13 @@ from ..recalls import Entries, Recalls
 from ..speech import interpret
 from . import folders, recall_warnings, sequences
 from .aliases import read_aliases
-from .filters import Where, conditions, select
+from .filters import Where, mentioned_columns, parse_filters, select_rows
 from .parsing import read_table
 from .recall_columns import KINDS, one_word_per_row
 from .report import Report
 from .source import LIMITS, Limits
 from .table import Column, Table, listed
-from .times import seconds
+from .times import read_seconds
 from .typed import lines_table
 
 
@@ -103,75 +103,133 @@ def read_recalls(
     """
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-    given: list[Any] = [*zip(KINDS, (onset, pause_after, pause_before), strict=True)]
-    (kind, time), *others = [pair for pair in given if pair[1] is not None] or [(None, None)]
-    if others:
-        raise InputError("Choose only one kind of time: onsets, pauses after or pauses before.")
+    kind, time = _time_option(onset, pause_after, pause_before)
     notes: list[Message] = []
-    known = Matcher(hierarchy, None if aliases is None else read_aliases(aliases, hierarchy, limits, notes))
-    id, filters = id if id is None or isinstance(id, str) else list(id), conditions(where)
-    names = [word, time, *(id.split(",") if isinstance(id, str) else id or ()), *(one[0] for one in filters)]
-    options: dict[str, Any] = {"header": header, "sheet": sheet, "encoding": encoding, "tier": tier}
-    opened = open_recalls(source, known, limits=limits, mentioned=[str(n) for n in names if n], **options)
-    table, word = one_word_per_row(opened, known, word, layout, () if layout else opened.find_all(id or ()))
+    matcher = Matcher(hierarchy, None if aliases is None else read_aliases(aliases, hierarchy, limits, notes))
+    if id is not None and not isinstance(id, str):
+        id = list(id)  # it is read more than once
+    filters = parse_filters(where)
+
+    # Parse the source into a table with a row per word.
+    mentioned = mentioned_columns([word, time], id, filters)
+    parsed = open_recalls(
+        source,
+        matcher,
+        limits=limits,
+        mentioned=mentioned,
+        header=header,
+        sheet=sheet,
+        encoding=encoding,
+        tier=tier,
+    )
+    table, word = one_word_per_row(parsed, matcher, word, layout, () if layout else parsed.find_all(id or ()))
     limits.check_table(table.name, len(table), len(table.grid))
-    kind, time = ("onset", "onset") if table.timed and not kind else (kind, time)
-    time, notes = time and table.find(time), [*table.notes, *notes]
-    if time in table.repeated:
-        raise InputError("The column {column} has a time per list, not per word.", column=repr(time))
-    folders.require_columns(table, [time] if time and not layout else [])
+    notes = [*table.notes, *notes]
 
-    chosen = None if id is None else table.find_all(id)
-    kept = select(table, filters, notes, filled=sequences.usual_ids(table) if chosen is None else chosen)
-    ids = sequences.choose_ids(table, kept, chosen, notes)
-    table.require_values([word, *ids, *filter(None, [time])])
-    findings, rows = _in_sequence(table, kept, ids, word)
-    free = [name for name in table.columns if name not in (word, time, *ids)]
-    filtered = {table.find(column) for column, equal, _ in filters if equal}
-    sequences.refuse_study_rows(table, rows, (name for name in free if name not in filtered))
+    # Find the time column.
+    if table.timed and not kind:
+        kind = time = "onset"
     if time:
-        times, unreadable = seconds(table, time, rows.places, unit, notes, clocks=kind == "onset")
-        rows.pauses[:] = np.where(table.spills[rows.places], np.nan, times)  # extra cells shift the others
-        rows.findings[unreadable] |= FINDINGS["unreadable_time"]
-    # A row without an id may be the next word of the sequence above it.
-    cut = np.isin(rows.places, kept[:-1][findings[kept[1:]] == FINDINGS["no_id"]]) & (kind != "pause_after")
-    ignored = [ignore] if isinstance(ignore, str) else list(ignore or ())
-    said, findings[rows.places] = interpret(rows, known, kind=kind, cut=cut, ignore=ignored, cap=cap)
-    overlapping = np.isin(said.words, hierarchy.indices([*several, *hierarchy.also_in]))
-    findings[said.places[overlapping]] |= FINDINGS["several_categories"]
+        time = table.find(time)
+    if time in table.per_list:
+        raise InputError("The column {column} has a time per list, not per word.", column=repr(time))
+    if time and not layout:
+        folders.require_columns(table, [time])
 
-    firsts = said.places[np.diff(said.sequence, prepend=-1) > 0]
-    labels = tuple(zip(*(column.take(firsts).cells() for column in ids.values()), strict=True)) or ((),)
+    # Filter the rows, and group them into sequences.
+    given_ids = None if id is None else table.find_all(id)
+    kept = select_rows(
+        table, filters, notes, filled=sequences.usual_ids(table) if given_ids is None else given_ids
+    )
+    ids = sequences.choose_ids(table, kept, given_ids, notes)
+    table.require_values([word, *ids, time] if time else [word, *ids])
+    findings, rows = _group_rows(table, kept, ids, word)
+    unused = [name for name in table.columns if name not in (word, time, *ids)]
+    fixed_by_filter = {table.find(one.column) for one in filters if one.equal}
+    sequences.refuse_study_rows(table, rows, (name for name in unused if name not in fixed_by_filter))
+
+    # Read the times, and work out the words and the pauses.
+    if time:
+        times, unreadable = read_seconds(table, time, rows.places, unit, notes, allow_dates=kind == "onset")
+        # In a row with extra cells, the time may have been shifted out of its column.
+        rows.pauses[:] = np.where(table.spills[rows.places], np.nan, times)
+        rows.findings[unreadable] |= FINDINGS["unreadable_time"]
+    # A row without an id may be the next word of the sequence above it, which would end that row's pause.
+    above_row_without_id = kept[:-1][findings[kept[1:]] == FINDINGS["no_id"]]
+    unknown_after = np.isin(rows.places, above_row_without_id) & (kind != "pause_after")
+    ignored = [ignore] if isinstance(ignore, str) else list(ignore or ())
+    said, row_findings = interpret(
+        rows, matcher, kind=kind, unknown_after=unknown_after, ignore=ignored, cap=cap
+    )
+    findings[rows.places] = row_findings
+    in_several_categories = np.isin(said.words, hierarchy.indices([*several, *hierarchy.also_in]))
+    findings[said.places[in_several_categories]] |= FINDINGS["several_categories"]
     entries = said._replace(pauses=np.where(said.pauses > 0, said.pauses, np.nan))
-    recalls = Recalls(hierarchy, tuple(ids), labels, entries, switch=switch)
-    notes += recall_warnings.on_rows(table, table.column(word), findings, recalls)
-    notes += sequences.doubts(table, said, ids, free, kind)
-    notes += recall_warnings.on_times(said, kind, time)
-    choice = recall_warnings.choice(tuple(ids), word, kind, time, "s" if table.timed else unit)
+    recalls = Recalls(hierarchy, tuple(ids), _sequence_ids(said, ids), entries, switch=switch)
+
+    # Tell the user what was done, and what looks wrong.
+    notes += recall_warnings.about_rows(table, table.column(word), findings, recalls)
+    notes += sequences.warnings_about_ids(table, said, ids, unused, kind)
+    notes += recall_warnings.about_times(said, kind, time)
+    choice = recall_warnings.describe_choice(tuple(ids), word, kind, time, "s" if table.timed else unit)
     report = Report(choice, tuple(notes), table, hierarchy, ids, word, time, said, findings)
     return replace(recalls, report=report)
 
 
-def _in_sequence(table: Table, kept: Ints, ids: dict[str, Column], word: str) -> tuple[Flags, Entries]:
-    """What is known so far of every row, and those with an id: grouped by it, otherwise in file order."""
-    nameless = np.all([column.blank()[kept] for column in ids.values()] or [kept < 0], axis=0)
-    if nameless.all():
+def _time_option(*columns: str | None) -> tuple[str | None, str | None]:
+    """The kind of time and its column, given the option for each of `KINDS`. Both are None without times."""
+    given = [(kind, column) for kind, column in zip(KINDS, columns, strict=True) if column is not None]
+    if len(given) > 1:
+        raise InputError("Choose only one kind of time: onsets, pauses after or pauses before.")
+    return given[0] if given else (None, None)
+
+
+def _group_rows(table: Table, kept: Ints, ids: dict[str, Column], word: str) -> tuple[Flags, Entries]:
+    """Group the rows that passed the filters by their ids. Inside a sequence they keep the file's order.
+
+    Returns:
+        The findings so far for every row of the table, and an entry for each kept row that has an id.
+        The entries' words and pauses are not yet known.
+    """
+    if ids:
+        lacks_id = np.all([column.blank()[kept] for column in ids.values()], axis=0)
+    else:
+        lacks_id = np.zeros(len(kept), bool)
+    if lacks_id.all():
         raise InputError("The id columns {columns} are empty in every row.", columns=listed(ids))
-    findings, named = np.full(len(table), FINDINGS["filtered"], dtype=np.uint32), kept[~nameless]
-    findings[kept] = np.where(nameless, FINDINGS["no_id"], FINDINGS["extra_cells"] * table.spills[kept])
-    sequence = sequences.numbered([column.codes[named] for column in ids.values()] or [0 * named])
-    at, written = named[order := np.argsort(sequence, kind="stable")], table.column(word)
-    texts, times = np.array(written.values, object)[written.codes[at]], np.full(len(at), np.nan)
+    findings = np.full(len(table), FINDINGS["filtered"], dtype=np.uint32)
+    findings[kept] = np.where(table.spills[kept], FINDINGS["extra_cells"], 0)
+    findings[kept[lacks_id]] = FINDINGS["no_id"]
+
+    with_id = kept[~lacks_id]
+    id_codes = [column.codes[with_id] for column in ids.values()]
+    sequence = sequences.number_groups(id_codes) if ids else np.zeros_like(with_id)
+    order = np.argsort(sequence, kind="stable")
+    places = with_id[order]
+    written = table.column(word)
     return findings, Entries(
-        sequence[order], -np.ones_like(at), texts, times, table.rows[at], findings[at], at
+        sequence=sequence[order],
+        words=np.full_like(places, -1),
+        written=np.array(written.values, object)[written.codes[places]],
+        pauses=np.full(len(places), np.nan),
+        rows=table.rows[places],
+        findings=findings[places],
+        places=places,
     )
+
+
+def _sequence_ids(said: Entries, ids: dict[str, Column]) -> tuple[tuple[str, ...], ...]:
+    """Each sequence's value in each id column."""
+    if not ids:
+        return ((),)  # all rows are one sequence
+    first_rows = said.places[np.diff(said.sequence, prepend=-1) > 0]
+    return tuple(zip(*(column.take(first_rows).cells() for column in ids.values()), strict=True))
 
 
 def open_recalls(source: Any, known: Matcher, *, limits: Limits = LIMITS, **options: Any) -> Table:
-    """Every file parsed, with the options of `read_table`, and joined."""
-    table = folders.read_all(
-        source, partial(read_table, known=known, limits=limits, **options), known.hierarchy.words, limits
-    )
+    """Parse a file, or parse and join several. The ``options`` are those of `read_table`."""
+    read_one = partial(read_table, known=known, limits=limits, **options)
+    table = folders.read_all(source, read_one, known.hierarchy.words, limits)
     table.require_rows()
     return table
 

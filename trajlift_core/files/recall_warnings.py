@@ -8,15 +8,18 @@ import numpy as np
 
 from ..findings import FINDINGS, Flags
 from ..messages import Message
-from ..recalls import SWITCHES, Entries, Recalls
+from ..recalls import Entries, Recalls
 from ..speech import is_vocalisation
-from .names import named
+from .names import has_role
 from .table import Column, Table, listed
 
-_PLAUSIBLE = (0.1, 30.0)  # seconds, for the median pause
+_PLAUSIBLE_MEDIAN = (0.1, 30.0)  # the least and the greatest, in seconds
 
 
-def choice(ids: tuple[str, ...], word: str, kind: str | None, time: str | None, unit: str) -> Message:
+def describe_choice(
+    ids: tuple[str, ...], word: str, kind: str | None, time: str | None, unit: str
+) -> Message:
+    """A sentence that says which columns were read, and as what."""
     times = {
         None: Message("no times"),
         "onset": Message("onsets from {column}, in {unit}", column=repr(time), unit=unit),
@@ -39,8 +42,8 @@ def choice(ids: tuple[str, ...], word: str, kind: str | None, time: str | None, 
     )
 
 
-def on_rows(table: Table, written: Column, findings: Flags, recalls: Recalls) -> Iterator[Message]:
-    """One line for each finding that loses or changes a word or a pause."""
+def about_rows(table: Table, written: Column, findings: Flags, recalls: Recalls) -> Iterator[Message]:
+    """A warning for each finding that loses or changes a word or a pause. ``written`` is the word column."""
     losses = {
         "no_id": Message("Rows without an id, left out"),
         "no_word": Message("Rows without a word"),
@@ -55,21 +58,22 @@ def on_rows(table: Table, written: Column, findings: Flags, recalls: Recalls) ->
         "negative_pause": Message("Negative pauses, counted as unknown"),
     }
     for name, what in losses.items():
-        if (at := np.flatnonzero(findings & FINDINGS[name])).size:
-            yield Message("{what}: {count:,} (rows {rows}).", what=what, count=len(at), rows=table.places(at))
-    off = written.take(findings & FINDINGS["off_list"] > 0)
-    if noises := [text for text in off.present() if is_vocalisation(text)]:
+        at = np.flatnonzero(findings & FINDINGS[name])
+        if at.size:
+            yield Message(
+                "{what}: {count:,} (rows {rows}).", what=what, count=len(at), rows=table.cite_rows(at)
+            )
+    off_list = written.take(findings & FINDINGS["off_list"] > 0)
+    if noises := [text for text in off_list.present() if is_vocalisation(text)]:
         yield Message(
             "Marks such as {marks} look like vocalisations. Each ends the pause before it. "
             "To let pauses run across them, use --ignore {first}.",
             marks=listed(map(repr, noises)),
             first=shlex.quote(noises[0][:40]),
         )
-    if 2 * len(off.codes) > len(recalls.entries.rows):
+    if 2 * len(off_list.codes) > len(recalls.entries.rows):
         yield Message("Most words are not on the list. Check the hierarchy, the word column and the filters.")
-    steps = recalls.steps(timed=recalls.known_pauses.size > 0) if recalls.hierarchy.also_in else np.arange(0)
-    first, shared = (replace(recalls, switch=rule).stays(steps, steps + 1) for rule in SWITCHES)
-    if count := int(np.sum(shared & ~first)):
+    if count := _steps_that_depend_on_switch_rule(recalls):
         yield Message(
             "Steps between words that share a category, but not their first: {count:,}. They are switches "
             "with --switch first, and stay within with --switch shared. This reading uses {rule}.",
@@ -78,9 +82,20 @@ def on_rows(table: Table, written: Column, findings: Flags, recalls: Recalls) ->
         )
 
 
-def on_times(said: Entries, kind: str | None, time: str | None) -> Iterator[Message]:
+def _steps_that_depend_on_switch_rule(recalls: Recalls) -> int:
+    """How many steps are switches by the rule "first", but not by the rule "shared"."""
+    if not recalls.hierarchy.also_in:
+        return 0
+    steps = recalls.steps(timed=recalls.known_pauses.size > 0)
+    stays_by_first = replace(recalls, switch="first").stays(steps, steps + 1)
+    stays_by_shared = replace(recalls, switch="shared").stays(steps, steps + 1)
+    return int(np.sum(stays_by_shared & ~stays_by_first))
+
+
+def about_times(said: Entries, kind: str | None, time: str | None) -> Iterator[Message]:
     """Signs of the wrong unit, or the wrong kind of time."""
-    pauses, last = said.pauses, np.diff(said.sequence, append=-1) != 0
+    pauses = said.pauses
+    is_last = np.diff(said.sequence, append=-1) != 0
     known = pauses[pauses > 0]
     if time is None:
         yield Message(
@@ -91,19 +106,20 @@ def on_times(said: Entries, kind: str | None, time: str | None) -> Iterator[Mess
     if not known.size:
         yield Message("The column {column} gives no known pause.", column=repr(time))
         return
-    if not _PLAUSIBLE[0] <= (median := float(np.median(known))) <= _PLAUSIBLE[1]:
+    median = float(np.median(known))
+    if not _PLAUSIBLE_MEDIAN[0] <= median <= _PLAUSIBLE_MEDIAN[1]:
         yield Message(
             "The median pause is {median:.4g} s, which is implausible. Check the unit and the kind of time.",
             median=median,
         )
-    steps = np.diff(pauses)[~last[:-1]]
-    if kind != "onset" and np.sum(steps > 0) >= max(10, 0.95 * np.sum(~np.isnan(steps))):
+    changes = np.diff(pauses)[~is_last[:-1]]
+    if kind != "onset" and np.sum(changes > 0) >= max(10, 0.95 * np.sum(~np.isnan(changes))):
         yield Message(
             "The column {column} keeps rising, as onsets do, but was read as pauses.", column=repr(time)
         )
-    elif any(other != kind and named((time,), other) for other in ("onset", "pause_after", "pause_before")):
+    elif any(other != kind and has_role(time, other) for other in ("onset", "pause_after", "pause_before")):
         yield Message("The name of the column {column} suggests another kind of time.", column=repr(time))
-    elif kind == "pause_after" and last.sum() > 1 and np.mean(pauses[last] > 0) > 0.9:
+    elif kind == "pause_after" and is_last.sum() > 1 and np.mean(pauses[is_last] > 0) > 0.9:
         yield Message(
             "Last words have a pause too. Check that {column} is not the pause before each word.",
             column=repr(time),

@@ -4,29 +4,31 @@ import operator
 import os
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..analysis.comparison import Comparison
-from ..analysis.summary import Summary
 from ..arrays import Floats
 from ..lift import TrajLift, modulated, residual
 from ..messages import InputError
 from ..recalls import Recall, Recalls
 from ..scales import scale_names
-from .atomic import Target, opened
+from .atomic import Target, open_target
 from .cells import Progress, line, write_csv
+
+if TYPE_CHECKING:
+    from ..analysis import Comparison, Summary
 
 _VERSION = 1
 _ARRAYS = {"modulated": modulated, "residual": residual}
-_CHUNK_VALUES = 2**19
+_CHUNK_VALUES = 2**19  # the numbers that are computed at a time
 
 
 def file_format(target: Target, format: str | None = None) -> str:
     """The format to write, "csv" or "npz": as given, or else from the end of the path."""
     name = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
-    if (chosen := (format or os.path.splitext(name)[1][1:]).lower()) not in ("csv", "npz"):
+    chosen = (format or os.path.splitext(name)[1][1:]).lower()
+    if chosen not in ("csv", "npz"):
         raise InputError("The output must be .csv or .npz, not {name}.", name=repr(format or name))
     return chosen
 
@@ -67,34 +69,39 @@ def write_lifted(
         >>> np.load(io.BytesIO(stream.getvalue()))["residual"].shape
         (2, 3, 16)
     """
-    chosen, wanted = file_format(target, format), (arrays,) if isinstance(arrays, str) else tuple(arrays)
+    format = file_format(target, format)
+    wanted = (arrays,) if isinstance(arrays, str) else tuple(arrays)
     if not wanted or not set(wanted) <= set(_ARRAYS):
         raise InputError("arrays must be 'modulated', 'residual' or both, not {value}.", value=repr(wanted))
-    words = _Words(lift, recalls, tuple(dict.fromkeys(wanted)), progress)
+    words = _LiftedWords(lift, recalls, tuple(dict.fromkeys(wanted)), progress)
     if id_columns is not None and len(id_columns) != len(words.id_columns):
         raise InputError("id_columns must name the {count} parts of an id.", count=len(words.id_columns))
-    words.id_columns = (*(id_columns or words.id_columns), *["source"] * bool(source))
-    words.ids = [(*one, *[source] * bool(source)) for one in words.ids]
-    if chosen == "csv":
-        write_csv(target, words.lines())
+    if id_columns:
+        words.id_columns = tuple(id_columns)
+    if source:
+        words.id_columns = (*words.id_columns, "source")
+        words.ids = [(*parts, source) for parts in words.ids]
+    if format == "csv":
+        write_csv(target, words.csv_lines())
         return
-    with opened(target) as stream, zipfile.ZipFile(stream, "w") as archive:
-        _add_arrays(archive, words.labels())
+    # An NPZ file is a zip archive of .npy files. np.savez would need each array whole in memory.
+    with open_target(target) as stream, zipfile.ZipFile(stream, "w") as archive:
+        _write_npy_members(archive, words.small_arrays())
         for name in words.arrays:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 header = {"descr": "<f8", "fortran_order": False, "shape": words.shape}
                 np.lib.format.write_array_header_1_0(member, header)
-                for part in words.parts():
-                    member.write(words.compute(name, part).astype("<f8", copy=False).tobytes())
+                for chunk in words.chunks():
+                    member.write(words.compute(name, chunk).astype("<f8", copy=False).tobytes())
 
 
 def write_summary(
     target: Target,
-    summary: Summary,
+    summary: "Summary",
     *,
     format: str | None = None,
     source: str = "",
-    comparison: Comparison | None = None,
+    comparison: "Comparison | None" = None,
 ) -> None:
     """Write each statistic of a summary under its name, as a line of CSV or an array of an NPZ file.
 
@@ -109,10 +116,13 @@ def write_summary(
     """
     values: dict[str, Any] = ({"source": source} if source else {}) | summary.to_dict()
     values |= {f"suggested_{name}": value for name, value in values.pop("suggested").items()}
-    values |= comparison.flat() if comparison else {}
+    if comparison:
+        values |= comparison.flat()
     if file_format(target, format) == "npz":
-        with opened(target) as stream, zipfile.ZipFile(stream, "w") as archive:
-            _add_arrays(archive, {name: np.nan if value is None else value for name, value in values.items()})
+        with open_target(target) as stream, zipfile.ZipFile(stream, "w") as archive:
+            _write_npy_members(
+                archive, {name: np.nan if value is None else value for name, value in values.items()}
+            )
         return
     lines = ["statistic,value"]
     for name, value in values.items():
@@ -123,29 +133,32 @@ def write_summary(
     write_csv(target, [lines])
 
 
-def _add_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, Any]) -> None:
+def _write_npy_members(archive: zipfile.ZipFile, arrays: Mapping[str, Any]) -> None:
     for name, value in arrays.items():
         with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
             np.lib.format.write_array(member, np.asarray(value), allow_pickle=False)
 
 
-class _Words:
-    """The on-list words of all sequences, end to end."""
+class _LiftedWords:
+    """The on-list words of all sequences, end to end. They are lifted and written a chunk at a time."""
 
     def __init__(
         self, lift: TrajLift, recalls: Recalls | Iterable[Recall], arrays: tuple[str, ...], progress: Progress
     ) -> None:
-        self.lift, self.arrays, self.progress, self.done = lift, arrays, progress, 0
+        self.lift = lift
+        self.arrays = arrays
+        self.progress = progress
+        self.done = 0
         sequences = list(recalls)
+        # Loose `Recall` objects have no names for their id columns, and their ids may differ in length.
         width = max((len(one.id) for one in sequences), default=0)
         unnamed = ("id",) if width == 1 else tuple(f"id_{k + 1}" for k in range(width))
         self.id_columns = getattr(recalls, "id_columns", unnamed)
         self.ids = [(*one.id, *[""] * (len(self.id_columns) - len(one.id))) for one in sequences]
         self.lengths = np.array([len(one.words) for one in sequences], dtype=np.int64)
         self.sequence = np.repeat(np.arange(len(sequences)), self.lengths)
-        self.position = (
-            np.arange(self.lengths.sum()) - (self.lengths.cumsum() - self.lengths)[self.sequence] + 1
-        )
+        starts = self.lengths.cumsum() - self.lengths
+        self.position = np.arange(self.lengths.sum()) - starts[self.sequence] + 1
         self.words = [word for one in sequences for word in one.words]
         self.rows = np.array([row for one in sequences for row in one.rows], dtype=np.int64)
         self.pauses = np.concatenate([[], *(one.pauses for one in sequences)])
@@ -153,20 +166,22 @@ class _Words:
         self.shape = (len(self.words), len(lift.scale_times), len(lift.hierarchy))
         self.scales = scale_names(len(lift.scale_times))
 
-    def parts(self) -> Iterator[slice]:
+    def chunks(self) -> Iterator[slice]:
         size = max(1, _CHUNK_VALUES // (self.shape[1] * self.shape[2]))
         return (slice(start, start + size) for start in range(0, len(self.words), size))
 
-    def compute(self, name: str, part: slice) -> Floats:
+    def compute(self, name: str, chunk: slice) -> Floats:
         """One array's values for some words, a row per word and scale."""
-        words = self.words[part]
-        values = _ARRAYS[name](self.lift, words, self.times[part]).reshape(-1, self.shape[2]) + 0.0  # no -0.0
+        words = self.words[chunk]
+        values = _ARRAYS[name](self.lift, words, self.times[chunk]).reshape(-1, self.shape[2])
+        values = values + 0.0  # this turns -0.0 into 0.0
         self.done += len(words)
         if self.progress:
             self.progress(self.done, len(self.words) * len(self.arrays))
         return values
 
-    def labels(self) -> dict[str, Any]:
+    def small_arrays(self) -> dict[str, Any]:
+        """Everything in the NPZ file other than the embeddings and residuals."""
         lift, h = self.lift, self.lift.hierarchy
         return {
             "format_version": _VERSION,
@@ -188,19 +203,20 @@ class _Words:
             "cap": np.inf if lift.cap is None else lift.cap,
         }
 
-    def lines(self) -> Iterator[list[str]]:
+    def csv_lines(self) -> Iterator[list[str]]:
+        """The header, and then the lines of each chunk. A prefix keeps column names from clashing."""
         fixed = ["source_row", "position", "recalled_word", "pause_after_s", "scale_name", "scale_time"]
         fixed += ["modulated_time", "array_name"]
         words = self.lift.hierarchy.words
         ids = [f"id:{name}" if name in (*fixed, *words) else name for name in self.id_columns]
         yield [line((*ids, *fixed, *(f"word:{word}" if word in fixed else word for word in words)))]
         scales = [line(pair) for pair in zip(self.scales, self.lift.scale_times.tolist(), strict=True)]
-        for part in self.parts():
-            texts = [_number_lines(self.compute(name, part)) for name in self.arrays]
+        for chunk in self.chunks():
+            texts = [_number_lines(self.compute(name, chunk)) for name in self.arrays]
             columns = (self.sequence, self.rows, self.position, self.pauses, self.times)
             lines = []
             for word, sequence, row, position, pause, times in zip(
-                self.words[part], *(column[part].tolist() for column in columns), strict=True
+                self.words[chunk], *(column[chunk].tolist() for column in columns), strict=True
             ):
                 start = line((*self.ids[sequence], row, position, word, pause))
                 for scale, time in zip(scales, times, strict=True):
@@ -210,12 +226,16 @@ class _Words:
 
 
 def _number_lines(values: Floats) -> Iterator[str]:
-    """Each row as ",a,b,c" at full precision. A category's words share a value, which is spelled once."""
-    starts = np.ones(values.shape, dtype=bool)
-    starts[:, 1:] = values[:, 1:] != values[:, :-1]
-    distinct, which = np.unique(values[starts], return_inverse=True)
+    """Each row as ",a,b,c" at full precision.
+
+    Formatting floats is the slow part of writing. The words of a category share a value, so each distinct
+    value is formatted once, and its text is repeated along each run of equal values.
+    """
+    starts_run = np.ones(values.shape, dtype=bool)
+    starts_run[:, 1:] = values[:, 1:] != values[:, :-1]
+    distinct, value_of_run = np.unique(values[starts_run], return_inverse=True)
     texts = [f",{value!r}" for value in distinct.tolist()]
-    lengths = np.diff(np.flatnonzero(starts), append=values.size).tolist()
-    runs = list(map(operator.mul, map(texts.__getitem__, which.tolist()), lengths))
-    ends = starts.sum(axis=1).cumsum().tolist()
-    return ("".join(runs[start:end]) for start, end in zip([0, *ends], ends, strict=False))
+    run_lengths = np.diff(np.flatnonzero(starts_run), append=values.size).tolist()
+    runs = list(map(operator.mul, map(texts.__getitem__, value_of_run.tolist()), run_lengths))
+    row_ends = starts_run.sum(axis=1).cumsum().tolist()
+    return ("".join(runs[start:end]) for start, end in zip([0, *row_ends], row_ends, strict=False))

@@ -1,8 +1,7 @@
-"""Which rows of a recall table make one sequence, and the signs that the ids have that wrong."""
+"""Choosing the id columns, which tell the sequences of a recall table apart, and checking that choice."""
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,150 +10,201 @@ from ..findings import FINDINGS
 from ..messages import InputError, Message
 from ..recalls import Entries
 from ..words import fold
-from .names import named, rank
+from .names import has_role, named
 from .table import Column, Table
 
+# The values with which an event file marks the rows of its study phase, and those of its recall phase.
 _STUDY = re.compile(r"stud(y|ied)|encod(e|ing)|present(ed|ation)?|learn(ing)?|word|学习")
 _RECALL = re.compile(r"(free|immediate|delayed)?_?recall(ed)?|rec_?word|test|retriev(al|e)|回忆")
 
 
-def numbered(codes: list[Ints]) -> Ints:
-    """Each row's combination of codes, numbered in order of appearance."""
-    starts = np.any([np.diff(one, prepend=-1) != 0 for one in codes], axis=0)
-    key = first = np.zeros(starts.sum(), dtype=np.intp)  # only the first row of each run needs sorting
-    for one in codes:
-        _, first, key = np.unique(key * (one.max() + 1) + one[starts], return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[key][np.cumsum(starts) - 1]
+def number_groups(codes: list[Ints]) -> Ints:
+    """Give the same number to rows that agree in every array of codes. Numbers go in order of appearance.
+
+    >>> number_groups([np.array([7, 7, 3, 7]), np.array([1, 2, 1, 1])]).tolist()
+    [0, 1, 2, 0]
+    """
+    # Equal rows mostly come in runs, so only the first row of each run is sorted.
+    starts_run = np.any([np.diff(column, prepend=-1) != 0 for column in codes], axis=0)
+    group_of_run = first_run = np.zeros(starts_run.sum(), dtype=np.intp)
+    for column in codes:
+        combined = group_of_run * (column.max() + 1) + column[starts_run]
+        _, first_run, group_of_run = np.unique(combined, return_index=True, return_inverse=True)
+    order_of_appearance = np.argsort(np.argsort(first_run))
+    return order_of_appearance[group_of_run][np.cumsum(starts_run) - 1]
 
 
 def usual_ids(table: Table) -> tuple[str, ...]:
+    """The columns whose names suggest an id: the likeliest for the participant, and all for the list."""
     return (*named(table.columns, "participant")[:1], *named(table.columns, "list"))
 
 
 def choose_ids(
     table: Table, kept: Ints, given: tuple[str, ...] | None, notes: list[Message]
 ) -> dict[str, Column]:
-    """The id columns, and any of the table's bounds that they would run across."""
+    """Choose the id columns.
+
+    They are the ``given`` ones, or else those with usual names. A column of ``table.bounds``, such as
+    ``file``, is added if a sequence would otherwise run from one file or list into the next.
+
+    Args:
+        table: The table, with a row per word.
+        kept: The indices of the rows that passed the filters.
+        given: The id columns that the user named, or None.
+        notes: Remarks for the user are appended here.
+
+    Returns:
+        The columns by name, with merged cells filled in and with one spelling for each id.
+    """
     ids = {name: _id_column(table, name, notes) for name in (usual_ids(table) if given is None else given)}
 
-    def groups(names: Iterable[str]) -> Ints:
-        return numbered([0 * kept, *(ids.get(name, table.column(name)).codes[kept] for name in names)])
+    def sequence_numbers(names: Iterable[str]) -> Ints:
+        """The sequence of each kept row, if these columns were the ids."""
+        codes = [ids.get(name, table.column(name)).codes[kept] for name in names]
+        return number_groups([np.zeros_like(kept), *codes])
 
-    for name in reversed(list(ids)) if given is None else ():
-        others = [other for other in (*ids, *table.bounds) if other != name]
-        counts = np.array([int(t) if t.isdecimal() and len(t) < 10 else -9 for t in ids[name].values])
-        steps = np.diff(counts[ids[name].codes[kept]])[np.diff(groups(others)) == 0]
-        if len(steps) > 1 and np.all(steps != 0) and 2 * np.sum(steps == 1) > len(steps):
-            del ids[name]
-            notes.append(
-                Message("{column} counts words, so it is not an id. If it is, use --id.", column=repr(name))
-            )
-            if np.any(steps < 0):
-                notes.append(
-                    Message(
-                        "{column} starts again inside a sequence. An id may be missing.", column=repr(name)
-                    )
-                )
+    if given is None:
+        # A column such as "trial" may go up by one with each word. Then it does not tell sequences apart.
+        for name in reversed(list(ids)):
+            others = [other for other in (*ids, *table.bounds) if other != name]
+            increases = _increases(ids[name].take(kept))[np.diff(sequence_numbers(others)) == 0]
+            mostly_by_one = 2 * np.sum(increases == 1) > len(increases)
+            if len(increases) > 1 and np.all(increases != 0) and mostly_by_one:
+                del ids[name]
+                notes += _counts_words(name, restarts=bool(np.any(increases < 0)))
     for name in table.bounds:
-        is_file = name.endswith("file")
         if name in ids or (given and name.startswith("row")):
             continue
-        if is_file and not given and not named(tuple(ids), "participant"):
-            ids = {name: table.column(name)} | ids
-        elif not ids or groups([*ids, name]).max() > groups(ids).max():
+        if name.endswith("file") and not given and not named(tuple(ids), "participant"):
+            ids = {name: table.column(name)} | ids  # the file stands for the participant, who comes first
+        elif not ids or sequence_numbers([*ids, name]).max() > sequence_numbers(ids).max():
             ids[name] = table.column(name)
     return ids
 
 
+def _increases(column: Column) -> Ints:
+    """How much a column's whole number rises from each row to the next."""
+    not_a_number = -9  # far enough below 0 that no number is one more than it
+    numbers = [int(text) if text.isdecimal() and len(text) < 10 else not_a_number for text in column.values]
+    return np.diff(np.array(numbers)[column.codes])
+
+
+def _counts_words(name: str, *, restarts: bool) -> Iterator[Message]:
+    """The notes for a column that is not used as an id because it counts the words."""
+    yield Message("{column} counts words, so it is not an id. If it is, use --id.", column=repr(name))
+    if restarts:
+        yield Message("{column} starts again inside a sequence. An id may be missing.", column=repr(name))
+
+
 def _id_column(table: Table, name: str, notes: list[Message]) -> Column:
+    """A column with its merged cells filled in, and with one spelling for ids such as "P1" and "p1"."""
     column = table.column(name)
-    if (filled := column.filled_down()) is not column:
+    filled = column.filled_down()
+    if filled is not column:
         notes.append(Message("Empty cells in {column} take the value above them.", column=repr(name)))
+    own_code = np.arange(len(filled.values))
     keys = Column.of(map(fold, filled.values)).codes
-    first = np.unique(keys, return_index=True)[1][keys]
-    # The header is among the values, and must not lend its spelling to an id.
-    first = np.where((first == 0) & table.header, np.arange(len(first)), first)
-    if (merged := np.flatnonzero(first != np.arange(len(first)))).size:
-        one, other = (repr(filled.values[at]) for at in (first[merged[0]], merged[0]))
+    first_spelling = np.unique(keys, return_index=True)[1][keys]
+    if table.header:  # the header is value 0, and no id may take its spelling
+        first_spelling = np.where(first_spelling == 0, own_code, first_spelling)
+    respelled = np.flatnonzero(first_spelling != own_code)
+    if respelled.size:
         notes.append(
             Message(
                 "In {column}, ids such as {one} and {other} count as the same.",
                 column=repr(name),
-                one=one,
-                other=other,
+                one=repr(filled.values[first_spelling[respelled[0]]]),
+                other=repr(filled.values[respelled[0]]),
             )
         )
-    return Column(filled.values, first[filled.codes])
+    return Column(filled.values, first_spelling[filled.codes])
 
 
-def refuse_study_rows(table: Table, said: Entries, free: Iterable[str]) -> None:
-    """An event file lists the words that were shown too. They are on the list, and nobody recalled them."""
-    rows, sequence = said.places, said.sequence
-    for name in free:
-        if len((column := table.column(name).take(rows)).values) > 100:
+def refuse_study_rows(table: Table, said: Entries, columns: Iterable[str]) -> None:
+    """Refuse a table in which one of these columns marks some rows as study and others as recall.
+
+    An event file also lists the words that were shown for study. They would pass for recalled words.
+    """
+    for name in columns:
+        column = table.column(name).take(said.places)
+        if len(column.values) > 100:  # too varied to name a phase
             continue
         study = column.where(lambda text: _STUDY.fullmatch(fold(text)))
         recall = column.where(lambda text: _RECALL.fullmatch(fold(text)))
-        mixed = np.intersect1d(sequence[study], sequence[recall]).size
-        if study.any() and recall.any() and (mixed or rank(name, "phase") is not None):
+        in_one_sequence = np.intersect1d(said.sequence[study], said.sequence[recall]).size
+        if study.any() and recall.any() and (in_one_sequence or has_role(name, "phase")):
             raise InputError(
                 "Row {row} is a study row: {column} is {value}. Keep the recalls with --where {filter}.",
-                row=table.places(rows[study][:1]),
+                row=table.cite_rows(said.places[study][:1]),
                 column=repr(name),
                 value=repr(column.take(study).cells()[0]),
                 filter=f"{name}={column.take(recall).cells()[0]}",
             )
 
 
-def doubts(
-    table: Table, said: Entries, ids: Iterable[str], free: list[str], kind: str | None
+def warnings_about_ids(
+    table: Table, said: Entries, ids: Iterable[str], unused: list[str], kind: str | None
 ) -> Iterator[Message]:
-    """``free`` are the columns that play no part yet."""
-    inside, steps = np.diff(said.sequence) == 0, np.diff(said.places)
-    if (steps < 0).any():
-        resumed = said.places[1:][inside & (np.diff(np.unique(said.places, return_inverse=True)[1]) > 1)]
+    """Signs that the id columns are wrong. ``unused`` are the columns that are no id, word or time."""
+    same_sequence = np.diff(said.sequence) == 0
+    out_of_order = np.diff(said.places) < 0
+    if out_of_order.any():
+        # Find where a sequence resumes, after rows of other sequences.
+        rank_in_file = np.unique(said.places, return_inverse=True)[1]
+        resumed = said.places[1:][same_sequence & (np.diff(rank_in_file) > 1)]
         yield Message(
             "In row {row} an id comes back after other ids. Its rows were joined. "
             "If they are different lists, add an id column.",
-            row=table.places([resumed.min() if resumed.size else said.places[np.argmax(steps < 0)]]),
+            row=table.cite_rows([resumed.min() if resumed.size else said.places[np.argmax(out_of_order)]]),
         )
     if kind == "onset" and np.sum(said.pauses < 0) > 0.05 * np.sum(~np.isnan(said.pauses)):
         yield Message(
             "Onsets often go backwards. An id column may be missing, the rows may be out of order, "
             "or the column may hold pauses."
         )
-    if len(inside) > 1 and not inside.any():
+    if len(same_sequence) > 1 and not same_sequence.any():
         yield Message("Every sequence has just one word. Check the id columns, and the layout.")
-    known = said.take(said.words >= 0)
-    repeats = np.count_nonzero(known.findings & FINDINGS["repeat"])
-    many = repeats > 1 and 10 * repeats > len(known.words)
+    if warning := _missing_id_warning(table, said.take(said.words >= 0), ids, unused):
+        yield warning
 
-    def repeats_with(name: str) -> Any:
-        column = table.column(name).take(known.places)
+
+def _missing_id_warning(
+    table: Table, on_list: Entries, ids: Iterable[str], unused: list[str]
+) -> Message | None:
+    """A warning if several lists seem to have been read as one sequence. Many repeated words suggest that."""
+
+    def repeats_if_split_by(name: str) -> float:
+        column = table.column(name).take(on_list.places)
         if 2 * np.count_nonzero(np.diff(column.codes)) > len(column.codes):
             return np.inf  # it changes too often to name lists
-        parts = numbered([known.sequence, column.codes])
-        return len(parts) - len(np.unique(parts * (known.words.max() + 1) + known.words))
+        sequence = number_groups([on_list.sequence, column.codes])
+        return len(sequence) - len(np.unique(sequence * (on_list.words.max() + 1) + on_list.words))
 
-    if many and free and 3 * repeats_with(best := min(free, key=repeats_with)) <= 2 * repeats:
-        yield Message(
-            "{count:,} words repeat inside their sequence. {column} would split them: use --id {ids}.",
-            count=repeats,
-            column=repr(best),
-            ids=",".join([*ids, best]),
-        )
-    elif many and 4 * repeats > len(known.words):
-        yield Message(
+    repeats = np.count_nonzero(on_list.findings & FINDINGS["repeat"])
+    many_repeats = repeats > 1 and 10 * repeats > len(on_list.words)
+    if many_repeats and unused:
+        best = min(unused, key=repeats_if_split_by)
+        if 3 * repeats_if_split_by(best) <= 2 * repeats:  # it removes at least a third of them
+            return Message(
+                "{count:,} words repeat inside their sequence. {column} would split them: use --id {ids}.",
+                count=repeats,
+                column=repr(best),
+                ids=",".join([*ids, best]),
+            )
+    if many_repeats and 4 * repeats > len(on_list.words):
+        return Message(
             "{count:,} words repeat inside their sequence. An id column may be missing.", count=repeats
         )
-    elif (
+    first = table.columns[0]
+    if (
         not ids
-        and known.words.size
-        and table.columns[0] in free
-        and len(table.distinct(first := table.columns[0])) > 1
-        and repeats_with(first) < np.inf
+        and on_list.words.size
+        and first in unused
+        and len(table.distinct(first)) > 1
+        and repeats_if_split_by(first) < np.inf
     ):
-        yield Message(
+        return Message(
             "All rows were read as one sequence. If {column} names people or lists, use --id.",
             column=repr(first),
         )
+    return None

@@ -10,12 +10,12 @@ from ..defaults import CAP, P90, RHO, R
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError, UnknownWordError
-from .atomic import Target, opened
+from .atomic import Target, open_target
 from .nested import parse_json
 from .source import LIMITS, Limits, decode, load
 
 FORMAT, _VERSION = "trajlift-settings", 1
-_NUMBERS = ("rho", "r", "p90", "cap", "scale_times")
+_LIFT_SETTINGS = ("rho", "r", "p90", "cap", "scale_times")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ class Settings:
         }
         if self.cap is not None:
             checked["cap"] = number("cap", self.cap, least=0, exclusive=True)
-        if (times := self.scale_times) is not None:
+        times = self.scale_times
+        if times is not None:
             if isinstance(times, str | Mapping) or not hasattr(times, "__len__") or not len(times):
                 raise InputError("scale_times must be a list of at least one number.")
             checked["scale_times"] = tuple(number("scale_times", time, least=0) for time in times)
@@ -64,7 +65,7 @@ class Settings:
         ):
             raise InputError("view must map text to text.")
         for name, value in checked.items():
-            object.__setattr__(self, name, value)
+            object.__setattr__(self, name, value)  # the class is frozen
 
     def to_lift(self) -> TrajLift:
         """Build the lift that these settings describe.
@@ -72,7 +73,7 @@ class Settings:
         Returns:
             A new `TrajLift`.
         """
-        return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _NUMBERS})
+        return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _LIFT_SETTINGS})
 
     def to_bytes(self) -> bytes:
         """Encode the settings as `save` writes them.
@@ -80,9 +81,14 @@ class Settings:
         Returns:
             Versioned JSON in UTF-8.
         """
-        saved = {"format": FORMAT, "version": _VERSION, **{name: getattr(self, name) for name in _NUMBERS}}
+        saved = {
+            "format": FORMAT,
+            "version": _VERSION,
+            **{name: getattr(self, name) for name in _LIFT_SETTINGS},
+        }
         saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
-        saved |= {"also_in": self.hierarchy.also_in} if self.hierarchy.also_in else {}
+        if self.hierarchy.also_in:
+            saved["also_in"] = self.hierarchy.also_in
         return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
@@ -91,7 +97,7 @@ class Settings:
         Args:
             target: A path or a binary stream. An earlier file stays whole until the new one is complete.
         """
-        with opened(target) as stream:
+        with open_target(target) as stream:
             stream.write(self.to_bytes())
 
     @classmethod
@@ -109,7 +115,9 @@ class Settings:
             InputError: If it is not a valid settings file of a known version.
         """
         file = load(("settings.json", source) if isinstance(source, bytes) else source, limits)
-        if (settings := parse_settings(file.name, decode(file)[0], limits)) is None:
+        text, _ = decode(file)
+        settings = parse_settings(file.name, text, limits)
+        if settings is None:
             raise InputError("{name} is not a TrajLift settings file.", name=file.name)
         return settings
 
@@ -126,12 +134,17 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
             found=repr(saved.get("version"))[:20],
             known=_VERSION,
         )
-    nodes, depth = [saved.get("hierarchy", [])], 1
+    # Building the hierarchy recurses, so first check its depth, a level at a time.
+    nodes = [saved.get("hierarchy", [])]
+    depth = 1
     while nodes := [child for node in nodes if isinstance(node, dict) for child in node.values()]:
-        limits.check_levels(name, depth := depth + 1)
+        depth += 1
+        limits.check_levels(name, depth)
     try:
         hierarchy = Hierarchy(saved.get("hierarchy", []), also_in=saved.get("also_in"))
-        settings = Settings(hierarchy, **{key: saved[key] for key in (*_NUMBERS, "view") if key in saved})
+        settings = Settings(
+            hierarchy, **{key: saved[key] for key in (*_LIFT_SETTINGS, "view") if key in saved}
+        )
     except (InputError, UnknownWordError) as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None
     limits.check_hierarchy(name, hierarchy)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 
-# Left to choose among all that it knows, the detector takes short lists for rare encodings.
+# The encodings that may be detected. If chardet may choose any, it often gives a short file a rare one.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "gb18030", "big5hkscs", "cp932", "cp949")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
@@ -22,7 +22,13 @@ class Upload(NamedTuple):
 
     @property
     def suffix(self) -> str:
+        """The end of the name in lower case, such as ".csv"."""
         return os.path.splitext(self.name)[1].lower()
+
+    @property
+    def is_zip(self) -> bool:
+        """Whether the bytes are a zip archive, as those of an xlsx workbook are."""
+        return self.data.startswith(b"PK\x03\x04")
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,7 @@ class Limits:
             rows: The number of its rows, with the header.
             columns: The number of its columns.
         """
-        if rows > self.rows + 1:  # the header is free
+        if rows > self.rows + 1:  # the header does not count
             raise InputError("{name} is over the limit of {limit:,} rows.", name=name, limit=self.rows)
         if rows * columns > self.cells:
             raise InputError("{name} is over the limit of {limit:,} cells.", name=name, limit=self.cells)
@@ -119,7 +125,7 @@ def load(source: Any, limits: Limits) -> Upload:
         name = os.path.basename(source)
         with open(source, "rb") as stream:
             limits.check_size(name, os.fstat(stream.fileno()).st_size)
-            source = name, stream.read(limits.size + 1)  # a pipe has no size to ask for
+            source = name, stream.read(limits.size + 1)  # a pipe reports no size, so limit the read too
     if not (isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], bytes | bytearray)):
         raise InputError(
             "Expected a path, a DataFrame or a (name, bytes) pair, not {kind}.", kind=type(source).__name__
@@ -129,6 +135,7 @@ def load(source: Any, limits: Limits) -> Upload:
 
 
 def encoding_of(data: bytes) -> str:
+    """Detect the encoding of some bytes."""
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
@@ -136,17 +143,20 @@ def encoding_of(data: bytes) -> str:
 
 
 def guess_noted(name: str, encoding: str) -> list[Message]:
+    """A note that tells the user which encoding was guessed, or no note for Unicode, which is no guess."""
+    if encoding in _UNICODE:
+        return []
     note = Message(
         "{name} is not UTF-8, so it was read as {encoding}. If words look wrong, save it as UTF-8.",
         name=name,
         encoding=encoding,
     )
-    return [] if encoding in _UNICODE else [note]
+    return [note]
 
 
 def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message]]:
     """The text of a file with plain line ends, and a note if its encoding had to be guessed."""
-    chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))
+    chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))  # old programs end a file with Ctrl-Z
     try:
         text = file.data.decode(chosen)
     except LookupError:
@@ -159,7 +169,8 @@ def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message
             encoding=chosen,
         ) from None
     text = text.rstrip("\0\x1a")
-    if len(_CONTROL.findall(text, 0, 4000)) > 3 + min(len(text), 4000) // 20:
+    opening = text[:4000]
+    if len(_CONTROL.findall(opening)) > 3 + len(opening) // 20:  # over about 5% are control characters
         raise InputError("{name} is neither text nor an xlsx workbook.", name=file.name)
     for old, new in (("\ufeff", ""), ("\0", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)

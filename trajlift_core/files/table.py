@@ -10,41 +10,58 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..messages import InputError, Message
 from ..words import fold
 
-UNSAVED = "(formula)"  # stands in a workbook's cell that was never calculated
+UNSAVED = "(formula)"  # the text given to a workbook's cell whose formula has no saved value
+
+
+def numbering() -> dict[str, int]:
+    """A dict that gives each new key the next number, from 0, when that key is first looked up."""
+    return defaultdict(itertools.count().__next__)
 
 
 class Column(NamedTuple):
-    """Each distinct text once, and for each row its position among them."""
+    """A column of text that stores each distinct text once, so that work on a text is done once.
+
+    It is like a pandas Categorical, but reading a file must not have to import pandas.
+
+    Attributes:
+        values: The distinct texts. After `take`, some may no longer be in any row.
+        codes: For each row, the index of its text in ``values``.
+    """
 
     values: list[str]
     codes: Ints
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Column":
-        seen: dict[str, int] = defaultdict(itertools.count().__next__)
-        codes = np.fromiter(map(seen.__getitem__, cells), dtype=np.intp)
-        return cls(list(seen), codes)
+        """Build a column from the text of each row."""
+        code_of = numbering()
+        codes = np.fromiter(map(code_of.__getitem__, cells), dtype=np.intp)
+        return cls(list(code_of), codes)
 
     def take(self, at: Any) -> "Column":
+        """The rows that indices, a mask or a slice pick."""
         return Column(self.values, self.codes[at])
 
     def cells(self) -> list[str]:
+        """The text of each row."""
         return list(map(self.values.__getitem__, self.codes.tolist()))
 
     def present(self) -> list[str]:
         """The distinct texts that some row holds."""
         return [self.values[code] for code in np.flatnonzero(np.bincount(self.codes))]
 
-    def blank(self) -> Any:
+    def blank(self) -> Bools:
+        """Which rows are empty."""
         return np.array([not value for value in self.values], dtype=bool)[self.codes]
 
-    def where(self, test: Callable[[str], object]) -> Any:
-        """Which rows pass a test, which sees each of their texts once."""
-        passed, present = np.zeros(len(self.values), bool), np.flatnonzero(np.bincount(self.codes))
+    def where(self, test: Callable[[str], object]) -> Bools:
+        """Which rows pass a test. The test is called once for each distinct text."""
+        present = np.flatnonzero(np.bincount(self.codes))
+        passed = np.zeros(len(self.values), bool)
         passed[present] = [bool(test(self.values[code])) for code in present.tolist()]
         return passed[self.codes]
 
@@ -53,7 +70,11 @@ class Column(NamedTuple):
         return Column.of(map(fold, self.values)).codes[self.codes]
 
     def filled_down(self) -> "Column":
-        """Blanks take the value above if the column looks like merged cells, each value written once."""
+        """Fill each blank with the value above it, if the column looks like a spreadsheet's merged cells.
+
+        It looks so if its first row is filled, at least a quarter of its rows are blank, and no value is
+        written in two neighbouring rows. Any other column is returned as the same object.
+        """
         blank = self.blank()
         repeats = (self.codes[1:] == self.codes[:-1]) & ~blank[1:]
         if not blank.any() or blank[0] or repeats.any() or blank.mean() < 0.25:
@@ -63,16 +84,21 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """A file parsed once. The readers take it in place of the file, with any options.
+    """A parsed file. The readers accept it in place of the file, so options can change without parsing again.
 
     Attributes:
-        grid, numbers: The cells and row numbers, including the first row, which may be a header.
-        comments: The numbers of the rows skipped as titles, comments or repeated headers.
-        overlong: Which rows of the grid have more cells than the first.
-        timed: Whether it comes from annotation files, whose column ``onset`` holds onsets.
-        sources, origin: The tables that it was made from, and for each data row its position among them.
-        bounds: The columns that were added to tell lists apart, such as ``file``.
-        repeated: The columns whose one value stands beside every word of a list.
+        name: What messages call the file.
+        grid: The columns, including the first row, which may be a header.
+        numbers: The row number of each row of the grid, as a spreadsheet shows it.
+        header: Whether the first row of the grid names the columns. The other rows are the "data rows".
+        comments: The numbers of the rows that were skipped as titles, comments or repeated headers.
+        overlong: Which rows of the grid have more cells than the first, or None if none can.
+        notes: Remarks for the user about how the file was parsed.
+        timed: Whether it comes from transcripts, such as TextGrids. Its column ``onset`` then holds onsets.
+        sources: The tables that it was made from, by joining files or by reshaping a wide table.
+        origin: For each data row, the index of its table in ``sources``.
+        bounds: The columns that were added to tell lists apart, such as ``file`` and ``row``.
+        per_list: After reshaping, the columns whose one value for a list was copied beside each of its words.
     """
 
     name: str
@@ -86,11 +112,11 @@ class Table:
     sources: tuple["Table", ...] = ()
     origin: Ints | None = None
     bounds: tuple[str, ...] = ()
-    repeated: tuple[str, ...] = ()
+    per_list: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, name: str, columns: Mapping[str, Iterable[str]], numbers: Any, **rest: Any) -> "Table":
-        """``numbers`` starts with the header's."""
+        """Build a table from cells by column name. ``numbers`` are the row numbers, the header's first."""
         grid = tuple(Column.of([column, *cells]) for column, cells in columns.items())
         return cls(name, grid, np.asarray(numbers), **rest)
 
@@ -106,19 +132,21 @@ class Table:
         return self.numbers[int(self.header) :]
 
     @property
-    def spills(self) -> Any:
-        """Which data rows are overlong."""
+    def spills(self) -> Bools:
+        """Which data rows have more cells than the header."""
         return np.zeros(len(self), bool) if self.overlong is None else self.overlong[int(self.header) :]
 
     @property
     def origins(self) -> Ints:
+        """For each data row, the index of its table in ``sources``, or 0 if there are no sources."""
         return np.zeros(len(self), np.intp) if self.origin is None else self.origin
 
-    def places(self, at: Any) -> str:
-        """The first few of some data rows, for a message, each with its file if there are several."""
-        rows, files = self.rows[at][:6], self.origins[at][:6]
+    def cite_rows(self, at: Any) -> str:
+        """Name the first few of some data rows for a message: "3, 7", or "a.csv:3" among several files."""
+        rows = self.rows[at][:6]
         if len(self.sources) < 2:
             return listed(rows)
+        files = self.origins[at][:6]
         return listed(f"{self.sources[file].name[-60:]}:{row}" for file, row in zip(files, rows, strict=True))
 
     @cached_property
@@ -133,16 +161,19 @@ class Table:
         return tuple(names.values())
 
     def require_rows(self) -> None:
+        """Refuse a table that has no data rows."""
         if not len(self):
             raise InputError("{name} has a header but no rows below it.", name=self.name)
 
     def require_values(self, columns: Iterable[str]) -> None:
+        """Refuse the table if one of these columns has a formula with no saved value."""
         for name in columns:
-            if UNSAVED in (column := self.column(name)).values:
+            column = self.column(name)
+            if UNSAVED in column.values:
                 raise InputError(
                     "Row {row} of the column {column} is a formula with no saved value. "
                     "Open {name} in a spreadsheet program, and save it.",
-                    row=self.places(column.codes == column.values.index(UNSAVED)).partition(",")[0],
+                    row=self.cite_rows(column.codes == column.values.index(UNSAVED)).partition(",")[0],
                     column=repr(name),
                     name=self.name,
                 )
@@ -154,10 +185,9 @@ class Table:
         return self if header == self.header else replace(self, header=header)
 
     def find(self, column: str | int) -> str:
-        """A column's own name, given that name in any case or spacing, or its number."""
+        """A column's exact name, given its name in any case, spacing or punctuation, or its number from 1."""
         wanted = fold(str(column))
-        spellings = (fold, lambda name: re.sub(r"[\W_]", "", fold(name)))
-        for spelling in spellings[: 1 if wanted.isdecimal() else 2]:
+        for spelling in (fold,) if wanted.isdecimal() else (fold, _letters_and_digits):
             found = [name for name in self.columns if spelling(name) == spelling(wanted)]
             if len(found) == 1 and not wanted.startswith("-"):
                 return found[0]
@@ -174,7 +204,7 @@ class Table:
         )
 
     def find_all(self, names: str | Iterable[str]) -> tuple[str, ...]:
-        """Columns given as a list, or in one string with commas between them."""
+        """The exact names of several columns, given as a list or in one string with commas between them."""
         if isinstance(names, str):
             whole = fold(names) in map(fold, self.columns)
             names = [names] if whole else [name for name in names.split(",") if name.strip()]
@@ -190,7 +220,13 @@ class Table:
         return self.column(column).present()
 
 
+def _letters_and_digits(name: str) -> str:
+    return re.sub(r"[\W_]", "", fold(name))
+
+
 def listed(items: Iterable[object], most: int = 5) -> str:
-    """The first few items, for a message."""
+    """The first few items with commas between them, for a message, and "…" if there are more."""
     shown = [str(item)[:80] for item in itertools.islice(items, most + 1)]
-    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
+    if len(shown) > most:
+        shown[most] = "…"
+    return ", ".join(shown)

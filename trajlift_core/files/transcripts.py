@@ -1,4 +1,4 @@
-"""Annotation files that time each word: Penn TotalRecall, Praat TextGrid, and Whisper or WhisperX JSON."""
+"""Transcripts that time each word: Penn TotalRecall, Praat TextGrid, and Whisper or WhisperX JSON."""
 
 import re
 from typing import Any
@@ -10,6 +10,7 @@ from .nested import parse_json
 from .source import Upload
 from .table import Table, listed
 
+# How a file of each format begins. The last three are recognised only to be refused with advice.
 _OPENINGS = {
     "TextGrid": r'\A\s*File type = "ooTextFile',
     "Whisper": r'\A\s*\{(?=(?s:.*)"start"\s*:\s*\d)(?s:.*)"(segments|word_segments|words)"\s*:\s*\[\s*\{',
@@ -17,7 +18,9 @@ _OPENINGS = {
     "SRT": r"\A\s*\d+\n[\d:,.]+ --> ",
     "CHAT": r"\A\s*@(UTF8|Begin)\b",
 }
-_ANNOTATION = re.compile(r"\s*([-\d.,eE]+)[\s;,]+(-?\d+)[\s;,]+(.*)")
+# A TotalRecall line: the onset in ms, the word's number in the pool, and the word.
+_TOTAL_RECALL_LINE = re.compile(r"\s*([-\d.,eE]+)[\s;,]+(-?\d+)[\s;,]+(.*)")
+# A value in a TextGrid: a quoted string, a flag such as <exists>, or a number.
 _PRAAT_VALUE = re.compile(r'"(?:[^"]|"")*+"|<\w+>|(?<![^\s=])[-+]?\d[\d.eE+-]*+(?!\S)')
 _WORD_TIER = re.compile(r"(.*\W)?(words?|ort(-mau)?)", re.IGNORECASE)
 
@@ -31,13 +34,16 @@ def format_of(file: Upload, text: str) -> str | None:
 
 
 def read_transcript(name: str, text: str, format: str, tier: str | None, known: Matcher | None) -> Table:
-    """The columns ``onset`` and ``word``, and any other that the format has. Each time states its unit."""
+    """Read a transcript as a table with the columns ``onset``, ``word``, and any others of its format.
+
+    Each onset has its unit, as in "1.5 s". ``tier`` and ``known`` help to choose a TextGrid's tier.
+    """
     if format == "TotalRecall":
-        return _total_recall(name, text)
+        return _read_total_recall(name, text)
     if format == "TextGrid":
-        return _text_grid(name, text, tier, known)
+        return _read_text_grid(name, text, tier, known)
     if format == "Whisper":
-        return _whisper(name, parse_json(name, text))
+        return _read_whisper(name, parse_json(name, text))
     raise InputError(
         "{name} is in the {format} format, which times whole lines. Word times are in Praat TextGrid, "
         "Penn TotalRecall .ann, and Whisper or WhisperX JSON files.",
@@ -46,19 +52,20 @@ def read_transcript(name: str, text: str, format: str, tier: str | None, known: 
     )
 
 
-def _table(name: str, header: list[str], rows: dict[int, list[str]], *notes: Message, **rest: Any) -> Table:
-    """A recording in which nothing was said is a sequence too."""
+def _table(name: str, header: list[str], rows: dict[int, list[str]], **rest: Any) -> Table:
+    """A table from cells by row number. A recording in which nothing was said gets one empty row."""
     rows = rows or {1: [""] * len(header)}
     columns = dict(zip(header, zip(*rows.values(), strict=True), strict=True))
-    return Table.of(name, columns, [0, *rows], notes=notes, timed=True, **rest)
+    return Table.of(name, columns, [0, *rows], timed=True, **rest)
 
 
-def _total_recall(name: str, text: str) -> Table:
-    rows, comments = {}, []
+def _read_total_recall(name: str, text: str) -> Table:
+    rows = {}
+    comments = []
     for number, line in enumerate(text.split("\n"), start=1):
         if line.lstrip().startswith("#"):
             comments.append(number)
-        elif found := _ANNOTATION.fullmatch(line):
+        elif found := _TOTAL_RECALL_LINE.fullmatch(line):
             rows[number] = [f"{found[1]} ms", found[2], found[3].strip()]
         elif line.strip():
             raise InputError(
@@ -70,18 +77,32 @@ def _total_recall(name: str, text: str) -> Table:
     return _table(name, ["onset", "number", "word"], rows, comments=tuple(comments))
 
 
-def _text_grid(name: str, text: str, wanted: str | None, known: Matcher | None) -> Table:
+def _parse_tiers(text: str) -> list[dict[str, Any]]:
+    """The tiers of a TextGrid, as praatio gives them. There are none if the file is damaged or cut short."""
     from praatio.utilities.textgrid_io import parseTextgridStr
 
-    # To Praat a file is just its values, wherever the lines end. praatio wants one on each line.
-    values, end = _PRAAT_VALUE.findall(text)[2:], 4
+    # To Praat a file is just its values, wherever the lines end. The first two name the type of file.
+    values = _PRAAT_VALUE.findall(text)[2:]
     try:
-        for _ in range(int(values[3])):  # praatio would take a file that is cut short
-            end += 5 + int(values[end + 4]) * (3 if values[end] == '"IntervalTier"' else 2)
-        short = "\n".join(["ooTextFile short", "", "", *values, ""])
-        tiers = parseTextgridStr(short, includeEmptyIntervals=True)["tiers"] if end == len(values) else []
+        # praatio accepts a file that is cut short, so count the values that the file promises.
+        # It starts with four: its start, its end, <exists>, and the number of tiers.
+        expected = 4
+        for _ in range(int(values[3])):
+            # A tier starts with five: its class, name, start, end, and the number of entries.
+            tier_class, entries = values[expected], int(values[expected + 4])
+            values_per_entry = 3 if tier_class == '"IntervalTier"' else 2
+            expected += 5 + entries * values_per_entry
+        if expected != len(values):
+            return []
+        one_value_per_line = "\n".join(["ooTextFile short", "", "", *values, ""])
+        return parseTextgridStr(one_value_per_line, includeEmptyIntervals=True)["tiers"]
     except (ValueError, IndexError):
-        tiers = []
+        return []
+
+
+def _read_text_grid(name: str, text: str, wanted: str | None, known: Matcher | None) -> Table:
+    """Read the ``wanted`` tier, or else the one that is named like words or holds ``known`` words."""
+    tiers = _parse_tiers(text)
     if not tiers:
         raise InputError(
             "{name} is not a whole TextGrid. Save it again from Praat, as a text file.", name=name
@@ -90,17 +111,20 @@ def _text_grid(name: str, text: str, wanted: str | None, known: Matcher | None) 
         chosen = [tier for tier in tiers if fold(tier["name"]) == fold(wanted)]
     else:
         chosen = [tier for tier in tiers if _WORD_TIER.fullmatch(tier["name"])]
-        chosen = chosen or [t for t in tiers if any(entry.label in (known or ()) for entry in t["entries"])]
+        if not chosen and known:
+            chosen = [tier for tier in tiers if any(entry.label in known for entry in tier["entries"])]
         chosen = chosen or tiers
     if len(chosen) != 1:
         names = listed((repr(tier["name"]) for tier in tiers), 20)
         raise InputError("{name} has the tiers {tiers}. Choose one with --tier.", name=name, tiers=names)
     rows = {at: [f"{entry[0]} s", entry.label] for at, entry in enumerate(chosen[0]["entries"], start=1)}
-    note = Message("Read the tier {tier}.", tier=repr(chosen[0]["name"]))
-    return _table(name, ["onset", "word"], rows, *[note] * (len(tiers) > 1))
+    table = _table(name, ["onset", "word"], rows)
+    if len(tiers) > 1:
+        return table.with_notes([Message("Read the tier {tier}.", tier=repr(chosen[0]["name"]))])
+    return table
 
 
-def _whisper(name: str, saved: dict[str, Any]) -> Table:
+def _read_whisper(name: str, saved: dict[str, Any]) -> Table:
     try:
         words = [word for segment in saved.get("segments") or () for word in segment.get("words") or ()]
         rows = {
@@ -116,7 +140,10 @@ def _whisper(name: str, saved: dict[str, Any]) -> Table:
             "{name} has no word times. Run Whisper with --word_timestamps True, or use WhisperX.", name=name
         ) from None
     speakers = sorted({row[2] for row in rows.values()} - {""})
-    note = Message(
-        "There are several speakers: {names}. Keep one with --where speaker=…", names=listed(speakers)
-    )
-    return _table(name, ["onset", "word", "speaker"], rows, *[note] * (len(speakers) > 1))
+    table = _table(name, ["onset", "word", "speaker"], rows)
+    if len(speakers) > 1:
+        note = Message(
+            "There are several speakers: {names}. Keep one with --where speaker=…", names=listed(speakers)
+        )
+        return table.with_notes([note])
+    return table

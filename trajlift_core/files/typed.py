@@ -1,10 +1,10 @@
-"""Hierarchies and recalls as people type them."""
+"""Hierarchies and recalls as people type them: an indented outline, and a sequence on each line."""
 
 import csv
 import itertools
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,13 +16,14 @@ from .nested import Leaf
 from .source import Limits
 from .table import Column, Table
 
+# Chinese punctuation, semicolons and unusual spaces become plain commas, colons and spaces.
 _PUNCTUATION = str.maketrans("，、；;：\u3000\xa0", ",,,,:  ")
 _QUOTED = re.compile(r'("(?:[^"]|"")*")')
-_LABEL = re.compile(r'("(?:[^"]|"")*"|[^:,"]+?)\s*:(.*)')
+_LABEL = re.compile(r'("(?:[^"]|"")*"|[^:,"]+?)\s*:(.*)')  # "pets: cat, dog" as its label and the rest
 _PAUSE = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+)(ms|s|秒|毫秒)?|\?")
 
 
-def _lines(name: str, text: str, limits: Limits) -> Iterator[tuple[int, str]]:
+def _content_lines(name: str, text: str, limits: Limits) -> Iterator[tuple[int, str]]:
     """Numbered lines that hold something, with plain punctuation outside quotes."""
     limits.check_size(name, len(text))
     lines = text.lstrip("\ufeff").splitlines()
@@ -31,40 +32,66 @@ def _lines(name: str, text: str, limits: Limits) -> Iterator[tuple[int, str]]:
         if len(line) >= csv.field_size_limit():
             raise InputError("Line {line} of {name} is too long.", line=number, name=name)
         if line.strip() and not is_comment(line):
-            parts = _QUOTED.split(line)
+            parts = _QUOTED.split(line)  # every second part is inside quotes
             parts[::2] = [part.translate(_PUNCTUATION) for part in parts[::2]]
             yield number, "".join(parts).expandtabs(4)
 
 
 def _items(text: str) -> list[str]:
+    """The items between the commas of a line. An item in quotes may hold commas."""
     return [item.strip() for item in next(csv.reader([text.strip()], skipinitialspace=True)) if item.strip()]
 
 
+class _OutlineLine(NamedTuple):
+    number: int
+    indent: int
+    text: str  # without its indent or bullet
+
+
+class _OpenGroup(NamedTuple):
+    """A group of an outline that later lines may still belong to."""
+
+    name: str
+    indent: int
+    # Whether its words have its own indent, as under an unindented "pets:". It then ends at the next label.
+    flush: bool
+
+    def contains(self, indent: int) -> bool:
+        return indent > self.indent or (self.flush and indent == self.indent)
+
+
 def outline_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
-    """Indented lines. A line with deeper lines below it, or with a colon, is a group; others list words."""
+    """Read the words of an outline.
+
+    A line names a group if it has a colon or if the next line is indented further. Other lines list words.
+    """
     lines = [
-        (number, len(line) - len(line.lstrip()), re.sub(r"^[-*•]\s+", "", line.strip()))
-        for number, line in _lines(name, text, limits)
+        _OutlineLine(number, len(line) - len(line.lstrip()), re.sub(r"^[-*•]\s+", "", line.strip()))
+        for number, line in _content_lines(name, text, limits)
     ]
+    end = _OutlineLine(0, -1, "")
     leaves: list[Leaf] = []
-    above: list[tuple[float, str]] = []
-    for at, (number, indent, line) in enumerate(lines):
-        while above and above[-1][0] >= indent:
-            above.pop()
-        following = lines[at + 1] if at + 1 < len(lines) else (0, -1, "")
-        label = _LABEL.fullmatch(line)
-        if label or following[1] > indent:
-            group, line = (label[1], label[2].strip()) if label else (line, "")
-            group = group[1:-1].replace('""', '"') if _QUOTED.fullmatch(group) else group
-            # "pets:" also owns the unindented words below it, up to the next group.
-            owns = not line and following[1] == indent and not _LABEL.fullmatch(following[2])
-            if label and above and above[-1][0] == indent - 0.5:
-                above.pop()
-            above.append((indent - 0.5 * owns, group))
-            limits.check_levels(name, len(above) + 1)
-        words = _items(line) or ([""] if label and following[1] <= above[-1][0] else [])
-        leaves += [Leaf(tuple(group for _, group in above), word, number) for word in words]
-        limits.check_words(name, len(leaves) // 2)
+    groups: list[_OpenGroup] = []  # those around the present line, outermost first
+    for line, following in itertools.pairwise([*lines, end]):
+        while groups and not groups[-1].contains(line.indent):
+            groups.pop()
+        label = _LABEL.fullmatch(line.text)
+        word_text = line.text
+        if label or following.indent > line.indent:
+            group, word_text = (label[1], label[2].strip()) if label else (line.text, "")
+            if _QUOTED.fullmatch(group):
+                group = group[1:-1].replace('""', '"')
+            if label and groups and groups[-1].flush and groups[-1].indent == line.indent:
+                groups.pop()
+            flush = not word_text and following.indent == line.indent and not _LABEL.fullmatch(following.text)
+            groups.append(_OpenGroup(group, line.indent, flush))
+            limits.check_levels(name, len(groups) + 1)
+        words = _items(word_text)
+        if label and not words and not groups[-1].contains(following.indent):
+            words = [""]  # an empty group, which `assemble` reports as an entry without a word
+        path = tuple(group.name for group in groups)
+        leaves += [Leaf(path, word, line.number) for word in words]
+        limits.check_words(name, len(leaves) // 2)  # some may be repeats; the exact check comes later
     return leaves
 
 
@@ -94,16 +121,20 @@ def to_outline(hierarchy: Hierarchy) -> str:
 
 
 def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:
-    """One sequence per line, as "P01: horse, 1.0 s, pig", in the columns id, line, word and pause_after."""
-    rows, numbers = [["id", "line", "word", "pause_after"]], [0]
-    for number, line in _lines(name, text, limits):
+    """Read typed recalls as a table with the columns id, line, word and pause_after.
+
+    Each line is a sequence, such as "P01: horse, 1.0 s, pig". Without a label, its id is its line number.
+    """
+    rows = [["id", "line", "word", "pause_after"]]
+    numbers = [0]
+    for number, line in _content_lines(name, text, limits):
         label = _LABEL.fullmatch(line.strip())
-        who, line = (label[1].strip('"'), label[2]) if label else (str(number), line)
+        sequence_id, line = (label[1].strip('"'), label[2]) if label else (str(number), line)
         start = len(rows)
         for token, is_pause in _tokens(line, known):
             if not is_pause:
-                rows.append([who, str(number), token, ""])
-            elif len(rows) == start or rows[-1][3]:
+                rows.append([sequence_id, str(number), token, ""])
+            elif len(rows) == start or rows[-1][3]:  # there is no word yet, or it has a pause already
                 raise InputError(
                     "Line {line}: the pause {pause} does not follow a word. Write each pause after its word.",
                     line=number,
@@ -112,7 +143,7 @@ def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:
             else:
                 rows[-1][3] = token
         if len(rows) == start:
-            rows.append([who, str(number), "", ""])
+            rows.append([sequence_id, str(number), "", ""])
         numbers += [number] * (len(rows) - start)
         limits.check_table(name, len(rows))
     if len(rows) == 1:
@@ -125,14 +156,15 @@ def _tokens(line: str, known: Matcher) -> Iterator[tuple[str, bool]]:
     """Each word or pause, and whether it is a pause."""
     hierarchy = known.hierarchy
 
-    def decimal(match: re.Match[str]) -> str:  # "1,5" is one pause, unless a side of it is a word
+    def with_decimal_point(match: re.Match[str]) -> str:  # "1,5" is one pause, unless a side of it is a word
         return match[0] if match[1] in hierarchy or match[2] in hierarchy else f"{match[1]}.{match[2]}"
 
     def is_pause(part: str) -> bool:
         return part not in hierarchy and _PAUSE.fullmatch(part.strip("()")) is not None
 
-    line = re.sub(r"(?<![\w.])(\d+),(\d+)(?![\d.])", decimal, line)
-    items = _items(re.sub(r"(?<=\d)\s+(?=(ms|s|秒|毫秒)(?![\w']))", "", line))
+    line = re.sub(r"(?<![\w.])(\d+),(\d+)(?![\d.])", with_decimal_point, line)
+    line = re.sub(r"(?<=\d)\s+(?=(ms|s|秒|毫秒)(?![\w']))", "", line)  # "800 ms" becomes "800ms"
+    items = _items(line)
     for item in items:
         if item in hierarchy:
             yield item, False
@@ -142,7 +174,7 @@ def _tokens(line: str, known: Matcher) -> Iterator[tuple[str, bool]]:
             if pause:
                 yield from ((part.strip("()"), True) for part in parts)
                 continue
-            words = list(known.names(parts))
+            words = list(known.join_parts(parts))
             # Between commas or pauses, "table lamp" is one off-list answer, not "table" and then "lamp".
             if (len(items) > 1 or len(runs) > 1) and not all(word in known for word in words):
                 words = [" ".join(parts)]

@@ -13,9 +13,9 @@ from .names import familiar
 from .source import Limits, Upload
 from .table import UNSAVED, listed
 
-_UNPACKED = 10  # times the size limit
-_MOST_PACKED = 200  # real sheets shrink about tenfold
-# openpyxl gives a formula or its value, never both, and None for an empty cell too.
+_MOST_TIMES_LIMIT = 10  # a workbook may unpack to this many times the limit on a file's size
+_MOST_TIMES_OWN_SIZE = 200  # and to this many times its own size; real sheets shrink about tenfold
+# In a sheet's XML, a cell that has a formula but no value. The group is the cell's address, such as B7.
 _UNSAVED_FORMULA = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
@@ -26,30 +26,20 @@ def records(file: Upload, sheet: str | None, limits: Limits, notes: list[Message
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        limit = min(_UNPACKED * limits.size, max(_MOST_PACKED * len(file.data), 10 * 2**20))
-        if unpacked > limit:
-            raise InputError(
-                "{name} unpacks to {size:,.0f} MB, over its limit of {limit:,.0f} MB. Save it as CSV.",
-                name=file.name,
-                size=unpacked / 2**20,
-                limit=limit / 2**20,
-            )
+        _check_unpacked_size(file, limits)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-        cells, chosen = 0, _choose(book, file.name, sheet, notes)
-        unsaved: dict[int, list[int]] = {}
-        for found in _UNSAVED_FORMULA.finditer(chosen._get_source().read()):
-            down, across = openpyxl.utils.coordinate_to_tuple(found[1].decode())
-            unsaved.setdefault(down, []).append(across - 1)
+        chosen = _choose_sheet(book, file.name, sheet, notes)
+        unsaved = _unsaved_formulas(chosen)
         if unsaved:
             notes.append(Message("Formulas have no saved values in rows {rows}.", rows=listed(unsaved)))
+        cells_read = 0
         for number, row in enumerate(chosen.values, start=1):
-            cells += len(row)
-            limits.check_table(file.name, number, cells // number)
-            yield [UNSAVED if at in unsaved.get(number, ()) else cell_text(v) for at, v in enumerate(row)]
+            cells_read += len(row)
+            limits.check_table(file.name, number, cells_read // number)
+            unsaved_here = unsaved.get(number, ())
+            yield [UNSAVED if at in unsaved_here else cell_text(value) for at, value in enumerate(row)]
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails with whatever its zip or XML parser raises
@@ -58,7 +48,38 @@ def records(file: Upload, sheet: str | None, limits: Limits, notes: list[Message
         ) from None
 
 
-def _choose(book: Any, name: str, wanted: str | None, notes: list[Message]) -> Any:
+def _check_unpacked_size(file: Upload, limits: Limits) -> None:
+    """Refuse a small file that would unpack to fill the memory."""
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+    limit = min(_MOST_TIMES_LIMIT * limits.size, max(_MOST_TIMES_OWN_SIZE * len(file.data), 10 * 2**20))
+    if unpacked > limit:
+        raise InputError(
+            "{name} unpacks to {size:,.0f} MB, over its limit of {limit:,.0f} MB. Save it as CSV.",
+            name=file.name,
+            size=unpacked / 2**20,
+            limit=limit / 2**20,
+        )
+
+
+def _unsaved_formulas(sheet: Any) -> dict[int, list[int]]:
+    """Find the formulas that have no saved value. Gives their column indices by row number.
+
+    openpyxl gives None for such a cell, as it does for an empty one. The only public way to tell them apart
+    is to parse the whole workbook again for its formulas, so this searches the sheet's XML instead.
+    `_get_source` is private, which is why pyproject.toml gives openpyxl an upper bound.
+    """
+    from openpyxl.utils import coordinate_to_tuple
+
+    unsaved: dict[int, list[int]] = {}
+    for found in _UNSAVED_FORMULA.finditer(sheet._get_source().read()):
+        row, column = coordinate_to_tuple(found[1].decode())
+        unsaved.setdefault(row, []).append(column - 1)
+    return unsaved
+
+
+def _choose_sheet(book: Any, name: str, wanted: str | None, notes: list[Message]) -> Any:
+    """The sheet with the ``wanted`` title, or else the first of those that look most like a table."""
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # the stated size is often wrong
     titles = ", ".join(repr(sheet.title) for sheet in book.worksheets)
@@ -73,23 +94,24 @@ def _choose(book: Any, name: str, wanted: str | None, notes: list[Message]) -> A
             sheets=titles,
         )
 
-    def promise(sheet: Any) -> tuple[bool, ...]:
+    def signs_of_a_table(sheet: Any) -> tuple[bool, ...]:
+        """The most important sign comes first."""
         rows = [
             [cell for cell in row if cell is not None]
             for row in sheet.iter_rows(max_row=30, values_only=True)
         ]
-        wide = [row for row in rows if len(row) > 1]
-        headed = any(familiar(str(cell)) for row in wide for cell in row)
-        return any(rows), sheet.sheet_state == "visible", len(wide) > 1, headed
+        with_several_cells = [row for row in rows if len(row) > 1]
+        has_usual_name = any(familiar(str(cell)) for row in with_several_cells for cell in row)
+        return any(rows), sheet.sheet_state == "visible", len(with_several_cells) > 1, has_usual_name
 
-    chosen = max(book.worksheets, key=promise)
+    chosen = max(book.worksheets, key=signs_of_a_table)
     if len(book.worksheets) > 1:
         notes.append(Message("Read the sheet {sheet}, of {sheets}.", sheet=repr(chosen.title), sheets=titles))
     return chosen
 
 
 def cell_text(value: object) -> str:
-    """A typed cell as text. Whole numbers lose their ".0", so that ids and filters match."""
+    """A workbook's or DataFrame's cell as text. 3.0 becomes "3", so that ids and filters match."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     if isinstance(value, datetime.timedelta):

@@ -3,7 +3,7 @@
 import re
 
 from ..arrays import Floats
-from ..files.atomic import Target, opened
+from ..files.atomic import Target, open_target
 from ..hierarchy import Hierarchy
 from ..messages import InputError
 from .table import WordVectors
@@ -17,7 +17,7 @@ def write_word2vec(table: WordVectors, target: Target) -> None:
         target: A path or a binary stream.
     """
     keys = _keys(table)
-    with opened(target) as file:
+    with open_target(target) as file:
         file.write(f"{len(table)} {table.vector_size}\n".encode())
         for key, row in zip(keys, table.vectors, strict=True):
             file.write(f"{key} {_numbers(row, ' ')}\n".encode())
@@ -41,16 +41,18 @@ def write_projector(
             row += [" ".join(" / ".join(path[:k]).split()) for k in range(hierarchy.depth - 1, 0, -1)]
         # The Projector takes a header only if there are several columns.
         rows.insert(0, ["word", "category", *(f"level {k}" for k in range(2, hierarchy.depth))])
-    with opened(vectors) as numbers, opened(metadata) as labels:
+    with open_target(vectors) as numbers, open_target(metadata) as labels:
         numbers.writelines((_numbers(row, "\t") + "\n").encode() for row in table.vectors)
         labels.writelines(("\t".join(row) + "\n").encode() for row in rows)
 
 
 def _keys(table: WordVectors) -> list[str]:
+    """Each word as it is written, with ``_`` for its white space. No two may become the same."""
     keys: dict[str, str] = {}
     for word in table:
         key = re.sub(r"\s+", "_", word.strip() or word)
-        if (first := keys.setdefault(key, word)) != word:
+        first = keys.setdefault(key, word)
+        if first != word:
             raise InputError(
                 "{first} and {second} would both be written as {key}.",
                 first=repr(first),
@@ -60,6 +62,6 @@ def _keys(table: WordVectors) -> list[str]:
     return list(keys)
 
 
-def _numbers(row: Floats, gap: str) -> str:
-    """Nine digits, which lose nothing for a reader that holds float32."""
-    return gap.join(map("{:.9g}".format, row.tolist()))
+def _numbers(row: Floats, separator: str) -> str:
+    """A row as text, with nine digits to a number. That loses nothing for a reader that holds float32."""
+    return separator.join(map("{:.9g}".format, row.tolist()))
