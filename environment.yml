@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - jinja2>=3.1
   - numpy>=2.0
-  - openpyxl>=3.1
+  - openpyxl>=3.1,<3.2  # files/workbook.py calls its private _get_source: check that before raising this
   - pandas>=2.2
   - pyyaml>=6
   - scipy>=1.13
