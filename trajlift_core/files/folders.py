@@ -19,9 +19,19 @@ _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".ann", ".textgrid", ".json")
 
 
 def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], limits: Limits) -> Table:
-    """``read`` parses one file. Of a folder that holds annotation files, only those are read.
+    """Parse one file, several files or folders, into one table.
 
-    A table that is unlike the others and holds all the list's ``words`` is its hierarchy, and is left out.
+    Of a folder that holds transcripts, only those are read. A file that has other columns than the rest and
+    holds every word of the list is taken to be the hierarchy, and is left out.
+
+    Args:
+        source: As for `read_recalls`.
+        read: Parses one file.
+        words: The words of the list.
+        limits: They apply to each file, and to all the files together.
+
+    Returns:
+        The table. If it joins several files or comes from a transcript, a column names each row's file.
     """
     many = isinstance(source, list) or (
         isinstance(source, tuple) and not isinstance(source[-1], bytes | bytearray)
@@ -63,6 +73,7 @@ def _shape(table: Table) -> frozenset[str]:
 
 
 def _is_list(table: Table, words: Sequence[str]) -> bool:
+    """Whether a table is the hierarchy itself: it has every word, and no participants or times."""
     whole = any({*map(fold, words)} <= {*map(fold, column.values)} for column in table.grid)
     return whole and not any(named(table.columns, role) for role in ("participant", "time", "onset"))
 
@@ -92,7 +103,10 @@ def _inside(folder: Path, notes: list[Message]) -> list[Path]:
 
 
 def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
-    """Columns meet by name. A file without the others' column of participants has its name there."""
+    """Stack the tables, matching their columns by name, and add the columns ``file`` and perhaps ``folder``.
+
+    If only some files have a column of participants, the others get their file's name in that column.
+    """
     stems = [os.path.splitext(table.name)[0] for table in tables]
     stems = stems if len(set(map(fold, stems))) == len(stems) else [table.name for table in tables]
     if len(set(map(fold, stems))) < len(stems):
@@ -131,7 +145,7 @@ def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
 
 
 def require_columns(table: Table, columns: Iterable[str]) -> None:
-    """A file that lacks one is most often not a recall file at all."""
+    """Refuse joined files if one lacks any of these columns. Such a file is most often not a recall file."""
     for key in {fold(column): column for column in columns if column not in table.bounds}.items():
         if lacking := [one.name for one in table.sources if key[0] not in map(fold, one.columns)]:
             raise InputError(

@@ -33,14 +33,26 @@ class VectorFile(NamedTuple):
 def read_vectors(
     source: str | os.PathLike[str] | BinaryIO, words: Iterable[str] | Mapping[str, int] | None = None
 ) -> VectorFile:
-    """Read a path or a binary stream, which is left open. Only the vectors of ``words`` are kept.
+    r"""Read word vectors from a word2vec, GloVe or fastText text file, a line at a time.
 
-    ``words`` may be running words or a mapping to counts, for coverage by token. Each keeps its spelling and
-    takes its exact match, or else the first in another case, or else the first with other spaces or ``_``.
+    Args:
+        source: A path, or a binary stream, which is left open.
+        words: The words whose vectors to keep, by default all. To get their coverage by token, give them
+            with their repeats, or as a mapping to counts. Each keeps its spelling. It takes the vector of
+            its exact match, or else of the first match in another case, or else of the first with other
+            spaces or ``_``.
 
-    >>> found = read_vectors(io.BytesIO(b"cat 1 0\\ndog 0.8 0.6\\n"), ["Cat", "Cat", "Cat", "fig"])
-    >>> found.table.index_to_key, found.coverage.by_type, found.coverage.by_token, found.coverage.missing
-    (['Cat'], 0.5, 0.75, ('fig',))
+    Returns:
+        A named tuple of the `WordVectors` as ``table``, the ``coverage`` of the words asked for (see
+        `WordVectors.coverage`), and ``notes`` about the lines that were skipped.
+
+    Raises:
+        InputError: If the file is malformed or too large, or has none of the words.
+
+    Examples:
+        >>> found = read_vectors(io.BytesIO(b"cat 1 0\ndog 0.8 0.6\n"), ["Cat", "Cat", "Cat", "fig"])
+        >>> found.table.index_to_key, found.coverage.by_type, found.coverage.by_token, found.coverage.missing
+        (['Cat'], 0.5, 0.75, ('fig',))
     """
     counts = None if words is None else count_words(words)
     wanted: dict[str, list[str]] = {}
