@@ -13,6 +13,7 @@ H = tl.hkllt()
 def test_importing_the_core_loads_the_method_alone():
     code = """
 import sys, trajlift_core as tl
+assert "trajlift_core.analysis" not in sys.modules
 tl.summarize(tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp"]], [[1, None]]))
 heavy = ("trajlift_core.files", "trajlift_core.classifier", "trajlift_core.vectors", "pandas", "param")
 print([name for name in heavy if name in sys.modules], tl.read_recalls.__name__, tl.vectors.one_hot.__name__)

@@ -1,4 +1,4 @@
-"""Intervals from resampling participants."""
+"""Bootstrap intervals, from resampling whole participants."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,15 +20,29 @@ class Estimate:
 
     @classmethod
     def of(cls, value: float, resampled: Floats) -> "Estimate":
-        """Resamples in which the value is undefined do not count. If a tenth are, there is no interval."""
+        """A value with the interval of its resamples.
+
+        Resamples in which it is undefined (NaN) do not count. If a tenth or more are, there is no interval.
+        """
+        if np.isnan(value):
+            return cls(None, None, None)
         known = resampled[~np.isnan(resampled)]
-        ends = np.percentile(known, [2.5, 97.5]).tolist() if len(known) > 0.9 * len(resampled) else [None] * 2
-        return cls(None, None, None) if np.isnan(value) else cls(float(value), *ends)
+        if len(known) <= 0.9 * len(resampled):
+            return cls(float(value), None, None)
+        low, high = np.percentile(known, [2.5, 97.5]).tolist()
+        return cls(float(value), low, high)
 
 
 def resample(strata: Ints, count: int, seed: int) -> Iterator[Ints]:
-    """How often each participant is drawn, in each of ``count`` resamples. Every stratum keeps its size."""
-    rng, order, sizes = np.random.default_rng(seed), np.argsort(strata, kind="stable"), np.bincount(strata)
-    starts, widths = np.repeat(sizes.cumsum() - sizes, sizes), np.repeat(sizes, sizes)
+    """For each of ``count`` resamples, how often each participant is drawn.
+
+    ``strata`` is the number of each participant's group. Every group keeps its size.
+    """
+    rng = np.random.default_rng(seed)
+    by_stratum = np.argsort(strata, kind="stable")
+    sizes = np.bincount(strata)
+    # For each draw, the part of by_stratum to draw from.
+    starts = np.repeat(sizes.cumsum() - sizes, sizes)
+    widths = np.repeat(sizes, sizes)
     for _ in range(count):
-        yield np.bincount(order[starts + rng.integers(widths)], minlength=len(strata))
+        yield np.bincount(by_stratum[starts + rng.integers(widths)], minlength=len(strata))

@@ -16,17 +16,17 @@ from .summary import Summary, summarize
 from .tables import ratio, totals
 
 MOST_GROUPS = 8
-STATISTICS = (
-    *("words_per_sequence", "off_list_per_sequence", "repeats_per_sequence", "switch_share"),
-    *(
-        "mean_cluster_size",
-        "mean_within_pause",
-        "mean_switch_pause",
-        "switch_cost",
-        "median_pause",
-        "p90_pause",
-    ),
-)
+# The statistics that are one of the `totals` divided by another.
+_RATIOS = {
+    "words_per_sequence": ("words", "sequences"),
+    "off_list_per_sequence": ("off_list", "sequences"),
+    "repeats_per_sequence": ("repeats", "sequences"),
+    "switch_share": ("switches", "steps"),
+    "mean_cluster_size": ("words", "clusters"),
+    "mean_within_pause": ("within_seconds", "within_steps"),
+    "mean_switch_pause": ("switch_seconds", "switch_steps"),
+}
+STATISTICS = (*_RATIOS, "switch_cost", "median_pause", "p90_pause")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,8 @@ class Comparison:
 def split(recalls: Recalls, by: str) -> dict[str, Recalls]:
     """The recalls of each value of a column, in order of appearance. An empty value is a group too."""
     labels = np.array(recalls.per_sequence(by, empty=True), object)
-    if not 2 <= len(names := dict.fromkeys(labels)) <= MOST_GROUPS:
+    names = dict.fromkeys(labels)
+    if not 2 <= len(names) <= MOST_GROUPS:
         raise InputError(
             "A comparison needs 2 to {most} groups, but the column {column} has {count:,}.",
             most=MOST_GROUPS,
@@ -138,57 +139,82 @@ def compare(
         >>> list(result.groups), result.paired, result.differences[0].statistic
         (['1', '2'], 12, 'words_per_sequence')
     """
-    groups, people = (
-        split(recalls, by),
-        {name: at for at, name in enumerate(recalls.participants(participant)[0])},
-    )
-    measures, present = [], np.zeros((len(groups), len(people)), bool)
+    groups = split(recalls, by)
+    everyone = {name: at for at, name in enumerate(recalls.participants(participant)[0])}
+    in_group = np.zeros((len(groups), len(everyone)), bool)
+    measures = []
     for at, group in enumerate(groups.values()):
-        names, owner = group.participants(participant)
-        owner = np.array([people[name] for name in names])[owner]
-        measures.append(_measure(group, owner, len(people)))
-        present[at, owner] = True
-    paired, drawn = int(np.sum(present.sum(axis=0) > 1)), []
-    for weights in resample(present.argmax(axis=0) * (not paired), resamples, seed):
+        names, number_in_group = group.participants(participant)
+        owner = np.array([everyone[name] for name in names])[number_in_group]  # of each sequence
+        measures.append(_weighted_statistics(group, owner, len(everyone)))
+        in_group[at, owner] = True
+
+    paired = int(np.sum(in_group.sum(axis=0) > 1))
+    strata = np.zeros(len(everyone), np.intp) if paired else in_group.argmax(axis=0)
+    drawn = []
+    for weights in resample(strata, resamples, seed):
         drawn.append([measure(weights) for measure in measures])
         if progress:
             progress(len(drawn), resamples)
     samples = np.reshape(drawn, (resamples, len(groups), len(STATISTICS)))
-    samples[:, present.sum(axis=1) < 2] = np.nan  # one person shows no spread
-    values, differences = [measure(np.ones(len(people), int)) for measure in measures], []
+    samples[:, in_group.sum(axis=1) < 2] = np.nan  # a group of one person gives no interval
+
+    values = [measure(np.ones(len(everyone), int)) for measure in measures]
+    differences = []
     for (a, first), (b, second) in itertools.combinations(enumerate(groups), 2):
         for k, statistic in enumerate(STATISTICS):
-            own = (None if np.isnan(values[at][k]) else float(values[at][k]) for at in (a, b))
-            found = Estimate.of(values[a][k] - values[b][k], samples[:, a, k] - samples[:, b, k])
-            differences.append(Difference(statistic, first, second, *own, found.value, found.low, found.high))  # type: ignore[call-arg]
+            estimate = Estimate.of(values[a][k] - values[b][k], samples[:, a, k] - samples[:, b, k])
+            differences.append(
+                Difference(
+                    statistic,
+                    first,
+                    second,
+                    first_value=_none_for_nan(values[a][k]),
+                    second_value=_none_for_nan(values[b][k]),
+                    difference=estimate.value,
+                    low=estimate.low,
+                    high=estimate.high,
+                )
+            )
     suggested = suggested or suggest(recalls.hierarchy)
     summaries = {
-        name: summarize(one, participant=participant, suggested=suggested) for name, one in groups.items()
+        name: summarize(group, participant=participant, suggested=suggested) for name, group in groups.items()
     }
     return Comparison(by, summaries, tuple(differences), paired, resamples, seed)
 
 
-def _measure(recalls: Recalls, owner: Ints, size: int) -> Callable[[Ints], Floats]:
-    """A function that gives the `STATISTICS` when each participant counts so many times."""
-    sums, said = totals(recalls, owner, size), recalls.entries.take(recalls.entries.pauses > 0)
-    above = ("words", "off_list", "repeats", "switches", "words", "within_seconds", "switch_seconds")
-    below = ("sequences", "sequences", "sequences", "steps", "clusters", "within_steps", "switch_steps")
-    tops, bottoms = (np.array([sums[name] for name in names], float) for names in (above, below))
-    order = np.argsort(said.pauses)
-    pauses, who = said.pauses[order], owner[said.sequence[order]]
+def _none_for_nan(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def _weighted_statistics(recalls: Recalls, owner: Ints, participants: int) -> Callable[[Ints], Floats]:
+    """Make a function that gives the `STATISTICS` of a resample, from how often each participant is in it.
+
+    ``owner`` is the participant of each sequence. The work that all resamples share is done once, here.
+    """
+    sums = totals(recalls, owner, participants)
+    numerators = np.array([sums[name] for name, _ in _RATIOS.values()], float)
+    denominators = np.array([sums[name] for _, name in _RATIOS.values()], float)
+    timed = recalls.entries.take(recalls.entries.pauses > 0)
+    order = np.argsort(timed.pauses)
+    sorted_pauses = timed.pauses[order]
+    owner_of_pause = owner[timed.sequence[order]]
 
     def measure(weights: Ints) -> Floats:
-        means, counted, percentiles = (
-            ratio(tops @ weights, bottoms @ weights),
-            weights[who].cumsum(),
-            [np.nan] * 2,
-        )
-        if counted.size and counted[-1]:
-            place = np.array([0.5, 0.9]) * (counted[-1] - 1)
-            low, high = pauses[
-                np.searchsorted(counted, np.array([np.floor(place), np.ceil(place)], int), "right")
-            ]
-            percentiles = low + (high - low) * (place % 1)
-        return np.array([*means, means[-1] - means[-2], *percentiles])
+        ratios = ratio(numerators @ weights, denominators @ weights)
+        mean_within_pause, mean_switch_pause = ratios[-2:]
+        percentiles = _median_and_p90(sorted_pauses, weights[owner_of_pause])
+        return np.array([*ratios, mean_switch_pause - mean_within_pause, *percentiles])
 
     return measure
+
+
+def _median_and_p90(ascending: Floats, counts: Ints) -> Floats:
+    """What ``np.percentile(np.repeat(ascending, counts), [50, 90])`` gives, or NaN for no values."""
+    cumulative = counts.cumsum()
+    if not cumulative.size or not cumulative[-1]:
+        return np.full(2, np.nan)
+    ranks = np.array([0.5, 0.9]) * (cumulative[-1] - 1)
+    neighbours = np.array([np.floor(ranks), np.ceil(ranks)], int)
+    low, high = ascending[np.searchsorted(cumulative, neighbours, "right")]
+    return low + (high - low) * (ranks % 1)

@@ -21,15 +21,19 @@ from ..suggestion import reach, suggest
 from .bootstrap import RESAMPLES, Estimate, resample
 
 FOLDS = 5
-_RHOS_PER_DECADE, _TAUS_PER_DECADE, _LEAST_TAU = 8, 20, 0.01
-_NODES = 12  # of the polynomial that gives a log-probability between two values of τ
-_NO_GAIN = 1e-9  # what rounding may leave of none
+_RHOS_PER_DECADE = 8
+_TAUS_PER_DECADE = 20
+_LEAST_TAU = 0.01
+_NODES = 12  # the grid points through which a log-probability is interpolated
+_NO_GAIN = 1e-9  # a smaller gain is only rounding error
+# The conditions that are compared. They index the first axis of the stretches and of the scores.
+_WITHOUT, _REAL, _SHUFFLED = range(3)
 
 
 class _Steps(NamedTuple):
     """Neighbouring rows that are both on the list, with different words and a known pause."""
 
-    first: Ints
+    first: Ints  # positions in the hierarchy
     second: Ints
     stretch: Floats  # τ̃ / τ
     sequence: Ints
@@ -38,13 +42,18 @@ class _Steps(NamedTuple):
 def _steps(recalls: Recalls, r: float, p90: float | None, cap: float | None) -> _Steps:
     if not isinstance(recalls, Recalls):
         raise InputError("Expected Recalls, not {kind}.", kind=type(recalls).__name__)
-    said, at = recalls.entries, recalls.steps(timed=True)
-    if not (at := at[said.words[at] != said.words[at + 1]]).size:
+    said = recalls.entries
+    at = recalls.steps(timed=True)
+    at = at[said.words[at] != said.words[at + 1]]
+    if not at.size:
         raise InputError(
             "No step between two words of the list has a known pause, so there is nothing to score."
         )
+    # With τ = 1, a stretched time is the stretch itself.
     lift = TrajLift(recalls.hierarchy, r=r, cap=cap, scale_times=[1], p90=1 if p90 is None else p90)
-    stretch = (lift.fit(recalls) if p90 is None else lift).times(said.pauses[at])[:, 0]
+    if p90 is None:
+        lift.fit(recalls)
+    stretch = lift.times(said.pauses[at])[:, 0]
     return _Steps(said.words[at], said.words[at + 1], stretch, said.sequence[at])
 
 
@@ -83,7 +92,8 @@ def next_word_score(
         >>> next_word_score(said, tau=1, r=3) > next_word_score(said, tau=1, r=1)
         True
     """
-    steps, tau = _steps(recalls, r, p90, cap), number("tau", tau, least=0, exclusive=True)
+    steps = _steps(recalls, r, p90, cap)
+    tau = number("tau", tau, least=0, exclusive=True)
     shares = Diffusion(recalls.hierarchy, rho=rho).shares(
         steps.first, steps.second, tau * steps.stretch[:, None]
     )
@@ -151,12 +161,11 @@ class PauseTest:
 
 
 def search_grid(most_rho: float) -> tuple[Floats, Floats]:
-    """The values of ρ, to three digits, and of τ."""
+    """The values of ρ and of τ to try, evenly spaced in log. Each ρ is rounded to three digits."""
     rhos = 10 ** (np.arange(math.floor(_RHOS_PER_DECADE * math.log10(most_rho)) + 1) / _RHOS_PER_DECADE)
     count = round(_TAUS_PER_DECADE * math.log10(max(100, most_rho / 10) / _LEAST_TAU)) + 1
-    return np.array([float(f"{rho:.3g}") for rho in rhos]), _LEAST_TAU * 10 ** (
-        np.arange(count) / _TAUS_PER_DECADE
-    )
+    taus = _LEAST_TAU * 10 ** (np.arange(count) / _TAUS_PER_DECADE)
+    return np.array([float(f"{rho:.3g}") for rho in rhos]), taus
 
 
 def pause_test(
@@ -195,9 +204,13 @@ def pause_test(
         >>> pause_test(examples.cohort(hkllt())).verdict
         'helps'
     """
-    steps, h, rng = _steps(recalls, r, p90, cap), recalls.hierarchy, np.random.default_rng(seed)
+    steps = _steps(recalls, r, p90, cap)
+    h = recalls.hierarchy
+    rng = np.random.default_rng(seed)
     if len(h.sizes(1)) == 1:
         raise InputError("The list has just one category, so every next word is as likely at any setting.")
+
+    # Give each step its participant, numbered from 0, and each participant a fold.
     owner = recalls.participants(participant)[1][steps.sequence]
     by_sequence = bool(owner.min() == owner.max())
     owner = np.unique(steps.sequence if by_sequence else owner, return_inverse=True)[1]
@@ -210,55 +223,91 @@ def pause_test(
     diffusions = [Diffusion(h, rho=rho) for rho in rhos]
     sums = _grid_sums(diffusions, len(taus), steps, stretches, fold)
 
-    def best(totals: Floats) -> tuple[int, int]:
-        return divmod(int(np.argmax(totals)), len(taus))
+    def best_cell(grid: Floats) -> tuple[int, int]:
+        return divmod(int(np.argmax(grid)), len(taus))
 
+    def best_setting(grid: Floats) -> Setting:
+        row, column = best_cell(grid)
+        return Setting(float(rhos[row]), float(taus[column]), float(grid.max()))
+
+    # Score each fold at the ρ and τ that are best on the other folds.
     logs = np.full(stretches.shape, np.nan)
-    for kind, k in np.ndindex(len(stretches), FOLDS if people >= FOLDS else 0):
-        (row, column), own = best(np.delete(sums[kind], k, axis=0).sum(axis=0)), fold == k
-        times = taus[column] * stretches[kind, own, None]
-        logs[kind, own] = np.log(diffusions[row].shares(steps.first[own], steps.second[own], times))[:, 0]
-    gains = np.array([np.bincount(owner, logs[a] - logs[b]) for a, b in ((1, 0), (2, 0), (1, 2))])
+    if people >= FOLDS:
+        for condition, k in np.ndindex(len(stretches), FOLDS):
+            row, column = best_cell(np.delete(sums[condition], k, axis=0).sum(axis=0))
+            in_fold = fold == k
+            times = taus[column] * stretches[condition, in_fold, None]
+            shares = diffusions[row].shares(steps.first[in_fold], steps.second[in_fold], times)
+            logs[condition, in_fold] = np.log(shares)[:, 0]
+
+    # Add up each participant's gains, and resample the participants.
+    contrasts = ((_REAL, _WITHOUT), (_SHUFFLED, _WITHOUT), (_REAL, _SHUFFLED))
+    gains = np.array([np.bincount(owner, logs[a] - logs[b]) for a, b in contrasts])
     gains[abs(gains) < _NO_GAIN] = 0
-    sizes = np.bincount(owner)
-    drawn = np.array([gains @ w / (sizes @ w) for w in resample(np.zeros(people, int), RESAMPLES, seed)])
-    means = sums.sum(axis=1) / len(owner)
-    without, with_pauses = (
-        Setting(float(rhos[best(grid)[0]]), float(taus[best(grid)[1]]), float(grid.max()))
-        for grid in means[:2]
-    )
+    step_counts = np.bincount(owner)
+    resamples = resample(np.zeros(people, int), RESAMPLES, seed)
+    drawn = np.array([gains @ weights / (step_counts @ weights) for weights in resamples])
+    gain, shuffled_gain, over_shuffled = map(Estimate.of, gains.sum(axis=1) / len(owner), drawn.T)
+
+    scores = sums.sum(axis=1) / len(owner)
     return PauseTest(
-        *(len(owner), people, by_sequence, -math.log(len(h) - 1), rhos, taus, means[1], with_pauses, without),
-        float(logs[0].mean()) if people >= FOLDS else None,
-        *map(Estimate.of, gains.sum(axis=1) / len(owner), drawn.T),
+        steps=len(owner),
+        participants=people,
+        by_sequence=by_sequence,
+        chance=-math.log(len(h) - 1),
+        rhos=rhos,
+        taus=taus,
+        scores=scores[_REAL],
+        best=best_setting(scores[_REAL]),
+        best_without=best_setting(scores[_WITHOUT]),
+        held_out=float(logs[_WITHOUT].mean()) if people >= FOLDS else None,
+        gain=gain,
+        shuffled_gain=shuffled_gain,
+        over_shuffled=over_shuffled,
     )
 
 
 def _grid_sums(
-    diffusions: list[Diffusion], count: int, steps: _Steps, stretches: Floats, fold: Ints
+    diffusions: list[Diffusion], tau_count: int, steps: _Steps, stretches: Floats, fold: Ints
 ) -> Floats:
-    """The sums of log-probabilities shaped (stretch, fold, ρ, τ).
+    """Sum the steps' log-probabilities at every point of the grid. The shape is (condition, fold, ρ, τ).
 
-    On a geometric grid a stretch is a shift. So each kind of step is computed once, on a longer grid, and a
-    sum is a weighted mean of its neighbouring values. That is within 1e-7 of the step-by-step score.
+    Scoring every step at every point would be slow. Two facts make it fast:
+
+    - Many steps are of one type, with the same probability at any time. One example stands for each type.
+    - The values of τ are evenly spaced in log, so a stretch is a shift along the grid. The log-probability
+      at the shifted place is interpolated from `_NODES` grid points around it, with weights that do not
+      depend on ρ or τ.
+
+    The result is within 1e-7 of scoring step by step.
     """
-    kinds, groups = diffusions[0].kinds, diffusions[0].hierarchy.group_ids(1)
-    keys = (kinds[steps.first] * (kinds.max() + 1) + kinds[steps.second]) * 2 + (
-        groups[steps.first] == groups[steps.second]
-    )
-    _, examples, pair = np.unique(keys, return_index=True, return_inverse=True)
-    shifts, nodes = _TAUS_PER_DECADE * np.log10(stretches), np.arange(_NODES)
-    whole, below = shifts.astype(int), _NODES // 2 - 1
-    width, offsets = int(whole.max()) + _NODES, shifts - whole + below
-    cells = ((np.arange(len(stretches))[:, None] * FOLDS + fold) * width + whole) * len(examples) + pair
-    weights = np.zeros(len(stretches) * FOLDS * width * len(examples))
+    # A step's type is the kinds of its two categories, and whether they are the same category.
+    kinds = diffusions[0].kinds
+    categories = diffusions[0].hierarchy.group_ids(1)
+    same_category = categories[steps.first] == categories[steps.second]
+    keys = (kinds[steps.first] * (kinds.max() + 1) + kinds[steps.second]) * 2 + same_category
+    _, examples, step_type = np.unique(keys, return_index=True, return_inverse=True)
+    types = len(examples)
+
+    shifts = _TAUS_PER_DECADE * np.log10(stretches)
+    whole_shifts = shifts.astype(int)
+    nodes_below = _NODES // 2 - 1
+    place_among_nodes = shifts - whole_shifts + nodes_below
+    width = int(whole_shifts.max()) + _NODES
+
+    # Add up the steps' Lagrange weights in a flat array that stands for (condition, fold, shift, type).
+    conditions = np.arange(len(stretches))[:, None]
+    cells = ((conditions * FOLDS + fold) * width + whole_shifts) * types + step_type
+    weights = np.zeros(len(stretches) * FOLDS * width * types)
+    nodes = np.arange(_NODES)
     for node in nodes:
-        lagrange = math.prod((offsets - other) / (node - other) for other in nodes if other != node)
-        weights += np.bincount((cells + node * len(examples)).ravel(), np.ravel(lagrange), len(weights))
-    times = _LEAST_TAU * 10 ** ((np.arange(count + width - 1) - below) / _TAUS_PER_DECADE)
+        lagrange = math.prod((place_among_nodes - other) / (node - other) for other in nodes if other != node)
+        weights += np.bincount((cells + node * types).ravel(), np.ravel(lagrange), len(weights))
+
+    longer_grid = _LEAST_TAU * 10 ** ((np.arange(tau_count + width - 1) - nodes_below) / _TAUS_PER_DECADE)
     sums = []
     for diffusion in diffusions:
-        logs = np.log(diffusion.shares(steps.first[examples], steps.second[examples], times[None]))
-        shifted = (weights.reshape(-1, len(examples)) @ logs).reshape(len(stretches), FOLDS, width, -1)
-        sums.append(sum(shifted[:, :, k, k : k + count] for k in range(width)))
+        logs = np.log(diffusion.shares(steps.first[examples], steps.second[examples], longer_grid[None]))
+        shifted = (weights.reshape(-1, types) @ logs).reshape(len(stretches), FOLDS, width, -1)
+        sums.append(sum(shifted[:, :, k, k : k + tau_count] for k in range(width)))
     return np.stack(sums, axis=2)

@@ -107,22 +107,29 @@ class StepPauses:
 
 def step_pauses(recalls: Recalls, *, participant: str | None = None) -> StepPauses:
     """Pauses by kind of step. ``participant`` is a source column, by default the first id column."""
-    (names, owner), steps = recalls.participants(participant), recalls.steps(timed=True)
-    pauses, who = recalls.entries.pauses[steps], owner[recalls.entries.sequence[steps]]
+    names, owner = recalls.participants(participant)
+    steps = recalls.steps(timed=True)
+    pauses = recalls.entries.pauses[steps]
+    owner_of_step = owner[recalls.entries.sequence[steps]]
     stays = recalls.stays(steps, steps + 1)
 
-    def means(chosen: Any) -> Floats:
-        counts = np.bincount(who[chosen], minlength=len(names))
-        return np.bincount(who[chosen], pauses[chosen], len(names)) / np.where(counts > 0, counts, np.nan)
+    def mean_by_participant(chosen: Any) -> Floats:
+        counts = np.bincount(owner_of_step[chosen], minlength=len(names))
+        return np.bincount(owner_of_step[chosen], pauses[chosen], len(names)) / np.where(
+            counts > 0, counts, np.nan
+        )
 
-    return StepPauses(pauses[stays], pauses[~stays], names, means(stays), means(~stays))
+    return StepPauses(
+        pauses[stays], pauses[~stays], names, mean_by_participant(stays), mean_by_participant(~stays)
+    )
 
 
 def cluster_starts(recalls: Recalls) -> Ints:
     """The entry that opens each run of words without a switch. Off-list words neither count nor end a run."""
-    at = np.flatnonzero(recalls.entries.words >= 0)
-    before = np.roll(at, 1)
-    return at[~recalls.stays(before, at) | (np.diff(recalls.entries.sequence[at], prepend=-1) != 0)]
+    on_list = np.flatnonzero(recalls.entries.words >= 0)
+    after_switch = ~recalls.stays(np.roll(on_list, 1), on_list)
+    opens_sequence = np.diff(recalls.entries.sequence[on_list], prepend=-1) != 0
+    return on_list[after_switch | opens_sequence]
 
 
 def cluster_sizes(recalls: Recalls) -> Ints:
@@ -150,8 +157,10 @@ def summarize(
         >>> summary.mean_within_pause, summary.mean_switch_pause, summary.mean_cluster_size
         (1.0, 12.0, 1.5)
     """
-    h, known = recalls.hierarchy, recalls.known_pauses
-    steps, findings = step_pauses(recalls, participant=participant), recalls.entries.findings
+    h = recalls.hierarchy
+    known = recalls.known_pauses
+    findings = recalls.entries.findings
+    steps = step_pauses(recalls, participant=participant)
     slowing = steps.participant_switch - steps.participant_within
     median, p90 = np.percentile(known, [50, 90]).tolist() if known.size else (None, None)
 

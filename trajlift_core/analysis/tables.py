@@ -55,7 +55,8 @@ def tabulate(
         raise InputError("per must be step, sequence or participant, not {value}.", value=repr(per))
     if lift is None:
         lift = TrajLift(recalls.hierarchy)
-        lift = lift.fit(recalls) if recalls.known_pauses.size else lift
+        if recalls.known_pauses.size:
+            lift.fit(recalls)
     if lift.hierarchy != recalls.hierarchy:
         raise InputError("The lift and the recalls must have the same words and groups.")
     ids = np.array(recalls.ids, object).reshape(len(recalls), len(recalls.id_columns))
@@ -63,23 +64,30 @@ def tabulate(
     labels |= {name: np.array(values, object) for name, values in recalls.labels.items()}
     steps = recalls.steps()
     if per == "step":
-        columns, rows = (
-            _per_step(recalls, steps) | _per_scale(recalls, steps, lift),
-            recalls.entries.sequence[steps],
-        )
+        columns = _per_step(recalls, steps) | _per_scale(recalls, steps, lift)
+        sequence_of_row = recalls.entries.sequence[steps]
     else:
         owner = recalls.participants(participant)[1] if per == "participant" else np.arange(len(recalls))
-        rows = np.unique(owner, return_index=True)[1]
-        labels = {name: values for name, values in labels.items() if (values == values[rows][owner]).all()}
+        sequence_of_row = np.unique(owner, return_index=True)[1]  # each owner's first sequence
+        # Keep the labels that are the same in all of an owner's sequences.
+        labels = {
+            name: values
+            for name, values in labels.items()
+            if (values == values[sequence_of_row][owner]).all()
+        }
         columns = {"sequences": np.bincount(owner)} if per == "participant" else {}
         columns |= _pooled(recalls, owner, _per_scale(recalls, steps, lift))
-    carried = {f"id:{name}" if name in columns else name: values[rows] for name, values in labels.items()}
+    carried = {
+        f"id:{name}" if name in columns else name: values[sequence_of_row] for name, values in labels.items()
+    }
     return DataFrame(carried | columns)
 
 
 def _per_step(recalls: Recalls, steps: Ints) -> dict[str, Any]:
-    h, said = recalls.hierarchy, recalls.entries
-    words, categories = np.array(h.words, object), np.array([p[-1] if p else None for p in h.paths], object)
+    """The columns that describe each step itself."""
+    said = recalls.entries
+    words = np.array(recalls.hierarchy.words, object)
+    categories = np.array([path[-1] if path else None for path in recalls.hierarchy.paths], object)
     spoken = np.cumsum(said.findings & FINDINGS["no_word"] == 0)
     return {
         "position": 1 + spoken[steps] - spoken[np.searchsorted(said.sequence, said.sequence[steps])],
@@ -96,30 +104,30 @@ def _per_step(recalls: Recalls, steps: Ints) -> dict[str, Any]:
 
 def _per_scale(recalls: Recalls, steps: Ints, lift: TrajLift) -> dict[str, Floats]:
     """For each step, the cosine between its words at τ, and ‖Δz‖, which is NaN without a pause."""
-    first, second, pauses = (
-        recalls.entries.words[steps],
-        recalls.entries.words[steps + 1],
-        recalls.entries.pauses[steps],
-    )
-    groups, diffusion, cosines, lengths = recalls.hierarchy.group_ids(1), lift.diffusion, {}, {}
-    for name, tau, times in zip(
-        scale_names(len(lift.scale_times)), lift.scale_times, lift.times(pauses).T, strict=True
-    ):
-        cosine = diffusion.category_similarity(tau)[groups[first], groups[second]]
+    first, second = recalls.entries.words[steps], recalls.entries.words[steps + 1]
+    pauses = recalls.entries.pauses[steps]
+    groups = recalls.hierarchy.group_ids(1)
+    names = scale_names(len(lift.scale_times))
+    cosines = {}
+    residuals = {}
+    for name, tau, stretched in zip(names, lift.scale_times, lift.times(pauses).T, strict=True):
+        cosine = lift.diffusion.category_similarity(tau)[groups[first], groups[second]]
         cosines[f"cosine_{name}"] = np.where(first == second, 1.0, cosine)
-        lengths[f"residual_{name}"] = np.where(
-            pauses > 0, diffusion.change_lengths(first, tau, times), np.nan
-        )
-    return cosines | lengths
+        lengths = lift.diffusion.change_lengths(first, tau, stretched)
+        residuals[f"residual_{name}"] = np.where(pauses > 0, lengths, np.nan)
+    return cosines | residuals
 
 
 def totals(recalls: Recalls, owner: Ints, size: int) -> dict[str, Any]:
-    """Counts and sums over the sequences of each of ``size`` owners."""
-    said, steps = recalls.entries, recalls.steps()
-    stays, pauses, who = recalls.stays(steps, steps + 1), said.pauses[steps], owner[said.sequence]
+    """Counts and sums for each of ``size`` owners, such as participants. ``owner`` gives each sequence's."""
+    said = recalls.entries
+    steps = recalls.steps()
+    stays = recalls.stays(steps, steps + 1)
+    pauses = said.pauses[steps]
+    owner_of_entry = owner[said.sequence]
 
     def count(at: Any, weights: Any = None) -> Any:
-        return np.bincount(who[at], weights, size)
+        return np.bincount(owner_of_entry[at], weights, size)
 
     within, switch = stays & (pauses > 0), ~stays & (pauses > 0)
     return {
@@ -138,13 +146,15 @@ def totals(recalls: Recalls, owner: Ints, size: int) -> dict[str, Any]:
 
 
 def ratio(sums: Any, counts: Any) -> Floats:
-    """NaN where there is nothing to average."""
+    """Sums divided by counts, and NaN where there is nothing to average."""
     return sums / np.where(counts > 0, counts, np.nan)
 
 
 def _pooled(recalls: Recalls, owner: Ints, per_step: dict[str, Floats]) -> dict[str, Any]:
+    """The columns of a table with a row for each owner: its counts, and the means over all its steps."""
     size = int(owner.max(initial=-1)) + 1
-    sums, who = totals(recalls, owner, size), owner[recalls.entries.sequence[recalls.steps()]]
+    sums = totals(recalls, owner, size)
+    owner_of_step = owner[recalls.entries.sequence[recalls.steps()]]
     columns = {name: values for name, values in sums.items() if name != "sequences" and "seconds" not in name}
     columns["mean_cluster_size"] = ratio(sums["words"], sums["clusters"])
     for kind in ("within", "switch"):
@@ -152,6 +162,7 @@ def _pooled(recalls: Recalls, owner: Ints, per_step: dict[str, Floats]) -> dict[
     for name, values in per_step.items():
         known = ~np.isnan(values)
         columns[f"mean_{name}"] = ratio(
-            np.bincount(who[known], values[known], size), np.bincount(who[known], None, size)
+            np.bincount(owner_of_step[known], values[known], size),
+            np.bincount(owner_of_step[known], None, size),
         )
     return columns
