@@ -4,7 +4,9 @@ The vectors D^(1/2) · (group indicator) span nested subspaces, one per level. A
 on which it projects most; in an uneven hierarchy bands may overlap or swap, so sorting would mislabel them.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,8 +58,12 @@ class Band:
 
 
 def energy(vectors: Floats, root_degrees: Floats, partitions: list[Ints]) -> Floats:
-    """What each coarser partition's projection removes from ‖x‖², and then what the last one keeps."""
-    parts, finer = [], vectors
+    """Split the squared length of vectors among nested partitions of their entries, finest first.
+
+    Each partition's part is what projecting onto its groups removes from ‖x‖². The last part is what is left.
+    """
+    parts = []
+    finer = vectors
     for ids in partitions:
         starts = np.flatnonzero(np.diff(ids, prepend=-1))
         mass = np.add.reduceat(root_degrees**2, starts)
@@ -67,39 +73,52 @@ def energy(vectors: Floats, root_degrees: Floats, partitions: list[Ints]) -> Flo
     return np.stack([*parts, np.square(finer).sum(axis=-1)], axis=-1)
 
 
+class _Family(NamedTuple):
+    """Some of the modes of one level."""
+
+    level: int
+    eigenvalues: Floats
+    slowest_mode: Floats  # over the N words, and not yet of unit length
+
+
 def find(hierarchy: Hierarchy, spectrum: Spectrum) -> tuple[Band, ...]:
     """The bands of a solved hierarchy, finest first."""
-    s, category = spectrum, hierarchy.group_ids(1)
-    kind, words = s.kind_of[category], s.copies * s.sizes
-    families: list[
-        tuple[int, Floats, Floats]
-    ] = []  # a level, some of its eigenvalues, and the least one's mode
+    families = list(_families(hierarchy, spectrum))
+    bands = []
+    start = 0.0
+    for level in sorted({family.level for family in families}):
+        own = [family for family in families if family.level == level]
+        values = np.sort(np.concatenate([family.eigenvalues for family in own]))
+        mode = next(one.slowest_mode for one in own if one.eigenvalues.min() <= values[0] * (1 + _SAME))
+        bands.append(Band(level, values, mode / np.linalg.norm(mode), start, 1 / float(values[-1])))
+        start = 1 / float(values[0])
+    return tuple(bands)
+
+
+def _families(hierarchy: Hierarchy, s: Spectrum) -> Iterator[_Family]:
+    """The solver's three sorts of mode, each with its level. The λ = 0 mode has no level."""
+    category = hierarchy.group_ids(1)
+    words = s.copies * s.sizes  # in each kind of category
+    # Modes that tell apart the words of one category.
     if s.sizes.max() > 1:
         widest = category == hierarchy.sizes(1).argmax()
-        families.append((0, np.repeat(s.inner, words - s.copies), _slope(widest)))
+        yield _Family(0, np.repeat(s.inner, words - s.copies), _slope(widest))
+    # Modes that tell apart the categories of one kind.
     if s.copies.max() > 1:
         slowest = np.where(s.copies > 1, s.between, np.inf).argmin()
-        families.append((1, np.repeat(s.between, s.copies - 1), _slope(s.kind_of == slowest)[category]))
+        yield _Family(1, np.repeat(s.between, s.copies - 1), _slope(s.kind_of == slowest)[category])
+    # Modes that tell kinds apart. Only these need their level found by projection.
     if len(words) > 1:
-        root, values = np.sqrt(words * s.degrees), s.values[1:]
-        modes = _aligned(values, s.vectors.T[1:], root, s.groups)
-        quota = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
-        levels = _assign(energy(modes, root, s.groups)[:, :-1], quota)
+        root_degrees = np.sqrt(words * s.degrees)
+        values = s.values[1:]
+        modes = _aligned(values, s.vectors.T[1:], root_degrees, s.groups)
+        modes_per_level = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
+        levels = _assign(energy(modes, root_degrees, s.groups)[:, :-1], modes_per_level)
         for level in np.unique(levels).tolist():
-            mode = (modes[levels == level][0] / np.sqrt(words))[kind]
+            mode = (modes[levels == level][0] / np.sqrt(words))[s.kind_of[category]]
+            # An eigenvector's sign is arbitrary. Make its first clear entry positive.
             sign = np.sign(mode[np.argmax(abs(mode) > 1e-3 * abs(mode).max())])
-            families.append((level + 1, values[levels == level], sign * mode))
-    found = []
-    for level in sorted({family[0] for family in families}):
-        own = [family for family in families if family[0] == level]
-        least = min(family[1].min() for family in own)
-        mode = next(family[2] for family in own if family[1].min() <= least * (1 + _SAME))
-        found.append((level, np.sort(np.concatenate([one[1] for one in own])), mode / np.linalg.norm(mode)))
-    starts = [0.0, *(1 / float(values[0]) for _, values, _ in found)]
-    return tuple(
-        Band(level, values, mode, start, 1 / float(values[-1]))
-        for (level, values, mode), start in zip(found, starts, strict=False)
-    )
+            yield _Family(level + 1, values[levels == level], sign * mode)
 
 
 def _slope(members: NDArray[np.bool_]) -> Floats:
@@ -110,9 +129,10 @@ def _slope(members: NDArray[np.bool_]) -> Floats:
 
 
 def _aligned(values: Floats, modes: Floats, root: Floats, partitions: list[Ints]) -> Floats:
-    """Rotate each repeated eigenvalue's modes, an arbitrary basis, towards single levels.
+    """Rotate the modes of each repeated eigenvalue so that each lies as nearly as it can in one level.
 
-    The small pull towards earlier groups breaks the remaining ties, so a drawn mode holds still as ρ moves.
+    Any basis of such modes is valid, and the solver's is arbitrary. A small preference for earlier groups
+    breaks the ties that remain, so that a drawn mode does not jump as ρ changes.
     """
     aligned = modes.copy()
     for run in np.split(np.arange(len(values)), 1 + np.flatnonzero(np.diff(values) > _SAME * values[1:])):

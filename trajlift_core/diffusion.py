@@ -18,11 +18,11 @@ from .defaults import RHO
 from .hierarchy import Hierarchy
 from .messages import InputError
 
-# What micro, meso and macro leave of the fastest mode.
+# α: the share of the fastest mode that is left at the micro, meso and macro times.
 _SURVIVING = (0.85, 0.25, 0.002)
-_CHEAP = 2_000_000  # multiplications
-_BATCH = 200_000  # numbers
-_TINY = 1e-300  # a share that rounding has lost still has a logarithm
+_CHEAP = 2_000_000  # up to this many multiplications, a product is taken one row at a time
+_BATCH = 200_000  # about how many numbers are worked on at a time
+_TINY = 1e-300  # the least share, so that one which rounds to 0 still has a logarithm
 
 
 class Diffusion:
@@ -48,11 +48,13 @@ class Diffusion:
     def __init__(self, hierarchy: Hierarchy, *, rho: float = RHO) -> None:
         if not isinstance(hierarchy, Hierarchy):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-        self._hierarchy, self._rho = hierarchy, number("rho", rho, least=1)
-        self._group, self._sizes = hierarchy.group_ids(1), hierarchy.sizes(1)
+        self._hierarchy = hierarchy
+        self._rho = number("rho", rho, least=1)
+        self._group = hierarchy.group_ids(1)  # each word's category
+        self._sizes = hierarchy.sizes(1)
         self._spectrum = s = solve(hierarchy, self._rho)
-        self._inner = s.inner[s.kind_of]
-        self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))
+        self._inner = s.inner[s.kind_of]  # the eigenvalue of the modes inside each category
+        self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))  # λ_max
 
     @cached_property
     def _category_modes(self) -> tuple[Floats, Floats]:
@@ -184,17 +186,16 @@ class Diffusion:
         Returns:
             The shares, shaped (K, 1) or (K, T). None is exactly 0, so each has a logarithm.
         """
-        s, found = self._spectrum, []
+        s = self._spectrum
+        found = []
         roots = np.sqrt(s.copies * s.sizes)
         spread = s.vectors / roots[:, None] * (roots @ s.vectors)  # each mode's part in a word's total heat
         for part in self._batches(len(sources), times.shape[1]):
             values, arrived = self._modes_between(sources[part], targets[part])
             left = -self._modes_between(sources[part], sources[part])[1]
             left[:, :-2] += spread[self.kinds[sources[part]]]
-            weights, own = (
-                np.stack([arrived, left], axis=-1),
-                times[part if len(times) > 1 else slice(None), :, None],
-            )
+            weights = np.stack([arrived, left], axis=-1)
+            own = times[part if len(times) > 1 else slice(None), :, None]
             # exp(−τL) − I has the same entries off the diagonal, and keeps their digits when τ is small.
             heat = (
                 np.expm1(-own * s.values) @ weights[:, :-2]
@@ -240,7 +241,8 @@ class Diffusion:
             A G × G matrix. Entry (g, h) is the cosine between two different words of categories g and h.
             A category of one word has 1 on the diagonal.
         """
-        tau, (values, modes) = number("tau", tau, least=0), self._category_modes
+        tau = number("tau", tau, least=0)
+        values, modes = self._category_modes
         with np.errstate(over="ignore"):
             shared = modes * np.exp(-tau * values)
             inner = np.exp(-tau * self._inner) ** 2
@@ -259,7 +261,8 @@ class Diffusion:
         Returns:
             An array (…, depth) for the distances 1, 2, … depth. It is NaN where no pair has that distance.
         """
-        h, s, times = self._hierarchy, self._spectrum, durations("tau", tau)
+        h, s = self._hierarchy, self._spectrum
+        times = durations("tau", tau)
         with np.errstate(over="ignore"):
             gains, between, inner = (
                 np.exp(-times[..., None] * x) ** 2 for x in (s.values, s.between, s.inner)
@@ -298,9 +301,15 @@ class Diffusion:
         return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
 
     def _modes_between(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
-        """Eigenvalues λ and weights, a row per pair of words. Its entry of f(L) is Σ weight · f(λ)."""
-        s, a, b = self._spectrum, self.kinds[first], self.kinds[second]
-        words, together = s.copies * s.sizes, (self._group[first] == self._group[second]) / s.sizes[a]
+        """The eigenvalues λ and weights with which a pair of words' entry of any f(L) is Σ weight · f(λ).
+
+        There is a row per pair. Its last two columns are the modes between the categories of one kind,
+        and the modes inside a category.
+        """
+        s = self._spectrum
+        a, b = self.kinds[first], self.kinds[second]
+        words = s.copies * s.sizes
+        together = (self._group[first] == self._group[second]) / s.sizes[a]
         coarse = s.vectors[a] * s.vectors[b] / np.sqrt(words[a] * words[b])[:, None]
         values = np.column_stack([np.broadcast_to(s.values, coarse.shape), s.between[a], s.inner[a]])
         return values, np.column_stack([coarse, together - (a == b) / words[a], (first == second) - together])
@@ -312,13 +321,19 @@ class Diffusion:
     def _filter(
         self, at: Ints, gain: Callable[[Floats], Floats], identity: ArrayLike | None = None
     ) -> Floats:
-        """Rows ``at`` of gain(L), where each row may have its own gain. Heat adds ``identity`` · e_v."""
-        rows, group, (values, modes) = np.arange(len(at)), self._group[at], self._category_modes
+        """The rows ``at`` of gain(L), where ``gain`` maps eigenvalues to factors and may differ by row.
+
+        Only `heat` gives ``identity``. It marks the rows to which e_v is added. With it, entries that
+        rounding has made negative are also set to 0.
+        """
+        rows = np.arange(len(at))
+        group = self._group[at]
+        values, modes = self._category_modes
         with np.errstate(over="ignore"):
             shared = gain(values)
             inner = gain(self._inner[group, None])[:, 0] * (self._sizes[group] > 1)
         weighted = modes[group] * shared
-        # While it is cheap, multiply row by row: then a word's last bit does not depend on its batch.
+        # Where it is cheap, multiply row by row. A word's rounding then does not depend on the other words.
         by_row = weighted.size * len(modes) <= _CHEAP
         by_group = (weighted[:, None] @ modes.T)[:, 0] if by_row else weighted @ modes.T
         by_group[rows, group] -= inner / self._sizes[group]

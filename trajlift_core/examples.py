@@ -97,17 +97,18 @@ def cohort_file(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3
         pace = rng.lognormal(0.2, 0.25)
         for trial in range(1, trials + 1):
             length = max(2, round(min(len(hierarchy), 24) * rng.uniform(0.55, 0.9)))
-            left = np.ones(len(hierarchy), dtype=bool)
-            at, onset = int(rng.integers(len(hierarchy))), rng.uniform(1, 3)
+            unsaid = np.ones(len(hierarchy), dtype=bool)
+            at = int(rng.integers(len(hierarchy)))
+            onset = rng.uniform(1, 3)
             for _ in range(length):
                 rows.append((f"P{person:02}", trial, hierarchy.words[at], round(float(onset), 2), "invented"))
-                left[at] = False
-                if not left.any():
+                unsaid[at] = False
+                if not unsaid.any():
                     break
                 distance = (groups != groups[:, [at]]).sum(axis=0)
-                open_distances = np.unique(distance[left])
+                open_distances = np.unique(distance[unsaid])
                 climb = open_distances[min(rng.geometric(0.72), len(open_distances)) - 1]
-                at = int(rng.choice(np.flatnonzero(left & (distance == climb))))
+                at = int(rng.choice(np.flatnonzero(unsaid & (distance == climb))))
                 onset += pace * (1 + 2.2 * np.log2(climb)) * rng.lognormal(0, 0.45)
     return Upload("invented-recalls.csv", _csv(rows))
 

@@ -163,9 +163,10 @@ class TrajLift:
             τ̃ for each pause and scale, shaped (…, S).
         """
         signal = self._signal(pauses)
-        stretch, known = np.ones((*signal.shape, len(self.scale_times))), ~np.isnan(signal)
+        known = ~np.isnan(signal)
+        stretch = np.ones((*signal.shape, len(self.scale_times)))
         stretch[known] += self._gammas() * self._phi(signal[known])[:, None]
-        durations("1 + γ·φ(pauses)", stretch.min(axis=-1))
+        durations("1 + γ·φ(pauses)", stretch.min(axis=-1))  # a custom φ could make it negative
         return stretch * self.scale_times
 
     def lift(self, words: Iterable[str], pauses: ArrayLike) -> Lifted:
@@ -224,18 +225,21 @@ class TrajLift:
 
 def modulated(lift: TrajLift, words: Sequence[str], times: Floats) -> Floats:
     """z_mod of K words at their times τ̃ (K, S), shaped (K, S, N)."""
-    each = [word for word in words for _ in lift.scale_times]
-    return lift.diffusion.heat(each, times.ravel()).reshape(*times.shape, len(lift.hierarchy))
+    once_per_scale = [word for word in words for _ in lift.scale_times]
+    return lift.diffusion.heat(once_per_scale, times.ravel()).reshape(*times.shape, len(lift.hierarchy))
 
 
 def residual(lift: TrajLift, words: Sequence[str], times: Floats) -> Floats:
     """Δz of K words at their times τ̃ (K, S), shaped (K, S, N)."""
-    each, starts = [word for word in words for _ in lift.scale_times], np.tile(lift.scale_times, len(words))
-    return lift.diffusion.change(each, starts, times.ravel()).reshape(*times.shape, len(lift.hierarchy))
+    once_per_scale = [word for word in words for _ in lift.scale_times]
+    starts = np.tile(lift.scale_times, len(words))
+    return lift.diffusion.change(once_per_scale, starts, times.ravel()).reshape(
+        *times.shape, len(lift.hierarchy)
+    )
 
 
 def lift_each(lift: TrajLift, sequences: Iterable[Any]) -> Iterator[Lifted]:
-    """Lift `Recalls`, or ``(words, pauses)`` pairs, one at a time. An error names its sequence."""
+    """Lift `Recalls`, or ``(words, pauses)`` pairs, one at a time. An `InputError` names its sequence."""
     for at, sequence in enumerate(sequences):
         words, pauses = (sequence.words, sequence.pauses) if hasattr(sequence, "words") else sequence
         try:

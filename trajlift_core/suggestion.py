@@ -78,7 +78,8 @@ def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
 
 def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:
     """How well `level_times` does at this diffusion's ρ."""
-    h, times = diffusion.hierarchy, level_times(diffusion, r=r)
+    h = diffusion.hierarchy
+    times = level_times(diffusion, r=r)
     fits = {band.level for band in diffusion.bands if band.holds(times[band.level], r * times[band.level])}
     within = across = None
     if 1 < len(h.sizes(1)) < len(h):
@@ -132,6 +133,7 @@ def fitting_range(hierarchy: Hierarchy, *, r: float = R, most: float = 100.0) ->
     from scipy.optimize import brentq, minimize_scalar
 
     def overshoot(log_rho: float) -> float:
+        """The log of the factor by which the worst scale leaves its region. At most 0 if they all fit."""
         diffusion = Diffusion(hierarchy, rho=np.exp(log_rho))
         times = diffusion.scale_times
         pairs = [(band, times[band.level]) for band in diffusion.bands if band.level < len(times)]

@@ -88,7 +88,10 @@ def test_windows_stay_inside_sequences():
     corpus, rng = tv.Corpus([["a", "b", "c"], ["d"]]), np.random.default_rng(0)
     pairs, windows = Counter(), Counter()
     for _, places in negative_sampling._batches(corpus, np.ones(4), 2, 500, 3, rng):
-        for found, examples in ((pairs, negative_sampling._pairs), (windows, negative_sampling._windows)):
+        for found, examples in (
+            (pairs, negative_sampling._skip_gram_examples),
+            (windows, negative_sampling._cbow_examples),
+        ):
             bags, sizes, predicted = examples(*places)
             found.update(
                 (*bag, word) for bag, word in zip(np.split(bags, sizes.cumsum()), predicted, strict=False)

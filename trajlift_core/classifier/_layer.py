@@ -25,7 +25,7 @@ _BOUNDED_START = 0.9  # a bounded γ starts at this share of its bound, where it
 
 
 class Compact(NamedTuple):
-    """Vectors for T words. The first axis is the scale, and the second is z_mod, Δz."""
+    """Vectors for T words as ``shared`` and ``own`` above. Axis 0 is the scale, and axis 1 is z_mod, Δz."""
 
     words: Tensor  # (T,)
     shared: Tensor  # (S, 2, G, T)
@@ -71,8 +71,9 @@ class HeatLift(nn.Module):
         def tensor(values: ArrayLike) -> Tensor:
             return torch.tensor(np.array(values), dtype=dtype or torch.get_default_dtype())
 
-        spectrum, sizes = solve(lift.hierarchy, lift.rho), lift.hierarchy.sizes(1)
-        group, (values, modes) = lift.hierarchy.group_ids(1), spectrum.category_modes()
+        spectrum = solve(lift.hierarchy, lift.rho)
+        values, modes = spectrum.category_modes()
+        group, sizes = lift.hierarchy.group_ids(1), lift.hierarchy.sizes(1)
         for name, buffer in {
             "group": torch.tensor(group.tolist()),
             "sizes": tensor(sizes),
@@ -81,7 +82,8 @@ class HeatLift(nn.Module):
             "inner": tensor(spectrum.inner[spectrum.kind_of]),
         }.items():
             self.register_buffer(name, buffer, persistent=False)
-        self.cap, self.bound = lift.cap, lift.gamma if bound_gamma else None
+        self.cap = lift.cap
+        self.bound = lift.gamma if bound_gamma else None
         start = math.log(_BOUNDED_START / (1 - _BOUNDED_START)) if bound_gamma else _unsoftplus(lift.gamma)
         self.raw_times = nn.Parameter(tensor([_unsoftplus(tau) for tau in lift.scale_times]))
         self.raw_gammas = nn.Parameter(tensor([start] * len(lift.scale_times)))

@@ -153,8 +153,9 @@ def _shapes(
         "reader.head.weight": (classes, HIDDEN),
         "reader.head.bias": (classes,),
     }
+    first_inputs = configuration.projection + (2 * scales if configuration.step_inputs else 0)
     for layer in range(LAYERS):
-        inputs = HIDDEN if layer else configuration.projection + 2 * scales * configuration.step_inputs
+        inputs = HIDDEN if layer else first_inputs
         for part, columns in zip(LSTM_PARTS, [(inputs,), (HIDDEN,), (), ()], strict=True):
             shapes[f"reader.lstm.{part}_l{layer}"] = (4 * HIDDEN, *columns)
     if configuration.affine:

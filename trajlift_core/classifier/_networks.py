@@ -69,7 +69,7 @@ class Classifier(nn.Module):
             nn.Linear(width, width, bias=False, dtype=dtype) for _ in range(scales - 1)
         )
         self.project = nn.Linear(width, configuration.projection, dtype=dtype)
-        inputs = configuration.projection + 2 * scales * configuration.step_inputs
+        inputs = configuration.projection + (2 * scales if configuration.step_inputs else 0)
         self.reader = Reader(inputs, classes, mean=configuration.mean_readout, dtype=dtype)
         if configuration.affine:
             self.gain = nn.Parameter(torch.ones(scales, width, dtype=dtype))
@@ -118,9 +118,10 @@ class Classifier(nn.Module):
         if self.configuration.constant_residual:
             size = (steps[defined[:, 1], 1].square().mean(dim=0) / len(self.lift.group)).sqrt()
             self.residual_factor.copy_(torch.where(size > 0, 1 / size, 1.0))
-        for k in range(2 * self.configuration.step_inputs):
-            mean, factor = standardiser(steps[defined[:, k], k].cpu().double().numpy(), _FLOAT32_ROUNDING)
-            self.step_mean[k], self.step_factor[k] = torch.tensor(mean), torch.tensor(factor)
+        if self.configuration.step_inputs:
+            for k in range(2):  # the cosine, and then ‖Δz‖
+                mean, factor = standardiser(steps[defined[:, k], k].cpu().double().numpy(), _FLOAT32_ROUNDING)
+                self.step_mean[k], self.step_factor[k] = torch.tensor(mean), torch.tensor(factor)
 
     def _blocks(self, x: Compact) -> list[Tensor]:
         """Z_s for each scale, (2N, T)."""

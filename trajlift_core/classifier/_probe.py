@@ -94,12 +94,14 @@ def step_features(walks: Walks, lift: TrajLift) -> tuple[Floats, Floats]:
     The hierarchies are balanced, so a band is one eigenvalue, and every word has the same share of its
     energy there: the band's number of modes over N.
     """
-    diffusion, group = lift.diffusion, walks.hierarchy.group_ids(1)[walks.words]
+    diffusion = lift.diffusion
+    group = walks.hierarchy.group_ids(1)[walks.words]
     cosines = np.stack([diffusion.category_similarity(tau) for tau in lift.scale_times], axis=-1)
     a = cosines[group[:, :-1], group[:, 1:]]
     a[walks.words[:, :-1] == walks.words[:, 1:]] = 1.0
 
-    extra, energy = lift.times(walks.pauses[:, :-1]) - lift.scale_times, np.zeros(a.shape)
+    extra = lift.times(walks.pauses[:, :-1]) - lift.scale_times  # τ̃ − τ
+    energy = np.zeros(a.shape)  # ‖Δz‖²
     for band in diffusion.bands:
         value, share = band.eigenvalues[0], len(band.eigenvalues) / len(walks.hierarchy)
         energy += share * np.square(np.exp(-lift.scale_times * value) * np.expm1(-extra * value))

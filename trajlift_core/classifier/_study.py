@@ -1,4 +1,4 @@
-"""Cross-validation of the classifier on labelled recalls, beside three things that it should beat."""
+"""Cross-validation of the classifier on labelled recalls, beside three controls that it should beat."""
 
 import copy
 from collections.abc import Callable
@@ -19,11 +19,9 @@ from .model import Curve, Model
 
 @dataclass(frozen=True)
 class Study:
-    """Every training runs for all its epochs, so nothing is chosen on a test split.
+    """The trainings of one cross-validation. Each runs for all its epochs, so no test split guides it.
 
-    Attributes:
-        fit_p90: Whether each training takes δ90 from its own pauses, in place of the lift's.
-        progress: Opens a report for a named number of epochs.
+    The attributes are the arguments of `experiments.cross_validate`, with the recalls as padded examples.
     """
 
     lift: TrajLift
@@ -67,9 +65,10 @@ class Study:
         return export(network, lift, self.classes, curve._replace(held_out_accuracy=held_out))
 
     def _train(
-        self, examples: Examples, rows: Ints, watched: Ints | None, number: int, advance: Progress
+        self, examples: Examples, rows: Ints, held_out_rows: Ints | None, number: int, advance: Progress
     ) -> tuple[Classifier, TrajLift, Curve]:
-        train, held_out = examples.take(rows), None if watched is None else examples.take(watched)
+        train = examples.take(rows)
+        held_out = None if held_out_rows is None else examples.take(held_out_rows)
         lift = copy.copy(self.lift).fit([train.sequences.pauses]) if self.fit_p90 else self.lift
         with seeded(int(np.random.SeedSequence([self.seed, number]).generate_state(1)[0])):
             network = build(lift, self.configuration, train)

@@ -70,10 +70,12 @@ def fit(
     weights = torch.from_numpy(class_weights(train.labels)).float()
     optimiser = torch.optim.Adam(network.parameters(), lr=_RATE, weight_decay=_DECAY, fused=True)
     rows: list[tuple[float, float, float]] = []
-    kept, best, state = 0, -1.0, None
+    kept_epoch = 0
+    best_score = -1.0
+    best_weights = None
     for epoch in range(1, epochs + 1):
         network.train()
-        total = right = 0.0
+        total = correct = 0.0
         for batch in torch.randperm(len(labels)).split(_BATCH):
             logits = network(*(part[batch] for part in inputs))
             loss = nn.functional.cross_entropy(logits, labels[batch], weights, reduction="sum")
@@ -81,23 +83,23 @@ def fit(
             (loss / len(batch)).backward()
             optimiser.step()
             total += loss.item()
-            right += int((logits.argmax(dim=1) == labels[batch]).sum())
+            correct += int((logits.argmax(dim=1) == labels[batch]).sum())
         score = np.nan if held_out is None else accuracy(network, held_out)
-        rows.append((total / len(labels), right / len(labels), score))
+        rows.append((total / len(labels), correct / len(labels), score))
         if progress:
             progress(rows[-1][0], score)
         if patience is None:
-            kept = epoch
+            kept_epoch = epoch
             continue
-        if score > best:
-            kept, best, state = epoch, score, copy.deepcopy(network.state_dict())
-        if best == 1 or epoch - kept >= patience:  # no later epoch can beat a perfect one
+        if score > best_score:
+            kept_epoch, best_score, best_weights = epoch, score, copy.deepcopy(network.state_dict())
+        if best_score == 1 or epoch - kept_epoch >= patience:  # no later epoch can beat a perfect one
             break
-    if state is not None:
-        network.load_state_dict(state)
+    if best_weights is not None:
+        network.load_state_dict(best_weights)
     network.eval()
     loss_curve, train_curve, held_out_curve = np.array(rows).T
-    return Curve(loss_curve, train_curve, held_out_curve, kept)
+    return Curve(loss_curve, train_curve, held_out_curve, kept_epoch)
 
 
 @torch.no_grad()

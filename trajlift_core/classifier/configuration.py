@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from ..messages import InputError
 from .walks import whole
 
-HIDDEN, LAYERS, DROPOUT = 16, 2, 0.1
+# The LSTM, as the paper describes it.
+HIDDEN = 16
+LAYERS = 2
+DROPOUT = 0.1
 # The two gates of 4,096 × 4,096 take 0.5 GB with their gradients and Adam's moments.
 _MOST_WORDS = 2048
 _WIDEST_PROJECTION = 4096

@@ -66,7 +66,10 @@ class Model:
         curve: Curve,
         weights: Mapping[str, NDArray[Any]],
     ) -> None:
-        self.start, self.configuration, self.classes, self.curve = start, configuration, classes, curve
+        self.start = start
+        self.configuration = configuration
+        self.classes = classes
+        self.curve = curve
         scales, width = len(start.scale_times), 2 * len(start.hierarchy)
         self.gate_weights = np.empty((scales - 1, width, width))
         self._weights: dict[str, Floats] = {}
@@ -189,7 +192,7 @@ def _lstm(inputs: Floats, weight_ih: Floats, weight_hh: Floats, bias_ih: Floats,
     outputs, cell = np.zeros((len(inputs) + 1, HIDDEN)), np.zeros(HIDDEN)
     for k, drive in enumerate(inputs @ weight_ih.T + bias_ih + bias_hh):
         gates = (drive + weight_hh @ outputs[k]).reshape(4, HIDDEN)
-        admit, keep, _, emit = 0.5 + 0.5 * np.tanh(0.5 * gates)
-        cell = keep * cell + admit * np.tanh(gates[2])
-        outputs[k + 1] = emit * np.tanh(cell)
+        input_gate, forget_gate, _, output_gate = 0.5 + 0.5 * np.tanh(0.5 * gates)  # the sigmoid
+        cell = forget_gate * cell + input_gate * np.tanh(gates[2])
+        outputs[k + 1] = output_gate * np.tanh(cell)
     return outputs[1:]

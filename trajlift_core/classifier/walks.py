@@ -21,7 +21,10 @@ from ..messages import InputError
 VARIANTS = {"st-xor": (16, 4), "st-xor-w": (32, 8), "st-xor-wh": (4, 8, 8)}
 CLASSES, CONTROL_CLASSES = ("fast on staying", "slow on staying"), ("fast", "slow")
 NOISE = 0.184
-_WALKS, _LENGTH, _FAST, _SLOW, _MOST_NOISE = 2000, 12, 0.5, 3.0, 10.0
+_MOST_NOISE = 10.0
+_WALKS = 2000
+_LENGTH = 12  # words in a walk
+_FAST, _SLOW = 0.5, 3.0  # the median pauses, in seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +104,13 @@ def st_xor(
     if noise > _MOST_NOISE:
         raise InputError("noise must be at most {most:g}, not {value}.", most=_MOST_NOISE, value=noise)
     rng = np.random.default_rng(whole("seed", seed, least=0))
-    hierarchy, groups = _hierarchy(variant), VARIANTS[variant][0]
-    size, steps = len(hierarchy) // groups, (_WALKS, _LENGTH - 1)
+    hierarchy = _hierarchy(variant)
+    groups = VARIANTS[variant][0]
+    size = len(hierarchy) // groups  # words in a top-level group
+    steps = (_WALKS, _LENGTH - 1)
 
     stays = rng.random(steps) < 0.5
+    # A walk starts in a random group. A step that leaves moves on by 1 to groups − 1, in a circle.
     moves = np.column_stack([rng.integers(groups, size=_WALKS), rng.integers(1, groups, steps) * ~stays])
     words = moves.cumsum(axis=1) % groups * size + rng.integers(size, size=moves.shape)
     labels = np.arange(_WALKS) % 2

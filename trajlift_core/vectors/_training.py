@@ -20,8 +20,11 @@ Stop = Callable[[], bool]
 Batch = TypeVar("Batch")
 
 
-class Start:
-    """A learner's two tables: small and random, except that a seeded word has its unit vector in both."""
+class InitialTables:
+    """The word table and the context table that a learner starts from.
+
+    Their entries are small and random, except that a word of ``start`` has its unit vector in both.
+    """
 
     def __init__(self, corpus: Corpus, start: WordVectors | None, dimensions: int, seed: int) -> None:
         if not isinstance(corpus, Corpus):
@@ -39,24 +42,26 @@ class Start:
 
     def finish(self, vectors: Array) -> WordVectors:
         """The words that had a neighbour or a seed, and then the seeded words that the corpus lacks."""
-        corpus, kept = self._corpus, self._seeded.copy()
-        kept[corpus._tokens[np.bincount(corpus._owners)[corpus._owners] > 1]] = True
+        corpus = self._corpus
+        has_neighbour = np.bincount(corpus._sequence_of_token)[corpus._sequence_of_token] > 1
+        kept = self._seeded.copy()
+        kept[corpus._tokens[has_neighbour]] = True
         seen = set(map(loose, corpus.words))
         unseen = [word for word in self._prior if loose(word) not in seen]
         words = [corpus.words[at] for at in np.flatnonzero(kept)]
         return WordVectors(words + unseen, np.vstack([vectors[kept], self._prior[unseen]]))
 
 
-def schedule(window: int, epochs: int, learning_rate: float) -> tuple[int, int, float]:
-    """Those three settings, checked."""
+def checked_schedule(window: int, epochs: int, learning_rate: float) -> tuple[int, int, float]:
+    """The window, the number of epochs and the learning rate, after checking that each is in range."""
     rate = number("learning_rate", learning_rate, least=0, exclusive=True)
     return whole("window", window, 1, WINDOW), whole("epochs", epochs, 1, EPOCHS), rate
 
 
-def watched(
+def with_progress(
     batches: Iterable[tuple[float, Batch]], progress: Progress | None, stop: Stop | None
 ) -> Iterator[tuple[float, Batch]]:
-    """Minibatches with the share done before each, until ``stop`` says so."""
+    """Pass on (share done, minibatch) pairs and report each to ``progress``, until ``stop`` gives true."""
     for done, batch in batches:
         if stop and stop():
             return
@@ -78,7 +83,7 @@ def project(table: WordVectors, dimensions: int, seed: int) -> WordVectors:
     return WordVectors(table, unit(table.vectors @ (basis if dimensions <= table.vector_size else basis.T)))
 
 
-def spread(rows: Ints, weights: Array, count: int) -> csc_array:
+def scatter_matrix(rows: Ints, weights: Array, count: int) -> csc_array:
     """The matrix whose product with X adds weights[b, k] · X[b] to row rows[b, k], repeats included."""
     columns = np.arange(0, rows.size + 1, rows.size // len(rows))
     return csc_array((weights.ravel(), rows.ravel(), columns), shape=(count, len(rows)))

@@ -1,5 +1,6 @@
 """Sequences of words to learn from."""
 
+import math
 from array import array
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -15,7 +16,7 @@ from ..messages import InputError, Message
 from ..words import fold
 from ._limits import CORPUS_TOKENS, VOCABULARY, generator, whole, word_list
 
-_WALK = 12
+_WALK_LENGTH = 12
 
 
 class Corpus:
@@ -40,7 +41,10 @@ class Corpus:
 
     def __init__(self, sequences: Iterable[Any], hierarchy: Hierarchy | None = None) -> None:
         words = list(hierarchy.words) if hierarchy else []
-        listed, folded, exact = len(words), {fold(word): at for at, word in enumerate(words)}, {}
+        listed = len(words)  # the hierarchy's words come first
+        # The number of each word, by its folded spelling and, as a cache, by its exact spelling.
+        folded = {fold(word): at for at, word in enumerate(words)}
+        exact = {}
         tokens, lengths = array("q"), array("q")
         for sequence in word_list(sequences) if isinstance(sequences, str) else sequences:
             given = getattr(sequence, "words", sequence)
@@ -57,13 +61,14 @@ class Corpus:
                 lengths.append(len(spoken))
         if not tokens:
             raise InputError("The corpus has no words.")
-        ids, owners = np.array(tokens, dtype=np.intp), np.repeat(np.arange(len(lengths)), lengths)
+        ids = np.array(tokens, dtype=np.intp)
+        sequence_of_token = np.repeat(np.arange(len(lengths)), lengths)
         self.notes: tuple[Message, ...] = ()
         distinct, counts = np.unique(ids, return_counts=True)
         if len(distinct) > VOCABULARY:
             rare = distinct[np.lexsort((-counts, distinct >= listed))[VOCABULARY:]]
             kept = ~np.isin(ids, rare)
-            ids, owners = ids[kept], owners[kept]
+            ids, sequence_of_token = ids[kept], sequence_of_token[kept]
             self.notes = (
                 Message(
                     "The {count:,} rarest words were left out, to keep {most:,} distinct words.",
@@ -77,7 +82,7 @@ class Corpus:
                     "The corpus lacks {count} of the hierarchy's {total} words.", count=absent, total=listed
                 ),
             )
-        self._hold(tuple(words), ids, owners)
+        self._set_tokens(tuple(words), ids, sequence_of_token)
 
     @property
     def size(self) -> int:
@@ -90,10 +95,10 @@ class Corpus:
         return dict(zip(self.words, np.bincount(self._tokens).tolist(), strict=True))
 
     def __len__(self) -> int:
-        return int(self._owners[-1]) + 1
+        return int(self._sequence_of_token[-1]) + 1
 
     def __iter__(self) -> Iterator[list[str]]:
-        for ids in np.split(self._tokens, 1 + np.flatnonzero(np.diff(self._owners))):
+        for ids in np.split(self._tokens, 1 + np.flatnonzero(np.diff(self._sequence_of_token))):
             yield [self.words[at] for at in ids]
 
     def __repr__(self) -> str:
@@ -109,17 +114,17 @@ class Corpus:
         Returns:
             A new `Corpus`.
         """
-        place = generator(seed, "sample").permutation(len(self))[self._owners]
+        place = generator(seed, "sample").permutation(len(self))[self._sequence_of_token]
         chosen = np.argsort(place, kind="stable")[: whole("size", size, 1, self.size)]
         part = copy(self)
         part.notes = ()
-        part._hold(self.words, self._tokens[chosen], place[chosen])
+        part._set_tokens(self.words, self._tokens[chosen], place[chosen])
         return part
 
-    def _hold(self, words: tuple[str, ...], tokens: Ints, owners: Ints) -> None:
+    def _set_tokens(self, words: tuple[str, ...], tokens: Ints, sequence_of_token: Ints) -> None:
         """Keep each token's word and sequence, both numbered from 0 without gaps."""
         used, self._tokens = np.unique(tokens, return_inverse=True)
-        self._owners = np.unique(owners, return_inverse=True)[1]
+        self._sequence_of_token = np.unique(sequence_of_token, return_inverse=True)[1]
         self.words = tuple(words[at] for at in used)
 
 
@@ -145,23 +150,27 @@ def invented_corpus(
         <Corpus of 1200 words, 16 distinct, in 100 sequences>
     """
     size = min(250 * len(hierarchy), 50_000) if size is None else size
-    size, stay = whole("size", size, 1, CORPUS_TOKENS), share_of("stay", stay)
-    rng, levels = generator(seed, "invent"), range(1, hierarchy.depth + 1)
+    size = whole("size", size, 1, CORPUS_TOKENS)
+    stay = share_of("stay", stay)
+    rng = generator(seed, "invent")
+    levels = range(1, hierarchy.depth + 1)
+    # For each level and word, the position of the first word of its group, and the size of that group.
     first = np.array([hierarchy.starts(level)[hierarchy.group_ids(level)] for level in levels])
     sizes = np.array([hierarchy.sizes(level)[hierarchy.group_ids(level)] for level in levels])
-    steps = [rng.integers(len(hierarchy), size=-(-size // _WALK))]
-    while len(steps) < _WALK:
+    steps = [rng.integers(len(hierarchy), size=math.ceil(size / _WALK_LENGTH))]
+    while len(steps) < _WALK_LENGTH:
         now = steps[-1]
         stays = rng.random((hierarchy.depth, len(now))) < stay
         stays[-1] = True
         level = stays.argmax(axis=0)
         steps.append(first[level, now] + rng.integers(sizes[level, now]))
     words = [hierarchy.words[at] for at in np.transpose(steps).ravel()[:size]]
-    return Corpus((words[at : at + _WALK] for at in range(0, size, _WALK)), hierarchy)
+    return Corpus((words[at : at + _WALK_LENGTH] for at in range(0, size, _WALK_LENGTH)), hierarchy)
 
 
 def share_of(name: str, value: float) -> float:
     """A number from 0 to 1."""
-    if (share := number(name, value, least=0)) > 1:
+    share = number(name, value, least=0)
+    if share > 1:
         raise InputError("{name} is a share, from 0 to 1, not {value}.", name=name, value=share)
     return share

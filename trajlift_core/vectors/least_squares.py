@@ -3,6 +3,8 @@
 loss = Σ_{x_ij > 0} min(1, (x_ij / x_max)^0.75) (w_i · c_j + b_i + b′_j − ln x_ij)²
 """
 
+import math
+
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
@@ -10,7 +12,16 @@ from .._checks import number
 from ..arrays import Ints
 from ..messages import InputError
 from ._limits import COOCCURRENCES, generator
-from ._training import Array, Progress, Start, Stop, distinct, schedule, spread, watched
+from ._training import (
+    Array,
+    InitialTables,
+    Progress,
+    Stop,
+    checked_schedule,
+    distinct,
+    scatter_matrix,
+    with_progress,
+)
 from .corpus import Corpus
 from .table import WordVectors
 
@@ -52,21 +63,23 @@ def glove(
         >>> glove(Corpus([["cat", "dog", "cat"], ["fig", "pear"]]), dimensions=8)
         <WordVectors of 4 words, 8 dimensions>
     """
-    tables = Start(corpus, start, dimensions, seed)
-    window, epochs, rate = schedule(window, epochs, learning_rate)
+    tables = InitialTables(corpus, start, dimensions, seed)
+    window, epochs, rate = checked_schedule(window, epochs, learning_rate)
     x_max = number("x_max", x_max, least=0, exclusive=True)
-    pairs, rng = cooccurrences(corpus, window, stop), generator(seed, "glove")
+    pairs = cooccurrences(corpus, window, stop)
+    rng = generator(seed, "glove")
     # Words, then contexts, each with its bias in the last column.
     both = np.pad(np.vstack([tables.words, tables.contexts]), ((0, 0), (0, 1)))
     rows = np.array([pairs.row, pairs.col + len(corpus.words)], dtype=np.intp)
-    squares, size = np.ones_like(both), _BATCH_NUMBERS // dimensions
-    count = -(-pairs.nnz // size)
+    squares = np.ones_like(both)  # AdaGrad's running sums of squared gradients
+    batch_size = _BATCH_NUMBERS // dimensions
+    count = math.ceil(pairs.nnz / batch_size)  # of minibatches in an epoch
     batches = (
         ((epoch + at / count) / epochs, batch)
         for epoch in range(epochs if count else 0)
         for at, batch in enumerate(np.array_split(rng.permutation(pairs.nnz), count))
     )
-    for _, batch in watched(batches, progress, stop):
+    for _, batch in with_progress(batches, progress, stop):
         _, used, gradient = loss_and_gradient(both, rows[:, batch], pairs.data[batch], x_max)
         squares[used] += np.square(gradient)
         both[used] -= rate * gradient / np.sqrt(squares[used])  # no entry moves by more than the rate
@@ -76,12 +89,13 @@ def glove(
 
 def cooccurrences(corpus: Corpus, window: int, stop: Stop | None = None) -> coo_array:
     """The symmetric counts x_ij, to which two words d places apart in a sequence add 1/d."""
-    tokens, owners, shape = corpus._tokens, corpus._owners, (len(corpus.words),) * 2
+    tokens, sequence = corpus._tokens, corpus._sequence_of_token
+    shape = (len(corpus.words), len(corpus.words))
     total = csr_array(shape, dtype=np.float32)
     for gap in range(1, window + 1):
         if stop and stop():
             break
-        at = np.flatnonzero(owners[gap:] == owners[:-gap])
+        at = np.flatnonzero(sequence[gap:] == sequence[:-gap])
         ones = np.ones(len(at), np.float32)
         forward = csr_array((ones, (tokens[at], tokens[at + gap])), shape=shape)
         total = total + (forward + forward.T) / np.float32(gap)
@@ -98,8 +112,8 @@ def loss_and_gradient(table: Array, rows: Ints, counts: Array, x_max: float) -> 
     pair = table.take(rows, axis=0)
     biases = pair[..., -1].sum(axis=0)
     pair[..., -1] = 1  # the derivative by the other side's bias
-    misses = np.einsum("bd,bd->b", *pair) - 1 + biases - np.log(counts)
-    weighted = np.minimum(1, counts / x_max) ** 0.75 * misses
+    errors = np.einsum("bd,bd->b", *pair) - 1 + biases - np.log(counts)
+    weighted = np.minimum(1, counts / x_max) ** 0.75 * errors
     used, at = distinct(rows[::-1].ravel(), len(table))
-    gradient = spread(at, np.tile(2 * weighted, 2), len(used)) @ pair.reshape(len(at), -1)
-    return float(weighted @ misses), used, gradient
+    gradient = scatter_matrix(at, np.tile(2 * weighted, 2), len(used)) @ pair.reshape(len(at), -1)
+    return float(weighted @ errors), used, gradient

@@ -13,7 +13,16 @@ from scipy.sparse import csc_array, csr_array
 from .._checks import number
 from ..arrays import Floats, Ints
 from ._limits import NEGATIVES, generator, whole
-from ._training import Array, Progress, Start, Stop, distinct, schedule, spread, watched
+from ._training import (
+    Array,
+    InitialTables,
+    Progress,
+    Stop,
+    checked_schedule,
+    distinct,
+    scatter_matrix,
+    with_progress,
+)
 from .corpus import Corpus
 from .ngrams import Spelling
 from .table import WordVectors
@@ -23,28 +32,33 @@ _NOISE_SLOTS = 2**16
 
 
 class Examples(NamedTuple):
-    """In each, the mean of a bag of words predicts one word."""
+    """Training examples. In each, the mean vector of a bag of words predicts one word."""
 
-    bags: Ints  # their words, end to end
-    sizes: Ints
+    bags: Ints  # the words of all the bags, end to end
+    sizes: Ints  # the number of words in each bag
     predicted: Ints
 
 
-def _pairs(centres: Ints, around: Ints, near: Ints) -> Examples:
+def _skip_gram_examples(centres: Ints, around: Ints, near: Ints) -> Examples:
     """The centre word predicts each word near it."""
     rows = near.nonzero()[0]
     return Examples(centres[rows], np.ones_like(rows), around[near])
 
 
-def _windows(centres: Ints, around: Ints, near: Ints) -> Examples:
+def _cbow_examples(centres: Ints, around: Ints, near: Ints) -> Examples:
     """The words near the centre predict it together."""
     sizes = near.sum(axis=1)
     return Examples(around[near], sizes[sizes > 0], centres[sizes > 0])
 
 
 def _learner(
-    name: str, examples: Callable[[Ints, Ints, Ints], Examples], about: str, *, spelled: bool = False
+    name: str, examples: Callable[[Ints, Ints, Ints], Examples], summary: str, *, use_ngrams: bool = False
 ) -> Callable[..., WordVectors]:
+    """Make one of the three public learners, which differ in their ``examples`` and in ``use_ngrams``.
+
+    ``name`` becomes the function's name, and ``summary`` the first line of its docstring.
+    """
+
     def learn(
         corpus: Corpus,
         *,
@@ -85,18 +99,20 @@ def _learner(
             >>> skip_gram(corpus, dimensions=8).vectors.shape
             (4, 8)
         """
-        tables = Start(corpus, start, dimensions, seed)
-        window, epochs, rate = schedule(window, epochs, learning_rate)
+        tables = InitialTables(corpus, start, dimensions, seed)
+        window, epochs, rate = checked_schedule(window, epochs, learning_rate)
         negatives = whole("negatives", negatives, 1, NEGATIVES)
-        rng, counts = generator(seed, "skip-gram"), np.bincount(corpus._tokens)
+        rng = generator(seed, "skip-gram")
+        counts = np.bincount(corpus._tokens)
         keep = keep_probability(counts, number("subsample", subsample, least=0))
+        # As in word2vec, noise words are drawn from a table in which each has its share of the slots.
         slots = max(_NOISE_SLOTS, 200 * len(counts))
         noise = np.searchsorted(np.cumsum(noise_distribution(counts)), (np.arange(slots) + 0.5) / slots)
-        pairs = min(max(256, 8 * len(counts)), _BATCH_NUMBERS // (dimensions * (negatives + 1)))
-        spelling = Spelling(tables.finish(tables.words), corpus.words) if spelled else None
+        pairs_per_batch = min(max(256, 8 * len(counts)), _BATCH_NUMBERS // (dimensions * (negatives + 1)))
+        spelling = Spelling(tables.finish(tables.words), corpus.words) if use_ngrams else None
         inputs, parts = (spelling.rows, spelling.parts) if spelling else (tables.words, None)
-        batches = _batches(corpus, keep, window, epochs, max(1, pairs // (window + 1)), rng)
-        for done, places in watched(batches, progress, stop):
+        batches = _batches(corpus, keep, window, epochs, max(1, pairs_per_batch // (window + 1)), rng)
+        for done, places in with_progress(batches, progress, stop):
             bags, sizes, predicted = examples(*places)
             if len(predicted):
                 targets = noise.take(rng.integers(slots, size=(len(predicted), negatives + 1)))
@@ -105,17 +121,19 @@ def _learner(
         return spelling.finish() if spelling else tables.finish(inputs)
 
     learn.__name__ = learn.__qualname__ = name
-    learn.__doc__ = f"{about}\n\n{inspect.getdoc(learn)}"
+    learn.__doc__ = f"{summary}\n\n{inspect.getdoc(learn)}"
     return learn
 
 
-skip_gram = _learner("skip_gram", _pairs, "Skip-gram: a word's vector predicts each word near it.")
-cbow = _learner("cbow", _windows, "CBOW: the mean of the context's vectors predicts the centre word.")
+skip_gram = _learner(
+    "skip_gram", _skip_gram_examples, "Skip-gram: a word's vector predicts each word near it."
+)
+cbow = _learner("cbow", _cbow_examples, "CBOW: the mean of the context's vectors predicts the centre word.")
 subwords = _learner(
     "subwords",
-    _pairs,
+    _skip_gram_examples,
     "Skip-gram on words that are built from character n-grams, as in fastText. It gives `SubwordVectors`.",
-    spelled=True,
+    use_ngrams=True,
 )
 
 
@@ -161,24 +179,29 @@ def step(
     errors = 0.5 + 0.5 * np.tanh(0.5 * np.einsum("bd,bkd->bk", hidden, contexts.take(targets, axis=0)))
     errors[:, 0] -= 1
     context_rows, context_at = distinct(targets, len(contexts))
-    used, by_context = contexts[context_rows], spread(context_at, errors, len(context_rows))
+    used, by_context = contexts[context_rows], scatter_matrix(context_at, errors, len(context_rows))
     slopes = abs(errors) / 4
-    bend = np.bincount(
-        word_at, shares * np.einsum("bk,bk->b", slopes, _heft(used).take(context_at)).repeat(sizes)
+    curvature = np.bincount(
+        word_at,
+        shares * np.einsum("bk,bk->b", slopes, _one_plus_squared_length(used).take(context_at)).repeat(sizes),
     )
-    context_bend = np.bincount(context_at.ravel(), (slopes * _heft(hidden)[:, None]).ravel())
+    context_curvature = np.bincount(
+        context_at.ravel(), (slopes * _one_plus_squared_length(hidden)[:, None]).ravel()
+    )
     gradient = by_word @ (by_context.T @ used)
     if parts is None:
-        inputs[rows] -= gradient / (1 / rate + bend[:, None])
+        inputs[rows] -= gradient / (1 / rate + curvature[:, None])
     else:
         rows, part_at = distinct(parts.indices, len(inputs))
-        damping = 1 / rate + np.bincount(part_at, bend.repeat(np.diff(parts.indptr)))
+        damping = 1 / rate + np.bincount(part_at, curvature.repeat(np.diff(parts.indptr)))
         moves = (parts.data / damping[part_at]).astype(inputs.dtype)
-        inputs[rows] -= csc_array((moves, part_at, parts.indptr), shape=(len(rows), len(bend))) @ gradient
-    contexts[context_rows] -= (by_context @ hidden) / (1 / rate + context_bend[:, None])
+        inputs[rows] -= (
+            csc_array((moves, part_at, parts.indptr), shape=(len(rows), len(curvature))) @ gradient
+        )
+    contexts[context_rows] -= (by_context @ hidden) / (1 / rate + context_curvature[:, None])
 
 
-def _heft(rows: Array) -> Array:
+def _one_plus_squared_length(rows: Array) -> Array:
     return 1 + np.einsum("bd,bd->b", rows, rows)
 
 
@@ -190,10 +213,10 @@ def _batches(
     for epoch in range(epochs):
         kept = rng.random(corpus.size) < keep[corpus._tokens]
         tokens = np.pad(corpus._tokens[kept], window)
-        owners = np.pad(corpus._owners[kept], window, constant_values=-1)
+        sequence = np.pad(corpus._sequence_of_token[kept], window, constant_values=-1)
         order = window + rng.permutation(kept.sum())
         reach = rng.integers(1, window + 1, len(tokens))
         for at in range(0, len(order), size):
             places = order[at : at + size, None]
-            near = (owners[places + offsets] == owners[places]) & (abs(offsets) <= reach[places])
+            near = (sequence[places + offsets] == sequence[places]) & (abs(offsets) <= reach[places])
             yield (epoch + at / len(order)) / epochs, (tokens[places[:, 0]], tokens[places + offsets], near)

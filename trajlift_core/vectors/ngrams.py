@@ -81,15 +81,20 @@ class Spelling:
 
     def __init__(self, start: WordVectors, first: Sequence[str]) -> None:
         words = list(dict.fromkeys([*first, *start]))
-        self._words, self._at, self._ngrams = start.index_to_key, [], dict[str, int]()
-        members, ends = [], [0]
+        self._words = start.index_to_key
+        self._at = []  # the row of each of those words
+        self._ngrams: dict[str, int] = {}
+        # The rows that make up each word: its own, and then those of its n-grams, which follow all the words.
+        members = []
+        ends = [0]
         for at, word in enumerate(words):
-            kept = word in start.key_to_index
-            own = [self._ngrams.setdefault(ngram, len(self._ngrams)) for ngram in ngrams(word) * kept]
+            own = []
+            if word in start.key_to_index:
+                own = [self._ngrams.setdefault(ngram, len(self._ngrams)) for ngram in ngrams(word)]
+                self._at.append(at)
             table_fits(len(words) + len(self._ngrams), start.vector_size)
             members += [at, *(len(words) + row for row in own)]
             ends.append(len(members))
-            self._at += [at] * kept
         sizes = np.diff(ends)
         weights = np.repeat(1 / np.sqrt(sizes), sizes).astype(np.float32)
         self.parts = csr_array((weights, members, ends), shape=(len(words), len(words) + len(self._ngrams)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..diffusion import Diffusion
-from ..hierarchy import Hierarchy
+from ..hierarchy import Hierarchy, add_word
 from ..messages import InputError
 from ..suggestion import level_times, suggest
 from ._limits import generator, table_fits, whole
@@ -74,7 +74,8 @@ def category_recovery(table: WordVectors, hierarchy: Hierarchy) -> float:
     """
     group, scored = hierarchy.group_ids(1), _scored(hierarchy)
     table_fits(len(hierarchy), table.vector_size)
-    rows, total = unit(rows_or_zeros(table, hierarchy.words)), 0.0
+    rows = unit(rows_or_zeros(table, hierarchy.words))
+    total = 0.0
     for block in np.split(scored, range(_BLOCK, len(scored), _BLOCK)):
         cosines = rows[block] @ rows.T
         cosines[np.arange(len(block)), block] = -np.inf
@@ -97,17 +98,15 @@ def misfile(hierarchy: Hierarchy, share: float, *, seed: int = 0) -> Hierarchy:
     count = int(share_of("share", share) * len(hierarchy) + 0.5)
     if not count:
         return hierarchy
-    rng, paths, group = generator(seed, "misfile"), hierarchy.groups(1), hierarchy.group_ids(1)
+    rng = generator(seed, "misfile")
+    paths, group = hierarchy.groups(1), hierarchy.group_ids(1)
     if len(paths) < 2:
         raise InputError("Words cannot be misfiled in a hierarchy with one category.")
     moved = rng.permutation(len(group)) < count
     group = (group + moved * rng.integers(1, len(paths), len(group))) % len(paths)
     tree: dict[str, Any] = {}
     for at in np.argsort(group, kind="stable"):
-        node, (*parents, category) = tree, paths[group[at]]
-        for name in parents:
-            node = node.setdefault(name, {})
-        node.setdefault(category, []).append(hierarchy.words[at])
+        add_word(tree, paths[group[at]], hierarchy.words[at])
     return Hierarchy(tree)
 
 
@@ -176,7 +175,7 @@ def recovery_curves(
     def so_far(done: float) -> Curves:
         return Curves(steps, {method: scores[method].copy() for method in scores}, chance, done)
 
-    yield so_far(float(not trained))
+    yield so_far(0.0 if trained else 1.0)
     settings: dict[str, Any] = {"dimensions": dimensions, "window": window, "negatives": negatives}
     work = 0
     for (column, size), seed in product(enumerate(steps), range(seeds)):
@@ -193,6 +192,7 @@ def recovery_curves(
 
 
 def _scored(hierarchy: Hierarchy) -> Ints:
+    """The positions of the words that can be scored: those that are not alone in their category."""
     sizes = hierarchy.sizes(1)
     if len(sizes) < 2 or sizes.max() < 2:
         raise InputError("Recovery needs at least two categories, and one that has two words.")

@@ -1,4 +1,4 @@
-"""Released import paths. The learner is in `negative_sampling`."""
+"""Names that an earlier release offered at this path. The learner itself is in `negative_sampling`."""
 
 import numpy as np
 

@@ -74,7 +74,8 @@ class WordVectors:
                 count=len(self),
                 shape=self.vectors.shape,
             )
-        if (bad := ~(abs(self.vectors) < LARGEST).all(axis=1)).any():
+        bad = ~(abs(self.vectors) < LARGEST).all(axis=1)
+        if bad.any():
             word = self.index_to_key[bad.argmax()]
             raise InputError("The vector of {word} is undefined or too large.", word=repr(word))
         self.vectors.flags.writeable = False
@@ -213,22 +214,25 @@ class WordVectors:
         return {loose(word): at for word, at in reversed(self.key_to_index.items())}
 
     def _find(self, word: str) -> int | None:
+        """The row of a word, by its exact spelling or else by `loose`, or None."""
         return self.key_to_index[word] if word in self.key_to_index else self._loose.get(loose(word))
 
     def _unseen(self, word: str) -> Floats | None:
-        """The vector of a word that has no row."""
+        """The vector of a word that has no row. Only `SubwordVectors` can make one."""
         return None
 
     def _vector(self, word: object) -> Floats:
         if isinstance(word, str):
-            vector = self._unseen(word) if (at := self._find(word)) is None else self.vectors[at]
+            at = self._find(word)
+            vector = self._unseen(word) if at is None else self.vectors[at]
             if vector is not None:
                 return vector
         raise unknown_word(word, self.index_to_key)
 
     def _unit(self, words: list[str]) -> Floats:
         rows = self[words]
-        if (zero := ~rows.any(axis=1)).any():
+        zero = ~rows.any(axis=1)
+        if zero.any():
             raise InputError(
                 "{word} has a zero vector, which has no direction.", word=repr(words[zero.argmax()])
             )
@@ -242,7 +246,7 @@ def loose(word: str) -> str:
 
 def count_words(words: Iterable[str] | Mapping[str, int]) -> Counter[str]:
     counts = Counter(words if isinstance(words, Mapping) else word_list(words))
-    word_list(counts)
+    word_list(counts)  # this checks the keys of a mapping
     return counts
 
 
