@@ -94,7 +94,7 @@ EXPECTED_ROWS = {
 BROWSER_GROUPS = {"page", "sliders", "components", "distance", "designs", "pictures"}
 PRINT_CHROMIUM_PATH = """
 from playwright.sync_api import sync_playwright
-from trajlift_app.pictures.studio import find_chromium
+from trajlift_app.export.headless import find_chromium
 with sync_playwright() as playwright:
     print(find_chromium(playwright, whole=True) or "")
 """

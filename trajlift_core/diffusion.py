@@ -18,32 +18,43 @@ from .defaults import RHO
 from .hierarchy import Hierarchy
 from .messages import InputError
 
-# What micro, meso and macro leave of the fastest mode.
+# α: the share of the fastest mode that is left at the micro, meso and macro times.
 _SURVIVING = (0.85, 0.25, 0.002)
-_CHEAP = 2_000_000  # multiplications
-_BATCH = 200_000  # numbers
-_TINY = 1e-300  # a share that rounding has lost still has a logarithm
+_CHEAP = 2_000_000  # up to this many multiplications, a product is taken one row at a time
+_BATCH = 200_000  # about how many numbers are worked on at a time
+_TINY = 1e-300  # the least share, so that one which rounds to 0 still has a logarithm
 
 
 class Diffusion:
-    """The exact heat kernel of a hierarchy at one ρ. Set-up is cubic in the kinds of category.
+    """Heat diffusion on a hierarchy's graph, solved exactly for one ρ.
 
-    >>> from trajlift_core import hkllt
-    >>> d = Diffusion(hkllt(), rho=10)
-    >>> d.scale_times.round(6).tolist()
-    [0.126242, 1.076854, 4.827419]
-    >>> float(d.heat(["grandmother"], tau=d.scale_times[1])[0, 0].round(6))
-    0.404683
+    A word's embedding is the heat on each of the N words, a time τ after one unit was put on that word.
+    Below, K is the number of words asked for, and G is the number of categories. Sibling categories of one
+    size are of one "kind", and the time to set up is cubic in the number of kinds.
+
+    Args:
+        hierarchy: The words and their groups.
+        rho: ρ ≥ 1, the factor by which an edge gets weaker with each level climbed.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> d = Diffusion(hkllt(), rho=10)
+        >>> d.scale_times.round(6).tolist()
+        [0.126242, 1.076854, 4.827419]
+        >>> float(d.heat(["grandmother"], tau=d.scale_times[1])[0, 0].round(6))
+        0.404683
     """
 
     def __init__(self, hierarchy: Hierarchy, *, rho: float = RHO) -> None:
         if not isinstance(hierarchy, Hierarchy):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-        self._hierarchy, self._rho = hierarchy, number("rho", rho, least=1)
-        self._group, self._sizes = hierarchy.group_ids(1), hierarchy.sizes(1)
+        self._hierarchy = hierarchy
+        self._rho = number("rho", rho, least=1)
+        self._group = hierarchy.group_ids(1)  # each word's category
+        self._sizes = hierarchy.sizes(1)
         self._spectrum = s = solve(hierarchy, self._rho)
-        self._inner = s.inner[s.kind_of]
-        self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))
+        self._inner = s.inner[s.kind_of]  # the eigenvalue of the modes inside each category
+        self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))  # λ_max
 
     @cached_property
     def _category_modes(self) -> tuple[Floats, Floats]:
@@ -51,10 +62,12 @@ class Diffusion:
 
     @property
     def hierarchy(self) -> Hierarchy:
+        """The hierarchy whose words are the nodes of the graph."""
         return self._hierarchy
 
     @property
     def rho(self) -> float:
+        """ρ, the factor by which an edge gets weaker with each level climbed."""
         return self._rho
 
     @property
@@ -71,7 +84,7 @@ class Diffusion:
 
     @property
     def kinds(self) -> Ints:
-        """For each word, a number that stands for its category and the siblings of the same size."""
+        """For each word, the number of its category's kind. Sibling categories of one size share a kind."""
         return self._spectrum.kind_of[self._group]
 
     @property
@@ -85,19 +98,35 @@ class Diffusion:
         return _bands.find(self._hierarchy, self._spectrum)
 
     def weights(self) -> Floats:
-        """The dense N × N matrix W."""
+        """Build the graph's edge weights.
+
+        Returns:
+            The dense N × N matrix W, with zeros on its diagonal.
+        """
         weights = self.category_weights()[np.ix_(self._group, self._group)]
         np.fill_diagonal(weights, 0.0)
         return weights
 
     def category_weights(self) -> Floats:
-        """The G × G weights between two different words of categories g and h."""
+        """Give the edge weights by category, which is much smaller than `weights` for a long list.
+
+        Returns:
+            A G × G matrix. Entry (g, h) is the weight between two different words of categories g and h.
+        """
         h = self._hierarchy
         groups = [h.group_ids(level)[h.starts(1)] for level in range(1, h.depth + 1)]
         return self._rho ** -np.sum([ids[:, None] != ids for ids in groups], axis=0, dtype=float)
 
     def heat(self, words: Iterable[str], tau: ArrayLike) -> Floats:
-        """The embeddings exp(−τL) e_v, shaped (K, N). ``tau`` is one number, or one per word."""
+        """Compute the embeddings z(τ) = exp(−τL) e_v of some words.
+
+        Args:
+            words: K words of the hierarchy.
+            tau: The diffusion time τ ≥ 0: one number, or one per word.
+
+        Returns:
+            An array (K, N), with a row per word.
+        """
         at = self._hierarchy.indices(words)
         times = _times("tau", tau, len(at))
         # Early on, add the small change to e_v, so that τ = 0 is exact. Later, sum what each mode has left.
@@ -109,7 +138,16 @@ class Diffusion:
         )
 
     def change(self, words: Iterable[str], tau: ArrayLike, to: ArrayLike) -> Floats:
-        """``heat(words, to) − heat(words, tau)``, without the rounding of a subtraction."""
+        """Compute how the embeddings of some words change between two diffusion times.
+
+        Args:
+            words: K words of the hierarchy.
+            tau: The time to start from: one number, or one per word.
+            to: The time to end at: one number, or one per word.
+
+        Returns:
+            ``heat(words, to) − heat(words, tau)``, shaped (K, N), without the rounding of a subtraction.
+        """
         at = self._hierarchy.indices(words)
         start, end = _times("tau", tau, len(at)), _times("to", to, len(at))
         sooner, span = np.minimum(start, end), end - start
@@ -118,7 +156,16 @@ class Diffusion:
         )
 
     def change_lengths(self, at: Ints, tau: float, to: Floats) -> Floats:
-        """‖``change``‖ for the words at some positions, without building the vectors."""
+        """Compute the lengths of the vectors that `change` gives, without building the vectors.
+
+        Args:
+            at: An array with the positions of K words in the hierarchy.
+            tau: The one time to start from.
+            to: An array with the time to end at for each word.
+
+        Returns:
+            The K Euclidean lengths.
+        """
         lengths = []
         for part in self._batches(len(at)):
             values, weights = self._modes_between(at[part], at[part])
@@ -129,21 +176,26 @@ class Diffusion:
         return np.sqrt(np.concatenate([[], *lengths]))
 
     def shares(self, sources: Ints, targets: Ints, times: Floats) -> Floats:
-        """Of the heat that has left each source word, the share that is on its target, shaped (K, T).
+        """Compute, of the heat that has left a source word, the share that is on a target word.
 
-        ``times`` is (K, 1) for a time per pair, or (1, T) for the same times for all.
+        Args:
+            sources: An array with the positions of K source words in the hierarchy.
+            targets: An array with the position of each source's target, which is a different word.
+            times: Diffusion times above 0: (K, 1) for a time per pair, or (1, T) for T times for every pair.
+
+        Returns:
+            The shares, shaped (K, 1) or (K, T). None is exactly 0, so each has a logarithm.
         """
-        s, found = self._spectrum, []
+        s = self._spectrum
+        found = []
         roots = np.sqrt(s.copies * s.sizes)
         spread = s.vectors / roots[:, None] * (roots @ s.vectors)  # each mode's part in a word's total heat
         for part in self._batches(len(sources), times.shape[1]):
             values, arrived = self._modes_between(sources[part], targets[part])
             left = -self._modes_between(sources[part], sources[part])[1]
             left[:, :-2] += spread[self.kinds[sources[part]]]
-            weights, own = (
-                np.stack([arrived, left], axis=-1),
-                times[part if len(times) > 1 else slice(None), :, None],
-            )
+            weights = np.stack([arrived, left], axis=-1)
+            own = times[part if len(times) > 1 else slice(None), :, None]
             # exp(−τL) − I has the same entries off the diagonal, and keeps their digits when τ is small.
             heat = (
                 np.expm1(-own * s.values) @ weights[:, :-2]
@@ -153,20 +205,44 @@ class Diffusion:
         return np.concatenate(found).clip(_TINY, 1.0)
 
     def rate(self, words: Iterable[str], tau: ArrayLike) -> Floats:
-        """dz/dτ = −L z(τ), shaped (K, N). Times τ̃ − τ, it is the first-order residual."""
+        """Compute how fast the embeddings change. Multiplied by τ̃ − τ, this is the first-order residual.
+
+        Args:
+            words: K words of the hierarchy.
+            tau: The diffusion time: one number, or one per word.
+
+        Returns:
+            dz/dτ = −L z(τ), shaped (K, N).
+        """
         at = self._hierarchy.indices(words)
         times = _times("tau", tau, len(at))
         return self._filter(at, lambda values: -values * np.exp(-times * values))
 
     def similarity(self, tau: float) -> Floats:
-        """The N × N cosines between embeddings."""
+        """Compare the embeddings of all words.
+
+        Args:
+            tau: The diffusion time.
+
+        Returns:
+            The N × N matrix of cosines.
+        """
         cosines = self.category_similarity(tau)[np.ix_(self._group, self._group)]
         np.fill_diagonal(cosines, 1.0)
         return cosines
 
     def category_similarity(self, tau: float) -> Floats:
-        """The G × G cosines between two different words of categories g and h. A singleton's own is 1."""
-        tau, (values, modes) = number("tau", tau, least=0), self._category_modes
+        """Give the cosines by category, which is much smaller than `similarity` for a long list.
+
+        Args:
+            tau: The diffusion time.
+
+        Returns:
+            A G × G matrix. Entry (g, h) is the cosine between two different words of categories g and h.
+            A category of one word has 1 on the diagonal.
+        """
+        tau = number("tau", tau, least=0)
+        values, modes = self._category_modes
         with np.errstate(over="ignore"):
             shared = modes * np.exp(-tau * values)
             inner = np.exp(-tau * self._inner) ** 2
@@ -177,11 +253,16 @@ class Diffusion:
         return cosines.clip(0.0, 1.0)
 
     def mean_similarity(self, tau: ArrayLike) -> Floats:
-        """The mean cosine over all pairs at distance 1, 2, … depth, shaped (…, depth) for τ of any shape.
+        """Average the cosines over all pairs of words at each distance in the hierarchy.
 
-        It is NaN where no pair has that distance.
+        Args:
+            tau: A diffusion time, or an array of them of any shape.
+
+        Returns:
+            An array (…, depth) for the distances 1, 2, … depth. It is NaN where no pair has that distance.
         """
-        h, s, times = self._hierarchy, self._spectrum, durations("tau", tau)
+        h, s = self._hierarchy, self._spectrum
+        times = durations("tau", tau)
         with np.errstate(over="ignore"):
             gains, between, inner = (
                 np.exp(-times[..., None] * x) ** 2 for x in (s.values, s.between, s.inner)
@@ -201,7 +282,14 @@ class Diffusion:
         return means.clip(0.0, 1.0) * (times[..., None] > 0)
 
     def band_energy(self, vectors: ArrayLike) -> Floats:
-        """Split ‖x‖² of vectors (…, N) into (…, depth + 1): each level, finest first, then the λ = 0 mode."""
+        """Split the squared length of vectors among the levels of the hierarchy.
+
+        Args:
+            vectors: An array (…, N), such as embeddings or residuals.
+
+        Returns:
+            An array (…, depth + 1) that sums to ‖x‖²: each level, finest first, and then the λ = 0 mode.
+        """
         array = floats("vectors", vectors)
         if array.shape[-1:] != (len(self._hierarchy),):
             raise InputError(
@@ -213,9 +301,15 @@ class Diffusion:
         return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
 
     def _modes_between(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
-        """Eigenvalues λ and weights, a row per pair of words. Its entry of f(L) is Σ weight · f(λ)."""
-        s, a, b = self._spectrum, self.kinds[first], self.kinds[second]
-        words, together = s.copies * s.sizes, (self._group[first] == self._group[second]) / s.sizes[a]
+        """The eigenvalues λ and weights with which a pair of words' entry of any f(L) is Σ weight · f(λ).
+
+        There is a row per pair. Its last two columns are the modes between the categories of one kind,
+        and the modes inside a category.
+        """
+        s = self._spectrum
+        a, b = self.kinds[first], self.kinds[second]
+        words = s.copies * s.sizes
+        together = (self._group[first] == self._group[second]) / s.sizes[a]
         coarse = s.vectors[a] * s.vectors[b] / np.sqrt(words[a] * words[b])[:, None]
         values = np.column_stack([np.broadcast_to(s.values, coarse.shape), s.between[a], s.inner[a]])
         return values, np.column_stack([coarse, together - (a == b) / words[a], (first == second) - together])
@@ -227,13 +321,19 @@ class Diffusion:
     def _filter(
         self, at: Ints, gain: Callable[[Floats], Floats], identity: ArrayLike | None = None
     ) -> Floats:
-        """Rows ``at`` of gain(L), where each row may have its own gain. Heat adds ``identity`` · e_v."""
-        rows, group, (values, modes) = np.arange(len(at)), self._group[at], self._category_modes
+        """The rows ``at`` of gain(L), where ``gain`` maps eigenvalues to factors and may differ by row.
+
+        Only `heat` gives ``identity``. It marks the rows to which e_v is added. With it, entries that
+        rounding has made negative are also set to 0.
+        """
+        rows = np.arange(len(at))
+        group = self._group[at]
+        values, modes = self._category_modes
         with np.errstate(over="ignore"):
             shared = gain(values)
             inner = gain(self._inner[group, None])[:, 0] * (self._sizes[group] > 1)
         weighted = modes[group] * shared
-        # While it is cheap, multiply row by row: then a word's last bit does not depend on its batch.
+        # Where it is cheap, multiply row by row. A word's rounding then does not depend on the other words.
         by_row = weighted.size * len(modes) <= _CHEAP
         by_group = (weighted[:, None] @ modes.T)[:, 0] if by_row else weighted @ modes.T
         by_group[rows, group] -= inner / self._sizes[group]
@@ -255,10 +355,17 @@ def _times(name: str, tau: ArrayLike, count: int) -> Floats:
 
 
 def entropy(heat: ArrayLike) -> Floats:
-    """The entropy in bits of each embedding (…, N), after scaling it to sum to 1.
+    """Measure how widely heat is spread.
 
-    >>> entropy([[1, 0], [3, 3]]).tolist()
-    [0.0, 1.0]
+    Args:
+        heat: Embeddings (…, N), with no negative entry. Each is first scaled to sum to 1.
+
+    Returns:
+        The entropy of each embedding in bits, from 0 (all on one word) to log₂ N (spread evenly).
+
+    Examples:
+        >>> entropy([[1, 0], [3, 3]]).tolist()
+        [0.0, 1.0]
     """
     array = durations("heat", heat)
     total = array.sum(axis=-1, keepdims=True)

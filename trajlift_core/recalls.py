@@ -1,4 +1,7 @@
-"""Recalled sequences, held by column."""
+"""Recalled sequences of words, with the pause after each word.
+
+All sequences are stored end to end in a few arrays (`Entries`), so that statistics need no Python loop.
+"""
 
 import contextlib
 import operator
@@ -12,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._checks import durations, one_per_word
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 from .defaults import CAP
 from .findings import FINDINGS, Flags, examine
 from .hierarchy import Hierarchy
@@ -27,12 +30,12 @@ SWITCHES = ("first", "shared")
 
 @dataclass(frozen=True, eq=False)
 class Recall:
-    """One sequence, without its off-list words.
+    """One recalled sequence, without the words that are not on the list. Get it by indexing `Recalls`.
 
     Attributes:
-        id: Its value in each id column.
-        words: In the hierarchy's spelling.
-        pauses: Seconds from each word to the next source row, on the list or not. NaN if unknown.
+        id: The sequence's value in each id column.
+        words: The words in the order recalled, as the hierarchy spells them.
+        pauses: Seconds from each word to the next thing said, on the list or not. NaN if unknown.
         rows: Each word's row number in the source.
     """
 
@@ -46,31 +49,47 @@ class Recall:
 
 
 class Entries(NamedTuple):
-    """All that was said, on the list or not, with one entry per word and the sequences end to end."""
+    """Everything that was said, as parallel arrays with one entry per word, on the list or not.
 
-    sequence: Ints  # ascending from 0
-    words: Ints  # positions in the hierarchy, or -1
-    written: NDArray[np.object_]  # the source's own spelling
-    pauses: Floats  # positive, or NaN
+    Attributes:
+        sequence: The number of each entry's sequence, ascending from 0.
+        words: Each word's position in the hierarchy, or -1 if it is not on the list.
+        written: Each word as the source spells it.
+        pauses: The seconds after each word. In `Recalls` they are positive, or NaN if unknown.
+        rows: Each word's row number in its file, as a spreadsheet shows it.
+        findings: Each word's `Finding` flags.
+        places: Each word's index, from 0, among the data rows of the table that was read.
+    """
+
+    sequence: Ints
+    words: Ints
+    written: NDArray[np.object_]
+    pauses: Floats
     rows: Ints
     findings: Flags
-    places: Ints  # positions among the rows of all the sources
+    places: Ints
 
     def take(self, at: Any) -> "Entries":
+        """The entries that an index array, a mask or a slice picks."""
         return Entries._make(column[at] for column in self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recalls:
-    """Sequences of recalled words, from `from_lists` or `read_recalls`.
+    """Sequences of recalled words. Get them from `read_recalls` or `Recalls.from_lists`.
 
-    Indexing and iteration give `Recall`. A sequence with no word on the list is there too, empty.
+    ``len`` counts the sequences, and indexing or iterating gives a `Recall` for each. A sequence with no
+    word on the list is there too, empty. A "step" goes from one word to the next. It is a "switch" if it
+    changes category.
 
     Attributes:
+        hierarchy: The list of words that the recalls were matched to.
+        id_columns: The names of the columns that tell sequences apart.
         ids: Each sequence's value in each of ``id_columns``.
+        entries: Everything that was said, on the list or not, as arrays with the sequences end to end.
         report: What became of every row of the file, or None without a file. A subset keeps it whole.
         switch: "first" if a step is a switch when its words' first categories differ, and "shared" if it
-            is one only when they have no category in common.
+            is a switch only when they have no category in common.
     """
 
     hierarchy: Hierarchy
@@ -94,40 +113,59 @@ class Recalls:
         ids: Iterable[object] | None = None,
         switch: str = "first",
     ) -> "Recalls":
-        """Recalls from one list of words per sequence, and the pause in seconds after each word.
+        """Build recalls from Python lists.
 
-        A pause of None, NaN or 0 is unknown. Words off the list are left out as in a file, with a warning.
-        ``ids`` names the sequences, by default 1, 2, and so on.
+        Args:
+            hierarchy: The list of words to match.
+            words: One list of words per sequence. Words that are not in the hierarchy are left out, with a
+                warning.
+            pauses: One list per sequence, with the pause in seconds after each word. A pause of None, NaN
+                or 0 is unknown. By default all are unknown.
+            ids: A name for each sequence. By default 1, 2, and so on.
+            switch: "first" or "shared", as described for `Recalls`.
 
-        >>> from trajlift_core import hkllt
-        >>> Recalls.from_lists(hkllt(), words=[["Desk", "lamp"]], pauses=[[2.5, None]]).preview()
-        'desk, 2.5 s, lamp'
+        Returns:
+            The recalls, with one id column, "id", and no report.
+
+        Examples:
+            >>> from trajlift_core import hkllt
+            >>> Recalls.from_lists(hkllt(), words=[["Desk", "lamp"]], pauses=[[2.5, None]]).preview()
+            'desk, 2.5 s, lamp'
         """
         if not isinstance(hierarchy, Hierarchy):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-        said = [_word_list(at, sequence) for at, sequence in enumerate(words)]
-        names = list(range(1, len(said) + 1) if ids is None else ids)
-        timed = [np.full(len(sequence), np.nan) for sequence in said] if pauses is None else list(pauses)
-        for name, given in (("ids", names), ("pauses", timed)):
-            if len(given) != len(said):
+        word_lists = [_word_list(at, sequence) for at, sequence in enumerate(words)]
+        lengths = [len(sequence) for sequence in word_lists]
+        names = list(range(1, len(word_lists) + 1) if ids is None else ids)
+        pause_lists = [np.full(length, np.nan) for length in lengths] if pauses is None else list(pauses)
+        for name, given in (("ids", names), ("pauses", pause_lists)):
+            if len(given) != len(word_lists):
                 raise InputError(
                     "There are {count} sequences of words, but {found} of {name}.",
-                    count=len(said),
+                    count=len(word_lists),
                     found=len(given),
                     name=name,
                 )
-        arrays = [durations(f"pauses[{at}]", values, unknown=True) for at, values in enumerate(timed)]
-        for at, array in enumerate(arrays):
-            one_per_word(f"pauses[{at}]", array, len(said[at]))
-        written, seconds = np.array([w for one in said for w in one], object), np.concatenate([[], *arrays])
-        found = np.fromiter(map(Matcher(hierarchy).find, written), np.intp)
-        if off_list := list(dict.fromkeys(written[found < 0])):
+        pause_arrays = [durations(f"pauses[{at}]", one, unknown=True) for at, one in enumerate(pause_lists)]
+        for at, array in enumerate(pause_arrays):
+            one_per_word(f"pauses[{at}]", array, lengths[at])
+
+        written = np.array([word for sequence in word_lists for word in sequence], object)
+        seconds = np.concatenate([[], *pause_arrays])
+        positions = np.fromiter(map(Matcher(hierarchy).find, written), np.intp)
+        if off_list := list(dict.fromkeys(written[positions < 0])):
             note = Message("Words that are not on the list, left out")
             warnings.warn(f"{note}: {', '.join(map(repr, off_list[:10]))}.", stacklevel=2)
-        sequence = np.repeat(np.arange(len(said)), [len(one) for one in said])
-        findings = examine(sequence, found, written == "", seconds, CAP)
-        known, rows = np.where(seconds > 0, seconds, np.nan), np.arange(1, len(found) + 1)
-        entries = Entries(sequence, found, written, known, rows, findings, rows - 1)
+        sequence = np.repeat(np.arange(len(word_lists)), lengths)
+        entries = Entries(
+            sequence=sequence,
+            words=positions,
+            written=written,
+            pauses=np.where(seconds > 0, seconds, np.nan),
+            rows=np.arange(1, len(written) + 1),
+            findings=examine(sequence, positions, written == "", seconds, CAP),
+            places=np.arange(len(written)),
+        )
         return cls(hierarchy, ("id",), tuple((str(name),) for name in names), entries, switch=switch)
 
     def __len__(self) -> int:
@@ -137,7 +175,8 @@ class Recalls:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int) -> Recall:
-        at, entries = range(len(self))[operator.index(index)], self.entries
+        at = range(len(self))[operator.index(index)]  # as for a list, -1 is the last
+        entries = self.entries
         start, stop = self._bounds[at : at + 2]
         kept = start + np.flatnonzero(entries.words[start:stop] >= 0)
         words = tuple(self.hierarchy.words[word] for word in entries.words[kept].tolist())
@@ -157,55 +196,114 @@ class Recalls:
         return self.entries.pauses[~np.isnan(self.entries.pauses)]
 
     def subset(self, indices: ArrayLike) -> "Recalls":
-        """The sequences at these positions, in this order, or those where a mask is true."""
+        """Pick some of the sequences.
+
+        Args:
+            indices: Their positions, in the order wanted, or a boolean mask with one entry per sequence.
+
+        Returns:
+            New `Recalls` with just those sequences.
+        """
         wanted = np.asarray(indices)
+        # An empty list would become an array of floats, which cannot index.
         chosen = np.arange(len(self))[wanted if wanted.size else []].reshape(-1)
         sizes = np.diff(self._bounds)[chosen]
-        at = np.arange(sizes.sum()) + np.repeat(self._bounds[chosen] - (sizes.cumsum() - sizes), sizes)
-        entries = self.entries.take(at)._replace(sequence=np.repeat(np.arange(len(chosen)), sizes))
+        old_starts = self._bounds[chosen]
+        new_starts = sizes.cumsum() - sizes
+        old_entries = np.arange(sizes.sum()) + np.repeat(old_starts - new_starts, sizes)
+        entries = self.entries.take(old_entries)._replace(sequence=np.repeat(np.arange(len(chosen)), sizes))
         return replace(self, ids=tuple(self.ids[k] for k in chosen), entries=entries)
 
     def regrouped(self, hierarchy: Hierarchy) -> "Recalls":
-        """The same recalls on a hierarchy that has the same words, in other groups."""
-        places = np.append(hierarchy.indices(self.hierarchy.words), -1)
-        entries = self.entries._replace(words=places[self.entries.words])
+        """Move the recalls to a hierarchy that groups the same words differently.
+
+        Args:
+            hierarchy: The new hierarchy. It must have every word of the present one.
+
+        Returns:
+            New `Recalls` with the same words and pauses.
+        """
+        # An off-list word has the position -1, and so picks the -1 that is appended here.
+        new_positions = np.append(hierarchy.indices(self.hierarchy.words), -1)
+        entries = self.entries._replace(words=new_positions[self.entries.words])
         return replace(self, hierarchy=hierarchy, entries=entries)
 
     def steps(self, *, timed: bool = False) -> Ints:
-        """The entries that are on the list, as is the next in their sequence. If ``timed``, with a pause."""
-        words, sequence = self.entries.words, self.entries.sequence
-        step = (words[:-1] >= 0) & (words[1:] >= 0) & (np.diff(sequence) == 0)
-        return np.flatnonzero(step & (self.entries.pauses[:-1] > 0) if timed else step)
+        """Find the steps: two neighbouring entries of one sequence that are both on the list.
 
-    def stays(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
-        """For pairs of entries on the list, whether going from one to the other is no switch."""
+        Args:
+            timed: Whether to keep only the steps with a known pause.
+
+        Returns:
+            The index in ``entries`` of each step's first word. Its second word is the next entry.
+        """
+        on_list = self.entries.words >= 0
+        is_step = on_list[:-1] & on_list[1:] & (np.diff(self.entries.sequence) == 0)
+        if timed:
+            is_step &= self.entries.pauses[:-1] > 0
+        return np.flatnonzero(is_step)
+
+    def stays(self, first: Ints, second: Ints) -> Bools:
+        """Tell which pairs of words stay within a category, by the rule in ``switch``.
+
+        Args:
+            first: The index in ``entries`` of each pair's first word, which must be on the list.
+            second: The same for each pair's second word.
+
+        Returns:
+            A boolean array that is true for a pair that stays, and false for a switch.
+        """
         one, other = self.entries.words[first], self.entries.words[second]
         if self.switch == "shared":
             return self.hierarchy.shares_category(one, other)
         return self.hierarchy.group_ids(1)[one] == self.hierarchy.group_ids(1)[other]
 
     def participants(self, column: str | None = None) -> tuple[tuple[str, ...], Ints]:
-        """Their names, and whose each sequence is. ``column`` is by default the first id column."""
-        column, owners = column or next(iter(self.id_columns), None), [""] * len(self)
+        """Tell who recalled each sequence.
+
+        Args:
+            column: The column that names the participants. By default the first id column.
+
+        Returns:
+            The participants' names in order of appearance, and for each sequence an index into those names.
+        """
+        column = column or next(iter(self.id_columns), None)
         if column in self.id_columns:
-            owners = [name[self.id_columns.index(column)] for name in self.ids]
+            names = [parts[self.id_columns.index(column)] for parts in self.ids]
         elif column:
-            owners = self.per_sequence(column)
+            names = self.per_sequence(column)
+        else:
+            names = [""] * len(self)  # with no id column, there is one nameless participant
         numbers: dict[str, int] = {}
-        owner = np.array([numbers.setdefault(name, len(numbers)) for name in owners], dtype=np.intp)
-        return tuple(numbers), owner
+        participant = np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.intp)
+        return tuple(numbers), participant
 
     @cached_property
     def labels(self) -> dict[str, list[str]]:
-        """The other source columns that are constant in every sequence, such as a group."""
-        found = {}
-        for column in self.report.other_columns() if self.report else ():
-            with contextlib.suppress(InputError):
-                found[column] = self.per_sequence(column, empty=True)
-        return {column: values for column, values in found.items() if any(values)}
+        """The source's other columns that have one value per sequence, such as a group, with those values."""
+        if not self.report:
+            return {}
+        labels = {}
+        for column in self.report.other_columns():
+            with contextlib.suppress(InputError):  # raised if the column changes inside a sequence
+                labels[column] = self.per_sequence(column, empty=True)
+        return {column: values for column, values in labels.items() if any(values)}
 
     def per_sequence(self, column: str, *, empty: bool = False) -> list[str]:
-        """Each sequence's value in a source column. It may be written just once or, with ``empty``, never."""
+        """Read a column that has one value for each sequence, such as a diagnosis.
+
+        The value need not be repeated on every row of its sequence.
+
+        Args:
+            column: The name of a column of the source.
+            empty: Whether to give "" for a sequence that has no value, rather than raise an error.
+
+        Returns:
+            The value of each sequence, as text.
+
+        Raises:
+            InputError: If there is no such column, or its value changes inside a sequence or is missing.
+        """
         if self.report:
             return self.report.per_sequence(self, column, empty=empty)
         if column not in self.id_columns:
@@ -213,31 +311,44 @@ class Recalls:
         return [name[self.id_columns.index(column)] for name in self.ids]
 
     def preview(self, index: int | None = None, *, words: int = 6) -> str:
-        """How a sequence was read, as "horse, 1.0 s, pig". Off-list words are in brackets.
+        """Show the start of a sequence, to check that a file was read as it was meant.
 
-        By default it is the first sequence with a known pause.
+        Args:
+            index: The sequence to show. By default the first that has a known pause.
+            words: The most words to show.
+
+        Returns:
+            Text such as "horse, 1.0 s, pig". Words that are not on the list are in brackets.
         """
-        entries, parts = self.entries, []
+        entries = self.entries
         if not entries.rows.size:
             return ""
         at = entries.sequence[np.argmax(entries.pauses > 0)] if index is None else range(len(self))[index]
         start, stop = self._bounds[at : at + 2]
         shown = entries.take(slice(start, min(stop, start + words)))
+        parts = []
         for word, written, pause in zip(shown.words, shown.written, shown.pauses.tolist(), strict=True):
             parts.append(self.hierarchy.words[word] if word >= 0 else f"[{written[:40]}]")
             if pause > 0:
-                parts.append(f"{round(pause, 3) or float(f'{pause:.2g}')} s")
-        return ", ".join(parts + ["…"] * int(stop > start + words))
+                rounded = round(pause, 3) or float(f"{pause:.2g}")  # a tiny pause must not show as 0
+                parts.append(f"{rounded} s")
+        if stop > start + words:
+            parts.append("…")
+        return ", ".join(parts)
 
     def to_frame(self) -> "DataFrame":
-        """A row per recalled word, on the list or not.
+        """List every recalled word, on the list or not.
 
-        The columns are the ids, ``position`` (from 1), ``word``, ``on_list``, ``category``,
-        ``pause_after_s`` and ``source_row``. An id column with one of those names gets the prefix ``id:``.
+        Returns:
+            A DataFrame with a row per word. Its columns are the ids, ``position`` (from 1), ``word``,
+            ``on_list``, ``category``, ``pause_after_s`` and ``source_row``. An id column with one of those
+            names gets the prefix ``id:``.
         """
         from pandas import DataFrame
 
-        h, said = self.hierarchy, self.entries.take(self.entries.findings & FINDINGS["no_word"] == 0)
+        h = self.hierarchy
+        said = self.entries.take(self.entries.findings & FINDINGS["no_word"] == 0)
+        # An off-list word has the position -1, and so picks the final None.
         categories = np.array([*(path[-1] if path else None for path in h.paths), None], object)
         columns = {
             "position": 1 + np.arange(len(said.rows)) - np.searchsorted(said.sequence, said.sequence),
@@ -258,8 +369,9 @@ class Recalls:
 
 
 def _word_list(at: int, sequence: Iterable[str]) -> list[str]:
-    words = list(sequence) if isinstance(sequence, Iterable) and not isinstance(sequence, str) else [None]
-    if not all(isinstance(word, str) for word in words):
+    """The trimmed words of sequence number ``at``. One string is refused, as it would be read by letter."""
+    words = list(sequence) if isinstance(sequence, Iterable) and not isinstance(sequence, str) else None
+    if words is None or not all(isinstance(word, str) for word in words):
         raise InputError(
             "words[{at}] must be a list of words, as in words=[['desk', 'lamp']], not {value}.",
             at=at,

@@ -9,7 +9,7 @@ from typing import Any
 import param
 
 from trajlift_core import InputError
-from trajlift_core.comparison import MOST_GROUPS
+from trajlift_core.analysis.comparison import MOST_GROUPS
 from trajlift_core.defaults import CAP
 from trajlift_core.messages import Message
 from trajlift_core.scales import scale_names

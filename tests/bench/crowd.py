@@ -15,7 +15,7 @@ import numpy as np
 from trajlift_app import State
 from trajlift_app.drawing.controls import describe
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.text import tidy
+from trajlift_app.text import format_float
 
 from tests.bench.report import Row, error_row
 from tests.driver import panel_serve
@@ -34,7 +34,7 @@ class Size(NamedTuple):
 FULL = Size(sliding=100, exporting=6, training=30, quiet_seconds=20, busy_seconds=60, export_action="export.")
 TINY = Size(sliding=2, exporting=1, training=1, quiet_seconds=0, busy_seconds=1, export_action="export.2")
 # The values that each slider can take, written as the page sends them.
-STOPS = {key: [*map(tidy, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
+STOPS = {key: [*map(format_float, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
 
 
 async def move_sliders(line, rng, latencies, stop):

@@ -25,7 +25,7 @@ _BOUNDED_START = 0.9  # a bounded γ starts at this share of its bound, where it
 
 
 class Compact(NamedTuple):
-    """Vectors for T words. The first axis is the scale, and the second is z_mod, Δz."""
+    """Vectors for T words as ``shared`` and ``own`` above. Axis 0 is the scale, and axis 1 is z_mod, Δz."""
 
     words: Tensor  # (T,)
     shared: Tensor  # (S, 2, G, T)
@@ -33,17 +33,26 @@ class Compact(NamedTuple):
 
 
 class HeatLift(nn.Module):
-    """`TrajLift` for padded batches of tensors. τ_s and γ_s start from the given lift, and are learned.
+    """`TrajLift` as a PyTorch module for padded batches. It learns the τ and γ of each scale.
 
     Args:
-        bound_gamma: Keep each γ_s under the given lift's γ, in place of only keeping it positive.
+        lift: Gives the hierarchy, ρ, the cap, and the τ and γ to start from. It must use the default φ.
+        bound_gamma: Keep each γ under the given lift's γ, in place of only keeping it positive.
         dtype: Give ``torch.float64`` here for full precision: ``.double()`` keeps the earlier rounding.
 
-    >>> from trajlift_core import TrajLift, hkllt
-    >>> layer = HeatLift(TrajLift(hkllt()))
-    >>> modulated, residual = layer(torch.tensor([[12, 14]]), torch.tensor([[12.0, torch.nan]]))
-    >>> [round(size, 4) for size in residual[0, 0].norm(dim=-1).tolist()]
-    [0.2054, 0.2334, 0.1193]
+    Attributes:
+        group: (N,). The number of each word's category.
+        sizes: (G,). The number of words in each category.
+        modes: (G, G). The eigenvectors of L that are constant on categories, one in each column.
+        values: (G,). Their eigenvalues.
+        inner: (G,). The eigenvalue of the modes that tell the words of each category apart.
+
+    Examples:
+        >>> from trajlift_core import TrajLift, hkllt
+        >>> layer = HeatLift(TrajLift(hkllt()))
+        >>> modulated, residual = layer(torch.tensor([[12, 14]]), torch.tensor([[12.0, torch.nan]]))
+        >>> [round(size, 4) for size in residual[0, 0].norm(dim=-1).tolist()]
+        [0.2054, 0.2334, 0.1193]
     """
 
     group: Tensor
@@ -62,8 +71,9 @@ class HeatLift(nn.Module):
         def tensor(values: ArrayLike) -> Tensor:
             return torch.tensor(np.array(values), dtype=dtype or torch.get_default_dtype())
 
-        spectrum, sizes = solve(lift.hierarchy, lift.rho), lift.hierarchy.sizes(1)
-        group, (values, modes) = lift.hierarchy.group_ids(1), spectrum.category_modes()
+        spectrum = solve(lift.hierarchy, lift.rho)
+        values, modes = spectrum.category_modes()
+        group, sizes = lift.hierarchy.group_ids(1), lift.hierarchy.sizes(1)
         for name, buffer in {
             "group": torch.tensor(group.tolist()),
             "sizes": tensor(sizes),
@@ -72,7 +82,8 @@ class HeatLift(nn.Module):
             "inner": tensor(spectrum.inner[spectrum.kind_of]),
         }.items():
             self.register_buffer(name, buffer, persistent=False)
-        self.cap, self.bound = lift.cap, lift.gamma if bound_gamma else None
+        self.cap = lift.cap
+        self.bound = lift.gamma if bound_gamma else None
         start = math.log(_BOUNDED_START / (1 - _BOUNDED_START)) if bound_gamma else _unsoftplus(lift.gamma)
         self.raw_times = nn.Parameter(tensor([_unsoftplus(tau) for tau in lift.scale_times]))
         self.raw_gammas = nn.Parameter(tensor([start] * len(lift.scale_times)))
@@ -90,12 +101,15 @@ class HeatLift(nn.Module):
         return self.bound * self.raw_gammas.sigmoid()
 
     def forward(self, words: Tensor, pauses: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """z_mod and Δz, each (B, K, S, N) and zero in the padding.
+        """Lift a padded batch of B sequences.
 
         Args:
-            words: (B, K) positions in the hierarchy. The padding may hold anything.
-            pauses: (B, K) seconds after each word, or NaN.
-            lengths: (B,) the number of real words in each row. By default K.
+            words: (B, K). Positions in the hierarchy. The padding may hold anything.
+            pauses: (B, K). The seconds after each word, or NaN.
+            lengths: (B,). The number of real words in each row. By default K.
+
+        Returns:
+            The embeddings z_mod and the residuals Δz, each (B, K, S, N) and zero in the padding.
         """
         mask = real_words(words, pauses, lengths, len(self.group))
         dense = torch.stack(self._spread(self._compact(words[mask], pauses[mask]))).permute(2, 0, 1)

@@ -36,7 +36,18 @@ _SETTINGS: dict[str, tuple[type, ...]] = {
 
 
 def load_model(source: Any, *, limits: Limits = LIMITS) -> Model:
-    """Load a saved classifier from a path, bytes or a ``(name, bytes)`` pair. This does not need PyTorch."""
+    """Load a saved classifier. This needs no PyTorch, and runs no code from the file.
+
+    Args:
+        source: A path, the file's bytes, or a ``(name, bytes)`` pair.
+        limits: The largest file and hierarchy to accept.
+
+    Returns:
+        The `Model`.
+
+    Raises:
+        InputError: If the file is not a model, is damaged, or has a newer format.
+    """
     name, data = load(("model", source) if isinstance(source, bytes) else source, limits)
     metadata = _metadata(data, name)
     with _damage_in(name):
@@ -142,8 +153,9 @@ def _shapes(
         "reader.head.weight": (classes, HIDDEN),
         "reader.head.bias": (classes,),
     }
+    first_inputs = configuration.projection + (2 * scales if configuration.step_inputs else 0)
     for layer in range(LAYERS):
-        inputs = HIDDEN if layer else configuration.projection + 2 * scales * configuration.step_inputs
+        inputs = HIDDEN if layer else first_inputs
         for part, columns in zip(LSTM_PARTS, [(inputs,), (HIDDEN,), (), ()], strict=True):
             shapes[f"reader.lstm.{part}_l{layer}"] = (4 * HIDDEN, *columns)
     if configuration.affine:

@@ -21,18 +21,33 @@ from ..messages import InputError
 VARIANTS = {"st-xor": (16, 4), "st-xor-w": (32, 8), "st-xor-wh": (4, 8, 8)}
 CLASSES, CONTROL_CLASSES = ("fast on staying", "slow on staying"), ("fast", "slow")
 NOISE = 0.184
-_WALKS, _LENGTH, _FAST, _SLOW, _MOST_NOISE = 2000, 12, 0.5, 3.0, 10.0
+_MOST_NOISE = 10.0
+_WALKS = 2000
+_LENGTH = 12  # words in a walk
+_FAST, _SLOW = 0.5, 3.0  # the median pauses, in seconds
 
 
 @dataclass(frozen=True, eq=False)
 class Walks:
-    """B walks of K words, split 70/15/15 with both classes equally often in each part."""
+    """B invented walks of K words, from `st_xor`. They are split 70/15/15, with balanced classes.
+
+    Attributes:
+        hierarchy: The words that the walks visit.
+        words: (B, K). Positions in ``hierarchy.words``.
+        pauses: (B, K). The seconds after each word, and NaN after the last.
+        stays: (B, K − 1). Whether the next word is in the same top-level group.
+        labels: (B,). Each walk's class, 0 or 1.
+        train: The slice of the walks to train on.
+        validation: The slice of the walks that decides when to stop training.
+        test: The slice of the walks to test on.
+        classes: The names of classes 0 and 1.
+    """
 
     hierarchy: Hierarchy
-    words: Ints  # (B, K): positions in hierarchy.words
-    pauses: Floats  # (B, K): seconds after each word, NaN after the last
-    stays: NDArray[np.bool_]  # (B, K − 1): whether the next word is in the same top-level group
-    labels: Ints  # (B,): 0 is fast on staying, 1 is slow on staying
+    words: Ints
+    pauses: Floats
+    stays: NDArray[np.bool_]
+    labels: Ints
     train: slice
     validation: slice
     test: slice
@@ -59,16 +74,25 @@ def st_xor(
     shuffle_pauses: bool = False,
     control: bool = False,
 ) -> Walks:
-    """Generate 2,000 walks of 12 words. The words depend on the variant and the seed alone.
+    """Generate the ST-XOR benchmark: 2,000 walks of 12 words, in two classes.
+
+    Class 0 is fast on a step that stays in its top-level group, and slow on a step that leaves it. Class 1
+    is the reverse. So neither the words alone nor the pauses alone tell the classes apart.
 
     Args:
-        noise: The standard deviation of the log of a pause around 0.5 s or 3 s.
-        shuffle_pauses: Deal the pauses out again over all steps of all walks, which leaves no signal.
+        variant: "st-xor" (16 groups of 4 words), "st-xor-w" (32 of 8) or "st-xor-wh" (4 × 8 × 8).
+        seed: The seed of the random numbers. The words depend on it and on the variant alone.
+        noise: The standard deviation of the log of a pause, around 0.5 s or 3 s.
+        shuffle_pauses: Shuffle the pauses over all steps of all walks, which leaves no signal.
         control: Let timing alone decide: class 0 is fast on every step, and class 1 is slow.
 
-    >>> walks = st_xor("st-xor-wh", seed=1)
-    >>> walks.hierarchy, walks.words[walks.test].shape
-    (<Hierarchy of 256 words, 32 categories, 3 levels>, (300, 12))
+    Returns:
+        The `Walks`.
+
+    Examples:
+        >>> walks = st_xor("st-xor-wh", seed=1)
+        >>> walks.hierarchy, walks.words[walks.test].shape
+        (<Hierarchy of 256 words, 32 categories, 3 levels>, (300, 12))
     """
     if variant not in VARIANTS:
         raise InputError(
@@ -80,10 +104,13 @@ def st_xor(
     if noise > _MOST_NOISE:
         raise InputError("noise must be at most {most:g}, not {value}.", most=_MOST_NOISE, value=noise)
     rng = np.random.default_rng(whole("seed", seed, least=0))
-    hierarchy, groups = _hierarchy(variant), VARIANTS[variant][0]
-    size, steps = len(hierarchy) // groups, (_WALKS, _LENGTH - 1)
+    hierarchy = _hierarchy(variant)
+    groups = VARIANTS[variant][0]
+    size = len(hierarchy) // groups  # words in a top-level group
+    steps = (_WALKS, _LENGTH - 1)
 
     stays = rng.random(steps) < 0.5
+    # A walk starts in a random group. A step that leaves moves on by 1 to groups − 1, in a circle.
     moves = np.column_stack([rng.integers(groups, size=_WALKS), rng.integers(1, groups, steps) * ~stays])
     words = moves.cumsum(axis=1) % groups * size + rng.integers(size, size=moves.shape)
     labels = np.arange(_WALKS) % 2

@@ -10,17 +10,34 @@ from ..defaults import CAP, P90, RHO, R
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError, UnknownWordError
-from .atomic import Target, opened
+from .atomic import Target, open_target
 from .nested import parse_json
 from .source import LIMITS, Limits, decode, load
 
 FORMAT, _VERSION = "trajlift-settings", 1
-_NUMBERS = ("rho", "r", "p90", "cap", "scale_times")
+_LIFT_SETTINGS = ("rho", "r", "p90", "cap", "scale_times")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """All that a `TrajLift` is made from, and in ``view`` any other state of an interface."""
+    """What a `TrajLift` is made from, in a form that can be saved as a JSON file.
+
+    Attributes:
+        hierarchy: The words and their groups.
+        rho: ρ, the factor by which an edge gets weaker with each level climbed.
+        r: The factor by which a pause of δ90 stretches τ.
+        p90: δ90 in seconds.
+        cap: Longer pauses count as this many seconds. None for no cap.
+        scale_times: τ of each scale, finest first. None for those of micro, meso and macro.
+        view: Any other state that an interface wants to save, as text by name.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> saved = Settings(hkllt(), rho=30, p90=8).to_bytes()
+        >>> lift = Settings.load(saved).to_lift()
+        >>> lift.rho, lift.p90
+        (30.0, 8.0)
+    """
 
     hierarchy: Hierarchy
     rho: float = RHO
@@ -38,7 +55,8 @@ class Settings:
         }
         if self.cap is not None:
             checked["cap"] = number("cap", self.cap, least=0, exclusive=True)
-        if (times := self.scale_times) is not None:
+        times = self.scale_times
+        if times is not None:
             if isinstance(times, str | Mapping) or not hasattr(times, "__len__") or not len(times):
                 raise InputError("scale_times must be a list of at least one number.")
             checked["scale_times"] = tuple(number("scale_times", time, least=0) for time in times)
@@ -47,27 +65,59 @@ class Settings:
         ):
             raise InputError("view must map text to text.")
         for name, value in checked.items():
-            object.__setattr__(self, name, value)
+            object.__setattr__(self, name, value)  # the class is frozen
 
     def to_lift(self) -> TrajLift:
-        return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _NUMBERS})
+        """Build the lift that these settings describe.
+
+        Returns:
+            A new `TrajLift`.
+        """
+        return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _LIFT_SETTINGS})
 
     def to_bytes(self) -> bytes:
-        saved = {"format": FORMAT, "version": _VERSION, **{name: getattr(self, name) for name in _NUMBERS}}
+        """Encode the settings as `save` writes them.
+
+        Returns:
+            Versioned JSON in UTF-8.
+        """
+        saved = {
+            "format": FORMAT,
+            "version": _VERSION,
+            **{name: getattr(self, name) for name in _LIFT_SETTINGS},
+        }
         saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
-        saved |= {"also_in": self.hierarchy.also_in} if self.hierarchy.also_in else {}
+        if self.hierarchy.also_in:
+            saved["also_in"] = self.hierarchy.also_in
         return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
-        """Write to a path, atomically, or to a binary stream."""
-        with opened(target) as stream:
+        """Write the settings as a JSON file.
+
+        Args:
+            target: A path or a binary stream. An earlier file stays whole until the new one is complete.
+        """
+        with open_target(target) as stream:
             stream.write(self.to_bytes())
 
     @classmethod
     def load(cls, source: Any, *, limits: Limits = LIMITS) -> "Settings":
-        """Read a path, bytes or a ``(name, bytes)`` pair."""
+        """Read a settings file.
+
+        Args:
+            source: A path, the file's bytes, or a ``(name, bytes)`` pair.
+            limits: The largest file and hierarchy to accept.
+
+        Returns:
+            The settings.
+
+        Raises:
+            InputError: If it is not a valid settings file of a known version.
+        """
         file = load(("settings.json", source) if isinstance(source, bytes) else source, limits)
-        if (settings := parse_settings(file.name, decode(file)[0], limits)) is None:
+        text, _ = decode(file)
+        settings = parse_settings(file.name, text, limits)
+        if settings is None:
             raise InputError("{name} is not a TrajLift settings file.", name=file.name)
         return settings
 
@@ -84,12 +134,17 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
             found=repr(saved.get("version"))[:20],
             known=_VERSION,
         )
-    nodes, depth = [saved.get("hierarchy", [])], 1
+    # Building the hierarchy recurses, so first check its depth, a level at a time.
+    nodes = [saved.get("hierarchy", [])]
+    depth = 1
     while nodes := [child for node in nodes if isinstance(node, dict) for child in node.values()]:
-        limits.check_levels(name, depth := depth + 1)
+        depth += 1
+        limits.check_levels(name, depth)
     try:
         hierarchy = Hierarchy(saved.get("hierarchy", []), also_in=saved.get("also_in"))
-        settings = Settings(hierarchy, **{key: saved[key] for key in (*_NUMBERS, "view") if key in saved})
+        settings = Settings(
+            hierarchy, **{key: saved[key] for key in (*_LIFT_SETTINGS, "view") if key in saved}
+        )
     except (InputError, UnknownWordError) as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None
     limits.check_hierarchy(name, hierarchy)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 
-# Left to choose among all that it knows, the detector takes short lists for rare encodings.
+# The encodings that may be detected. If chardet may choose any, it often gives a short file a rare one.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "gb18030", "big5hkscs", "cp932", "cp949")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
@@ -22,12 +22,29 @@ class Upload(NamedTuple):
 
     @property
     def suffix(self) -> str:
+        """The end of the name in lower case, such as ".csv"."""
         return os.path.splitext(self.name)[1].lower()
+
+    @property
+    def is_zip(self) -> bool:
+        """Whether the bytes are a zip archive, as those of an xlsx workbook are."""
+        return self.data.startswith(b"PK\x03\x04")
 
 
 @dataclass(frozen=True)
 class Limits:
-    """The most that a reader accepts. A workbook may unpack to ten times ``megabytes``."""
+    """The largest input that a reader accepts. Pass your own as ``limits=Limits(rows=...)``.
+
+    Each ``check_…`` method raises `InputError` if its input is over a limit.
+
+    Attributes:
+        megabytes: The size of a file. A workbook may unpack to ten times as much.
+        rows: The rows of a table, without its header.
+        cells: The cells of a table.
+        words: The words of a hierarchy.
+        categories: The categories of a hierarchy.
+        levels: The levels of a hierarchy, counting the words.
+    """
 
     megabytes: float = 200
     rows: int = 5_000_000
@@ -42,24 +59,55 @@ class Limits:
         return int(self.megabytes * 2**20)
 
     def check_size(self, name: str, size: int) -> None:
+        """Refuse a file that is too large.
+
+        Args:
+            name: What the error calls the file.
+            size: Its size in bytes.
+        """
         if size > self.size:
             raise InputError("{name} is over the limit of {limit:g} MB.", name=name, limit=self.megabytes)
 
     def check_table(self, name: str, rows: int, columns: int = 1) -> None:
-        if rows > self.rows + 1:  # the header is free
+        """Refuse a table with too many rows or cells.
+
+        Args:
+            name: What the error calls the table.
+            rows: The number of its rows, with the header.
+            columns: The number of its columns.
+        """
+        if rows > self.rows + 1:  # the header does not count
             raise InputError("{name} is over the limit of {limit:,} rows.", name=name, limit=self.rows)
         if rows * columns > self.cells:
             raise InputError("{name} is over the limit of {limit:,} cells.", name=name, limit=self.cells)
 
     def check_words(self, name: str, words: int) -> None:
+        """Refuse a hierarchy with too many words.
+
+        Args:
+            name: What the error calls the hierarchy.
+            words: The number of its words.
+        """
         if words > self.words:
             raise InputError("{name} is over the limit of {limit:,} words.", name=name, limit=self.words)
 
     def check_levels(self, name: str, levels: int) -> None:
+        """Refuse a hierarchy with too many levels.
+
+        Args:
+            name: What the error calls the hierarchy.
+            levels: The number of its levels, counting the words.
+        """
         if levels > self.levels:
             raise InputError("{name} is over the limit of {limit} levels.", name=name, limit=self.levels)
 
     def check_hierarchy(self, name: str, hierarchy: Hierarchy) -> None:
+        """Refuse a hierarchy with too many words, levels or categories.
+
+        Args:
+            name: What the error calls the hierarchy.
+            hierarchy: The hierarchy to check.
+        """
         self.check_words(name, len(hierarchy))
         self.check_levels(name, hierarchy.depth)
         if len(hierarchy.sizes(1)) > self.categories:
@@ -77,7 +125,7 @@ def load(source: Any, limits: Limits) -> Upload:
         name = os.path.basename(source)
         with open(source, "rb") as stream:
             limits.check_size(name, os.fstat(stream.fileno()).st_size)
-            source = name, stream.read(limits.size + 1)  # a pipe has no size to ask for
+            source = name, stream.read(limits.size + 1)  # a pipe reports no size, so limit the read too
     if not (isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], bytes | bytearray)):
         raise InputError(
             "Expected a path, a DataFrame or a (name, bytes) pair, not {kind}.", kind=type(source).__name__
@@ -87,6 +135,7 @@ def load(source: Any, limits: Limits) -> Upload:
 
 
 def encoding_of(data: bytes) -> str:
+    """Detect the encoding of some bytes."""
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
@@ -94,17 +143,20 @@ def encoding_of(data: bytes) -> str:
 
 
 def guess_noted(name: str, encoding: str) -> list[Message]:
+    """A note that tells the user which encoding was guessed, or no note for Unicode, which is no guess."""
+    if encoding in _UNICODE:
+        return []
     note = Message(
         "{name} is not UTF-8, so it was read as {encoding}. If words look wrong, save it as UTF-8.",
         name=name,
         encoding=encoding,
     )
-    return [] if encoding in _UNICODE else [note]
+    return [note]
 
 
 def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message]]:
     """The text of a file with plain line ends, and a note if its encoding had to be guessed."""
-    chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))
+    chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))  # old programs end a file with Ctrl-Z
     try:
         text = file.data.decode(chosen)
     except LookupError:
@@ -117,7 +169,8 @@ def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message
             encoding=chosen,
         ) from None
     text = text.rstrip("\0\x1a")
-    if len(_CONTROL.findall(text, 0, 4000)) > 3 + min(len(text), 4000) // 20:
+    opening = text[:4000]
+    if len(_CONTROL.findall(opening)) > 3 + len(opening) // 20:  # over about 5% are control characters
         raise InputError("{name} is neither text nor an xlsx workbook.", name=file.name)
     for old, new in (("\ufeff", ""), ("\0", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)

@@ -1,5 +1,6 @@
 """Sequences of words to learn from."""
 
+import math
 from array import array
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -15,27 +16,35 @@ from ..messages import InputError, Message
 from ..words import fold
 from ._limits import CORPUS_TOKENS, VOCABULARY, generator, whole, word_list
 
-_WALK = 12
+_WALK_LENGTH = 12
 
 
 class Corpus:
-    """Word sequences, or `Recalls`. No context window reaches from one sequence into the next.
+    """Sequences of words to learn vectors from. No context window reaches from one sequence into the next.
 
-    Words that differ only in case or spacing are one word, spelled as in the hierarchy or as first seen.
-    Beyond 20,000 distinct words the rarest are left out, but never those of the hierarchy.
+    Words that differ only in case or spacing are one word. Beyond 20,000 distinct words the rarest are left
+    out. ``len`` counts the sequences, and iterating gives each as a list of words.
 
-    >>> corpus = Corpus([["cat", "dog", "Cat"], ["fig"]])
-    >>> corpus.size, corpus.counts, list(corpus)
-    (4, {'cat': 2, 'dog': 1, 'fig': 1}, [['cat', 'dog', 'cat'], ['fig']])
+    Args:
+        sequences: Lists of words, or `Recalls`, with at most a million words in all.
+        hierarchy: Its words keep its spelling, and are never left out. Others are spelled as first seen.
 
     Attributes:
         words: The distinct words.
         notes: Cautions about words that were left out or never occur.
+
+    Examples:
+        >>> corpus = Corpus([["cat", "dog", "Cat"], ["fig"]])
+        >>> corpus.size, corpus.counts, list(corpus)
+        (4, {'cat': 2, 'dog': 1, 'fig': 1}, [['cat', 'dog', 'cat'], ['fig']])
     """
 
     def __init__(self, sequences: Iterable[Any], hierarchy: Hierarchy | None = None) -> None:
         words = list(hierarchy.words) if hierarchy else []
-        listed, folded, exact = len(words), {fold(word): at for at, word in enumerate(words)}, {}
+        listed = len(words)  # the hierarchy's words come first
+        # The number of each word, by its folded spelling and, as a cache, by its exact spelling.
+        folded = {fold(word): at for at, word in enumerate(words)}
+        exact = {}
         tokens, lengths = array("q"), array("q")
         for sequence in word_list(sequences) if isinstance(sequences, str) else sequences:
             given = getattr(sequence, "words", sequence)
@@ -52,13 +61,14 @@ class Corpus:
                 lengths.append(len(spoken))
         if not tokens:
             raise InputError("The corpus has no words.")
-        ids, owners = np.array(tokens, dtype=np.intp), np.repeat(np.arange(len(lengths)), lengths)
+        ids = np.array(tokens, dtype=np.intp)
+        sequence_of_token = np.repeat(np.arange(len(lengths)), lengths)
         self.notes: tuple[Message, ...] = ()
         distinct, counts = np.unique(ids, return_counts=True)
         if len(distinct) > VOCABULARY:
             rare = distinct[np.lexsort((-counts, distinct >= listed))[VOCABULARY:]]
             kept = ~np.isin(ids, rare)
-            ids, owners = ids[kept], owners[kept]
+            ids, sequence_of_token = ids[kept], sequence_of_token[kept]
             self.notes = (
                 Message(
                     "The {count:,} rarest words were left out, to keep {most:,} distinct words.",
@@ -72,7 +82,7 @@ class Corpus:
                     "The corpus lacks {count} of the hierarchy's {total} words.", count=absent, total=listed
                 ),
             )
-        self._hold(tuple(words), ids, owners)
+        self._set_tokens(tuple(words), ids, sequence_of_token)
 
     @property
     def size(self) -> int:
@@ -85,58 +95,82 @@ class Corpus:
         return dict(zip(self.words, np.bincount(self._tokens).tolist(), strict=True))
 
     def __len__(self) -> int:
-        return int(self._owners[-1]) + 1
+        return int(self._sequence_of_token[-1]) + 1
 
     def __iter__(self) -> Iterator[list[str]]:
-        for ids in np.split(self._tokens, 1 + np.flatnonzero(np.diff(self._owners))):
+        for ids in np.split(self._tokens, 1 + np.flatnonzero(np.diff(self._sequence_of_token))):
             yield [self.words[at] for at in ids]
 
     def __repr__(self) -> str:
         return f"<Corpus of {self.size} words, {len(self.words)} distinct, in {len(self)} sequences>"
 
     def sample(self, size: int, *, seed: int = 0) -> Self:
-        """``size`` words, as random sequences with the last cut short. One seed's samples are nested."""
-        place = generator(seed, "sample").permutation(len(self))[self._owners]
+        """Draw whole sequences at random, and cut the last one short to get an exact number of words.
+
+        Args:
+            size: The number of words wanted, up to the corpus's own ``size``.
+            seed: The seed of the random numbers. With one seed, a larger sample contains a smaller one.
+
+        Returns:
+            A new `Corpus`.
+        """
+        place = generator(seed, "sample").permutation(len(self))[self._sequence_of_token]
         chosen = np.argsort(place, kind="stable")[: whole("size", size, 1, self.size)]
         part = copy(self)
         part.notes = ()
-        part._hold(self.words, self._tokens[chosen], place[chosen])
+        part._set_tokens(self.words, self._tokens[chosen], place[chosen])
         return part
 
-    def _hold(self, words: tuple[str, ...], tokens: Ints, owners: Ints) -> None:
+    def _set_tokens(self, words: tuple[str, ...], tokens: Ints, sequence_of_token: Ints) -> None:
         """Keep each token's word and sequence, both numbered from 0 without gaps."""
         used, self._tokens = np.unique(tokens, return_inverse=True)
-        self._owners = np.unique(owners, return_inverse=True)[1]
+        self._sequence_of_token = np.unique(sequence_of_token, return_inverse=True)[1]
         self.words = tuple(words[at] for at in used)
 
 
 def invented_corpus(
     hierarchy: Hierarchy, size: int | None = None, *, stay: float = 0.25, seed: int = 0
 ) -> Corpus:
-    """``size`` invented words, as random walks of 12 steps on a hierarchy.
+    """Invent a corpus of random walks on a hierarchy, each 12 words long.
 
-    With probability ``stay`` a step draws from the same category, perhaps the same word. If not, it tries the
-    next level up with the same probability, and so on to the whole list. So ``stay=0`` is pure noise.
-    The default size is 250 for each word of the hierarchy, up to 50,000.
+    Args:
+        hierarchy: The words to walk on.
+        size: The number of words. By default 250 for each word of the hierarchy, up to 50,000.
+        stay: The probability that a step draws from the same category, perhaps the same word. If it does
+            not, it tries the next level up with the same probability, and so on to the whole list. So
+            ``stay=0`` is pure noise.
+        seed: The seed of the random numbers.
+
+    Returns:
+        The `Corpus`.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> invented_corpus(hkllt(), 1200)
+        <Corpus of 1200 words, 16 distinct, in 100 sequences>
     """
     size = min(250 * len(hierarchy), 50_000) if size is None else size
-    size, stay = whole("size", size, 1, CORPUS_TOKENS), share_of("stay", stay)
-    rng, levels = generator(seed, "invent"), range(1, hierarchy.depth + 1)
+    size = whole("size", size, 1, CORPUS_TOKENS)
+    stay = share_of("stay", stay)
+    rng = generator(seed, "invent")
+    levels = range(1, hierarchy.depth + 1)
+    # For each level and word, the position of the first word of its group, and the size of that group.
     first = np.array([hierarchy.starts(level)[hierarchy.group_ids(level)] for level in levels])
     sizes = np.array([hierarchy.sizes(level)[hierarchy.group_ids(level)] for level in levels])
-    steps = [rng.integers(len(hierarchy), size=-(-size // _WALK))]
-    while len(steps) < _WALK:
+    steps = [rng.integers(len(hierarchy), size=math.ceil(size / _WALK_LENGTH))]
+    while len(steps) < _WALK_LENGTH:
         now = steps[-1]
         stays = rng.random((hierarchy.depth, len(now))) < stay
         stays[-1] = True
         level = stays.argmax(axis=0)
         steps.append(first[level, now] + rng.integers(sizes[level, now]))
     words = [hierarchy.words[at] for at in np.transpose(steps).ravel()[:size]]
-    return Corpus((words[at : at + _WALK] for at in range(0, size, _WALK)), hierarchy)
+    return Corpus((words[at : at + _WALK_LENGTH] for at in range(0, size, _WALK_LENGTH)), hierarchy)
 
 
 def share_of(name: str, value: float) -> float:
     """A number from 0 to 1."""
-    if (share := number(name, value, least=0)) > 1:
+    share = number(name, value, least=0)
+    if share > 1:
         raise InputError("{name} is a share, from 0 to 1, not {value}.", name=name, value=share)
     return share

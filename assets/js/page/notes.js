@@ -16,7 +16,8 @@ export function addNote(text, textToCopy) {
   notes.append(note);
   note.append(create("span", { textContent: text }));
   if (textToCopy) {
-    const box = note.appendChild(create("input"));
+    const box = create("input");
+    note.append(box);
     box.type = "text";
     box.value = textToCopy;
     box.setAttribute("aria-label", text);
