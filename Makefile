@@ -1,22 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test quick lint bench train-extra
+.PHONY: serve test quick lint format bench train-extra
 
 serve: .venv/.app
 	$(BIN)/trajlift serve $(ARGS)
 
-test: .venv/.test .cache/node_modules
+test: .venv/.test node_modules
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 quick: .venv/.test
-	$(BIN)/python -m pytest -n 2 -q tests/core tests/files tests/released tests/test_imports.py \
-		$(addprefix tests/app/test_,state.py edits.py heat_figures.py loads.py lesson.py text.py heavy_work.py) $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal -q -m "not browser and not slow" $(ARGS)
 
-lint: .venv/.test
+lint: .venv/.test node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
+
+format: .venv/.test node_modules
+	$(BIN)/ruff format .
+	npm run --silent format
 
 bench: .venv/.test
 	$(BIN)/python -m tests.bench $(ARGS)
@@ -37,6 +41,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install -e ".[test]"
 	touch $@ .venv/.app
 
-# Two browser tests use these. Without npm they are skipped, and say why.
-.cache/node_modules:
-	-npm install --prefix .cache --no-save --no-package-lock --no-audit --no-fund axe-core@4 reveal.js@5
+# Only the checks use these. Without npm, the tests that need them are skipped, and say why.
+node_modules: package.json
+	-npm install --no-audit --no-fund && touch $@

@@ -56,6 +56,7 @@ export function on(type, selector, listener, root = document) {
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function create(tag, properties = {}) {
   return Object.assign(document.createElement(tag), properties);

@@ -1,11 +1,11 @@
 """The Panel components, without a browser."""
 
 import numpy as np
+import pandas as pd
 import panel as pn
 import pytest
 import trajlift_app as ta
 from numpy.testing import assert_allclose
-from trajlift_app.article.encoding import encode
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.figures import FIGURES
 
@@ -47,8 +47,10 @@ def test_every_figure_is_a_filled_component_that_equals_a_fresh_one_after_change
         {name: source.data for name, source in sources(one).items() if name} for one in (figure, fresh)
     )
     assert repr(drawn.keys()) == repr(expected.keys())
-    if number != 20:  # whose columns hold whole curves
-        assert encode(drawn) == encode(expected)
+    np.testing.assert_equal(*({name: dict(data) for name, data in one.items()} for one in (drawn, expected)))
+    assert figure.data.keys() == fresh.data.keys()
+    for series, table in figure.data.items():
+        pd.testing.assert_frame_equal(table, fresh.data[series])
     assert pn.Column(figure).get_root().select_one({"name": f"figure-{number}"}) in plots
 
 
@@ -105,6 +107,39 @@ def test_controls_set_the_state_and_follow_it():
     assert state.rho == 1
     controls.widgets["reset"].clicks += 1
     assert Scene.of(state)["rho"] == 10
+
+
+def test_a_name_works_wherever_a_number_does():
+    assert ta.Figure("replay").number == 24 and ta.Figure(" Cosines").plots[0].name == "figure-4"
+    assert [figure.number for figure in ta.show(["low-pass", 7]).figures] == [6, 7]
+    assert [figure.number for figure in ta.show("cosines").figures] == [4]
+    with pytest.raises(ValueError, match=r"figure=cosine was not used.*cosines"):
+        ta.Figure("cosine")
+
+
+def test_every_parameter_is_documented():
+    for kind in (ta.State, ta.Figure, ta.Controls):
+        assert [name for name, parameter in kind.param.objects(False).items() if not parameter.doc] == []
+
+
+def test_picks_in_a_row_move_a_word_once():
+    controls = ta.Controls(ta.State(moved="lamp:countries"), "category")
+    for category in ("vegetables", "countries", "relatives"):
+        controls.widgets["category"].value = category
+    assert [(word, path[-1]) for word, path in controls.state.moved] == [
+        ("lamp", "countries"),
+        ("desk", "relatives"),
+    ]
+
+
+def test_the_replays_slider_and_figure_follow_an_edited_pause():
+    state = ta.State()
+    controls, figure = ta.Controls(state, "replay"), ta.Figure("replay", state)
+    state.latency = 15
+    controls.widgets["replay_slider"].value = controls.widgets["replay_slider"].end
+    assert state.replay == pytest.approx(15 + 1.2 + 7 + 1.5 + 12 + 2 + 8.5 + 2, abs=0.11)
+    state.replay = 10
+    assert "“desk” comes a pause of 15 s" in figure.caption
 
 
 def test_show_keeps_its_arguments_and_gives_components():

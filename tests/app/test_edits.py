@@ -124,6 +124,16 @@ def test_a_recording_is_kept_through_everything_but_its_discard():
     assert client.set(recorded="").state.sequence == 1
 
 
+def test_a_recording_outlives_undo_and_a_list_that_lacks_its_words():
+    client = Client().upload("recalls_text", "aunt 1 niece").act("record", value=SAID)
+    recorded = link.texts(client.state)["recorded"]
+    assert link.texts(client.act("loader.undo").state)["recorded"] == recorded
+    assert "Show my recording" in client.notes
+    client.set(sequence="recorded").upload("hierarchy_text", "sky: rain, snow")
+    assert not client.state.recorded and "comes back with its own list" in client.notes
+    assert link.texts(client.reconnected().set(list="hkllt").state)["recorded"] == recorded
+
+
 @pytest.mark.parametrize(
     "text", ["P01：书桌 1.5 芥菜，2秒，台灯", "书桌1.5芥菜2台灯", "desk 1.5 芥菜 2 台灯"]
 )

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from trajlift_app import State
 from trajlift_app.article.encoding import drawing, encode
 from trajlift_app.drawing.chart import FigurePlots
+from trajlift_app.drawing.controls import describe, keys_with_controls
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.drawing.spec import merged
 from trajlift_app.export.offline import offline_file
@@ -150,8 +151,6 @@ OTHER_VALUES |= {
     "by": "trial",
     "learners": ["cbow"],
     "lookup": "lamps",
-    "negatives": 2,
-    "subsample": True,
     "metric": "dot",
     "step": 3,
     "page": "vectors",
@@ -160,12 +159,26 @@ OTHER_VALUES |= {
 }
 
 
+def other_value(name, scene):
+    """For a key that `OTHER_VALUES` lacks, the last value of its control that is not the scene's."""
+    control, key = describe(name, scene), State.declared()[name]
+    texts = control.stops or [text for text, _ in control.options] or ["0", "1"]
+    return next(value for text in reversed(texts) if (value := key.read(text, State())) != scene[name])
+
+
 @pytest.mark.parametrize("number", FIGURES)
 def test_a_figure_reads_no_key_that_it_does_not_follow(number, full_scene):
     """Otherwise it would go stale, live and offline."""
     figure, others = FIGURES[number], dict(OTHER_VALUES)
     redrawn = {"lang", "theme", "large", "scales", "list", "hierarchy", "recalls", "classifier"}
     redrawn |= {"moved", "recorded"}
+    for name in keys_with_controls().keys() & State.declared().keys() - {
+        *others,
+        *redrawn,
+        "sequence",
+        "latency",
+    }:
+        others[name] = other_value(name, full_scene)
     assert {*others, *redrawn, "sequence", "latency", "pin"} == State.declared().keys()
     for part in figure.parts:
         followed = {*part.follows, *figure.drawn_for, *["pauses"] * ("latency" in part.follows)}

@@ -53,6 +53,6 @@ def visit(server, reader):
 
 @pytest.fixture(scope="package")
 def node_modules():
-    if not (ROOT / ".cache/node_modules/reveal.js").is_dir():
+    if not (ROOT / "node_modules/reveal.js").is_dir():
         pytest.skip("axe-core and reveal.js are absent: install npm, and run make test again")
-    return ROOT / ".cache/node_modules"
+    return ROOT / "node_modules"

@@ -8,6 +8,7 @@ from tests.browser.reference import MOVING, close
 from tests.delay import delayed
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 MESO = Dense(TREE, 10).scale_times[1]
 RANGE = """(name) => {

@@ -15,6 +15,7 @@ from tests.driver import panel_serve, running
 from tests.oracle import Dense
 from tests.public_data import ROOT
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 PLOT = "[...Bokeh.index.all_views()].findLast((view) => view.model.name === name && view.el.isConnected)"
 

@@ -1,10 +1,16 @@
+import re
+
 import pytest
+from trajlift_app.drawing.controls import declared_control, keys_for
+from trajlift_app.figures import FIGURES
 
 import trajlift_core as tl
 from tests.browser.reference import MOVING, PAUSES, check_figures, close
 from tests.driver import panel_serve
 from tests.oracle import Dense
+from tests.public_data import ROOT
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 
 
@@ -19,7 +25,7 @@ def test_opens_on_the_reference_state_and_asks_only_its_own_server(visit, server
     assert all(url.startswith((server.url.removesuffix("app"), "data:")) for url in page.requests)
 
 
-def test_every_control_moves_its_figures_and_a_reload_restores_them(visit):
+def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_them(visit):
     page = visit()
     entries = page.page.evaluate("history.length")
     rho, tau = page.slide("bar-rho", 37), page.slide("bar-tau", 6)
@@ -36,6 +42,62 @@ def test_every_control_moves_its_figures_and_a_reload_restores_them(visit):
     check_figures(page.settle(), TREE, rho, tau, "mustard greens", **state)
     assert len(page.figure(10)["estimate:0"]["norm"]) > 20
     assert page.click("#reset").query() == "rho=10&tau=meso&word=desk"
+
+
+FOLLOWERS = {
+    name: [one for one in FIGURES.values() if name in one.moved_by] for name in keys_for(FIGURES.values())
+}
+FOLLOWERS |= {
+    "sequence": [FIGURES[9]],
+    "category": [FIGURES[2]],
+}  # which change the data, and so every figure
+
+
+def use_control(page, key):
+    """Give a control another value, as a reader would."""
+    control = (
+        page.reach(f"[data-key={key}], [data-many={key}], [data-set^='{key}=']").locator("visible=true").first
+    )
+    kind = declared_control(key).kind
+    if kind == "slider":
+        control.fill(str(int(control.get_attribute("max")) * 2 // 3))
+    elif kind in ("select", "word mover"):
+        control.select_option(index=2 if control.locator("option").count() > 2 else 1)
+    elif kind == "checkboxes":
+        control.locator("input").last.click()
+    else:
+        control.click()
+
+
+@pytest.mark.parametrize("name", ["explainer", "data", "vectors"])
+def test_every_control_moves_its_figures_and_a_reload_restores_them(visit, name):
+    """Each control is tried on the first page that has a figure which follows it."""
+    page = visit(f"page={name}")
+
+    def shown(figure):
+        page.look_at(figure.number)
+        if figure.needs_training:
+            page.page.wait_for_selector("#lab-state:text('Trained')")
+        return repr(page.figure(figure.number)), page.caption(figure.number)
+
+    keys = [key for key, figures in FOLLOWERS.items() if figures[0].pages[0] == name]
+    assert keys and len(FOLLOWERS) >= 20
+    for key in keys:
+        figures = [
+            one
+            for one in FOLLOWERS[key]
+            if name in one.pages and page.page.is_visible(f"#figure-{one.number}")
+        ]
+        before = [shown(figure) for figure in figures]
+        use_control(page, key)
+        assert [
+            figure.name for figure, old in zip(figures, before, strict=True) if shown(figure) == old
+        ] == [], key
+    figures = dict.fromkeys(FOLLOWERS[key][0].number for key in keys)
+    before = [shown(FIGURES[number]) for number in figures]
+    page.query()
+    page.page.reload()
+    assert [shown(FIGURES[number]) for number in figures] == before
 
 
 def test_the_ends_of_the_sliders(visit):
@@ -130,31 +192,64 @@ CANVASES = """(number) => [...Bokeh.index].filter((view) => view.model.name?.spl
   .map((view) => view.canvas_view.overlays.canvas.toDataURL())"""
 
 
-def test_the_short_cut_paints_what_plain_bokeh_does(visit, reader):
-    """After moves, off screen too, against a fresh page that has no repaint.js at all."""
-    moved = visit().settle(everything=True)
-    for control, value in (("bar-rho", 60), ("bar-tau", 9), ("fig9-latency", 18), ("bar-rho", 4)):
-        moved.slide(control, value)
-    with panel_serve(env={"TRAJLIFT_PLAIN": "repaint"}) as server:
-        plain = reader().open(f"{server.url}?{moved.settle(everything=True).query()}")
-        assert "update_dataranges" not in plain.page.content()
-        for number in (*range(1, 14), 25, 26):
-            drawn = moved.look_at(number).page.evaluate(CANVASES, number)
-            plain.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
-            assert drawn and drawn == plain.settle().page.evaluate(CANVASES, number), number
+@pytest.mark.parametrize("name", ["explainer", "data", "vectors"])
+def test_the_short_cut_paints_what_plain_bokeh_does(reader, name):
+    """Every figure after some moves, made off screen too, against a fresh page that does without repaint.js."""
+    model = ROOT / "tests/classifier/model-v1.safetensors"
+    options = ("app", "--args", "--model", model) if name == "explainer" else ()  # for the learning curve
+    numbers = [number for number, figure in FIGURES.items() if name in figure.pages]
+
+    def canvases(page, number):
+        if name == "vectors":
+            page.page.wait_for_selector("#lab-state:text('Trained')")
+        page.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
+        return page.settle().page.evaluate(CANVASES, number)
+
+    with (
+        panel_serve(*options) as server,
+        panel_serve(*options, env={"TRAJLIFT_PLAIN": "repaint"}) as plain_server,
+    ):
+        moved = reader().open(f"{server.url}?page={name}")
+        for number in numbers:
+            moved.look_at(number)
+        if name == "explainer":
+            for control, value in (("bar-rho", 60), ("bar-tau", 9), ("fig9-latency", 18), ("bar-rho", 4)):
+                moved.slide(control, value)
+        elif name == "data":
+            moved.slide("fig16-rho", 60)
+            moved.slide("fig27-r", 5)
+        else:
+            moved.choose("lab-word", "Laos").choose("fig23-misfiled", "0.25")
+        plain = reader().open(f"{plain_server.url}?{moved.query()}")
+        for number in numbers:
+            drawn = canvases(moved, number)
+            assert drawn and drawn == canvases(plain, number), number
             modes = [page.page.get_attribute(f"#figure-{number}", "data-paint") for page in (moved, plain)]
             assert modes == ["short-cut", "plain"]
-        plain.page.close()
+        for page in (moved, plain):
+            page.page.close()
 
 
-def test_the_short_cut_steps_aside_when_a_hook_is_missing(reader, server):
+@pytest.mark.parametrize(
+    ("internal", "paint", "can_drag"),
+    [
+        ("invalidate_painters", "plain", True),
+        ("renderer_views", "plain", False),
+        ("repainted", "short-cut", False),
+        ("shadow_el", "short-cut", False),
+    ],
+)
+def test_without_an_internal_of_bokeh_only_the_short_cut_or_dragging_is_lost(
+    reader, server, internal, paint, can_drag
+):
+    def rename(route):
+        script = re.sub(rf"\b{internal}\b", "renamed_in_a_later_bokeh", route.fetch().text())
+        route.fulfill(body=script, content_type="text/javascript; charset=utf-8")
+
     page = reader()
-    renamed = lambda route: route.fulfill(  # noqa: E731
-        body=route.fetch().text().replace("invalidate_painters", "renamed_in_a_later_bokeh"),
-        content_type="text/javascript; charset=utf-8",
-    )
-    page.page.route("**/bokeh.min.js*", renamed)
-    before = page.open(f"{server.url}?figure=4").page.evaluate(CANVASES, 4)
-    assert page.page.get_attribute("#figure-4", "data-paint") == "plain"
+    page.page.route("**/bokeh.min.js*", rename)
+    before = page.open(f"{server.url}?figure=4,7").page.evaluate(CANVASES, 7)
+    assert page.page.get_attribute("#figure-7", "data-paint") == paint
+    assert (page.page.locator(".handle").count() > 0) == can_drag
     close(page.type("bar-tau", 3).figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(3).ravel())
-    assert page.page.evaluate(CANVASES, 4) != before
+    assert page.page.evaluate(CANVASES, 7) != before

@@ -11,6 +11,7 @@ from tests.driver import SOURCES
 from tests.firefox import NO_FIREFOX, find_firefox, firefox
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 DENSE = Dense(tl.hkllt().to_tree(), 10)
 CURRENT = "['idle', 'quiet'].includes(document.body.dataset.state)"
 COLOURS = """(() => {

@@ -7,6 +7,8 @@ import pytest
 
 from tests.public_data import public
 
+pytestmark = pytest.mark.browser
+
 
 def test_several_annotation_files_at_once(visit, tmp_path):
     for name, text in (("P1", "1000 1 DESK\n2500 2 LAMP\n"), ("P2", "500 3 AUNT\n4500 1 DESK\n")):

@@ -10,6 +10,7 @@ from tests.browser.reference import close
 from tests.driver import QUIET, Reader, find_chromium, panel_serve, running
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 TREE = {"pets": ["cat", "dog"], "fruit": ["fig", "plum"]}
 WORDS = ("h.csv", b"word,category\ncat,pets\ndog,pets\nfig,fruit\nplum,fruit\n")
 RECALLS = ("r.csv", b"subject,word,onset\nA,cat,1\nA,dog,2\nA,fig,7\nB,fig,1\nB,plum,4\n")

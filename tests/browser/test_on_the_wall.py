@@ -1,5 +1,6 @@
 """Figures alone in a frame, and in a deck of slides."""
 
+import re
 import shutil
 import sys
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ from tests.browser.reference import FITS, close
 from tests.driver import running
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 DECK = """<!DOCTYPE html><link rel="icon" href="data:,"><link rel="stylesheet" href="reveal.css">
 <div class="reveal"><div class="slides">
@@ -56,20 +58,22 @@ def test_in_a_reveal_deck(reader, server, node_modules, tmp_path, origin):
         deck.page.wait_for_function("Reveal.getIndices().h === 1")
 
 
-def open_deck(reader, node_modules, folder, url):
+def open_deck(reader, node_modules, folder, html):
     for name in ("reveal.js", "reveal.css"):
         shutil.copy(node_modules / "reveal.js/dist" / name, folder)
-    (folder / "deck.html").write_text(DECK.format(url=url))
+    (folder / "deck.html").write_text(html)
     deck = reader()
     deck.page.goto((folder / "deck.html").as_uri())
-    deck.frame = deck.page.wait_for_selector("iframe").content_frame()
+    frame = deck.page.wait_for_selector("iframe", state="attached")
+    frame.evaluate("(frame) => Reveal.slide(Reveal.getIndices(frame.parentElement).h, 0)")
+    deck.frame = frame.content_frame()
     return deck.settle()
 
 
 def test_a_clicker_always_works_and_a_slide_that_is_left_stays_as_it_was(
     reader, server, node_modules, tmp_path
 ):
-    deck = open_deck(reader, node_modules, tmp_path, f"{server.url}?figure=1,4&tau=1")
+    deck = open_deck(reader, node_modules, tmp_path, DECK.format(url=f"{server.url}?figure=1,4&tau=1"))
     keys, shown = (
         deck.page.keyboard,
         lambda: [deck.frame.input_value(f"#bar-{key}") for key in ("word", "tau")],
@@ -106,6 +110,52 @@ def test_a_clicker_always_works_and_a_slide_that_is_left_stays_as_it_was(
     keys.press("PageDown")
     deck.page.wait_for_function("Reveal.getIndices().h === 2")
     assert shown() == before
+
+
+SECTIONS = """<section><section>{frame}</section><section>B</section></section><section>C</section>"""
+FLAT = """<section>A</section><section>{frame}</section><section>C</section>"""
+
+
+@pytest.mark.parametrize(
+    ("slides", "mode", "start"),
+    [(SECTIONS, "linear", 0), (SECTIONS, "default", 0), (FLAT, "default", 1)],
+    ids=["linear", "sections", "flat"],
+)
+def test_a_forwarded_key_does_what_the_decks_own_does(
+    reader, server, node_modules, tmp_path, slides, mode, start
+):
+    frame = f'<iframe src="{server.url}?figure=4" width="960" height="600"></iframe>'
+    html = re.sub(r"<section>.*</section>", slides.format(frame=frame), DECK.format(url=""), flags=re.S)
+    deck = open_deck(
+        reader, node_modules, tmp_path, html.replace("transition:", f'navigationMode: "{mode}", transition:')
+    )
+
+    def after(key, from_figure):
+        deck.page.evaluate(f"Reveal.slide({start}, 0); focus()")
+        if from_figure:
+            deck.frame.locator("#title-4").dispatch_event("pointerdown")
+            deck.frame.locator("#title-4").evaluate("() => focus()")
+        deck.page.keyboard.press(key)
+        # Messages arrive in order, so when this one has come the key's has too.
+        deck.page.evaluate(
+            "() => { window.heard = new Promise((done) => (onmessage = (e) => e.data === '0' && done())) }"
+        )
+        deck.frame.evaluate("parent.postMessage('0', '*')")
+        return deck.page.evaluate("heard.then(() => [Reveal.getIndices().h, Reveal.getIndices().v ?? 0])")
+
+    keys = (
+        "ArrowRight",
+        "ArrowDown",
+        "ArrowLeft",
+        "ArrowUp",
+        "Space",
+        "Shift+Space",
+        "Shift+ArrowRight",
+        "PageUp",
+    )
+    own = {key: after(key, False) for key in keys}
+    assert {key: after(key, True) for key in keys} == own
+    assert len({*map(tuple, own.values())}) > 1
 
 
 def test_the_step_keys_work_with_alt_or_alt_graph(visit):

@@ -11,6 +11,7 @@ from tests.oracle import Dense, layer_norm, stretch
 from tests.public_data import ROOT, public
 from trajlift_core.classifier import load_model
 
+pytestmark = pytest.mark.browser
 MARKUP = ["<img src=x onerror=alert(1)>", "$$x^2$$", "=SUM(A1)", "{{7*7}} @label", "a&b=c", "</script>"]
 
 

@@ -2,11 +2,14 @@
 
 from urllib.parse import urlsplit
 
+import pytest
+
 import trajlift_core as tl
 from tests.browser.reference import close
 from tests.driver import panel_serve
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 
 

@@ -9,6 +9,7 @@ from tests.browser.reference import MOVING, PAUSES, RECALL, close
 from tests.driver import SOURCES
 from tests.oracle import Dense, stretch
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 CLOCK = f"({SOURCES})(24).now.time[0]"
 

@@ -12,6 +12,7 @@ import pytest
 from tests.driver import free_port, panel_serve, running
 from tests.public_data import ROOT, public
 
+pytestmark = pytest.mark.browser
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 WORDS = b"word,category\ncat,pets\ndog,pets\nfig,fruit\nplum,fruit\n"
 RECALLS = b"subject,word,onset\nP1,cat,1\nP1,dog,2\nP1,fig,6\nP2,plum,1\nP2,fig,3\nP2,dog,9\n"

@@ -16,6 +16,7 @@ import trajlift_core as tl
 from tests.browser.reference import FITS, PAUSES, check_figures, close
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 SOLUTIONS = [
     ("stays", {"rho": 56}),
@@ -156,7 +157,10 @@ def shows_figures_alone(offline, url):
     offline.slide("bar-rho", 2)
     dense = Dense(TREE, 30)
     close(offline.click("#reset").figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
-    assert offline.open(f"{url}?figure=4&controls=0").page.is_hidden(".bar")
+    assert offline.open(f"{url}?figure=cosines&controls=0").page.is_hidden(".bar")
+    pauses = offline.open(f"{url}?figure=pause,replay&latency=15&position=3").figure(9)["steps"]["pause"]
+    close(pauses[:3], [2.5, 3.3, 15])
+    assert "The replay keeps the pauses" in offline.text(".small-print")
 
 
 def test_the_export_command(reader, tmp_path, capsys):

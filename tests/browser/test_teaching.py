@@ -6,6 +6,7 @@ import trajlift_core as tl
 from tests.browser.reference import close
 from tests.oracle import Dense
 
+pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 
 

@@ -1,0 +1,389 @@
+"""A reader who does things at random, and the checks that must hold after each thing.
+
+A new feature of the page should get a step here: a method of `Walk` under `@step`.
+"""
+
+import base64
+import contextlib
+import json
+import random
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+
+from tests.client import Client
+from tests.driver import SOURCES, panel_serve
+
+FILES = {
+    "hierarchy": {
+        "pets.csv": b"word,category\ncat,pets\ndog,pets\ncow,farm\npig,farm\nfig,fruit\nplum,fruit\n",
+        "more pets.json": b'{"pets": ["cat", "dog", "fish"], "farm": ["cow", "pig"], "fruit": ["fig", "plum"]}',
+        "weather.csv": b"word,category\nrain,wet\nsnow,wet\nsun,dry\nwind,dry\n",
+    },
+    "recalls": {
+        "of pets.csv": b"subject,word,onset\nA,cat,1\nA,dgo,2\nA,fig,7\nA,plum,8\nB,pig,1\nB,cow,3\nB,dog,9\n",
+        "of hkllt.csv": b"subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\nB,Laos,1\nB,onion,5\n",
+    },
+    "aliases": {"typos.csv": b"alias,word\ndgo,dog\n"},
+}
+WRONG_FILES = {"photo.png": b"\x89PNG\r\n\x1a\n\0\0\0", "empty.csv": b"", "cut.json": b'{"a": ["b",'}
+PRESENTATION = ("lang", "theme", "large", "page")
+# The page makes its own subclass of WebSocket, which still sends through this method.
+REMEMBER_SOCKET = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) { window.lastSocket = this; return send.call(this, data); };
+"""
+ON_SCREEN = """() => [...document.querySelectorAll("figure:not(.away):has(.drawn)")].map((figure) => ({
+  number: figure.dataset.figure,
+  caption: figure.querySelector("[data-slot=caption]").textContent,
+  isPlaying: [...document.querySelectorAll("[data-play][aria-pressed=true]")]
+    .some((button) => figure.dataset.follows.split(" ").includes(button.dataset.play)),
+}))"""
+STEPS = {}
+
+
+def step(weight):
+    """Register a method as a step. It returns False if the page gives no chance to take it."""
+
+    def register(method):
+        STEPS[method] = weight
+        return method
+
+    return register
+
+
+class Walk:
+    """It listens to the page's websocket, and so knows the state and the uploads as the page knows them."""
+
+    def __init__(self, reader, seed):
+        self.reader, self.page, self.random = reader, reader.page, random.Random(seed)
+        self.servers, self.server = contextlib.ExitStack(), None
+        self.taken = []
+        self.reply, self.held, self.pieces = {}, {}, {}
+        # What the page has promised to keep.
+        self.recordings, self.solved, self.draft = {}, set(), ""
+        self.page.add_init_script(REMEMBER_SOCKET)
+        self.page.on("websocket", self._listen)
+
+    def start(self, query):
+        self.server = self.servers.enter_context(panel_serve())
+        self.page.goto(f"{self.server.url}?{query}")
+        self._read_boot()
+        self.check()
+
+    def close(self):
+        self.page.close()
+        self.servers.close()
+        self.reader.forgive_lost_connections()
+
+    def take(self, method=None):
+        """Take the given step, or any that is possible, and then check."""
+        while True:
+            chosen = method or self.random.choices(list(STEPS), STEPS.values())[0]
+            self.taken.append(chosen.__name__)
+            if chosen(self) is not False:
+                return self.check()
+            self.taken.pop()
+
+    # Steps
+
+    @step(14)
+    def slide(self):
+        """Near moves find their frames in the cache, and far ones do not."""
+        if not (slider := self._any(".slider input[type=range]")):
+            return False
+        slider.scroll_into_view_if_needed()
+        slider.focus()
+        most = int(slider.get_attribute("max"))
+        for _ in range(self.random.randint(1, 4)):
+            self.page.wait_for_timeout(self.random.choice([0, 30, 200]))
+            near = int(slider.input_value()) + self.random.randint(-12, 12)
+            slider.fill(
+                str(min(max(near, 0), most) if self.random.random() < 0.7 else self.random.randint(0, most))
+            )
+
+    @step(8)
+    def drag_a_mark(self):
+        return self._drag(".handle:is(.knob, .line, .scrubber)")
+
+    @step(4)
+    def drag_a_word(self):
+        return self._drag(".handle.word")
+
+    @step(8)
+    def choose_from_a_list(self):
+        if not (select := self._any("select[data-key]")):
+            return False
+        select.select_option(index=self.random.randrange(select.locator("option").count()))
+
+    @step(8)
+    def press_a_button(self):
+        return self._click(
+            "#pin, #reset, #unmove, #show-recording, #apply-suggestion, .segments button, .stepper button"
+        )
+
+    @step(3)
+    def play(self):
+        if not (button := self._any("[data-play]")):
+            return False
+        for _ in range(2):
+            button.click()
+            self.page.wait_for_timeout(300)
+
+    @step(10)
+    def scroll(self):
+        self._any("figure").evaluate("(figure) => figure.scrollIntoView({block: 'center'})")
+
+    @step(2)
+    def take_the_tour(self):
+        return self._click(".tour button" if self.page.is_visible(".tour") else "#start-tour")
+
+    @step(2)
+    def do_an_exercise(self):
+        if not self.page.locator("#exercise-1").count():
+            return False
+        number, key, value = self.random.choice([(1, "rho", 60), (2, "tau", 2), (4, "rho", 50)])
+        self.page.locator(f"#exercise-{number}").evaluate("(exercise) => (exercise.open = true)")
+        self.reader.click(f"#exercise-{number} [data-set]").type(f"exercise{number}-{key}", value)
+        self.reader.click(f"#exercise-{number} button:not([type])")
+        self.solved.add(number)
+
+    @step(4)
+    def record(self):
+        if self._click("#record") is False:
+            return False
+        words = self.random.sample(self.page.locator("[data-say]").all_inner_texts(), 3)
+        self.page.click("#take-typing")
+        self.page.keyboard.type(f"{words[0]} lmap {words[1]}，{words[2]}", delay=5)
+        before = dict(self.recordings)
+        self.reader.click("#finish-take")
+        self.recordings = self.held["recordings"]
+        assert (
+            self.reply["values"]["sequence"] == "recorded"
+            and self.reply["values"]["recorded"].count(":") == 3
+        )
+        assert len(before.items() - self.recordings.items()) <= 1, (
+            "only this list's recording may be replaced"
+        )
+
+    @step(1)
+    def discard_the_recording(self):
+        if self._click("#unrecord") is False:
+            return False
+        self.reader.settle()
+        assert len(self.recordings.items() - self.held["recordings"].items()) == 1
+        self.recordings = self.held["recordings"]
+
+    @step(8)
+    def open_a_file(self):
+        """Sometimes in the wrong place."""
+        kind = self.random.choice(list(FILES))
+        place = kind if self.random.random() < 0.8 else self.random.choice(list(FILES))
+        return self._upload(place, self.random.choice(list(FILES[kind].items())))
+
+    @step(3)
+    def open_a_wrong_file(self):
+        with self._keeping_everything(but=("waiting",)):
+            place = self.random.choice([*FILES, "model"])
+            return self._upload(place, self.random.choice(list(WRONG_FILES.items())))
+
+    @step(4)
+    def answer_a_question(self):
+        return self._click(".waiting button")
+
+    @step(5)
+    def undo(self):
+        return self._click("#undo")
+
+    @step(2)
+    def type_a_list(self):
+        if not self.page.locator("#hierarchy-typed").count():
+            return False
+        self.page.locator("#hierarchy-typed").evaluate("(section) => (section.open = true)")
+        self.page.fill("#hierarchy-text", f"pets: cat, dog, w{self.random.randrange(3)}\nfruit: fig, plum")
+        self.page.click("#hierarchy-read")
+
+    @step(2)
+    def leave_text_half_typed(self):
+        if not self.page.locator("#recalls-typed").count():
+            return False
+        self.page.locator("#recalls-typed").evaluate("(section) => (section.open = true)")
+        self.draft = f"cat {self.random.randrange(9)} do"
+        self.page.fill("#recalls-text", self.draft)
+
+    @step(6)
+    def turn_the_page(self):
+        with self._keeping_everything():
+            return self._click("#to-explainer[aria-pressed=false], #to-data[aria-pressed=false]")
+
+    @step(5)
+    def change_theme_or_language(self):
+        with self._keeping_everything():
+            return self._click("#theme, #lang, #large")
+
+    @step(3)
+    def go_back(self):
+        """Only within this load of the page. Further back is another load, which `reload` covers."""
+        can_go_back = "navigation.entries()[navigation.currentEntry.index - 1]?.sameDocument"
+        if not self.page.evaluate(can_go_back):
+            return False
+        with self._keeping_everything():
+            self.page.go_back()
+            self.page.wait_for_timeout(100)
+
+    @step(3)
+    def reload(self):
+        """Files must be opened again, but nothing else may be lost."""
+        has_files = any(self.pieces[id]["file"] != "text" for id in self.held.get("uploads", ()))
+        self.reader.query()
+        with contextlib.nullcontext() if has_files else self._keeping_everything(but=("lists",)):
+            self.held = {}
+            self.page.reload()
+            self._read_boot()
+
+    @step(3)
+    def drop_the_socket(self):
+        with self._keeping_everything(), self._reconnecting():
+            self.page.wait_for_function("window.lastSocket?.readyState === WebSocket.OPEN")
+            self.page.evaluate("lastSocket.close()")
+
+    @step(0.6)
+    def restart_the_server(self):
+        with self._keeping_everything(), self._reconnecting():
+            self._check_logs()
+            self.servers.close()
+            self.page.wait_for_selector("#lost")
+            self.server = self.servers.enter_context(panel_serve(port=urlsplit(self.server.url).port))
+
+    # Checks
+
+    def check(self):
+        self.reader.settle()
+        self._check_logs()
+        self._check_figures()
+        assert self.recordings.items() <= self.held.get("recordings", {}).items(), "a recording is gone"
+        self.recordings = self.held.get("recordings", {})  # a recording may also follow a new list
+        if self.page.locator(".exercise").count():
+            done = self.page.locator(".exercise:has(.solved:not([hidden]))").evaluate_all(
+                "all => all.map(one => one.id)"
+            )
+            assert {*done} == {f"exercise-{number}" for number in self.solved}
+        if self.page.locator("#recalls-text").count():
+            assert self.page.input_value("#recalls-text") == self.draft
+
+    def _check_logs(self):
+        self.reader.forgive_lost_connections()
+        assert self.reader.problems == []
+        log = self.server.log()
+        assert "Traceback" not in log, log[log.find("Traceback") :][:3000]
+
+    def _check_figures(self):
+        """Against what a new session would send to a fresh page that had the same link and the same files."""
+        fresh = Client()
+        for id in self.held.get("uploads", ()):
+            fresh.ask(action=self.pieces[id])
+        fresh.act("restore", held=self.held, query=self.reply["private"])
+        assert fresh.reply["values"] == self.reply["values"] and not fresh.notes
+        for figure in self.page.evaluate(ON_SCREEN):
+            if figure["isPlaying"]:
+                continue
+            number = figure["number"]
+            while (frames := fresh.ask(want=[int(number)]).reply["frames"][number]) is None:
+                time.sleep(0.01)
+            drawn = self.page.evaluate(SOURCES, number)
+            for name, content in (item for frame in frames for item in frame.items()):
+                if name == "caption":
+                    assert figure["caption"] == content
+                elif name in drawn:
+                    for column, values in content.items():
+                        _assert_same_column(drawn[name][column], values, f"figure {number}: {name}.{column}")
+            if not self.reply["values"]["pin"]:
+                ghosts = [
+                    name for name, columns in drawn.items() if "ghost" in name and any(columns.values())
+                ]
+                assert ghosts == []
+
+    @contextlib.contextmanager
+    def _keeping_everything(self, but=()):
+        """Around a step that must change no setting and no data."""
+
+        def snapshot():
+            settings = {
+                key: text for key, text in parse_qsl(self.reply["private"]) if key not in PRESENTATION
+            }
+            data = self.held.get("data", {})
+            waiting = {} if "waiting" in but else data.get("waiting", {}) | data.get("asked", {})
+            lists = {} if "lists" in but else self.held.get("lists", {})
+            others = {name: saved for name, saved in lists.items() if saved["chosen"]}
+            return settings, data.get("used", {}), waiting, others
+
+        before = snapshot()
+        yield
+        self.reader.settle()
+        after = snapshot()
+        assert after[:3] == before[:3] and before[3].items() <= after[3].items()
+
+    @contextlib.contextmanager
+    def _reconnecting(self):
+        self.page.evaluate("document.getElementById('lost').wasHere = true")
+        yield
+        # A restored page has a new body.
+        self.page.wait_for_function("!document.getElementById('lost').wasHere")
+        self.page.wait_for_selector("#lost", state="hidden")
+
+    # Helpers
+
+    def _listen(self, socket):
+        socket.on("framesent", lambda frame: self._note_message(frame))
+        socket.on("framereceived", lambda frame: self._note_message(frame))
+
+    def _note_message(self, frame):
+        for event in json.loads(frame).get("events", ()):
+            message = json.loads(event["new"]) if event.get("attr") == "text" else {}
+            if message.get("action", {}).get("name") == "piece":
+                self.pieces[message["action"]["id"]] = message["action"]
+            if "values" in message:
+                self.reply, self.held = message, message.get("held", self.held)
+            assert not message.get("failed"), message
+
+    def _read_boot(self):
+        """Until its first request, a page knows only what came with its HTML."""
+        heard_before = self.reply
+        boot = json.loads(self.page.locator("#boot").text_content())
+        self.reader.settle()
+        if self.reply is heard_before and not self.held:
+            self.reply = boot
+
+    def _any(self, selector):
+        found = self.page.locator(f":is({selector}):not(:disabled)").locator("visible=true")
+        return found.nth(self.random.randrange(count)) if (count := found.count()) else None
+
+    def _click(self, selector):
+        if not (element := self._any(selector)):
+            return False
+        self.taken[-1] += f" {element.get_attribute('id')}"
+        element.evaluate("(element) => { element.scrollIntoView({block: 'center'}); element.click(); }")
+
+    def _drag(self, selector):
+        if not (handle := self._any(f"figure:not(.away) {selector}")):
+            return False
+        handle.evaluate("(handle) => handle.scrollIntoView({block: 'center'})")
+        self.reader.settle()
+        box = handle.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.reader.drag((x, y), (x + self.random.uniform(-200, 200), y + self.random.uniform(-120, 120)))
+
+    def _upload(self, place, file):
+        if not self.page.locator(f"#{place}-file").count():
+            return False
+        self.taken[-1] += f" {file[0]} as {place}"
+        self.reader.upload(place, file)
+
+
+def _assert_same_column(drawn, sent, where):
+    if isinstance(sent, str):
+        expected = np.frombuffer(base64.b64decode(sent))
+        np.testing.assert_allclose(np.array(drawn, float), expected, rtol=1e-9, atol=1e-9, err_msg=where)
+    else:
+        assert drawn == sent, where
