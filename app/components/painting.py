@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import panel as pn
 from bokeh.document import Document
 
-from ..server.short_cuts import send_at_once
+from ..article.short_cuts import send_at_once
 
 _DUE: WeakKeyDictionary[Document, set[Callable[[], None]]] = WeakKeyDictionary()
 _LOCK = threading.Lock()
