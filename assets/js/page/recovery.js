@@ -77,9 +77,9 @@ export async function recover(stored) {
 
 /**
  * After a reload, or another link in the same tab, bring back typed data and recordings.
- * @returns {boolean} Whether the link is about those, so that the server's notes on the link no longer hold.
+ * @returns {Promise<boolean>} Whether the link is about those, so that the server's notes on the link no longer hold.
  */
-export function restoreStoredWork() {
+export async function restoreStoredWork() {
   const stored = memory.typed;
   if (!stored || !page.transport.reconnect) return false;
   const link = new URLSearchParams(location.search);
@@ -90,6 +90,6 @@ export function restoreStoredWork() {
   else if (isAboutTypedData) query = String(link);
 
   for (const [id, upload] of stored.uploads) uploads.set(id, upload);
-  recover({ held: stored.held, query: query ?? "" });
+  await recover({ held: stored.held, query: query ?? "" });
   return isSameLink || isAboutTypedData;
 }

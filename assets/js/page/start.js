@@ -48,7 +48,7 @@ export function startPage(boot, transport) {
   const firstFiguresShown = showFirstFigures(boot);
   showTourStep({ scroll: true });
   refillForms();
-  if (!restoreStoredWork()) showNotes(boot.notes ?? [], {});
+  restoreStoredWork().then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
   followFragment();
   reviewExercises();
   // While the root element has this attribute, the browser lays out only the first screen.
