@@ -47,7 +47,7 @@ EXPECTED_ROWS = {
         *(
             f"Slider to paint, {slider}: baseline / {page}"
             for slider in SLIDERS
-            for page in ("ours", *COMPONENT_SLIDERS)
+            for page in ("ours", "ours, with no frame ahead", *COMPONENT_SLIDERS)
         ),
         "First figure: ours / baseline",
         "Server CPU for one visit, every figure of the explainer",

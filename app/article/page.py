@@ -146,7 +146,7 @@ class Page:
         return self.grid is None or key in moving_keys(FIGURES[FIGURE_NUMBERS[figure_name]], self.grid)
 
     def has_lesson(self) -> bool:
-        """Whether the page has the tour and the exercises. An offline file's grid has r only for their sake."""
+        """Whether it has the tour and the exercises. An offline file's grid has r only for their sake."""
         return self.grid is None or "r" in self.grid
 
     def step_link(self, number: int) -> str:

@@ -50,9 +50,9 @@ class Controls(StateViewer):
 
     keys = param.List(item_type=str, constant=True, doc="The keys that it has controls for, in order.")
     widgets = param.Dict(
-        doc="""The widgets by key. A number's is its text box, and its slider is "rho_slider" or the like. There
-        are also "tau_scale", "play", "play_replay" and "unmove". Another list, language, sequence or set of
-        scales makes new widgets."""
+        doc="""The widgets by key. A number's is its text box, and its slider is "rho_slider" or the like.
+        There are also "tau_scale", "play", "play_replay" and "unmove". Another list, language, sequence or
+        set of scales makes new widgets."""
     )
 
     def __init__(self, state: State, *keys: str, **layout: Any) -> None:
@@ -186,7 +186,7 @@ class Controls(StateViewer):
         )
 
     def _build_play_button(self, key: str, slider: _Slider, rule: Play) -> list[Any]:
-        """The article's player runs in the browser, and writes each value that it reaches into a hidden box."""
+        """The article's player runs in the browser, and writes each value it reaches into a hidden box."""
         button = pn.widgets.Toggle(label=_PLAY, width=40, align="end")
         reached = pn.widgets.TextInput(visible=False)
         code = f"{bundle('component-player')}.onToggle(source, slider, reached, {json.dumps(asdict(rule))})"
@@ -197,7 +197,8 @@ class Controls(StateViewer):
             value = float(
                 event.new.split()[0]
             )  # the time follows, so that each message differs from the last
-            # A message that was under way at a pause is dropped. The last stop arrives as the button is released.
+            # A message that was under way at a pause is dropped.
+            # The last stop arrives as the button is released.
             if button.value or value == slider.tags[-1]:
                 link.apply(self.state, [(key, value)])
 

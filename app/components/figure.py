@@ -46,7 +46,7 @@ _TRAINERS: WeakKeyDictionary[State, VectorTrainer] = WeakKeyDictionary()  # figu
 
 
 class Figure(StateViewer):
-    """A figure of the article, with its title and caption. It follows a state, and a click in it sets that state.
+    """A figure of the article, with its title and caption. It follows a state, and clicks in it set that.
 
     Args:
         number: The figure's name, such as "cosines", or its number. docs/links.md lists them.

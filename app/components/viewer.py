@@ -18,7 +18,7 @@ def in_session() -> bool:
 
 
 class StateViewer(Viewer):
-    """A subclass calls `_start` when it is ready. From then on its `_refresh` runs after each change of state."""
+    """A subclass calls `_start` when it is ready. From then on its `_refresh` runs after each change."""
 
     state = param.ClassSelector(class_=State, constant=True, doc="The state that it follows and sets.")
 

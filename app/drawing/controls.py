@@ -31,7 +31,7 @@ class ShownControl:
 
 @cache
 def keys_with_controls() -> dict[str, Key]:
-    """The keys that have a control, by the name that the control sets, in the order in which they are shown."""
+    """The keys that have a control, in the controls' order, by the name that each control sets."""
     keys = sorted(State.declared().values(), key=lambda key: key.precedence or float("inf"))
     return {control.name or key.name: key for key in keys if (control := key.declaration.control)}
 

@@ -1,4 +1,4 @@
-"""Settings in words: the small print under a picture, which also says where its data came from, and the pin."""
+"""Settings in words, for the pin and for a picture's small print, which also names the source of its data."""
 
 from collections.abc import Collection
 from typing import Any

@@ -10,7 +10,8 @@ from ..state import State
 from ..state.figure_names import FIGURE_NUMBERS
 from .scene import Scene
 
-# By the name of a data source, some of its columns. By the name of a text slot such as "caption", its sentence.
+# By the name of a data source, some of its columns.
+# By the name of a text slot such as "caption", its sentence.
 Frame = dict[str, Any]
 FramesAt = Callable[[Scene, Sequence[float]], Iterator[Frame]]
 
@@ -21,9 +22,10 @@ _PAUSE_KEYS = {"pauses", "latency", "position"}  # the latency is the pause at t
 class Part:
     """A share of a figure's data, with the keys of the state that it follows.
 
-    A part is computed again only when one of its keys changes, and an offline file holds it for each combination
-    of just those keys. A part that follows "pauses" must give equally many rows for each drawn position, each
-    from that position's pause alone, so that an offline file can put together any mix of pauses.
+    A part is computed again only when one of its keys changes, and an offline file holds it for each
+    combination of just those keys. If an offline file is to move a part by "pauses", that part must give
+    equally many rows for each drawn position, each from that position's pause alone. The file can then put
+    together any mix of pauses.
 
     Attributes:
         compute: Gives the part's frame for a scene.
@@ -178,7 +180,7 @@ class FigureSpec:
         return merged(part.compute(scene) for part in self.parts)
 
     def ghost_frame(self, scene: Scene) -> Frame:
-        """For the sources that have ghosts, their columns at the pinned settings. With no pin they are empty."""
+        """The columns of each source that has a ghost, at the pinned settings. With no pin they are empty."""
         frame = self.frame(scene.replace(**scene["pin"] or {}))
         return {
             f"ghost {name}": columns if scene["pin"] else dict.fromkeys(columns, ())

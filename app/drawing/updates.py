@@ -1,7 +1,7 @@
 """Keeps a drawn figure current, by computing only the parts whose keys have changed.
 
-A part's *version* stands for the values of the keys that it follows. Whoever shows a figure keeps the version of
-each part, and is given just the parts whose versions differ from those of a new scene.
+A part's *version* stands for the values of the keys that it follows. Whoever shows a figure keeps the
+version of each part, and is given just the parts whose versions differ from those of a new scene.
 """
 
 from collections.abc import Mapping

@@ -31,7 +31,7 @@ class ClientView:
 
     Args:
         scene: The state with which the page is first rendered.
-        fragments: By name, the version of each template that is rendered again, alone, when its version changes.
+        fragments: By name, the version of each template that is rendered again on its own when it changes.
         context: More variables for the templates.
     """
 
@@ -82,7 +82,7 @@ class ClientView:
     def frames_ahead(
         self, scene: Scene, numbers: Sequence[int], key: str, values: Sequence[float], seconds: float
     ) -> list[dict[int, Update]]:
-        """What some figures would show at other values of a key, for as many values as fit in some seconds."""
+        """What figures would show at other values of a key, for as many values as there is time for."""
         start = time.perf_counter()
         answers: list[dict[int, Update]] = []
         count = 2
@@ -109,7 +109,7 @@ class ClientView:
         return updates
 
     def _update(self, number: int, scene: Scene, have: Versions) -> Update | None:
-        """The parts that the browser lacks, or None while some of them are being computed in the background."""
+        """The parts that the browser lacks, or None while some are being computed in the background."""
         figure = self._figures[number]
         versions, parts = outdated(figure, scene, have), parts_of(figure)
         slow = {name: version for name, version in versions.items() if parts[name].slow}
@@ -122,7 +122,7 @@ class ClientView:
     def _slow_frames(
         self, number: int, scene: Scene, parts: Mapping[str, Part], wanted: Versions
     ) -> dict[str, Frame] | None:
-        """A figure has one job at a time, so a drag cannot fill the queue with jobs that nobody will wait for."""
+        """A figure has one job at a time, so that a drag cannot fill the queue with outdated jobs."""
         started_for, job = self._slow_jobs.pop(number, ({}, None))
         if job is None or (not job.running and started_for != wanted):
             started_for = wanted

@@ -1,7 +1,7 @@
 """Serves the article in a Panel session.
 
-The session's document holds just two strings: the latest request and its reply. Panel's own component messages
-could carry them too, but then every visitor would have to load panel.js first.
+The session's document holds just two strings: the latest request and its reply. Panel's own component
+messages could carry them too, but then every visitor would have to load panel.js first.
 """
 
 import asyncio
@@ -54,8 +54,8 @@ def explainer(state: State | None = None) -> None:
     """Serve the whole article in the current Panel session, as in ``pn.serve(explainer)``.
 
     Args:
-        state: The state that the page shows. Setting it from Python moves the page, and visitors who are given
-            the same state share it. By default each visitor gets a new one.
+        state: The state that the page shows. Setting it from Python moves the page, and visitors who are
+            given the same state share it. By default each visitor gets a new one.
 
     Raises:
         ValueError: If it is called outside a session of a Panel server.
@@ -174,5 +174,5 @@ def warm_up(state: State) -> None:
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
             encoding.drawing(figure, scene)
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile
-    # A request lets go of the interpreter dozens of times, and by default waits 5 ms each time if a job has it.
+    # A request lets go of the interpreter dozens of times, and beside a job would wait 5 ms each time.
     sys.setswitchinterval(_SWITCH_INTERVAL)

@@ -151,7 +151,7 @@ class Visitor:
         return key.read(text, self.state)
 
     def _notes_on_hidden_recording(self, request: Request) -> list[str]:
-        """Reset, an exercise, the tour or a load may take a recording off show. The reader is told where it is."""
+        """Reset, an exercise, the tour or a load may hide a recording. The reader is told where it is."""
         asked_for = {name for name, _ in request.get("set", ())}
         if self.state.sequence == RECORDED or asked_for & {"sequence", "list", "recorded"}:
             return []
@@ -191,7 +191,7 @@ class Visitor:
         return ClientView(scene, self._fragment_versions(scene), context | {"state": self.state})
 
     def _fragment_versions(self, scene: Scene) -> dict[str, Hashable]:
-        """For each part of this page that changes on its own, a value that changes whenever that part does."""
+        """For each fragment of HTML that changes on its own, a value that changes whenever it does."""
         data, trainer = self.data, self.data.trainer
         jobs = data.downloads.jobs.items()
         versions: dict[str, Hashable] = {

@@ -71,7 +71,7 @@ class History:
     # Lists
 
     def open_chosen_list(self) -> None:
-        """Show the list that the key "list" now names. Each list has its own settings, but shares references."""
+        """Show the list that the key "list" names, with its own settings. References hold for every list."""
         state = self._state
         dataset = self.upload if state.list == UPLOAD else built_in(state.list)
         if dataset is None or dataset is state.dataset.origin:
@@ -206,7 +206,7 @@ class History:
 
 
 def _same_sequence(old: Dataset, number: int, new: Dataset) -> int | None:
-    """The number that a sequence has in new data, or None if those should open on their own first sequence."""
+    """A sequence's number in new data, or None if those data should open on their own first sequence."""
     if number > 0 and (old.own_recalls is None) == (new.own_recalls is None):
         return new.number_of(old.sequence_id(number))
     return number if new.own_recalls is old.own_recalls else None

@@ -122,7 +122,7 @@ class Key:
         return {}
 
     def __set__(self, state: Any, value: Any) -> None:
-        """Check the value, and store it. Watchers hear of it once the keys that depend on it have followed."""
+        """Check and store a value. Watchers hear of it once the keys that depend on it have followed."""
         if state is None:  # the default is being set on the class
             super().__set__(state, value)  # type: ignore[misc]
             return
@@ -142,7 +142,7 @@ class Key:
 
 
 def store(state: Any, name: str, value: Any) -> None:
-    """Set a key to a value that is known to be good. The key does not count as chosen, and nothing follows."""
+    """Store a value that is known to be good. The key does not count as chosen, and no other key follows."""
     super(Key, state.param[name]).__set__(state, value)  # type: ignore[misc]
 
 

@@ -24,7 +24,7 @@ class ServerDefaults(NamedTuple):
     Attributes:
         list: The list on show.
         settings: As a query. On that list, Reset goes back to these.
-        keys: Those that a link must name even at their usual defaults, or it would open at the server's values.
+        keys: Those that a link must name even at their usual defaults, or the server's values would apply.
     """
 
     list: str = ""
@@ -41,8 +41,8 @@ class ServerDefaults(NamedTuple):
 def apply(state: Any, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     """Assign values in the order given. Each bad value gets a note, and the others still apply.
 
-    Three names are commands, and not keys. "reset" goes back to the defaults, and keeps the pin if its text is
-    "keep_pin". "reopen" resets and then applies a whole query. "category" moves the chosen word.
+    Three names are commands, and not keys. "reset" goes back to the defaults, and keeps the pin if its
+    text is "keep_pin". "reopen" resets and then applies a whole query. "category" moves the chosen word.
     """
     notes = []
     with state.batch():

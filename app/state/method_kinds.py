@@ -89,7 +89,7 @@ class Grouping(Choice):
 
 
 class WordList(Choice):
-    """A built-in list, or the user's own data. A link calls those "served" if the server was started with them."""
+    """A built-in list, or the user's own data. A link calls a server's own data "served"."""
 
     def read(self, value: Any, state: Any) -> str:
         if to_text(value) == SERVED:

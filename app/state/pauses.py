@@ -25,8 +25,8 @@ def with_pause(pauses: Sequence[float], position: int, pause: float) -> tuple[fl
 def onsets(pauses: Sequence[float]) -> Floats:
     """When each word of a replay lights up, and then when the replay ends.
 
-    Heat stops spreading at the cap, so a longer pause is cut there. An unknown or very short pause still lasts
-    long enough to be seen.
+    Heat stops spreading at the cap, so a longer pause is cut there. An unknown or very short pause still
+    lasts long enough to be seen.
     """
     spans = np.nan_to_num(np.array(pauses, dtype=float), nan=_UNKNOWN_PAUSE).clip(_SHORTEST_PAUSE, CAP)
     return np.append(0, spans.cumsum()).round(9)

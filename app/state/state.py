@@ -50,7 +50,8 @@ from .values import refusal
 class State(param.Parameterized):
     """The settings and the data that a group of figures and controls share.
 
-    Every assignment is checked, against the data on show too. A bad one raises `ValueError` and changes nothing.
+    Every assignment is checked, against the data on show too. A bad one raises `ValueError` and changes
+    nothing.
 
     Args:
         **values: Any of the parameters below. Each is a Python value, its text in a link, or a reference
@@ -178,7 +179,7 @@ class State(param.Parameterized):
 
     moved = Moved(
         default=(),
-        doc="Words with the categories that they were moved to, as in 'desk:relatives', in the order of the moves.",
+        doc="Words and the categories that they were moved to, as in 'desk:relatives', earliest move first.",
         order=6,
         after_change=dependencies.settle_all,
         private=True,
@@ -188,7 +189,7 @@ class State(param.Parameterized):
     )
     recorded = Recorded(
         default=lambda state: state.history.recording(),
-        doc="The reader's own recall, as pairs of a word and the pause after it. It becomes the sequence on show.",
+        doc="The reader's own recall, as pairs of a word and the pause after it. Setting it shows it.",
         scope=Scope.WORK,
         order=7,
         after_change=dependencies.after_recording,

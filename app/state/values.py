@@ -58,7 +58,7 @@ def refusal(name: str, value: Any, why: str) -> InputError:
 
 
 def _to_float(value: Any) -> float:
-    """NaN if it is no number. "1,000" is a thousand, as captions print it. Any other comma is a decimal one."""
+    """NaN if it is no number. "1,000" is a thousand, as in captions. Any other comma is a decimal one."""
     if isinstance(value, bool) or not isinstance(value, Real | str):
         return math.nan
     if isinstance(value, str):

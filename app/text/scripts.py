@@ -1,7 +1,7 @@
 """Joins the ES modules of assets/js into one script, with no Node and no network.
 
-A page could load the modules one by one, but an offline file and a Bokeh callback must each hold all their code.
-Each module keeps a scope of its own. The modules use only two forms, and import in no cycle:
+A page could load the modules one by one, but an offline file and a Bokeh callback must each hold all their
+code. Each module keeps a scope of its own. The modules use only two forms, and import in no cycle:
 
     import { first, second } from "./relative.js";
     export function name / async function name / class Name / const name

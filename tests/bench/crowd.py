@@ -33,20 +33,36 @@ class Size(NamedTuple):
 
 FULL = Size(sliding=100, exporting=6, training=30, quiet_seconds=20, busy_seconds=60, export_action="export.")
 TINY = Size(sliding=2, exporting=1, training=1, quiet_seconds=0, busy_seconds=1, export_action="export.2")
+STOPS_EACH_SIDE, WAIT_AFTER_A_REFUSAL = 40, 2  # as in the page
 # The values that each slider can take, written as the page sends them.
 STOPS = {key: [*map(format_float, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
 
 
+async def fetch_ahead(line, key, index, until):
+    """Ask for the frames around a stop, as the page's frame cache does. Gives False if that is declined."""
+    values = STOPS[key][max(index - STOPS_EACH_SIDE, 0) : index + STOPS_EACH_SIDE]
+    while values and time.monotonic() < until:
+        ahead = {"key": key, "values": values, "figures": [3, 4], "milliseconds": 15, "optional": True}
+        if not (answers := (await line.ask(ahead=ahead)).get("ahead")):
+            return False
+        values = values[len(answers) :]
+    return True
+
+
 async def move_sliders(line, rng, latencies, stop):
+    declined_until = 0
     await asyncio.sleep(rng.uniform(0, 0.5))
     while not stop.is_set():
         start = time.monotonic()
         key = ("rho", "tau")[rng.integers(2)]
-        value = STOPS[key][rng.integers(len(STOPS[key]))]
+        index = rng.integers(len(STOPS[key]))
+        value = STOPS[key][index]
         reply = await line.ask(set=[[key, value]], want=[3, 4])
         assert reply["values"][key] == value
         latencies.append(time.monotonic() - start)
         next_move = start + rng.uniform(0.25, 0.75)
+        if start > declined_until and not await fetch_ahead(line, key, index, next_move):
+            declined_until = start + WAIT_AFTER_A_REFUSAL
         await asyncio.sleep(max(0, next_move - time.monotonic()))
 
 

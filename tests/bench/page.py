@@ -14,6 +14,7 @@ import numpy as np
 
 from tests.bench.browser import (
     HERE,
+    RHO,
     SLIDERS,
     TAU,
     TINY,
@@ -112,6 +113,17 @@ def drag_row(page, slider, plan, one_move_ms):
     return Row(name, last_paint_ms / one_move_ms, "x", at_most=2, detail=f"{last_paint_ms:.1f} ms")
 
 
+def jump_row(page, slider, plan, baseline_ms):
+    """A move for which no frame has been fetched ahead, such as the first after another slider's."""
+    scroll_to(page, slider.figures)
+    times = []
+    for count in range(plan.warm_ups + plan.moves):
+        other_slider, value = (RHO.key, 11 + count) if slider is not RHO else (TAU.key, 1 + count / 10)
+        time_move(page, other_slider, value)  # the frames that were fetched are now of no use
+        times.append(time_move(page, slider.key, (slider.low, slider.high)[count % 2], len(slider.figures)))
+    return speedup_row(slider, "ours, with no frame ahead", baseline_ms, {slider: plan.median(times)}, None)
+
+
 def gauge_row(page, plan, tau_ms):
     """Drag the handle on figure 3's gauge, which also sets τ, to the left in steps of 12 pixels."""
     scroll_to(page, TAU.figures)
@@ -162,6 +174,8 @@ def run(tiny=False):
             for slider in SLIDERS:
                 yield speedup_row(slider, "ours", baseline_ms, our_ms, ARTICLE_TARGETS[slider.key])
                 yield drag_row(page, slider, plan, our_ms[slider])
+            for slider in SLIDERS:
+                yield jump_row(page, slider, plan, baseline_ms)
             yield gauge_row(page, plan, our_ms[TAU])
             yield refit_row(page, [0.3] if tiny else [0.3, 0.4, 0.5, 0.6, 0.7])
             yield from large_hierarchy_rows(page, plan, our_ms)

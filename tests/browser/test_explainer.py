@@ -194,7 +194,7 @@ CANVASES = """(number) => [...Bokeh.index].filter((view) => view.model.name?.spl
 
 @pytest.mark.parametrize("name", ["explainer", "data", "vectors"])
 def test_the_short_cut_paints_what_plain_bokeh_does(reader, name):
-    """Every figure after some moves, made off screen too, against a fresh page that does without repaint.js."""
+    """Every figure after some moves, made off screen too, against a fresh page without repaint.js."""
     model = ROOT / "tests/classifier/model-v1.safetensors"
     options = ("app", "--args", "--model", model) if name == "explainer" else ()  # for the learning curve
     numbers = [number for number, figure in FIGURES.items() if name in figure.pages]

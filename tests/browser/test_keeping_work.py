@@ -1,4 +1,4 @@
-"""A reader's recording and solved exercises outlive whatever else they do, and the replay follows their edits."""
+"""Recordings and solved exercises outlive whatever else a reader does, and the replay follows their edits."""
 
 import numpy as np
 import pytest

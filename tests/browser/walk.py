@@ -18,11 +18,11 @@ from tests.driver import SOURCES, panel_serve
 FILES = {
     "hierarchy": {
         "pets.csv": b"word,category\ncat,pets\ndog,pets\ncow,farm\npig,farm\nfig,fruit\nplum,fruit\n",
-        "more pets.json": b'{"pets": ["cat", "dog", "fish"], "farm": ["cow", "pig"], "fruit": ["fig", "plum"]}',
+        "more pets.json": b'{"pets": ["cat", "dog", "fish"], "farm": ["cow", "pig"], "fruit": ["fig"]}',
         "weather.csv": b"word,category\nrain,wet\nsnow,wet\nsun,dry\nwind,dry\n",
     },
     "recalls": {
-        "of pets.csv": b"subject,word,onset\nA,cat,1\nA,dgo,2\nA,fig,7\nA,plum,8\nB,pig,1\nB,cow,3\nB,dog,9\n",
+        "of pets.csv": b"subject,word,onset\nA,cat,1\nA,dgo,2\nA,fig,7\nA,plum,8\nB,pig,1\nB,dog,9\n",
         "of hkllt.csv": b"subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\nB,Laos,1\nB,onion,5\n",
     },
     "aliases": {"typos.csv": b"alias,word\ndgo,dog\n"},
