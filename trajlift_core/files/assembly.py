@@ -12,7 +12,7 @@ from ..words import fold
 from .nested import Leaf
 from .settings import Settings
 from .source import Limits
-from .table import Table, listed
+from .table import Table, short_list
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +94,14 @@ def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Li
     ):
         if rows:
             notes.append(
-                Message("{what}: {count:,} (rows {rows}).", what=what, count=len(rows), rows=listed(rows))
+                Message("{what}: {count:,} (rows {rows}).", what=what, count=len(rows), rows=short_list(rows))
             )
     if several:
         notes.append(
             Message(
                 "Words in several categories take their first: {count:,}, with their rows: {words}.",
                 count=len(several),
-                words=listed(f"{word} ({listed(rows)})" for word, rows in several.items()),
+                words=short_list(f"{word} ({short_list(rows)})" for word, rows in several.items()),
             )
         )
     notes += itertools.islice(_similar_group_names(group_spellings), 5)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..messages import Message
 from .layout import is_comment
-from .names import familiar
+from .names import is_usual_column_name
 
 _BATCH = 256  # lines that are parsed at a time
 _MOST_LINES_IN_ROW = 500  # a quoted cell may hold line ends
@@ -38,7 +38,7 @@ def _detect_separator(sample: str) -> str:
 
     # Spaces separate only under a header of usual names: a list of words may hold "sea lion".
     first_line = sample.partition("\n")[0]
-    has_usual_names = sum(map(familiar, first_line.split())) > 1
+    has_usual_names = sum(map(is_usual_column_name, first_line.split())) > 1
     space_separated = has_usual_names and set(first_line).isdisjoint(_SEPARATORS)
     dialect = clevercsv.Detector().detect(sample, delimiters=" " if space_separated else _SEPARATORS)
     return (dialect and dialect.delimiter) or "\t"

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Ints
 from ..messages import InputError, Message
 from ..words import fold
-from .table import Table, listed
+from .table import Table, short_list
 from .workbook import cell_text
 
 Where = str | Iterable[str] | Mapping[str, object] | None
@@ -72,7 +72,7 @@ def select_rows(table: Table, filters: Filters, notes: list[Message], filled: tu
                 "No row of {name} is left by the filter {filter}. Before it, that column holds {values}.",
                 name=table.name,
                 filter=shown,
-                values=listed(map(repr, column.take(keep).present()), 20),
+                values=short_list(map(repr, column.take(keep).present()), 20),
             )
         if not same.any():
             notes.append(Message("The filter {filter} removes no row.", filter=shown))

@@ -13,9 +13,11 @@ from ..messages import InputError, Message
 from ..words import fold
 from .names import named
 from .source import Limits, Upload, load
-from .table import Table, listed
+from .table import Table, short_list
 
-_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".ann", ".textgrid", ".json")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_TRANSCRIPT_SUFFIXES = (".ann", ".textgrid")  # a .json file is a transcript only if it has times
+_MOST_NOTES = 20
 
 
 def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], limits: Limits) -> Table:
@@ -33,39 +35,63 @@ def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], li
     Returns:
         The table. If it joins several files or comes from a transcript, a column names each row's file.
     """
-    many = isinstance(source, list) or (
-        isinstance(source, tuple) and not isinstance(source[-1], bytes | bytearray)
-    )
-    given, notes = list(source) if many else [source], list[Message]()
-    if not any(map(_is_folder, given)) and len(given) == 1:
+    given = list(source) if _is_several(source) else [source]
+    notes: list[Message] = []
+    if len(given) == 1 and not _is_folder(given[0]):
         table = read(given[0])
         return _joined([table], table.name, notes) if table.timed and not table.sources else table
-    paths = [path for one in given for path in (_inside(Path(one), notes) if _is_folder(one) else [one])]
-    on_disk = [os.path.abspath(path) for path in paths if isinstance(path, str | os.PathLike)]
-    root, tables, size = _common_folder(on_disk), [], 0
-    whole = Message("The set of {count:,} files", count=len(paths))
-    for path in paths:
-        file = load(path, limits)
-        limits.check_size(whole, size := size + len(file.data))
-        if isinstance(path, str | os.PathLike):
-            file = Upload(os.path.abspath(path)[len(root) :].replace(os.sep, "/").lstrip("/"), file.data)
-        tables.append(read(file))
-    limits.check_table(
-        whole, 1 + sum(map(len, tables)), len({name for one in tables for name in one.columns})
-    )
+
+    files: list[Any] = []
+    for one in given:
+        files += _files_in(Path(one), notes) if _is_folder(one) else [one]
+    name = Message("The set of {count:,} files", count=len(files))
+    tables = _read_each(files, name, read, limits)
     if not tables:
-        raise InputError("{name} is empty.", name=whole)
-    shapes = Counter(_shape(table) for table in tables if not table.timed)
-    lists = [one for one in tables if len(shapes) > 1 and shapes[_shape(one)] == 1 and _is_list(one, words)]
-    if len(lists) == 1:
-        tables.remove(lists[0])
-        del shapes[_shape(lists[0])]
+        raise InputError("{name} is empty.", name=name)
+
+    if (hierarchy := _find_hierarchy(tables, words)) is not None:
+        tables.remove(hierarchy)
         notes.append(
-            Message("{name} holds the list itself, and was not read as recalls.", name=lists[0].name)
+            Message("{name} holds the list itself, and was not read as recalls.", name=hierarchy.name)
         )
-    if unlike := [one.name for one in tables if not one.timed and _shape(one) != shapes.most_common(1)[0][0]]:
-        notes.append(Message("Files whose columns differ from the others': {names}.", names=listed(unlike)))
-    return _joined(tables, whole, notes)
+    if unusual := _files_with_unusual_columns(tables):
+        notes.append(
+            Message("Files whose columns differ from the others': {names}.", names=short_list(unusual))
+        )
+    return _joined(tables, name, notes)
+
+
+def _is_several(source: Any) -> bool:
+    """A tuple is several files, unless it is one file's name and bytes."""
+    if isinstance(source, tuple):
+        return not isinstance(source[-1], bytes | bytearray)
+    return isinstance(source, list)
+
+
+def _is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _is_folder(source: Any) -> bool:
+    return _is_path(source) and os.path.isdir(source)
+
+
+def _read_each(sources: list[Any], name: str, read: Callable[[Any], Table], limits: Limits) -> list[Table]:
+    """Parse each file. A file on disk is named by its path below the folder that holds them all."""
+    root = _common_folder([os.path.abspath(source) for source in sources if _is_path(source)])
+    tables = []
+    total_size = 0
+    for source in sources:
+        file = load(source, limits)
+        total_size += len(file.data)
+        limits.check_size(name, total_size)
+        if _is_path(source):
+            below_root = os.path.abspath(source)[len(root) :]
+            file = Upload(below_root.replace(os.sep, "/").lstrip("/"), file.data)
+        tables.append(read(file))
+    all_columns = {column for table in tables for column in table.columns}
+    limits.check_table(name, 1 + sum(map(len, tables)), len(all_columns))
+    return tables
 
 
 def _common_folder(paths: Sequence[str]) -> str:
@@ -76,86 +102,157 @@ def _common_folder(paths: Sequence[str]) -> str:
         return ""
 
 
-def _shape(table: Table) -> frozenset[str]:
+def _column_set(table: Table) -> frozenset[str]:
     return frozenset(map(fold, table.columns))
 
 
-def _is_list(table: Table, words: Sequence[str]) -> bool:
-    """Whether a table is the hierarchy itself: it has every word, and no participants or times."""
-    whole = any({*map(fold, words)} <= {*map(fold, column.values)} for column in table.grid)
-    return whole and not any(named(table.columns, role) for role in ("participant", "time", "onset"))
+def _count_column_sets(tables: list[Table]) -> Counter[frozenset[str]]:
+    """How many files have each set of columns. Transcripts are not counted."""
+    return Counter(_column_set(table) for table in tables if not table.timed)
 
 
-def _is_folder(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike) and os.path.isdir(source)
+def _files_with_unusual_columns(tables: list[Table]) -> list[str]:
+    counts = _count_column_sets(tables)
+    if not counts:
+        return []
+    usual, _ = counts.most_common(1)[0]
+    return [table.name for table in tables if not table.timed and _column_set(table) != usual]
 
 
-def _inside(folder: Path, notes: list[Message]) -> list[Path]:
+def _find_hierarchy(tables: list[Table], words: Sequence[str]) -> Table | None:
+    """The one table that looks like the hierarchy and shares its columns with no other, if there is one."""
+    counts = _count_column_sets(tables)
+    if len(counts) < 2:
+        return None
+    found = [one for one in tables if counts[_column_set(one)] == 1 and _looks_like_hierarchy(one, words)]
+    return found[0] if len(found) == 1 else None
+
+
+def _looks_like_hierarchy(table: Table, words: Sequence[str]) -> bool:
+    """Whether a table has every word of the list in one column, and no participants or times."""
+    wanted = set(map(fold, words))
+    has_every_word = any(wanted <= set(map(fold, column.values)) for column in table.grid)
+    return has_every_word and not any(named(table.columns, role) for role in ("participant", "time", "onset"))
+
+
+def _files_in(folder: Path, notes: list[Message]) -> list[Path]:
     """The files to read, at any depth, in the order of their names and numbers."""
-    found = [Path(home, name) for home, _, names in os.walk(folder) for name in names]
-    found = [
-        path for path in found if not any(p.startswith((".", "~$")) for p in path.parts[len(folder.parts) :])
-    ]
-    usable = [path for path in found if path.suffix.lower() in _SUFFIXES]
-    timed = [path for path in usable if path.suffix.lower() in (".ann", ".textgrid")]
-    timed += [path for path in usable if path.suffix.lower() == ".json" and b'"start"' in path.read_bytes()]
-    if not (chosen := timed or [path for path in usable if path.suffix.lower() != ".json"]):
-        raise InputError(
-            "The folder {name} holds no {kinds} file.", name=folder.name, kinds=listed(_SUFFIXES, 9)
-        )
-    if skipped := sorted(path.name for path in set(found) - set(chosen)):
+    everything = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
+    visible = [path for path in everything if not _is_hidden(path.relative_to(folder))]
+    chosen = [path for path in visible if _is_transcript(path)]
+    if not chosen:
+        chosen = [path for path in visible if path.suffix.lower() in _TABLE_SUFFIXES]
+    if not chosen:
+        kinds = ", ".join([*_TABLE_SUFFIXES, *_TRANSCRIPT_SUFFIXES, ".json"])
+        raise InputError("The folder {name} holds no {kinds} file.", name=folder.name, kinds=kinds)
+    if skipped := sorted(path.name for path in set(visible) - set(chosen)):
         notes.append(
-            Message("Files not read: {count:,} ({names}).", count=len(skipped), names=listed(skipped))
+            Message("Files not read: {count:,} ({names}).", count=len(skipped), names=short_list(skipped))
         )
+    # Shorter names come first, so that "2" is before "10".
     return sorted(chosen, key=lambda path: [(len(part), part) for part in path.parts])
 
 
-def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
-    """Stack the tables, matching their columns by name, and add the columns ``file`` and perhaps ``folder``.
+def _is_hidden(path: Path) -> bool:
+    """Whether a file or one of its folders is hidden. Excel's lock files start with "~$"."""
+    return any(part.startswith((".", "~$")) for part in path.parts)
 
-    If only some files have a column of participants, the others get their file's name in that column.
-    """
-    stems = [os.path.splitext(table.name)[0] for table in tables]
-    stems = stems if len(set(map(fold, stems))) == len(stems) else [table.name for table in tables]
-    if len(set(map(fold, stems))) < len(stems):
-        twice = next(stem for at, stem in enumerate(stems) if fold(stem) in map(fold, stems[:at]))
-        raise InputError("{name} is given twice. Each file needs a name of its own.", name=twice)
-    names = {fold(column): column for table in reversed(tables) for column in table.columns}
-    columns: dict[str, list[str]] = {key: [] for table in tables for key in map(fold, table.columns)}
-    person = [*map(fold, named(tuple(names.values()), "participant")[:1])]
-    for table, stem in zip(tables, stems, strict=True):
-        own = {fold(column): column for column in table.columns}
-        for key, cells in columns.items():
-            cells += table.column(own[key]).cells() if key in own else [stem * (key in person)] * len(table)
-    origin = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    file = "file" if "file" not in columns else "source file"
-    told: dict[Message, list[str]] = {}
-    for table in tables:
-        for note in table.notes:
-            told.setdefault(note, []).append(table.name)
-    for note, files in list(told.items())[:20]:
-        notes.append(Message("{name}: {cause}", name=listed(files, 3), cause=note))
-    added = {file: [stems[at] for at in origin]}
-    if "folder" not in columns and any("/" in stem for stem in stems):
-        added["folder"] = [stem.partition("/")[0] * ("/" in stem) for stem in added[file]]
+
+def _is_transcript(path: Path) -> bool:
+    if path.suffix.lower() == ".json":
+        return b'"start"' in path.read_bytes()
+    return path.suffix.lower() in _TRANSCRIPT_SUFFIXES
+
+
+def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
+    """Stack the tables, and add the columns ``file`` and perhaps ``folder``, which say where a row is from."""
+    labels = _file_labels(tables)
+    columns = _stacked_columns(tables, labels)
+    notes += _notes_of_files(tables)
+
+    taken = set(map(fold, columns))
+    file_column = "source file" if "file" in taken else "file"
+    table_of_row = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    columns[file_column] = [labels[index] for index in table_of_row]
+    if "folder" not in taken and any("/" in label for label in labels):
+        columns["folder"] = [
+            label.partition("/")[0] if "/" in label else "" for label in columns[file_column]
+        ]
         notes.append(
             Message("If each folder is a person, use --participant folder; if a group, --by folder.")
         )
+
     joined = Table.of(
         name,
-        {names[key]: cells for key, cells in columns.items()} | added,
+        columns,
         np.concatenate([tables[0].numbers[:1], *(table.rows for table in tables)]),
         notes=tuple(notes),
         timed=all(table.timed for table in tables),
     )
     overlong = np.concatenate([[False], *(table.spills for table in tables)])
-    return replace(joined, sources=tuple(tables), origin=origin, overlong=overlong, bounds=(file,))
+    return replace(
+        joined, sources=tuple(tables), origin=table_of_row, overlong=overlong, bounds=(file_column,)
+    )
+
+
+def _file_labels(tables: list[Table]) -> list[str]:
+    """The files' names, without their suffixes unless those are needed to tell two files apart."""
+    stems = [os.path.splitext(table.name)[0] for table in tables]
+    if _first_repeat(stems) is None:
+        return stems
+    names = [table.name for table in tables]
+    if (repeat := _first_repeat(names)) is not None:
+        raise InputError("{name} is given twice. Each file needs a name of its own.", name=repeat)
+    return names
+
+
+def _first_repeat(names: list[str]) -> str | None:
+    seen = set()
+    for name in names:
+        if fold(name) in seen:
+            return name
+        seen.add(fold(name))
+    return None
+
+
+def _stacked_columns(tables: list[Table], labels: list[str]) -> dict[str, list[str]]:
+    """The cells of all the tables, by column. Columns match by folded name, and keep their first spelling.
+
+    A file that lacks a column gets empty cells there. In the column of participants, it gets its own label.
+    """
+    spellings = {fold(column): column for table in reversed(tables) for column in table.columns}
+    participants = named(tuple(spellings.values()), "participant")
+    participant_key = fold(participants[0]) if participants else None
+
+    stacked: dict[str, list[str]] = {fold(column): [] for table in tables for column in table.columns}
+    for table, label in zip(tables, labels, strict=True):
+        in_this_file = {fold(column): column for column in table.columns}
+        for key, cells in stacked.items():
+            if key in in_this_file:
+                cells += table.column(in_this_file[key]).cells()
+            else:
+                filler = label if key == participant_key else ""
+                cells += [filler] * len(table)
+    return {spellings[key]: cells for key, cells in stacked.items()}
+
+
+def _notes_of_files(tables: list[Table]) -> list[Message]:
+    """The tables' own notes. Each is given once, with the files that it is about."""
+    files_by_note: dict[Message, list[str]] = {}
+    for table in tables:
+        for note in table.notes:
+            files_by_note.setdefault(note, []).append(table.name)
+    return [
+        Message("{name}: {cause}", name=short_list(files, 3), cause=note)
+        for note, files in list(files_by_note.items())[:_MOST_NOTES]
+    ]
 
 
 def require_columns(table: Table, columns: Iterable[str]) -> None:
     """Refuse joined files if one lacks any of these columns. Such a file is most often not a recall file."""
-    for key in {fold(column): column for column in columns if column not in table.bounds}.items():
-        if lacking := [one.name for one in table.sources if key[0] not in map(fold, one.columns)]:
+    required = {fold(column): column for column in columns if column not in table.bounds}
+    for key, column in required.items():
+        if lacking := [file.name for file in table.sources if key not in _column_set(file)]:
             raise InputError(
-                "The column {column} is missing from {names}.", column=repr(key[1]), names=listed(lacking)
+                "The column {column} is missing from {names}.", column=repr(column), names=short_list(lacking)
             )

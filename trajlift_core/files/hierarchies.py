@@ -16,7 +16,7 @@ from .nested import Leaf, json_leaves, yaml_leaves
 from .parsing import is_frame, read_table
 from .settings import parse_settings
 from .source import LIMITS, Limits, Upload, decode, load
-from .table import Table, listed
+from .table import Table, short_list
 from .transcripts import format_of
 from .typed import outline_leaves
 
@@ -121,7 +121,7 @@ def inspect_hierarchy(
         reading = assemble(
             table.name, _leaves_of_lists(table, layout, bool(header)), list(table.notes), limits
         )
-        names = listed((repr(path[0]) for path in reading.hierarchy.groups(1)), 12)
+        names = short_list((repr(path[0]) for path in reading.hierarchy.groups(1)), 12)
         note = Message("Hierarchy: the categories are {names}.", names=names)
         return replace(reading, table=table, notes=(note, *reading.notes))
     if levels is not None and not isinstance(levels, str):
@@ -241,7 +241,7 @@ def _from_table(
         name for name in table.columns if name not in (word, *level_columns) and any(table.distinct(name))
     ]
     if unused:
-        notes.append(Message("Columns not used: {columns}.", columns=listed(map(repr, unused), 10)))
+        notes.append(Message("Columns not used: {columns}.", columns=short_list(map(repr, unused), 10)))
     if table.spills.any():
         notes.append(
             Message(

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Ints
 from ..messages import InputError
 from ..words import fold
-from .names import familiar, has_role, named
+from .names import has_role, is_usual_column_name, named
 from .table import Table
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
@@ -26,7 +26,9 @@ def has_header(table: Table, mentioned: list[str]) -> bool:
         return True
     columns = [column.folded() for column in table.grid]
     recurs = [bool(cell) and codes[0] in codes[1:] for cell, codes in zip(first_row, columns, strict=True)]
-    usual_names = sum(familiar(cell) and not again for cell, again in zip(first_row, recurs, strict=True))
+    usual_names = sum(
+        is_usual_column_name(cell) and not again for cell, again in zip(first_row, recurs, strict=True)
+    )
     if usual_names > 1:
         return True
     if any(recurs):

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Container, Iterable, Sequence
 
 from ..words import fold
-from .names import familiar
+from .names import is_usual_column_name
 
 _COMMENT = re.compile(r"\s*(```|#(?!\d|N/A|[A-Z/0]+[!?]))")  # "#1" and spreadsheet errors are data
 _UNIT = re.compile(r"[(\[].{1,12}[)\]]|m?s|m?sec|(milli)?seconds|毫?秒|-|", re.IGNORECASE)
@@ -26,7 +26,7 @@ def is_survey_header(header: Sequence[str], cells: Sequence[str]) -> bool:
     """Whether a row is one of those that Qualtrics puts under the header: the questions, or their ids."""
     # The row of questions repeats some names in another spelling, such as "Response ID" for "ResponseId".
     respells_a_name = any(
-        name != cell and fold(name) == fold(cell) and familiar(name)
+        name != cell and fold(name) == fold(cell) and is_usual_column_name(name)
         for name, cell in zip(header, cells, strict=True)
     )
     return cells[0].startswith('{"ImportId"') or respells_a_name
@@ -69,7 +69,7 @@ def find_table_start(head: list[list[str]]) -> int | None:
     start = next(full_rows, rows[0])
 
     def usual_names(at: int) -> int:
-        return sum(map(familiar, head[at][:200]))
+        return sum(map(is_usual_column_name, head[at][:200]))
 
     # Two usual column names make a header, even one that is short or lies below a wide title.
     for at in rows[:30]:
@@ -98,7 +98,7 @@ def first_row_is_data(
     if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first)):
         return False
     words = sum(cell in known for cell in first)
-    usual_names = sum(familiar(cell) and cell not in known for cell in first)
+    usual_names = sum(is_usual_column_name(cell) and cell not in known for cell in first)
     if usual_names and usual_names >= words:
         return False
     column_numbers = [str(number) for number in range(len(first) + 1)]

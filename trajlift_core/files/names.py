@@ -66,6 +66,6 @@ def named(columns: tuple[str, ...], role: str) -> list[str]:
     return sorted(ranks, key=lambda name: (ranks[name], re.sub(r"\D", "", name).zfill(3)))
 
 
-def familiar(cell: str) -> bool:
+def is_usual_column_name(cell: str) -> bool:
     """Whether a cell holds one of the usual column names, of any role."""
     return _key(cell) in _ALL_NAMES or _ID_ENDING.sub("", _key(cell)) in _ID_NAMES

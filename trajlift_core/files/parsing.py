@@ -12,9 +12,9 @@ from ..arrays import Bools, Ints
 from ..matching import Matcher
 from ..messages import InputError, Message
 from . import delimited, layout, transcripts, workbook
-from .names import familiar
+from .names import is_usual_column_name
 from .source import LIMITS, Limits, Upload, decode, load
-from .table import Column, Table, listed, numbering
+from .table import Column, Table, numbering, short_list
 
 _CHUNK = 256  # rows at a time: few enough to stay in the cache and out of the garbage collector's way
 _MOST_COLUMNS = 16_384
@@ -92,7 +92,7 @@ def _guess_header(
 ) -> bool:
     """Whether the first row of recalls is a header. Unless that is obvious, a note says what was decided."""
     header = not layout.first_row_is_data(rows[0], rows[1:], known, mentioned)
-    obvious = header and (mentioned or any(map(familiar, rows[0])))
+    obvious = header and (mentioned or any(map(is_usual_column_name, rows[0])))
     if not obvious:
         what = Message("the header") if header else Message("data, not as a header")
         notes.append(Message("The first row was read as {what}. To change that, use --header.", what=what))
@@ -175,7 +175,7 @@ def _from_records(
     """Build the table that begins at ``head[start]`` and goes on through the remaining ``records``."""
     skipped_numbers = [at + 1 for at in range(start) if layout.filled_width(head[at])]
     if titles := [number for number in skipped_numbers if not layout.is_comment(head[number - 1][0])]:
-        notes.append(Message("Skipped as titles above the table: rows {rows}.", rows=listed(titles)))
+        notes.append(Message("Skipped as titles above the table: rows {rows}.", rows=short_list(titles)))
     first_row = head[start]
     first_row[0] = first_row[0].lstrip().removeprefix("#") or first_row[0]  # a header written as a comment
     grid = _to_columns(name, itertools.chain(head[start:], records), limits)
@@ -235,7 +235,7 @@ def _rows_to_skip(
         notes.append(
             Message(
                 "Skipped as comments, units, totals, footnotes or more headers: rows {rows}.",
-                rows=listed(numbers[doubtful]),
+                rows=short_list(numbers[doubtful]),
             )
         )
     return skipped | doubtful

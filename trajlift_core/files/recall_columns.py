@@ -10,7 +10,7 @@ from ..messages import InputError, Message
 from . import reshaping
 from .folders import require_columns
 from .names import has_role, named
-from .table import Column, Table, listed
+from .table import Column, Table, short_list
 
 KINDS = ("onset", "pause_after", "pause_before")  # what a time column can hold
 _ROLES_WITHOUT_WORDS = ("participant", "list", "position", "time", *KINDS)
@@ -108,7 +108,7 @@ def _wide_word_columns(
 ) -> Sequence[str]:
     """The columns that hold the words in the layout "rows" or "columns"."""
     # ``word`` may be the stem of numbered columns, as "w" is of w1, w2 and so on.
-    if numbered := reshaping.families(candidates).get(word or "-"):
+    if numbered := reshaping.group_numbered_columns(candidates).get(word or "-"):
         return list(numbered.values())
     if word:
         return table.find_all(word)
@@ -147,7 +147,7 @@ def _columns_with_words(table: Table, candidates: list[str], known: Matcher, *, 
         raise InputError(
             "No column of {name} holds words of the hierarchy. Choose the word column from {columns}.",
             name=table.name,
-            columns=listed(map(repr, table.columns), 30),
+            columns=short_list(map(repr, table.columns), 30),
         )
     return found
 
@@ -169,7 +169,7 @@ def _choose_word_column(table: Table, with_words: list[str], notes: list[Message
         agrees = np.char.lower(_sample(table, name).cells()) == answers
         return bool(2 * np.sum(agrees & answered) > np.sum(answered))
 
-    are_numbered = len(reshaping.families(with_words)) < len(with_words)
+    are_numbered = len(reshaping.group_numbered_columns(with_words)) < len(with_words)
     if all(mostly_agrees(name) for name in with_words if name != chosen):
         chosen = fullest_named_word  # it has the fewest misspellings
     elif are_numbered or len(named_response) != 1:
@@ -177,9 +177,9 @@ def _choose_word_column(table: Table, with_words: list[str], notes: list[Message
             "Several columns of {name} hold words of the list: {columns}. Name one with --word, or use "
             "--layout rows if each row is a list, or --layout columns if each column is one.",
             name=table.name,
-            columns=listed(repr(name) for name in table.columns if name in with_words),
+            columns=short_list(repr(name) for name in table.columns if name in with_words),
         )
-    others = listed(repr(name) for name in with_words if name != chosen)
+    others = short_list(repr(name) for name in with_words if name != chosen)
     notes.append(
         Message("Words of the list are in {columns} too. To read those, use --word.", columns=others)
     )

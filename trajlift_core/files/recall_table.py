@@ -22,7 +22,7 @@ from .parsing import read_table
 from .recall_columns import KINDS, one_word_per_row
 from .report import Report
 from .source import LIMITS, Limits
-from .table import Column, Table, listed
+from .table import Column, Table, short_list
 from .times import read_seconds
 from .typed import lines_table
 
@@ -73,7 +73,8 @@ def read_recalls(
         unit: The unit of the times, "s" or "ms". A cell such as "800 ms" may state its own.
         where: The rows to keep: ``"type=recall"``, ``"list!=-1"``, a list of such filters that must all
             hold, or a dict of columns and values.
-        aliases: Misspellings, each with the word or words that it stands for, as a dict or a table.
+        aliases: Misspellings, each with the word or words that it stands for, as a dict, a table, or a
+            list of tables. Where two tables disagree, the later table is used.
         cap: Pauses of more than this many seconds are reported, and kept as they are. None reports none.
         several: Words to report as being in several categories, beside those in ``hierarchy.also_in``.
         sheet: The name of a workbook's sheet. By default the first that looks like a table.
@@ -196,7 +197,7 @@ def _group_rows(table: Table, kept: Ints, ids: dict[str, Column], word: str) -> 
     else:
         lacks_id = np.zeros(len(kept), bool)
     if lacks_id.all():
-        raise InputError("The id columns {columns} are empty in every row.", columns=listed(ids))
+        raise InputError("The id columns {columns} are empty in every row.", columns=short_list(ids))
     findings = np.full(len(table), FINDINGS["filtered"], dtype=np.uint32)
     findings[kept] = np.where(table.spills[kept], FINDINGS["extra_cells"], 0)
     findings[kept[lacks_id]] = FINDINGS["no_id"]

@@ -11,7 +11,7 @@ from ..messages import Message
 from ..recalls import Entries, Recalls
 from ..speech import is_vocalisation
 from .names import has_role
-from .table import Column, Table, listed
+from .table import Column, Table, short_list
 
 _PLAUSIBLE_MEDIAN = (0.1, 30.0)  # the least and the greatest, in seconds
 
@@ -68,7 +68,7 @@ def about_rows(table: Table, written: Column, findings: Flags, recalls: Recalls)
         yield Message(
             "Marks such as {marks} look like vocalisations. Each ends the pause before it. "
             "To let pauses run across them, use --ignore {first}.",
-            marks=listed(map(repr, noises)),
+            marks=short_list(map(repr, noises)),
             first=shlex.quote(noises[0][:40]),
         )
     if 2 * len(off_list.codes) > len(recalls.entries.rows):

@@ -10,7 +10,7 @@ import numpy as np
 from ..matching import Matcher
 from ..messages import InputError, Message
 from ..words import fold
-from .table import Table, listed
+from .table import Table, short_list
 from .times import MISSING
 
 LAYOUTS = ("rows", "columns", "cell")
@@ -28,10 +28,10 @@ class _Answer(NamedTuple):
     word: str
 
 
-def families(columns: Sequence[str]) -> dict[str, Family]:
+def group_numbered_columns(columns: Sequence[str]) -> dict[str, Family]:
     """Group columns whose names differ only in their last number. The key is the rest of the name, its stem.
 
-    >>> families(["id", "vf_1", "vf_2"])
+    >>> group_numbered_columns(["id", "vf_1", "vf_2"])
     {'id': {'': 'id'}, 'vf': {'1': 'vf_1', '2': 'vf_2'}}
     """
     found: dict[str, Family] = {}
@@ -55,7 +55,7 @@ def from_rows(table: Table, word_columns: Sequence[str], known: Matcher) -> Tabl
     Each family of word columns, such as w1, w2, is a list. Another family of about the same length, such as
     rt_1, rt_2, becomes one column beside the words.
     """
-    all_families = families(table.columns)
+    all_families = group_numbered_columns(table.columns)
     in_file_order = _word_families(table, all_families, word_columns)
     lists = {stem: _in_number_order(family) for stem, family in in_file_order.items()}
     if any(list(lists[stem]) != list(in_file_order[stem]) for stem in lists):  # such as w1, w10, w2
@@ -87,7 +87,7 @@ def from_rows(table: Table, word_columns: Sequence[str], known: Matcher) -> Tabl
     bounds = {"row": [str(table.rows[row]) for row in rows]}
     if len(lists) > 1:
         bounds["columns"] = [answer.stem for answer in answers]
-    note = Message("Words come from the columns {columns}.", columns=listed(map(_span, lists.values())))
+    note = Message("Words come from the columns {columns}.", columns=short_list(map(_span, lists.values())))
     return _long_table(table, rows, used, [answer.word for answer in answers], per_word, bounds, note)
 
 
@@ -128,7 +128,7 @@ def from_columns(table: Table, word_columns: Sequence[str], known: Matcher) -> T
         in_list = [(row, name, cell) for row, cell in enumerate(cells) if _is_answer(cell, known)]
         answers += in_list or [(0, name, "")]  # an empty list is a sequence too
     rows, ids, words = map(list, zip(*answers, strict=True))
-    note = Message("Words come from the columns {columns}.", columns=listed(map(repr, word_columns)))
+    note = Message("Words come from the columns {columns}.", columns=short_list(map(repr, word_columns)))
     return _long_table(table, rows, set(table.columns), words, {}, {"column": ids}, note)
 
 

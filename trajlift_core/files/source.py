@@ -142,7 +142,7 @@ def encoding_of(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def guess_noted(name: str, encoding: str) -> list[Message]:
+def notes_on_encoding(name: str, encoding: str) -> list[Message]:
     """A note that tells the user which encoding was guessed, or no note for Unicode, which is no guess."""
     if encoding in _UNICODE:
         return []
@@ -174,4 +174,4 @@ def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message
         raise InputError("{name} is neither text nor an xlsx workbook.", name=file.name)
     for old, new in (("\ufeff", ""), ("\0", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)
-    return text, [] if encoding else guess_noted(file.name, chosen)
+    return text, [] if encoding else notes_on_encoding(file.name, chosen)

@@ -145,9 +145,11 @@ class Table:
         """Name the first few of some data rows for a message: "3, 7", or "a.csv:3" among several files."""
         rows = self.rows[at][:6]
         if len(self.sources) < 2:
-            return listed(rows)
+            return short_list(rows)
         files = self.origins[at][:6]
-        return listed(f"{self.sources[file].name[-60:]}:{row}" for file, row in zip(files, rows, strict=True))
+        return short_list(
+            f"{self.sources[file].name[-60:]}:{row}" for file, row in zip(files, rows, strict=True)
+        )
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -200,7 +202,7 @@ class Table:
             name=self.name,
             column=repr(column),
             row=int(self.numbers[0]),
-            columns=listed(map(repr, self.columns), 30),
+            columns=short_list(map(repr, self.columns), 30),
         )
 
     def find_all(self, names: str | Iterable[str]) -> tuple[str, ...]:
@@ -224,7 +226,7 @@ def _letters_and_digits(name: str) -> str:
     return re.sub(r"[\W_]", "", fold(name))
 
 
-def listed(items: Iterable[object], most: int = 5) -> str:
+def short_list(items: Iterable[object], most: int = 5) -> str:
     """The first few items with commas between them, for a message, and "…" if there are more."""
     shown = [str(item)[:80] for item in itertools.islice(items, most + 1)]
     if len(shown) > most:

@@ -8,7 +8,7 @@ from ..messages import InputError, Message
 from ..words import fold
 from .nested import parse_json
 from .source import Upload
-from .table import Table, listed
+from .table import Table, short_list
 
 # How a file of each format begins. The last three are recognised only to be refused with advice.
 _OPENINGS = {
@@ -115,7 +115,7 @@ def _read_text_grid(name: str, text: str, wanted: str | None, known: Matcher | N
             chosen = [tier for tier in tiers if any(entry.label in known for entry in tier["entries"])]
         chosen = chosen or tiers
     if len(chosen) != 1:
-        names = listed((repr(tier["name"]) for tier in tiers), 20)
+        names = short_list((repr(tier["name"]) for tier in tiers), 20)
         raise InputError("{name} has the tiers {tiers}. Choose one with --tier.", name=name, tiers=names)
     rows = {at: [f"{entry[0]} s", entry.label] for at, entry in enumerate(chosen[0]["entries"], start=1)}
     table = _table(name, ["onset", "word"], rows)
@@ -143,7 +143,7 @@ def _read_whisper(name: str, saved: dict[str, Any]) -> Table:
     table = _table(name, ["onset", "word", "speaker"], rows)
     if len(speakers) > 1:
         note = Message(
-            "There are several speakers: {names}. Keep one with --where speaker=…", names=listed(speakers)
+            "There are several speakers: {names}. Keep one with --where speaker=…", names=short_list(speakers)
         )
         return table.with_notes([note])
     return table

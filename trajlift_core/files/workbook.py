@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..messages import InputError, Message
-from .names import familiar
+from .names import is_usual_column_name
 from .source import Limits, Upload
-from .table import UNSAVED, listed
+from .table import UNSAVED, short_list
 
 _MOST_TIMES_LIMIT = 10  # a workbook may unpack to this many times the limit on a file's size
 _MOST_TIMES_OWN_SIZE = 200  # and to this many times its own size; real sheets shrink about tenfold
@@ -33,7 +33,7 @@ def records(file: Upload, sheet: str | None, limits: Limits, notes: list[Message
         chosen = _choose_sheet(book, file.name, sheet, notes)
         unsaved = _unsaved_formulas(chosen)
         if unsaved:
-            notes.append(Message("Formulas have no saved values in rows {rows}.", rows=listed(unsaved)))
+            notes.append(Message("Formulas have no saved values in rows {rows}.", rows=short_list(unsaved)))
         cells_read = 0
         for number, row in enumerate(chosen.values, start=1):
             cells_read += len(row)
@@ -101,7 +101,7 @@ def _choose_sheet(book: Any, name: str, wanted: str | None, notes: list[Message]
             for row in sheet.iter_rows(max_row=30, values_only=True)
         ]
         with_several_cells = [row for row in rows if len(row) > 1]
-        has_usual_name = any(familiar(str(cell)) for row in with_several_cells for cell in row)
+        has_usual_name = any(is_usual_column_name(str(cell)) for row in with_several_cells for cell in row)
         return any(rows), sheet.sheet_state == "visible", len(with_several_cells) > 1, has_usual_name
 
     chosen = max(book.worksheets, key=signs_of_a_table)

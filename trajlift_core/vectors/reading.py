@@ -5,19 +5,19 @@ import os
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from ..files.source import encoding_of, guess_noted
+from ..files.source import encoding_of, notes_on_encoding
 from ..messages import InputError, Message
 from ._limits import LINE_CHARACTERS, TABLE_NUMBERS
 from .table import LARGEST, Coverage, WordVectors, count_words, loose
 
 _MOST_WORDS = 500_000
-_OPENING = 2**15  # bytes that the encoding is told from
+_OPENING = 2**15  # the encoding is detected from this many bytes
 # Only these separate fields: published files have words that are other white space, such as U+00A0.
 _GAP = re.compile(r"[ \t]+")
 _HEADER = re.compile(r"([0-9]{1,18})[ \t]+([0-9]{1,18})")
@@ -25,6 +25,8 @@ _FRACTION = re.compile(r"-?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?[ \t]")
 
 
 class VectorFile(NamedTuple):
+    """What `read_vectors` found in a file."""
+
     table: WordVectors
     coverage: Coverage  # of the words asked for
     notes: tuple[Message, ...]  # about lines that were passed over
@@ -55,33 +57,41 @@ def read_vectors(
         (['Cat'], 0.5, 0.75, ('fig',))
     """
     counts = None if words is None else count_words(words)
-    wanted: dict[str, list[str]] = {}
+    wanted_by_loose_form: dict[str, list[str]] = {}
     for word in counts or ():
-        wanted.setdefault(loose(word), []).append(word)
-    best: dict[str, tuple[int, str, Floats]] = {}
-    repeated, undecoded, wordless, notes, spelled = _Tally(), _Tally(), _Tally(), list[Message](), ""
+        wanted_by_loose_form.setdefault(loose(word), []).append(word)
+
+    best: dict[str, _Match] = {}
+    notes: list[Message] = []
+    repeated, undecoded, wordless = _SkippedLines(), _SkippedLines(), _SkippedLines()
+    spelling = ""
     with closing(_lines(source, notes)) as lines:
-        for line, spelled, numbers in _entries(lines, notes):
-            if "\ufffd" in spelled or not spelled:
-                (undecoded if spelled else wordless).add(line)
+        for line, spelling, numbers in _entries(lines, notes):
+            if not spelling:
+                wordless.add(line)
                 continue
-            for word in (spelled,) if counts is None else wanted.get(loose(spelled), ()):
-                rank = (word != spelled) + (word.casefold() != spelled.casefold())
-                if word not in best or rank < best[word][0]:
-                    best[word] = rank, spelled, _parse(numbers, line)
-                    _check_room(len(best), len(best[word][2]), line)
-                elif spelled == best[word][1]:
+            if "\ufffd" in spelling:
+                undecoded.add(line)
+                continue
+            matching = [spelling] if counts is None else wanted_by_loose_form.get(loose(spelling), [])
+            for word in matching:
+                rank = _rank(word, spelling)
+                if word not in best or rank < best[word].rank:
+                    best[word] = _Match(rank, spelling, _parse(numbers, line))
+                    _check_room(len(best), len(best[word].vector), line)
+                elif spelling == best[word].spelling:
                     repeated.add(line)
+
     if undecoded.count and not best:
         raise InputError("Line {line} is not UTF-8. Save the vectors as UTF-8 text.", line=undecoded.first)
     if not best:
         raise InputError(
             "The file has none of the words wanted, such as {words}. Its last word is {last}.",
             words=", ".join(f"“{word}”" for word in list(counts or ())[:3]),
-            last=_quoted(spelled),
+            last=_quoted(spelling),
         )
     kept = [word for word in counts or best if word in best]
-    table = WordVectors(kept, [best[word][2] for word in kept])
+    table = WordVectors(kept, [best[word].vector for word in kept])
     if wordless.count:
         notes.append(
             Message("Lines without a word were skipped: {count}, from line {first}.", **vars(wordless))
@@ -97,24 +107,42 @@ def read_vectors(
     return VectorFile(table, table.coverage(counts or kept), tuple(notes))
 
 
+class _Match(NamedTuple):
+    """The line of the file that best matches a wanted word so far."""
+
+    rank: int  # see `_rank`
+    spelling: str  # of the word in the file
+    vector: Floats
+
+
+def _rank(word: str, spelling: str) -> int:
+    """How well the file's spelling matches a wanted word: 0 exactly, 1 in another case, and 2 loosely."""
+    if word == spelling:
+        return 0
+    return 1 if word.casefold() == spelling.casefold() else 2
+
+
 def _quoted(text: str) -> str:
     return "“" + "".join(c if c.isprintable() else " " for c in text[:40]).strip() + "”"
 
 
-class _Tally:
-    """How many lines had some fault, and the first of them."""
+class _SkippedLines:
+    """How many lines were skipped for one reason, and the number of the first."""
 
     def __init__(self) -> None:
-        self.count = self.first = 0
+        self.count = 0
+        self.first = 0
 
     def add(self, line: int) -> None:
-        self.count, self.first = self.count + 1, self.first or line
+        if not self.count:
+            self.first = line
+        self.count += 1
 
 
 def _lines(
     source: str | os.PathLike[str] | BinaryIO, notes: list[Message]
 ) -> Generator[tuple[int, str], None, None]:
-    """The lines that are not blank, with their numbers and their ends."""
+    """The lines that are not blank, with their line numbers. Each keeps its newline."""
     with ExitStack() as stack:
         if isinstance(source, str | os.PathLike):
             source = stack.enter_context(open(source, "rb"))
@@ -123,8 +151,10 @@ def _lines(
         buffer = io.BufferedReader(source, _OPENING)  # type: ignore[type-var]
         encoding = encoding_of(buffer.peek(_OPENING)).replace("ascii", "utf-8")
         text = io.TextIOWrapper(buffer, encoding, "replace")
-        notes += guess_noted(Message("The file"), encoding)
-        stack.callback(lambda: (text.detach(), buffer.detach()))  # or they would close the caller's stream
+        notes += notes_on_encoding(Message("The file"), encoding)
+        # Unless they are detached, the wrappers close the caller's stream. Callbacks run last first.
+        stack.callback(buffer.detach)
+        stack.callback(text.detach)
         for line, content in enumerate(iter(lambda: text.readline(LINE_CHARACTERS + 1), ""), 1):
             if "\0" in content:
                 raise InputError(
@@ -139,53 +169,90 @@ def _lines(
                 yield line, content
 
 
-def _entries(lines: Iterator[tuple[int, str]], notes: list[Message]) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, word and unparsed numbers. Every line is checked for its width, wanted or not."""
-    if not (opening := list(islice(lines, 8))):  # a binary file shows itself soon, if not in its first line
-        raise InputError("The file holds no vectors.")
-    first = opening[0][0], opening[0][1].strip(" \t\n")
-    if header := _HEADER.fullmatch(first[1]):
-        promised, width = map(int, header.groups())
+class _FirstLine(NamedTuple):
+    """What the first line says about the file. It is either a header, as in "400 50", or the first vector."""
+
+    number: int
+    text: str
+    width: int  # how many numbers each word has
+    announced_words: int | None  # None if the line is not a header
+
+
+def _read_first_line(number: int, line: str) -> _FirstLine:
+    text = line.strip(" \t\n")
+    if header := _HEADER.fullmatch(text):
+        first = _FirstLine(number, text, width=int(header[2]), announced_words=int(header[1]))
     else:
-        promised, width = None, _trailing_numbers(_GAP.split(first[1]))
-    if not width or _FRACTION.match(first[1]):  # the second is a matrix without its words
+        first = _FirstLine(number, text, width=_trailing_numbers(_GAP.split(text)), announced_words=None)
+    is_matrix_without_words = _FRACTION.match(text)
+    if not first.width or is_matrix_without_words:
         raise InputError(
             "Line {line} should be a word and its numbers, separated by spaces, but it starts {start}.",
-            line=first[0],
-            start=_quoted(first[1]),
+            line=number,
+            start=_quoted(text),
         )
+    return first
+
+
+def _entries(lines: Iterator[tuple[int, str]], notes: list[Message]) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, word and unparsed numbers. Every line is checked for its width, wanted or not."""
+    # Read a few lines ahead, so that a binary file is refused as such even if its first line is text.
+    opening = list(islice(lines, 8))
+    if not opening:
+        raise InputError("The file holds no vectors.")
+    first = _read_first_line(*opening[0])
+    announced = first.announced_words
+    if announced is not None:
+        del opening[0]
+
     found = 0
-    for line, whole in chain(opening[bool(header) :], lines):
-        if promised and found + 1 < promised and not whole.endswith("\n"):
+    for line, text in chain(opening, lines):
+        if announced and found + 1 < announced and not text.endswith("\n"):
             break  # the file was cut, perhaps inside a number
-        word, _, numbers = (content := whole.strip(" \t\n")).partition(" ")
-        if content.count(" ") != width or "\t" in content or "  " in content:
-            fields = _GAP.split(content)
-            fields[:0] = [""] * (whole[0] in " \t" and len(fields) == width)  # its word is a space
-            if (count := _trailing_numbers(fields)) != width:
-                if not header and count == len(start := _GAP.split(first[1])) - 1:
-                    _parse(" ".join(start[1:]), first[0])  # a bad number there passed for part of the word
-                if count < width < len(fields):
-                    _parse(" ".join(fields[-width:]), line)
-                raise InputError(
-                    "Line {line} has {count} numbers, but line {first} sets the width at {width}.",
-                    line=line,
-                    count=count,
-                    first=first[0],
-                    width=width,
-                )
-            word, numbers = " ".join(fields[:-width]), " ".join(fields[-width:])
+        content = text.strip(" \t\n")
+        if content.count(" ") == first.width and "\t" not in content and "  " not in content:
+            word, _, numbers = content.partition(" ")  # the usual case, which must be quick
+        else:
+            word, numbers = _split_irregular_line(text, line, first)
         found += 1
         yield line, word, numbers
+
     if not found:
         raise InputError("The file holds no vectors.")
-    if promised not in (None, found):
-        counts = {"line": first[0], "promised": promised, "found": found}
+    if announced is not None and announced != found:
         notes.append(
             Message(
-                "Line {line} announces {promised} words, but the file has {found}. Is it complete?", **counts
+                "Line {line} announces {promised} words, but the file has {found}. Is it complete?",
+                line=first.number,
+                promised=announced,
+                found=found,
             )
         )
+
+
+def _split_irregular_line(text: str, line: int, first: _FirstLine) -> tuple[str, str]:
+    """The word and numbers of a line that has tabs, extra spaces, or spaces inside its word."""
+    width = first.width
+    fields = _GAP.split(text.strip(" \t\n"))
+    if text[0] in " \t" and len(fields) == width:
+        fields.insert(0, "")  # the word is itself a space
+    count = _trailing_numbers(fields)
+    if count == width:
+        return " ".join(fields[:-width]), " ".join(fields[-width:])
+
+    # The cause may be a bad number, here or in the first line. If so, `_parse` raises a better message.
+    first_fields = _GAP.split(first.text)
+    if first.announced_words is None and count == len(first_fields) - 1:
+        _parse(" ".join(first_fields[1:]), first.number)
+    if count < width < len(fields):
+        _parse(" ".join(fields[-width:]), line)
+    raise InputError(
+        "Line {line} has {count} numbers, but line {first} sets the width at {width}.",
+        line=line,
+        count=count,
+        first=first.number,
+        width=width,
+    )
 
 
 def _number(field: str) -> float | None:
@@ -197,13 +264,19 @@ def _number(field: str) -> float | None:
 
 def _trailing_numbers(fields: list[str]) -> int:
     """How many numbers end a line. The first field is always a word, and a word may hold spaces."""
-    return sum(1 for _ in takewhile(lambda field: _number(field) is not None, fields[:0:-1]))
+    count = 0
+    for field in reversed(fields[1:]):
+        if _number(field) is None:
+            break
+        count += 1
+    return count
 
 
 def _parse(numbers: str, line: int) -> Floats:
     fields = numbers.split(" ")
     vector = np.array([_number(field) for field in fields], dtype=np.float64)
-    if (bad := ~(abs(vector) < LARGEST)).any():
+    bad = ~(abs(vector) < LARGEST)  # written so that NaN is bad too
+    if bad.any():
         value = _quoted(fields[bad.argmax()])
         raise InputError("Line {line} has {value} where a finite number should be.", line=line, value=value)
     return vector
