@@ -326,6 +326,16 @@ def test_several_files_never_run_together():
         both("word\ncat", "word\ndog", limits=tl.Limits(rows=1))
 
 
+def test_a_folder_of_par_files_is_read_and_no_recall_counts_twice(tmp_path):
+    for name in ("1.par", "2.par"):
+        (tmp_path / name).write_text(ANN)
+    assert said(tl.read_recalls(tmp_path, H)) == {"1": TWO[0], "2": TWO[0]}
+
+    (tmp_path / "2.ann").write_text(ANN)
+    recalls = tl.read_recalls(tmp_path, H)
+    assert said(recalls) == {"1": TWO[0], "2": TWO[0]} and "2.par" in warnings(recalls)
+
+
 def test_folders(tmp_path, capsys):
     listed = "word,category\n" + "".join(
         f"{word},{path[0]}\n" for word, path in zip(H.words, H.paths, strict=True)

@@ -16,7 +16,7 @@ from .source import Limits, Upload, load
 from .table import Table, short_list
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-_TRANSCRIPT_SUFFIXES = (".ann", ".textgrid")  # a .json file is a transcript only if it has times
+_TRANSCRIPT_SUFFIXES = (".ann", ".par", ".textgrid")  # a .json file is a transcript only if it has times
 _MOST_NOTES = 20
 
 
@@ -139,7 +139,7 @@ def _files_in(folder: Path, notes: list[Message]) -> list[Path]:
     """The files to read, at any depth, in the order of their names and numbers."""
     everything = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
     visible = [path for path in everything if not _is_hidden(path.relative_to(folder))]
-    chosen = [path for path in visible if _is_transcript(path)]
+    chosen = _without_par_copies([path for path in visible if _is_transcript(path)])
     if not chosen:
         chosen = [path for path in visible if path.suffix.lower() in _TABLE_SUFFIXES]
     if not chosen:
@@ -162,6 +162,12 @@ def _is_transcript(path: Path) -> bool:
     if path.suffix.lower() == ".json":
         return b'"start"' in path.read_bytes()
     return path.suffix.lower() in _TRANSCRIPT_SUFFIXES
+
+
+def _without_par_copies(paths: list[Path]) -> list[Path]:
+    """Leave out each .par file that has an .ann file of the same name, or that recall would count twice."""
+    annotated = {path.with_suffix("") for path in paths if path.suffix.lower() == ".ann"}
+    return [path for path in paths if path.suffix.lower() != ".par" or path.with_suffix("") not in annotated]
 
 
 def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
