@@ -1,6 +1,7 @@
-"""Heavy work, such as training and exports, in a bounded queue of its own.
+"""The one way to run slow work, such as training and exports: submit it to `JOB_QUEUE`, and get a `Job`.
 
-Python runs one thread at a time, so a job reports often, and waits there while the server is busy.
+Python runs one thread at a time, so a job would slow down every visitor's sliders. Long work therefore calls
+`Job.advance` often. That reports its progress, pauses it while the server is busy, and ends it after a Stop.
 """
 
 import asyncio
@@ -21,34 +22,57 @@ from trajlift_core.messages import Message
 WORKERS = {"files": 1, "training": 2, "figures": 2, "loads": 2, "clicks": 2}
 # Jobs in these lanes are long. They report their progress, they can be stopped, and only so many may wait.
 _LONG_LANES = ("files", "training")
-MOST_WAITING, _MOST_SHARED = 60, 16
-# In seconds. On a server with no lull a job crawls. A larger share would saturate it, and slow everyone.
-# They are measured with perf_counter, because on Windows time.monotonic may tick only every 16 ms.
-_TURN, _LULL, _LONGEST_WAIT = 0.002, 0.0015, 0.05
-_SOONEST_LOOK = 250  # milliseconds
+MOST_WAITING = 60
+_MOST_SHARED = 16  # jobs that are remembered for other visitors who ask for the same work
+
+# A job works for a moment, then pauses until the server is idle. If the server is never idle it crawls,
+# which is better than slowing everyone. These times are measured with perf_counter, because on Windows
+# time.monotonic may tick only every 16 ms.
+_SECONDS_BETWEEN_PAUSES = 0.002
+_LONGEST_PAUSE_SECONDS = 0.05
+_IDLE_RESPONSE_SECONDS = 0.0015  # an event loop that responds this quickly has no requests waiting
+
+_SHORTEST_POLL_MILLISECONDS = 250
+_LONGEST_POLL_MILLISECONDS = 3000
 
 
 class _Stopped(Exception):
-    pass
+    """Raised inside the work, to end it."""
 
 
 class Job:
-    """Several visitors may hold one job. It stops when the last of them lets go.
+    """Work in a background thread. Visitors may share a job, and it stops when all have released it.
 
     Attributes:
         result: What the work returned or, until then, what it last put here.
+        error: Why the work failed, in words for the visitor.
+        users: How many have submitted it and not yet released it.
     """
 
-    def __init__(self, queue: "Queue", lane: str, work: Callable[["Job"], Any]) -> None:
-        self.progress = 0.0
+    def __init__(self, queue: "JobQueue", lane: str, work: Callable[["Job"], Any]) -> None:
         self.result: Any = None
         self.error: Message | None = None
-        self.holders, self.stopped, self._queue = 0, False, queue
-        self._turn_ends = 0.0
+        self.users = 0
+        self.stopped = False
+        self._queue = queue
+        self._share_done = 0.0
+        self._next_pause_at = 0.0
         self._future = queue.pools[lane].submit(self._run, work)
 
     @property
+    def status(self) -> str:
+        if self.waiting:
+            return "waiting"
+        return "running" if self.running else "finished"
+
+    @property
+    def progress(self) -> float:
+        """The share of the work that is done, from 0 to 1."""
+        return self._share_done if self.running else 1
+
+    @property
     def running(self) -> bool:
+        """Whether it is unfinished. That includes waiting for a thread."""
         return not self._future.done()
 
     @property
@@ -66,18 +90,20 @@ class Job:
         return self.result
 
     def release(self) -> None:
+        """Say that the result is no longer wanted."""
         with self._queue.lock:
-            self.holders -= 1
-            if not self.holders and self.running:
+            self.users -= 1
+            if not self.users and self.running:
                 self.stopped = True
                 self._future.cancel()
 
     def advance(self, share: float | None = None) -> None:
         """For the work to call every millisecond or so. It does not return if the job was stopped."""
-        self.progress = self.progress if share is None else share
-        if time.perf_counter() > self._turn_ends:
-            self._queue.wait_for_lull()
-            self._turn_ends = time.perf_counter() + _TURN
+        if share is not None:
+            self._share_done = share
+        if time.perf_counter() > self._next_pause_at:
+            self._queue.wait_until_server_is_idle()
+            self._next_pause_at = time.perf_counter() + _SECONDS_BETWEEN_PAUSES
         if self.stopped or self._queue.closed:
             raise _Stopped
 
@@ -95,52 +121,61 @@ class Job:
             self.error = Message("That failed. The server's log has the cause.")
 
 
-class Queue:
+class JobQueue:
+    """Runs jobs in lanes. A lane is a pool of threads for one kind of work."""
+
     def __init__(self) -> None:
         self.pools = {lane: futures.ThreadPoolExecutor(n, f"trajlift-{lane}") for lane, n in WORKERS.items()}
         self.lock = threading.Lock()
         self.closed = False
         self.loop: asyncio.AbstractEventLoop | None = None  # the server's, to which jobs give way
-        self._open: WeakSet[Job] = WeakSet()
+        self._long_jobs: WeakSet[Job] = WeakSet()
         self._shared: dict[Hashable, Job] = {}  # the least recently asked for first
 
     def submit(self, lane: str, work: Callable[[Job], Any], shared_as: Hashable = None) -> Job:
-        """Work on built-in data names itself in ``shared_as``, and is done once for all who ask."""
+        """Queue some work. All who give the same ``shared_as`` get one job, so never share private data."""
         with self.lock:
             job = self._shared.pop(shared_as, None)
             if job is None or job.stopped or job.error:
-                if lane in _LONG_LANES and sum(job.waiting for job in self._open) >= MOST_WAITING:
+                if lane in _LONG_LANES and sum(job.waiting for job in self._long_jobs) >= MOST_WAITING:
                     raise InputError("The server has too much work waiting. Try again in a minute.")
                 job = Job(self, lane, work)
                 if lane in _LONG_LANES:
-                    self._open.add(job)
+                    self._long_jobs.add(job)
             if shared_as is not None:
                 self._shared[shared_as] = job
                 if len(self._shared) > _MOST_SHARED:
                     del self._shared[next(iter(self._shared))]
-            job.holders += 1
+            job.users += 1
             return job
 
     def close(self) -> None:
         """Cancel all work for good. Running jobs end at their next `Job.advance`, and others never start."""
         self.closed = True
 
-    def next_look(self) -> int:
-        """Milliseconds until a page should ask about its job again. The more that wait, the less often."""
+    def milliseconds_until_next_poll(self) -> int:
+        """When a page should ask about its job again. The more pages that are waiting, the later."""
         with self.lock:
-            watchers = sum(job.holders for job in self._open if job.running)
-        return _SOONEST_LOOK * min(max(1, watchers // 3), 12)
+            pages = sum(job.users for job in self._long_jobs if job.running)
+        return min(_SHORTEST_POLL_MILLISECONDS * max(1, pages // 3), _LONGEST_POLL_MILLISECONDS)
 
-    def wait_for_lull(self) -> None:
-        """Until the server's loop answers at once, which shows that no request is waiting there."""
-        deadline = time.perf_counter() + _LONGEST_WAIT
-        while self.loop and self.loop.is_running() and (asked := time.perf_counter()) < deadline:
-            self.loop.call_soon_threadsafe((answered := threading.Event()).set)
-            if answered.wait(deadline - asked) and time.perf_counter() - asked < _LULL:
+    def wait_until_server_is_idle(self) -> None:
+        """Ping the server's event loop until it responds at once, or until the pause has been too long."""
+        deadline = time.perf_counter() + _LONGEST_PAUSE_SECONDS
+        while self.loop and self.loop.is_running():
+            asked_at = time.perf_counter()
+            if asked_at >= deadline:
+                return
+            responded = threading.Event()
+            self.loop.call_soon_threadsafe(responded.set)
+            if (
+                responded.wait(deadline - asked_at)
+                and time.perf_counter() - asked_at < _IDLE_RESPONSE_SECONDS
+            ):
                 return
 
 
-JOB_QUEUE = Queue()
+JOB_QUEUE = JobQueue()
 
 # On its way out Python waits for every job in a thread pool, and only then runs the `atexit` functions. The
 # hook in `threading` runs before that wait, however the server was started and whatever stopped it.

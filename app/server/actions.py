@@ -26,7 +26,7 @@ def act(action: Action, data: SessionData) -> Outcome | None:
         case "loader":
             return data.loader.act(name, action)
         case "trainer":
-            return data.trainer.act(name, action, state)
+            return data.vector_page.act(name, action, state)
         case "record":
             return Outcome(notes=[*record(state, value)])
         case "piece":

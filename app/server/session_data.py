@@ -10,21 +10,24 @@ from ..state import BUILT_IN, State, link
 from ..uploads.download_jobs import DownloadJobs
 from ..uploads.inbox import Inbox
 from ..uploads.loader import DataLoader
-from ..vectors.trainer import VectorTrainer
+from ..uploads.vector_page import VectorPage
 from .protocol import Held
 
 
 class SessionData:
     def __init__(self, state: State) -> None:
         self.state, self.inbox, self.downloads = state, Inbox(), DownloadJobs()
-        self.loader, self.trainer = DataLoader(state, self.inbox), VectorTrainer(self.inbox)
+        self.loader = DataLoader(state, self.inbox)
+        self.vector_page = VectorPage(self.inbox)
+        self.trainer = self.vector_page.trainer
 
     def held(self) -> Held:
         """What `restore` takes, beside the link. It names files by id, and the browser keeps those files."""
-        data, vectors = self.loader.sources.recipe(), self.trainer.recipe()
-        spare = [id for change in self.loader.changes for id in _upload_ids(change.sources.recipe())]
-        if self.trainer.before:
-            spare += [file.id for file in self.trainer.before[0].values()]
+        data, vectors = self.loader.sources.as_json(), self.vector_page.as_json()
+        changes = self.loader.undo_list.changes
+        spare = [id for change in changes for id in _upload_ids(change.sources.as_json())]
+        if undo_step := self.vector_page.files.undo_step:
+            spare += [file.id for file in undo_step.files.values()]
         return {
             "data": data,
             "vectors": vectors,
@@ -37,11 +40,11 @@ class SessionData:
 
     def restore(self, held: Held, query: str) -> list[Message]:
         """Carry on from an earlier session. Any part of ``held`` may be absent."""
-        claim = cache(self.inbox.claim)  # a file may be both in use and waiting
+        take_file = cache(self.inbox.take)  # a file may be both in use and waiting
         if "data" in held:
-            self.loader.restore(held["data"], claim)
+            self.loader.restore(held["data"], take_file)
         if "vectors" in held:
-            self.trainer.restore(held["vectors"], claim)
+            self.vector_page.restore(held["vectors"], take_file)
         self.state.history.restore_recordings(held.get("recordings", {}))
         notes = link.open_query(
             self.state, f"list={BUILT_IN[0]}&{query}"
@@ -50,17 +53,17 @@ class SessionData:
         return notes
 
     def close(self) -> None:
-        self.trainer.close()
+        self.vector_page.close()
         self.loader.close()
         for name in [*self.downloads.jobs]:
             self.downloads.stop(name)
 
 
-def _upload_ids(recipe: Any) -> Iterator[str]:
-    """The id of every file that is named anywhere in a recipe."""
-    if isinstance(recipe, dict):
-        for key, value in recipe.items():
+def _upload_ids(saved: Any) -> Iterator[str]:
+    """The id of every file that is named anywhere in some JSON."""
+    if isinstance(saved, dict):
+        for key, value in saved.items():
             yield from [value] if key == "upload" else _upload_ids(value)
-    elif isinstance(recipe, list | tuple):
-        for item in recipe:
+    elif isinstance(saved, list | tuple):
+        for item in saved:
             yield from _upload_ids(item)

@@ -60,12 +60,12 @@ class Visitor:
 
     def answer(self, request: Request) -> Reply:
         """It always replies, or the page would wait for ever. Data that cannot be shown are taken back."""
-        changes_before = self.data.loader.changes
+        changes_before = self.data.loader.undo_list.times_added
         try:
             return self._answer(request)
         except Exception:
             logging.getLogger(__name__).exception("A request failed")
-            if self.data.loader.changes is not changes_before:
+            if self.data.loader.undo_list.times_added != changes_before:
                 self.data.loader.undo()
             return self.failure()
 
@@ -178,7 +178,7 @@ class Visitor:
         if "vectors" not in pages:
             self._is_training = False
             return Scene.of(state)
-        trainer.train_for(state)
+        self.data.vector_page.train_for(state)
         self._is_training = (
             trainer.busy
         )  # read before the results, so that the page never misses the last ones
@@ -186,7 +186,7 @@ class Visitor:
 
     def _new_view(self, scene: Scene) -> ClientView:
         context: dict[str, Any] = {
-            name: getattr(self.data, name) for name in ("loader", "trainer", "downloads")
+            name: getattr(self.data, name) for name in ("loader", "trainer", "vector_page", "downloads")
         }
         return ClientView(scene, self._fragment_versions(scene), context | {"state": self.state})
 
@@ -202,15 +202,15 @@ class Visitor:
             versions["workbench"] = data.loader.version
         if scene.vectors:
             tables = scene["tables"]
-            versions["lab-status"] = (tables[0], trainer.status, round(trainer.progress, 2))
+            versions["lab-status"] = (tables.runs, trainer.status, round(trainer.progress, 2))
             if is_whole_page:
-                versions["lab-upload"] = tables[:2]
+                versions["lab-upload"] = (tables.runs, data.vector_page.files.version)
                 versions["lab-words"] = (
                     tables,
                     scene["word"],
                     scene["metric"],
                     scene["lookup"],
-                    trainer.analogy,
+                    data.vector_page.analogy,
                 )
         return versions
 
@@ -222,7 +222,7 @@ class Visitor:
         if downloads.sent:
             watch = _MILLISECONDS_BETWEEN_PIECES
         elif self._is_training or downloads.jobs:
-            watch = JOB_QUEUE.next_look()
+            watch = JOB_QUEUE.milliseconds_until_next_poll()
         return {
             "values": link.texts(self.state) | {"category": scene["category"]},
             "shown": shown_values(scene),

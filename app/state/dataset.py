@@ -29,9 +29,12 @@ _EXAMPLE_PAUSES = (2.5, 1.2, 7.0, 1.5, 12.0, 2.0, 8.5)
 
 
 class Dataset:
-    """Never changed once made. Visitors share the built-in ones; an uploaded one, caches and all, is private.
+    """A hierarchy, perhaps with recalls and a classifier, and caches of what is computed from them.
+
+    It never changes once made. Visitors share the built-in data sets, and an uploaded one is private.
 
     Attributes:
+        own_recalls: The user's recalls, or None.
         key: The name of a built-in list, or "upload".
         participant: The recalls' column of participants, if it is not their first id column.
         rho_max: The end of the ρ slider. It takes in the suggestion, and the ``rho`` of a saved file.
@@ -54,9 +57,13 @@ class Dataset:
         participant: str | None = None,
         rho: float = 1,
     ) -> None:
-        self.hierarchy, self.key, self.own_recalls, self.classifier = hierarchy, key, recalls, classifier
+        self.hierarchy = hierarchy
+        self.key = key
+        self.own_recalls = recalls
+        self.classifier = classifier
         self.words_key = next((name for name in BUILT_IN if examples.hierarchy(name) == hierarchy), None)
-        self.participant, self._rho = participant, rho
+        self.participant = participant
+        self._rho = rho
         self.diffusion = lru_cache(maxsize=256 if len(hierarchy) <= 40 else 4)(
             lambda rho: tl.Diffusion(hierarchy, rho=rho)
         )
@@ -81,6 +88,11 @@ class Dataset:
     def origin(self) -> "Dataset":
         """These data before the reader's edits."""
         return self
+
+    @property
+    def has_invented_recalls(self) -> bool:
+        """Whether `recalls` is an invented cohort, because the user has given none."""
+        return self.own_recalls is None
 
     def spellings(self) -> dict[str, str]:
         """A built-in list's words, by their folded translations."""
@@ -185,7 +197,7 @@ class Dataset:
     @cached_property
     def first_sequence(self) -> int:
         """The sequence to open on: the first with a few timed steps and a switch, or else the nearest."""
-        if self.own_recalls is None or not self.sequences:
+        if self.has_invented_recalls or not self.sequences:
             return 0
         said = self.recalls.entries.take(self.recalls.entries.words >= 0)
         moves = np.diff(self.hierarchy.group_ids(1)[said.words], append=0) != 0

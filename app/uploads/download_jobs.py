@@ -1,4 +1,4 @@
-"""Files that are being made for one visitor, in the heavy queue."""
+"""Files that are being made for one visitor."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
@@ -13,7 +13,8 @@ _PIECE = 250_000  # bytes; a whole export in one reply would hold up every other
 
 
 class DownloadJobs:
-    """
+    """Makes one visitor's slow downloads as jobs, and hands out each finished file in pieces.
+
     Attributes:
         jobs, actions: By the file's name, its job and the action that asked for it.
     """
@@ -42,14 +43,21 @@ class DownloadJobs:
             job.release()
 
     def collect(self) -> Outcome:
-        """The next piece of a finished file, or why it failed."""
-        name = next((name for name in (*self.sent, *self.jobs) if not self.jobs[name].running), None)
-        if name is None:
+        """The next piece of a finished file, or why it failed. A file that is partly sent goes first."""
+        finished = [name for name in (*self.sent, *self.jobs) if not self.jobs[name].running]
+        if not finished:
             return Outcome()
-        job, start = self.jobs[name], self.sent.get(name, 0)
-        self.sent[name] = end = start + _PIECE
-        if job.error or end >= len(job.result):
-            self.stop(name)
+        name = finished[0]
+        job = self.jobs[name]
         if job.error:
+            self.stop(name)
             return Outcome(notes=[job.error])
-        return Outcome(file=(name, job.result[start:end]), start=start, more=name in self.sent)
+
+        start = self.sent.get(name, 0)
+        end = start + _PIECE
+        more = end < len(job.result)
+        if more:
+            self.sent[name] = end
+        else:
+            self.stop(name)
+        return Outcome(file=(name, job.result[start:end]), start=start, more=more)

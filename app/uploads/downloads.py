@@ -29,7 +29,7 @@ def is_slow(state: State, name: str) -> bool:
 
 
 def _source(scene: Scene) -> str:
-    return "invented" if scene.dataset.own_recalls is None else ""
+    return "invented" if scene.dataset.has_invented_recalls else ""
 
 
 def _write_summary(stream: io.BytesIO, scene: Scene, suffix: str, progress: Progress = None) -> None:

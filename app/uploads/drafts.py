@@ -43,15 +43,15 @@ def _to_json(value: Any) -> Any:
     return {"upload": value.id} if isinstance(value, File) else value
 
 
-def _from_json(value: Any, claim: Callable[[str], File]) -> Any:
+def _from_json(value: Any, take_file: Callable[[str], File]) -> Any:
     if isinstance(value, list):
-        return tuple(_from_json(item, claim) for item in value)
-    return claim(value["upload"]) if isinstance(value, dict) else value
+        return tuple(_from_json(item, take_file) for item in value)
+    return take_file(value["upload"]) if isinstance(value, dict) else value
 
 
 @dataclass(frozen=True)
 class Draft:
-    """``table`` is the file as parsed, if it has been, and is one."""
+    """A file with the choices in its form. ``table`` is the parsed file, once it has been read as a table."""
 
     file: File
     table: Table | None = None
@@ -77,7 +77,7 @@ class Draft:
         same = all(getattr(self, key) == value for key, value in choices.items())
         return None if same else replace(self, table=None, **choices)
 
-    def recipe(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """As JSON, with each file's id in its place."""
         values = {
             field.name: getattr(self, field.name) for field in fields(self) if field.name not in _DERIVED
@@ -85,8 +85,8 @@ class Draft:
         return {key: _to_json(value) for key, value in values.items()}
 
     @classmethod
-    def from_recipe(cls, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> Self:
-        values = {key: _from_json(value, claim) for key, value in recipe.items()}
+    def from_json(cls, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> Self:
+        values = {key: _from_json(value, take_file) for key, value in saved.items()}
         if not isinstance(aliases := values.get("aliases", ()), tuple):
             # A page that was opened before the server was upgraded holds one alias table, or None.
             values["aliases"] = (aliases,) if aliases else ()
@@ -95,7 +95,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class HierarchyDraft(Draft):
-    """A choice of None is left to detection. A saved model counts, because it brings its hierarchy.
+    """A hierarchy's file, or a saved model, which brings its hierarchy. A choice of None is detected.
 
     Attributes:
         unconfirmed: Whether the list can be read, but waits for the visitor to confirm or discard it.
@@ -138,7 +138,9 @@ class HierarchyDraft(Draft):
 
 @dataclass(frozen=True)
 class RecallDraft(Draft):
-    """Until the visitor has ``chosen``, the columns are proposed afresh for each hierarchy.
+    """A file of recalls with the choices in its form.
+
+    Until the visitor has ``chosen``, the columns are proposed afresh for each hierarchy.
 
     ``columns`` are those that the table has once each word has its row. ``aliases`` are the alias tables, in
     the order in which they were opened.
@@ -200,12 +202,12 @@ class RecallDraft(Draft):
     def _word(self) -> str | None:
         return (self.chosen and self.word) or None
 
-    def read(self, home: Dataset) -> tl.Recalls:
-        hierarchy = home.hierarchy
+    def read(self, base: Dataset) -> tl.Recalls:
+        hierarchy = base.hierarchy
         aliases = [file.upload for file in self.aliases]
         options: dict[str, Any] = {"aliases": aliases or None, "limits": APP_LIMITS}
         if self.typed:
-            recalls = read_lines(_untranslated(self.file.text, home.spellings()), hierarchy, **options)
+            recalls = read_lines(_untranslated(self.file.text, base.spellings()), hierarchy, **options)
         else:
             options |= {self.kind: self.time} if self.time and self.kind in KINDS else {}
             options |= {"id": self.id if self.chosen else None, "word": self._word(), "unit": self.unit}

@@ -14,12 +14,12 @@ from trajlift_core.messages import Message
 
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES, MOST_FILES, upload_budget
 
-# For each visitor. A page that reconnects sends all its files before any is claimed.
-_MOST_UNCLAIMED = 10 + MOST_ALIAS_TABLES
+# For each visitor. A page that reconnects sends all its files before any is taken.
+_MOST_WAITING = 10 + MOST_ALIAS_TABLES
 
 
 class File:
-    """It counts against the server's budget for as long as anything holds it.
+    """An uploaded file. It counts against the server's budget for as long as anything refers to it.
 
     Attributes:
         id: The browser's name for it, under which it can be sent again.
@@ -27,7 +27,10 @@ class File:
     """
 
     def __init__(self, id: str, name: str, size: int) -> None:
-        self.id, self.name, self.size, self.data = id, name, size, b""
+        self.id = id
+        self.name = name
+        self.size = size
+        self.data = b""
         self.parts: list[tuple[str, int]] = []
 
     @property
@@ -65,12 +68,13 @@ def _admit(id: str, name: str, size: int) -> File:
                 name=name,
                 limit=upload_budget(),
             )
-        _HELD.add(file := File(id, name, max(size, 0)))
+        file = File(id, name, max(size, 0))
+        _HELD.add(file)
     return file
 
 
 class Inbox:
-    """One visitor's files, from their first piece until an action claims them."""
+    """One visitor's files, from their first piece until an action takes them."""
 
     def __init__(self) -> None:
         self._files: dict[str, File | Message] = {}  # a message says why that file was refused
@@ -78,7 +82,7 @@ class Inbox:
     def add(self, piece: Mapping[str, Any]) -> None:
         id = str(piece["id"])
         if piece["start"] == 0:
-            self._files = dict([*self._files.items()][1 - _MOST_UNCLAIMED :])
+            self._files = dict([*self._files.items()][1 - _MOST_WAITING :])
             try:
                 parts = [(str(name)[:120], max(int(size), 0)) for name, size in piece.get("parts", ())]
                 if len(parts) > MOST_FILES:
@@ -95,7 +99,7 @@ class Inbox:
         if isinstance(file := self._files.get(id), File) and piece["start"] == len(file.data):
             file.data += base64.b64decode(piece["data"])[: file.size - len(file.data)]
 
-    def claim(self, id: str) -> File:
+    def take(self, id: str) -> File:
         file = self._files.pop(id, None)
         if isinstance(file, Message):
             raise InputError(file)

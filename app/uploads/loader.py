@@ -3,14 +3,13 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, TypeGuard
 
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
 from ..state import UPLOAD, State
-from ..state.history import Snapshot
 from ..text import num
 from . import settings, slots
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft
@@ -18,73 +17,74 @@ from .inbox import File, Inbox
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES
 from .outcome import Outcome
 from .sources import Sources
+from .undo import Change, UndoList
 
-_MOST_MATCHES, _MOST_UNDONE = 30, 3
-
-
-class Change(NamedTuple):
-    """A load, a removal or an edit of a file's form, with how things stood before it.
-
-    Attributes:
-        edited: The file in use whose form was changed, if that is what happened.
-    """
-
-    card: str
-    told: Message
-    sources: Sources
-    state: Snapshot
-    edited: File | None = None
+_MOST_MATCHES = 30
 
 
 class DataLoader:
-    """
+    """Acts on the buttons and forms of the page "Your data", for one visitor.
+
+    The page has three *cards*: "hierarchy", "recalls" and "model". A file is opened in a *slot*, which says
+    what it is read as. Each card has the slot of its own name, and "recalls" also has the slot "aliases".
+    A *draft* is a file with the choices in its form.
+
     Attributes:
         errors: By card, why its last load was refused.
-        changes: Those that can be undone, the latest last.
+        matches: If asked for, each off-list word with its rows and the list's words that are close to it.
+        version: It changes whenever the cards may have.
     """
 
-    limits, time_kinds = APP_LIMITS, KINDS
+    limits = APP_LIMITS
+    time_kinds = KINDS
 
     def __init__(self, state: State, inbox: Inbox) -> None:
-        self.state, self.version = state, 0
+        self.state = state
+        self.version = 0
         self.errors: dict[str, Message] = {}
-        self.changes: list[Change] = []
+        self.undo_list = UndoList()
         self.matches: list[tuple[str, list[int], list[str]]] | None = None
-        self._inbox, self._sources, self._notes = inbox, Sources(), list[str]()
+        self._inbox = inbox
+        self._sources = Sources()
+        self._notes: list[str] = []
 
     @property
     def sources(self) -> Sources:
-        """If Python has given the state other data, that has no sources."""
+        """The files behind the state's upload. Data that were assigned from Python have none."""
         if self._sources.dataset is not self.state.upload:
             self._sources = Sources(self.state.upload)
         return self._sources
 
     def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
-        self.version, self._notes = self.version + 1, []
+        """Call the method ``_on_<name>``. A refusal is shown on the card whose slot begins that name."""
+        self.version += 1
+        self._notes = []
         with self._showing_errors(_card_of(name.partition("_")[0])):
             getattr(self, f"_on_{name}")(form)
         return Outcome(notes=self._notes)
 
     def undo(self) -> None:
-        if self.changes:
-            change = self.changes.pop()
+        if change := self.undo_list.pop():
             self.state.history.restore(change.state)
-            self._sources, self.errors, self.matches = change.sources, {}, None
+            self._sources = change.sources
+            self.errors = {}
+            self.matches = None
             self.version += 1
 
-    def restore(self, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> None:
+    def restore(self, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> None:
         """Read again what an earlier session held."""
-        new = self.sources.with_recipe(recipe, claim)
+        new = self.sources.restored_from(saved, take_file)
         if new.dataset and new.dataset is not self.state.upload:
             self.state.history.use_upload(new.dataset)
         self._sources = new
         for card, draft in new.waiting.items():
             if isinstance(draft, Draft) and not _is_unconfirmed(draft):
-                self._wait(card, draft)
+                self._keep_refused(card, draft)
         self._review_unconfirmed()
 
     def close(self) -> None:
-        self._sources, self.changes = Sources(), []
+        self._sources = Sources()
+        self.undo_list.clear()
 
     @contextlib.contextmanager
     def _showing_errors(self, card: str) -> Iterator[None]:
@@ -98,24 +98,24 @@ class DataLoader:
         self.undo()
 
     def _on_hierarchy_file(self, form: Mapping[str, Any]) -> None:
-        self._open(self._inbox.claim(form["upload"]), "hierarchy")
+        self._open(self._inbox.take(form["upload"]), "hierarchy")
 
     def _on_recalls_file(self, form: Mapping[str, Any]) -> None:
-        self._open(self._inbox.claim(form["upload"]), "recalls")
+        self._open(self._inbox.take(form["upload"]), "recalls")
 
     def _on_aliases_file(self, form: Mapping[str, Any]) -> None:
-        self._open(self._inbox.claim(form["upload"]), "aliases")
+        self._open(self._inbox.take(form["upload"]), "aliases")
 
     def _on_model_file(self, form: Mapping[str, Any]) -> None:
-        self._load(self._inbox.claim(form["upload"]), "model")
+        self._load(self._inbox.take(form["upload"]), "model")
 
     def _on_hierarchy_text(self, form: Mapping[str, Any]) -> None:
-        self._load_hierarchy(HierarchyDraft(self._inbox.claim(form["upload"]), typed=True))
+        self._load_hierarchy(HierarchyDraft(self._inbox.take(form["upload"]), typed=True))
 
     def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
         old = self.sources.recalls
         aliases = old.aliases if old and old.typed else ()
-        self._load_recalls(RecallDraft(self._inbox.claim(form["upload"]), typed=True, aliases=aliases))
+        self._load_recalls(RecallDraft(self._inbox.take(form["upload"]), typed=True, aliases=aliases))
 
     def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
         if draft := self._draft_behind(form, "hierarchy"):
@@ -173,7 +173,7 @@ class DataLoader:
     def _is_in_use(self, draft: Draft, card: str) -> bool:
         """Enter in a field sends its form twice, and one Undo should take that back."""
         used = getattr(self.sources, card)
-        return bool(used) and used.recipe() == draft.recipe() and card not in self.sources.waiting
+        return bool(used) and used.as_json() == draft.as_json() and card not in self.sources.waiting
 
     def _open(self, file: File, slot: str) -> None:
         """Load a file, or ask first if it plainly belongs in another slot."""
@@ -211,23 +211,26 @@ class DataLoader:
                 "Each row needs a misspelling, and then the word of the list that it stands for.",
                 name=file.name,
             )
-        self._use_recalls(new, _told(file))
+        self._use_recalls(new, _describe_load(file))
 
     def _load_hierarchy(self, draft: HierarchyDraft, *, confirmed: bool = False) -> None:
         """Use a list, or ask first if it does not match the recalls."""
-        old, draft = self.sources, replace(draft, unconfirmed=False, unmatched=False)
+        old = self.sources
+        draft = replace(draft, unconfirmed=False, unmatched=False)
         try:
             new = old.with_hierarchy(draft)
         except InputError:
             if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file)):
-                self._wait("hierarchy", draft)
+                self._keep_refused("hierarchy", draft)
             raise
         is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
         confirmed_before = is_edit and old.unfit is not None
         if not (confirmed or confirmed_before or old.recalls_fit(new)):
             self._ask_to_confirm(new)
             return
-        self._commit(new, draft.card, _told(draft.file, draft.typed), edited=draft.file if is_edit else None)
+        self._commit(
+            new, draft.card, _describe_load(draft.file, draft.typed), edited=draft.file if is_edit else None
+        )
         if "recalls" not in new.waiting:
             self.errors.pop("recalls", None)
         elif isinstance(waiting := new.waiting["recalls"], RecallDraft):
@@ -250,35 +253,38 @@ class DataLoader:
         for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
             self._ask_to_confirm(self.sources.with_hierarchy(draft))
 
-    def _load_recalls(self, draft: RecallDraft, told: Message | None = None) -> None:
+    def _load_recalls(self, draft: RecallDraft, description: Message | None = None) -> None:
         try:
             new = self._read_recalls(draft)
         except InputError:
-            self._wait("recalls", draft)
+            self._keep_refused("recalls", draft)
             raise
-        self._use_recalls(new, told or _told(draft.file, draft.typed))
+        self._use_recalls(new, description or _describe_load(draft.file, draft.typed))
 
     def _read_recalls(self, draft: RecallDraft) -> Sources:
-        """They go with the visitor's own hierarchy, unless the list on show has more of their words."""
-        old, readings, refusals = self.sources, [], []
-        for home in dict.fromkeys(filter(None, (old.dataset, self.state.dataset.origin))):
+        """Read recalls with the visitor's own hierarchy, unless the list on show has more of their words."""
+        old = self.sources
+        readings = []
+        refusals = []
+        for base in dict.fromkeys(filter(None, (old.dataset, self.state.dataset.origin))):
             try:
-                readings.append(old.with_recalls(draft, home))
+                readings.append(old.with_recalls(draft, base))
             except InputError as error:
                 refusals.append(error.message)
         if not readings:
             raise InputError(refusals[0])
         return max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
 
-    def _use_recalls(self, new: Sources, told: Message) -> None:
-        old, draft = self.sources, new.recalls
+    def _use_recalls(self, new: Sources, description: Message) -> None:
+        old = self.sources
+        draft = new.recalls
         assert draft
         if old.hierarchy and not new.hierarchy:
             self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
         is_edit = old.recalls and (old.recalls.file, old.recalls.aliases) == (draft.file, draft.aliases)
-        self._commit(new, "recalls", told, edited=draft.file if is_edit else None)
+        self._commit(new, "recalls", description, edited=draft.file if is_edit else None)
 
-    def _wait(self, card: str, draft: Any) -> None:
+    def _keep_refused(self, card: str, draft: Any) -> None:
         """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
         try:
             if card == "recalls":
@@ -291,11 +297,14 @@ class DataLoader:
         self._sources = self.sources.with_waiting(card, draft)
 
     def _commit(
-        self, new: Sources, card: str, told: Message, *, stay: bool = False, edited: File | None = None
+        self, new: Sources, card: str, description: Message, *, stay: bool = False, edited: File | None = None
     ) -> None:
         """Show the new data or, with ``stay``, go on showing the same list."""
-        state, shown = self.state, self.state.list
-        change = Change(card, told, self.sources.with_waiting(card, None), state.history.snapshot(), edited)
+        state = self.state
+        shown = state.list
+        change = Change(
+            card, description, self.sources.with_waiting(card, None), state.history.snapshot(), edited
+        )
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
@@ -305,30 +314,21 @@ class DataLoader:
                 state.list = shown if stay else UPLOAD
             else:
                 state.history.drop_upload()
-        self._sources, self.matches = new, None
-        self.changes = _history_with(self.changes, change)
+        self._sources = new
+        self.matches = None
+        self.undo_list.add(change)
         self._review_unconfirmed()
         self._note_kept_p90()
 
     def _note_kept_p90(self) -> None:
-        kept, recalls, own = self.state.p90, self.state.recalls, self.state.dataset.p90
-        if recalls is not None and len(recalls.known_pauses) and num(kept) != num(own):
-            note = Message("δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(own))
+        recalls = self.state.recalls
+        kept = self.state.p90
+        fitted = self.state.dataset.p90
+        if recalls is not None and len(recalls.known_pauses) and num(kept) != num(fitted):
+            note = Message(
+                "δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(fitted)
+            )
             self._notes.append(note)
-
-
-def _history_with(changes: list[Change], latest: Change) -> list[Change]:
-    """The changes that can be undone once ``latest`` is made.
-
-    Only the latest edit of each file's form is kept. Edits do not count towards the limit, so trying out
-    columns never pushes out the data that was there before the file.
-    """
-    kept = [change for change in changes if latest.edited is None or change.edited is not latest.edited]
-    kept.append(latest)
-    loads = [at for at, change in enumerate(kept) if change.edited is None]
-    if len(loads) > _MOST_UNDONE:
-        return kept[loads[-_MOST_UNDONE] :]
-    return kept
 
 
 def _is_unconfirmed(waiting: object) -> TypeGuard[HierarchyDraft]:
@@ -339,5 +339,5 @@ def _card_of(slot: str) -> str:
     return slot.replace("aliases", "recalls")
 
 
-def _told(file: File, typed: bool = False) -> Message:
+def _describe_load(file: File, typed: bool = False) -> Message:
     return Message("Read what you typed.") if typed else Message("Read {name}.", name=file.name)

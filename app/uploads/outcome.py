@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Outcome:
-    """
+    """What the page is to show or save after an action, beside the changes to the state.
+
     Attributes:
         notes: Messages for the corner of the page.
         text: New text for elements, by id.

@@ -13,7 +13,7 @@ from ..state import RECORDED, Scope, State, link, to_text
 def _unsaved(state: State) -> list[str]:
     """The file holds no recalls, so it holds choices about a sequence only if that sequence is invented."""
     names = [name for name, key in state.declared().items() if not key.declaration.in_settings_file]
-    is_own_sequence = state.dataset.own_recalls is not None or state.sequence == RECORDED
+    is_own_sequence = not state.dataset.has_invented_recalls or state.sequence == RECORDED
     return [*names, *state.names_with(Scope.SEQUENCE)] if is_own_sequence else names
 
 

@@ -1,4 +1,7 @@
-"""Which slot a file plainly belongs in, whichever it was opened in."""
+"""Notices a file that was opened as the wrong thing.
+
+A *slot* is what a file is read as: "hierarchy", "recalls", "aliases" or "model".
+"""
 
 import contextlib
 from typing import NamedTuple

@@ -19,9 +19,10 @@ _DRAFTS: dict[str, Any] = {"hierarchy": HierarchyDraft, "model": HierarchyDraft,
 
 @dataclass(frozen=True)
 class Sources:
-    """
+    """The drafts that a visitor's data set was read from, and those that are not in use yet.
+
     Attributes:
-        dataset: What they give.
+        dataset: The data that the drafts in use give.
         hierarchy: None if the words are built in, or came from Python.
         unfit: Why ``recalls`` cannot be read with this hierarchy. They are tried again with the next.
         waiting: By card, a draft or a `Misplaced` file that is not in use, until the visitor mends or
@@ -65,13 +66,13 @@ class Sources:
             return True
         return any(word in new.dataset.hierarchy for recall in recalls for word in recall.words)
 
-    def with_recalls(self, draft: RecallDraft, home: Dataset) -> Self:
-        """``home`` has their words. If those are not these sources' own, they take their place."""
-        own = self if home is self.dataset else replace(self, hierarchy=None, reading=None)
-        draft = draft.proposed_for(home.hierarchy)
-        recalls = draft.read(home)
-        dataset = home.replace(recalls=recalls, participant=draft.participant or None)
-        return replace(own, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
+    def with_recalls(self, draft: RecallDraft, base: Dataset) -> Self:
+        """Read recalls with the words of ``base``, which replace these sources' hierarchy if they differ."""
+        kept = self if base is self.dataset else replace(self, hierarchy=None, reading=None)
+        draft = draft.proposed_for(base.hierarchy)
+        recalls = draft.read(base)
+        dataset = base.replace(recalls=recalls, participant=draft.participant or None)
+        return replace(kept, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
 
     def without_recalls(self) -> Self:
         """With neither words nor recalls of the visitor's own, there is no data set left."""
@@ -80,10 +81,10 @@ class Sources:
             dataset = None
         return replace(self, dataset=dataset, recalls=None, unfit=None).with_waiting("recalls", None)
 
-    def recipe(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """As JSON, from which a new session can read the same data, once it has the files."""
-        used = {card: draft.recipe() for card in ("hierarchy", "recalls") if (draft := getattr(self, card))}
-        waiting = {card: draft.recipe() for card, draft in self.waiting.items() if isinstance(draft, Draft)}
+        used = {card: draft.as_json() for card in ("hierarchy", "recalls") if (draft := getattr(self, card))}
+        waiting = {card: draft.as_json() for card, draft in self.waiting.items() if isinstance(draft, Draft)}
         asked = {
             card: one._asdict() | {"file": {"upload": one.file.id}}
             for card, one in self.waiting.items()
@@ -96,16 +97,16 @@ class Sources:
             "list": self.dataset and self.dataset.words_key,
         }
 
-    def with_recipe(self, recipe: Mapping[str, Any], claim: Callable[[str], File]) -> Self:
+    def restored_from(self, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> Self:
         used, waiting = (
-            {card: _DRAFTS[card].from_recipe(one, claim) for card, one in recipe[part].items()}
+            {card: _DRAFTS[card].from_json(one, take_file) for card, one in saved[part].items()}
             for part in ("used", "waiting")
         )
-        for card, one in recipe["asked"].items():
-            waiting[card] = Misplaced(claim(one["file"]["upload"]), one["opened_as"], one["looks_like"])
+        for card, one in saved["asked"].items():
+            waiting[card] = Misplaced(take_file(one["file"]["upload"]), one["opened_as"], one["looks_like"])
         new = self
         if "hierarchy" in used:
             new = replace(new, recalls=used.get("recalls")).with_hierarchy(used["hierarchy"])
         elif "recalls" in used:
-            new = new.with_recalls(used["recalls"], self.dataset or built_in(recipe["list"]))
+            new = new.with_recalls(used["recalls"], self.dataset or built_in(saved["list"]))
         return replace(new, waiting=waiting)

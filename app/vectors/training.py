@@ -1,10 +1,9 @@
-"""One run of the second page's training."""
+"""One run of training: each learner's table of vectors, and then the curves of the figure "recovery"."""
 
 import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from ..state import Dataset
 SEEDS = 3
 _SUBSAMPLE = 1e-3
 _TABLES_SHARE = 0.2  # of the progress bar; the rest is the experiment
-_MOST_KEPT = 6
+_CACHED_HEAT_TABLES = 6
 _QUICK_MAP = 400  # words. A longer list's maps take seconds, for which the server must not stand still.
 
 
@@ -36,23 +35,24 @@ class Trained(NamedTuple):
         return last is not None and bool(np.isfinite(last).all())
 
 
-# For each dataset, one-hot and heat by the share of words that is misfiled.
-_UNTRAINED: WeakKeyDictionary[Dataset, dict[float, Trained]] = WeakKeyDictionary()
-
-
 def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Trained:
-    """One-hot and heat with their scores, which wait for no job. ``settings`` are as for `train`."""
-    tv, h, share = tl.vectors, dataset.hierarchy, settings["misfiled"]
-    kept = _UNTRAINED.setdefault(dataset, {})
-    if (fixed := kept.get(share)) is None:
-        quick, fixed = len(h) <= _QUICK_MAP, next(iter(kept.values()), None)
-        fixed = fixed or Trained().with_table("one-hot", tv.one_hot(h.words), h, mapped=quick)
-        heat = tv.heat_vectors(tl.Diffusion(tv.misfile(h, share), rho=settings["rho"]), tau=settings["tau"])
-        if len(kept) >= _MOST_KEPT:
-            kept.clear()
-        fixed = kept[share] = fixed.with_table("heat", heat, h, mapped=quick)
+    """The one-hot and heat vectors with their scores, which need no job. ``settings`` are as for `train`."""
+    hierarchy = dataset.hierarchy
+    mapped = len(hierarchy) <= _QUICK_MAP
+
+    def one_hot() -> Trained:
+        return Trained().with_table("one-hot", tl.vectors.one_hot(hierarchy.words), hierarchy, mapped=mapped)
+
+    def one_hot_and_heat() -> Trained:
+        diffusion = tl.Diffusion(tl.vectors.misfile(hierarchy, settings["misfiled"]), rho=settings["rho"])
+        heat = tl.vectors.heat_vectors(diffusion, tau=settings["tau"])
+        return dataset.cached("one-hot vectors", None, one_hot).with_table(
+            "heat", heat, hierarchy, mapped=mapped
+        )
+
+    fixed = dataset.cached("heat vectors", settings["misfiled"], one_hot_and_heat, size=_CACHED_HEAT_TABLES)
     with contextlib.suppress(tl.InputError):  # a list that cannot be scored: the job says so
-        fixed = fixed._replace(curves=next(_curves(corpus, h, settings, learners=())))
+        fixed = fixed._replace(curves=next(_curves(corpus, hierarchy, settings, learners=())))
     return fixed
 
 
@@ -71,8 +71,8 @@ def train(
     for name in [name for name in known.tables if name not in known.maps]:
         job.advance()
         job.result = job.result.with_table(name, known.tables[name], hierarchy)
-    shared = {"window": settings["context"], "stop": job.advance, "negatives": settings["negatives"]}
-    shared["subsample"] = _SUBSAMPLE * settings["subsample"]
+    options = {"window": settings["context"], "stop": job.advance, "negatives": settings["negatives"]}
+    options["subsample"] = _SUBSAMPLE if settings["subsample"] else 0.0
     start = known.tables["heat"] if settings["start"] == "heat" else None
     wanted = [name for name in settings["learners"] if name not in known.tables]
     for at, name in enumerate(wanted):
@@ -80,10 +80,10 @@ def train(
         def advance(share: float, at: int = at) -> None:
             job.advance(_TABLES_SHARE * (at + share) / len(wanted))
 
-        table = learn(name, corpus, start=start, progress=advance, **shared)
+        table = learn(name, corpus, start=start, progress=advance, **options)
         job.result = job.result.with_table(name, table, hierarchy)
     unscored = [name for name in settings["learners"] if not known.has_curves(name)]
-    for curves in _curves(corpus, hierarchy, settings, learners=unscored, **shared):
+    for curves in _curves(corpus, hierarchy, settings, learners=unscored, **options):
         job.result = job.result._replace(curves=replace(curves, scores=known.curves.scores | curves.scores))
         job.advance(_TABLES_SHARE + (1 - _TABLES_SHARE) * curves.done)
     return job.result

@@ -21,7 +21,7 @@ def exports(monkeypatch):
         return f"rho={scene['rho']:g}".encode()
 
     monkeypatch.setattr(actions, "offline_file", slow_export)
-    monkeypatch.setattr("trajlift_app.uploads.download_jobs.JOB_QUEUE", jobs.Queue())
+    monkeypatch.setattr("trajlift_app.uploads.download_jobs.JOB_QUEUE", jobs.JobQueue())
     yield started, go
     go.set()
 

@@ -124,7 +124,9 @@ def test_an_analogy_lasts_as_long_as_its_words():
     "data", [b"rain 1 0\nsnow 0 1\n", b"\x89PNG\r\n\x1a\n\0\0", b"\x89PNG\r\n", b"desk 1 \xff\x81\n", b""]
 )
 def test_errors_about_vector_files_hold_no_python(data):
-    error = Client("page=vectors").upload("trainer.vectors", data, "v.vec").visitor.data.trainer.upload_error
+    error = (
+        Client("page=vectors").upload("trainer.vectors", data, "v.vec").visitor.data.vector_page.files.error
+    )
     assert error.isprintable() and not re.search(r"[\[\]\\']", error), error
 
 

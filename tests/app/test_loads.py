@@ -212,9 +212,9 @@ def test_the_second_pages_files_come_back_and_can_be_undone():
         "trainer.vectors", b"\x89PNG\0", "a.png"
     )
     for one in (client, client.reconnected()):
-        lab = one.visitor.data.trainer
-        assert lab.source == "text" and len(lab.uploaded.table) == 2
-    assert client.act("trainer.undo").visitor.data.trainer.uploaded is None
+        page = one.visitor.data.vector_page
+        assert page.trainer.source == "text" and len(page.files.uploaded.table) == 2
+    assert client.act("trainer.undo").visitor.data.vector_page.files.uploaded is None
 
 
 def test_recalls_from_python_are_shown_beside_the_cards():
@@ -314,7 +314,12 @@ def test_changes_to_the_word_column_leave_the_earlier_list_in_reach(client):
 def test_changes_to_two_forms_in_turn_push_no_load_out(client):
     for subject in "ABCABC":
         client.edit("recalls", where=f"subject={subject}").edit("hierarchy", where=f"word!={subject}")
-    assert [change.edited is not None for change in client.loader.changes] == [False, False, True, True]
+    assert [change.edited is not None for change in client.loader.undo_list.changes] == [
+        False,
+        False,
+        True,
+        True,
+    ]
     for _ in range(4):
         client.act("loader.undo")
     assert client.state.upload is None
@@ -323,7 +328,7 @@ def test_changes_to_two_forms_in_turn_push_no_load_out(client):
 def test_only_the_last_three_loads_are_kept(client):
     for _ in range(5):
         client.upload("recalls_file", RECALLS).edit("recalls", where="subject=A")
-    assert len(client.loader.changes) == 6
+    assert len(client.loader.undo_list.changes) == 6
 
 
 MISSPELLED = "subject,word\nA,cat\nA,dgo\nA,fgi\nA,plum\n"
@@ -369,7 +374,7 @@ def test_the_most_alias_tables_survive_a_reconnection(aliased):
     for number in range(MOST_ALIAS_TABLES):
         aliased.upload("aliases_file", f"alias,word\nx{number},fig\n")
     assert "at most 10 alias tables" in aliased.text("recalls")
-    assert len(aliased.reconnected().bench.sources.recalls.aliases) == MOST_ALIAS_TABLES
+    assert len(aliased.reconnected().loader.sources.recalls.aliases) == MOST_ALIAS_TABLES
 
 
 def test_a_page_from_before_an_upgrade_brings_back_its_one_alias_table(aliased):

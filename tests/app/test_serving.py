@@ -79,7 +79,7 @@ def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
 def test_serving_data_beyond_loopback_says_who_can_see_it(options, told, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("panel.io.server.get_server", mock.Mock())  # so that nothing listens
     monkeypatch.setattr("trajlift_app.server.session.warm_up", mock.Mock())
-    monkeypatch.setattr("trajlift_app.commands.serve._home", None)
+    monkeypatch.setattr("trajlift_app.commands.serve._opening_state", None)
     (file := tmp_path / "recalls.csv").write_text("subject,word\nP1,desk\nP1,lamp\n")
     assert main(["serve", "--recalls", str(file), *options]) == 0
     printed = capsys.readouterr().err

@@ -14,7 +14,7 @@ from tests.line import Line
 ENDLESS_JOBS = """
 import os, signal, time
 from trajlift_app.server import actions
-from trajlift_app.uploads import lab
+from trajlift_app.vectors import trainer
 
 def work_for_ever(name, advance):
     os.write(1, f"{name} started\\n".encode())
@@ -26,7 +26,7 @@ def work_for_ever(name, advance):
         os.write(1, f"{name} cancelled\\n".encode())
 
 actions.offline_file = lambda scene, numbers, advance: work_for_ever(f"export {numbers[0]}", advance)
-lab.train = lambda job, **given: work_for_ever("training", job.advance)
+trainer.train = lambda job, **given: work_for_ever("training", job.advance)
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background ignores Ctrl-C
 """
 COMMANDS = {

@@ -49,8 +49,8 @@ def test_a_picture_is_saved_under_a_notebooks_selector_policy(monkeypatch, tmp_p
 
 def test_a_job_gives_way_between_two_ticks_of_a_coarse_clock(monkeypatch):
     monkeypatch.setattr(jobs, "time", mock.Mock(monotonic=lambda: 1.0, perf_counter=time.perf_counter))
-    queue = jobs.Queue()
-    queue.wait_for_lull = mock.Mock()
+    queue = jobs.JobQueue()
+    queue.wait_until_server_is_idle = mock.Mock()
 
     def work(job):
         for _ in range(3):
@@ -58,7 +58,7 @@ def test_a_job_gives_way_between_two_ticks_of_a_coarse_clock(monkeypatch):
             time.sleep(0.005)
 
     queue.submit("files", work).wait()
-    assert queue.wait_for_lull.call_count == 3
+    assert queue.wait_until_server_is_idle.call_count == 3
 
 
 class ClosedPipe(io.RawIOBase):
