@@ -29,17 +29,21 @@ def opening_state(args: argparse.Namespace) -> "State":
     from ..uploads import settings
 
     options = (*_reading.RECALL_OPTIONS, "participant", "by")
-    if not args.recalls and (
-        given := [name for name in options if getattr(args, name) not in (None, "s", "first")]
-    ):
+    given = [name for name in options if getattr(args, name) not in (None, "s", "first")]  # not the defaults
+    if given and not args.recalls:
         raise tl.InputError("{option} needs --recalls FILE.", option=f"--{given[0].replace('_', '-')}")
-    hierarchy, model = _reading.load_hierarchy(args), args.model and tl.classifier.load_model(args.model)
+    hierarchy = _reading.load_hierarchy(args)
+    model = tl.classifier.load_model(args.model) if args.model else None
     if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
         raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
-    hierarchy, saved = model.hierarchy if model else hierarchy, args.settings or model
+    if model:
+        hierarchy = model.hierarchy
+    saved = args.settings or model
     recalls = _reading.load_recalls(args, hierarchy) if args.recalls else None
     if recalls is not None and args.participant:
-        recalls.per_sequence(args.participant)  # a wrong name is refused now, and not when figure 18 is drawn
+        recalls.per_sequence(
+            args.participant
+        )  # a wrong name is refused now, and not when "switches" is drawn
     dataset = Dataset(
         hierarchy,
         recalls=recalls,

@@ -153,7 +153,8 @@ def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recall
     recalls = tl.read_recalls(args.recalls, hierarchy, cap=saved.cap, **options)
     tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
     tell(f"warning: {warning}" for warning in recalls.report.warnings)
-    if args.onset is args.pause_after is args.pause_before is None and not recalls.known_pauses.size:
+    time_columns = (args.onset, args.pause_after, args.pause_before)
+    if all(column is None for column in time_columns) and not recalls.known_pauses.size:
         tell(["Use --onset COL, --pause-after COL or --pause-before COL."])
     return recalls
 

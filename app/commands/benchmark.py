@@ -73,10 +73,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _training.require_positive(args, "runs", "epochs", "patience")
     configuration = _training.configuration(args) if args.model in CONFIGURATIONS else None
-    if not configuration and (unusable := [*_training.changes(args), *["output"] * bool(args.output)]):
+    network_options = list(_training.changes(args))
+    if args.output:
+        network_options.append("output")
+    if network_options and not configuration:
         raise InputError(
             "--{option} applies to the paper and steps models, not to {model}.",
-            option=unusable[0].replace("_", "-"),
+            option=network_options[0].replace("_", "-"),
             model=args.model,
         )
     _reading.check_outputs(args, args.output)
@@ -103,7 +106,8 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(result | {"runs": runs}, indent=2))
         return
     seeds = f"seeds {args.seed} to {runs[-1]['seed']}" if args.runs > 1 else f"seed {args.seed}"
-    print(f"{args.model} on {args.variant}{' (control task)' * args.control}, {seeds}, in %")
+    task = f"{args.variant} (control task)" if args.control else args.variant
+    print(f"{args.model} on {task}, {seeds}, in %")
     for name in measures:
         print(f"{_LABELS[name]:<31}{_training.percent(result[name], result[f'{name}_sd'])}")
 

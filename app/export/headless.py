@@ -98,10 +98,11 @@ def drawn_width(figure: FigureSpec) -> int:
 
 
 class HeadlessRenderer:
-    """It serves one language and theme."""
+    """Draws figures as pictures in a headless browser. One renderer serves one language and theme."""
 
     def __init__(self, browser: Any) -> None:
-        self._browser, self._page = browser, None
+        self._browser = browser
+        self._page: Any = None
         self._pages: dict[float, Any] = {}
 
     def mount(self, figure: FigureSpec, scene: Scene, frames: Sequence[Frame], scale: float = 1) -> None:
@@ -124,7 +125,8 @@ class HeadlessRenderer:
         return [encoding.encode(frame) for frame in frames]
 
     def still(self, figure: FigureSpec, scene: Scene, output: Output) -> bytes:
-        frames, (pixels, dpi) = Updates(figure).due(scene), output.size(drawn_width(figure))
+        frames = Updates(figure).due(scene)
+        pixels, dpi = output.size(drawn_width(figure))
         self.mount(figure, scene, frames)
         note = provenance_text(figure, scene, merged(frames))
         if output.format == "png":
@@ -144,5 +146,6 @@ class HeadlessRenderer:
 def _with_dpi(png: bytes, dpi: float) -> bytes:
     from PIL import Image
 
-    Image.open(io.BytesIO(png)).convert("RGB").save(stream := io.BytesIO(), "PNG", dpi=(dpi, dpi))
+    stream = io.BytesIO()
+    Image.open(io.BytesIO(png)).convert("RGB").save(stream, "PNG", dpi=(dpi, dpi))
     return stream.getvalue()

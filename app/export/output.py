@@ -14,19 +14,21 @@ from ..state.values import read_number, read_whole, refusal, to_text
 
 STILLS, FILMS = ("svg", "png", "pdf"), ("gif", "mp4")
 SWEEPS = [name for name, key in State.declared().items() if key.declaration.slides]
-_UNWRITTEN = (
+_UNSUPPORTED_SUFFIXES = (
     "apng avi avif bmp emf eps heic heif ico jfif jp2 jpe jpeg jpg jxl m4v mkv mov mpeg mpg ogv pgf ppm ps "
     "psd svgz tga tif tiff webm webp wmf wmv"
 )
 _MM_PER = {"mm": 1, "cm": 10, "in": 25.4}
 _CSS_DPI, _PRINT_DPI = 96, 300
 _USUAL_PIXELS = {"png": 1920, "mp4": 1920, "gif": 960}
-_LEAST_PIXELS, _MOST_PIXELS, _MOST_FILM_PIXELS, _MOST_FRAMES = 100, 10_000, 3840, 900
+_LEAST_PIXELS, _MOST_PIXELS = 100, 10_000
+_MOST_FILM_PIXELS = 3840
+_MOST_FRAMES = 900
 
 
 @dataclass(frozen=True)
 class Output:
-    """A width is given in ``pixels``, in ``inches``, or not at all."""
+    """A file to export, with its checked options. A width is in ``pixels``, in ``inches``, or not given."""
 
     path: str
     format: str
@@ -48,7 +50,7 @@ class Output:
     ) -> "Output":
         """Check all that can be checked without the figures."""
         suffix = os.path.splitext(path)[1][1:].lower()
-        if suffix in _UNWRITTEN.split():
+        if suffix in _UNSUPPORTED_SUFFIXES.split():
             raise InputError(
                 "We cannot write .{suffix}. Choose .svg, .png or .pdf, or for a film .gif or .mp4.",
                 suffix=suffix,
@@ -69,7 +71,7 @@ class Output:
             frames=_checked("frames", frames, read_whole, 2, _MOST_FRAMES),
         )
         if width is not None:
-            output.size(0)
+            output.size(0)  # refuses a width that is out of range
         return output
 
     @property
@@ -97,7 +99,8 @@ class Output:
     def size(self, drawn: float) -> tuple[int, float]:
         """The width in pixels, and the dpi, of a figure that is laid out ``drawn`` CSS pixels wide."""
         if self.inches:
-            pixels = self.inches * (dpi := self.dpi or _PRINT_DPI)
+            dpi = self.dpi or _PRINT_DPI
+            pixels = self.inches * dpi
         elif self.pixels:
             pixels, dpi = self.pixels, self.dpi or _CSS_DPI
         else:

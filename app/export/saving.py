@@ -49,7 +49,7 @@ def save(
     elif output.format == "csv":
         scene = _scene(state, figures, trainer)
         files = [_numbers(figure, scene) for figure in figures]
-    elif not all(map(find_spec, ("playwright", "PIL", *["imageio_ffmpeg"] * (output.format in FILMS)))):
+    elif not _has_packages_for(output):
         raise InputError(
             "Pictures and films need the pictures extra. In the project's folder, run: "
             'pip install ".[pictures]"'
@@ -60,6 +60,13 @@ def save(
         with atomic_write(path) as file:
             file.write(data)
     return dict(zip(paths, map(len, files), strict=True))
+
+
+def _has_packages_for(output: Output) -> bool:
+    packages = ["playwright", "PIL"]
+    if output.format in FILMS:
+        packages.append("imageio_ffmpeg")
+    return all(find_spec(package) for package in packages)
 
 
 def _scene(state: State, figures: Sequence[FigureSpec], trainer: VectorTrainer | None) -> Scene:
@@ -82,11 +89,14 @@ def _numbers(figure: FigureSpec, scene: Scene) -> bytes:
 
 
 def _draw(figures: Sequence[FigureSpec], scene: Scene, output: Output, advance: Advance) -> list[bytes]:
-    """In a thread of its own, because Playwright will not run beside a notebook's event loop."""
+    """Draw in a thread of its own, because Playwright will not run beside a notebook's event loop.
+
+    This is not a `Job`, because the caller waits for it and must get its exceptions as they are.
+    """
     files: list[bytes] = []
     interrupted = threading.Event()
 
-    def tell(share: float) -> None:
+    def report_progress(share: float) -> None:
         if interrupted.is_set():
             raise CancelledError
         advance((len(files) + share) / len(figures))
@@ -95,10 +105,10 @@ def _draw(figures: Sequence[FigureSpec], scene: Scene, output: Output, advance: 
         with open_renderer() as renderer:
             for figure in figures:
                 if output.sweep:
-                    files.append(films.film(renderer, figure, scene, output, tell))
+                    files.append(films.film(renderer, figure, scene, output, report_progress))
                 else:
                     files.append(renderer.still(figure, scene, output))
-                tell(0)
+                report_progress(0)
 
     with ThreadPoolExecutor(1) as pool:
         try:

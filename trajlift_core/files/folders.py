@@ -171,7 +171,7 @@ def _without_par_copies(paths: list[Path]) -> list[Path]:
 
 
 def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
-    """Stack the tables, and add the columns ``file`` and perhaps ``folder``, which say where a row is from."""
+    """Stack the tables, and add the columns ``file`` and perhaps ``folder`` for each row's origin."""
     labels = _file_labels(tables)
     columns = _stacked_columns(tables, labels)
     notes += _notes_of_files(tables)
