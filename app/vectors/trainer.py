@@ -1,6 +1,5 @@
 """Trains word vectors for one visitor, or for one state in a notebook."""
 
-from collections.abc import Hashable
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
@@ -48,7 +47,7 @@ class VectorTrainer:
         self.corpus: Any = None
         self.source = "invented"
         self.job: Job | None = None
-        self._inputs: Hashable = None  # all that the results depend on, except for the choice of learners
+        self._inputs: object = None  # all that the results depend on, except for the choice of learners
         self._learners: tuple[str, ...] = ()
         self._about: dict[str, Any] = {}
         self._results_without_job = Trained()

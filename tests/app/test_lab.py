@@ -7,7 +7,7 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from trajlift_app.drawing.provenance import provenance_text, stamp
+from trajlift_app.drawing.provenance import provenance, provenance_text
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.export import Output, save
 from trajlift_app.figures import FIGURES
@@ -132,7 +132,7 @@ def test_errors_about_vector_files_hold_no_python(data):
 
 def test_the_small_print_names_a_start_only_where_one_is_drawn():
     scene = Scene.of(Client("page=vectors").state)
-    named = [n for n in (21, 22, 23) if "from random vectors" in stamp(FIGURES[n], scene)["settings"]]
+    named = [n for n in (21, 22, 23) if "from random vectors" in provenance(FIGURES[n], scene)["settings"]]
     assert named == [21, 22]
 
 
@@ -140,7 +140,7 @@ def taken_away(client, number, folder):
     """The line under a figure's picture, and the values in its CSV's column "training"."""
     lab, state = client.visitor.data.trainer, client.state.copy()
     state.figure = number
-    save(state, Output.of(folder / "figure.csv"), lab=lab)
+    save(state, Output.of(folder / "figure.csv"), trainer=lab)
     line = provenance_text(FIGURES[number], Scene.of(state, lab.results()), frame(client, number))
     return line, set(pd.read_csv(folder / "figure.csv")["training"])
 
