@@ -25,7 +25,8 @@ class VectorPage:
         self._inbox = inbox
 
     def train_for(self, state: State) -> None:
-        started_over = self.trainer.train_for(state, self.files.in_use.get("text"))
+        self.trainer.pasted = self.files.in_use.get("text")
+        started_over = self.trainer.train_for(state)
         if started_over:
             self.files.read_again(state.hierarchy)
             analogy = self.analogy
@@ -66,6 +67,7 @@ class VectorPage:
 
     def close(self) -> None:
         self.trainer.stop()
+        self.trainer.pasted = None
         self.trainer.forget_settings()  # they include the pasted text
         self.files.close()
 

@@ -38,12 +38,14 @@ class VectorTrainer:
     """Keeps the vectors that suit a state's settings, and trains those that are missing in a job.
 
     Attributes:
+        pasted: The visitor's own text, if any. It is used when the state's corpus is "text".
         corpus: What is trained on, or None if it could not be made.
         source: Where that corpus is from: "invented", "recalls" or "text".
         job: The latest training, or None if it was stopped or could not start.
     """
 
     def __init__(self) -> None:
+        self.pasted: PastedText | None = None
         self.corpus: Any = None
         self.source = "invented"
         self.job: Job | None = None
@@ -73,7 +75,7 @@ class VectorTrainer:
     def error(self) -> Message | None:
         return self.job.error if self.job else self._error_without_job
 
-    def train_for(self, state: State, pasted: PastedText | None = None) -> bool:
+    def train_for(self, state: State) -> bool:
         """Start training, unless the settings are those of the last call.
 
         Returns:
@@ -81,7 +83,7 @@ class VectorTrainer:
         """
         dataset = state.dataset
         settings = {name: getattr(state, name) for name in _SETTINGS}
-        inputs = (dataset, pasted, *settings.values())
+        inputs = (dataset, self.pasted, *settings.values())
         learners = tuple(state.learners)
         if inputs == self._inputs and learners == self._learners:
             return False
@@ -97,7 +99,7 @@ class VectorTrainer:
         settings |= {"learners": learners, "rho": dataset.suggestion.rho, "tau": second_scale}
         try:
             if starts_over:
-                self._start_over(dataset, pasted, settings)
+                self._start_over(dataset, settings)
             self.job = self._submit(dataset, settings)
         except tl.InputError as error:
             self._error_without_job = error.message
@@ -140,13 +142,13 @@ class VectorTrainer:
             return self.job.result
         return self._results_without_job
 
-    def _start_over(self, dataset: Dataset, pasted: PastedText | None, settings: dict[str, Any]) -> None:
+    def _start_over(self, dataset: Dataset, settings: dict[str, Any]) -> None:
         self.corpus = None
         self._about = {}
         self._results_without_job = Trained()
         if len(dataset.hierarchy) > _MOST_WORDS:
             raise tl.InputError("This page takes lists of up to {most:,} words.", most=_MOST_WORDS)
-        self.source, self.corpus = _choose_corpus(dataset, pasted, settings["corpus"])
+        self.source, self.corpus = _choose_corpus(dataset, self.pasted, settings["corpus"])
         self._results_without_job = untrained(dataset, self.corpus, settings)
         self._about = {
             "corpus": self.source,
