@@ -1,4 +1,4 @@
-"""What a figure draws as one row or node: a word or, where words no longer fit, a group."""
+"""A *mark* is what a figure draws as one node or row: a word or, in a long list, a group of words."""
 
 from collections.abc import Callable
 
@@ -9,68 +9,96 @@ from trajlift_core.arrays import Floats
 
 from ..state import Dataset
 
-_MOST_WORDS, _MOST_GROUPS, _RUNS = 40, 64, 32
+_MOST_WORDS = 40
+_MOST_GROUPS = 64
+_RUNS = 32
 
 
 class Marks:
-    """A hierarchy cut into at most 64 runs of neighbouring words.
+    """The marks of a hierarchy. Each is a stretch of neighbouring words, and ``len(marks)`` counts them.
 
-    They are the words, or the groups of the finest level that fits. If no level with two or more groups
-    fits, they are 32 equal runs of the coarsest groups.
+    A list of up to 40 words has a mark for each word. A longer list has a mark for each group of the finest
+    level that has from 2 to 64 groups. If there is no such level, the coarsest groups are merged into 32
+    runs.
 
     Attributes:
-        level: The level whose groups are drawn, or merged into runs.
-        merged: Whether marks are such runs.
-        of: The mark of each word.
+        level: The level whose groups are drawn, or merged into runs. Level 0 is the words.
+        collapsed: Whether there are fewer marks than words.
+        merged: Whether the marks are runs of groups.
+        of: For each word, the index of its mark.
+        sizes: For each mark, how many words it has.
+        starts: For each mark, the index of its first word.
     """
 
     def __init__(self, hierarchy: Hierarchy) -> None:
-        self.hierarchy = h = hierarchy
-        counts = [len(h.sizes(level)) for level in range(h.depth)]
+        self.hierarchy = hierarchy
+        counts = [len(hierarchy.sizes(level)) for level in range(hierarchy.depth)]
         fits = [k for k, count in enumerate(counts) if 1 < count <= (_MOST_GROUPS if k else _MOST_WORDS)]
         self.merged = not fits
         self.level = fits[0] if fits else max(k for k, count in enumerate(counts) if count > 1)
-        ids = h.group_ids(self.level)
+        ids = hierarchy.group_ids(self.level)
         self.of = ids * _RUNS // counts[self.level] if self.merged else ids
         self.sizes = np.bincount(self.of)
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.collapsed = len(self) < len(h)
-        self._counts = np.zeros((len(self), len(h.sizes(1))))
-        np.add.at(self._counts, (self.of, h.group_ids(1)), 1)
+        self.collapsed = len(self) < len(hierarchy)
+        # A row for each mark, and a column for each category.
+        self._words_per_category = np.zeros((len(self), len(hierarchy.sizes(1))))
+        np.add.at(self._words_per_category, (self.of, hierarchy.group_ids(1)), 1)
 
     def __len__(self) -> int:
         return len(self.sizes)
 
     def labels(self, translate: Callable[[str], str]) -> list[str]:
+        """The name of each mark. A run is named by its first and last groups."""
         names = [translate(path[-1]) for path in self.hierarchy.groups(self.level)]
         ids = self.hierarchy.group_ids(self.level)
         ends = zip(ids[self.starts], ids[self.starts + self.sizes - 1], strict=True)
         return [names[first] if first == last else f"{names[first]} – {names[last]}" for first, last in ends]
 
     def colours(self) -> list[int]:
-        """The number of each mark's category, or its own where it is a category or more."""
+        """For each mark, an index for `Palette.category`: a word's category, or a group's own number."""
         ids = self.hierarchy.group_ids(1)[self.starts] if self.level == 0 else np.arange(len(self))
         return ids.tolist()
 
     def pair_means(self, between_categories: Floats, alone: float) -> Floats:
-        """The mean of a G × G pair value over the pairs of different words in each two marks."""
-        totals = self._counts @ between_categories @ self._counts.T
-        totals -= np.diag(self._counts @ np.diag(between_categories))
+        """For each two marks, the mean of a value, such as a weight, over their pairs of different words.
+
+        Args:
+            between_categories: A square matrix with the value for a pair of words, by their two categories.
+            alone: The result where there is no such pair, which is for a mark of one word with itself.
+        """
+        totals = self._words_per_category @ between_categories @ self._words_per_category.T
+        totals -= np.diag(self._words_per_category @ np.diag(between_categories))
         pairs = np.outer(self.sizes, self.sizes) - np.diag(self.sizes)
         return np.where(pairs > 0, totals / np.maximum(pairs, 1), alone)
 
     def sums(self, vectors: Floats) -> Floats:
+        """Add up the last axis, which runs over the words, within each mark."""
         return np.add.reduceat(vectors, self.starts, axis=-1)
 
     def slots(self, vectors: Floats, word: int, *, mean: bool = False) -> Floats:
-        """Vectors over words as bars. Collapsed, the word comes first, then each mark without it."""
+        """Turn values by word into values by *slot*. A slot is a bar in a chart of one word's heat.
+
+        In a short list each word has a slot. Where marks are collapsed, the word itself would be lost in its
+        group. So it has the first slot, and then each mark has a slot for the sum over its other words.
+
+        Args:
+            vectors: An array whose last axis runs over the words.
+            word: The index of the word that the vectors belong to.
+            mean: Whether a mark's slot holds the mean, and not the sum.
+        """
         if not self.collapsed:
             return vectors
         rest = vectors.copy()
         rest[..., word] = 0
-        others = np.maximum(self.sizes - (np.arange(len(self)) == self.of[word]), 1)
-        return np.concatenate([vectors[..., [word]], self.sums(rest) / (others if mean else 1)], axis=-1)
+        by_mark = self.sums(rest)
+        if mean:
+            other_words = self.sizes.copy()
+            other_words[self.of[word]] -= 1
+            by_mark = by_mark / np.maximum(other_words, 1)
+        return np.concatenate([vectors[..., [word]], by_mark], axis=-1)
 
 
 def marks_of(dataset: Dataset) -> Marks:
+    """The marks of a data set, which are cached with it."""
     return dataset.cached(Marks, None, lambda: Marks(dataset.hierarchy))

@@ -25,10 +25,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class TrainedVectors:
-    """The second page's results at one moment.
+    """The results of the training on the page "Seeded or learned?", as far as it has got.
 
     Attributes:
-        versions: What figures follow as "methods", "tables" and "curves".
+        versions: For "methods", "tables" and "curves", a value that changes whenever they do. A part
+            follows these three names as if they were keys of the state.
+        methods: The names of the methods that are compared, whether or not they are ready.
+        tables: The word vectors of each method that is ready.
+        maps: The two-dimensional map of each method that is ready.
+        curves: The scores by the size of the corpus, or None before there are any.
         about: The corpus, its size, the seeds, and heat's ρ and τ. Empty if nothing could be trained.
     """
 
@@ -41,22 +46,41 @@ class TrainedVectors:
 
 
 class Scene:
-    """Read-only. ``scene["rho"]`` is a value of the state; the attributes are derived from those."""
+    """A read-only snapshot of the state, with what figures derive from it.
+
+    ``scene["rho"]`` is the value of a key. Three more names can be read in that way: "window" is the number,
+    from 0, of the stretch of the sequence that is drawn; "category" is the chosen word's; and "anonymous" is
+    whether the figure is for a file that is handed on, and so must hold nobody's id.
+
+    Attributes:
+        dataset: The data on show.
+        hierarchy: Its words and groups.
+        marks: What is drawn as one node or row: words, or groups of them. See `Marks`.
+        vectors: The `TrainedVectors`, for the figures that need training. Otherwise None.
+        t: Gives the text for a key in the reader's language, as in ``t("ui.seconds", value=2)``.
+        palette: The colours of the theme.
+        zoom: The factor on all sizes in pixels. It is above 1 when the type is large.
+    """
 
     def __init__(self, dataset: Dataset, values: Mapping[str, Any], vectors: Any = None) -> None:
-        self.dataset, self.values, self.vectors = dataset, values, vectors
-        self.hierarchy, self.marks = dataset.hierarchy, marks_of(dataset)
-        self.t, self.palette = text_for(values["lang"]), PALETTES[values["theme"]]
+        self.dataset = dataset
+        self.values = values
+        self.vectors = vectors
+        self.hierarchy = dataset.hierarchy
+        self.marks = marks_of(dataset)
+        self.t = text_for(values["lang"])
+        self.palette = PALETTES[values["theme"]]
         self.zoom = 1.4 if values["large"] else 1.0
 
     @classmethod
     def of(cls, state: State, vectors: TrainedVectors | None = None) -> Self:
+        """The scene of a state as it is now."""
         return cls(state.dataset, state.values() | dict(vectors.versions if vectors else {}), vectors)
 
     def __getitem__(self, key: str) -> Any:
         if key == "latency":
             return self.values["pauses"][self.values["position"] - 1]
-        if key == "anonymous":  # whether it is for a file that is handed on, which holds nobody's id
+        if key == "anonymous":
             return self.values.get(key, False)
         if key == "window":
             return (self.values["position"] - 1) // WINDOW
@@ -65,6 +89,7 @@ class Scene:
         return self.values[key]
 
     def replace(self, **changes: Any) -> "Scene":
+        """A copy with other values for some keys. They are not checked, and no other key follows them."""
         return Scene(self.dataset, {**self.values, **changes}, self.vectors)
 
     def with_value(self, key: str, value: Any) -> "Scene":
@@ -75,20 +100,24 @@ class Scene:
 
     @property
     def diffusion(self) -> tl.Diffusion:
+        """The diffusion on the word graph at the current ρ."""
         return self.dataset.diffusion(self["rho"])
 
     @cached_property
     def scale_times(self) -> Floats:
+        """The diffusion time of each scale."""
         if self["scales"] == "paper":
             return self.diffusion.scale_times
         return tl.level_times(self.diffusion) if self["scales"] == "levels" else np.array(self["scales"])
 
     @property
     def scale_names(self) -> list[str]:
+        """The scales' names as the state has them, such as "meso"."""
         return list(scale_names(len(self.scale_times)))
 
     @property
     def scale_labels(self) -> list[str]:
+        """The scales' names in the reader's language."""
         return [self.scale_label(index) for index in range(len(self.scale_times))]
 
     @property
@@ -97,6 +126,7 @@ class Scene:
 
     @property
     def tau(self) -> float:
+        """τ as a number, even where the state names a scale."""
         return self.number("tau")
 
     def number(self, key: str, value: float | str | None = None) -> float:
@@ -106,14 +136,17 @@ class Scene:
 
     @cached_property
     def lift(self) -> tl.TrajLift:
+        """The method at the current settings. ``lift.times(pauses)`` gives the stretched times."""
         return tl.TrajLift(self.diffusion, p90=self["p90"], r=self["r"], scale_times=self.scale_times)
 
     @property
     def word_index(self) -> int:
+        """The chosen word's index in the hierarchy."""
         return self.hierarchy.index(self["word"])
 
     @cached_property
     def recalled(self) -> tuple[str, ...]:
+        """The words of the sequence on show."""
         return self.dataset.sequence(self["sequence"])[0]
 
     @property
@@ -129,10 +162,11 @@ class Scene:
 
     @property
     def window(self) -> range:
-        """The positions, from 0, that are drawn."""
+        """The positions, from 0, that are drawn. A long sequence is drawn `WINDOW` positions at a time."""
         return range(len(self.recalled))[self["window"] * WINDOW :][:WINDOW]
 
     def pause_text(self, pause: float) -> str:
+        """A pause with its unit, or the word for "unknown" if it is NaN."""
         return self.t("ui.unknown") if math.isnan(pause) else self.t("ui.seconds", value=f"{pause:.3g}")
 
     def translate(self, name: str) -> str:
@@ -140,6 +174,7 @@ class Scene:
         return self.t.words.get(name, name) if self.dataset.words_key else name
 
     def scale_label(self, index: int) -> str:
+        """A scale's name in the reader's language. Scales after the paper's three are numbered."""
         return (
             self.t(f"scale.{SCALES[index]}")
             if index < len(SCALES)
@@ -147,9 +182,11 @@ class Scene:
         )
 
     def level_label(self, level: int) -> str:
+        """A level's name in the reader's language. Level 0 is the words, and level 1 their categories."""
         return self.t(f"level.{level}") if level < 3 else self.t("level.other", number=level + 1)
 
     def distance_label(self, distance: int) -> str:
+        """Words for two words whose nearest shared group is this many levels up. 1 is the same category."""
         if distance == self.hierarchy.depth:
             return self.t("distance.all" if distance == 1 else "distance.last")
         return (
@@ -158,6 +195,7 @@ class Scene:
 
     @cached_property
     def mark_labels(self) -> list[str]:
+        """Each mark's name in the reader's language."""
         return self.marks.labels(self.translate)
 
     @property
@@ -166,20 +204,25 @@ class Scene:
 
     @property
     def mark_picks(self) -> list[str]:
-        """What a click on each mark sets."""
+        """The setting that a click on each mark applies. It chooses the mark's first word."""
         return [f"word={self.hierarchy.words[at]}" for at in self.marks.starts]
 
     @property
     def slot_labels(self) -> list[str]:
-        """The labels that go with `Marks.slots`."""
-        return [self.t("ui.itself")] * self.marks.collapsed + self.mark_labels
+        """The label of each bar in a chart of one word's heat. `Marks.slots` gives the bars' values."""
+        if self.marks.collapsed:
+            return [self.t("ui.itself"), *self.mark_labels]
+        return list(self.mark_labels)
 
     @property
     def slot_colours(self) -> list[str]:
-        return [self.palette.ink] * self.marks.collapsed + self.mark_colours
+        """The colours that go with `slot_labels`."""
+        if self.marks.collapsed:
+            return [self.palette.ink, *self.mark_colours]
+        return self.mark_colours
 
     def collapse_note(self, key: str) -> str:
-        """A sentence on what the marks stand for, if they are not words."""
+        """The sentence with this text key on what the marks stand for. It is empty if they are words."""
         if not self.marks.collapsed:
             return ""
         groups = self.level_label(self.marks.level)
@@ -188,7 +231,10 @@ class Scene:
 
 
 def cached_by(*keys: str) -> Callable[[Callable[[Scene], T]], Callable[[Scene], T]]:
-    """Keep a function's results with their data set, by the values of some keys. They must not be changed."""
+    """Cache a function of a scene, for each data set and each combination of values of these keys.
+
+    Name every key that the function reads. Callers share the results, and so must not change them.
+    """
 
     def decorate(function: Callable[[Scene], T]) -> Callable[[Scene], T]:
         @wraps(function)

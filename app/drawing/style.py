@@ -7,17 +7,33 @@ FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
 @dataclass(frozen=True)
 class Palette:
+    """The colours of one theme.
+
+    Attributes:
+        paper: The background.
+        wash: A background that stands out a little from the paper.
+        rule: Axes and other faint lines.
+        muted: Text and lines of secondary importance.
+        ink: The main text and lines.
+        categories: Okabe and Ito's colours, then Tol's. Both sets are safe for colour-blind readers.
+        scales: A scale shares its colour with the level that it resolves.
+        ramp: A colour scale from low to high.
+        diverging: A colour scale from negative to positive.
+        heat: A colour scale from cold to hot.
+        distances: For how far apart two words are. They differ from ``scales``, as a figure may show both.
+    """
+
     paper: str
     wash: str
     rule: str
     muted: str
     ink: str
-    categories: tuple[str, ...]  # Okabe and Ito's, then Tol's; both are safe for colour-blind readers
-    scales: tuple[str, ...]  # a scale shares its colour with the level that it resolves
+    categories: tuple[str, ...]
+    scales: tuple[str, ...]
     ramp: tuple[str, ...]
     diverging: tuple[str, ...]
-    heat: tuple[str, ...]  # from cold to hot
-    distances: tuple[str, ...]  # apart from the scales' colours, with which they share figures
+    heat: tuple[str, ...]
+    distances: tuple[str, ...]
 
     def category(self, index: int) -> str:
         return self.categories[index % len(self.categories)]
