@@ -9,7 +9,7 @@ import numpy as np
 from bokeh.document import Document
 from bokeh.models import CustomJS
 
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame
 

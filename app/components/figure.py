@@ -20,7 +20,7 @@ from trajlift_core import InputError
 from trajlift_core.messages import Message
 
 from ..article.short_cuts import uses_short_cut
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.numbers import series_of
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged

@@ -1,103 +1,58 @@
-"""A small kit for building quiet Bokeh plots whose data arrive later."""
+"""`Chart`, one plot of a figure, with methods that add axes, glyphs and handles in the article's style."""
 
-import threading
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bokeh import models as bk
 from bokeh.core.properties import field, value
 
 from ..text import clip
-from .scene import Scene
-from .spec import FigureSpec
 from .style import FONT, gradient
 
-_BUILDING = threading.Lock()  # HoloViews keeps global state while it renders
+if TYPE_CHECKING:
+    from .figure_plots import FigurePlots
 
-
-class FigurePlots:
-    """The plots and data sources of one figure. Its named sources are empty until frames fill them.
-
-    Args:
-        on_pick: Runs in the browser when a mark is clicked. ``cb_data.source`` is the mark's source.
-        synced: Whether the plots will be in a live document, whose sources Python fills.
-    """
-
-    def __init__(
-        self, figure: FigureSpec, scene: Scene, on_pick: bk.CustomJS, *, synced: bool = False
-    ) -> None:
-        self.figure, self.scene, self.t, self.palette = figure, scene, scene.t, scene.palette
-        self.on_pick, self.synced = on_pick, synced
-        self.zoom = scene.zoom
-        self.all: list[bk.Plot] = []
-        self.sources: dict[str, bk.ColumnDataSource] = {}
-        with _BUILDING:
-            figure.view(self)
-
-    def chart(self, x: Any, y: Any, *, name: str = "", log: str = "") -> "Chart":
-        """Add a plot with fixed ranges. The one without a name is the figure's main plot."""
-        ranges = [bk.Range1d(*span) if isinstance(span, tuple) else span for span in (x, y)]
-        scales = [bk.LogScale() if axis in log else bk.LinearScale() for axis in "xy"]
-        plot = bk.Plot(x_range=ranges[0], y_range=ranges[1], x_scale=scales[0], y_scale=scales[1])
-        return Chart(self, self.add(plot, name))
-
-    def add(self, plot: bk.Plot, name: str = "") -> bk.Plot:
-        plot.update(
-            name=f"figure-{self.figure.number}" + (f"-{name}" if name else ""),
-            sizing_mode="stretch_both",
-            toolbar_location=None,
-            context_menu=None,
-            title=None,
-            outline_line_color=None,
-            background_fill_color=self.palette.paper,
-            border_fill_color=self.palette.paper,
-            min_border=6,
-            lod_threshold=None,
-        )
-        self.all.append(plot)
-        return plot
-
-    def source(self, name: str) -> bk.ColumnDataSource:
-        if name not in self.sources:
-            self.sources[name] = bk.ColumnDataSource(name=name, syncable=self.synced)
-        return self.sources[name]
-
-    def font(self, size: float = 12, prefix: str = "", colour: Any = None) -> dict[str, Any]:
-        """Bokeh's text properties."""
-        return {
-            f"{prefix}text_font": FONT,
-            f"{prefix}text_font_size": f"{size * self.zoom:.1f}px",
-            f"{prefix}text_color": colour or self.palette.muted,
-            f"{prefix}text_font_style": "normal",
-        }
-
-    def axis_style(self) -> dict[str, Any]:
-        return {
-            "axis_line_color": self.palette.rule,
-            "major_tick_line_color": self.palette.rule,
-            "major_tick_in": 0,
-            "major_tick_out": 4,
-            "minor_tick_line_color": None,
-            "major_label_policy": bk.NoOverlap(min_distance=3),
-            **self.font(11, "major_label_"),
-            **self.font(12, "axis_label_"),
-        }
-
-    def mapper(self, stops: tuple[str, ...], low: float, high: float, *, log: bool = False) -> bk.ColorMapper:
-        kind = bk.LogColorMapper if log else bk.LinearColorMapper
-        return kind(palette=gradient(stops), low=low, high=high, nan_color=self.palette.paper)
+UPRIGHT = 1.5707  # the angle, in radians, of a label that reads upwards
+_LEGEND_LINE_HEIGHT = 16  # pixels
+_COLOUR_BAR_STEPS = 48
 
 
 class Chart:
-    """One plot."""
+    """One plot of a figure. `FigurePlots.chart` makes it, and its methods draw on it, from back to front.
 
-    def __init__(self, plots: FigurePlots, plot: bk.Plot) -> None:
-        self.plots, self.plot, self.palette = plots, plot, plots.palette
+    The drawing methods share these arguments:
+
+    - ``source`` is the name of a data source that frames will fill, or a dict of columns that never change.
+    - ``tip`` names the columns that the tooltip shows, which also go in the figure's CSV. The column "label"
+      is text. Any other is a number, and needs the text key "column.NAME".
+    - ``pick`` makes a glyph clickable. A click applies the setting in the column "pick", such as "word=lamp".
+      Several settings take a line each.
+    - ``style`` is any further Bokeh properties. As in Bokeh, a string such as ``y="gain"`` names a column.
+
+    Sizes are in pixels, and the methods multiply their own size arguments by `FigurePlots.zoom`.
+
+    Attributes:
+        plot: The Bokeh plot, for anything that no method here does.
+        plots: All the plots of the figure.
+        palette: The colours of the theme.
+    """
+
+    def __init__(self, plots: "FigurePlots", plot: bk.Plot) -> None:
+        self.plots = plots
+        self.plot = plot
+        self.palette = plots.palette
 
     def axis(
         self, side: str, label: str = "", ticks: Mapping[float, str] | None = None, **style: Any
     ) -> bk.Axis:
-        """An axis. Its labels are plain text, so a user's "$$x$$" is never taken for TeX."""
+        """Add an axis. Its labels are plain text, so a user's "$$x$$" is never taken for TeX.
+
+        Args:
+            side: "left", "right", "above" or "below".
+            label: The title of the axis.
+            ticks: The text at each tick's value. By default Bokeh chooses the ticks.
+            **style: Properties of the Bokeh axis.
+        """
         scale = self.plot.x_scale if side in ("below", "above") else self.plot.y_scale
         axis = (bk.LogAxis if isinstance(scale, bk.LogScale) else bk.LinearAxis)(
             axis_label=bk.PlainText(label) if label else None, **self.plots.axis_style()
@@ -119,7 +74,15 @@ class Chart:
         size: float = 0,
         picks: Sequence[str] = (),
     ) -> bk.Axis:
-        """An axis of words. Where they would collide, some are left out. A click on one applies its pick."""
+        """Add an axis whose ticks are words. Where the words would collide, some are left out.
+
+        Args:
+            side: "left", "above" or "below". Words that are not on the left are turned upright.
+            labels: The words. Long ones are cut short.
+            at: The place of each word on the axis, by default 0, 1, 2 and so on.
+            size: The font size. By default it depends on the number of words.
+            picks: The setting that a click on each word applies.
+        """
         places = range(len(labels)) if at is None else at
         if picks:
             self.describe_for_browser("names", side=side, at=[*map(float, places)], picks=list(picks))
@@ -130,22 +93,33 @@ class Chart:
             major_tick_line_color=None,
             major_tick_out=0,
             major_label_policy=bk.NoOverlap(min_distance=-2 if len(labels) <= 32 else 1),
-            major_label_orientation="horizontal" if side == "left" else 1.5707,
+            major_label_orientation="horizontal" if side == "left" else UPRIGHT,
             **self.plots.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )
 
     def describe_for_browser(self, kind: str, **described: Any) -> None:
-        """Describe something for assets/js/plot/handles.js or fit.js to add to the plot. They list the kinds."""
+        """Ask the browser to add a behaviour. assets/js/plot/handles.js and fit.js list the kinds."""
         self.plot.tags = [*self.plot.tags, {"kind": kind, **described}]
 
     def draggable(self, kind: str = "knob", **tracks: Any) -> None:
-        """Make the marks drawn last into controls. ``x`` and ``y`` are each a `track`."""
+        """Let the reader drag the glyphs that were drawn last.
+
+        Args:
+            kind: The shape of the handle: "knob", "line" or "scrubber".
+            **tracks: ``x``, ``y`` or both. Each is a `track`, which says what a drag along that axis sets.
+        """
         self.describe_for_browser(kind, marks=self.plot.renderers[-1], **tracks)
 
     def track(self, key: str, places: Any, values: Any = None, **options: Any) -> dict[str, Any]:
-        """The key that a drag along an axis sets, and its values at some places, by default those places.
+        """Describe, for `draggable`, how a place on an axis becomes the value of a key.
 
-        ``places`` may instead name a source whose columns "at" and "value" frames will fill.
+        Args:
+            key: The key of the state that the drag sets.
+            places: Some places on the axis, between which the browser interpolates. It may instead be the
+                name of a source whose columns "at" (the places) and "value" frames will fill.
+            values: The key's value at each place. By default it is the place itself.
+            **options: ``decimals`` rounds the value. ``length`` names a column of lengths that are laid end
+                to end, of which the drag changes one.
         """
         if isinstance(places, str):
             source = self.plots.source(places)
@@ -154,7 +128,7 @@ class Chart:
         return {"key": key, "source": source, **options}
 
     def fit(self, axis: str, source: str = "fit", *, timing: str = "ease", total: str = "") -> None:
-        """Make an axis follow the ends in a source's column "ends". Marks are clipped to the axes.
+        """Let frames set the range of an axis, by giving its two ends in a source's column "ends".
 
         Args:
             axis: "x" or "y".
@@ -170,37 +144,45 @@ class Chart:
     def draw(
         self, source: Any, glyph: bk.Glyph, tip: Sequence[str] = (), *, pick: bool = False, ghost: bool = True
     ) -> None:
-        """Draw a named source that frames will fill, or fixed columns.
+        """Draw any Bokeh glyph. The class's docstring explains ``source``, ``tip`` and ``pick``.
 
-        ``tip`` names the columns of the tooltip and of the CSV. With ``pick``, a click applies the
-        "key=value" in the column "pick", which may have a line for each of several.
+        If the figure lists the source in its ``ghosts``, a faint copy of the glyph shows the pinned values.
+        ``ghost=False`` leaves that copy out.
         """
-        live = isinstance(source, str)
+        live = isinstance(source, str)  # whether frames fill it
         data = self.plots.source(source) if live else bk.ColumnDataSource(source)
-        if live and ghost and self.plots.figure.has_ghost(source) and (faint := self._ghost(glyph)):
-            self._add(self.plots.source(f"ghost {source}"), faint, live)
-        renderer = self._add(data, glyph, live)
+        if live and ghost and self.plots.figure.has_ghost(source):
+            faint = self._ghost_glyph(glyph)
+            if faint:
+                self._add_renderer(self.plots.source(f"ghost {source}"), faint, live)
+        renderer = self._add_renderer(data, glyph, live)
         if tip:
-            data.tags = list(dict.fromkeys([*data.tags, *tip]))
+            data.tags = list(dict.fromkeys([*data.tags, *tip]))  # a source's tags are its columns in the CSV
             self.plot.add_tools(hover(self.plots, [renderer], tip))
         if pick:
+            self._make_clickable(renderer)
+
+    def _make_clickable(self, renderer: bk.GlyphRenderer) -> None:
+        """All the clickable glyphs of a plot share one tap tool."""
+        if tap := self.plot.select_one({"type": bk.TapTool}):
+            tap.renderers = [*tap.renderers, renderer]
+        else:
             tap = bk.TapTool(renderers=[renderer], behavior="inspect", callback=self.plots.on_pick)
-            if found := self.plot.select_one({"type": bk.TapTool}):
-                found.renderers = [*found.renderers, renderer]
-            else:
-                self.plot.add_tools(tap)
+            self.plot.add_tools(tap)
 
     def numbers(self, source: str, *columns: str) -> None:
-        """Put columns in the CSV that have no tooltip."""
+        """Set which columns of a source go in the CSV, where they are not just those of its tooltip."""
         self.plots.source(source).tags = list(columns)
 
     def line(self, source: Any, colour: str, tip: Sequence[str] = (), width: float = 2, **style: Any) -> None:
+        """Draw a line. By default it runs through the columns "x" and "value"."""
         style = {"x": "x", "y": "value"} | style
         self.draw(source, bk.Line(line_color=colour, line_width=width * self.plots.zoom, **style), tip)
 
     def dots(
         self, source: Any, tip: Sequence[str] = (), size: Any = 8, pick: bool = False, **style: Any
     ) -> None:
+        """Draw dots, by default from the columns "x", "value" and "colour". ``size`` may name a column."""
         style = {"x": "x", "y": "value", "fill_color": "colour", "line_color": self.palette.paper} | style
         size = size if isinstance(size, str) else size * self.plots.zoom
         self.draw(source, bk.Scatter(size=size, **style), tip, pick=pick)
@@ -216,7 +198,10 @@ class Chart:
         pick: bool = False,
         **style: Any,
     ) -> None:
-        """Labels. Those ``on_top`` cover what was drawn before them, on a patch of paper."""
+        """Draw labels, by default centred and from the columns "x", "y" and "text".
+
+        Labels that are ``on_top`` have a translucent background, and cover all that was drawn before them.
+        """
         if on_top:
             paper = {"background_fill_color": self.palette.paper, "background_fill_alpha": 0.7}
             style = paper | {"border_radius": 3} | style
@@ -235,35 +220,46 @@ class Chart:
             self.plot.renderers[-1].level = "overlay"
 
     def knob(self, source: str, **place: Any) -> None:
-        """The mark that says "drag me"."""
+        """Draw the ring that invites a drag, at the ``x`` and ``y`` in ``place``. Call `draggable` next."""
         style = {"fill_color": self.palette.paper, "line_color": self.palette.ink, "line_width": 2.5}
         self.draw(source, bk.Scatter(**{"size": 14 * self.plots.zoom} | style | place), ghost=False)
 
     def symbol(self, x: float, y: float, text: str, colour: str, size: float = 12, **shift: float) -> None:
-        """Text that ends at a point, where what follows "_" is a subscript."""
-        main, _, low = text.partition("_")
+        """Draw a symbol such as "z_mod", in which what follows "_" is a subscript.
+
+        The part before the subscript ends at (x, y). ``shift`` may hold an ``x_offset`` and a ``y_offset``.
+        """
+        main, _, subscript = text.partition("_")
         x_offset, y_offset = (shift.get(name, 0) * self.plots.zoom for name in ("x_offset", "y_offset"))
         at = {"x": [x], "y": [y]}
         self.text(
             at | {"text": [main]}, size, colour, text_align="right", x_offset=x_offset, y_offset=y_offset
         )
-        if low:
-            lower: dict[str, Any] = {
+        if subscript:
+            lowered: dict[str, Any] = {
                 "x_offset": x_offset + 0.5,
                 "y_offset": y_offset + 0.3 * size * self.plots.zoom,
             }
-            self.text(at | {"text": [low]}, max(9, 0.75 * size), colour, text_align="left", **lower)
+            self.text(at | {"text": [subscript]}, max(9, 0.75 * size), colour, text_align="left", **lowered)
 
     def key(self, entries: Sequence[tuple[str, str]], corner: str = "top_left", top: float = 2) -> None:
-        """A legend of coloured (text, colour) lines in a corner, painted on the canvas so that it exports."""
-        right, low = corner.endswith("right"), corner.startswith("bottom")
-        top = -16 * len(entries) - 12 if low else top
+        """Add a legend. It is painted on the canvas, so that it is in exported pictures too.
+
+        Args:
+            entries: The text and the colour of each line.
+            corner: "top_left", "top_right", "bottom_left" or "bottom_right".
+            top: For a top corner, the pixels above the first line.
+        """
+        right = corner.endswith("right")
+        bottom = corner.startswith("bottom")
+        if bottom:
+            top = -_LEGEND_LINE_HEIGHT * len(entries) - 12
         for row, (text, colour) in enumerate(entries):
             label = bk.Label(
                 x=bk.Node.frame.right if right else bk.Node.frame.left,
-                y=bk.Node.frame.bottom if low else bk.Node.frame.top,
+                y=bk.Node.frame.bottom if bottom else bk.Node.frame.top,
                 x_offset=-6 if right else 8,
-                y_offset=-(top + 16 * row) * self.plots.zoom,
+                y_offset=-(top + _LEGEND_LINE_HEIGHT * row) * self.plots.zoom,
                 text=bk.PlainText(text),
                 text_align="right" if right else "left",
                 text_baseline="top",
@@ -272,22 +268,29 @@ class Chart:
             self.plot.add_layout(label)
 
     def heading(self, text: str, colour: str = "") -> None:
+        """Put a title above the plot."""
         title = bk.Title(
             text=bk.PlainText(text), standoff=4, **self.plots.font(12, colour=colour or self.palette.ink)
         )
         self.plot.add_layout(title, "above")
 
     def colour_bar(self, stops: tuple[str, ...], ticks: Mapping[float, str], box: Sequence[float]) -> None:
-        """A vertical colour scale in the box (left, right, low end, high end), with ticks from 0 to 1."""
+        """Draw a vertical colour scale, with its ticks on the right of the plot.
+
+        Args:
+            stops: The colours that it runs through.
+            ticks: The text at some places along it, from 0 at its low end to 1 at its high end.
+            box: The x of its left and right sides, and the y of its low and high ends.
+        """
         left, right, low, high = box
-        edges = [low + (high - low) * k / 48 for k in range(49)]
-        steps = {"low": edges[:-1], "high": edges[1:], "colour": gradient(stops, 48)}
+        edges = [low + (high - low) * k / _COLOUR_BAR_STEPS for k in range(_COLOUR_BAR_STEPS + 1)]
+        steps = {"low": edges[:-1], "high": edges[1:], "colour": gradient(stops, _COLOUR_BAR_STEPS)}
         self.draw(steps, bk.Quad(left=left, right=right, bottom="low", top="high", **solid("colour")))
         places = {low + (high - low) * at: text for at, text in ticks.items()}
         self.axis("right", ticks=places, axis_line_color=None, major_tick_out=0, major_label_standoff=3)
 
-    def _add(self, data: bk.ColumnDataSource, glyph: bk.Glyph, live: bool) -> bk.GlyphRenderer:
-        if live:
+    def _add_renderer(self, data: bk.ColumnDataSource, glyph: bk.Glyph, live: bool) -> bk.GlyphRenderer:
+        if live:  # until the first frame arrives, each column that the glyph reads must exist and be empty
             for name in glyph.dataspecs():
                 spec = glyph.lookup(name).get_value(glyph)
                 column = getattr(getattr(spec, "expr", spec), "field", None)
@@ -300,7 +303,8 @@ class Chart:
         self.plot.renderers.append(renderer)
         return renderer
 
-    def _ghost(self, glyph: bk.Glyph) -> bk.Glyph | None:
+    def _ghost_glyph(self, glyph: bk.Glyph) -> bk.Glyph | None:
+        """A faint copy of a line, a bar or a dot. Other glyphs have no ghost."""
         if isinstance(glyph, bk.Line):
             return glyph.clone(line_alpha=0.3, line_width=glyph.line_width + 1.5)
         if isinstance(glyph, bk.HBar):
@@ -313,14 +317,16 @@ class Chart:
 
 
 def solid(colour: Any) -> dict[str, Any]:
+    """The style of a glyph whose fill and outline have the same colour."""
     return {"fill_color": colour, "line_color": colour}
 
 
 def mapped(column: str, mapper: bk.ColorMapper) -> Any:
+    """A colour property that passes a column's numbers through a `FigurePlots.mapper`."""
     return field(column, mapper)
 
 
-def hover(plots: FigurePlots, renderers: Any, columns: Sequence[str]) -> bk.HoverTool:
+def hover(plots: "FigurePlots", renderers: Any, columns: Sequence[str]) -> bk.HoverTool:
     """A tooltip: the column "label" as text, and the others as named numbers. Bokeh escapes the values."""
     rows = [
         "<b>@label</b>" if name == "label" else f"{plots.t(f'column.{name}')} @{{{name}}}{{%.4g}}"

@@ -8,68 +8,100 @@ import numpy as np
 from trajlift_core.arrays import Floats
 
 from .chart import Chart, mapped
-from .graph_layout import Layout, arrange, draw_edges, edge_columns
+from .graph_drawing import draw_edges, edge_columns
+from .graph_layout import Layout, arrange
 from .scene import Scene
 from .spec import Frame
 
-_RINGS = np.array([1, 0.78, 0.57, 0.38])  # a halo is this many faint discs, which add up towards its centre
-_MOST_SOURCES = 6
-_SHADES = 64  # what only sets a colour or a size is rounded, so that an offline file can pack it
+# A node's halo is several faint discs, which add up towards its centre. These are their relative sizes.
+_HALO_DISCS = np.array([1, 0.78, 0.57, 0.38])
+_MOST_SOURCES = 6  # marks whose outgoing edges glow
+_SHADES = 64
+_LEAST_WARMTH = 0.1  # a node that is colder has no halo
+_LEAST_SHINE = 0.06  # an edge that is fainter is not drawn
 
 
 def glowing_pairs(scene: Scene, word: int) -> tuple[np.ndarray, np.ndarray]:
-    """The edges out of a word's mark and, if its category is small, out of the rest of that."""
-    marks, category = scene.marks, scene.hierarchy.group_ids(1)
-    own, sources = marks.of[word], np.unique(marks.of[category == category[word]])
-    sources = sources if len(sources) <= _MOST_SOURCES and len(marks) <= 20 else np.array([own])
+    """The edges that may glow while a word's heat spreads, as the marks at their starts and at their ends.
+
+    They are the edges out of the word's own mark. In a small graph where the word's category is small too,
+    the edges that leave that category from its other marks are added.
+    """
+    marks = scene.marks
+    category = scene.hierarchy.group_ids(1)
+    word_mark = marks.of[word]
+    sources = np.unique(marks.of[category == category[word]])
+    if len(sources) > _MOST_SOURCES or len(marks) > 20:
+        sources = np.array([word_mark])
     rest = np.delete(np.arange(len(marks)), sources)
-    first = np.concatenate([np.repeat(sources, len(rest)), np.full(len(sources) - 1, own)])
-    return first, np.concatenate([np.tile(rest, len(sources)), sources[sources != own]])
+    first = np.concatenate([np.repeat(sources, len(rest)), np.full(len(sources) - 1, word_mark)])
+    return first, np.concatenate([np.tile(rest, len(sources)), sources[sources != word_mark]])
 
 
 def glow_places(scene: Scene, word: int) -> Frame:
-    layout, mark = arrange(scene), scene.marks.of[word]
+    """The columns that depend on the word but not on its heat: the glowing edges, and the ring around it."""
+    layout = arrange(scene)
+    mark = scene.marks.of[word]
     edges = edge_columns(layout, *glowing_pairs(scene, word))
+    names = ["x0", "y0", "x1", "y1"]
+    if layout.ring:
+        names += ["cx", "cy"]
     return {
-        "flows": {name: edges[name] for name in ("x0", "y0", "x1", "y1", *("cx", "cy") * layout.ring)},
+        "flows": {name: edges[name] for name in names},
         "chosen": {"x": layout.x[[mark]], "y": layout.y[[mark]]},
     }
 
 
 def halo_places(scene: Scene) -> dict[str, Any]:
+    """The centre of each disc of each node's halo, as columns of the source "halos"."""
     layout = arrange(scene)
-    return {"x": np.tile(layout.x, len(_RINGS)), "y": np.tile(layout.y, len(_RINGS))}
+    return {"x": np.tile(layout.x, len(_HALO_DISCS)), "y": np.tile(layout.y, len(_HALO_DISCS))}
+
+
+def to_shades(values: Floats) -> Floats:
+    """Round values from 0 to 1 that only set a colour or a size, so that an offline file can pack them."""
+    return np.round(values.clip(0, 1) * _SHADES) / _SHADES
 
 
 def glows(scene: Scene, word: int, heats: Floats, scale: float = 1) -> Iterator[Frame]:
-    """A frame for each embedding of one word. The flow along an edge is W_ij (z_i/√d_i − z_j/√d_j) / √d_v."""
-    marks, diffusion, (first, second) = scene.marks, scene.diffusion, glowing_pairs(scene, word)
-    roots, sums = np.sqrt(diffusion.degrees), marks.sums(heats)
-    levels = marks.sums(heats / roots) / marks.sizes
+    """A frame for `draw_glow` for each row of ``heats``, which are embeddings z of the word v.
+
+    The flow along an edge is W_ij (z_i/√d_i − z_j/√d_j) / √d_v. A node's "warmth" and an edge's "shine" are
+    its heat and its flow on a scale from 0 to 1 that makes small values visible. ``scale`` enlarges the
+    halos.
+    """
+    marks, diffusion = scene.marks, scene.diffusion
+    first, second = glowing_pairs(scene, word)
+    root_degrees = np.sqrt(diffusion.degrees)
+    potentials = marks.sums(heats / root_degrees) / marks.sizes
     weights = marks.pair_means(diffusion.category_weights(), 0.0) * np.outer(marks.sizes, marks.sizes)
-    flows = weights[first, second] * abs(levels[:, first] - levels[:, second]) / roots[word]
-    shines, warmths = (
-        np.round(x.clip(0, 1) * _SHADES) / _SHADES for x in (np.cbrt(9 * flows), np.sqrt(sums.clip(0)))
-    )
-    reach = (64 if len(marks) > 24 else 110) * scale * scene.zoom * np.where(warmths > 0.1, warmths, 0)
-    sizes = (reach[:, None] * _RINGS[:, None]).reshape(len(heats), -1).round()
-    shines = np.where(shines > 0.06, shines, 0)
+    flows = weights[first, second] * abs(potentials[:, first] - potentials[:, second]) / root_degrees[word]
+    shines = to_shades(np.cbrt(9 * flows))
+    shines = np.where(shines > _LEAST_SHINE, shines, 0)
+
+    mark_heats = marks.sums(heats)
+    warmths = to_shades(np.sqrt(mark_heats.clip(0)))
+    widest_halo = (64 if len(marks) > 24 else 110) * scale * scene.zoom  # in pixels
+    diameters = widest_halo * np.where(warmths > _LEAST_WARMTH, warmths, 0)
+    disc_sizes = (diameters[:, None] * _HALO_DISCS[:, None]).reshape(len(heats), -1).round()
     for k in range(len(heats)):
         yield {
-            "nodes": {"heat": sums[k], "warmth": warmths[k]},
-            "halos": {"size": sizes[k]},
+            "nodes": {"heat": mark_heats[k], "warmth": warmths[k]},
+            "halos": {"size": disc_sizes[k]},
             "flows": {"shine": shines[k], "width": 0.4 + 4 * shines[k] ** 2},
         }
 
 
-def warm(chart: Chart, column: str = "warmth") -> Any:
+def heat_colour(chart: Chart, column: str = "warmth") -> Any:
+    """A colour that runs from cold to hot as a column runs from 0 to 1."""
     return mapped(column, chart.plots.mapper(chart.palette.heat, 0, 1))
 
 
 def draw_glow(chart: Chart, layout: Layout, *, pick: bool) -> None:
+    """Draw the sources "flows", "halos" and "nodes". With ``pick``, a click on a node chooses its word."""
     palette = chart.palette
-    glow = palette.heat[2 + (chart.plots.scene["theme"] == "dark")]
+    glow = palette.heat[3 if chart.plots.scene["theme"] == "dark" else 2]
     draw_edges(chart, layout, "flows", [], line_color=glow, line_alpha="shine", line_width="width")
     chart.dots("halos", size="size", y="y", fill_color=palette.heat[2], fill_alpha=0.13, line_color=None)
     outline = {"line_color": palette.muted, "line_alpha": 0.5}
-    chart.dots("nodes", ["label", "heat"], layout.node, pick, y="y", fill_color=warm(chart), **outline)
+    chart.dots("nodes", ["label", "heat"], layout.node, pick, y="y", fill_color=heat_colour(chart), **outline)

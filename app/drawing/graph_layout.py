@@ -2,19 +2,13 @@
 
 import itertools
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from bokeh import models as bk
 
 from trajlift_core.arrays import Floats
 
-from ..text import clip
-from .chart import Chart, FigurePlots
 from .scene import Scene, cached_by
 
-EXTENT = (-0.003, 1.003)
-LABEL_STYLE: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx", "y_offset": "dy"}
 # In pixels, for telling whether names would collide on a phone.
 _PHONE_WIDTH, _LETTER_WIDTH, _LINE_HEIGHT = 350, 6.2, 12
 _SHORTEST_NAME = 5  # letters; a short English word may be this wide in Chinese
@@ -22,25 +16,42 @@ _SHORTEST_NAME = 5  # letters; a short English word may be this wide in Chinese
 _HEADING_ROWS, _GAP_ROWS = 1.1, 0.15
 _LEAST_ROW_HEIGHT = 14  # pixels
 
+# The clusters are used only up to these sizes.
+_MOST_IN_CLUSTER, _MOST_CLUSTERS_IN_COLUMN, _MOST_CLUSTER_LEVELS = 6, 4, 3
+_CLUSTER_GAP, _CLUSTER_PADDING = 0.015, 0.012  # between two boxes, and inside one
+_MOST_RING_HEADINGS = 12
+
 Box = tuple[float, float, float, float]  # left, right, top, bottom
 
 
 @dataclass
 class Layout:
+    """The places of the nodes, of which there is one for each mark, and of the groups' boxes.
+
+    Attributes:
+        x: Each node's distance from the left, from 0 to 1.
+        y: Each node's distance from the top, from 0 to 1.
+        sides: Where each node's name sits: "above", "below", "left" or "right".
+        boxes: For each group that is drawn, its `Box`, its translated name and its colour.
+        ring: Whether the nodes lie on two arcs, and not in clusters.
+        zones: For each category that a word can be dropped in, its `Box` and its index.
+        headings: For each nested box, its left, its top and its untranslated name.
+    """
+
     x: Floats
     y: Floats
-    sides: list[str]  # where each label sits beside its node
-    boxes: list[tuple[float, float, float, float, str, str]] = field(
-        default_factory=list
-    )  # l, r, t, b, name, colour
+    sides: list[str]
+    boxes: list[tuple[float, float, float, float, str, str]] = field(default_factory=list)
     ring: bool = False
-    zones: list[tuple[float, float, float, float, int]] = field(default_factory=list)  # l, r, t, b, category
-    headings: list[tuple[float, float, str]] = field(default_factory=list)  # l, t, untranslated name
+    zones: list[tuple[float, float, float, float, int]] = field(default_factory=list)
+    headings: list[tuple[float, float, str]] = field(default_factory=list)
 
     @property
     def node(self) -> float:
         """The diameter of a node in pixels."""
-        return 13 if not self.ring else 10 if len(self.x) <= 40 else 7
+        if not self.ring:
+            return 13
+        return 10 if len(self.x) <= 40 else 7
 
 
 @cached_by("lang", "theme")
@@ -61,13 +72,20 @@ def arrange(scene: Scene) -> Layout:
 def _clusters(scene: Scene, levels: list[int]) -> Layout | None:
     """Two columns of nested boxes, with a cluster of words in each innermost box. None if it is too full."""
     h, marks = scene.hierarchy, scene.marks
-    lowest, top = (h.group_ids(k)[marks.starts] for k in (levels[0], levels[-1]))
-    splits = np.flatnonzero(np.diff(top)) + 1
+    innermost = h.group_ids(levels[0])[marks.starts]
+    outermost = h.group_ids(levels[-1])[marks.starts]
+    # The columns part between two outermost groups, where they have most nearly the same number of clusters.
+    splits = np.flatnonzero(np.diff(outermost)) + 1
     if not len(splits):
         return None
-    split = splits[np.argmin(abs(lowest[splits] - (lowest[-1] + 1) / 2))]
-    tallest = max(lowest[split], lowest[-1] + 1 - lowest[split])
-    if np.bincount(lowest).max() > 6 or tallest > 4 or len(levels) > 3:
+    cluster_count = innermost[-1] + 1
+    split = splits[np.argmin(abs(innermost[splits] - cluster_count / 2))]
+    tallest = max(innermost[split], cluster_count - innermost[split])
+    if (
+        np.bincount(innermost).max() > _MOST_IN_CLUSTER
+        or tallest > _MOST_CLUSTERS_IN_COLUMN
+        or len(levels) > _MOST_CLUSTER_LEVELS
+    ):
         return None
     layout = Layout(np.zeros(len(marks)), np.zeros(len(marks)), [""] * len(marks))
     _nest(scene, layout, np.arange(split), levels, (0, 0.49, 0, 1))
@@ -87,7 +105,8 @@ def _half_width(name: str) -> float:
 
 def _names_collide(scene: Scene, layout: Layout) -> bool:
     """Whether any two names of clustered words, or of their boxes, would overlap on a phone."""
-    width, height = _PHONE_WIDTH, graph_height(scene) + 40
+    width = _PHONE_WIDTH
+    height = graph_height(scene) + 40
     reach = layout.node / 2 + 3 + _LINE_HEIGHT / 2  # from a node to the middle of its name
     names = []  # the x and y of each name's centre, and half its width, in pixels
     for word, x, y, side in zip(scene.hierarchy.words, layout.x, layout.y, layout.sides, strict=True):
@@ -114,33 +133,49 @@ def _add_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> 
 def _nest(
     scene: Scene, layout: Layout, members: np.ndarray, levels: list[int], box: tuple[float, ...]
 ) -> None:
-    left, right, top, bottom = box
+    """Fill a box with the boxes of the coarsest level, or with one cluster if no level is left."""
     if not levels:
-        rows = np.array_split(members, 2 if len(members) > 1 else 1)
-        for row, side, sign in zip(rows, ("above", "below"), (-1, 1), strict=False):
-            spread = (np.arange(len(row)) + 0.5) / len(row)
-            reach = max((bottom - top) / 2 - 0.065, 0.02) * (1 - 1.2 * abs(spread - 0.5)) * (len(members) > 1)
-            layout.x[row], layout.y[row] = left + (right - left) * spread, (top + bottom) / 2 + sign * reach
-            layout.y[row] += (
-                0.3 * reach * (0.5 - spread)
-            )  # a tilt keeps edges from running through other nodes
-            for mark in row:
-                layout.sides[mark] = side
+        _place_cluster(layout, members, box)
         return
-    h, starts = scene.hierarchy, scene.marks.starts
-    ids, lowest = (h.group_ids(k)[starts[members]] for k in (levels[-1], levels[0]))
+    left, right, top, bottom = box
+    words = scene.marks.starts[members]
+    ids = scene.hierarchy.group_ids(levels[-1])[words]
+    innermost = scene.hierarchy.group_ids(levels[0])[words]
     groups = np.unique(ids)
-    weights = np.array([len(np.unique(lowest[ids == group])) for group in groups])
-    edges = top + (bottom - top + 0.015) * np.cumsum([0, *weights]) / weights.sum()
-    for group, upper, lower in zip(groups, edges, edges[1:] - 0.015, strict=False):
+    # A group's share of the height is its share of the clusters.
+    cluster_counts = np.array([len(np.unique(innermost[ids == group])) for group in groups])
+    edges = top + (bottom - top + _CLUSTER_GAP) * np.cumsum([0, *cluster_counts]) / cluster_counts.sum()
+    holds_boxes = len(levels) > 1
+    heading_height = 0.045 if holds_boxes else 0.035
+    bottom_padding = _CLUSTER_PADDING if holds_boxes else 0
+    for group, upper, lower in zip(groups, edges, edges[1:] - _CLUSTER_GAP, strict=False):
         _add_box(scene, layout, levels[-1], group, (left, right, upper, lower))
         inner = (
-            left + 0.012,
-            right - 0.012,
-            upper + (0.045 if levels[1:] else 0.035),
-            lower - 0.012 * len(levels[1:2]),
+            left + _CLUSTER_PADDING,
+            right - _CLUSTER_PADDING,
+            upper + heading_height,
+            lower - bottom_padding,
         )
         _nest(scene, layout, members[ids == group], levels[:-1], inner)
+
+
+def _place_cluster(layout: Layout, members: np.ndarray, box: tuple[float, ...]) -> None:
+    """Put marks in a box as two rows that bow away from each other. A single mark goes in the middle."""
+    left, right, top, bottom = box
+    if len(members) > 1:
+        rows = np.array_split(members, 2)
+        half_height = max((bottom - top) / 2 - 0.065, 0.02)  # the rest is for the names
+    else:
+        rows = [members]
+        half_height = 0
+    for row, side, sign in zip(rows, ("above", "below"), (-1, 1), strict=False):
+        across = (np.arange(len(row)) + 0.5) / len(row)
+        bow = half_height * (1 - 1.2 * abs(across - 0.5))
+        tilt = 0.3 * bow * (0.5 - across)  # keeps edges from running through other nodes
+        layout.x[row] = left + (right - left) * across
+        layout.y[row] = (top + bottom) / 2 + sign * bow + tilt
+        for mark in row:
+            layout.sides[mark] = side
 
 
 def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
@@ -148,9 +183,10 @@ def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
 
     No group is split between the arcs, unless it holds every word. Then its box goes round both.
     """
-    h, count = scene.hierarchy, len(scene.marks)
-    whole = [level for level in levels if len(h.sizes(level)) == 1]
-    divided = [level for level in levels if level not in whole]
+    h = scene.hierarchy
+    count = len(scene.marks)
+    undivided = [level for level in levels if len(h.sizes(level)) == 1]
+    divided = [level for level in levels if level not in undivided]
     cuts = np.arange(1, count)
     if divided:
         cuts = np.flatnonzero(np.diff(h.group_ids(divided[-1])[scene.marks.starts])) + 1
@@ -159,19 +195,20 @@ def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
         return max(_rows_needed(scene, arc, divided) for arc in np.split(np.arange(count), [cut]))
 
     cut = min(cuts.tolist(), key=rows_of_taller_arc)
-    rows = rows_of_taller_arc(cut) + len(whole) * (_HEADING_ROWS + _GAP_ROWS)
+    rows = rows_of_taller_arc(cut) + len(undivided) * (_HEADING_ROWS + _GAP_ROWS)
     if rows * _LEAST_ROW_HEIGHT > graph_height(scene):
         return None
-    row = 1 / max(rows, 18)  # with few rows, the words get the spare room, and the headings do not
+    # With few rows, the words get the spare room, and the headings do not.
+    row_height = 1 / max(rows, 18)
     layout = Layout(np.zeros(count), np.zeros(count), ["left"] * cut + ["right"] * (count - cut), ring=True)
     box: Box = (0, 1, 0, 1)
-    for level in reversed(whole):
+    for level in reversed(undivided):
         _add_box(scene, layout, level, 0, box)
-        box = _inside(box, row)
+        box = _inside(box, row_height)
     left, right, top, bottom = box
     arcs = ((np.arange(cut), -1, (left, 0.495)), (np.arange(cut, count), 1, (0.505, right)))
     for members, sign, sides in arcs:
-        _stack(scene, layout, members, divided, (*sides, top, bottom), row)
+        _stack(scene, layout, members, divided, (*sides, top, bottom), row_height)
         layout.x[members] = 0.5 + sign * 0.2 * np.sqrt(1 - (1.8 * (layout.y[members] - 0.5)) ** 2)
     return layout
 
@@ -183,129 +220,62 @@ def _rows_needed(scene: Scene, members: np.ndarray, levels: list[int]) -> float:
     return len(members) + boxes * (_HEADING_ROWS + 2 * _GAP_ROWS)
 
 
-def _inside(box: Box, row: float) -> Box:
+def _inside(box: Box, row_height: float) -> Box:
     """The room that a box has for its contents, under its heading."""
     left, right, top, bottom = box
-    return left + 0.01, right - 0.01, top + _HEADING_ROWS * row, bottom - _GAP_ROWS * row
+    return left + 0.01, right - 0.01, top + _HEADING_ROWS * row_height, bottom - _GAP_ROWS * row_height
 
 
 def _stack(
-    scene: Scene, layout: Layout, members: np.ndarray, levels: list[int], box: Box, row: float
+    scene: Scene, layout: Layout, members: np.ndarray, levels: list[int], box: Box, row_height: float
 ) -> None:
     """Fill a box from top to bottom with the boxes of the coarsest level, or else with the marks."""
     left, right, top, bottom = box
     if not levels:
         layout.y[members] = top + (bottom - top) * (np.arange(len(members)) + 0.5) / len(members)
         return
-    gap = _GAP_ROWS * row
-    spare_per_mark = (bottom - top + gap - _rows_needed(scene, members, levels) * row) / len(members)
+    gap = _GAP_ROWS * row_height
+    spare_per_mark = (bottom - top + gap - _rows_needed(scene, members, levels) * row_height) / len(members)
     ids = scene.hierarchy.group_ids(levels[-1])[scene.marks.starts[members]]
     for group in np.unique(ids):
-        own = members[ids == group]
-        height = _rows_needed(scene, own, levels) * row + spare_per_mark * len(own)
-        own_box = (left, right, top, top + height - gap)
-        _add_box(scene, layout, levels[-1], group, own_box)
-        _stack(scene, layout, own, levels[:-1], _inside(own_box, row), row)
+        in_group = members[ids == group]
+        height = _rows_needed(scene, in_group, levels) * row_height + spare_per_mark * len(in_group)
+        group_box = (left, right, top, top + height - gap)
+        _add_box(scene, layout, levels[-1], group, group_box)
+        _stack(scene, layout, in_group, levels[:-1], _inside(group_box, row_height), row_height)
         top += height
 
 
 def _ring(scene: Scene, levels: list[int]) -> Layout:
     """Two arcs with rows evenly spaced in y, so that horizontal labels never collide."""
-    h, count = scene.hierarchy, len(scene.marks)
+    h = scene.hierarchy
+    count = len(scene.marks)
     ids = h.group_ids(levels[0])[scene.marks.starts] if levels else np.zeros(count, dtype=int)
-    headed = bool(levels) and ids[-1] < 12
+    has_headings = bool(levels) and ids[-1] < _MOST_RING_HEADINGS
+    # The arcs part between two groups if that is near the middle, and otherwise at the middle.
     cuts = np.flatnonzero(np.diff(ids)) + 1
     half = next((int(cut) for cut in cuts if abs(cut - count / 2) <= count / 10), (count + 1) // 2)
     layout = Layout(np.zeros(count), np.zeros(count), ["left"] * half + ["right"] * (count - half), ring=True)
     for members, sign in ((np.arange(half), -1), (np.arange(half, count), 1)):
-        own = ids[members]
-        rows = np.arange(len(members)) + (own - own[0] + 1) * (1.3 if headed else 0)
+        arc_ids = ids[members]
+        rows = np.arange(len(members)) + (arc_ids - arc_ids[0] + 1) * (1.3 if has_headings else 0)
         step = 1 / (rows[-1] + 1)
-        layout.y[members] = y = 0.03 + 0.94 * (rows + 0.5) * step
+        y = 0.03 + 0.94 * (rows + 0.5) * step
+        layout.y[members] = y
         layout.x[members] = 0.5 + sign * 0.25 * np.sqrt(1 - (1.9 * (y - 0.5)) ** 2)
-        for group in np.unique(own) if levels else ():
-            top, bottom = y[own == group][[0, -1]] + np.array([-1.6 if headed else -0.5, 0.47]) * step
+        for group in np.unique(arc_ids) if levels else ():
+            top, bottom = (
+                y[arc_ids == group][[0, -1]] + np.array([-1.6 if has_headings else -0.5, 0.47]) * step
+            )
             box = (0.0, 0.495, top, bottom) if sign < 0 else (0.505, 1.0, top, bottom)
             colour = scene.palette.category(group) if levels[0] == 1 else scene.palette.muted
-            layout.boxes += [(*box, scene.translate(h.groups(levels[0])[group][-1]), colour)] * int(headed)
-            layout.zones += [(*box, int(group))] * (levels[0] == 1)
+            if has_headings:
+                layout.boxes.append((*box, scene.translate(h.groups(levels[0])[group][-1]), colour))
+            if levels[0] == 1:
+                layout.zones.append((*box, int(group)))
     return layout
 
 
 def graph_height(scene: Scene) -> int:
+    """The height in pixels that the graph needs. Figures that stand beside it use this too."""
     return 380 if len(scene.marks) <= 20 else 480
-
-
-def graph_chart(plots: FigurePlots, name: str = "", *, plain: bool = False) -> tuple[Chart, Layout]:
-    """A plot with the groups' boxes and names. ``plain`` boxes leave colour to mean something else."""
-    layout, chart = arrange(plots.scene), plots.chart(EXTENT, EXTENT[::-1], name=name)
-    if layout.boxes:
-        boxes = dict(
-            zip(("x", "right", "y", "bottom", "text", "colour"), zip(*layout.boxes, strict=True), strict=True)
-        )
-        boxes["text"] = tuple(clip(text, 24) for text in boxes["text"])
-        colour = plots.palette.muted if plain else "colour"
-        wash = {"fill_color": colour, "fill_alpha": 0.03 if plain else 0.07, "line_color": colour}
-        sides = {"left": "x", "right": "right", "top": "y", "bottom": "bottom"}
-        chart.draw(boxes, bk.Quad(**sides, **wash, line_alpha=0.22 if plain else 0.3, border_radius=7))
-        chart.text(boxes, 10.5, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=3)
-    return chart, layout
-
-
-@cached_by("large")
-def label_places(scene: Scene) -> dict[str, Any]:
-    """How each node's name sits beside it, as the columns that `LABEL_STYLE` reads."""
-    layout = arrange(scene)
-    gap = (layout.node / 2 + 4) * scene.zoom
-    styles = {
-        "above": ("bottom_center", 0, 2 - gap),
-        "below": ("top_center", 0, gap - 1),
-        "left": ("center_right", -gap, 0),
-        "right": ("center_left", gap, 0),
-    }
-    anchors, across, down = zip(*(styles[side] for side in layout.sides), strict=True)
-    return {"anchor": list(anchors), "dx": np.array(across, float), "dy": np.array(down, float)}
-
-
-def draw_labels(
-    chart: Chart, layout: Layout, *, size: float = 11, patch: float = 0.0, pick: bool = True
-) -> None:
-    """The nodes' names, over all that was drawn before. A click on one chooses it."""
-    scene = chart.plots.scene
-    labels = {"x": layout.x, "y": layout.y, "text": [*map(clip, scene.mark_labels)], "pick": scene.mark_picks}
-    paper = {"background_fill_alpha": patch} if patch else {"background_fill_color": None}
-    size -= len(layout.x) > 20
-    chart.text(
-        labels | label_places(scene), size, chart.palette.ink, on_top=True, pick=pick, **LABEL_STYLE | paper
-    )
-
-
-def draw_ring(chart: Chart, layout: Layout) -> None:
-    """Around the node in the source "chosen"."""
-    ring: dict[str, Any] = {"fill_color": None, "line_color": chart.palette.ink, "line_width": 2}
-    chart.dots("chosen", size=layout.node + 5, y="y", **ring)
-
-
-def node_columns(scene: Scene) -> dict[str, object]:
-    layout = arrange(scene)
-    where = {"x": layout.x, "y": layout.y, "words": scene.marks.sizes}
-    return where | {"label": scene.mark_labels, "colour": scene.mark_colours, "pick": scene.mark_picks}
-
-
-def edge_columns(layout: Layout, first: np.ndarray, second: np.ndarray) -> dict[str, object]:
-    """Curves between nodes. On a ring they bow to the centre, or neighbours' edges would hide one another."""
-    ends = {"x0": layout.x[first], "y0": layout.y[first], "x1": layout.x[second], "y1": layout.y[second]}
-    x, y = (ends["x0"] + ends["x1"]) / 2, (ends["y0"] + ends["y1"]) / 2
-    length = np.hypot(ends["x0"] - ends["x1"], ends["y0"] - ends["y1"])
-    pull = np.minimum(0.25 + 1.5 * length, 0.8) if layout.ring else 0
-    return ends | {"cx": x + pull * (0.5 - x), "cy": y + pull * (0.5 - y) * 0.5, "x": x, "y": y}
-
-
-def draw_edges(chart: Chart, layout: Layout, source: Any, tip: list[str], **style: object) -> None:
-    ends = {name: name for name in ("x0", "y0", "x1", "y1")}
-    if not layout.ring:
-        chart.draw(source, bk.Segment(**ends, **style), tip)
-        return
-    chart.draw(source, bk.Quadratic(**ends, cx="cx", cy="cy", **style))
-    if tip:  # Bokeh cannot hit-test a curve, so an invisible chord carries the tooltip
-        chart.draw(source, bk.Segment(**ends, line_color=None), tip)

@@ -1,4 +1,4 @@
-"""Puts a HoloViews element or overlay on a plots, in the article's style."""
+"""Adds a HoloViews element or overlay to a figure's plots, in the article's style."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 from bokeh import models as bk
 from bokeh.document import Document
 
-from .chart import Chart, FigurePlots, hover
+from .chart import Chart, hover
+from .figure_plots import FigurePlots
 
 
 def holoviews() -> Any:
-    """Imported on first use, because it takes a second."""
+    """The holoviews module. It is imported on first use, because that takes a second."""
     import holoviews as hv
     import holoviews.plotting.bokeh
 
@@ -18,22 +19,29 @@ def holoviews() -> Any:
 
 
 def plot(
-    plots: FigurePlots, drawn: Any, tip: Sequence[str], *, series: str = "", name: str = "", **options: Any
+    plots: FigurePlots, element: Any, tip: Sequence[str], *, series: str = "", name: str = "", **options: Any
 ) -> Chart:
-    """Render with HoloViews' own ranges and axes.
+    """Render a HoloViews object, with its own ranges and axes, as the figure's next plot.
 
-    Layers that have all the dimensions in ``tip`` get a tooltip, and are the figure's numbers. They are named
-    ``series``, or else by their label.
+    Args:
+        plots: The figure's plots.
+        element: A HoloViews element or overlay.
+        tip: "label", and then the dimensions that the tooltip shows. Only the layers that have them all get
+            a tooltip and go in the CSV.
+        series: The name of those layers in the CSV. By default each is named by its label.
+        name: The name of the plot, as in `FigurePlots.chart`.
+        **options: HoloViews options for the whole plot.
     """
     hv = holoviews()
-    for layer in drawn.traverse(specs=hv.Element):
-        tools = [hover(plots, "auto", tip)] * all(map(layer.get_dimension, tip[1:]))
+    for layer in element.traverse(specs=hv.Element):
+        has_numbers = all(layer.get_dimension(dimension) for dimension in tip[1:])
+        tools = [hover(plots, "auto", tip)] if has_numbers else []
         layer.opts(tools=tools, default_tools=[], active_tools=[], backend="bokeh")
-    drawn.opts(
+    element.opts(
         default_tools=[], active_tools=[], responsive=True, show_legend=False, **options, backend="bokeh"
     )
     # A document of its own keeps the plot apart from whichever session happens to be current.
-    rendered = hv.plotting.bokeh.BokehRenderer.instance(webgl=False).get_plot(drawn, doc=Document()).state
+    rendered = hv.plotting.bokeh.BokehRenderer.instance(webgl=False).get_plot(element, doc=Document()).state
     for axis in rendered.axis:
         axis.update(**plots.axis_style())
     rendered.min_border_right = round(16 * plots.zoom)

@@ -1,4 +1,4 @@
-"""A figure's numbers, as against its geometry. assets/js/menu.js makes the same CSV in the page."""
+"""The numbers that a figure shows, as a table. assets/js/page/menu.js makes the same CSV in the page."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,14 +6,18 @@ from typing import Any
 
 from trajlift_core.files.cells import line, write_csv
 
-from .chart import FigurePlots
+from .figure_plots import FigurePlots
 from .spec import Frame
 
 
 def series_of(plots: FigurePlots, frame: Frame) -> Iterator[tuple[str, Mapping[str, Any], Sequence[str]]]:
-    """Each series' name and columns, and which of those are numbers that the figure shows."""
+    """For each series that has numbers to show: its name, all its columns, and the names of the shown ones.
+
+    The shown columns are listed in the tags of the data source. The others only place or colour the glyphs.
+    """
     sources = dict.fromkeys(renderer.data_source for plot in plots.all for renderer in plot.renderers)
     for source in sources:
+        # A ghost has no tags. It shows the columns of its original, and is left out while it is empty.
         shown = plots.sources.get((source.name or "").removeprefix("ghost "), source).tags
         columns = frame.get(source.name, source.data)
         if shown and (source.tags or len(columns.get(shown[0], ()))):
@@ -23,12 +27,15 @@ def series_of(plots: FigurePlots, frame: Frame) -> Iterator[tuple[str, Mapping[s
 
 
 def csv_of(plots: FigurePlots, frame: Frame, *, invented: bool) -> bytes:
-    series, mark = [*series_of(plots, frame)], {"source": "invented"} if invented else {}
-    names = [*dict.fromkeys(name for _, _, shown in series for name in shown)]
+    """All the series in one CSV file. If the data are ``invented``, a last column says so in every row."""
+    series = list(series_of(plots, frame))
+    origin = {"source": "invented"} if invented else {}
+    names = list(dict.fromkeys(name for _, _, shown in series for name in shown))
     rows: list[list[Any]] = [
-        [title, *(columns[name][at] if name in shown else None for name in names), *mark.values()]
+        [title, *(columns[name][at] if name in shown else None for name in names), *origin.values()]
         for title, columns, shown in series
         for at in range(len(columns[shown[0]]))
     ]
-    write_csv(stream := io.BytesIO(), [[line(["series", *names, *mark])], map(line, rows)])
+    stream = io.BytesIO()
+    write_csv(stream, [[line(["series", *names, *origin])], map(line, rows)])
     return stream.getvalue()

@@ -10,7 +10,7 @@ from bokeh.models import CustomJS
 from trajlift_core import InputError
 from trajlift_core.files import atomic_write
 
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.numbers import csv_of
 from ..drawing.provenance import is_invented
 from ..drawing.scene import Scene

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from bokeh import models as bk
 
-from ..drawing.chart import FigurePlots
-from ..drawing.graph_layout import EXTENT, LABEL_STYLE, arrange, graph_height, label_places
+from ..drawing.figure_plots import FigurePlots
+from ..drawing.graph_drawing import EXTENT, LABEL_STYLE, label_places
+from ..drawing.graph_layout import arrange, graph_height
 from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import clip, num

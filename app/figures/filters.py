@@ -4,7 +4,8 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import UNIT_TICKS, band_columns, draw_bands, lambda_span, tau_span
-from ..drawing.chart import Chart, FigurePlots
+from ..drawing.chart import Chart
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent

@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from ..drawing.chart import Chart, FigurePlots
-from ..drawing.graph_layout import (
-    Layout,
-    arrange,
+from ..drawing.chart import Chart
+from ..drawing.figure_plots import FigurePlots
+from ..drawing.graph_drawing import (
     draw_edges,
     draw_labels,
     draw_ring,
     edge_columns,
     graph_chart,
-    graph_height,
     node_columns,
 )
+from ..drawing.graph_layout import Layout, arrange, graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..state.edits import category_texts

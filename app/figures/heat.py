@@ -9,9 +9,10 @@ from bokeh import models as bk
 import trajlift_core as tl
 
 from ..drawing.axes import tau_span
-from ..drawing.chart import FigurePlots
-from ..drawing.glow import draw_glow, glow_places, glows, halo_places, warm
-from ..drawing.graph_layout import draw_labels, draw_ring, graph_chart, graph_height, node_columns
+from ..drawing.figure_plots import FigurePlots
+from ..drawing.glow import draw_glow, glow_places, glows, halo_places, heat_colour
+from ..drawing.graph_drawing import draw_labels, draw_ring, graph_chart, node_columns
+from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num, percent
@@ -75,7 +76,9 @@ def _view(plots: FigurePlots) -> None:
     bars = plots.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
     bars.names("left", scene.slot_labels, size=10, picks=_picks(scene))
     bars.axis("below", t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
-    bar = bk.HBar(y="y", left=0, right="heat", height=0.7, fill_color=warm(bars), line_color=palette.heat[2])
+    bar = bk.HBar(
+        y="y", left=0, right="heat", height=0.7, fill_color=heat_colour(bars), line_color=palette.heat[2]
+    )
     bars.draw("bars", bar, ["label", "heat"], pick=True)
 
     most = math.log2(len(scene.hierarchy))

@@ -3,7 +3,7 @@
 import numpy as np
 from bokeh import models as bk
 
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import percent

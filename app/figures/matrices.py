@@ -7,7 +7,8 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import UNIT_TICKS
-from ..drawing.chart import Chart, FigurePlots, mapped
+from ..drawing.chart import Chart, mapped
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows

@@ -9,7 +9,8 @@ from trajlift_core.analysis.next_word import search_grid
 from trajlift_core.messages import Message
 
 from ..drawing.axes import LogSpan
-from ..drawing.chart import FigurePlots, mapped, solid
+from ..drawing.chart import mapped, solid
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import Count, num

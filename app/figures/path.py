@@ -7,7 +7,7 @@ from bokeh import models as bk
 
 from trajlift_core.defaults import CAP
 
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.holoviews_plots import holoviews, plot
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows

@@ -9,7 +9,8 @@ from bokeh.core.properties import expr, field
 
 from trajlift_core.defaults import CAP
 
-from ..drawing.chart import FigurePlots, solid
+from ..drawing.chart import solid
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches

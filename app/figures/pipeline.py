@@ -8,7 +8,8 @@ from bokeh.core.properties import field
 
 import trajlift_core as tl
 
-from ..drawing.chart import Chart, FigurePlots, mapped, solid
+from ..drawing.chart import Chart, mapped, solid
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num

@@ -9,7 +9,7 @@ import trajlift_core as tl
 from trajlift_core.arrays import Floats
 
 from ..drawing.axes import LogSpan, tau_span
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num

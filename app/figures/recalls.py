@@ -11,7 +11,8 @@ import trajlift_core as tl
 from trajlift_core.analysis.comparison import split
 from trajlift_core.analysis.summary import StepPauses, cluster_sizes, step_pauses
 
-from ..drawing.chart import Chart, FigurePlots
+from ..drawing.chart import Chart
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.holoviews_plots import holoviews, plot
 from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows

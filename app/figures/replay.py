@@ -7,17 +7,17 @@ from itertools import groupby
 import numpy as np
 from bokeh import models as bk
 
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.glow import draw_glow, glow_places, glows, halo_places
-from ..drawing.graph_layout import (
+from ..drawing.graph_drawing import (
     draw_edges,
     draw_labels,
     draw_ring,
     edge_columns,
     graph_chart,
-    graph_height,
     node_columns,
 )
+from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ..state.pauses import onsets

@@ -9,7 +9,7 @@ from bokeh import models as bk
 from trajlift_core.defaults import CAP
 from trajlift_core.fusion import layer_norm
 
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ..text import num, percent

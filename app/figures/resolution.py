@@ -4,7 +4,8 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import UNIT_TICKS
-from ..drawing.chart import FigurePlots, solid
+from ..drawing.chart import solid
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num

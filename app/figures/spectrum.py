@@ -6,7 +6,7 @@ import numpy as np
 from bokeh import models as bk
 
 from ..drawing.axes import lambda_span
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num

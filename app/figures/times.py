@@ -10,7 +10,7 @@ import trajlift_core as tl
 from trajlift_core.defaults import CAP
 
 from ..drawing.axes import UNIT_TICKS, tau_span
-from ..drawing.chart import FigurePlots
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num

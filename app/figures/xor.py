@@ -8,7 +8,8 @@ from bokeh import models as bk
 
 from trajlift_core.classifier import probe
 
-from ..drawing.chart import FigurePlots, solid
+from ..drawing.chart import solid
+from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num, percent

@@ -10,8 +10,8 @@ from bokeh.models import CustomJS
 from numpy.testing import assert_allclose
 from trajlift_app import State
 from trajlift_app.article.encoding import drawing, encode
-from trajlift_app.drawing.chart import FigurePlots
 from trajlift_app.drawing.controls import describe, keys_with_controls
+from trajlift_app.drawing.figure_plots import FigurePlots
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.drawing.spec import merged
 from trajlift_app.export.offline import offline_file
