@@ -1,4 +1,8 @@
-"""Every figure. Each module here defines one, or a close family, and app/state/figure_names.py numbers them."""
+"""Every figure. Each module here defines one, or a close family, and app/state/figure_names.py numbers them.
+
+Any `FigureSpec` at the top level of a module is found. A module has the figure's parts, which are marked with
+``@follows`` and compute columns from a scene, and its view, which draws those columns on a `FigurePlots`.
+"""
 
 import importlib
 import pkgutil

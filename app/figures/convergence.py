@@ -1,7 +1,11 @@
-"""Figure 25: each word at the heat-weighted mean of figure 1's places, which are held as complex numbers."""
+"""Figure 25, "convergence": as τ grows, words drift together into their categories, and then into one point.
+
+A word's *home* is its place in figure 1. It is drawn at the mean of all the homes, weighted by its heat. A
+place is held as the complex number x + iy.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from bokeh import models as bk
@@ -13,39 +17,52 @@ from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import clip, num
 
-_MOST_DOTS, _ROSETTE = 600, 0.022
+_MOST_DOTS = 600
+_ROSETTE_RADIUS = 0.022
+_TRAIL_GRID = 1024  # the points of a trail are rounded to this grid, so that an offline file can pack them
+_LEAST_OPACITY = 0.05  # a fainter name is left out
 
 
 @cached_by()
 def _homes(scene: Scene) -> np.ndarray:
+    """Each mark's place in figure 1."""
     layout = arrange(scene)
     return layout.x + 1j * layout.y
 
 
 @cached_by()
 def _rosettes(scene: Scene) -> np.ndarray | None:
-    """Where figure 1 draws categories, each word's offset from its category. Those of one sum to zero."""
+    """Where a mark is a category, its words stand around it in a small circle, a *rosette*.
+
+    Returns:
+        Each word's offset from its category; those of one category sum to zero. None if there are no
+        rosettes.
+    """
     marks = scene.marks
     if marks.level != 1 or marks.merged or len(marks.of) > _MOST_DOTS:
         return None
     turns = (np.arange(len(marks.of)) - marks.starts[marks.of]) / marks.sizes[marks.of]
-    return _ROSETTE * np.exp(2j * np.pi * turns) * (marks.sizes[marks.of] > 1)
+    return _ROSETTE_RADIUS * np.exp(2j * np.pi * turns) * (marks.sizes[marks.of] > 1)
 
 
 def _centres(scene: Scene, taus: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
-    """For each τ and mark, where its first word's heat is centred, and what is left of that word's offset."""
-    marks, rows = scene.marks, np.arange(len(scene.marks))
+    """Two arrays shaped (τ, marks): the centre of the heat of each mark's first word, and its rosette's size.
+
+    The size starts at 1, and shrinks to 0 as the word's heat evens out within its category.
+    """
+    marks = scene.marks
     words = [scene.hierarchy.words[at] for at in marks.starts]
-    heats = scene.diffusion.heat(words * len(taus), np.repeat(taus, len(words))).reshape(
-        len(taus), len(words), -1
-    )
+    heats = scene.diffusion.heat(words * len(taus), np.repeat(taus, len(words)))
+    heats = heats.reshape(len(taus), len(words), -1)
     totals = heats.sum(axis=-1)
-    own, sibling = (heats[:, rows, at] for at in (marks.starts, marks.starts + (marks.sizes > 1)))
-    return marks.sums(heats) @ _homes(scene) / totals, (own - sibling) / totals
+    rows = np.arange(len(marks))
+    second_words = np.where(marks.sizes > 1, marks.starts + 1, marks.starts)
+    excess = heats[:, rows, marks.starts] - heats[:, rows, second_words]
+    return marks.sums(heats) @ _homes(scene) / totals, excess / totals
 
 
 @cached_by("rho")
-def _knots(scene: Scene) -> np.ndarray:
+def _trail_times(scene: Scene) -> np.ndarray:
     """The times at which a trail has a point."""
     slowest = scene.diffusion.eigenvalues[1]
     return np.append(0, np.geomspace(0.2, 4 / slowest, 14 if len(scene.hierarchy) <= _MOST_DOTS else 5))
@@ -53,94 +70,121 @@ def _knots(scene: Scene) -> np.ndarray:
 
 @cached_by("rho")
 def _trails(scene: Scene) -> np.ndarray:
-    """A row for each mark, which a NaN ends."""
-    places = np.round(_centres(scene, _knots(scene).tolist())[0].T * 1024) / 1024
+    """A row for each mark, with the points of its whole path. Each row ends in NaN, which breaks the line."""
+    centres, _ = _centres(scene, _trail_times(scene).tolist())
+    places = np.round(centres.T * _TRAIL_GRID) / _TRAIL_GRID
     return np.pad(places, ((0, 0), (0, 1)), constant_values=np.nan)
 
 
-def _dots(scene: Scene) -> np.ndarray:
+def _dot_words(scene: Scene) -> np.ndarray:
     """The word that each dot stands for."""
     return scene.marks.starts if _rosettes(scene) is None else np.arange(len(scene.hierarchy))
 
 
 @follows()
-def _names(scene: Scene) -> Frame:
-    words, colours = [scene.hierarchy.words[at] for at in _dots(scene)], scene.mark_colours
+def _dot_names(scene: Scene) -> Frame:
+    """Each dot's word and colour."""
+    words = [scene.hierarchy.words[at] for at in _dot_words(scene)]
+    colours = scene.mark_colours
     return {
         "words": {
             "label": [*map(scene.translate, words)],
-            "colour": [colours[mark] for mark in scene.marks.of[_dots(scene)]],
+            "colour": [colours[mark] for mark in scene.marks.of[_dot_words(scene)]],
             "pick": [f"word={word}" for word in words],
         }
     }
 
 
 @follows("rho")
-def _paths(scene: Scene) -> Frame:
+def _trail_places(scene: Scene) -> Frame:
+    """The x of the whole trails. `_drift` gives their y, with NaN for the points that τ has not reached."""
     return {"trails": {"x": _trails(scene).real.ravel()}}
 
 
+class _Tier(NamedTuple):
+    """The groups of one level, whose names replace those of their members once the members have met."""
+
+    averaging: np.ndarray  # shaped (groups, marks); it turns the marks' places into the groups' mean places
+    names: list[str]
+
+
 @cached_by("lang")
-def _groups(scene: Scene) -> list[tuple[np.ndarray, list[str]]]:
-    """From the marks up to the whole list: a matrix that averages marks into groups, and their names."""
+def _tiers(scene: Scene) -> list[_Tier]:
+    """The marks, then each level that has fewer groups than the one before, and last the whole list."""
     h, marks = scene.hierarchy, scene.marks
-    levels = [(np.eye(len(marks)), scene.mark_labels)]
-    for level in () if marks.merged else range(marks.level + 1, h.depth):
-        if 1 < len(h.sizes(level)) < len(levels[-1][1]):
-            members = np.arange(len(h.sizes(level)))[:, None] == h.group_ids(level)[marks.starts]
-            levels.append(
-                (members / members.sum(1)[:, None], [*map(scene.translate, scene.dataset.names(level))])
-            )
-    return [*levels, (np.full((1, len(marks)), 1 / len(marks)), [scene.t("fig25.all")])]
+    tiers = [_Tier(np.eye(len(marks)), scene.mark_labels)]
+    levels = () if marks.merged else range(marks.level + 1, h.depth)
+    for level in levels:
+        count = len(h.sizes(level))
+        if 1 < count < len(tiers[-1].names):
+            members = np.arange(count)[:, None] == h.group_ids(level)[marks.starts]
+            names = [scene.translate(name) for name in scene.dataset.names(level)]
+            tiers.append(_Tier(members / members.sum(1)[:, None], names))
+    return [*tiers, _Tier(np.full((1, len(marks)), 1 / len(marks)), [scene.t("fig25.all")])]
 
 
 @cached_by("lang", "large")
-def _label_styles(scene: Scene) -> dict[str, np.ndarray]:
-    """For the marks' names, and then their groups'."""
-    levels = _groups(scene)
-    own, others = label_places(scene), sum(len(names) for _, names in levels[1:])
-    style: dict[str, Any] = {
-        "anchor": ["bottom_center"] * others,
-        "dx": [0] * others,
-        "dy": [-17 * scene.zoom] * others,
+def _name_styles(scene: Scene) -> dict[str, np.ndarray]:
+    """The columns of the names that τ does not change. The marks come first, and then their groups."""
+    tiers = _tiers(scene)
+    group_count = sum(len(tier.names) for tier in tiers[1:])
+    of_marks = label_places(scene)
+    of_groups: dict[str, Any] = {
+        "anchor": ["bottom_center"] * group_count,
+        "dx": [0] * group_count,
+        "dy": [-17 * scene.zoom] * group_count,
     }
-    return {name: np.append(own[name], rest) for name, rest in style.items()} | {
-        "text": np.array([clip(name) for _, names in levels for name in names]),
-        "pick": np.array([*scene.mark_picks, *[""] * others]),
-        "weight": np.array(["normal"] * len(scene.marks) + ["bold"] * others),
+    return {column: np.append(of_marks[column], values) for column, values in of_groups.items()} | {
+        "text": np.array([clip(name) for tier in tiers for name in tier.names]),
+        "pick": np.array(scene.mark_picks + [""] * group_count),
+        "weight": np.array(["normal"] * len(scene.marks) + ["bold"] * group_count),
     }
 
 
-def _labels(scene: Scene, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every name's place and opacity at each τ. It shows from when its members meet until its group does."""
-    levels, (near, far) = _groups(scene), (0.55, 0.8) if arrange(scene).ring else (0.3, 0.5)
-    places = [np.vstack([_homes(scene), centres]) @ means.T for means, _ in levels]
-    shown = [np.ones(places[0].shape)]
-    for level, (parents, _) in enumerate(levels[1:]):
-        belongs = levels[level][0] @ parents.T > 0
-        spread = abs(places[level] - places[level + 1] @ belongs.T) @ belongs
-        apart = np.where(
-            spread[0] > 1e-9, ((spread / (spread[0] + 1e-12) - near) / (far - near)).clip(0, 1), 1
-        )
-        shown = [np.minimum(own, apart @ (levels[k][0] @ parents.T > 0).T) for k, own in enumerate(shown)]
-        shown.append(1 - apart)
-    return np.hstack(places)[1:], np.hstack(shown)[1:].round(2)
+def _name_places(scene: Scene, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every name's place and opacity, each shaped (τ, names).
+
+    A group's name appears when its members have met, and fades when the group itself meets its neighbours.
+    """
+    tiers = _tiers(scene)
+    # Names cross-fade while a group's spread falls from `far` to `near`, as shares of its spread at home.
+    near, far = (0.55, 0.8) if arrange(scene).ring else (0.3, 0.5)
+    # Row 0 holds the homes, and each further row is for one τ.
+    places = [np.vstack([_homes(scene), centres]) @ tier.averaging.T for tier in tiers]
+    opacities = [np.ones(places[0].shape)]
+    for below, parents in enumerate(tiers[1:]):
+        # For each lower tier, which of its groups lies in which parent.
+        belongs = [tier.averaging @ parents.averaging.T > 0 for tier in tiers[: below + 1]]
+        spread = abs(places[below] - places[below + 1] @ belongs[below].T) @ belongs[below]
+        share = spread / (spread[0] + 1e-12)
+        apart = np.where(spread[0] > 1e-9, ((share - near) / (far - near)).clip(0, 1), 1)
+        opacities = [np.minimum(opacity, apart @ belongs[k].T) for k, opacity in enumerate(opacities)]
+        opacities.append(1 - apart)
+    return np.hstack(places)[1:], np.hstack(opacities)[1:].round(2)
 
 
 @follows_in_batches("rho", "tau", over="tau")
-def _gathering(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
-    t, (centres, left), offsets = scene.t, _centres(scene, taus), _rosettes(scene)
-    dots = centres if offsets is None else centres[:, scene.marks.of] + left[:, scene.marks.of] * offsets
-    trails, knots, (places, alphas) = _trails(scene), _knots(scene), _labels(scene, centres)
-    fixed = _label_styles(scene)
+def _drift(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
+    """Where the dots and the names are at each τ, and the trails behind the dots."""
+    t = scene.t
+    centres, rosette_sizes = _centres(scene, taus)
+    offsets = _rosettes(scene)
+    dots = centres
+    if offsets is not None:
+        dots = centres[:, scene.marks.of] + rosette_sizes[:, scene.marks.of] * offsets
+    trails = _trails(scene)
+    trail_times = _trail_times(scene)
+    places, alphas = _name_places(scene, centres)
+    styles = _name_styles(scene)
     note = scene.collapse_note("fig25.first_words" if offsets is None else "fig25.rosettes")
     for k, tau in enumerate(taus):
-        passed, shown = np.searchsorted(knots, tau, "right"), alphas[k] > 0.05
-        labels = {"x": places[k].real.round(3), "y": places[k].imag.round(3), "alpha": alphas[k]} | fixed
+        passed = np.searchsorted(trail_times, tau, "right")  # how many points of each trail are behind it
+        shown = alphas[k] > _LEAST_OPACITY
+        labels = {"x": places[k].real.round(3), "y": places[k].imag.round(3), "alpha": alphas[k]} | styles
         yield {
             "words": {"x": dots[k].real, "y": dots[k].imag},
             "trails": {"y": np.where(np.arange(trails.shape[1]) < passed, trails.imag, np.nan).ravel()},
-            "tips": {
+            "tips": {  # from the last point that was passed to the dot
                 "x0": trails[:, passed - 1].real,
                 "y0": trails[:, passed - 1].imag,
                 "x1": centres[k].real,
@@ -152,18 +196,21 @@ def _gathering(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
 
 
 def _view(plots: FigurePlots) -> None:
-    scene, palette, homes = plots.scene, plots.palette, _homes(plots.scene)
+    scene, palette = plots.scene, plots.palette
+    homes = _homes(scene)
     chart = plots.chart(EXTENT, EXTENT[::-1])
     faint: dict[str, Any] = {"line_color": palette.muted, "line_alpha": 0.35}
     chart.dots({"x": homes.real, "y": homes.imag}, size=5, y="y", fill_color=None, **faint)
     chart.draw("trails", bk.Line(x="x", y="y", **faint))
     chart.draw("tips", bk.Segment(x0="x0", y0="y0", x1="x1", y1="y1", **faint))
-    few = _rosettes(scene) is None
-    outline = {} if few else {"line_color": None}
-    chart.dots("words", ["label", "x", "y"], arrange(scene).node if few else 4, True, y="y", **outline)
+    tip = ["label", "x", "y"]
+    if _rosettes(scene) is None:
+        chart.dots("words", tip, arrange(scene).node, pick=True, y="y")
+    else:
+        chart.dots("words", tip, 4, pick=True, y="y", line_color=None)
     chart.text(
         "names",
-        11 - (len(homes) > 20),
+        10 if len(homes) > 20 else 11,
         palette.ink,
         pick=True,
         text_alpha="alpha",
@@ -172,9 +219,9 @@ def _view(plots: FigurePlots) -> None:
     )
 
 
-GATHERING = FigureSpec(
+CONVERGENCE = FigureSpec(
     "convergence",
-    [_names, _paths, _gathering],
+    [_dot_names, _trail_places, _drift],
     _view,
     lambda scene: [PlotBox(graph_height(scene))],
     width="square",

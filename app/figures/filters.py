@@ -1,4 +1,8 @@
-"""Figures 6 and 11: diffusion as a low-pass filter, and the residual as a band-pass one."""
+"""Figures 6 and 11, which show what happens to a mode of each eigenvalue λ.
+
+Figure 6, "low-pass", shows the gain exp(−τλ) of diffusion. Figure 11, "band-pass", shows the response
+λ exp(−τλ) of the residual, which peaks at λ = 1/τ.
+"""
 
 import numpy as np
 from bokeh import models as bk
@@ -10,66 +14,79 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num, percent
 
-_TOP, _ROW = 1.09, 0.075
-_END = 2.2  # the power of ten at which the λ axis ends
+_NAMES_Y = 1.09  # the height of the first band's name
+_NAMES_STEP = 0.075  # from one band's name up to the next
+_LAST_POWER = 2.2  # the power of ten at which the λ axis ends
 
 
 def _chart(plots: FigurePlots, label: str) -> Chart:
-    span = lambda_span(plots.scene, _END)
-    chart = plots.chart(span.range, (-0.03, _TOP + _ROW * (len(plots.scene.diffusion.bands) - 0.4)), log="x")
+    """A plot with λ across, and values from 0 to 1 under the bands' names."""
+    span = lambda_span(plots.scene, _LAST_POWER)
+    chart = plots.chart(
+        span.range, (-0.03, _NAMES_Y + _NAMES_STEP * (len(plots.scene.diffusion.bands) - 0.4)), log="x"
+    )
     span.draw(chart, "below", plots.t("axis.lambda"))
     chart.axis("left", label, UNIT_TICKS, bounds=(0, 1))
     chart.fit("x")
     return chart
 
 
-def _curve(scene: Scene, label: str) -> dict[str, object]:
-    span = lambda_span(scene, _END)
+def _curve_places(scene: Scene, label: str) -> dict[str, object]:
+    """The columns of a curve that no slider changes."""
+    span = lambda_span(scene, _LAST_POWER)
     grid = np.append(0, span.grid())
     return {"x": span.place(grid), "lambda": grid, "label": [label] * len(grid)}
 
 
-def _grid(scene: Scene) -> np.ndarray:
-    return np.append(0, lambda_span(scene, _END).grid())
+def _lambdas(scene: Scene) -> np.ndarray:
+    """The values of λ at which the curves are computed."""
+    return np.append(0, lambda_span(scene, _LAST_POWER).grid())
 
 
 @follows()
 def _low_pass_places(scene: Scene) -> Frame:
-    curves = {f"scale:{s}": _curve(scene, name) for s, name in enumerate(scene.scale_labels)}
-    return curves | {"response": _curve(scene, scene.t("fig6.current"))}
+    curves = {f"scale:{s}": _curve_places(scene, name) for s, name in enumerate(scene.scale_labels)}
+    return curves | {"response": _curve_places(scene, scene.t("fig6.current"))}
 
 
 @follows("rho")
-def _references(scene: Scene) -> Frame:
-    grid = _grid(scene)
+def _scale_gains(scene: Scene) -> Frame:
+    """The gain at each scale's own time, for comparison, and the bands."""
+    grid = _lambdas(scene)
     curves = {f"scale:{s}": {"gain": np.exp(-tau * grid)} for s, tau in enumerate(scene.scale_times)}
-    return curves | {"bands": band_columns(scene, _TOP, _ROW)}
+    return curves | {"bands": band_columns(scene, _NAMES_Y, _NAMES_STEP)}
 
 
 @follows("rho", "tau")
 def _low_pass(scene: Scene) -> Frame:
+    """The gain at the chosen τ, the share of each band that survives, and the cutoff at λ = 1/τ."""
     t, tau, bands = scene.t, scene.tau, scene.diffusion.bands
     shares = [np.exp(-tau * band.eigenvalues).mean() for band in bands]
-    named = [
+    share_texts = [
         f"{scene.level_label(band.level)} {percent(share)}" for band, share in zip(bands, shares, strict=True)
     ]
-    cutoff = [1 / tau] if tau else []
-    span, (least, greatest) = lambda_span(scene, _END), scene.diffusion.eigenvalues[[1, -1]]
-    wanted = 1 / tau if tau else np.inf
-    place = np.clip([wanted], 10.0**span.low, 10**span.high / 1.2)
-    beyond = " →" if wanted > place[0] else " ←" if wanted < place[0] else ""
-    where = t("fig6.cutoff_at", value=num(cutoff[0])) if cutoff else t("fig6.no_cutoff")
+    span = lambda_span(scene, _LAST_POWER)
+    cutoff = 1 / tau if tau else np.inf
+    x = np.clip([cutoff], 10.0**span.low, 10**span.high / 1.2)
+    label = t("fig6.cutoff")
+    if cutoff > x[0]:  # it is off the axis
+        label += " →"
+    elif cutoff < x[0]:
+        label += " ←"
+    cutoff_note = t("fig6.cutoff_at", value=num(cutoff)) if tau else t("fig6.no_cutoff")
+    least, greatest = scene.diffusion.eigenvalues[[1, -1]]
     return {
-        "response": {"gain": np.exp(-tau * _grid(scene))},
-        "bands": {"share": shares, "text": named},
-        "cutoff": {"x": place, "lambda": cutoff or [np.inf], "label": [t("fig6.cutoff") + beyond]},
-        "fit": span.fit(min(least / 3, place[0] / 1.5), max(8 * greatest, 1.5 * place[0])),
-        "caption": t.sentences(t("fig6.caption", tau=num(tau), shares=t.listing(named)), where),
+        "response": {"gain": np.exp(-tau * _lambdas(scene))},
+        "bands": {"share": shares, "text": share_texts},
+        "cutoff": {"x": x, "lambda": [cutoff], "label": [label]},
+        "fit": span.fit(min(least / 3, x[0] / 1.5), max(8 * greatest, 1.5 * x[0])),
+        "caption": t.sentences(t("fig6.caption", tau=num(tau), shares=t.listing(share_texts)), cutoff_note),
     }
 
 
 def _view_low_pass(plots: FigurePlots) -> None:
-    scene, ink, tip = plots.scene, plots.palette.ink, ["label", "lambda", "gain"]
+    scene, ink = plots.scene, plots.palette.ink
+    tip = ["label", "lambda", "gain"]
     chart = _chart(plots, plots.t("fig6.y"))
     draw_bands(chart, "text")
     for s, colour in enumerate(scene.scale_colours):
@@ -90,20 +107,22 @@ def _view_low_pass(plots: FigurePlots) -> None:
     chart.knob("cutoff", x="x", y=1 / np.e)
     taus = tau_span(scene).grid(40)[::-1]
     chart.draggable("line", x=chart.track("tau", 1 / taus, taus))
-    keys = [
+    legend = [
         (f"╌ {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
     ]
-    chart.key([(f"— {plots.t('fig6.current')}", ink), *keys], "bottom_left")
+    chart.key([(f"— {plots.t('fig6.current')}", ink), *legend], "bottom_left")
 
 
 @follows()
 def _band_pass_places(scene: Scene) -> Frame:
-    return {f"response:{s}": _curve(scene, name) for s, name in enumerate(scene.scale_labels)}
+    return {f"response:{s}": _curve_places(scene, name) for s, name in enumerate(scene.scale_labels)}
 
 
 @follows("rho")
 def _band_pass(scene: Scene) -> Frame:
-    t, grid, times = scene.t, _grid(scene), scene.scale_times
+    """Each scale's response, also relative to its peak, which is what is drawn."""
+    t, times = scene.t, scene.scale_times
+    grid = _lambdas(scene)
     frame: Frame = {}
     for s, tau in enumerate(times):
         response = grid * np.exp(-tau * grid)
@@ -112,12 +131,12 @@ def _band_pass(scene: Scene) -> Frame:
     slowest, fastest = scene.diffusion.eigenvalues[[1, -1]]
     bend = "fig11.bend" if 1 / times[0] > fastest else "fig11.bend_inside"
     return frame | {
-        "bands": band_columns(scene, _TOP, _ROW),
-        "fit": lambda_span(scene, _END).fit(
+        "bands": band_columns(scene, _NAMES_Y, _NAMES_STEP),
+        "fit": lambda_span(scene, _LAST_POWER).fit(
             min(slowest / 2.5, 0.1 / times.max()), max(2 * fastest, 6 / times.min())
         ),
         "peaks": {
-            "x": lambda_span(scene, _END).place(1 / times),
+            "x": lambda_span(scene, _LAST_POWER).place(1 / times),
             "lambda": 1 / times,
             "response": 1 / (np.e * times),
             "relative": np.ones(len(times)),
@@ -130,18 +149,21 @@ def _band_pass(scene: Scene) -> Frame:
 
 
 def _view_band_pass(plots: FigurePlots) -> None:
-    scene, tip = plots.scene, ["label", "lambda", "response", "relative"]
+    scene = plots.scene
+    tip = ["label", "lambda", "response", "relative"]
     chart = _chart(plots, plots.t("fig11.y"))
     draw_bands(chart)
     for s, colour in enumerate(scene.scale_colours):
         chart.line(f"response:{s}", colour, tip, y="relative")
     chart.dots("peaks", tip, 9, y=1)
-    chart.text("peaks", 11, "colour", True, on_top=True, text="label", y=1, text_baseline="top", y_offset=14)
+    chart.text(
+        "peaks", 11, "colour", bold=True, on_top=True, text="label", y=1, text_baseline="top", y_offset=14
+    )
 
 
 LOW_PASS = FigureSpec(
     "low-pass",
-    [_low_pass_places, _references, _low_pass],
+    [_low_pass_places, _scale_gains, _low_pass],
     _view_low_pass,
     [PlotBox(370)],
     ghosts=("response", "fit"),

@@ -1,4 +1,7 @@
-"""Figure 1: the graph, whose words can be dragged into other categories."""
+"""Figure 1, "graph": the words as a weighted graph. A word can be dragged into another category.
+
+The chosen word's edges are drawn a second time, in ink, from the source "own".
+"""
 
 import numpy as np
 
@@ -20,6 +23,7 @@ from ..text import num
 
 
 def _weights(scene: Scene) -> np.ndarray:
+    """The mean weight of the edges between each two marks."""
     return scene.marks.pair_means(scene.diffusion.category_weights(), 0.0)
 
 
@@ -29,37 +33,43 @@ def _edges(scene: Scene, first: np.ndarray, second: np.ndarray) -> dict[str, obj
     return edge_columns(arrange(scene), first, second) | {"label": names}
 
 
-def _others(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+def _chosen_pairs(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    """The edges from the chosen word's mark to every other mark, as their starts and their ends."""
     mark = scene.marks.of[scene.word_index]
     return np.full(len(scene.marks) - 1, mark), np.delete(np.arange(len(scene.marks)), mark)
 
 
 @follows()
-def _graph(scene: Scene) -> Frame:
+def _places(scene: Scene) -> Frame:
     return {"nodes": node_columns(scene), "edges": _edges(scene, *np.triu_indices(len(scene.marks), 1))}
 
 
 @follows("rho")
 def _strengths(scene: Scene) -> Frame:
+    """Each edge's weight, and the opacity and width that show it."""
     weight = _weights(scene)[np.triu_indices(len(scene.marks), 1)]
     return {"edges": {"weight": weight, "alpha": 0.35 * weight**0.5, "width": 0.6 + 1.2 * weight}}
 
 
 @follows("word")
-def _ring(scene: Scene) -> Frame:
-    layout, mark = arrange(scene), scene.marks.of[scene.word_index]
+def _chosen_node(scene: Scene) -> Frame:
+    layout = arrange(scene)
+    mark = scene.marks.of[scene.word_index]
     return {"chosen": {"x": layout.x[[mark]], "y": layout.y[[mark]]}}
 
 
 @follows("word")
-def _own_ends(scene: Scene) -> Frame:
-    return {"own": _edges(scene, *_others(scene))}
+def _chosen_edges(scene: Scene) -> Frame:
+    return {"own": _edges(scene, *_chosen_pairs(scene))}
 
 
 @follows("rho", "word")
-def _own_strengths(scene: Scene) -> Frame:
-    t, h, weight = scene.t, scene.hierarchy, _weights(scene)[_others(scene)]
-    counts = np.diff([h.sizes(k)[h.group_ids(k)[scene.word_index]] for k in range(h.depth + 1)])
+def _chosen_strengths(scene: Scene) -> Frame:
+    """The weights of the chosen word's edges, and a caption that counts them at each distance."""
+    t, h = scene.t, scene.hierarchy
+    weight = _weights(scene)[_chosen_pairs(scene)]
+    group_sizes = [h.sizes(level)[h.group_ids(level)[scene.word_index]] for level in range(h.depth + 1)]
+    counts = np.diff(group_sizes)  # of the other words, from the nearest to the farthest
     shells = [
         t("fig1.shell", count=count, weight=num(scene["rho"] ** -k), where=scene.distance_label(k + 1))
         for k, count in enumerate(counts)
@@ -75,9 +85,11 @@ def _own_strengths(scene: Scene) -> Frame:
 
 
 def _let_words_move(chart: Chart, layout: Layout, dots: object) -> None:
+    """If each node is a word, let it be dragged by its dot or its name. The names must be drawn last."""
     scene = chart.plots.scene
     if scene.marks.level == 0 and not scene.marks.collapsed and layout.zones:
-        texts, paths = category_texts(scene.dataset), scene.hierarchy.groups(1)
+        texts = category_texts(scene.dataset)
+        paths = scene.hierarchy.groups(1)
         zones = [[*map(float, box), f"category={texts[paths[group]]}"] for *box, group in layout.zones]
         chart.describe_for_browser("carry", marks=dots, names=chart.plot.renderers[-1], zones=zones)
 
@@ -88,7 +100,7 @@ def _view(plots: FigurePlots) -> None:
     draw_edges(chart, layout, "edges", ["label", "weight"], line_color=plots.palette.muted, **style)
     draw_edges(chart, layout, "own", [], line_color=plots.palette.ink, **style)
     tip = ["label", "words"] if plots.scene.marks.collapsed else ["label"]
-    chart.dots("nodes", tip, layout.node, True, y="y")
+    chart.dots("nodes", tip, layout.node, pick=True, y="y")
     dots = chart.plot.renderers[-1]
     draw_ring(chart, layout)
     draw_labels(chart, layout, patch=0.7)
@@ -97,7 +109,7 @@ def _view(plots: FigurePlots) -> None:
 
 GRAPH = FigureSpec(
     "graph",
-    [_graph, _strengths, _ring, _own_ends, _own_strengths],
+    [_places, _strengths, _chosen_node, _chosen_edges, _chosen_strengths],
     _view,
     lambda scene: [PlotBox(graph_height(scene) + 40)],
     controls=("category",),

@@ -1,4 +1,7 @@
-"""Figure 3: one word's heat, on the graph and as bars."""
+"""Figure 3, "heat": how one word's heat spreads with τ, on the graph and as bars.
+
+A gauge under them shows the entropy of the heat. Dragging it sets τ.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +13,7 @@ import trajlift_core as tl
 
 from ..drawing.axes import tau_span
 from ..drawing.figure_plots import FigurePlots
-from ..drawing.glow import draw_glow, glow_places, glows, halo_places, heat_colour
+from ..drawing.glow import draw_glow, glow_places, glows, halo_places, heat_colour, to_shades
 from ..drawing.graph_drawing import draw_labels, draw_ring, graph_chart, node_columns
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
@@ -18,8 +21,11 @@ from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batch
 from ..text import num, percent
 
 
-def _picks(scene: Scene) -> list[str]:
-    return [""] * scene.marks.collapsed + scene.mark_picks
+def _bar_picks(scene: Scene) -> list[str]:
+    """What a click on each bar sets. Where marks are groups, the first bar is the chosen word itself."""
+    if scene.marks.collapsed:
+        return ["", *scene.mark_picks]
+    return scene.mark_picks
 
 
 @follows()
@@ -27,13 +33,17 @@ def _places(scene: Scene) -> Frame:
     return {
         "nodes": node_columns(scene),
         "halos": halo_places(scene),
-        "bars": {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels, "pick": _picks(scene)},
+        "bars": {
+            "y": np.arange(len(scene.slot_labels)),
+            "label": scene.slot_labels,
+            "pick": _bar_picks(scene),
+        },
         "gauge": {"label": [scene.t("fig3.entropy")]},
     }
 
 
 @follows("word")
-def _source(scene: Scene) -> Frame:
+def _chosen_word(scene: Scene) -> Frame:
     return glow_places(scene, scene.word_index)
 
 
@@ -48,40 +58,59 @@ def _gauge_stops(scene: Scene) -> Frame:
 
 @follows_in_batches("rho", "tau", "word", over="tau")
 def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
-    t, word, categories = scene.t, scene.word_index, scene.hierarchy.group_ids(1)
+    """The glow, the bars and the entropy at each τ."""
+    t, word = scene.t, scene.word_index
     heats = scene.diffusion.heat([scene["word"]] * len(taus), taus)
-    bars, totals, entropies = scene.marks.slots(heats, word), heats.sum(axis=1), tl.entropy(heats)[:, None]
-    warmths = np.round(64 * np.sqrt(bars.clip(0, 1))) / 64
-    own = (heats[:, word] / totals).tolist()
-    near = ((heats[:, categories == categories[word]].sum(axis=1) - heats[:, word]) / totals).tolist()
-    fixed = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
+    bars = scene.marks.slots(heats, word)
+    warmths = to_shades(np.sqrt(bars.clip(0)))
+    entropies = tl.entropy(heats)[:, None]
+    totals = heats.sum(axis=1)
+    categories = scene.hierarchy.group_ids(1)
+    in_category = heats[:, categories == categories[word]].sum(axis=1)
+    word_shares = (heats[:, word] / totals).tolist()
+    neighbour_shares = ((in_category - heats[:, word]) / totals).tolist()
+    fixed_fields = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
     note = scene.collapse_note("fig3.collapsed")
     for k, (tau, glow) in enumerate(zip(taus, glows(scene, word, heats), strict=True)):
-        shares = {"own": percent(own[k]), "near": percent(near[k]), "entropy": f"{entropies[k, 0]:.2f}"}
+        fields = {
+            "own": percent(word_shares[k]),
+            "near": percent(neighbour_shares[k]),
+            "entropy": f"{entropies[k, 0]:.2f}",
+        }
         yield glow | {
             "bars": {"heat": bars[k], "warmth": warmths[k]},
             "gauge": {"entropy": entropies[k]},
-            "caption": t.sentences(t("fig3.caption", tau=num(tau), **shares, **fixed), note),
+            "caption": t.sentences(t("fig3.caption", tau=num(tau), **fields, **fixed_fields), note),
         }
 
 
 def _view(plots: FigurePlots) -> None:
-    scene, t, palette = plots.scene, plots.t, plots.palette
+    _view_graph(plots)
+    _view_bars(plots)
+    _view_gauge(plots)
+
+
+def _view_graph(plots: FigurePlots) -> None:
     graph, layout = graph_chart(plots, "graph", plain=True)
     draw_glow(graph, layout, pick=True)
     draw_ring(graph, layout)
     draw_labels(graph, layout)
-    plots.source("nodes").tags = []  # the bars carry the same numbers
+    graph.numbers("nodes")  # none go in the CSV, because the bars have the same numbers
 
+
+def _view_bars(plots: FigurePlots) -> None:
+    scene = plots.scene
     bars = plots.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
-    bars.names("left", scene.slot_labels, size=10, picks=_picks(scene))
-    bars.axis("below", t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
-    bar = bk.HBar(
-        y="y", left=0, right="heat", height=0.7, fill_color=heat_colour(bars), line_color=palette.heat[2]
-    )
+    bars.names("left", scene.slot_labels, size=10, picks=_bar_picks(scene))
+    bars.axis("below", plots.t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
+    colours = {"fill_color": heat_colour(bars), "line_color": plots.palette.heat[2]}
+    bar = bk.HBar(y="y", left=0, right="heat", height=0.7, **colours)
     bars.draw("bars", bar, ["label", "heat"], pick=True)
 
-    most = math.log2(len(scene.hierarchy))
+
+def _view_gauge(plots: FigurePlots) -> None:
+    t, palette = plots.t, plots.palette
+    most = math.log2(len(plots.scene.hierarchy))  # the entropy, in bits, of evenly spread heat
     gauge = plots.chart((-0.02 * most, 1.02 * most), (-1.2, 3), name="entropy")
     rail = {"x0": 0, "y0": 0, "y1": 0, "line_width": 5, "line_cap": "round"}
     gauge.draw({"end": [most]}, bk.Segment(x1="end", line_color=palette.rule, **rail))
@@ -96,7 +125,9 @@ def _view(plots: FigurePlots) -> None:
 
 def _boxes(scene: Scene) -> list[PlotBox]:
     height = graph_height(scene) - 50
-    return [PlotBox(height, 0, 2), PlotBox(height), PlotBox(50, 1)]
+    return [PlotBox(height, share=2), PlotBox(height), PlotBox(50, row=1)]
 
 
-HEAT = FigureSpec("heat", [_places, _source, _gauge_stops, _heat], _view, _boxes, ghosts=("bars", "gauge"))
+HEAT = FigureSpec(
+    "heat", [_places, _chosen_word, _gauge_stops, _heat], _view, _boxes, ghosts=("bars", "gauge")
+)

@@ -1,4 +1,8 @@
-"""Figures 2 and 4: the weights and the cosines, as matrices in hierarchy order."""
+"""Figures 2 and 4: matrices with a row and a column for each mark, in the order of the hierarchy.
+
+Figure 2, "weights", shows the weights of the edges. Figure 4, "cosines", shows how alike the embeddings are
+at τ.
+"""
 
 import math
 from collections.abc import Mapping
@@ -17,7 +21,9 @@ from ..text import num, power
 
 @follows()
 def cells(scene: Scene) -> Frame:
-    labels, count = scene.mark_labels, len(scene.marks)
+    """The place and the name of each cell, row by row."""
+    labels = scene.mark_labels
+    count = len(scene.marks)
     y, x = np.divmod(np.arange(count * count), count)
     names = [f"{row} – {column}" for row in labels for column in labels]
     return {"cells": {"x": x, "y": y, "label": names, "pick": np.repeat(scene.mark_picks, count).tolist()}}
@@ -28,19 +34,20 @@ def _chosen_row(scene: Scene) -> Frame:
     return {"row": {"y": [scene.marks.of[scene.word_index]]}}
 
 
-def _least_weight(scene: Scene) -> int:
+def _least_weight_power(scene: Scene) -> int:
+    """The power of ten of the least weight at the greatest ρ, at which the colour scale starts."""
     return -max(1, round((scene.hierarchy.depth - 1) * math.log10(scene.dataset.rho_max)))
 
 
 @follows("rho")
 def _weights(scene: Scene) -> Frame:
-    t, weights = scene.t, scene.marks.pair_means(scene.diffusion.category_weights(), 0.0).ravel()
-    flat = scene["rho"] == 1 or weights[weights > 0].min() == weights.max()
-    caption = (
-        t("fig2.flat")
-        if flat
-        else t("fig2.caption", rho=num(scene["rho"]), least=num(weights[weights > 0].min()))
-    )
+    t = scene.t
+    weights = scene.marks.pair_means(scene.diffusion.category_weights(), 0.0).ravel()
+    least = weights[weights > 0].min()
+    if scene["rho"] == 1 or least == weights.max():
+        caption = t("fig2.flat")
+    else:
+        caption = t("fig2.caption", rho=num(scene["rho"]), least=num(least))
     return {
         "cells": {"weight": weights, "shade": np.where(weights > 0, weights, np.nan)},
         "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed")),
@@ -63,25 +70,29 @@ def _cosines(scene: Scene) -> Frame:
     }
 
 
-def colour_strips(chart: Chart, thin: float) -> None:
+def colour_strips(chart: Chart, strip_width: float) -> None:
     """Each mark's colour along the left and bottom edges of a matrix."""
     colours = chart.plots.scene.mark_colours
-    strip, paint = (
-        {"at": list(range(len(colours))), "colour": colours},
-        {"fill_color": "colour", "line_color": None},
+    strip = {"at": list(range(len(colours))), "colour": colours}
+    paint = {"fill_color": "colour", "line_color": None}
+    chart.draw(strip, bk.Rect(x=-0.5 - strip_width, y="at", width=strip_width, height=1, **paint))
+    chart.draw(
+        strip, bk.Rect(x="at", y=len(colours) - 0.5 + strip_width, width=1, height=strip_width, **paint)
     )
-    chart.draw(strip, bk.Rect(x=-0.5 - thin, y="at", width=thin, height=1, **paint))
-    chart.draw(strip, bk.Rect(x="at", y=len(colours) - 0.5 + thin, width=1, height=thin, **paint))
 
 
 def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float, str]) -> None:
-    scene, count = plots.scene, len(plots.scene.marks)
-    edge, thin = count - 0.5, count / 60
-    chart = plots.chart((-0.5 - 1.5 * thin, edge + 4 * thin), (edge + 1.5 * thin, -0.5 - thin))
+    """Draw the cells in the colour ``fill``, with ``column`` in the tooltip and ``ticks`` on the bar."""
+    scene = plots.scene
+    count = len(scene.marks)
+    edge, strip_width = count - 0.5, count / 60
+    chart = plots.chart(
+        (-0.5 - 1.5 * strip_width, edge + 4 * strip_width), (edge + 1.5 * strip_width, -0.5 - strip_width)
+    )
     for side in ("left", "below"):
         chart.names(side, scene.mark_labels, picks=scene.mark_picks)
-    colour_strips(chart, thin)
-    chart.colour_bar(plots.palette.ramp, ticks, (edge + 2 * thin, edge + 4 * thin, edge, -0.5))
+    colour_strips(chart, strip_width)
+    chart.colour_bar(plots.palette.ramp, ticks, (edge + 2 * strip_width, edge + 4 * strip_width, edge, -0.5))
     cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
     chart.draw("cells", cell, ["label", column], pick=True)
     outline = {"fill_color": None, "line_color": plots.palette.ink, "line_width": 1.5}
@@ -89,11 +100,11 @@ def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float,
 
 
 def _view_weights(plots: FigurePlots) -> None:
-    least = _least_weight(plots.scene)
-    ticks = {1 - k / least: power(k) for k in range(0, least - 1, -math.ceil(-least / 6))}
-    _matrix(
-        plots, "weight", mapped("shade", plots.mapper(plots.palette.ramp, 10.0**least, 1, log=True)), ticks
-    )
+    least = _least_weight_power(plots.scene)
+    step = math.ceil(-least / 6)  # so that there are at most seven ticks
+    ticks = {1 - k / least: power(k) for k in range(0, least - 1, -step)}
+    mapper = plots.mapper(plots.palette.ramp, 10.0**least, 1, log=True)
+    _matrix(plots, "weight", mapped("shade", mapper), ticks)
 
 
 def _view_cosines(plots: FigurePlots) -> None:

@@ -1,4 +1,7 @@
-"""Figure 16: whether the method fits a list, which is what each scale really resolves."""
+"""Figure 16, "resolution": whether the method fits a list, judged by which levels each scale resolves.
+
+Bars show the mean cosine at each scale for words at each distance, and a table gives each level's range of τ.
+"""
 
 import numpy as np
 from bokeh import models as bk
@@ -10,48 +13,54 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
 
+_MOST_NUMBERED_BARS = 9
+
+
+def _bars(scene: Scene) -> dict[str, object]:
+    """A cluster of bars for each scale, with a bar for each distance between two words."""
+    times = scene.scale_times
+    levels = [band.level for band in scene.diffusion.bands]
+    means = scene.diffusion.mean_similarity(times)[:, levels].ravel()
+    offsets = 0.8 * (np.arange(len(levels)) + 0.5) / len(levels) - 0.4
+    return {
+        "x": (np.arange(len(times))[:, None] + offsets).ravel(),
+        "cosine": means,
+        "text": [f"{mean:.2f}" if len(means) <= _MOST_NUMBERED_BARS else "" for mean in means],
+        "label": [f"{name}: {scene.distance_label(k + 1)}" for name in scene.scale_labels for k in levels],
+        "colour": [scene.palette.distance(k + 1) for k in levels] * len(times),
+    }
+
 
 @follows("rho")
-def _fit(scene: Scene) -> Frame:
-    t, bands, times = scene.t, scene.diffusion.bands, scene.scale_times
-    levels = [band.level for band in bands]
-    means = scene.diffusion.mean_similarity(times)[:, levels]
-    offsets = 0.8 * (np.arange(len(levels)) + 0.5) / len(levels) - 0.4
-    inside = [
-        [name for name, tau in zip(scene.scale_labels, times, strict=True) if b.holds(tau, tau)]
-        for b in bands
-    ]
-    resolves = [
-        t("fig8.verdict", scale=name, verdict=t.listing(found) or t("fig16.no_level"))
-        for name in scene.scale_labels
-        for found in [
-            [scene.level_label(b.level) for b, names in zip(bands, inside, strict=True) if name in names]
-        ]
-    ]
+def _resolution(scene: Scene) -> Frame:
+    """The bars, the table of levels, and a caption that says what each scale resolves."""
+    t, bands = scene.t, scene.diffusion.bands
+    scales = list(zip(scene.scale_labels, scene.scale_times, strict=True))
+    verdicts = []
+    for name, tau in scales:
+        resolved = [scene.level_label(band.level) for band in bands if band.holds(tau, tau)]
+        verdicts.append(t("fig8.verdict", scale=name, verdict=t.listing(resolved) or t("fig16.no_level")))
+    scales_by_band = [[name for name, tau in scales if band.holds(tau, tau)] for band in bands]
     return {
-        "bars": {
-            "x": (np.arange(len(times))[:, None] + offsets).ravel(),
-            "cosine": means.ravel(),
-            "text": [f"{mean:.2f}" if means.size <= 9 else "" for mean in means.ravel()],
-            "label": [
-                f"{name}: {scene.distance_label(k + 1)}" for name in scene.scale_labels for k in levels
-            ],
-            "colour": [scene.palette.distance(k + 1) for k in levels] * len(times),
-        },
+        "bars": _bars(scene),
         "table": {
-            "level": [scene.level_label(level) for level in levels],
-            "gap": [f"×{num(b.end / b.start)}" if b.start and b.resolved else "–" for b in bands],
-            "region": [
-                f"{num(b.start)} – {num(b.end)}" if b.resolved else t("fig16.unresolved") for b in bands
+            "level": [scene.level_label(band.level) for band in bands],
+            "gap": [
+                f"×{num(band.end / band.start)}" if band.start and band.resolved else "–" for band in bands
             ],
-            "scales": [t.listing(names) or "–" for names in inside],
+            "region": [
+                f"{num(band.start)} – {num(band.end)}" if band.resolved else t("fig16.unresolved")
+                for band in bands
+            ],
+            "scales": [t.listing(names) or "–" for names in scales_by_band],
         },
-        "caption": t("fig16.caption", rho=num(scene["rho"]), resolves=t.listing(resolves)),
+        "caption": t("fig16.caption", rho=num(scene["rho"]), resolves=t.listing(verdicts)),
     }
 
 
 def _view(plots: FigurePlots) -> None:
-    scene, levels = plots.scene, [band.level for band in plots.scene.diffusion.bands]
+    scene = plots.scene
+    levels = [band.level for band in scene.diffusion.bands]
     chart = plots.chart((-0.55, len(scene.scale_times) - 0.45), (0, 1.12))
     chart.axis("below", ticks=dict(enumerate(scene.scale_labels)), major_tick_out=0)
     chart.axis("left", plots.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
@@ -62,9 +71,9 @@ def _view(plots: FigurePlots) -> None:
     chart.key([(f"■ {scene.distance_label(k + 1)}", plots.palette.distance(k + 1)) for k in levels])
 
 
-FIT = FigureSpec(
+RESOLUTION = FigureSpec(
     "resolution",
-    [_fit],
+    [_resolution],
     _view,
     [PlotBox(260)],
     controls=("rho",),

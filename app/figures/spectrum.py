@@ -1,4 +1,4 @@
-"""Figure 5: the eigenvalues in their bands, and a mode of each band."""
+"""Figure 5, "spectrum": the eigenvalues, which fall into a band for each level, and one mode of each band."""
 
 import itertools
 
@@ -11,61 +11,75 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
 
-_MOST_DOTS = 40
+_MOST_DOTS = 40  # for one band
+_MOST_BARS = 200  # for one mode
 
 
-def _edges(scene: Scene) -> np.ndarray:
-    """Each band's stretch of the x axis, coarsest first, after the stretch of λ = 0."""
-    return np.cumsum(
-        [0, 0.7, *(1.6 if len(band.eigenvalues) > 6 else 1 for band in scene.diffusion.bands[::-1])]
-    )
+def _column_edges(scene: Scene) -> np.ndarray:
+    """The edges of the columns on the x axis: one for λ = 0, and then one for each band, coarsest first."""
+    widths = [1.6 if len(band.eigenvalues) > 6 else 1 for band in scene.diffusion.bands[::-1]]
+    return np.cumsum([0, 0.7, *widths])
+
+
+def _dots(scene: Scene) -> dict[str, object]:
+    """A dot for λ = 0, and then for each eigenvalue. Those of a large band are sampled evenly."""
+    edges = _column_edges(scene)
+    x = [edges[1] / 2]
+    values = [0.0]
+    labels = [scene.t("fig5.constant")]
+    colours = [scene.palette.muted]
+    for band, left, right in zip(scene.diffusion.bands[::-1], edges[1:], edges[2:], strict=False):
+        count = min(len(band.eigenvalues), _MOST_DOTS)
+        sample = np.linspace(0, len(band.eigenvalues) - 1, count).round().astype(int)
+        x += list(left + (right - left) * (np.arange(count) + 1) / (count + 1))
+        values += list(band.eigenvalues[sample])
+        labels += [scene.level_label(band.level)] * count
+        colours += [scene.palette.scale(band.level)] * count
+    y = [np.nan, *values[1:]]  # the view draws λ = 0 itself
+    return {"x": x, "eigenvalue": values, "y": y, "label": labels, "colour": colours}
 
 
 @follows("rho")
 def _eigenvalues(scene: Scene) -> Frame:
-    t, bands, edges = scene.t, scene.diffusion.bands[::-1], _edges(scene)
-    x, values, labels, colours = [edges[1] / 2], [0.0], [t("fig5.constant")], [scene.palette.muted]
-    for band, left, right in zip(bands, edges[1:], edges[2:], strict=False):
-        count = min(len(band.eigenvalues), _MOST_DOTS)
-        x += list(left + (right - left) * (np.arange(count) + 1) / (count + 1))
-        values += list(band.eigenvalues[np.linspace(0, len(band.eigenvalues) - 1, count).round().astype(int)])
-        labels += [scene.level_label(band.level)] * count
-        colours += [scene.palette.scale(band.level)] * count
-    low, high = (
-        np.array([band.eigenvalues[end] for band in part]) for part, end in ((bands[:-1], -1), (bands[1:], 0))
-    )
-    ratios = [f"×{num(ratio)}" if ratio > 1 + 1e-9 else t("fig5.no_gap") for ratio in high / low]
-    listed = [
+    """The eigenvalues, and the gap from the top of each band to the bottom of the next."""
+    t = scene.t
+    bands = scene.diffusion.bands[::-1]  # coarsest first, so that the eigenvalues rise
+    low = np.array([band.eigenvalues[-1] for band in bands[:-1]])
+    high = np.array([band.eigenvalues[0] for band in bands[1:]])
+    ratios = high / low
+    band_texts = [
         t(
             "fig5.band",
             level=scene.level_label(band.level),
             count=len(band.eigenvalues),
             at=_interval(band.eigenvalues),
         )
-        for band in bands[::-1]
+        for band in scene.diffusion.bands
     ]
     least, greatest = scene.diffusion.eigenvalues[[1, -1]]
+    bottom = least / (6 * greatest / least) ** 0.17  # leaves a share of the axis free for λ = 0
     thinned = any(len(band.eigenvalues) > _MOST_DOTS for band in bands)
     return {
-        "dots": {
-            "x": x,
-            "eigenvalue": values,
-            "y": [np.nan, *values[1:]],
-            "label": labels,
-            "colour": colours,
+        "dots": _dots(scene),
+        "fit": lambda_span(scene).fit(bottom, 1.3 * greatest),
+        "gaps": {
+            "x": _column_edges(scene)[2:-1],
+            "low": low,
+            "high": high,
+            "y": np.sqrt(low * high),
+            "text": [f"×{num(ratio)}" if ratio > 1 + 1e-9 else t("fig5.no_gap") for ratio in ratios],
+            "ratio": ratios,
         },
-        "fit": lambda_span(scene).fit(least / (6 * greatest / least) ** 0.17, 1.3 * greatest),
-        "gaps": {"x": edges[2:-1], "low": low, "high": high, "y": np.sqrt(low * high), "text": ratios}
-        | {"ratio": high / low},
         "caption": t.sentences(
-            t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(listed)),
-            t("fig5.thinned", most=_MOST_DOTS) * thinned,
+            t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(band_texts)),
+            t("fig5.thinned", most=_MOST_DOTS) if thinned else "",
         ),
         "bend": _bend(scene, low, high),
     }
 
 
 def _bend(scene: Scene, low: np.ndarray, high: np.ndarray) -> str:
+    """The note that gives each gap both as a ratio and as a difference."""
     t = scene.t
     if scene["rho"] == 1 or not len(low):
         return t("fig5.bend_flat")
@@ -79,19 +93,27 @@ def _bend(scene: Scene, low: np.ndarray, high: np.ndarray) -> str:
 
 
 def _interval(values: np.ndarray) -> str:
+    """The first and the last value as "1–2", or one number if they read the same."""
     return "–".join(dict.fromkeys((num(values[0]), num(values[-1]))))
 
 
 @follows("rho")
 def _modes(scene: Scene) -> Frame:
-    """Each mode as bars. A run of words with one value is one bar, unless words are drawn singly."""
-    h, rows = scene.hierarchy, []
+    """One mode of each band, as a row of bars.
+
+    In a long list, the words of a category share a bar where the mode is equal on them, and zeros are
+    left out.
+    """
+    h = scene.hierarchy
+    rows = []
     for row, band in enumerate(scene.diffusion.bands):
         mode = band.mode
         level = 0 if not scene.marks.collapsed or band.level == 0 else 1
-        starts, sizes, names = h.starts(level), h.sizes(level), scene.dataset.names(level)
+        starts = h.starts(level)
+        sizes = h.sizes(level)
+        names = scene.dataset.names(level)
         keep = np.flatnonzero(abs(mode[starts]) > 1e-9) if scene.marks.collapsed else np.arange(len(starts))
-        keep = keep[:: 1 + len(keep) // 200]
+        keep = keep[:: 1 + len(keep) // _MOST_BARS]
         entries = mode[starts[keep]]
         rows.append(
             {
@@ -108,16 +130,20 @@ def _modes(scene: Scene) -> Frame:
 
 
 def _view(plots: FigurePlots) -> None:
+    _view_eigenvalues(plots)
+    _view_modes(plots)
+
+
+def _view_eigenvalues(plots: FigurePlots) -> None:
     scene, t, bands = plots.scene, plots.t, plots.scene.diffusion.bands
-    span, edges = lambda_span(scene), _edges(scene)
+    span = lambda_span(scene)
+    edges = _column_edges(scene)
     chart = plots.chart((0, float(edges[-1])), span.range, log="y")
     span.draw(chart, "left", t("axis.lambda"), zero=False)
     chart.fit("y")
     # A log axis has no place for 0, so the steady mode sits on its floor, wherever that is.
-    chart.plot.extra_y_ranges, chart.plot.extra_y_scales = (
-        {"floor": bk.Range1d(0, 1)},
-        {"floor": bk.LinearScale()},
-    )
+    chart.plot.extra_y_ranges = {"floor": bk.Range1d(0, 1)}
+    chart.plot.extra_y_scales = {"floor": bk.LinearScale()}
     steady = {"x": [edges[1] / 2], "y": [0.025], "text": ["λ = 0"]}
     chart.dots(steady, y="y", fill_color=plots.palette.muted)
     chart.text(steady, text_baseline="bottom", y_offset=-7)
@@ -138,6 +164,9 @@ def _view(plots: FigurePlots) -> None:
     )
     chart.dots("dots", ["label", "eigenvalue"], 8, y="y")
 
+
+def _view_modes(plots: FigurePlots) -> None:
+    scene, t, bands = plots.scene, plots.t, plots.scene.diffusion.bands
     modes = plots.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
     modes.names(
         "below", scene.mark_labels, list(scene.marks.starts + scene.marks.sizes / 2), picks=scene.mark_picks

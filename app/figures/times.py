@@ -1,4 +1,9 @@
-"""Figures 7 and 8: what each diffusion time resolves."""
+"""Figures 7 and 8, on what each diffusion time resolves.
+
+Figure 7, "cosine-curves", shows the mean cosine against τ for words at each distance. Figure 8, "regions",
+shows the *region* of τ in which each level is resolved, and the *range* over which pauses stretch each
+scale's time.
+"""
 
 from functools import cache
 
@@ -16,6 +21,9 @@ from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num
 
 _MOST_CATEGORIES_TO_SEARCH = 64
+# By the result of `fits`: the text key of a scale's verdict, and the sign before it.
+_VERDICT_KEYS = {True: "fig8.fits", False: "fig8.leaves", None: "fig8.no_level"}
+_VERDICT_SIGNS = {True: "✓ ", False: "✗ ", None: ""}
 
 
 def _distances(scene: Scene) -> list[int]:
@@ -24,6 +32,7 @@ def _distances(scene: Scene) -> list[int]:
 
 
 def _taus(scene: Scene) -> np.ndarray:
+    """The values of τ at which the curves are computed."""
     return np.append(0, tau_span(scene).grid(16))
 
 
@@ -38,21 +47,25 @@ def _curve_places(scene: Scene) -> Frame:
 
 @follows("rho")
 def _curves(scene: Scene) -> Frame:
+    """The curve for each distance, and a line at each scale's time."""
     means = scene.diffusion.mean_similarity(_taus(scene))
-    marks = {
+    scale_lines = {
         "x": tau_span(scene).place(scene.scale_times),
         "tau": scene.scale_times,
-        "y": 1.06 + 0.075 * (np.arange(len(scene.scale_times)) % 2),
+        "y": 1.06 + 0.075 * (np.arange(len(scene.scale_times)) % 2),  # names take two rows in turn
         "label": scene.scale_labels,
     }
-    return {f"curve:{d}": {"cosine": means[:, d - 1]} for d in _distances(scene)} | {"scales": marks}
+    return {f"curve:{d}": {"cosine": means[:, d - 1]} for d in _distances(scene)} | {"scales": scale_lines}
 
 
 @follows("rho", "tau")
-def _now(scene: Scene) -> Frame:
-    t, distances = scene.t, _distances(scene)
+def _current_tau(scene: Scene) -> Frame:
+    """The line at the chosen τ, a dot where it crosses each curve, and an axis that includes it."""
+    t = scene.t
+    distances = _distances(scene)
     means = scene.diffusion.mean_similarity(scene.tau)[np.array(distances) - 1]
-    span, slowest = tau_span(scene), scene.diffusion.eigenvalues[1]
+    span = tau_span(scene)
+    slowest = scene.diffusion.eigenvalues[1]
     x = span.place([scene.tau])
     return {
         "now": {"x": x},
@@ -69,29 +82,34 @@ def _now(scene: Scene) -> Frame:
 
 
 @cache
-def _big_list() -> dict[str, str]:
+def _big_list_fields() -> dict[str, str]:
+    """The mean cosines at meso for 26 categories of 12 words, at the default ρ and at the suggested one."""
     big = tl.Hierarchy({str(g): [f"{g}-{k}" for k in range(12)] for g in range(26)})
-    default, better = tl.Diffusion(big), tl.suggest(big)
+    default = tl.Diffusion(big)
+    better = tl.suggest(big)
     within, across = default.mean_similarity(default.scale_times[1])
-    found = {"within": within, "across": across, "good_within": better.within, "good_across": better.across}
-    return {name: f"{value:.3f}" for name, value in found.items()} | {"rho": num(better.rho)}
+    cosines = {"within": within, "across": across, "good_within": better.within, "good_across": better.across}
+    return {name: f"{value:.3f}" for name, value in cosines.items()} | {"rho": num(better.rho)}
 
 
 @follows()
 def _big_list_bend(scene: Scene) -> Frame:
-    return {"bend": scene.t("fig7.bend", **_big_list())}
+    """The note on how the default settings fare on a much longer list."""
+    return {"bend": scene.t("fig7.bend", **_big_list_fields())}
 
 
 def _view_curves(plots: FigurePlots) -> None:
-    scene, span, tip = plots.scene, tau_span(plots.scene), ["label", "tau", "cosine"]
-    chart, palette = plots.chart(span.range, (-0.03, 1.19), log="x"), plots.palette
+    scene, palette = plots.scene, plots.palette
+    span = tau_span(scene)
+    tip = ["label", "tau", "cosine"]
+    chart = plots.chart(span.range, (-0.03, 1.19), log="x")
     span.draw(chart, "below", plots.t("axis.tau"))
     chart.axis("left", plots.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
     chart.fit("x")
-    mark = bk.Segment(
+    scale_line = bk.Segment(
         x0="x", x1="x", y0=0, y1=1.02, line_color=palette.muted, line_dash=[4, 3], line_alpha=0.6
     )
-    chart.draw("scales", mark, ["label", "tau"])
+    chart.draw("scales", scale_line, ["label", "tau"])
     chart.text("scales", text="label")
     chart.draw("now", bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color=palette.ink, line_width=1.5))
     for d in _distances(scene):
@@ -105,17 +123,21 @@ def _view_curves(plots: FigurePlots) -> None:
     chart.key([(f"— {scene.distance_label(d)}", palette.distance(d)) for d in _distances(scene)], top=62)
 
 
-def _reach(scene: Scene) -> tuple[float, float]:
+def _visible_times(scene: Scene) -> tuple[float, float]:
     """The times between which there is something to see, apart from the pauses' ranges."""
     return scene.scale_times.min() / 2, 3 * max(band.end for band in scene.diffusion.bands)
 
 
 @follows("rho")
 def _regions(scene: Scene) -> Frame:
-    span, bands = tau_span(scene), [band for band in scene.diffusion.bands if band.resolved]
-    starts, ends = [band.start for band in bands], [band.end for band in bands]
+    """The region of each level that has one, and a last region in which nothing is resolved."""
+    span = tau_span(scene)
+    bands = [band for band in scene.diffusion.bands if band.resolved]
+    starts = [band.start for band in bands]
+    ends = [band.end for band in bands]
     left = np.maximum([*starts, max(band.end for band in scene.diffusion.bands)], 10.0**span.low)
-    right, (first, last) = np.array([*ends, 10**span.high]), _reach(scene)
+    right = np.array([*ends, 10**span.high])
+    first, last = _visible_times(scene)
     return {
         "regions": {
             "left": left,
@@ -123,7 +145,7 @@ def _regions(scene: Scene) -> Frame:
             "start": [*starts, left[-1]],
             "end": [*ends, np.inf],
             "x": np.sqrt(left.clip(first) * right.clip(max=last)),
-            "y": -0.95 - 0.32 * (np.arange(len(left)) % 2),
+            "y": -0.95 - 0.32 * (np.arange(len(left)) % 2),  # names take two rows in turn
             "label": [*(scene.level_label(band.level) for band in bands), scene.t("fig8.nothing")],
             "colour": [*(scene.palette.scale(band.level) for band in bands), scene.palette.muted],
         }
@@ -141,21 +163,23 @@ def fits(scene: Scene) -> list[bool | None]:
 
 @follows("rho", "r", "p90")
 def _ranges(scene: Scene) -> Frame:
-    t, times, verdicts = scene.t, scene.scale_times, fits(scene)
-    words = [t({True: "fig8.fits", False: "fig8.leaves", None: "fig8.no_level"}[fit]) for fit in verdicts]
+    """Each scale's range from τ to rτ, how far the longest pause goes beyond it, and whether it fits."""
+    t, times = scene.t, scene.scale_times
+    verdicts = fits(scene)
+    outcomes = [t(_VERDICT_KEYS[fit]) for fit in verdicts]
     capped = scene.lift.times(CAP)
-    told = [
-        t("fig8.verdict", scale=name, verdict=word)
-        for name, word in zip(scene.scale_labels, words, strict=True)
+    verdict_texts = [
+        t("fig8.verdict", scale=name, verdict=outcome)
+        for name, outcome in zip(scene.scale_labels, outcomes, strict=True)
     ]
-    lost = [scene.level_label(band.level) for band in scene.diffusion.bands if not band.resolved]
+    unresolved = [scene.level_label(band.level) for band in scene.diffusion.bands if not band.resolved]
     caption = t(
         "fig8.caption" if scene["r"] > 1 else "fig8.unstretched",
         r=num(scene["r"]),
         stretch=num(capped[0] / times[0]),
-        verdicts=t.listing(told),
+        verdicts=t.listing(verdict_texts),
     )
-    first, last = _reach(scene)
+    first, last = _visible_times(scene)
     return {
         "fit": tau_span(scene).fit(
             max(first, 0.01), max(last, 1.3 * capped.max(), 1.3 * scene["r"] * times.max())
@@ -168,12 +192,11 @@ def _ranges(scene: Scene) -> Frame:
             "label": scene.scale_labels,
             "colour": scene.scale_colours,
             "x": np.sqrt(times * capped),
-            "text": [
-                {True: "✓ ", False: "✗ ", None: ""}[fit] + word
-                for fit, word in zip(verdicts, words, strict=True)
-            ],
+            "text": [_VERDICT_SIGNS[fit] + outcome for fit, outcome in zip(verdicts, outcomes, strict=True)],
         },
-        "caption": t.sentences(caption, t("fig8.unresolved", levels=t.listing(lost)) if lost else ""),
+        "caption": t.sentences(
+            caption, t("fig8.unresolved", levels=t.listing(unresolved)) if unresolved else ""
+        ),
     }
 
 
@@ -183,8 +206,10 @@ def is_searched(scene: Scene) -> bool:
 
 
 @follows("r")
-def _window(scene: Scene) -> Frame:
-    t, r = scene.t, num(scene["r"])
+def _fitting_rhos_bend(scene: Scene) -> Frame:
+    """The note on the span of ρ in which all the scales fit."""
+    t = scene.t
+    r = num(scene["r"])
     if not is_searched(scene):
         return {"bend": t("fig8.bend_general")}
     if window := scene.dataset.fitting_range(scene["r"]):
@@ -193,7 +218,9 @@ def _window(scene: Scene) -> Frame:
 
 
 def _view_regions(plots: FigurePlots) -> None:
-    scene, span, count = plots.scene, tau_span(plots.scene), len(plots.scene.scale_times)
+    scene = plots.scene
+    span = tau_span(scene)
+    count = len(scene.scale_times)
     chart = plots.chart((10.0**span.low, 10**span.high), (count - 0.5, -1.5), log="x")
     span.draw(chart, "below", plots.t("axis.tau"), zero=False)
     chart.fit("x")
@@ -214,9 +241,9 @@ def _view_regions(plots: FigurePlots) -> None:
     chart.text("ranges", colour=plots.palette.ink, y=above, text_baseline="bottom", y_offset=-2)
 
 
-CURVES = FigureSpec(
+COSINE_CURVES = FigureSpec(
     "cosine-curves",
-    [_curve_places, _curves, _now, _big_list_bend],
+    [_curve_places, _curves, _current_tau, _big_list_bend],
     _view_curves,
     [PlotBox(370)],
     ghosts=("curve", "points", "fit"),
@@ -225,7 +252,7 @@ CURVES = FigureSpec(
 )
 REGIONS = FigureSpec(
     "regions",
-    [_regions, _ranges, _window],
+    [_regions, _ranges, _fitting_rhos_bend],
     _view_regions,
     lambda scene: [PlotBox(110 + 52 * len(scene.scale_times))],
     controls=("r", "p90"),
