@@ -1,4 +1,4 @@
-"""Figure 15: the learning curve of a saved model."""
+"""Figure 15, "learning-curve": a saved model's accuracy and loss after each epoch of its training."""
 
 import numpy as np
 from bokeh import models as bk
@@ -8,21 +8,27 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import percent
 
-_SERIES = ("train_accuracy", "held_out_accuracy", "loss")
+_ACCURACIES = ("train_accuracy", "held_out_accuracy")
+_SERIES = (*_ACCURACIES, "loss")
 
 
 @follows()
 def _curves(scene: Scene) -> Frame:
+    """The three curves, and the epoch whose weights the model kept."""
     assert scene.dataset.classifier
     t, curve = scene.t, scene.dataset.classifier.curve
-    epochs, kept = np.arange(1, len(curve.loss) + 1), curve.kept_epoch
+    kept_epoch = curve.kept_epoch
+    epochs = np.arange(1, len(curve.loss) + 1)
     frame: Frame = {
         name: {"epoch": epochs, "value": getattr(curve, name), "label": [t(f"fig15.{name}")] * len(epochs)}
         for name in _SERIES
     }
-    told = {name: percent(getattr(curve, name)[kept - 1]) for name in _SERIES[:2]}
+    accuracies = {name: percent(getattr(curve, name)[kept_epoch - 1]) for name in _ACCURACIES}
     classes = t.listing(scene.dataset.classifier.classes)
-    return frame | {"kept": {"x": [kept]}, "caption": t("fig15.caption", classes=classes, epoch=kept, **told)}
+    return frame | {
+        "kept": {"x": [kept_epoch]},
+        "caption": t("fig15.caption", classes=classes, epoch=kept_epoch, **accuracies),
+    }
 
 
 def _view(plots: FigurePlots) -> None:
@@ -31,10 +37,10 @@ def _view(plots: FigurePlots) -> None:
     colours = dict(zip(_SERIES, (palette.category(0), palette.category(3), palette.ink), strict=True))
     accuracy = plots.chart((0.5, len(loss) + 0.5), (0, 1.25))
     accuracy.axis("left", t("column.accuracy"), {0: "0%", 0.5: "50%", 1: "100%"}, bounds=(0, 1))
-    accuracy.key([(f"— {t(f'fig15.{name}')}", colours[name]) for name in _SERIES[:2]])
+    accuracy.key([(f"— {t(f'fig15.{name}')}", colours[name]) for name in _ACCURACIES])
     losses = plots.chart((0.5, len(loss) + 0.5), (0, 1.1 * float(np.nanmax([*loss, 0.01]))), name="loss")
     losses.axis("left", t("fig15.loss"))
-    for chart, names in ((accuracy, _SERIES[:2]), (losses, _SERIES[2:])):
+    for chart, names in ((accuracy, _ACCURACIES), (losses, ("loss",))):
         chart.axis("below", t("column.epoch"), ticker=bk.BasicTicker(min_interval=1))
         chart.draw("kept", bk.VSpan(x="x", line_color=palette.muted, line_dash="dotted"))
         for name in names:
@@ -42,7 +48,7 @@ def _view(plots: FigurePlots) -> None:
             chart.dots(name, ["label", "epoch", "value"], 6, x="epoch", fill_color=colours[name])
 
 
-LEARNING = FigureSpec(
+LEARNING_CURVE = FigureSpec(
     "learning-curve",
     [_curves],
     _view,
