@@ -1,4 +1,8 @@
-"""Figure 27: the next-word score over ρ and τ, and what pauses add to it on held-out participants."""
+"""Figure 27, "next-word": how well a word's heat predicts the next word of a recall.
+
+One plot shows the score at each ρ and τ. The other shows what the pauses add to it on held-out participants,
+beside what shuffled pauses add.
+"""
 
 import numpy as np
 from bokeh import models as bk
@@ -15,12 +19,13 @@ from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import Count, num
 
-_THINNED = 2  # every other τ of the search is drawn
-_CELL, _GAIN = ("rho", "tau", "next_word"), ("label", "gain", "low", "high")
+_TAU_STRIDE = 2  # every other τ of the search is drawn
+_CELL_TIP = ("rho", "tau", "next_word")
+_GAIN_TIP = ("label", "gain", "low", "high")
 
 
 @cached_by("r", "p90")
-def _test(scene: Scene) -> tl.PauseTest | Message:
+def _pause_test(scene: Scene) -> tl.PauseTest | Message:
     """The result, or why there is none."""
     dataset = scene.dataset
     try:
@@ -35,14 +40,18 @@ def _test(scene: Scene) -> tl.PauseTest | Message:
         return error.message
 
 
-def _edges(centres: np.ndarray) -> np.ndarray:
+def _cell_edges(centres: np.ndarray) -> np.ndarray:
+    """The edges of cells on a log axis, halfway between their centres. The two outer cells are halved."""
     logs = np.log(centres)
     return np.exp(np.concatenate([logs[:1], (logs[1:] + logs[:-1]) / 2, logs[-1:]]))
 
 
 def _cells(test: tl.PauseTest) -> dict[str, np.ndarray]:
-    taus, scores = test.taus[::_THINNED], test.scores[:, ::_THINNED]
-    (row, column), across, up = np.indices(scores.shape).reshape(2, -1), _edges(taus), _edges(test.rhos)
+    """A rectangle for each ρ and τ. Its shade runs from 0 at chance to 1 at the best score."""
+    taus, scores = test.taus[::_TAU_STRIDE], test.scores[:, ::_TAU_STRIDE]
+    row, column = np.indices(scores.shape).reshape(2, -1)
+    across = _cell_edges(taus)
+    up = _cell_edges(test.rhos)
     shade = (scores.ravel() - test.chance) / max(test.best.score - test.chance, 1e-6)
     sides = {"left": across[column], "right": across[column + 1], "bottom": up[row], "top": up[row + 1]}
     return sides | {
@@ -59,7 +68,8 @@ def _interval(scene: Scene, gain: Estimate) -> str:
 
 
 def _caption(scene: Scene, test: tl.PauseTest) -> str:
-    t, unit = scene.t, "sequences" if test.by_sequence else "participants"
+    t = scene.t
+    unit = "sequences" if test.by_sequence else "participants"
     best = {"rho": num(test.best.rho), "tau": num(test.best.tau), "steps": Count(test.steps)}
     scores = {
         name: f"{x:.3f}".replace("-", "−")
@@ -81,15 +91,19 @@ def _caption(scene: Scene, test: tl.PauseTest) -> str:
 
 @follows("r", "p90", slow=True)
 def _result(scene: Scene) -> Frame:
-    t, test = scene.t, _test(scene)
+    """The scores and the gains. "apply" is the query with which the figure's button sets the best ρ and τ."""
+    t = scene.t
+    test = _pause_test(scene)
     if isinstance(test, Message):
         return {"caption": t.message(test), "apply": "", "fit": {"ends": [-0.01, 0.01]}}
     gains = [gain for gain in (test.gain, test.shuffled_gain) if gain.low is not None]
-    value, low, high = (
-        np.array([getattr(gain, name) for gain in gains], float) for name in ("value", "low", "high")
-    )
-    least, most = min([0, *low]), max([0.001, *high])
-    rho, tau = test.best.rho, min(float(f"{test.best.tau:.3g}"), scene.dataset.tau_max)
+    value = np.array([gain.value for gain in gains], float)
+    low = np.array([gain.low for gain in gains], float)
+    high = np.array([gain.high for gain in gains], float)
+    least = min([0, *low])
+    most = max([0.001, *high])
+    rho = test.best.rho
+    tau = min(float(f"{test.best.tau:.3g}"), scene.dataset.tau_max)
     settings = [f"rho={rho:g}", f"tau={tau:g}"]
     return {
         "cells": _cells(test),
@@ -100,9 +114,14 @@ def _result(scene: Scene) -> Frame:
             "label": [t("fig27.star")],
             "pick": ["\n".join(settings)],
         },
-        "gains": {"x": np.arange(len(gains)), "gain": value, "low": low, "high": high}
-        | {"label": [t("fig27.real"), t("fig27.shuffled")][: len(gains)]}
-        | {"colour": [scene.palette.category(3), scene.palette.muted][: len(gains)]},
+        "gains": {
+            "x": np.arange(len(gains)),
+            "gain": value,
+            "low": low,
+            "high": high,
+            "label": [t("fig27.real"), t("fig27.shuffled")][: len(gains)],
+            "colour": [scene.palette.category(3), scene.palette.muted][: len(gains)],
+        },
         "fit": {"ends": [least - 0.12 * (most - least), most + 0.12 * (most - least)]},
         "caption": _caption(scene, test),
         "apply": "&".join(settings),
@@ -110,12 +129,19 @@ def _result(scene: Scene) -> Frame:
 
 
 @follows("rho", "tau")
-def _dot(scene: Scene) -> Frame:
-    x = np.clip([scene.tau], *search_grid(scene.dataset.rho_max)[1][[0, -1]])
+def _current_setting(scene: Scene) -> Frame:
+    """The dot at the reader's ρ and τ. It stays on the plot even if τ is beyond it."""
+    _, taus = search_grid(scene.dataset.rho_max)
+    x = np.clip([scene.tau], taus[0], taus[-1])
     return {"dot": {"x": x, "tau": [scene.tau], "rho": [scene["rho"]], "label": [scene.t("fig26.dot")]}}
 
 
 def _view(plots: FigurePlots) -> None:
+    _view_scores(plots)
+    _view_gains(plots)
+
+
+def _view_scores(plots: FigurePlots) -> None:
     t, palette = plots.t, plots.palette
     rhos, taus = ([float(ends[0]), float(ends[-1])] for ends in search_grid(plots.scene.dataset.rho_max))
     chart = plots.chart(tuple(taus), (rhos[0], rhos[1]), log="xy")
@@ -123,15 +149,18 @@ def _view(plots: FigurePlots) -> None:
     LogSpan(round(np.log10(taus[0])), np.log10(taus[1])).draw(chart, "below", t("axis.tau"), zero=False)
     LogSpan(0, np.log10(rhos[1])).draw(chart, "left", t("axis.rho"), zero=False)
     colour = solid(mapped("shade", plots.mapper(palette.ramp, 0, 1)))
-    chart.draw("cells", bk.Quad(left="left", right="right", bottom="bottom", top="top", **colour), _CELL)
+    chart.draw("cells", bk.Quad(left="left", right="right", bottom="bottom", top="top", **colour), _CELL_TIP)
     place = {"x": "tau", "y": "rho", "line_color": palette.paper}
     chart.dots("dot", ["label", "tau", "rho"], 12, y="rho", fill_color=palette.ink)
     chart.knob("dot", x="x", y="rho", fill_color=palette.ink, line_color=palette.paper, size=17 * plots.zoom)
     chart.draggable(x=chart.track("tau", taus), y=chart.track("rho", rhos))
     chart.dots(
-        "best", ["label", *_CELL], 19, pick=True, marker="star", fill_color=palette.category(2), **place
+        "best", ["label", *_CELL_TIP], 19, pick=True, marker="star", fill_color=palette.category(2), **place
     )
 
+
+def _view_gains(plots: FigurePlots) -> None:
+    t, palette = plots.t, plots.palette
     chart = plots.chart((-0.6, 1.6), (-0.01, 0.01), name="gains")
     chart.heading(t("fig27.held_out"))
     chart.axis("below", ticks={0: t("fig27.real"), 1: t("fig27.shuffled")})
@@ -139,13 +168,13 @@ def _view(plots: FigurePlots) -> None:
     chart.line({"x": [-0.6, 1.6], "value": [0, 0]}, palette.muted, width=1, line_dash="dashed")
     whisker = bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color="colour", line_width=3 * plots.zoom)
     chart.draw("gains", whisker)
-    chart.dots("gains", _GAIN, 11, y="gain")
+    chart.dots("gains", _GAIN_TIP, 11, y="gain")
     chart.fit("y")
 
 
-PREMISE = FigureSpec(
+NEXT_WORD = FigureSpec(
     "next-word",
-    [_result, _dot],
+    [_result, _current_setting],
     _view,
     [PlotBox(340, share=5), PlotBox(340, share=3)],
     controls=("r", "p90"),

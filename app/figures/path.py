@@ -1,4 +1,4 @@
-"""Figure 20: a recall as a path through the categories that it touches."""
+"""Figure 20, "path": a recall as a path through its categories. A longer pause is a thicker step."""
 
 from typing import Any
 
@@ -7,39 +7,40 @@ from bokeh import models as bk
 
 from trajlift_core.defaults import CAP
 
+from ..drawing.chart import UPRIGHT
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.holoviews_plots import holoviews, plot
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from .pauses import sequence_note
 
-_LONGEST_PATH, _MOST_LEVEL_NAMES = 60, 4
+_LONGEST_PATH, _MOST_HORIZONTAL_NAMES = 60, 4
 
 
 def _categories(scene: Scene) -> np.ndarray:
+    """The category of each recalled word."""
     return scene.hierarchy.group_ids(1)[scene.hierarchy.indices(scene.recalled)]
 
 
 @follows()
-def _path(scene: Scene) -> Frame:
-    t, groups = scene.t, _categories(scene)
-    caption = t("fig20.caption", words=len(groups), switches=np.count_nonzero(np.diff(groups)))
-    cut = t("fig20.cut", most=_LONGEST_PATH) * (len(groups) > _LONGEST_PATH)
+def _caption(scene: Scene) -> Frame:
+    t = scene.t
+    categories = _categories(scene)
+    caption = t("fig20.caption", words=len(categories), switches=np.count_nonzero(np.diff(categories)))
+    cut = t("fig20.cut", most=_LONGEST_PATH) if len(categories) > _LONGEST_PATH else ""
     return {"caption": t.sentences(sequence_note(scene, whole=True), caption, cut)}
 
 
 def _view(plots: FigurePlots) -> None:
     """The words run down the page, and the categories across, in the order of their first visit."""
-    scene, palette, hv = plots.scene, plots.palette, holoviews()
-    words, groups = (
-        [*map(scene.translate, scene.recalled[:_LONGEST_PATH])],
-        _categories(scene)[:_LONGEST_PATH],
-    )
-    pauses, lanes = scene.dataset.sequence(scene["sequence"])[1], [*dict.fromkeys(groups.tolist())]
-    x, names = (
-        [lanes.index(group) for group in groups],
-        [scene.translate(scene.dataset.names(1)[g]) for g in lanes],
-    )
+    scene, palette = plots.scene, plots.palette
+    hv = holoviews()
+    words = [scene.translate(word) for word in scene.recalled[:_LONGEST_PATH]]
+    categories = _categories(scene)[:_LONGEST_PATH]
+    _, pauses = scene.dataset.sequence(scene["sequence"])
+    lanes = list(dict.fromkeys(categories.tolist()))  # the category of each column
+    x = [lanes.index(category) for category in categories]
+    names = [scene.translate(scene.dataset.names(1)[category]) for category in lanes]
     steps = [
         {
             "x": x[k : k + 2],
@@ -60,21 +61,22 @@ def _view(plots: FigurePlots) -> None:
     chart = plot(plots, path, ["label", "pause"], series="steps", xaxis=None, yaxis=None, **limits)
     chart.names("left", [f"{k} {word}" for k, word in enumerate(words, 1)], size=11)
     axis = chart.names("above", names, size=11)
-    axis.major_label_orientation = "horizontal" if len(lanes) <= _MOST_LEVEL_NAMES else 1.5707
-    colours = [
-        palette.category(group if len(scene.dataset.names(1)) <= 8 else k) for k, group in enumerate(lanes)
-    ]
+    axis.major_label_orientation = "horizontal" if len(lanes) <= _MOST_HORIZONTAL_NAMES else UPRIGHT
+    if len(scene.dataset.names(1)) <= len(palette.categories):
+        colours = [palette.category(category) for category in lanes]
+    else:  # the categories' own colours repeat, so two lanes could look alike
+        colours = [palette.category(lane) for lane in range(len(lanes))]
     stripes = {"x0": np.arange(len(lanes)) - 0.42, "x1": np.arange(len(lanes)) + 0.42, "colour": colours}
     chart.draw(stripes, bk.VStrip(x0="x0", x1="x1", fill_color="colour", fill_alpha=0.12, line_color=None))
     labels = [f"{word} · {names[lane]}" for word, lane in zip(words, x, strict=True)]
     dots = {"x": x, "y": np.arange(len(x)), "label": labels, "colour": [colours[lane] for lane in x]}
     chart.dots(dots, ["label"], 11, y="y")
-    chart.plot.renderers[-1].level = "glyph"
+    chart.plot.renderers[-1].level = "glyph"  # over the path
 
 
 PATH = FigureSpec(
     "path",
-    [_path],
+    [_caption],
     _view,
     lambda scene: [PlotBox(max(380, 110 + 14 * len(scene.recalled[:_LONGEST_PATH])))],
     controls=("sequence",),

@@ -1,4 +1,12 @@
-"""Figures 17 to 19: the recalls themselves, as HoloViews data sets that are grouped and overlaid."""
+"""Figures 17 to 19, which describe all the recalls and are drawn with HoloViews.
+
+Figure 17, "pause-distribution", is a histogram of the pauses. Figure 18, "switches", compares the pauses
+within a category with those at a switch. Figure 19, "clusters", shows how many words in a row share a
+category. If the key "by" names a column, each figure compares the groups of recalls that have each of its
+values.
+
+The views draw the data themselves, so the parts give only the captions.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -18,52 +26,76 @@ from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import Count, clip, num, power
 
-_APART = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
+_DISTINCT_COLOURS = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
+_PAUSES_FOR_FINE_BINS = 2000
+_LONGEST_GROUP_NAME = 60  # characters, in a caption
 
 
-def _edges(pauses: np.ndarray, *, fine: bool) -> np.ndarray:
+def _bin_edges(pauses: np.ndarray, *, fine: bool) -> np.ndarray:
+    """Bins that are equally wide on a log axis. They cover the pauses, and at least 0.5 to 20 seconds."""
     low, high = (pauses.min(), pauses.max()) if pauses.size else (1, 1)
     return np.geomspace(min(low, 0.5) / 1.1, max(high, 20) * 1.1, 41 if fine else 25)
 
 
 def _ticks(edges: np.ndarray) -> list[tuple[float, str]]:
+    """Ticks at the powers of ten and, if there is room, at three times each."""
     powers = range(int(np.floor(np.log10(edges[0]))), int(np.log10(edges[-1])) + 1)
     thirds = {3 * 10.0**k: f"{3 * 10.0**k:g}" for k in powers if len(powers) <= 4}
     return sorted(({10.0**k: power(k) for k in powers} | thirds).items())
 
 
+@cached_by("by")
+def _split(scene: Scene) -> dict[str, tl.Recalls]:
+    """The recalls by their value in the column that is compared."""
+    return split(scene.dataset.recalls, scene["by"])
+
+
 def _groups(scene: Scene) -> dict[str, tl.Recalls]:
-    """The recalls by the label of each group. With no comparison there is one, without a label."""
-    groups = _split(scene) if scene["by"] else {"": scene.dataset.recalls}
-    if scene["anonymous"] and scene["by"] and _names_people(scene):
-        return {f"{scene.t('fig18.someone')} {at}": own for at, own in enumerate(groups.values(), start=1)}
-    return {name or (scene.t("fig17.empty") if scene["by"] else ""): own for name, own in groups.items()}
+    """The recalls by the label of each group. With no comparison there is one group, whose label is empty."""
+    if not scene["by"]:
+        return {"": scene.dataset.recalls}
+    groups = _split(scene)
+    if scene["anonymous"] and _groups_are_people(scene):
+        someone = scene.t("fig18.someone")
+        return {f"{someone} {number}": recalls for number, recalls in enumerate(groups.values(), start=1)}
+    return {name or scene.t("fig17.empty"): recalls for name, recalls in groups.items()}
 
 
-def _names_people(scene: Scene) -> bool:
-    return all(len(own.participants(scene.dataset.participant)[0]) == 1 for own in _split(scene).values())
-
-
-_split = cached_by("by")(lambda scene: split(scene.dataset.recalls, scene["by"]))
+def _groups_are_people(scene: Scene) -> bool:
+    """Whether each group is one participant, so that its label would identify someone."""
+    return all(
+        len(recalls.participants(scene.dataset.participant)[0]) == 1 for recalls in _split(scene).values()
+    )
 
 
 def _colours(plots: FigurePlots) -> dict[str, str]:
-    return {name: plots.palette.category(at) for name, at in zip(_groups(plots.scene), _APART, strict=False)}
+    """Each group's colour, by its label."""
+    return {
+        name: plots.palette.category(at)
+        for name, at in zip(_groups(plots.scene), _DISTINCT_COLOURS, strict=False)
+    }
 
 
-def _key(chart: Chart, colours: Mapping[str, str], corner: str = "top_right") -> None:
+def _legend(chart: Chart, colours: Mapping[str, str], corner: str = "top_right") -> None:
     chart.key([(clip(name), colour) for name, colour in colours.items()], corner)
 
 
 def _histograms(plots: FigurePlots, series: Mapping[str, tuple[np.ndarray, dict[str, Any]]]) -> Chart:
-    """The shares of each series' pauses on the same bins: as bars, or as outlines if groups are compared."""
-    hv, pauses = holoviews(), np.concatenate([own for own, _ in series.values()])
-    sizes = [len(own) for own, _ in series.values()]
-    edges = _edges(pauses, fine=(min if plots.scene["by"] else sum)(sizes) > 2000)
+    """Plot the share of each series' pauses in the same bins: as bars, or as lines if groups are compared.
+
+    ``series`` gives the pauses and the HoloViews style of each series, by its label.
+    """
+    hv = holoviews()
+    pauses = np.concatenate([values for values, _ in series.values()])
+    sizes = [len(values) for values, _ in series.values()]
+    sample_size = min(sizes) if plots.scene["by"] else sum(sizes)
+    edges = _bin_edges(pauses, fine=sample_size > _PAUSES_FOR_FINE_BINS)
     labels = np.repeat([*series], sizes)
     steps = hv.Dataset({"label": labels, "pause": pauses}, "label", "pause", datatype=["dataframe"])
-    grouped, middles = dict(steps.groupby("label").items()), np.sqrt(edges[1:] * edges[:-1])
-    layers, tallest = {}, 0.01
+    grouped = dict(steps.groupby("label").items())
+    middles = np.sqrt(edges[1:] * edges[:-1])
+    tallest = 0.01
+    layers = {}
     for label, (_, style) in series.items():
         counts = np.histogram(grouped[label]["pause"] if label in grouped else [], edges)[0]
         shares = counts / max(counts.sum(), 1)
@@ -91,57 +123,75 @@ def _histograms(plots: FigurePlots, series: Mapping[str, tuple[np.ndarray, dict[
     )
 
 
-def _each(scene: Scene, key: str, values: Callable[[tl.Recalls], Mapping[str, np.ndarray]]) -> str:
-    """A sentence with some means, or for "median" a median, of each group."""
+def _by_group_note(scene: Scene, key: str, fields_of: Callable[[tl.Recalls], Mapping[str, str]]) -> str:
+    """A sentence with the text ``key`` for each group, filled in by ``fields_of``, if groups are compared."""
     if not scene["by"]:
         return ""
-    told = []
-    for name, own in _groups(scene).items():
-        found = {
-            k: num((np.median if k == "median" else np.mean)(v)) if v.size else "–"
-            for k, v in values(own).items()
-        }
-        told.append(scene.t(key, group=name[:60], **found))
-    return scene.t("fig17.by", column=scene["by"], groups=scene.t("fig17.between").join(told))
+    t = scene.t
+    phrases = [
+        t(key, group=name[:_LONGEST_GROUP_NAME], **fields_of(recalls))
+        for name, recalls in _groups(scene).items()
+    ]
+    return t("fig17.by", column=scene["by"], groups=t("fig17.between").join(phrases))
 
 
-def _origin(scene: Scene) -> str:
+def _mean_text(values: np.ndarray) -> str:
+    return num(np.mean(values)) if values.size else "–"
+
+
+def _median_text(values: np.ndarray) -> str:
+    return num(np.median(values)) if values.size else "–"
+
+
+def _mean_pause_texts(steps: StepPauses) -> dict[str, str]:
+    return {"within": _mean_text(steps.within), "switch": _mean_text(steps.switch)}
+
+
+def _origin_note(scene: Scene) -> str:
     return scene.t("origin.invented") if scene.dataset.own_recalls is None else ""
 
 
 @follows("by")
-def _distribution(scene: Scene) -> Frame:
+def _distribution_caption(scene: Scene) -> Frame:
     t, pauses = scene.t, scene.dataset.recalls.known_pauses
     if not pauses.size:
         return {"caption": t("origin.no_pauses")}
     median, p90 = map(num, np.percentile(pauses, [50, 90]))
     caption = t("fig17.caption", count=Count(len(pauses)), median=median, p90=p90)
-    each = _each(scene, "fig17.each", lambda own: {"median": own.known_pauses})
-    return {"caption": t.sentences(_origin(scene), caption, each, t("fig17.one_p90") if each else "")}
+    by_group = _by_group_note(
+        scene, "fig17.each", lambda recalls: {"median": _median_text(recalls.known_pauses)}
+    )
+    return {
+        "caption": t.sentences(_origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else "")
+    }
 
 
 def _view_distribution(plots: FigurePlots) -> None:
     pauses = plots.scene.dataset.recalls.known_pauses
-    colours, groups = _colours(plots), _groups(plots.scene).items()
+    colours = _colours(plots)
+    groups = _groups(plots.scene).items()
     chart = _histograms(
         plots,
-        {name or plots.t("fig17.all"): (own.known_pauses, {"color": colours[name]}) for name, own in groups},
+        {
+            name or plots.t("fig17.all"): (recalls.known_pauses, {"color": colours[name]})
+            for name, recalls in groups
+        },
     )
-    _key(chart, colours if plots.scene["by"] else {}, "top_left")
+    _legend(chart, colours if plots.scene["by"] else {}, "top_left")
     if pauses.size:
         p90 = float(np.percentile(pauses, 90))
         line = bk.VSpan(x="pause", line_color=plots.palette.ink, line_dash="dashed")
         chart.draw({"label": ["δ₉₀"], "pause": [p90]}, line, ["label", "pause"])
         chart.plot.renderers[-1].data_source.name = "p90"
-        mark = {
+        label = {
             "x": [p90],
             "y": [0.95 * chart.plot.y_range.end],
             "text": [f"δ₉₀ = {plots.t('ui.seconds', value=num(p90))}"],
         }
-        chart.text(mark, 12, plots.palette.ink, text_align="right", x_offset=-5)
+        chart.text(label, 12, plots.palette.ink, text_align="right", x_offset=-5)
 
 
-def _rule(scene: Scene) -> str:
+def _switch_rule_note(scene: Scene) -> str:
     return scene.t("fig18.shared") if scene.dataset.recalls.switch == "shared" else ""
 
 
@@ -150,82 +200,114 @@ def _steps(scene: Scene, recalls: tl.Recalls) -> StepPauses:
 
 
 @follows("by")
-def _switches(scene: Scene) -> Frame:
-    t, steps = scene.t, _steps(scene, scene.dataset.recalls)
+def _switches_caption(scene: Scene) -> Frame:
+    t = scene.t
+    steps = _steps(scene, scene.dataset.recalls)
     if not (steps.within.size and steps.switch.size):
         return {"caption": t("fig18.none")}
     slowing = steps.participant_switch - steps.participant_within
-    means = {"within": num(steps.within.mean()), "switch": num(steps.switch.mean())}
-    caption = t(
-        "fig18.caption", **means, slower=int((slowing > 0).sum()), both=Count((~np.isnan(slowing)).sum())
-    )
+    slower = int((slowing > 0).sum())
+    with_both_kinds = Count((~np.isnan(slowing)).sum())
+    caption = t("fig18.caption", **_mean_pause_texts(steps), slower=slower, both=with_both_kinds)
     column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
     who = t("fig18.who", column=column) if column else t("fig18.one")
-    each = _each(scene, "fig18.each", lambda own: {kind: getattr(_steps(scene, own), kind) for kind in means})
-    return {"caption": t.sentences(_origin(scene), caption, each, _rule(scene), who)}
+    by_group = _by_group_note(scene, "fig18.each", lambda recalls: _mean_pause_texts(_steps(scene, recalls)))
+    return {"caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene), who)}
 
 
 def _view_switches(plots: FigurePlots) -> None:
-    t, palette, colours, compared = plots.t, plots.palette, _colours(plots), plots.scene["by"]
-    groups = {name: _steps(plots.scene, own) for name, own in _groups(plots.scene).items()}
+    groups = {name: _steps(plots.scene, recalls) for name, recalls in _groups(plots.scene).items()}
+    _view_pooled_pauses(plots, groups)
+    _view_participants(plots, groups)
+
+
+def _view_pooled_pauses(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> None:
+    """Histograms of everyone's pauses within a category and at a switch."""
+    t, palette = plots.t, plots.palette
+    compared = plots.scene["by"]
+    colours = _colours(plots)
     kinds = {"within": (palette.category(0), "solid"), "switch": (palette.category(3), "dashed")}
-    series = {
-        f"{name}: " * bool(compared) + t(f"fig18.{kind}"): (
-            getattr(steps, kind),
-            {"color": colours[name] if compared else colour, "line_dash": dash},
-        )
-        for name, steps in groups.items()
-        for kind, (colour, dash) in kinds.items()
-    }
+    series = {}
+    for name, steps in groups.items():
+        prefix = f"{name}: " if compared else ""
+        for kind, (colour, dash) in kinds.items():
+            style = {"color": colours[name] if compared else colour, "line_dash": dash}
+            series[prefix + t(f"fig18.{kind}")] = (getattr(steps, kind), style)
     chart = _histograms(plots, series)
     chart.heading(t("fig18.pooled_by" if compared else "fig18.pooled"))
-    _key(chart, colours if compared else {label: style["color"] for label, (_, style) in series.items()})
+    _legend(chart, colours if compared else {label: style["color"] for label, (_, style) in series.items()})
 
-    hv, parts = holoviews(), []
+
+def _participant_means(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> dict[str, np.ndarray]:
+    """Columns with a row for each participant who has both kinds of pause."""
+    compared = plots.scene["by"]
+    colours = _colours(plots)
+    tables = []
     for name, steps in groups.items():
-        both = ~np.isnan(steps.participant_within + steps.participant_switch)
-        own = {"within": steps.participant_within[both], "switch": steps.participant_switch[both]}
-        labels = np.array(steps.participants, object)[both]
-        if plots.scene["anonymous"]:  # their order in the file would name them too
-            order = np.lexsort([*own.values()])
-            own, labels[:] = {kind: values[order] for kind, values in own.items()}, t("fig18.someone")
-        colour = np.full(len(labels), colours[name] if compared else palette.scale(2))
-        parts.append(own | {"label": f"{name}: " * bool(compared) + labels, "colour": colour})
-    means = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    edges = _edges(np.concatenate([means["within"], means["switch"]]), fine=False)
+        has_both = ~np.isnan(steps.participant_within + steps.participant_switch)
+        within, switch = steps.participant_within[has_both], steps.participant_switch[has_both]
+        labels = np.array(steps.participants, object)[has_both]
+        if plots.scene["anonymous"]:
+            labels[:] = plots.t("fig18.someone")
+            order = np.lexsort([within, switch])  # their order in the file would identify them too
+            within, switch = within[order], switch[order]
+        if compared:
+            labels = f"{name}: " + labels
+        colour = np.full(len(labels), colours[name] if compared else plots.palette.scale(2))
+        tables.append({"within": within, "switch": switch, "label": labels, "colour": colour})
+    return {column: np.concatenate([table[column] for table in tables]) for column in tables[0]}
+
+
+def _view_participants(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> None:
+    """A dot for each participant's two mean pauses. Above the diagonal, switches are the slower."""
+    t = plots.t
+    hv = holoviews()
+    means = _participant_means(plots, groups)
+    edges = _bin_edges(np.concatenate([means["within"], means["switch"]]), fine=False)
     ends = (edges[0], edges[-1])
-    people = hv.Points(means, [*kinds], ["label", "colour"])
-    diagonal = hv.Curve((ends, ends)).opts(color=palette.rule, line_width=1, backend="bokeh")
-    plot(
+    people = hv.Points(means, ["within", "switch"], ["label", "colour"])
+    diagonal = hv.Curve((ends, ends)).opts(color=plots.palette.rule, line_width=1, backend="bokeh")
+    chart = plot(
         plots,
         diagonal * people.opts(color=hv.dim("colour"), alpha=0.6, size=6, backend="bokeh"),
         ["label", "within", "switch"],
         series="participants",
         name="participants",
-        **{f"log{axis}": True for axis in "xy"},
-        **{f"{axis}lim": ends for axis in "xy"},
-        **{f"{axis}ticks": _ticks(edges) for axis in "xy"},
+        logx=True,
+        logy=True,
+        xlim=ends,
+        ylim=ends,
+        xticks=_ticks(edges),
+        yticks=_ticks(edges),
         xlabel=t("column.within"),
         ylabel=t("column.switch"),
-    ).heading(t("fig18.people"))
+    )
+    chart.heading(t("fig18.people"))
 
 
 @follows("by")
-def _clusters(scene: Scene) -> Frame:
-    t, sizes = scene.t, cluster_sizes(scene.dataset.recalls)
+def _clusters_caption(scene: Scene) -> Frame:
+    t = scene.t
+    sizes = cluster_sizes(scene.dataset.recalls)
     caption = (
         t("fig19.caption", count=Count(len(sizes)), mean=num(sizes.mean())) if sizes.size else t("fig19.none")
     )
-    each = _each(scene, "fig19.each", lambda own: {"mean": cluster_sizes(own)})
-    return {"caption": t.sentences(_origin(scene), caption, each, _rule(scene))}
+    by_group = _by_group_note(
+        scene, "fig19.each", lambda recalls: {"mean": _mean_text(cluster_sizes(recalls))}
+    )
+    return {"caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene))}
 
 
 def _view_compared_clusters(plots: FigurePlots) -> Chart:
-    """Shares, since groups differ in size. Each has its own bar at every cluster size."""
-    hv, colours, layers = holoviews(), _colours(plots), {}
-    longest, width = max(4, cluster_sizes(plots.scene.dataset.recalls).max(initial=0)), 0.84 / len(colours)
-    for at, (name, own) in enumerate(_groups(plots.scene).items()):
-        counts, sizes = np.bincount(cluster_sizes(own), minlength=longest + 1)[1:], np.arange(longest) + 1
+    """A bar for each group at each cluster size. The bars are shares, since groups differ in size."""
+    hv = holoviews()
+    colours = _colours(plots)
+    layers = {}
+    longest = max(4, cluster_sizes(plots.scene.dataset.recalls).max(initial=0))
+    width = 0.84 / len(colours)
+    for at, (name, recalls) in enumerate(_groups(plots.scene).items()):
+        counts = np.bincount(cluster_sizes(recalls), minlength=longest + 1)[1:]
+        sizes = np.arange(longest) + 1
         left, shares = sizes - 0.42 + at * width, counts / max(counts.sum(), 1)
         sides = {"x0": left, "y0": 0 * shares, "x1": left + width, "y1": shares}
         bars = hv.Rectangles(
@@ -241,17 +323,18 @@ def _view_compared_clusters(plots: FigurePlots) -> Chart:
         xlabel=plots.t("column.size"),
         ylabel=plots.t("fig19.share"),
     )
-    _key(chart, colours)
+    _legend(chart, colours)
     return chart
 
 
 def _view_clusters(plots: FigurePlots) -> None:
-    chart = (_view_compared_clusters if plots.scene["by"] else _view_all_clusters)(plots)
+    chart = _view_compared_clusters(plots) if plots.scene["by"] else _view_all_clusters(plots)
     chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
 
 
 def _view_all_clusters(plots: FigurePlots) -> Chart:
-    t, counts = plots.t, np.bincount(cluster_sizes(plots.scene.dataset.recalls), minlength=5)[1:]
+    t = plots.t
+    counts = np.bincount(cluster_sizes(plots.scene.dataset.recalls), minlength=5)[1:]
     columns = {
         "size": np.arange(len(counts)) + 1,
         "count": counts,
@@ -270,17 +353,22 @@ def _view_all_clusters(plots: FigurePlots) -> Chart:
     )
 
 
-_of_recalls = partial(
+_figure_of_recalls = partial(
     FigureSpec, eager=False, draws="recalls", pages=("data",), drawn_for=("anonymous", "by")
 )
-DISTRIBUTION = _of_recalls(
-    "pause-distribution", [_distribution], _view_distribution, [PlotBox(270)], width="text", controls=("by",)
+DISTRIBUTION = _figure_of_recalls(
+    "pause-distribution",
+    [_distribution_caption],
+    _view_distribution,
+    [PlotBox(270)],
+    width="text",
+    controls=("by",),
 )
-SWITCHES = _of_recalls(
+SWITCHES = _figure_of_recalls(
     "switches",
-    [_switches],
+    [_switches_caption],
     _view_switches,
     [PlotBox(310), PlotBox(310)],
     offline=OfflineRules(holds="offline.holds_means"),
 )
-CLUSTERS = _of_recalls("clusters", [_clusters], _view_clusters, [PlotBox(380)], width="half")
+CLUSTERS = _figure_of_recalls("clusters", [_clusters_caption], _view_clusters, [PlotBox(380)], width="half")
