@@ -80,8 +80,9 @@ class Controls(StateViewer):
             for key in self._play_buttons:
                 self._stop_playing(key)
             self._built_for, self.widgets, self._updaters, self._play_buttons = needed, {}, [], {}
-            self._layout.objects = [part for key in self.keys for part in self._build(key, scene)]
-            self._update_widgets()
+            parts = [part for key in self.keys for part in self._build(key, scene)]
+            self._update_widgets()  # first, so that no browser sees a widget at its own default
+            self._layout.objects = parts
         elif in_session():
             paint_in_turn(pn.state.curdoc, self._update_widgets)
         else:

@@ -333,7 +333,7 @@ SIMILARITIES = _figure_of_vectors(
     controls=("learners", "start"),
     printed=(*_TRAINING_KEYS, "start"),
 )
-MAPS = _figure_of_vectors("vector-maps", [_maps], _view_maps, _boxes)
+MAPS = _figure_of_vectors("vector-maps", [_maps], _view_maps, _boxes, printed=(*_TRAINING_KEYS, "start"))
 RECOVERY = _figure_of_vectors(
     "recovery", [_recovery], _view_recovery, _recovery_boxes, controls=("learners", "misfiled")
 )

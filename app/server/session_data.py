@@ -1,6 +1,6 @@
 """All that the server holds for one visitor, and how their browser can bring it back to a new session."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -41,14 +41,15 @@ class SessionData:
     def restore(self, held: Held, query: str) -> list[Message]:
         """Carry on from an earlier session. Any part of ``held`` may be absent."""
         take_file = cache(self.inbox.take)  # a file may be both in use and waiting
-        if "data" in held:
-            self.loader.restore(held["data"], take_file)
-        if "vectors" in held:
-            self.vector_page.restore(held["vectors"], take_file)
+        stored: Mapping[str, Any] = held
+        # A tab that release 3d4348d served has stored its typed text under the second names.
+        if data := stored.get("data") or stored.get("bench"):
+            self.loader.restore(data, take_file)
+        if vectors := stored.get("vectors") or stored.get("lab"):
+            self.vector_page.restore(vectors, take_file)
         self.state.history.restore_recordings(held.get("recordings", {}))
-        notes = link.open_query(
-            self.state, f"list={BUILT_IN[0]}&{query}"
-        )  # a link leaves the default list out
+        # A link leaves the default list out, but restoring the files has put another list on show.
+        notes = link.open_query(self.state, f"list={BUILT_IN[0]}&{query}")
         self.state.history.restore_lists(held.get("lists", {}))
         return notes
 

@@ -76,7 +76,7 @@ def test_the_protocol_has_the_same_messages_with_the_same_fields():
 
 def test_the_bundler_gives_each_module_once_and_refuses_forms_that_it_does_not_know(monkeypatch):
     files = {
-        "js/entries/good.js": 'import { b } from "../b.js";\nimport { c } from "../c.js";\nexport const a = b;\n',
+        "js/entries/good.js": 'import { b } from "../b.js";\nimport { c } from "../c.js";\nexport const a;\n',
         "js/b.js": '// A comment.\nimport {\n  c,\n} from "./c.js";\nexport const b = c;\n',
         "js/c.js": "/**\n * Another.\n */\nexport function c() {}\n",
         "js/entries/bad.js": "export let a = 1;\n",

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from trajlift_app import State
-from trajlift_app.drawing.controls import pin_text
 from trajlift_app.drawing.glow import glowing_pairs
+from trajlift_app.drawing.provenance import pin_text
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.drawing.spec import merged
 from trajlift_app.figures import FIGURES
 
 import trajlift_core as tl
@@ -36,10 +35,10 @@ def test_the_heat_of_a_replay_is_that_of_the_pause_so_far(moment, word, waited):
 
 def test_frames_ahead_are_the_frames_of_those_moments():
     scene, moments = Scene.of(State(recorded="desk:0,lamp:90,aunt:,niece:")), [0, 0.2, 0.3, 20.2, 21, 0.1]
-    for moment, parts in zip(moments, FIGURES[24].frames_ahead(scene, "replay", moments), strict=True):
+    for moment, frame in zip(moments, FIGURES[24].parts[-1].frames_at(scene, "replay", moments), strict=True):
         alone = FIGURES[24].frame(scene.replace(replay=moment))
-        assert_allclose(merged(parts)["nodes"]["heat"], alone["nodes"]["heat"], atol=1e-14)
-        assert merged(parts)["caption"] == alone["caption"]
+        assert_allclose(frame["nodes"]["heat"], alone["nodes"]["heat"], atol=1e-14)
+        assert frame["caption"] == alone["caption"]
 
 
 def test_an_edge_glows_with_the_flow_that_the_laplacian_gives():

@@ -380,4 +380,5 @@ def test_the_most_alias_tables_survive_a_reconnection(aliased):
 def test_a_page_from_before_an_upgrade_brings_back_its_one_alias_table(aliased):
     recipe = aliased.held["data"]["used"]["recalls"]
     recipe["aliases"] = recipe["aliases"][0]
+    aliased.held["bench"], aliased.held["lab"] = aliased.held.pop("data"), aliased.held.pop("vectors")
     assert recalled(aliased.reconnected()) == "cat dog plum"

@@ -135,7 +135,7 @@ def test_a_link_to_a_server_with_settings_of_its_own_opens_as_it_was_left():
         np.random.default_rng(0),
     )
     home.dataset.served = True
-    home.home = link.home_of(home)
+    home.server_defaults = link.ServerDefaults.of(home)
     steps = "r=3 theme=light sequence=1 sequence=0 list=hkllt list=upload pin= figure= reset=1 latency=9"
     for _ in range(40):
         state, opened = home.copy(), home.copy()

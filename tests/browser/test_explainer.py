@@ -45,7 +45,8 @@ def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_t
 
 
 FOLLOWERS = {
-    name: [one for one in FIGURES.values() if name in one.moved_by] for name in keys_for(FIGURES.values())
+    name: [one for one in FIGURES.values() if any(part.is_moved_by(name) for part in one.parts)]
+    for name in keys_for(FIGURES.values())
 }
 FOLLOWERS |= {
     "sequence": [FIGURES[9]],
@@ -250,6 +251,6 @@ def test_without_an_internal_of_bokeh_only_the_short_cut_or_dragging_is_lost(
     page.page.route("**/bokeh.min.js*", rename)
     before = page.open(f"{server.url}?figure=4,7").page.evaluate(CANVASES, 7)
     assert page.page.get_attribute("#figure-7", "data-paint") == paint
-    assert (page.page.locator(".handle").count() > 0) == can_drag
+    assert (page.page.locator("#figure-7 .handle").count() > 0) == can_drag
     close(page.type("bar-tau", 3).figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(3).ravel())
     assert page.page.evaluate(CANVASES, 7) != before

@@ -38,7 +38,7 @@ def test_a_recording_outlives_a_reload_that_forgets_a_file_and_returns_with_that
     page.upload("hierarchy", WORDS).upload("recalls", RECALLS)
     assert "Load the files again" in reload(record(page, "fig cat")).text("#notes")
     assert words_on_show(page.click("#show-recording")) == RECORDED
-    assert words_on_show(page.upload("hierarchy", WORDS).click("#show-recording")) == ["1 fig", "2 cat"]
+    assert words_on_show(page.upload("hierarchy", WORDS)) == ["1 fig", "2 cat"]
 
 
 def test_reset_set_up_and_the_tour_say_where_the_recording_is(visit):

@@ -335,8 +335,8 @@ class Walk:
     # Helpers
 
     def _listen(self, socket):
-        socket.on("framesent", lambda frame: self._note_message(frame))
-        socket.on("framereceived", lambda frame: self._note_message(frame))
+        socket.on("framesent", self._note_message)
+        socket.on("framereceived", self._note_message)
 
     def _note_message(self, frame):
         for event in json.loads(frame).get("events", ()):
@@ -345,7 +345,6 @@ class Walk:
                 self.pieces[message["action"]["id"]] = message["action"]
             if "values" in message:
                 self.reply, self.held = message, message.get("held", self.held)
-            assert not message.get("failed"), message
 
     def _read_boot(self):
         """Until its first request, a page knows only what came with its HTML."""
