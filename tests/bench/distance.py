@@ -24,7 +24,9 @@ def frame_rate(page, plot_name, script):
 
 def frame_rates(page, duration_ms):
     wait = f"await bench.sleep({duration_ms});"
-    rates = {"replay": frame_rate(page, "figure-24", wait)}
+    # Every frame moves the timeline. The graph above it is painted only when its heat has visibly changed,
+    # which depends on the part of the recall that happens to be playing.
+    rates = {"replay": frame_rate(page, "figure-24-timeline", wait)}
 
     scroll_to(page, TAU.figures)
     time_move(page, "tau", 0.02)  # so that play has a long way to go

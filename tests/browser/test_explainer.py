@@ -44,10 +44,11 @@ def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_t
     assert page.click("#reset").query() == "rho=10&tau=meso&word=desk"
 
 
-FOLLOWERS = {
-    name: [one for one in FIGURES.values() if any(part.is_moved_by(name) for part in one.parts)]
-    for name in keys_for(FIGURES.values())
-}
+def figures_moved_by(key):
+    return [figure for figure in FIGURES.values() if any(part.is_moved_by(key) for part in figure.parts)]
+
+
+FOLLOWERS = {key: figures_moved_by(key) for key in keys_for(FIGURES.values())}
 FOLLOWERS |= {
     "sequence": [FIGURES[9]],
     "category": [FIGURES[2]],
