@@ -90,4 +90,4 @@ class Client:
         for id in self.held["uploads"]:
             new.send(id, *self.files[id])
         new.files = dict(self.files)
-        return new.act("restore", held=self.held, query=self.reply["private"])
+        return new.act("restore", held=self.held, query=self.reply["private_query"])

@@ -67,7 +67,7 @@ class RootAttributes(TypedDict):
 
 
 class Held(TypedDict, total=False):
-    """What a new session needs, beside the link, to carry on from this one. The page keeps it unread."""
+    """What a new session needs, beside the link, to carry on. The page only stores the first three fields."""
 
     data: Any  # how the hierarchy and the recalls are read, with each file named by its id
     vectors: Any  # the same for the page "Seeded or learned?"
@@ -86,8 +86,8 @@ class Reply(TypedDict, total=False):
     values: Values  # the whole state
     shown: Values  # the keys that are shown otherwise than a link writes them
     query: str  # the link to this state
-    private: str  # the same, with what a link leaves out about an upload or a recording
-    watch: int  # work is going on, so the page should ask again in this many milliseconds
+    private_query: str  # the link, with the keys about an upload or a recording that a link leaves out
+    poll_after: int  # work is going on, so the page should ask again in this many milliseconds
     page: str  # a whole new body, after a change of data, language, theme or the like
     root: RootAttributes  # comes with a new body
     html: dict[str, str]  # new contents for elements, by id
@@ -100,4 +100,4 @@ class Reply(TypedDict, total=False):
     solved: bool  # whether the settings meet the goal of the exercise that was checked
     file: FilePiece
     held: Held  # sent when it changes
-    moved: bool  # sent alone and unasked, when Python has changed the state. The page then asks what changed.
+    state_changed: bool  # sent alone and unasked, when Python has changed it. The page then asks how.

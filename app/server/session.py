@@ -158,7 +158,7 @@ class Session:
 
     def _tell_of_change(self) -> None:
         self._will_tell_of_change = False
-        self._send_unasked({"moved": True})
+        self._send_unasked({"state_changed": True})
 
     def _close(self, context: Any) -> None:
         self._visitor.state.param.unwatch(self._watcher)

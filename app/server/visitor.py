@@ -59,7 +59,7 @@ class Visitor:
         return self._view.page(scene).document("served", boot, **parts)
 
     def answer(self, request: Request) -> Reply:
-        """It always replies, or the page would wait for ever. Data that cannot be shown are taken back."""
+        """It always replies, or the page would wait for ever. If a request fails, its load is undone."""
         changes_before = self.data.loader.undo_list.times_added
         try:
             return self._answer(request)
@@ -108,7 +108,8 @@ class Visitor:
         else:
             reply |= self._changes_to_page(request, scene)
 
-        may_have_changed = download != Outcome() or not only_slides(request)
+        is_slider_move = only_slides(request) and (request.get("set") or request.get("ahead"))
+        may_have_changed = download != Outcome() or not is_slider_move
         if may_have_changed and (held := self.data.held()) != self._held_by_page:
             reply["held"] = self._held_by_page = held
         return reply
@@ -121,20 +122,19 @@ class Visitor:
         return reply
 
     def _changes_to_page(self, request: Request, scene: Scene) -> Reply:
-        reply: Reply = {
-            "html": self._view.changed_fragments(scene, self._fragment_versions(scene)),
-            "stops": self._view.changed_stops(scene),
-        }
         for key, text in request.get("playing", {}).items():
             with contextlib.suppress(
                 InputError
             ):  # a shorter pause may have ended the replay before that moment
                 scene = scene.with_value(key, self._read_slider_value(key, text))
-        reply |= self._view.figures(
+        reply = self._view.figures(
             scene, request.get("mount", ()), request.get("want", ()), request.get("have", {})
         )
         if ahead := request.get("ahead"):
             reply["ahead"] = self._frames_ahead(ahead, scene)
+        # These count as sent from now on, so they come last, when nothing else can fail.
+        reply["html"] = self._view.changed_fragments(scene, self._fragment_versions(scene))
+        reply["stops"] = self._view.changed_stops(scene)
         return reply
 
     def _frames_ahead(self, ahead: AheadRequest, scene: Scene) -> list[dict[int, Update]]:
@@ -218,15 +218,15 @@ class Visitor:
         """What every reply says."""
         query, downloads = link.to_query(self.state), self.data.downloads
         has_private_keys = scene["list"] == UPLOAD or scene["recorded"]
-        watch = 0
+        poll_after = 0
         if downloads.sent:
-            watch = _MILLISECONDS_BETWEEN_PIECES
+            poll_after = _MILLISECONDS_BETWEEN_PIECES
         elif self._is_training or downloads.jobs:
-            watch = JOB_QUEUE.milliseconds_until_next_poll()
+            poll_after = JOB_QUEUE.milliseconds_until_next_poll()
         return {
             "values": link.texts(self.state) | {"category": scene["category"]},
             "shown": shown_values(scene),
             "query": query,
-            "private": link.to_query(self.state, private=True) if has_private_keys else query,
-            "watch": watch,
+            "private_query": link.to_query(self.state, private=True) if has_private_keys else query,
+            "poll_after": poll_after,
         }

@@ -13,7 +13,7 @@ from trajlift_core import InputError, UnknownWordError
 from .dataset import RECORDED, UPLOAD, Dataset
 from .edits import edited_dataset
 from .key import Scope, store
-from .pauses import recorded_pauses, with_pause
+from .pauses import original_pauses, with_pause
 
 
 def in_order(state: Any, values: Mapping[str, Any]) -> list[tuple[str, Any]]:
@@ -88,7 +88,7 @@ def open_sequence(state: Any) -> None:
         history.chosen -= {"position", "replay"}
         store(state, "pin", None)
     settle(state, "position")
-    _store_pauses(state, history.edited_pauses.get(identity, recorded_pauses(state)))
+    _store_pauses(state, history.edited_pauses.get(identity, original_pauses(state)))
 
 
 def after_pauses(state: Any) -> None:

@@ -39,8 +39,10 @@ class Snapshot(NamedTuple):
 class History:
     """The memory of one `State`.
 
+    A data set's ``origin``, which is used throughout, is that data set without moved words or a recording.
+
     Attributes:
-        chosen: The keys that have been assigned. The others follow their defaults.
+        chosen: The names of the keys that have been assigned. The others follow their defaults.
         upload: The user's own data, whether or not they are on show.
         other_lists: How each list stood when it was last on show.
         edited_pauses: For the list on show, the pauses of each sequence that has been on show.
@@ -172,7 +174,8 @@ class History:
         for key, saved in lists.items():
             pauses = {name: tuple(map(float, texts)) for name, texts in saved["edits"].items()}
             if key == self._state.list:
-                self.edited_pauses = pauses | self.edited_pauses
+                pauses.pop(self.sequence_on_show, None)  # the link has given those
+                self.edited_pauses |= pauses
             elif key in (*BUILT_IN, UPLOAD):
                 self.other_lists[key] = ListSettings(saved["chosen"], pauses)
 

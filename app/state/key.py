@@ -38,13 +38,13 @@ class Declaration:
         after_change: Brings the keys that depend on this key into line, after it is assigned.
         always_in_link: Whether a link names the key even at its default.
         private: Whether the value says something about uploaded data. A link to an upload leaves it out.
-        pinned: Whether a pin holds it.
+        pinned: Whether the Pin button, which keeps the present curves drawn as ghosts, remembers this key.
         in_settings_file: Whether a saved settings file holds it.
         rebuilds: "page" if a change needs new HTML, and "figures" if it needs new Bokeh plots as well.
         control: How the reader sets it. The Parameter's ``precedence`` places it among other controls.
         offline: A function of a scene and a `GridDetail`. It gives the values for which an offline file holds
             frames. Without one, or if it gives none, the key is fixed in the file.
-        offline_if_asked: Whether it moves only the figures that name it in their `OfflineRules`.
+        offline_if_asked: Whether, in an offline file, only figures that ask in their `OfflineRules` follow it.
     """
 
     default: Any
@@ -68,7 +68,10 @@ class Declaration:
 
     @property
     def slides(self) -> bool:
-        """Whether it is cheap enough to animate. The page then fetches its frames ahead."""
+        """Whether the page fetches this key's frames ahead.
+
+        That is so for a slider that declares a film, because such a key is cheap enough to animate.
+        """
         return bool(self.slider and self.slider.film)
 
 

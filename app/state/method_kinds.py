@@ -20,7 +20,7 @@ from .dataset import BUILT_IN, RECORDED, SERVED, UPLOAD
 from .figure_names import read_figure
 from .key import Key
 from .kinds import Choice, Number, Whole
-from .pauses import recorded_pauses
+from .pauses import original_pauses
 from .tour import sets_first_pause
 from .values import read_choice, read_items, read_number, read_whole, to_text
 
@@ -117,7 +117,7 @@ class Pauses(Key, param.Parameter):
     """A pause for every position. It also reads edits by position, as ``{2: 3.5}`` or "2:3.5"."""
 
     def read(self, value: Any, state: Any) -> tuple[float, ...]:
-        recorded = recorded_pauses(state)
+        recorded = original_pauses(state)
         if isinstance(value, str):
             value = dict(item.partition(":")[::2] for item in read_items(value))
         elif not isinstance(value, Mapping):
@@ -135,7 +135,7 @@ class Pauses(Key, param.Parameter):
 
     def write(self, value: Any, state: Any) -> str:
         """The edited pauses, apart from that at the chosen position, which the key "latency" holds."""
-        pairs = enumerate(zip(value, recorded_pauses(state), strict=True), 1)
+        pairs = enumerate(zip(value, original_pauses(state), strict=True), 1)
         return ",".join(
             f"{position}:{format_float(pause)}"
             for position, (pause, recorded) in pairs
@@ -147,10 +147,10 @@ class Latency(Number):
     """The pause at the chosen position."""
 
     def read(self, value: Any, state: Any) -> float:
-        return _read_pause(value, recorded_pauses(state)[state.position - 1])
+        return _read_pause(value, original_pauses(state)[state.position - 1])
 
     def belongs_in_link(self, value: Any, state: Any) -> bool:
-        return _is_edited(state, state.position, value, recorded_pauses(state)[state.position - 1])
+        return _is_edited(state, state.position, value, original_pauses(state)[state.position - 1])
 
     @staticmethod
     def limits(declaration: Any, state: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ REPLAY_SPEED = 2  # times as fast as life
 _UNKNOWN_PAUSE, _SHORTEST_PAUSE = 2.0, 0.3  # seconds, in a replay
 
 
-def recorded_pauses(state: Any) -> tuple[float, ...]:
+def original_pauses(state: Any) -> tuple[float, ...]:
     """The sequence's pauses before any edit."""
     return state.dataset.sequence(state.sequence)[1]
 
@@ -34,4 +34,4 @@ def onsets(pauses: Sequence[float]) -> Floats:
 
 def latest_moment(state: Any) -> float:
     """The greatest value of the key "replay". A moment of the recorded pauses stays valid after an edit."""
-    return float(max(onsets(state.pauses)[-1], onsets(recorded_pauses(state))[-1]))
+    return float(max(onsets(state.pauses)[-1], onsets(original_pauses(state))[-1]))

@@ -2,6 +2,10 @@
 
 key.py explains the fields of a declaration, and docs/development.md shows how to add a key. A link names its
 keys in the order in which they stand here.
+
+Some keys change what others mean, so ``order`` has them assigned first: the data, the list, the tour's step,
+the reader's edits, the scales, the sequence, the position and the pauses. ``precedence`` is param's own, and
+only places a key's control among the others.
 """
 
 import builtins
@@ -40,7 +44,7 @@ from .method_kinds import (
     scales_of,
     second_scale,
 )
-from .pauses import REPLAY_SPEED, latest_moment, recorded_pauses
+from .pauses import REPLAY_SPEED, latest_moment, original_pauses
 from .pin import Pin
 from .references import References
 from .tour import TOUR, go_to_step
@@ -127,7 +131,7 @@ class State(param.Parameterized):
     sequence = SequenceNumber(
         default=lambda state: state.dataset.first_sequence,
         bounds=(RECORDED, lambda state: len(state.dataset.sequences)),
-        doc="The recall on show, by its number from 1 or by its id. 0 is an invented example.",
+        doc="The recall on show: its number from 1, its id, 0 for an invented example, or 'recorded'.",
         scope=Scope.SEQUENCE,
         order=9,
         after_change=dependencies.open_sequence,
@@ -138,7 +142,7 @@ class State(param.Parameterized):
     )
     position = Whole(
         default=1,
-        bounds=(1, lambda state: len(recorded_pauses(state))),
+        bounds=(1, lambda state: len(original_pauses(state))),
         doc="The chosen position in the sequence, from 1.",
         scope=Scope.SEQUENCE,
         order=10,
@@ -150,7 +154,7 @@ class State(param.Parameterized):
         offline=lambda scene, detail: [index + 1 for index in scene.window],
     )
     pauses = Pauses(
-        default=recorded_pauses,
+        default=original_pauses,
         doc="The pause after each word of the sequence, in seconds. It also takes edits, as in {2: 3.5}.",
         scope=Scope.SEQUENCE,
         order=11,
@@ -455,12 +459,12 @@ class State(param.Parameterized):
         """Go back to the defaults. The data, a recording, and how the page is presented all stay.
 
         Args:
-            keep_pin: Whether the ghosts stay too. They cannot if the scales are not the paper's.
+            keep_pin: Whether the ghosts stay too. They cannot if the reset changes the scales or the sequence.
         """
         with self.batch():
             if not keep_pin or self.scales != "paper":
                 store(self, "pin", None)
-            self.history.chosen &= {*self.names_with(Scope.PAGE)}
+            self.history.chosen &= {"pin", *self.names_with(Scope.PAGE)}
             self.history.edited_pauses.clear()
             dependencies.settle_all(self)
 

@@ -76,8 +76,8 @@
  * @property {Values} [values]
  * @property {Values} [shown]
  * @property {string} [query]
- * @property {string} [private]
- * @property {number} [watch]
+ * @property {string} [private_query]
+ * @property {number} [poll_after]
  * @property {string} [page]
  * @property {RootAttributes} [root]
  * @property {Record<string, string>} [html]
@@ -90,7 +90,7 @@
  * @property {boolean} [solved]
  * @property {FilePiece} [file]
  * @property {Held} [held]
- * @property {boolean} [moved]
+ * @property {boolean} [state_changed]
  */
 
 /**

@@ -134,6 +134,14 @@ def test_a_recording_outlives_undo_and_a_list_that_lacks_its_words():
     assert link.texts(client.reconnected().set(list="hkllt").state)["recorded"] == recorded
 
 
+def test_an_edited_pause_of_the_first_sequence_and_a_kept_pin_are_not_lost():
+    client = Client().set(latency=9).set(sequence=2)
+    assert client.reconnected().set(sequence=0).state.latency == 9
+    state = State(rho=30, pin=True)
+    state.reset(keep_pin=True)
+    assert state.copy().pin["rho"] == 30
+
+
 @pytest.mark.parametrize(
     "text", ["P01：书桌 1.5 芥菜，2秒，台灯", "书桌1.5芥菜2台灯", "desk 1.5 芥菜 2 台灯"]
 )

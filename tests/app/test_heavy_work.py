@@ -29,8 +29,8 @@ def exports(monkeypatch):
 def test_an_export_of_built_in_data_is_made_once_for_all(exports):
     started, go = exports
     clients = [Client("rho=20").act("export.") for _ in range(4)]
-    assert "trajlift.html" in clients[0].reply["html"]["tasks"] and clients[0].reply["watch"]
-    assert not clients.pop(0).act("stop", value="trajlift.html").reply["watch"]
+    assert "trajlift.html" in clients[0].reply["html"]["tasks"] and clients[0].reply["poll_after"]
+    assert not clients.pop(0).act("stop", value="trajlift.html").reply["poll_after"]
     assert clients[0].set(tau=2).ask(want=[4]).reply["frames"]["4"]
     go.set()
     assert [client.download("export.") for client in clients[1:]] == [b"rho=20"] * 2 and started == [20]
@@ -46,11 +46,11 @@ def test_an_export_of_an_upload_is_not_shared(exports):
 def test_the_queue_is_bounded_and_a_stop_frees_a_place(exports, monkeypatch):
     monkeypatch.setattr(jobs, "MOST_WAITING", 2)
     clients = []
-    while not clients or clients[-1].reply["watch"]:
+    while not clients or clients[-1].reply["poll_after"]:
         clients.append(Client(f"rho={len(clients) + 1}").act("export."))
     assert len(clients) <= jobs.WORKERS["files"] + 3 and "too much work" in clients[-1].notes
     clients[-2].act("stop", value="trajlift.html")
-    assert clients[-1].act("export.").reply["watch"]
+    assert clients[-1].act("export.").reply["poll_after"]
 
 
 def test_one_visitor_cannot_fill_the_queue(exports):

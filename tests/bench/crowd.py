@@ -67,10 +67,10 @@ async def move_sliders(line, rng, latencies, stop):
 
 
 async def export(line, action, rho):
-    """Ask for a file, and poll until its last piece has come. "watch" is the wait between polls, in ms."""
+    """Ask for a file, and poll until its last piece has come. "poll_after" is the wait between polls, in ms."""
     reply = await line.ask(set=[["rho", str(rho)]], action={"name": action})
     while "file" not in reply or reply["file"]["more"]:
-        await asyncio.sleep(reply["watch"] / 1e3)
+        await asyncio.sleep(reply["poll_after"] / 1e3)
         reply = await line.ask()
 
 
@@ -80,8 +80,8 @@ async def train_vectors(line, delay):
     await line.ask(set=[["page", "vectors"]])
     for number in (21, 22):
         reply = await line.ask(mount=[number], want=[number])
-    while reply["watch"]:
-        await asyncio.sleep(reply["watch"] / 1e3)
+    while reply["poll_after"]:
+        await asyncio.sleep(reply["poll_after"] / 1e3)
         reply = await line.ask(want=[21, 22])
 
 

@@ -283,7 +283,7 @@ class Walk:
         fresh = Client()
         for id in self.held.get("uploads", ()):
             fresh.ask(action=self.pieces[id])
-        fresh.act("restore", held=self.held, query=self.reply["private"])
+        fresh.act("restore", held=self.held, query=self.reply["private_query"])
         assert fresh.reply["values"] == self.reply["values"] and not fresh.notes
         for figure in self.page.evaluate(ON_SCREEN):
             if figure["isPlaying"]:
@@ -310,7 +310,7 @@ class Walk:
 
         def snapshot():
             settings = {
-                key: text for key, text in parse_qsl(self.reply["private"]) if key not in PRESENTATION
+                key: text for key, text in parse_qsl(self.reply["private_query"]) if key not in PRESENTATION
             }
             data = self.held.get("data", {})
             waiting = {} if "waiting" in but else data.get("waiting", {}) | data.get("asked", {})

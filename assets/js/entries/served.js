@@ -7,5 +7,5 @@ import { connectToServer } from "../transport/server.js";
 
 /** @param {import("../protocol.js").Boot} boot */
 export function start(boot) {
-  startPage(boot, connectToServer({ onLost: recover, onMoved: askWhatChanged }));
+  startPage(boot, connectToServer({ onLost: recover, onStateChanged: askWhatChanged }));
 }

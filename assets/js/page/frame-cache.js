@@ -117,7 +117,8 @@ export function paintFromCache(key, stops, index) {
 }
 
 /**
- * Whether a reply has nothing new for a figure, apart from a value that the cache has since moved on from.
+ * Whether painting a reply would move a figure backwards. That is so if the cache has painted a newer stop since
+ * the request was sent, and the reply changes none of the figure's other keys, nor its ghosts.
  * @param {FigureView} figure
  * @param {number} sentAt The time of the reply's request.
  */
@@ -156,8 +157,9 @@ export function framesToFetch(changedKeys) {
     const loops = key in page.playing;
     if (!loops) {
       if (now - motion.time > FORGOTTEN_AFTER || now - refusedAt < WAIT_AFTER_A_REFUSAL) continue;
-      // Near the server, frames ahead would only hold up the frame that the reader is waiting for.
-      if (changedKeys.length && (motion.missed || !changedKeys.includes(key)) && delay < SLOW_ROUND_TRIP) continue;
+      // On a fast connection, frames ahead would only hold up the frame that the reader is waiting for.
+      const isWaitingForFrame = changedKeys.length > 0 && (motion.missed || !changedKeys.includes(key));
+      if (isWaitingForFrame && delay < SLOW_ROUND_TRIP) continue;
     }
     const figures = figuresFor(key);
     if (!figures.length) continue;

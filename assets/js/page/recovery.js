@@ -23,7 +23,7 @@ let isRecovering = false;
 /**
  * Send the uploads to the present session, and then ask it to read them as the old session did.
  * @param {Work} work
- * @returns {Promise<boolean>} Whether it succeeded.
+ * @returns {Promise<"restored" | "refused" | "interrupted">}
  */
 async function restore({ held, query }) {
   try {
@@ -33,12 +33,13 @@ async function restore({ held, query }) {
     }
     const request = { action: { name: "restore", held, query, automatic: true } };
     const reply = await send(request);
-    await handleReply({ request, figures: [], changing: false, stateVersion: page.stateVersion, sentAt: 0 }, reply);
-    if (!reply.failed) page.actions.push(...(held?.actions ?? []));
-    return !reply.failed;
+    await handleReply({ request, figures: [], changing: false, changeCount: page.changeCount, sentAt: 0 }, reply);
+    if (reply.failed) return "refused";
+    page.actions.unshift(...(held?.actions ?? [])); // first, so that a Stop that is waiting still stops them
+    return "restored";
   } catch (error) {
     if (!(error instanceof ConnectionLost)) reportError(error);
-    return false;
+    return "interrupted";
   }
 }
 
@@ -52,7 +53,7 @@ async function reconnectUntilRestored(work) {
       () => true,
       () => false,
     );
-    if (isUp && (await restore(work))) return;
+    if (isUp && (await restore(work)) === "restored") return;
     wait = Math.min(2 * wait, isUp ? LONGEST_WAIT_IF_REFUSED : LONGEST_WAIT_IF_DOWN);
   }
 }
@@ -67,7 +68,8 @@ export async function recover(stored) {
   isRecovering = true;
   suspendRequests(true);
   stopSweeps();
-  if (!stored || !(await restore(stored))) {
+  // If the server refuses stored work, the page goes on without it. Otherwise no reload could free the tab.
+  if (!stored || (await restore(stored)) === "interrupted") {
     await reconnectUntilRestored(stored ?? { held: page.held, query: page.privateQuery ?? "" });
   }
   get("#lost").hidden = true;

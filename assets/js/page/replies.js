@@ -29,8 +29,8 @@ export function takeState(reply) {
   page.values = reply.values ?? {};
   page.shown = reply.shown ?? {};
   page.query = reply.query;
-  page.privateQuery = reply.private;
-  page.watch = reply.watch ?? 0;
+  page.privateQuery = reply.private_query;
+  page.pollAfter = reply.poll_after ?? 0;
 }
 
 /**
@@ -39,10 +39,10 @@ export function takeState(reply) {
  */
 export async function handleReply(exchange, reply) {
   const { request, figures } = exchange;
-  for (const figure of figures) figure.stateVersion = exchange.stateVersion;
+  for (const figure of figures) figure.changeCount = exchange.changeCount;
   if (request.ahead && !reply.ahead) storeFrames(request.ahead, []);
   if (reply.failed) {
-    page.watch = 0; // asking again would only fail again
+    page.pollAfter = 0; // asking again would only fail again
     if (request.ahead) stopAllPlayers();
     showNotes(reply.notes ?? [], request);
     return;
@@ -88,7 +88,7 @@ async function updateFigure(figure, { sentAt }, reply) {
   const frames = reply.frames?.[figure.number];
   figure.element.classList.toggle("waiting", !frames);
   if (!frames) {
-    figure.stateVersion = -1;
+    figure.changeCount = -1;
     figure.askAgainAt = performance.now() + ASK_AGAIN_AFTER;
   } else if (!isOvertaken(figure, sentAt)) {
     figure.values = page.values;

@@ -14,7 +14,7 @@ import { nextPiece } from "./uploads.js";
  * @property {Request} request
  * @property {FigureView[]} figures Those that it asks for.
  * @property {boolean} changing Whether it may change the state.
- * @property {number} stateVersion
+ * @property {number} changeCount
  * @property {number} sentAt
  */
 
@@ -49,7 +49,7 @@ export function noteInput() {
  * Add a change to those that wait. It replaces an earlier change of the same key, unless their order could matter.
  * @param {Setting[]} waiting
  * @param {Setting} change
- * @param {(key: string) => boolean} slides Whether a key is a slider, which means the same in any order.
+ * @param {(key: string) => boolean} slides Whether a key is one of those that are animated. Their order does not matter.
  */
 export function addChange(waiting, [key, text], slides) {
   const index = waiting.findLastIndex(([other]) => other === key);
@@ -120,7 +120,7 @@ function nextFrame() {
 
 /** @param {FigureView} figure */
 function isOutOfDate(figure) {
-  return figure.stateVersion < page.stateVersion;
+  return figure.changeCount < page.changeCount;
 }
 
 /**
@@ -136,8 +136,8 @@ function figuresToAskFor(candidates, changing) {
   // Drawing other figures would make an opening animation stutter, so they wait until the reader scrolls.
   const isWatchingOpening = !scrollY && Object.keys(page.playing).some((key) => visibleFiguresFollowing(key).length);
   if (!chosen.length && !changing && now - lastChangeTime > QUIET_AFTER_A_CHANGE && !isWatchingOpening) {
-    const isReading = now - lastInputTime > QUIET_AFTER_ANY_INPUT;
-    const next = due.find((figure) => figure.near) ?? due.find((figure) => figure.mounted || isReading);
+    const isReaderIdle = now - lastInputTime > QUIET_AFTER_ANY_INPUT;
+    const next = due.find((figure) => figure.near) ?? due.find((figure) => figure.mounted || isReaderIdle);
     chosen = next ? [next] : [];
   }
   // A new drawing takes a while, so each request brings at most one.
@@ -146,8 +146,9 @@ function figuresToAskFor(candidates, changing) {
 }
 
 export function sendNextRequest() {
-  const isTimeToWatch = page.watch > 0 && performance.now() - lastReplyTime > page.watch;
-  const changing = page.changes.length > 0 || page.actions.length > 0 || pythonChangedState || isTimeToWatch;
+  const isTimeToPoll = page.pollAfter > 0 && performance.now() - lastReplyTime > page.pollAfter;
+  const changing = page.changes.length > 0 || page.actions.length > 0 || pythonChangedState || isTimeToPoll;
+  // A figure's `visible` is undefined until the browser has first looked. Until then it may be on screen.
   const everyFigure = [...page.figures.values()];
   const screenIsBehind = everyFigure.some((figure) => figure.visible !== false && isOutOfDate(figure));
   if (changing || screenIsBehind) showActivity("busy");
@@ -162,12 +163,12 @@ export function sendNextRequest() {
   const onlySlides = !page.actions.length && changedKeys.every((key) => page.keys[key]?.slides);
   const ahead = onlySlides ? framesToFetch(changedKeys) : undefined;
   if (!changing && !figures.length && !ahead) {
-    if (anyIsBehind || page.watch) sendAfter(Math.min(POLL_INTERVAL, page.watch || POLL_INTERVAL));
+    if (anyIsBehind || page.pollAfter) sendAfter(Math.min(POLL_INTERVAL, page.pollAfter || POLL_INTERVAL));
     return;
   }
 
   pythonChangedState = false;
-  if (changing) page.stateVersion++;
+  if (changing) page.changeCount++;
   /** @type {Request} */
   const request = {
     set: page.changes.splice(0),
@@ -194,11 +195,11 @@ export async function send(request) {
 
 /**
  * Show a reply when it comes, let the browser paint, and go on with the next request.
- * @param {Omit<Exchange, "stateVersion" | "sentAt">} asked
+ * @param {Omit<Exchange, "changeCount" | "sentAt">} asked
  * @param {Reply | Promise<Reply>} reply
  */
 export async function awaitReply(asked, reply) {
-  const exchange = { ...asked, stateVersion: page.stateVersion, sentAt: performance.now() };
+  const exchange = { ...asked, changeCount: page.changeCount, sentAt: performance.now() };
   const showNotice = () => get("#working").toggleAttribute("hidden", false);
   const noticeTimer = exchange.changing ? setTimeout(showNotice, WORKING_NOTICE_AFTER) : 0;
   isWaitingForReply = true;

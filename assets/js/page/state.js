@@ -24,14 +24,14 @@ export const page = {
   query: undefined,
   /** @type {string | undefined} */
   privateQuery: undefined,
-  watch: 0,
+  pollAfter: 0,
   /** @type {Held | null} */
   held: null,
 
   /** @type {Map<number, FigureView>} */
   figures: new Map(),
-  /** Goes up with each request that may change the state. A figure with a lower one is out of date. */
-  stateVersion: 0,
+  /** Counts the requests that may have changed the state. A figure with a lower count is out of date. */
+  changeCount: 0,
   /** @type {Setting[]} Changes that have not been sent yet, oldest first. */
   changes: [],
   /** @type {Action[]} Buttons and forms that have not been sent yet. */

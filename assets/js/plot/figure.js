@@ -34,8 +34,8 @@ export class FigureView {
     this.near = false;
     this.mounted = false;
 
-    /** The `page.stateVersion` that it shows. */
-    this.stateVersion = -1;
+    /** The `page.changeCount` as of which it is current, or -1 if it has yet to get its frames. */
+    this.changeCount = -1;
     /** While a slow figure is computed, the time at which to ask for it again. */
     this.askAgainAt = 0;
     /** @type {Values | null} The state of the last reply that it showed. */

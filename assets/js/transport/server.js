@@ -10,10 +10,10 @@ const PATIENCE_TO_CONNECT = 1.5; // times as long
 const PATIENCE_FOR_AN_ACTION = 6; // times as long, because a file may take a while to read
 
 /**
- * @param {{ onLost: () => void, onMoved: () => void }} listeners `onMoved` hears that Python has changed the state.
+ * @param {{ onLost: () => void, onStateChanged: () => void }} listeners `onStateChanged` hears that Python has changed the state.
  * @returns {Transport}
  */
-export function connectToServer({ onLost, onMoved }) {
+export function connectToServer({ onLost, onStateChanged }) {
   /** @type {WeakSet<BokehModel>} */
   const usedDocuments = new WeakSet();
   /** @type {{ resolve: (reply: Reply) => void, reject: (error: Error) => void }[]} Replies come in this order. */
@@ -82,10 +82,10 @@ export function connectToServer({ onLost, onMoved }) {
       if (socket !== ownSocket) return;
       /** @type {Reply} */
       const reply = JSON.parse(replyModel.text);
-      if (reply.moved) onMoved();
+      if (reply.state_changed) onStateChanged();
       else waiting.shift()?.resolve(reply);
     });
-    if (replyModel.text) onMoved();
+    if (replyModel.text) onStateChanged();
     return session.get_model_by_name("trajlift-request");
   }
   requestModel = findRequestModel();
