@@ -280,10 +280,10 @@ class Walk:
 
     def _check_figures(self):
         """Against what a new session would send to a fresh page that had the same link and the same files."""
-        fresh = Client()
+        fresh = Client("figure=weights")  # a page that is quick to make, and is replaced at once
         for id in self.held.get("uploads", ()):
             fresh.ask(action=self.pieces[id])
-        fresh.act("restore", held=self.held, query=self.reply["private_query"])
+        fresh.act("restore", held=self.held, query=f"figure=&{self.reply['private_query']}")
         assert fresh.reply["values"] == self.reply["values"] and not fresh.notes
         for figure in self.page.evaluate(ON_SCREEN):
             if figure["isPlaying"]:
