@@ -80,8 +80,9 @@ def read_recalls(
         sheet: The name of a workbook's sheet. By default the first that looks like a table.
         encoding: The encoding of a text file. By default it is detected.
         limits: The largest input to accept.
-        layout: "rows", "columns" or "cell", if each of those holds a whole sequence. With "rows", give the
-            stem of numbered time columns, such as ``onset="rt"`` for rt_1, rt_2 and so on.
+        layout: By default each row holds one word. With "rows" each row holds a whole sequence, with
+            "columns" each column does, and with "cell" one cell does. With "rows", give the stem of numbered
+            time columns, such as ``onset="rt"`` for rt_1, rt_2 and so on.
         header: Whether the first row names the columns. By default it is worked out.
         ignore: One mark or a list of marks, such as "um", that are not words and do not end a pause.
         tier: The TextGrid tier to read. By default the one named like "words", or else the one that holds
