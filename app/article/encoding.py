@@ -1,4 +1,7 @@
-"""What crosses to the browser: a figure's Bokeh document, once, and then frames of its columns."""
+"""Encodes figures for the browser.
+
+A figure's Bokeh document is sent once. After that only *frames* are sent, which hold new data for its plots.
+"""
 
 import base64
 import json
@@ -13,8 +16,8 @@ from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame
 
-_PICK = "window.dispatchEvent(new CustomEvent('trajlift-pick', {detail: cb_data.source}))"
-_DRAWING = threading.Lock()
+_PICK_SCRIPT = "window.dispatchEvent(new CustomEvent('trajlift-pick', {detail: cb_data.source}))"
+_DRAWING_LOCK = threading.Lock()
 _MOST_DRAWINGS = 200  # for each data set
 
 
@@ -39,20 +42,21 @@ def drawing(figure: FigureSpec, scene: Scene) -> str:
     key = figure.view_key(scene)
 
     def draw_once() -> str:
-        with (
-            _DRAWING
-        ):  # when a whole class asks at once, one request draws and the others wait for its result
+        # When many visitors ask at once, one request draws. The others wait, and then find its result in
+        # this inner cache. Later requests find it in the outer cache, without waiting for the lock.
+        with _DRAWING_LOCK:
             return scene.dataset.cached(_draw, key, lambda: _draw(figure, scene), size=_MOST_DRAWINGS)
 
     return scene.dataset.cached(drawing, key, draw_once, size=_MOST_DRAWINGS)
 
 
 def _draw(figure: FigureSpec, scene: Scene) -> str:
-    plots, document = FigurePlots(figure, scene, CustomJS(code=_PICK)), Document()
+    plots = FigurePlots(figure, scene, CustomJS(code=_PICK_SCRIPT))
+    document = Document()
     document.config.notifications = None
     with document.models.freeze():
         for plot in plots.all:
             document.add_root(plot)
-    described = document.to_json(deferred=False)
-    described.pop("defs", None)
-    return json.dumps(described, separators=(",", ":"), ensure_ascii=False)
+    document_json = document.to_json(deferred=False)
+    document_json.pop("defs", None)
+    return json.dumps(document_json, separators=(",", ":"), ensure_ascii=False)

@@ -30,30 +30,32 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand. Bad input gives a message on stderr and exit status 2."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it cannot encode every name
+    # On Windows, a redirected stdout has an encoding that cannot hold every character of a name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="trajlift", description="Heat diffusion on a word hierarchy.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose in _COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        if words[:1] == [name]:  # import only the one that runs, so that each starts quickly
+        if arguments[:1] == [name]:  # import only the subcommand that runs, so that it starts quickly
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(words)
+    args = parser.parse_args(arguments)
     try:
         with _unwinding_on_signals():
             args.run(args)
         sys.stdout.flush()
     except (InputError, UnknownWordError, OSError) as error:
         if _is_closed_pipe(error):
+            # Python flushes stdout as it exits, which would fail again on the closed pipe.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 141
+            return 141  # what a shell reports for SIGPIPE
         print(f"trajlift {args.command}: error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        return 130
+        return 130  # what a shell reports for SIGINT
     return 0
 
 
@@ -71,10 +73,11 @@ def _is_closed_pipe(error: Exception) -> bool:
 @contextlib.contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
     """Make a kill or a closed terminal raise SystemExit, so that a partial file is removed."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
     with contextlib.ExitStack() as restore:
-        for number in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP")):
-            on_main = threading.current_thread() is threading.main_thread()
-            if number and on_main and signal.getsignal(number) == signal.SIG_DFL:
+        for name in ("SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)  # Windows has no SIGHUP
+            if number and on_main_thread and signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, lambda number, frame: sys.exit(128 + number))
                 restore.callback(signal.signal, number, signal.SIG_DFL)
         yield

@@ -1,4 +1,4 @@
-"""The options that say what a served or exported page opens on."""
+"""The options that choose the data and the settings with which a served or exported page starts."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -24,12 +24,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def opening_state(args: argparse.Namespace) -> "State":
-    """The data that the options name, at the settings of their file and then of --state."""
+    """Load the data that the options name, and return the state in which the page starts.
+
+    The settings come from the settings file or the saved model, if there is one. --state overrides them.
+    """
     from ..state import Dataset, State, link
     from ..uploads import settings
 
     options = (*_reading.RECALL_OPTIONS, "participant", "by")
-    given = [name for name in options if getattr(args, name) not in (None, "s", "first")]  # not the defaults
+    default_values = (None, "s", "first")  # --unit defaults to "s", and --switch to "first"
+    given = [name for name in options if getattr(args, name) not in default_values]
     if given and not args.recalls:
         raise tl.InputError("{option} needs --recalls FILE.", option=f"--{given[0].replace('_', '-')}")
     hierarchy = _reading.load_hierarchy(args)
@@ -38,21 +42,20 @@ def opening_state(args: argparse.Namespace) -> "State":
         raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
     if model:
         hierarchy = model.hierarchy
-    saved = args.settings or model
+    saved_settings = args.settings or model
     recalls = _reading.load_recalls(args, hierarchy) if args.recalls else None
     if recalls is not None and args.participant:
-        recalls.per_sequence(
-            args.participant
-        )  # a wrong name is refused now, and not when "switches" is drawn
+        # Refuse a wrong column name now, before a figure needs the column.
+        recalls.per_sequence(args.participant)
     dataset = Dataset(
         hierarchy,
         recalls=recalls,
         classifier=model,
         participant=args.participant,
-        rho=saved.rho if saved else 1,
+        rho=saved_settings.rho if saved_settings else 1,
     )
     state = State()
-    if dataset.words_key and not saved and recalls is None:
+    if dataset.words_key and not saved_settings and recalls is None:
         state.list = dataset.words_key
     else:
         dataset.served = True
@@ -62,7 +65,7 @@ def opening_state(args: argparse.Namespace) -> "State":
     elif model:
         state.rho = model.rho
     if recalls is not None and args.by:
-        split(recalls, args.by)  # its refusal names the cause
+        split(recalls, args.by)  # raises an error that says why, if the column cannot be compared
         state.by = args.by
     is_link = "://" in args.state or "?" in args.state
     link.open_strictly(state, urlsplit(args.state).query if is_link else args.state)

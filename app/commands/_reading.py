@@ -58,10 +58,10 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--word", metavar="COL", help="the column of recalled words (default: detected)")
     add("--layout", choices=["rows", "columns", "cell"], help="where each list is (default: a row per word)")
     add("--header", choices=["yes", "no"], help="whether the table has a header (default: detected)")
-    time = group.add_mutually_exclusive_group().add_argument
-    time("--onset", metavar="COL", help="the time at which each word began")
-    time("--pause-after", metavar="COL", help="the pause after each word")
-    time("--pause-before", metavar="COL", help="the pause before each word")
+    add_time = group.add_mutually_exclusive_group().add_argument
+    add_time("--onset", metavar="COL", help="the time at which each word began")
+    add_time("--pause-after", metavar="COL", help="the pause after each word")
+    add_time("--pause-before", metavar="COL", help="the pause before each word")
     add("--unit", choices=["s", "ms"], default="s", help="the unit of the times (default: s)")
     add("--where", action="append", metavar="COL=VALUE", help="keep these rows; also !=; repeatable")
     add("--aliases", metavar="FILE", help="a table of misspellings and the words they stand for")
@@ -93,13 +93,13 @@ def add_scale_arguments(parser: argparse.ArgumentParser, *, times: bool = True) 
         return
     add(
         "--scale-times",
-        type=_numbers,
+        type=_parse_numbers,
         metavar="TAU[,TAU]",
         help="diffusion times, finest first (default: the settings file's, or micro, meso and macro)",
     )
 
 
-def _numbers(text: str) -> list[float]:
+def _parse_numbers(text: str) -> list[float]:
     try:
         return [float(part) for part in text.strip("[]").replace(",", " ").split()]
     except ValueError:
@@ -107,7 +107,10 @@ def _numbers(text: str) -> list[float]:
 
 
 def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
-    """Read the hierarchy and tell how. Sets ``args.settings`` to a settings file's contents, or None."""
+    """Read the hierarchy, and print how its file was understood.
+
+    This also sets ``args.settings``: to the file's contents if it is a settings file, and otherwise to None.
+    """
     args.settings = None
     if args.hierarchy in examples.HIERARCHIES and not os.path.isfile(args.hierarchy):
         if args.hierarchy_word or args.levels or args.hierarchy_where or args.hierarchy_layout:
@@ -133,24 +136,24 @@ def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
             encoding=args.hierarchy_encoding,
         )
         tell(reading.notes)
-        hierarchy, args.settings = reading.hierarchy, reading.settings
+        hierarchy = reading.hierarchy
+        args.settings = reading.settings
     return hierarchy
 
 
 def lift_settings(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Settings:
-    """The settings file's values or the defaults, with those that options give in their place."""
-    given = {
-        name: value for name in ("rho", "scale_times", "p90") if (value := vars(args).get(name)) is not None
-    }
+    """The settings to use. An option overrides the settings file, which overrides the defaults."""
+    options = {name: getattr(args, name, None) for name in ("rho", "scale_times", "p90")}
+    given = {name: value for name, value in options.items() if value is not None}
     return dataclasses.replace(args.settings or tl.Settings(hierarchy), **given)
 
 
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:
     """Read the recalls, and print the columns chosen, a preview and any warnings."""
-    saved = getattr(args, "settings", None) or tl.Settings(hierarchy)
+    settings = getattr(args, "settings", None) or tl.Settings(hierarchy)
     options = {name: getattr(args, name) for name in RECALL_OPTIONS}
     options["header"] = args.header and args.header == "yes"
-    recalls = tl.read_recalls(args.recalls, hierarchy, cap=saved.cap, **options)
+    recalls = tl.read_recalls(args.recalls, hierarchy, cap=settings.cap, **options)
     tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
     tell(f"warning: {warning}" for warning in recalls.report.warnings)
     time_columns = (args.onset, args.pause_after, args.pause_before)
@@ -165,15 +168,21 @@ def settings_text(lift: tl.TrajLift) -> str:
 
 
 def tell(lines: Iterable[str]) -> None:
+    """Print notes for the user on stderr, so that stdout holds only results."""
     for line in lines:
         print(line, file=sys.stderr)
 
 
 def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
-    """Find out before the work that an output cannot be written, or would replace an input or another."""
-    inputs = [*filter(None, map(vars(args).get, ("hierarchy", "aliases", "model")))]
-    inputs += vars(args).get("recalls") or ()
-    folders, earlier = [os.path.realpath(one) for one in inputs if os.path.isdir(one)], set()
+    """Refuse an output that cannot be written, or that would overwrite an input or another output.
+
+    Commands call this first, so that the user does not wait for a result that cannot be saved.
+    """
+    named_files = [getattr(args, option, None) for option in ("hierarchy", "aliases", "model")]
+    inputs = [path for path in named_files if path]
+    inputs += getattr(args, "recalls", None) or ()
+    input_folders = [os.path.realpath(path) for path in inputs if os.path.isdir(path)]
+    earlier_outputs: set[str] = set()
     for output in filter(None, outputs):
         target = Path(os.path.realpath(output))
         if os.path.exists(output) and not (target.is_file() or target.is_dir()):
@@ -182,20 +191,22 @@ def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
             raise tl.InputError(
                 "Cannot write {path}: name a file in a folder that you can write to.", path=output
             )
-        if target.is_file() and any(os.path.isfile(one) and target.samefile(one) for one in inputs):
+        if target.is_file() and any(os.path.isfile(path) and target.samefile(path) for path in inputs):
             raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
-        if any(map(target.is_relative_to, folders)) and (target.exists() or target.suffix.lower() == ".csv"):
+        in_input_folder = any(target.is_relative_to(folder) for folder in input_folders)
+        if in_input_folder and (target.exists() or target.suffix.lower() == ".csv"):
             raise tl.InputError(
                 "{name} is inside the folder of recalls. Write it somewhere else.", name=output
             )
-        if (name := str(target).casefold()) in earlier:  # as on Windows and macOS
+        folded_path = str(target).casefold()  # Windows and macOS ignore case in file names
+        if folded_path in earlier_outputs:
             raise tl.InputError("{name} is named for two outputs. Give each its own name.", name=output)
-        earlier.add(name)
+        earlier_outputs.add(folded_path)
 
 
 @contextlib.contextmanager
 def progress_bar(label: str, delay: float = 0) -> Iterator[Callable[[int, int], None]]:
-    """A callback for the writers that draws a bar on stderr, once ``delay`` seconds have passed."""
+    """Yield a function ``advance(done, total)`` that moves a bar, shown on stderr after ``delay`` seconds."""
     from tqdm import tqdm
 
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"

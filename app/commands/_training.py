@@ -13,7 +13,7 @@ from tqdm import tqdm
 from trajlift_core import InputError
 from trajlift_core.classifier import CONFIGURATIONS, Configuration
 
-_SWITCHES = {
+_MODEL_FLAGS = {
     "mean_readout": "average the LSTM's outputs, in place of reading its last state",
     "affine": "learn a gain and a bias after LayerNorm",
     "bound_gamma": "bound gamma, so that a pause of p90 stretches tau at most r times",
@@ -23,13 +23,15 @@ _SWITCHES = {
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("changes to the paper and steps models")
-    for name, purpose in _SWITCHES.items():
+    for name, purpose in _MODEL_FLAGS.items():
         group.add_argument(f"--{name.replace('_', '-')}", action="store_true", default=None, help=purpose)
     group.add_argument("--projection", type=int, metavar="WIDTH", help="width of the projection (default 16)")
 
 
 def changes(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in (*_SWITCHES, "projection") if (value := getattr(args, name)) is not None}
+    """The fields of the model's `Configuration` that the user has set with options."""
+    options = {name: getattr(args, name) for name in (*_MODEL_FLAGS, "projection")}
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def configuration(args: argparse.Namespace) -> Configuration:
@@ -37,6 +39,7 @@ def configuration(args: argparse.Namespace) -> Configuration:
 
 
 def require_torch() -> None:
+    """Raise `InputError` if PyTorch is not installed."""
     try:
         importlib.import_module("trajlift_core.classifier.nn")
     except ModuleNotFoundError as error:
@@ -70,7 +73,7 @@ def epoch_bar(name: str, total: int) -> Iterator[Callable[[float, float], None]]
 
 
 def spread(values: Sequence[float]) -> float | None:
-    """The sample standard deviation, which one value does not have."""
+    """The sample standard deviation, or None if there are fewer than two values."""
     return float(np.std(values, ddof=1)) if len(values) > 1 else None
 
 

@@ -84,23 +84,25 @@ def run(args: argparse.Namespace) -> None:
         )
     _reading.check_outputs(args, args.output)
     runs: list[dict[str, Any]] = []
-    best = None
+    best_model = None
     for seed in range(args.seed, args.seed + args.runs):
-        scores, model = (
-            (_probe(args, seed), None) if args.model == "probe" else _train(args, configuration, seed)
-        )
+        if args.model == "probe":
+            scores = _probe(args, seed)
+            model = None
+        else:
+            scores, model = _train(args, configuration, seed)
         if model and all(scores["validation_accuracy"] > earlier["validation_accuracy"] for earlier in runs):
-            best = model
+            best_model = model
         runs.append({"seed": seed, **scores})
-    if best and args.output:
-        best.save(args.output)
+    if best_model and args.output:
+        best_model.save(args.output)
 
     result: dict[str, Any] = {"variant": args.variant, "model": args.model}
     result |= {name: getattr(args, name) for name in ("rho", "scales", "noise", "shuffle_pauses", "control")}
     result["configuration"] = dataclasses.asdict(configuration) if configuration else None
     measures = [name for name in _LABELS if name in runs[0]]
     for name in measures:
-        values = [one[name] for one in runs]
+        values = [run_scores[name] for run_scores in runs]
         result |= {name: fmean(values), f"{name}_sd": _training.spread(values)}
     if args.json:
         print(json.dumps(result | {"runs": runs}, indent=2))
@@ -112,12 +114,12 @@ def run(args: argparse.Namespace) -> None:
         print(f"{_LABELS[name]:<31}{_training.percent(result[name], result[f'{name}_sd'])}")
 
 
-def _task(args: argparse.Namespace, seed: int) -> dict[str, Any]:
+def _task_options(args: argparse.Namespace, seed: int) -> dict[str, Any]:
     return {"seed": seed, "noise": args.noise, "shuffle_pauses": args.shuffle_pauses, "control": args.control}
 
 
 def _probe(args: argparse.Namespace, seed: int) -> dict[str, Any]:
-    result = probe(args.variant, rho=args.rho, scales=args.scales.split(","), **_task(args, seed))
+    result = probe(args.variant, rho=args.rho, scales=args.scales.split(","), **_task_options(args, seed))
     scores = {name: getattr(result, name) for name in ("structure", "timing", "added", "product")}
     return {"test_accuracy": result.product, **scores}
 
@@ -125,7 +127,7 @@ def _probe(args: argparse.Namespace, seed: int) -> dict[str, Any]:
 def _train(
     args: argparse.Namespace, configuration: Configuration | None, seed: int
 ) -> tuple[dict[str, Any], Model | None]:
-    walks = st_xor(args.variant, **_task(args, seed))
+    walks = st_xor(args.variant, **_task_options(args, seed))
     _training.require_torch()
     accuracy, curve, model = run_benchmark(
         walks,

@@ -24,12 +24,13 @@ def run(args: argparse.Namespace) -> None:
     hierarchy = _reading.load_hierarchy(args)
     lift = _reading.lift_settings(args, hierarchy).to_lift()
     recalls = _reading.load_recalls(args, hierarchy)
-    if not (count := int(recalls.lengths.sum())):
+    word_count = int(recalls.lengths.sum())
+    if not word_count:
         raise tl.InputError("No recalled word is on the list, so there is nothing to lift.")
     if args.p90 is None and args.settings is None:
         lift.fit(recalls)
     with _reading.progress_bar("Lifting") as progress:
         arrays = [args.only] if args.only else ["modulated", "residual"]
         tl.write_lifted(args.output, lift, recalls, arrays=arrays, progress=progress)
-    written = f"{count:,} words in {len(recalls):,} sequences"
+    written = f"{word_count:,} words in {len(recalls):,} sequences"
     print(f"Wrote {written} to {args.output} ({_reading.settings_text(lift)}).")

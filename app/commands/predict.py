@@ -29,10 +29,12 @@ def run(args: argparse.Namespace) -> None:
         raise tl.InputError("No recalled word is on the model's list, so there is nothing to classify.")
     probabilities = model.predict(tqdm(recalls, desc="Predicting", unit="sequence", delay=2, mininterval=1))
 
-    fixed = ["on_list_words", "predicted", *(f"p:{name}" for name in model.classes)]
-    lines = [csv_line([*(f"id:{name}" if name in fixed else name for name in recalls.id_columns), *fixed])]
-    for name, length, row in zip(recalls.ids, recalls.lengths.tolist(), probabilities, strict=True):
-        lines.append(csv_line([*name, length, model.classes[row.argmax()], *row.round(6).tolist()]))
+    result_columns = ["on_list_words", "predicted", *(f"p:{name}" for name in model.classes)]
+    # An id column gets a prefix if its name is also that of a result column.
+    id_columns = [f"id:{name}" if name in result_columns else name for name in recalls.id_columns]
+    lines = [csv_line([*id_columns, *result_columns])]
+    for ids, length, row in zip(recalls.ids, recalls.lengths.tolist(), probabilities, strict=True):
+        lines.append(csv_line([*ids, length, model.classes[row.argmax()], *row.round(6).tolist()]))
     if args.output:
         write_csv(args.output, [lines])
     else:

@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
 
     host = "localhost" if args.address in _EVERY_ADDRESS else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
-    guard = {"auth_provider": hosting.KnownHosts(args.allow_websocket_origin)}
+    host_check = {"auth_provider": hosting.KnownHosts(args.allow_websocket_origin)}
     try:
         server = pn.io.server.get_server(
             {"app": serve_visitor},
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
             num_procs=args.num_procs,
             show=args.show,
             start=False,
-            **(guard if hosting.is_loopback(args.address) else {}),
+            **(host_check if hosting.is_loopback(args.address) else {}),
         )
     except (OSError, SystemExit) as error:
         if getattr(error, "errno", errno.EADDRINUSE) != errno.EADDRINUSE:
@@ -76,24 +76,26 @@ def run(args: argparse.Namespace) -> None:
 
 
 def prepare_for_panel(words: Sequence[str]) -> None:
-    """For the bare ``panel serve app``, whose ``words`` follow --args."""
+    """Load the data for a plain ``panel serve app``. ``words`` are the arguments after --args."""
     parser = argparse.ArgumentParser(prog="panel serve app --args", allow_abbrev=False)
     _opening.add_arguments(parser)
-    panel = argparse.ArgumentParser(add_help=False)
-    panel.add_argument("--address", default="")
+    panel_parser = argparse.ArgumentParser(add_help=False)
+    panel_parser.add_argument("--address", default="")
     try:
-        _prepare(parser.parse_args(words), panel.parse_known_args()[0].address)
+        _prepare(parser.parse_args(words), panel_parser.parse_known_args()[0].address)
     except (InputError, UnknownWordError, OSError) as error:
         parser.exit(2, f"{parser.prog}: error: {error}\n")
 
 
 def serve_visitor() -> None:
+    """Build one visitor's page, from a copy of the opening state."""
     from ..server.session import explainer
 
     explainer(_opening_state and _opening_state.copy())
 
 
 def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()) -> None:
+    """Load the data, warn if other people can reach private data, and warm the caches."""
     global _opening_state
     _opening_state = _opening.opening_state(args)
     from ..server import hosting
@@ -103,8 +105,12 @@ def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()
     if args.state or _opening_state.list != "hkllt":
         _opening_state.server_defaults = link.ServerDefaults.of(_opening_state)
     if _opening_state.upload and (origins or not hosting.is_loopback(address)):
-        where = ", ".join(origins) if hosting.is_loopback(address) else f"this machine at {address}"
-        where = "this machine over any network" if address in _EVERY_ADDRESS else where
+        if address in _EVERY_ADDRESS:
+            where = "this machine over any network"
+        elif hosting.is_loopback(address):
+            where = ", ".join(origins)
+        else:
+            where = f"this machine at {address}"
         what = "these words and recalls, with the participants' ids" if args.recalls else "these words"
         _reading.tell(
             [f"warning: Anyone who can reach {where} can see and download {what}. There is no login."]

@@ -47,16 +47,20 @@ def run(args: argparse.Namespace) -> None:
         with _reading.progress_bar("Report") as progress:
             recalls.report.write_csv(args.report, matches=args.matches, progress=progress)
     if args.save_settings:
-        best, p90 = summary.suggested, summary.p90_pause or tl.Settings.p90
+        best = summary.suggested
+        p90 = summary.p90_pause or tl.Settings.p90
         tl.Settings(hierarchy, rho=best.rho, scale_times=best.scale_times, p90=p90).save(args.save_settings)
     if args.json:
         compared = {"comparison": comparison.to_dict()} if comparison else {}
         print(json.dumps(summary.to_dict() | compared, indent=2, allow_nan=False))
     else:
-        print(_text(summary), *_differences(comparison) if comparison else (), sep="\n")
+        lines = [_summary_text(summary)]
+        if comparison:
+            lines.extend(_comparison_lines(comparison))
+        print("\n".join(lines))
 
 
-def _differences(comparison: tl.Comparison) -> Iterator[str]:
+def _comparison_lines(comparison: tl.Comparison) -> Iterator[str]:
     def number(value: float | None) -> str:
         return "none" if value is None else f"{value:.4f}"
 
@@ -66,40 +70,42 @@ def _differences(comparison: tl.Comparison) -> Iterator[str]:
         yield f"{name!r}: {group.participants:,} participants, {group.sequences:,} sequences"
     if comparison.paired:
         yield f"{comparison.paired:,} ids are in several groups. Each is resampled as one person."
-    for (first, second), rows in itertools.groupby(
-        comparison.differences, lambda one: (one.first, one.second)
-    ):
+    by_pair_of_groups = itertools.groupby(comparison.differences, lambda row: (row.first, row.second))
+    for (first, second), rows in by_pair_of_groups:
         yield f"\n{'':24}{first!r:>12}{second!r:>12}{'difference':>12}  interval"
-        for one in rows:
-            values = "".join(f"{number(v):>12}" for v in (one.first_value, one.second_value, one.difference))
-            interval = "none" if one.low is None else f"{number(one.low)} to {number(one.high)}"
-            yield f"{one.statistic:24}{values}  {interval}"
+        for row in rows:
+            values = "".join(f"{number(v):>12}" for v in (row.first_value, row.second_value, row.difference))
+            interval = "none" if row.low is None else f"{number(row.low)} to {number(row.high)}"
+            yield f"{row.statistic:24}{values}  {interval}"
 
 
-def _text(s: tl.Summary) -> str:
+def _summary_text(summary: tl.Summary) -> str:
     def seconds(value: float | None) -> str:
         return "none" if value is None else f"{value:.4f} s"
 
-    best = s.suggested
+    best = summary.suggested
+    cluster_size = summary.mean_cluster_size
     lines = {
-        "Hierarchy": f"{s.words:,} words, {s.categories:,} categories, {s.levels} levels",
-        "Sequences": f"{s.sequences:,} ({s.empty_sequences:,} empty)",
-        "Rows": f"{s.rows:,} ({s.off_list:,} off the list, {s.repeats:,} repeats)",
-        "Known pauses": f"{s.known_pauses:,} ({s.capped_pauses:,} over the cap)",
-        "Unknown pauses": f"{s.missing_pauses:,} missing, {s.zero_pauses:,} zero, "
-        f"{s.negative_pauses:,} negative",
-        "Median pause": seconds(s.median_pause),
-        "90th percentile": seconds(s.p90_pause),
-        "Mean pause within": f"{seconds(s.mean_within_pause)} ({s.within_steps:,} steps)",
-        "Mean pause at switches": f"{seconds(s.mean_switch_pause)} ({s.switch_steps:,} steps)",
-        "Slower at switches": f"{s.slower_at_switches:,} of {s.participants_compared:,} participants",
-        "Mean cluster size": "none" if s.mean_cluster_size is None else f"{s.mean_cluster_size:.2f} words",
+        "Hierarchy": f"{summary.words:,} words, {summary.categories:,} categories, {summary.levels} levels",
+        "Sequences": f"{summary.sequences:,} ({summary.empty_sequences:,} empty)",
+        "Rows": f"{summary.rows:,} ({summary.off_list:,} off the list, {summary.repeats:,} repeats)",
+        "Known pauses": f"{summary.known_pauses:,} ({summary.capped_pauses:,} over the cap)",
+        "Unknown pauses": f"{summary.missing_pauses:,} missing, {summary.zero_pauses:,} zero, "
+        f"{summary.negative_pauses:,} negative",
+        "Median pause": seconds(summary.median_pause),
+        "90th percentile": seconds(summary.p90_pause),
+        "Mean pause within": f"{seconds(summary.mean_within_pause)} ({summary.within_steps:,} steps)",
+        "Mean pause at switches": f"{seconds(summary.mean_switch_pause)} ({summary.switch_steps:,} steps)",
+        "Slower at switches": f"{summary.slower_at_switches:,} of "
+        f"{summary.participants_compared:,} participants",
+        "Mean cluster size": "none" if cluster_size is None else f"{cluster_size:.2f} words",
         "Suggested": f"--rho {best.rho:g} --scale-times {','.join(f'{t:.6g}' for t in best.scale_times)}",
     }
-    if s.switch == "shared":
+    if summary.switch == "shared":
         lines["A switch is"] = "a step between words that share no category"
     if best.within is not None:
         lines["Mean cosine there"] = f"{best.within:.3f} within a category, {best.across:.3f} across"
-    if unresolved := [str(level) for level, resolved in enumerate(best.resolved) if not resolved]:
+    unresolved = [str(level) for level, resolved in enumerate(best.resolved) if not resolved]
+    if unresolved:
         lines["Cannot be resolved"] = f"level {', '.join(unresolved)} (0 is the words, 1 their categories)"
     return "\n".join(f"{name:24}{value}" for name, value in lines.items())

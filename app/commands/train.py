@@ -62,29 +62,32 @@ def run(args: argparse.Namespace) -> None:
         "configuration": dataclasses.asdict(configuration),
         "rho": lift.rho,
         "scale_times": lift.scale_times.tolist(),
-        "scores": {name: _summarise(each, tuple(study.counts)) for name, each in study.scores.items()},
+        "scores": {name: _summarise(scores, tuple(study.counts)) for name, scores in study.scores.items()},
     }
     try:
         if args.output:
             study.final_model().save(args.output)
     finally:  # neither the model nor the scores are lost if the other fails
-        print(json.dumps(result, indent=2) if args.json else _table(result), flush=True)
+        print(json.dumps(result, indent=2) if args.json else _score_table(result), flush=True)
 
 
 def _summarise(scores: list[Any], classes: tuple[str, ...]) -> dict[str, Any]:
-    def over(values: list[float]) -> dict[str, Any]:
+    """Each measure's mean, standard deviation and values over the splits. ``scores`` has one per split."""
+
+    def across_splits(values: list[float]) -> dict[str, Any]:
         return {"mean": fmean(values), "sd": _training.spread(values), "splits": values}
 
     return {
-        "accuracy": over([one.accuracy for one in scores]),
-        "macro_f1": over([one.macro_f1 for one in scores]),
+        "accuracy": across_splits([split.accuracy for split in scores]),
+        "macro_f1": across_splits([split.macro_f1 for split in scores]),
         "sensitivity": {
-            name: over([float(one.sensitivity[k]) for one in scores]) for k, name in enumerate(classes)
+            name: across_splits([float(split.sensitivity[k]) for split in scores])
+            for k, name in enumerate(classes)
         },
     }
 
 
-def _table(result: dict[str, Any]) -> str:
+def _score_table(result: dict[str, Any]) -> str:
     rows = [["", "accuracy", "macro-F1", *(f"sensitivity: {name}" for name in result["classes"])]]
     for name, scores in result["scores"].items():
         cells = [scores["accuracy"], scores["macro_f1"], *scores["sensitivity"].values()]

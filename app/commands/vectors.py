@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     _reading.check_outputs(args, args.output, metadata)
     hierarchy = _reading.load_hierarchy(args)
     diffusion = tl.Diffusion(hierarchy, rho=_reading.lift_settings(args, hierarchy).rho)
-    tau = _time(args.tau, diffusion)
+    tau = _parse_tau(args.tau, diffusion)
     table = heat_vectors(diffusion, tau=tau)
     if metadata:
         write_projector(table, args.output, metadata, hierarchy=hierarchy)
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     _reading.tell([f"Wrote {len(table):,} vectors to {files} (rho {diffusion.rho:g}; tau {tau:.6g})."])
 
 
-def _time(text: str, diffusion: tl.Diffusion) -> float:
+def _parse_tau(text: str, diffusion: tl.Diffusion) -> float:
     if text.lower() in SCALES:
         return float(diffusion.scale_times[SCALES.index(text.lower())])
     try:

@@ -1,4 +1,4 @@
-"""The numbers that a figure shows, as a table. assets/js/page/menu.js makes the same CSV in the page."""
+"""The numbers that a figure shows, as a table. assets/js/plot/csv.js makes the same CSV in the page."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence

@@ -152,7 +152,7 @@ class Scene:
     @property
     def sequence_kind(self) -> str:
         """Where the sequence comes from: "example", "cohort", "own" or "recorded"."""
-        source = "cohort" if self.dataset.own_recalls is None else "own"
+        source = "cohort" if self.dataset.has_invented_recalls else "own"
         return {0: "example", RECORDED: "recorded"}.get(self["sequence"], source)
 
     @property

@@ -1,4 +1,4 @@
-"""A figure as a film, in which one value moves."""
+"""Exports a figure as a film. One setting, the *sweep*, changes from frame to frame."""
 
 import base64
 import errno
@@ -18,8 +18,8 @@ from ..state.stops import FILM_RATE
 from .headless import HeadlessRenderer, drawn_width
 from .output import SWEEPS, Output
 
-_ENCODINGS = {
-    # H.264 in yuv420p is what PowerPoint and Keynote play. It needs even sides.
+_FFMPEG_OPTIONS = {
+    # H.264 in yuv420p is what PowerPoint and Keynote play. It needs an even width and height.
     "mp4": "-vf scale=trunc(iw/2)*2:trunc(ih/2)*2:out_color_matrix=bt709 -c:v libx264 -pix_fmt yuv420p "
     "-crf 18 -preset veryfast -colorspace bt709 -color_primaries bt709 -color_trc bt709 -movflags +faststart",
     "gif": "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle",
@@ -27,6 +27,7 @@ _ENCODINGS = {
 
 
 def check(figure: FigureSpec, sweep: str) -> None:
+    """Raise `InputError` if the figure does not change with the setting ``sweep``."""
     if sweep not in figure.moved_by:
         known = ", ".join(key for key in SWEEPS if key in figure.moved_by) or "–"
         raise InputError(
@@ -38,7 +39,7 @@ def check(figure: FigureSpec, sweep: str) -> None:
 
 
 def values_of(sweep: str, scene: Scene, count: int | None) -> list[float]:
-    """The value of the moving key in each frame, as that key's slider declares them."""
+    """The value of the setting ``sweep`` in each frame. The setting's slider declares these values."""
     slider = State.declared()[sweep].declaration.slider
     assert slider and slider.film
     return slider.film(scene, count)
@@ -51,29 +52,30 @@ def film(
     output: Output,
     advance: Callable[[float], None],
 ) -> bytes:
+    """The bytes of the GIF or MP4 file. ``advance`` is called with the share of frames that are done."""
     assert output.sweep
-    sweep, updates = output.sweep, Updates(figure)
+    sweep = output.sweep
+    updates = Updates(figure)
     scenes = [scene.with_value(sweep, value) for value in values_of(sweep, scene, output.frames)]
-    changes = [merged(updates.due(one)) for one in scenes]
+    changes = [merged(updates.due(frame_scene)) for frame_scene in scenes]
     axes = _take_axes(changes)
     pixels = output.size(drawn_width(figure))[0]
     # The last frame has the longest pause, so a timeline that fits it fits them all.
     renderer.mount(figure, scene, [*changes[:1], merged(changes), axes], pixels / drawn_width(figure))
-    notes = [provenance_text(figure, one, changes[0]) for one in scenes]
+    notes = [provenance_text(figure, frame_scene, changes[0]) for frame_scene in scenes]
     renderer.call("startFilm", notes, pixels)
 
     def pictures() -> Iterator[bytes]:
-        for at, (one, change, note) in enumerate(zip(scenes, changes, notes, strict=True)):
-            advance(at / len(scenes))
-            yield base64.b64decode(
-                renderer.call("frame", renderer.encoded([change]), note, setting_text(sweep, one))
-            )
+        for index, (frame_scene, change, note) in enumerate(zip(scenes, changes, notes, strict=True)):
+            advance(index / len(scenes))
+            setting = setting_text(sweep, frame_scene)
+            yield base64.b64decode(renderer.call("frame", renderer.encoded([change]), note, setting))
 
     return _encode(pictures(), output.format)
 
 
 def _take_axes(changes: Sequence[Frame]) -> Frame:
-    """Take the axes' ends out of the frames, and give ends that hold them all."""
+    """Remove each frame's own axis ranges, and return ranges that fit all frames, so the axes stay still."""
     names = [name for name, value in changes[0].items() if not isinstance(value, str) and "ends" in value]
     ends = {
         name: [end for change in changes for end in change.pop(name, {}).get("ends", ())] for name in names
@@ -82,12 +84,14 @@ def _take_axes(changes: Sequence[Frame]) -> Frame:
 
 
 def _encode(pictures: Iterable[bytes], kind: str) -> bytes:
+    """Pipe PNG pictures through ffmpeg, and return the film. ``kind`` is "gif" or "mp4"."""
     from imageio_ffmpeg import get_ffmpeg_exe
 
     with tempfile.TemporaryDirectory() as folder:
-        target, log = Path(folder) / f"film.{kind}", Path(folder) / "log"
-        reading = f"-loglevel error -f image2pipe -c:v png -framerate {FILM_RATE} -i -"
-        command = [get_ffmpeg_exe(), *reading.split(), *_ENCODINGS[kind].split(), str(target)]
+        target = Path(folder) / f"film.{kind}"
+        log = Path(folder) / "log"
+        input_options = f"-loglevel error -f image2pipe -c:v png -framerate {FILM_RATE} -i -"
+        command = [get_ffmpeg_exe(), *input_options.split(), *_FFMPEG_OPTIONS[kind].split(), str(target)]
         with log.open("wb") as errors:
             ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors)
         try:

@@ -23,7 +23,7 @@ from .output import Output
 # A figure is laid out as wide as on the page, in CSS pixels, and then scaled.
 _WIDTHS = {"wide": 960, "text": 680, "half": 560, "square": 520}
 _MARGIN = 12  # on each side
-_COMMANDS = (
+_BROWSER_COMMANDS = (
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -31,7 +31,7 @@ _COMMANDS = (
     "microsoft-edge",
     "chrome",
 )
-_PLACES = (
+_BROWSER_PATHS = (
     *(
         f"/Applications/{name}.app/Contents/MacOS/{name}"
         for name in ("Google Chrome", "Microsoft Edge", "Chromium")
@@ -47,15 +47,18 @@ _POLICY_LOCK = threading.Lock()
 
 
 def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
-    """The headless shell starts in half the time, so it comes first unless a ``whole`` browser is wanted."""
-    places = [
+    """The path of an installed Chromium, Chrome or Edge, or None.
+
+    The headless shell starts in half the time, so it is preferred unless a ``whole`` browser is wanted.
+    """
+    candidates = [
         os.environ.get("TRAJLIFT_CHROMIUM"),
         None if whole else shutil.which("chromium-headless-shell"),
-        *map(shutil.which, _COMMANDS),
-        *map(os.path.expandvars, _PLACES),
+        *map(shutil.which, _BROWSER_COMMANDS),
+        *map(os.path.expandvars, _BROWSER_PATHS),
         playwright.chromium.executable_path,
     ]
-    return next((place for place in places if place and os.path.isfile(place)), None)
+    return next((path for path in candidates if path and os.path.isfile(path)), None)
 
 
 @contextlib.contextmanager
@@ -80,7 +83,8 @@ def open_renderer() -> Iterator["HeadlessRenderer"]:
     with contextlib.ExitStack() as stack:
         with _loops_that_start_processes():
             playwright = stack.enter_context(sync_playwright())
-        if not (path := find_chromium(playwright)):
+        path = find_chromium(playwright)
+        if not path:
             raise InputError(
                 "Pictures and films need Chrome, Edge or Chromium. Install one, run "
                 "`playwright install chromium`, or set TRAJLIFT_CHROMIUM to its path."
@@ -94,6 +98,7 @@ def open_renderer() -> Iterator["HeadlessRenderer"]:
 
 
 def drawn_width(figure: FigureSpec) -> int:
+    """The width at which the figure is laid out, with its margins, in CSS pixels."""
     return _WIDTHS[figure.width] + 2 * _MARGIN
 
 
@@ -103,20 +108,20 @@ class HeadlessRenderer:
     def __init__(self, browser: Any) -> None:
         self._browser = browser
         self._page: Any = None
-        self._pages: dict[float, Any] = {}
+        self._pages_by_scale: dict[float, Any] = {}
 
     def mount(self, figure: FigureSpec, scene: Scene, frames: Sequence[Frame], scale: float = 1) -> None:
-        """Put a figure on a page that has ``scale`` pixels to each of CSS."""
+        """Draw a figure on a browser page that has ``scale`` device pixels per CSS pixel."""
         page = Page(scene.replace(figure=(figure.number,)), [figure], {}, width=_WIDTHS[figure.width])
-        if scale not in self._pages:
-            self._pages[scale] = self._browser.new_page(device_scale_factor=scale, offline=True)
+        if scale not in self._pages_by_scale:
+            self._pages_by_scale[scale] = self._browser.new_page(device_scale_factor=scale, offline=True)
             empty = Page(scene.replace(figure=()), [], {})
-            self._pages[scale].set_content(empty.document("headless", {"margin": _MARGIN}, body=""))
-        self._page = self._pages[scale]
+            self._pages_by_scale[scale].set_content(empty.document("headless", {"margin": _MARGIN}, body=""))
+        self._page = self._pages_by_scale[scale]
         self.call("mount", page.render("picture.html"), encoding.drawing(figure, scene), self.encoded(frames))
 
     def call(self, name: str, *arguments: Any) -> Any:
-        """A function of assets/js/entries/headless.js."""
+        """Call a function of assets/js/entries/headless.js."""
         assert self._page
         return self._page.evaluate(f"(given) => renderer.{name}(...given)", list(arguments))
 
@@ -125,6 +130,7 @@ class HeadlessRenderer:
         return [encoding.encode(frame) for frame in frames]
 
     def still(self, figure: FigureSpec, scene: Scene, output: Output) -> bytes:
+        """The figure as the bytes of a PNG, SVG or PDF file."""
         frames = Updates(figure).due(scene)
         pixels, dpi = output.size(drawn_width(figure))
         self.mount(figure, scene, frames)
@@ -134,9 +140,9 @@ class HeadlessRenderer:
         if output.format == "svg":
             size = (round(25.4 * pixels / dpi, 3), "mm") if output.inches or output.dpi else (pixels, "")
             return self.call("svg", note, *size).encode()
-        return self._print(self.call("svg", note, 96 * pixels / dpi, ""))
+        return self._print_to_pdf(self.call("svg", note, 96 * pixels / dpi, ""))
 
-    def _print(self, svg: str) -> bytes:
+    def _print_to_pdf(self, svg: str) -> bytes:
         with self._browser.new_page(offline=True) as page:
             page.set_content(f"<style>svg {{ position: fixed; inset: 0 }}</style>{svg}")
             box = page.locator("svg").first.bounding_box()
@@ -144,6 +150,7 @@ class HeadlessRenderer:
 
 
 def _with_dpi(png: bytes, dpi: float) -> bytes:
+    """The same picture with its dpi recorded, which tells other programs its printed size."""
     from PIL import Image
 
     stream = io.BytesIO()

@@ -82,7 +82,7 @@ def _caption(scene: Scene, test: tl.PauseTest) -> str:
         shuffled=_interval(scene, test.shuffled_gain),
     )
     return t.sentences(
-        t("origin.invented") if scene.dataset.own_recalls is None else "",
+        t("origin.invented") if scene.dataset.has_invented_recalls else "",
         t("fig27.unstretched" if scene["r"] == 1 else f"fig27.{test.verdict}"),
         gains if test.verdict != "untested" else "",
         t("fig27.best", **best, **scores),

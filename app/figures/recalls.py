@@ -148,7 +148,7 @@ def _mean_pause_texts(steps: StepPauses) -> dict[str, str]:
 
 
 def _origin_note(scene: Scene) -> str:
-    return scene.t("origin.invented") if scene.dataset.own_recalls is None else ""
+    return scene.t("origin.invented") if scene.dataset.has_invented_recalls else ""
 
 
 @follows("by")

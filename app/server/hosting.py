@@ -1,4 +1,4 @@
-"""What the article asks of the server that it runs in."""
+"""Adjusts Panel's server for the article: sessions, redirects and the host names that it answers to."""
 
 import contextlib
 import ipaddress
@@ -14,6 +14,7 @@ from tornado.web import Finish, RequestHandler
 
 
 def give_each_visitor_a_session() -> None:
+    """Turn off Panel's reuse of sessions, with a warning if it was on."""
     if pn.config.reuse_sessions:
         pn.config.reuse_sessions = False
         logging.getLogger(__name__).warning(
@@ -22,7 +23,10 @@ def give_each_visitor_a_session() -> None:
 
 
 def keep_query_at_root() -> None:
-    """Panel sends "/?figure=4" on to the app without its query, and has no setting for that."""
+    """Keep the query when a URL such as "/?figure=4" is redirected to the app.
+
+    Panel drops the query and has no setting to keep it, so its redirect is replaced.
+    """
 
     def redirect(handler: RequestHandler, url: str, *args: Any, **kwargs: Any) -> None:
         query = "" if "?" in url else handler.request.query
@@ -32,6 +36,7 @@ def keep_query_at_root() -> None:
 
 
 def is_loopback(name: str) -> bool:
+    """Whether a host name or IP address can only mean this machine."""
     with contextlib.suppress(ValueError):
         return ipaddress.ip_address(name.strip("[]")).is_loopback
     return f".{name.lower().rstrip('.')}".endswith(".localhost")
@@ -40,18 +45,19 @@ def is_loopback(name: str) -> bool:
 class KnownHosts(AuthProvider):
     """Refuses pages and websockets under a host name that is neither loopback nor listed.
 
-    Otherwise any web site could point a name of its own at 127.0.0.1, and so read this server as its own.
+    This prevents DNS rebinding, in which a web site points its own name at 127.0.0.1 so that the browser
+    lets it read from this server.
     """
 
-    login_url = "/"  # Bokeh wants one, though nobody is sent there
+    login_url = "/"  # Bokeh requires a login URL, though nobody is sent there
 
     def __init__(self, origins: Iterable[str]) -> None:
-        self._names = [origin.rsplit(":", 1)[0].lower() for origin in origins]
+        self._allowed_patterns = [origin.rsplit(":", 1)[0].lower() for origin in origins]
         super().__init__()
 
     async def get_user_async(self, handler: RequestHandler) -> str:
         name = handler.request.host_name
-        if not (is_loopback(name) or any(fnmatchcase(name, pattern) for pattern in self._names)):
+        if not (is_loopback(name) or any(fnmatchcase(name, pattern) for pattern in self._allowed_patterns)):
             handler.set_status(403)
             handler.set_header("Content-Type", "text/plain; charset=utf-8")
             raise Finish(

@@ -1,7 +1,7 @@
 """The data that a page shows: a hierarchy, perhaps recalls and a classifier, and what follows from them."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,9 +37,9 @@ class Dataset:
         own_recalls: The user's recalls, or None.
         key: The name of a built-in list, or "upload".
         participant: The recalls' column of participants, if it is not their first id column.
-        rho_max: The end of the ρ slider. It takes in the suggestion, and the ``rho`` of a saved file.
+        rho_max: The end of the ρ slider. It is at least the suggested ρ, and the ``rho`` of a saved file.
         words_key: The built-in list whose words these are, if any. Only those are translated.
-        served: Whether the server was started with it. Every visitor has it, so links may speak of it.
+        served: Whether the server was started with it. Every visitor has it, so links may refer to it.
         moves, recording: The reader's edits, which only an `EditedDataset` has.
     """
 
@@ -80,7 +80,8 @@ class Dataset:
         """
         if purpose not in self._caches:
             self._caches[purpose] = lru_cache(size)(lambda key: [])  # a list, to be filled with the result
-        if not (result := self._caches[purpose](key)):
+        result = self._caches[purpose](key)
+        if not result:
             result.append(compute())
         return result[0]
 
@@ -95,22 +96,24 @@ class Dataset:
         return self.own_recalls is None
 
     def spellings(self) -> dict[str, str]:
-        """A built-in list's words, by their folded translations."""
-        tables: Iterable[dict[str, str]] = (text_for(lang).words for lang in LANGUAGES if self.words_key)
+        """Maps each translation of a built-in list's word, after `fold`, back to that word."""
+        if not self.words_key:
+            return {}
+        tables = [text_for(lang).words for lang in LANGUAGES]
         return {fold(table[word]): word for table in tables for word in self.hierarchy.words if word in table}
 
     def replace(self, **changes: Any) -> "Dataset":
         """The same words with other ``recalls`` or another ``classifier``."""
-        own: dict[str, Any] = {"recalls": self.own_recalls, "classifier": self.classifier}
-        if all(own.get(name) is value for name, value in changes.items()):
+        current: dict[str, Any] = {"recalls": self.own_recalls, "classifier": self.classifier}
+        if all(current.get(name) is value for name, value in changes.items()):
             return self
-        own["participant"] = None if "recalls" in changes else self.participant
-        dataset = Dataset(self.hierarchy, rho=self._rho, **own | changes)
+        current["participant"] = None if "recalls" in changes else self.participant
+        dataset = Dataset(self.hierarchy, rho=self._rho, **(current | changes))
         dataset.suggestion = self.suggestion
         return dataset
 
     def prepare(self) -> None:
-        """Work out all that a state needs, so that a failure comes before anything has changed."""
+        """Compute all that a `State` needs of these data, so that any failure comes before it changes."""
         _ = self.tau_max, self.p90, self.sequence(self.first_sequence), self.sequences, self.groupings
 
     @cached_property
@@ -130,13 +133,13 @@ class Dataset:
     @cached_property
     def groupings(self) -> list[str]:
         """The columns whose groups can be compared."""
-        columns = self.recalls.labels | dict(
-            zip(self.recalls.id_columns, zip(*self.recalls.ids, strict=True), strict=False)
-        )
+        id_values = zip(*self.recalls.ids, strict=True)  # a tuple of values for each id column
+        columns = self.recalls.labels | dict(zip(self.recalls.id_columns, id_values, strict=False))
         return [name for name, values in columns.items() if 2 <= len(set(values)) <= MOST_GROUPS]
 
     @cached_property
     def p90(self) -> float:
+        """The 90th percentile of the user's pauses in seconds, or the default if there are none."""
         if self.own_recalls is None or not len(self.own_recalls.known_pauses):
             return defaults.P90
         fitted = tl.TrajLift(self.diffusion(defaults.RHO)).fit(self.own_recalls).p90
@@ -149,14 +152,15 @@ class Dataset:
 
     @cached_property
     def slowest(self) -> int:
-        """The power of ten just under the least non-zero λ that the ρ slider can reach."""
+        """The exponent of the power of ten just under the least non-zero λ that the ρ slider can reach."""
         return math.floor(math.log10(min(self.diffusion(self.rho_max).eigenvalues[1], 0.9)))
 
     @cached_property
     def tau_max(self) -> float:
         """A power of ten at which all cosines are near 1, whatever ρ."""
-        last, tau = self.diffusion(self.rho_max), 10.0
-        while last.category_similarity(tau).min() < 0.999:
+        slowest_diffusion = self.diffusion(self.rho_max)
+        tau = 10.0
+        while slowest_diffusion.category_similarity(tau).min() < 0.999:
             tau *= 10
         return tau
 
@@ -166,16 +170,16 @@ class Dataset:
 
     @cached_property
     def unseen_word(self) -> str:
-        """The plural of a long word of the list, which its letters alone can place."""
-        h = self.hierarchy
-        plain = (
-            word for word in h.words if word.isalpha() and word[-1] not in "sSxXyYhH" and word + "s" not in h
+        """An example of a word that is not on the list, but is spelled like one: a long word's plural."""
+        hierarchy = self.hierarchy
+        if "cucumber" in hierarchy:
+            return "cucumbers"
+        with_regular_plural = (
+            word
+            for word in hierarchy.words
+            if word.isalpha() and word[-1] not in "sSxXyYhH" and word + "s" not in hierarchy
         )
-        word = (
-            "cucumber"
-            if "cucumber" in h
-            else max(plain, key=lambda word: min(len(word), 9), default=h.words[0])
-        )
+        word = max(with_regular_plural, key=lambda word: min(len(word), 9), default=hierarchy.words[0])
         return word[:50].lower() + "s"
 
     @cached_property
@@ -183,30 +187,40 @@ class Dataset:
         """An invented recall: short pauses inside a category and long ones between."""
         if self.words_key == "hkllt":
             return _EXAMPLE_WORDS, (*_EXAMPLE_PAUSES, math.nan)
-        h = self.hierarchy
-        starts, sizes = h.starts(1), h.sizes(1)
-        visited = dict.fromkeys(int(share * len(sizes)) for share in (0, 0.55, 0.3, 0.8))
+        starts, sizes = self.hierarchy.starts(1), self.hierarchy.sizes(1)
+        # Visit up to four categories from across the list, and recall the first few words of each.
+        categories = dict.fromkeys(int(share * len(sizes)) for share in (0, 0.55, 0.3, 0.8))
         runs = [
-            range(starts[g], starts[g] + min(sizes[g], n))
-            for g, n in zip(visited, (3, 2, 2, 1), strict=False)
+            range(starts[category], starts[category] + min(sizes[category], length))
+            for category, length in zip(categories, (3, 2, 2, 1), strict=False)
         ]
-        short, long = iter((2.5, 1.2, 1.5, 2.0)), iter((7.0, 12.0, 8.5, math.nan))
-        pauses = [next(long if at == run[-1] else short) for run in runs for at in run]
-        return tuple(h.words[at] for run in runs for at in run), (*pauses[:-1], math.nan)
+        short_pauses = iter((2.5, 1.2, 1.5, 2.0))
+        long_pauses = iter((7.0, 12.0, 8.5, math.nan))
+        pauses = [next(long_pauses if index == run[-1] else short_pauses) for run in runs for index in run]
+        words = tuple(self.hierarchy.words[index] for run in runs for index in run)
+        return words, (*pauses[:-1], math.nan)
 
     @cached_property
     def first_sequence(self) -> int:
-        """The sequence to open on: the first with a few timed steps and a switch, or else the nearest."""
+        """The number of the sequence that the page shows first.
+
+        It is the first with three timed steps, four words and a switch of category. If no sequence has all
+        that, it is the one that comes closest.
+        """
         if self.has_invented_recalls or not self.sequences:
             return 0
-        said = self.recalls.entries.take(self.recalls.entries.words >= 0)
-        moves = np.diff(self.hierarchy.group_ids(1)[said.words], append=0) != 0
-        timed, switches = (
-            np.bincount(said.sequence, steps & (np.diff(said.sequence, append=-1) == 0))[self.sequences]
-            for steps in (said.pauses > 0, moves)
-        )
-        words = self.recalls.lengths[self.sequences]
-        return 1 + int(np.argmax(timed.clip(max=3) + words.clip(max=4) + switches.clip(max=1)))
+        on_list = self.recalls.entries.take(self.recalls.entries.words >= 0)
+        has_next_word = np.diff(on_list.sequence, append=-1) == 0
+        changes_category = np.diff(self.hierarchy.group_ids(1)[on_list.words], append=0) != 0
+
+        def count_per_sequence(steps: np.ndarray) -> np.ndarray:
+            return np.bincount(on_list.sequence, steps & has_next_word)[self.sequences]
+
+        timed_steps = count_per_sequence(on_list.pauses > 0)
+        switches = count_per_sequence(changes_category)
+        lengths = self.recalls.lengths[self.sequences]
+        scores = timed_steps.clip(max=3) + lengths.clip(max=4) + switches.clip(max=1)
+        return 1 + int(np.argmax(scores))
 
     def sequence_id(self, number: int) -> str:
         return "recorded" if number == RECORDED else " / ".join(self.recalls.ids[self.sequences[number - 1]])
@@ -222,10 +236,11 @@ class Dataset:
             return RECORDED
         if text.isdecimal() and len(text) < 10 and int(text) <= count:
             return int(text)
-        wanted = f"{fold(text)}/"
-        for number in range(1, count + 1) if text else ():
-            if f"{fold(self.sequence_id(number))}/".startswith(wanted):
-                return number
+        if text:
+            prefix = f"{fold(text)}/"
+            for number in range(1, count + 1):
+                if f"{fold(self.sequence_id(number))}/".startswith(prefix):
+                    return number
         raise tl.InputError(
             "It must be a number from 0 to {count}, or the id of a sequence with words on the list.",
             count=count,

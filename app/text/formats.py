@@ -6,10 +6,15 @@ _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Count(int):
-    """A count that brings its noun: "{n:word|words}" gives "1 word" or "1,200 words"."""
+    """A count that is formatted with its noun: "{n:word|words}" gives "1 word" or "1,200 words"."""
 
     def __format__(self, nouns: str) -> str:
-        return f"{int(self):,} {nouns.split('|')[self != 1]}" if nouns else f"{int(self):,}"
+        number = f"{int(self):,}"
+        if not nouns:
+            return number
+        forms = nouns.split("|")
+        noun = forms[0] if self == 1 else forms[1]
+        return f"{number} {noun}"
 
 
 def power(exponent: int) -> str:
@@ -30,7 +35,7 @@ def num(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """A share that reads 0% or 100% only when it nearly is."""
+    """A share as a percentage. Near 0% and 100% it gets a decimal, so that 99.7% is not shown as 100%."""
     if not math.isfinite(share):
         return "–"
     return f"{share:.1%}" if 0.0005 <= share < 0.01 or 0.99 < share < 0.9995 else f"{share:.0%}"
@@ -38,14 +43,20 @@ def percent(share: float) -> str:
 
 def format_float(value: float) -> str:
     """A number for a link: the shortest text that reads back as the same float."""
+    # Adding 0.0 turns -0.0 into 0.0.
     return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e")
 
 
 def clip(label: str, most: int = 15) -> str:
-    """A label short enough for an axis. Tooltips carry the whole of it."""
+    """Shorten a label for an axis to the width of about ``most`` small letters. Tooltips show all of it."""
     width = 0.0
-    for at, letter in enumerate(label):
-        width += 2 if letter >= "\u2e80" else 1.25 if letter.isupper() else 1
-        if width > most and at < len(label) - 1:
-            return label[:at].rstrip() + "…"
+    for index, letter in enumerate(label):
+        if letter >= "\u2e80":  # Chinese, Japanese and Korean characters start here
+            width += 2
+        elif letter.isupper():
+            width += 1.25
+        else:
+            width += 1
+        if width > most and index < len(label) - 1:
+            return label[:index].rstrip() + "…"
     return label

@@ -24,7 +24,16 @@ _MARKDOWN = MarkdownIt("commonmark").use(
 
 
 class Text:
-    """One language. Call it with a key and values for plain text; the page escapes the result."""
+    """Looks up the interface's strings in one language.
+
+    Call it with a key and the values of the string's placeholders. The result is plain text, which the page
+    escapes.
+
+    Attributes:
+        strings: The interface's strings, by dotted key such as "ui.comma".
+        messages: Translations of messages and errors, by their English template.
+        words: Translations of the built-in lists' words.
+    """
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
@@ -49,13 +58,18 @@ class Text:
         message = getattr(message, "message", message)
         if not isinstance(message, Message):
             return str(message)
-        values = {k: self.message(v) if isinstance(v, Message) else v for k, v in message.values.items()}
+        values = {
+            name: self.message(value) if isinstance(value, Message) else value
+            for name, value in message.values.items()
+        }
         return self.messages.get(message.template, message.template).format(**values)
 
     def listing(self, items: Iterable[str]) -> str:
+        """Join items with this language's comma."""
         return self("ui.comma").join(items)
 
     def sentences(self, *sentences: str) -> str:
+        """Join sentences as this language does, leaving out empty ones."""
         return self("ui.space").join(filter(None, sentences))
 
 
@@ -70,6 +84,7 @@ def _render(markdown: str) -> Markup:
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """The strings of nested TOML tables, each with its dotted key."""
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")

@@ -1,4 +1,8 @@
-"""A file or typed text, with the choices that its form shows. Reading one changes nothing."""
+"""A *draft* is an uploaded file or typed text, with the visitor's choices of how to read it.
+
+The choices, such as the sheet or the column of words, come from a form on the page. Drafts are immutable,
+and reading one does not change the data that the page shows.
+"""
 
 import contextlib
 import re
@@ -25,16 +29,23 @@ from ..state import Dataset
 from .inbox import File
 from .limits import APP_LIMITS
 
-_DERIVED = ("table", "columns")
+_DERIVED_FIELDS = ("table", "columns")  # not saved, because they can be read from the file again
 
 
-def _filters(text: str) -> list[str]:
+def _split_at_semicolons(text: str) -> list[str]:
     return [part.strip() for part in text.split(";") if part.strip()]
 
 
 def _untranslated(text: str, spellings: Mapping[str, str]) -> str:
-    """With a built-in list's own word for each Chinese one, which need not have spaces around it."""
-    return re.sub("[\u4e00-\u9fff]+", lambda m: f" {spellings[m[0]]} " if m[0] in spellings else m[0], text)
+    """Replace each Chinese translation of a built-in list's word with the word itself.
+
+    Chinese needs no spaces around a word, so spaces are added.
+    """
+
+    def original_word(match: re.Match[str]) -> str:
+        return f" {spellings[match[0]]} " if match[0] in spellings else match[0]
+
+    return re.sub("[\u4e00-\u9fff]+", original_word, text)
 
 
 def _to_json(value: Any) -> Any:
@@ -51,7 +62,13 @@ def _from_json(value: Any, take_file: Callable[[str], File]) -> Any:
 
 @dataclass(frozen=True)
 class Draft:
-    """A file with the choices in its form. ``table`` is the parsed file, once it has been read as a table."""
+    """Holds a file and the choices of how to read it that hierarchies and recalls have in common.
+
+    Attributes:
+        table: The parsed file, once it has been read as a table.
+        typed: Whether the text was typed into the page, and not uploaded.
+        where: Filters for the rows, such as "COL=VALUE", with semicolons between them.
+    """
 
     file: File
     table: Table | None = None
@@ -63,31 +80,34 @@ class Draft:
     layout: str = ""
 
     def parse(self) -> Table:
-        return read_table(self.file.upload, **self._opening())
+        return read_table(self.file.upload, **self._file_options())
 
-    def _opening(self) -> dict[str, Any]:
+    def _file_options(self) -> dict[str, Any]:
         return {"sheet": self.sheet or None, "encoding": self.encoding or None, "limits": APP_LIMITS}
 
-    def _reopened(self, form: Mapping[str, Any], *more: str) -> Self | None:
-        """With the form's choices for the file as a whole, if any has changed."""
+    def _with_new_file_choices(self, form: Mapping[str, Any], *extra_keys: str) -> Self | None:
+        """A draft with the form's choices for parsing the file, or None if none of them has changed."""
         choices: dict[str, Any] = {
-            key: form.get(key, "").strip() for key in ("sheet", "encoding", "layout", *more)
+            key: form.get(key, "").strip() for key in ("sheet", "encoding", "layout", *extra_keys)
         }
         choices["header"] = {"yes": True, "no": False}.get(form.get("header", ""))
-        same = all(getattr(self, key) == value for key, value in choices.items())
-        return None if same else replace(self, table=None, **choices)
+        unchanged = all(getattr(self, key) == value for key, value in choices.items())
+        return None if unchanged else replace(self, table=None, **choices)
 
     def as_json(self) -> dict[str, Any]:
         """As JSON, with each file's id in its place."""
         values = {
-            field.name: getattr(self, field.name) for field in fields(self) if field.name not in _DERIVED
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if field.name not in _DERIVED_FIELDS
         }
         return {key: _to_json(value) for key, value in values.items()}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> Self:
         values = {key: _from_json(value, take_file) for key, value in saved.items()}
-        if not isinstance(aliases := values.get("aliases", ()), tuple):
+        aliases = values.get("aliases", ())
+        if not isinstance(aliases, tuple):
             # A page that was opened before the server was upgraded holds one alias table, or None.
             values["aliases"] = (aliases,) if aliases else ()
         return cls(**values)
@@ -95,7 +115,9 @@ class Draft:
 
 @dataclass(frozen=True)
 class HierarchyDraft(Draft):
-    """A hierarchy's file, or a saved model, which brings its hierarchy. A choice of None is detected.
+    """Says how to read a hierarchy from its file, or from a saved model, which contains one.
+
+    A choice that is None is detected from the file.
 
     Attributes:
         unconfirmed: Whether the list can be read, but waits for the visitor to confirm or discard it.
@@ -110,14 +132,15 @@ class HierarchyDraft(Draft):
 
     @property
     def card(self) -> str:
+        """The name of the box on the page in which this file and its form are shown."""
         return "model" if self.is_model else "hierarchy"
 
     def edited(self, form: Mapping[str, Any], shown: HierarchyReading | None) -> Self:
-        """With a form's choices. Columns that the visitor has not touched are detected afresh."""
+        """A draft with the form's choices. Columns that the visitor has not changed are detected again."""
         levels = tuple(dict.fromkeys(name for key, name in form.items() if key.startswith("level-") and name))
         word = form.get("word") or None
         draft = replace(self, where=form.get("where", ""))
-        if reopened := draft._reopened(form):
+        if reopened := draft._with_new_file_choices(form):
             return replace(reopened, word=None, levels=None)
         if word != (self.word or (shown and shown.word)):
             return replace(draft, word=word, levels=None)
@@ -131,19 +154,25 @@ class HierarchyDraft(Draft):
         if self.typed:
             return read_outline(self.file.text, limits=APP_LIMITS), None
         choices: dict[str, Any] = {"word": self.word, "levels": self.levels, "header": self.header}
-        choices |= self._opening() | {"where": _filters(self.where), "layout": self.layout or None}
+        choices |= self._file_options() | {
+            "where": _split_at_semicolons(self.where),
+            "layout": self.layout or None,
+        }
         source = self.file.upload if self.table is None else self.table
         return tl.inspect_hierarchy(source, **choices), None
 
 
 @dataclass(frozen=True)
 class RecallDraft(Draft):
-    """A file of recalls with the choices in its form.
+    """Says how to read recalls from a file or from typed text.
 
-    Until the visitor has ``chosen``, the columns are proposed afresh for each hierarchy.
-
-    ``columns`` are those that the table has once each word has its row. ``aliases`` are the alias tables, in
-    the order in which they were opened.
+    Attributes:
+        aliases: The alias tables, in the order in which they were opened.
+        chosen: Whether the visitor has chosen the columns. Until then, they are proposed again for each
+            hierarchy.
+        columns: The table's columns, after it has been reshaped to one word per row.
+        time: The column of times, if any.
+        kind: What the column of times holds: onsets, pauses after each word, or pauses before it.
     """
 
     aliases: tuple[File, ...] = ()
@@ -160,23 +189,32 @@ class RecallDraft(Draft):
     switch: str = "first"
 
     def proposed_for(self, hierarchy: tl.Hierarchy) -> Self:
-        """What the columns' names and contents suggest. What a time means is taken only from its name."""
+        """A draft with the choices that the columns' names and contents suggest.
+
+        Whether a column of times holds onsets or pauses is taken from its name only.
+        """
         if self.typed:
             return self
-        known, table, word = Matcher(hierarchy), self.table, ""
+        matcher = Matcher(hierarchy)
+        table = self.table
         if table is None or not self.chosen:
             table = open_recalls(
-                self.file.uploads, known, header=self.header, tier=self.tier or None, **self._opening()
+                self.file.uploads, matcher, header=self.header, tier=self.tier or None, **self._file_options()
             )
-        long = table
-        with contextlib.suppress(tl.InputError):  # reading says what is wrong
-            long, word = one_word_per_row(table, known, self._word(), self.layout or None, ())
-        draft = replace(self, table=table, columns=long.columns)
+        long_table = table
+        word = ""
+        with contextlib.suppress(tl.InputError):  # `read` reports the problem later
+            long_table, word = one_word_per_row(
+                table, matcher, self._chosen_word_column(), self.layout or None, ()
+            )
+        draft = replace(self, table=table, columns=long_table.columns)
         if self.chosen:
             return draft
-        ids, (time, kind) = tuple(choose_ids(long, np.arange(len(long)), None, [])), propose_time(long)
+        ids = tuple(choose_ids(long_table, np.arange(len(long_table)), None, []))
+        time, kind = propose_time(long_table)
         unit = "ms" if time and time.lower().rstrip(")] ").endswith(("_ms", " ms", "(ms", "[ms")) else "s"
-        participant = next(iter((*named(ids, "participant"), *ids)), "")
+        candidates = (*named(ids, "participant"), *ids)
+        participant = candidates[0] if candidates else ""
         columns: dict[str, Any] = {
             "word": "" if self.layout else word,
             "time": time or "",
@@ -185,7 +223,7 @@ class RecallDraft(Draft):
         return replace(draft, id=ids, participant=participant, unit=unit, **columns)
 
     def edited(self, form: Mapping[str, Any]) -> Self:
-        if reopened := self._reopened(form, "tier"):
+        if reopened := self._with_new_file_choices(form, "tier"):
             return replace(reopened, chosen=False, where=self.where if reopened.sheet == self.sheet else "")
         if self.table is None:
             return self
@@ -196,11 +234,11 @@ class RecallDraft(Draft):
         }
         choices |= {"unit": form.get("unit", "s"), "switch": form.get("switch", self.switch)}
         draft = replace(self, chosen=True, id=ids, **choices)
-        # What one column held says nothing about another.
+        # If the visitor picks another column of times, the old column's kind does not carry over to it.
         return replace(draft, kind="") if draft.time != self.time and draft.kind == self.kind else draft
 
-    def _word(self) -> str | None:
-        return (self.chosen and self.word) or None
+    def _chosen_word_column(self) -> str | None:
+        return self.word if self.chosen and self.word else None
 
     def read(self, base: Dataset) -> tl.Recalls:
         hierarchy = base.hierarchy
@@ -209,10 +247,21 @@ class RecallDraft(Draft):
         if self.typed:
             recalls = read_lines(_untranslated(self.file.text, base.spellings()), hierarchy, **options)
         else:
-            options |= {self.kind: self.time} if self.time and self.kind in KINDS else {}
-            options |= {"id": self.id if self.chosen else None, "word": self._word(), "unit": self.unit}
-            options |= {"layout": self.layout or None, "ignore": _filters(self.ignore), "switch": self.switch}
-            recalls = tl.read_recalls(self.table, hierarchy, where=_filters(self.where), **options)
+            if self.time and self.kind in KINDS:
+                options[self.kind] = self.time
+            options |= {
+                "id": self.id if self.chosen else None,
+                "word": self._chosen_word_column(),
+                "unit": self.unit,
+            }
+            options |= {
+                "layout": self.layout or None,
+                "ignore": _split_at_semicolons(self.ignore),
+                "switch": self.switch,
+            }
+            recalls = tl.read_recalls(
+                self.table, hierarchy, where=_split_at_semicolons(self.where), **options
+            )
         if self.time and self.kind not in KINDS:
             raise tl.InputError(
                 "Say what the column {column} holds: onsets, pauses after each word, or pauses before it.",
@@ -222,5 +271,6 @@ class RecallDraft(Draft):
             raise tl.InputError(
                 "None of these words is on the current list. Load their hierarchy, and they will follow."
             )
-        step_pauses(recalls, participant=self.participant)  # refuses one that changes inside a sequence
+        # This raises if the participant changes inside a sequence.
+        step_pauses(recalls, participant=self.participant)
         return recalls

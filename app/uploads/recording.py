@@ -1,4 +1,4 @@
-"""A recall that the browser has timed, as a sequence of the state."""
+"""Turns a recall that the reader made in the browser, with its times, into a sequence of the state."""
 
 import json
 import math
@@ -12,24 +12,28 @@ from ..state import State
 from ..state.edits import MOST_RECORDED
 
 
-def record(state: State, said: str) -> list[Message]:
-    """``said`` is JSON: each answer, with its onset in milliseconds.
+def record(state: State, answers_json: str) -> list[Message]:
+    """Store the reader's recall in ``state.recorded``, and return any warnings.
 
-    As in a file, an answer that is off the list is left out, but ends the pause before it.
+    ``answers_json`` is a list of pairs: an answer, and its onset in milliseconds. As in a file, an answer
+    that is not on the list is left out, but it still ends the pause before it.
     """
-    answers = json.loads(said)
+    answers = json.loads(answers_json)
     if len(answers) > MOST_RECORDED:
         raise InputError("Give at most {most}.", most=MOST_RECORDED)
-    spellings, hierarchy = state.dataset.spellings(), state.dataset.hierarchy
+    spellings = state.dataset.spellings()
+    hierarchy = state.dataset.hierarchy
     words = [spellings.get(fold(text), text) for text, _ in answers]
     pauses = [round(later - sooner) / 1000 for sooner, later in pairwise(onset for _, onset in answers)]
     pauses = [pause if pause > 0 else math.nan for pause in pauses]  # words that were pasted came all at once
-    known = [pair for pair in zip(words, [*pauses, math.nan], strict=False) if pair[0] in hierarchy]
-    others = ", ".join(word[:40] for word in [*dict.fromkeys(w for w in words if w not in hierarchy)][:10])
-    if others and not known:
+    pauses.append(math.nan)  # no pause follows the last word
+    on_list = [(word, pause) for word, pause in zip(words, pauses, strict=False) if word in hierarchy]
+    off_list = list(dict.fromkeys(word for word in words if word not in hierarchy))
+    left_out = ", ".join(word[:40] for word in off_list[:10])
+    if left_out and not on_list:
         raise InputError(
-            "None of those words is on the list, so nothing was recorded: {words}.", words=others
+            "None of those words is on the list, so nothing was recorded: {words}.", words=left_out
         )
-    if known:
-        state.recorded = known
-    return [Message("Not on the list, and left out: {words}.", words=others)] if others else []
+    if on_list:
+        state.recorded = on_list
+    return [Message("Not on the list, and left out: {words}.", words=left_out)] if left_out else []

@@ -16,12 +16,12 @@ from trajlift_core.words import fold
 
 from .inbox import File
 
-_BY_SUFFIX = {".safetensors": "model", ".json": "hierarchy", ".yaml": "hierarchy", ".yml": "hierarchy"}
-_TRANSCRIPTS = (".json", ".textgrid", ".ann")
+_SLOT_BY_SUFFIX = {".safetensors": "model", ".json": "hierarchy", ".yaml": "hierarchy", ".yml": "hierarchy"}
+_TRANSCRIPT_SUFFIXES = (".json", ".textgrid", ".ann")
 
 
 class Misplaced(NamedTuple):
-    """A file that waits for the visitor to say what it is."""
+    """A file that was opened in one slot but seems to belong in another. The visitor is asked which."""
 
     file: File
     opened_as: str
@@ -29,28 +29,33 @@ class Misplaced(NamedTuple):
 
 
 def slot_by_name(file: File) -> str | None:
+    """The slot that the file's type implies, or None. Several files at once, or a transcript, are recalls."""
     with contextlib.suppress(InputError):
         if file.parts or (
-            file.upload.suffix in _TRANSCRIPTS and format_of(file.upload, decode(file.upload)[0])
+            file.upload.suffix in _TRANSCRIPT_SUFFIXES and format_of(file.upload, decode(file.upload)[0])
         ):
             return "recalls"
-    return _BY_SUFFIX.get(file.upload.suffix)
+    return _SLOT_BY_SUFFIX.get(file.upload.suffix)
 
 
 def slot_by_columns(table: Table) -> str | None:
-    """ "hierarchy", "recalls" or "aliases", or None if the table could be more than one."""
+    """The slot that a table's columns imply, or None if the table could belong in more than one."""
     columns = table.columns
     if not len(table):
         return None
-    timed = any(named(columns, role) for role in (*KINDS, "time"))
-    ids, levels = named(columns, "participant") + named(columns, "list"), named(columns, "level")
+    has_times = any(named(columns, role) for role in (*KINDS, "time"))
+    id_columns = named(columns, "participant") + named(columns, "list")
+    level_columns = named(columns, "level")
     distinct = {name: table.distinct(name) for name in columns}
-    texts = [name for name, cells in distinct.items() if any(map(str.isalpha, "".join(cells[:50])))]
-    numbers = [name for name in columns if name not in texts and len(distinct[name]) > 2]
-    words = max((len(distinct[name]) for name in named(columns, "word") or texts), default=0)
-    repeated = len(table) >= 2 * words > 0
-    if (timed and (ids or not levels)) or (repeated and (ids or numbers)):
+    text_columns = [name for name, cells in distinct.items() if any(map(str.isalpha, "".join(cells[:50])))]
+    number_columns = [name for name in columns if name not in text_columns and len(distinct[name]) > 2]
+    word_count = max((len(distinct[name]) for name in named(columns, "word") or text_columns), default=0)
+    # A hierarchy names each word about once, whereas recalls name the same words again and again.
+    words_repeat = word_count > 0 and len(table) >= 2 * word_count
+    if has_times and (id_columns or not level_columns):
+        return "recalls"
+    if words_repeat and (id_columns or number_columns):
         return "recalls"
     if len(columns) == 2 and {"alias", "misspelling"} & set(map(fold, columns)):
         return "aliases"
-    return "hierarchy" if levels and not (timed or ids or repeated) else None
+    return "hierarchy" if level_columns and not (has_times or id_columns or words_repeat) else None

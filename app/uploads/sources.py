@@ -1,4 +1,8 @@
-"""What a visitor's data was read from. Each step gives new sources, or raises and changes nothing."""
+"""Keeps track of the files that a visitor's data were read from.
+
+`Sources` is immutable. A method that changes something returns new sources, so an error leaves the old ones
+as they were. drafts.py explains what a draft is.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +18,11 @@ from .drafts import Draft, HierarchyDraft, RecallDraft
 from .inbox import File
 from .slots import Misplaced
 
-_DRAFTS: dict[str, Any] = {"hierarchy": HierarchyDraft, "model": HierarchyDraft, "recalls": RecallDraft}
+_DRAFT_CLASS_BY_CARD: dict[str, Any] = {
+    "hierarchy": HierarchyDraft,
+    "model": HierarchyDraft,
+    "recalls": RecallDraft,
+}
 
 
 @dataclass(frozen=True)
@@ -24,9 +32,9 @@ class Sources:
     Attributes:
         dataset: The data that the drafts in use give.
         hierarchy: None if the words are built in, or came from Python.
-        unfit: Why ``recalls`` cannot be read with this hierarchy. They are tried again with the next.
-        waiting: By card, a draft or a `Misplaced` file that is not in use, until the visitor mends or
-            confirms it.
+        unfit: Why ``recalls`` cannot be read with this hierarchy. They are tried again with the next one.
+        waiting: The drafts and `Misplaced` files that are not in use until the visitor corrects or confirms
+            them. Each is stored under its card, the box on the page: "hierarchy", "model" or "recalls".
     """
 
     dataset: Dataset | None = None
@@ -37,21 +45,30 @@ class Sources:
     waiting: Mapping[str, Any] = field(default_factory=dict)
 
     def with_waiting(self, card: str, draft: Any) -> Self:
-        others = {name: one for name, one in self.waiting.items() if name != card}
-        return replace(self, waiting=others | ({card: draft} if draft else {}))
+        """Make ``draft`` the one that waits in ``card``. None leaves nothing waiting there."""
+        waiting = {name: other for name, other in self.waiting.items() if name != card}
+        if draft:
+            waiting[card] = draft
+        return replace(self, waiting=waiting)
 
     def with_hierarchy(self, draft: HierarchyDraft) -> Self:
-        """Recalls follow it if they can: those that wait, or else those in use."""
+        """Read a new hierarchy, and read the recalls again with it if they fit.
+
+        Recalls that are waiting are tried first, and then the recalls in use.
+        """
         reading, model = draft.read()
-        saved = model or reading.settings
-        dataset = Dataset(reading.hierarchy, classifier=model, rho=saved.rho if saved else 1)
+        saved_settings = model or reading.settings
+        dataset = Dataset(
+            reading.hierarchy, classifier=model, rho=saved_settings.rho if saved_settings else 1
+        )
         new = replace(self, dataset=dataset, hierarchy=replace(draft, table=reading.table), reading=reading)
-        new, unfit = new.with_waiting("hierarchy", None).with_waiting("model", None), None
+        new = new.with_waiting("hierarchy", None).with_waiting("model", None)
+        unfit = None
         for recalls in (self.waiting.get("recalls"), self.recalls):
             if isinstance(recalls, RecallDraft):
                 try:
-                    followed = new.with_recalls(recalls, dataset)
-                    return replace(followed, waiting=new.waiting) if recalls is self.recalls else followed
+                    reread = new.with_recalls(recalls, dataset)
+                    return replace(reread, waiting=new.waiting) if recalls is self.recalls else reread
                 except InputError as error:
                     unfit = error.message
         return replace(new, unfit=unfit if self.recalls else None)
@@ -68,14 +85,14 @@ class Sources:
 
     def with_recalls(self, draft: RecallDraft, base: Dataset) -> Self:
         """Read recalls with the words of ``base``, which replace these sources' hierarchy if they differ."""
-        kept = self if base is self.dataset else replace(self, hierarchy=None, reading=None)
+        sources = self if base is self.dataset else replace(self, hierarchy=None, reading=None)
         draft = draft.proposed_for(base.hierarchy)
         recalls = draft.read(base)
         dataset = base.replace(recalls=recalls, participant=draft.participant or None)
-        return replace(kept, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
+        return replace(sources, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
 
     def without_recalls(self) -> Self:
-        """With neither words nor recalls of the visitor's own, there is no data set left."""
+        """Remove the recalls. If nothing of the visitor's own is left, ``dataset`` becomes None."""
         dataset = self.dataset and self.dataset.replace(recalls=None)
         if dataset and dataset.words_key and not (self.hierarchy or dataset.classifier):
             dataset = None
@@ -83,27 +100,35 @@ class Sources:
 
     def as_json(self) -> dict[str, Any]:
         """As JSON, from which a new session can read the same data, once it has the files."""
-        used = {card: draft.as_json() for card in ("hierarchy", "recalls") if (draft := getattr(self, card))}
+        in_use = {"hierarchy": self.hierarchy, "recalls": self.recalls}
+        used = {card: draft.as_json() for card, draft in in_use.items() if draft}
         waiting = {card: draft.as_json() for card, draft in self.waiting.items() if isinstance(draft, Draft)}
-        asked = {
-            card: one._asdict() | {"file": {"upload": one.file.id}}
-            for card, one in self.waiting.items()
-            if isinstance(one, Misplaced)
+        misplaced = {
+            card: entry._asdict() | {"file": {"upload": entry.file.id}}
+            for card, entry in self.waiting.items()
+            if isinstance(entry, Misplaced)
         }
         return {
             "used": used,
             "waiting": waiting,
-            "asked": asked,
+            "asked": misplaced,
             "list": self.dataset and self.dataset.words_key,
         }
 
     def restored_from(self, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> Self:
-        used, waiting = (
-            {card: _DRAFTS[card].from_json(one, take_file) for card, one in saved[part].items()}
-            for part in ("used", "waiting")
-        )
-        for card, one in saved["asked"].items():
-            waiting[card] = Misplaced(take_file(one["file"]["upload"]), one["opened_as"], one["looks_like"])
+        """Read the data again from what `as_json` gave. ``take_file`` gives the file that has an id."""
+
+        def restore_drafts(by_card: Mapping[str, Any]) -> dict[str, Any]:
+            return {
+                card: _DRAFT_CLASS_BY_CARD[card].from_json(draft, take_file)
+                for card, draft in by_card.items()
+            }
+
+        used = restore_drafts(saved["used"])
+        waiting = restore_drafts(saved["waiting"])
+        for card, entry in saved["asked"].items():
+            file = take_file(entry["file"]["upload"])
+            waiting[card] = Misplaced(file, entry["opened_as"], entry["looks_like"])
         new = self
         if "hierarchy" in used:
             new = replace(new, recalls=used.get("recalls")).with_hierarchy(used["hierarchy"])
