@@ -18,6 +18,7 @@ from tests.bench.__main__ import GROUPS
 from tests.driver import NO_CHROMIUM
 from tests.public_data import ROOT, public
 
+pytestmark = pytest.mark.slow
 SLIDERS = ("τ", "ρ", "latency")
 COMPONENT_SLIDERS = ("components with Controls", "Panel's own sliders")
 LEARNERS = (

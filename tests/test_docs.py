@@ -14,6 +14,7 @@ from trajlift_app.state import link
 from tests.driver import NO_CHROMIUM
 from tests.public_data import ROOT
 
+pytestmark = pytest.mark.slow
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 

@@ -23,6 +23,7 @@ from .recorder import recorder_button
 from .viewer import StateViewer, in_session
 
 _BUTTONS = ("pin", "record", "reset")  # the controls that no key declares
+_MOST_PARTS = 2  # of one control, between which a line may break
 _PLAY, _PAUSE = "▶", "❚❚"
 
 
@@ -71,6 +72,10 @@ class Controls(StateViewer):
         self._play_buttons: dict[str, Any] = {}
         self._recorder_notes = pn.pane.HTML("")  # they outlive the widgets, which a new recording replaces
         self._moves_around_last_pick: tuple[Any, Any] = (None, None)
+        # New widgets go into these Rows.
+        # Panel would not attach the scripts of widgets put straight into a FlexBox.
+        self._holders = {key: [pn.Row() for _ in range(_MOST_PARTS)] for key in self.keys}
+        box.objects = [holder for holders in self._holders.values() for holder in holders]
         self._start()
 
     def _refresh(self) -> None:
@@ -80,9 +85,11 @@ class Controls(StateViewer):
             for key in self._play_buttons:
                 self._stop_playing(key)
             self._built_for, self.widgets, self._updaters, self._play_buttons = needed, {}, [], {}
-            parts = [part for key in self.keys for part in self._build(key, scene)]
+            parts = {key: self._build(key, scene) for key in self.keys}
             self._update_widgets()  # first, so that no browser sees a widget at its own default
-            self._layout.objects = parts
+            for key, holders in self._holders.items():
+                for index, holder in enumerate(holders):
+                    holder.objects = parts[key][index : index + 1]
         elif in_session():
             paint_in_turn(pn.state.curdoc, self._update_widgets)
         else:

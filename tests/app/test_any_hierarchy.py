@@ -11,6 +11,7 @@ from trajlift_app.state.edits import category_texts
 from tests.client import Client
 from tests.oracle import leaves, random_tree, sparse_tree
 
+pytestmark = pytest.mark.slow
 SHAPES = {
     "flat": lambda rng: [f"w{k}" for k in range(rng.choice([2, 4, 45]))],
     "singletons": lambda rng: {f"g{k}": [f"w{k}"] for k in range(rng.choice([2, 5, 70]))},

@@ -14,6 +14,7 @@ from tests.oracle import Dense
 from tests.public_data import ROOT
 from trajlift_core.classifier import load_model
 
+pytestmark = pytest.mark.slow
 TREE = tl.hkllt().to_tree()
 
 

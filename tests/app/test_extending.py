@@ -7,12 +7,14 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 import trajlift_core as tl
 from tests.oracle import Dense
 from tests.public_data import ROOT
 
+pytestmark = pytest.mark.slow
 USE = """
 import json, runpy
 runpy.run_path("app/app_hooks.py")  # imports this copy

@@ -25,6 +25,7 @@ from tests.oracle import Dense, even_tree, random_tree
 from tests.public_data import ROOT
 from trajlift_core.classifier import load_model
 
+pytestmark = pytest.mark.slow
 TREES = {
     "two words": ["a", "b"],
     "flat": [f"w{k}" for k in range(90)],

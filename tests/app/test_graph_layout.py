@@ -11,6 +11,8 @@ from trajlift_app.state.edits import edited_dataset
 
 from trajlift_core import examples
 
+pytestmark = pytest.mark.slow
+
 
 def moves_to_try(hierarchy):
     """No moves, every word into one or two categories, and random moves."""

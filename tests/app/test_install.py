@@ -12,6 +12,7 @@ import pytest
 from tests.driver import fetch, running
 from tests.public_data import ROOT
 
+pytestmark = pytest.mark.slow
 NO_TORCH = "import sys; sys.modules['torch'] = None; "
 
 

@@ -16,6 +16,7 @@ from trajlift_app.jobs import JOB_QUEUE, WORKERS
 import trajlift_core as tl
 from tests.client import Client
 
+pytestmark = pytest.mark.slow
 TEXT = "desk lamp mirror onion. aunt niece cousin. cucumber onion eggplant. " * 5
 
 

@@ -10,6 +10,7 @@ from trajlift_app.export.offline import offline_file
 from tests.app.test_taking_away import own_state, unpacked
 from tests.client import Client
 
+pytestmark = pytest.mark.slow
 WORDS = "word,category\ncat,pets\ndog,pets\nfig,fruit\nplum,fruit\n"
 ANNOTATED = {
     "P1.ann": b"1000\t1\tCAT\n2000\t-1\t<>\n5000\t2\tDOG\n",

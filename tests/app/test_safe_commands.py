@@ -13,6 +13,7 @@ import trajlift_core as tl
 from tests.public_data import ROOT
 from trajlift_core import examples
 
+pytestmark = pytest.mark.slow
 TRAJLIFT = [sys.executable, "-c", "import sys; from trajlift_app.commands import main; sys.exit(main())"]
 
 

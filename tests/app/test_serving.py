@@ -13,6 +13,8 @@ from trajlift_app.commands import main
 from tests.driver import fetch, panel_serve, running
 from tests.line import Line
 
+pytestmark = pytest.mark.slow
+
 
 def get(server, path, **headers):
     connection = http.client.HTTPConnection("localhost", urlsplit(server.url).port, timeout=120)

@@ -10,6 +10,8 @@ import pytest
 from tests.driver import running
 from tests.line import Line
 
+pytestmark = pytest.mark.slow
+
 # Exports and training runs never end by themselves here, so the server can exit only by cancelling them.
 ENDLESS_JOBS = """
 import os, signal, time

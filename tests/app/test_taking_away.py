@@ -23,6 +23,7 @@ from trajlift_app.uploads import downloads
 import trajlift_core as tl
 from tests.public_data import ROOT
 
+pytestmark = pytest.mark.slow
 RECALLS = b"""subject,list,word,onset
 Zed Quux,7001,desk,1\nZed Quux,7001,lamp,3.217\nZed Quux,7001,aunt,9\nZed Quux,7001,neice,10
 Amy Plugh,7002,Laos,1\nAmy Plugh,7002,India,2\nAmy Plugh,7002,onion,5\n"""

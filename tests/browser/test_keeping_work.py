@@ -41,6 +41,10 @@ def test_a_recording_outlives_a_reload_that_forgets_a_file_and_returns_with_that
     assert words_on_show(page.upload("hierarchy", WORDS)) == ["1 fig", "2 cat"]
 
 
+def test_a_slide_that_was_opened_by_name_keeps_its_recording_through_a_reload(visit):
+    assert words_on_show(reload(record(visit("figure=pause")))) == RECORDED
+
+
 def test_reset_set_up_and_the_tour_say_where_the_recording_is(visit):
     page = record(visit()).click("#exercise-1 summary")
     for button in ("#reset", "#exercise-1 [data-set]", "#start-tour"):

@@ -22,6 +22,8 @@ from tests.public_data import ROOT, public
 from trajlift_core.classifier import STEPS, Configuration, load_model, st_xor
 from trajlift_core.classifier._evaluation import make_splits
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def torch():

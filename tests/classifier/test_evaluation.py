@@ -7,6 +7,8 @@ from trajlift_core.classifier._evaluation import encode_labels, make_splits, sco
 from trajlift_core.classifier._linear import class_weights, logistic
 from trajlift_core.classifier._sequences import Sequences
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("seed", range(20))
 def test_splits_keep_groups_whole_and_classes_on_both_sides(seed):

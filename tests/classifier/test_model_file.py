@@ -14,6 +14,7 @@ import trajlift_core as tl
 from tests.classifier.invented import MODEL_V1, sequences
 from trajlift_core.classifier import STEPS, load_model
 
+pytestmark = pytest.mark.slow
 SAMPLE = (["desk", "lamp", "India"], [1, 5, np.nan])
 
 

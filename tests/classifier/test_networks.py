@@ -13,6 +13,7 @@ from trajlift_core.classifier._networks import Baseline  # noqa: E402
 from trajlift_core.classifier._training import export, seeded  # noqa: E402
 from trajlift_core.classifier.nn import Classifier, HeatLift  # noqa: E402
 
+pytestmark = pytest.mark.slow
 UNEVEN = {"a": {"x": ["p", "q", "r"], "y": ["s"]}, "b": {"z": ["t", "u"]}}
 READINGS = Configuration(mean_readout=True, affine=True, bound_gamma=True, projection=5)
 every_configuration = pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from tests.oracle import Dense
 from trajlift_core.classifier import SCALES, VARIANTS, probe, st_xor
 from trajlift_core.classifier._probe import fitted, step_features
 
+pytestmark = pytest.mark.slow
+
 every_variant = pytest.mark.parametrize("variant", VARIANTS)
 
 

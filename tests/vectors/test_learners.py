@@ -11,6 +11,7 @@ from tests.oracle import even_tree
 from trajlift_core import vectors as tv
 from trajlift_core.vectors import least_squares, negative_sampling, ngrams
 
+pytestmark = pytest.mark.slow
 H = tl.hkllt()
 HEAT = tv.heat_vectors(tl.Diffusion(H), tau=1)
 CORPUS = tv.invented_corpus(H, 2000, stay=0.5)

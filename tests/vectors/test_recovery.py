@@ -8,6 +8,7 @@ from tests.oracle import even_tree
 from tests.public_data import public
 from trajlift_core import vectors as tv
 
+pytestmark = pytest.mark.slow
 H = tl.hkllt()
 ALL = ("skip-gram", "cbow", "subwords", "glove")
 UNEVEN = tl.Hierarchy({"x": ["a", "b", "c"], "y": ["d", "e"], "z": ["f"]})

@@ -35,7 +35,8 @@ export const memory = {
 
 /** The slides of a deck share one tab, so figures that are shown alone have a memory of their own. */
 function storageKey() {
-  const figures = new URLSearchParams(location.search).get("figure");
+  // The state has numbers where the first link may have had names. An offline file's state has neither.
+  const figures = page.values.figure ?? new URLSearchParams(location.search).get("figure");
   return `trajlift ${location.pathname}${figures ? ` ${figures}` : ""}`;
 }
 let storedUnder = "";
