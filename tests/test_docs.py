@@ -75,6 +75,7 @@ def run_commands(script, capsys):
     return "\n".join(line for line in printed.split("\n") if "\r" not in line)
 
 
+@pytest.mark.browser  # some examples export a picture
 @pytest.mark.parametrize(("page", "heading"), EXAMPLES)
 def test_an_example_runs_and_prints_what_the_page_shows(page, heading, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

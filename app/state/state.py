@@ -459,7 +459,7 @@ class State(param.Parameterized):
         """Go back to the defaults. The data, a recording, and how the page is presented all stay.
 
         Args:
-            keep_pin: Whether the ghosts stay too. They cannot if the reset changes the scales or the sequence.
+            keep_pin: Whether the ghosts stay too. They cannot if the scales or the sequence change.
         """
         with self.batch():
             if not keep_pin or self.scales != "paper":

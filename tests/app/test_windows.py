@@ -28,6 +28,7 @@ class SelectorPolicy(asyncio.DefaultEventLoopPolicy):
     _loop_factory = LoopWithoutSubprocesses
 
 
+@pytest.mark.browser
 def test_a_picture_is_saved_under_a_notebooks_selector_policy(monkeypatch, tmp_path):
     monkeypatch.setattr(asyncio, "WindowsSelectorEventLoopPolicy", SelectorPolicy, raising=False)
     monkeypatch.setattr(

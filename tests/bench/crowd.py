@@ -67,7 +67,7 @@ async def move_sliders(line, rng, latencies, stop):
 
 
 async def export(line, action, rho):
-    """Ask for a file, and poll until its last piece has come. "poll_after" is the wait between polls, in ms."""
+    """Ask for a file, and poll until its last piece has come. The reply says how long to wait."""
     reply = await line.ask(set=[["rho", str(rho)]], action={"name": action})
     while "file" not in reply or reply["file"]["more"]:
         await asyncio.sleep(reply["poll_after"] / 1e3)
