@@ -44,7 +44,7 @@ class Declaration:
         control: How the reader sets it. The Parameter's ``precedence`` places it among other controls.
         offline: A function of a scene and a `GridDetail`. It gives the values for which an offline file holds
             frames. Without one, or if it gives none, the key is fixed in the file.
-        offline_if_asked: Whether, in an offline file, only figures that ask in their `OfflineRules` follow it.
+        offline_if_asked: Whether, in an offline file, it moves only figures whose `OfflineRules` ask.
     """
 
     default: Any
