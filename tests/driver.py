@@ -104,6 +104,7 @@ class Reader:
             "ERR_EMPTY_RESPONSE",
             "Lost websocket connection",
             "WebSocket connection to",
+            "WebSocket is already in CLOSING",
         )
         self.problems[:] = [
             problem for problem in self.problems if not any(text in problem for text in logged)
