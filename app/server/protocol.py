@@ -81,6 +81,7 @@ class Held(TypedDict, total=False):
 class Reply(TypedDict, total=False):
     id: int | None  # of the request
     took: float  # the server's own milliseconds
+    busy: bool  # other visitors are waiting, so the page should ask for no optional frames ahead for a while
     failed: bool  # the request raised an exception, which is in the log. Any load that it made is undone.
     notes: list[Note]
     values: Values  # the whole state

@@ -143,7 +143,7 @@ class Session:
         self._answering_thread, seconds = None, time.perf_counter() - start
         for workload in (self._workload, _SERVER_WORKLOAD):
             workload.add(seconds)
-        reply |= {"id": request.get("id"), "took": round(1000 * seconds, 1)}
+        reply |= {"id": request.get("id"), "took": round(1000 * seconds, 1), "busy": others_are_waiting}
         return json.dumps(reply, separators=(",", ":"))
 
     def _send_unasked(self, reply: Reply) -> None:

@@ -71,6 +71,7 @@
  * @typedef {object} Reply
  * @property {number} [id]
  * @property {number} [took]
+ * @property {boolean} [busy]
  * @property {boolean} [failed]
  * @property {Note[]} [notes]
  * @property {Values} [values]

@@ -61,7 +61,7 @@ async def move_sliders(line, rng, latencies, stop):
         assert reply["values"][key] == value
         latencies.append(time.monotonic() - start)
         next_move = start + rng.uniform(0.25, 0.75)
-        if start > declined_until and not await fetch_ahead(line, key, index, next_move):
+        if reply["busy"] or (start > declined_until and not await fetch_ahead(line, key, index, next_move)):
             declined_until = start + WAIT_AFTER_A_REFUSAL
         await asyncio.sleep(max(0, next_move - time.monotonic()))
 

@@ -39,6 +39,11 @@ const lastPaints = new WeakMap();
 const roundTrips = [];
 let refusedAt = Number.NEGATIVE_INFINITY;
 
+/** For a while, ask only for the frames that a looping player cannot do without. */
+export function holdOffFetching() {
+  refusedAt = performance.now();
+}
+
 /** @param {number} milliseconds */
 export function recordRoundTrip(milliseconds) {
   roundTrips.push(milliseconds);
@@ -186,7 +191,7 @@ export function framesToFetch(changedKeys) {
  * @param {Record<string, Update>[]} answers For each value, the update of each figure.
  */
 export function storeFrames({ key, values, figures }, answers) {
-  if (!answers.length) refusedAt = performance.now();
+  if (!answers.length) holdOffFetching();
   for (const number of figures) {
     const figure = page.figures.get(number);
     if (!figure) continue;

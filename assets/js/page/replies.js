@@ -8,7 +8,7 @@ import { applyFromMark, showValues } from "./controls.js";
 import { receivePiece } from "./downloads.js";
 import { growWithFrame } from "./embed.js";
 import { recordVerdict, reviewExercises } from "./exercises.js";
-import { isOvertaken, storeFrames } from "./frame-cache.js";
+import { holdOffFetching, isOvertaken, storeFrames } from "./frame-cache.js";
 import { replaceContents } from "./html.js";
 import { saveMemory } from "./memory.js";
 import { showNotes } from "./notes.js";
@@ -40,7 +40,7 @@ export function takeState(reply) {
 export async function handleReply(exchange, reply) {
   const { request, figures } = exchange;
   for (const figure of figures) figure.changeCount = exchange.changeCount;
-  if (request.ahead && !reply.ahead) storeFrames(request.ahead, []);
+  if (reply.busy || (request.ahead && !reply.ahead)) holdOffFetching();
   if (reply.failed) {
     page.pollAfter = 0; // asking again would only fail again
     if (request.ahead) stopAllPlayers();
