@@ -1,5 +1,5 @@
 // A short cut through BokehJS 3.9: it paints new data on an unchanged plot without measuring the axes again.
-// It uses internals of Bokeh's views, and steps aside if any is missing. docs/performance.md has what it saves.
+// It uses internals of Bokeh's views, and steps aside if any is missing. docs/development.md has more.
 
 import { columnsOf } from "./columns.js";
 
