@@ -1,7 +1,7 @@
 """`Chart`, one plot of a figure, with methods that add axes, glyphs and handles in the article's style."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bokeh import models as bk
 from bokeh.core.properties import field, value
@@ -9,8 +9,8 @@ from bokeh.core.properties import field, value
 from ..text import clip
 from .style import FONT, gradient
 
-if TYPE_CHECKING:
-    from .figure_plots import FigurePlots
+# A `FigurePlots`. That class makes charts, so importing it here would be a cycle.
+Owner = Any
 
 UPRIGHT = 1.5707  # the angle, in radians, of a label that reads upwards
 _LEGEND_LINE_HEIGHT = 16  # pixels
@@ -37,7 +37,7 @@ class Chart:
         palette: The colours of the theme.
     """
 
-    def __init__(self, plots: "FigurePlots", plot: bk.Plot) -> None:
+    def __init__(self, plots: Owner, plot: bk.Plot) -> None:
         self.plots = plots
         self.plot = plot
         self.palette = plots.palette
@@ -326,7 +326,7 @@ def mapped(column: str, mapper: bk.ColorMapper) -> Any:
     return field(column, mapper)
 
 
-def hover(plots: "FigurePlots", renderers: Any, columns: Sequence[str]) -> bk.HoverTool:
+def hover(plots: Owner, renderers: Any, columns: Sequence[str]) -> bk.HoverTool:
     """A tooltip: the column "label" as text, and the others as named numbers. Bokeh escapes the values."""
     rows = [
         "<b>@label</b>" if name == "label" else f"{plots.t(f'column.{name}')} @{{{name}}}{{%.4g}}"
