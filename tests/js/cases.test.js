@@ -17,7 +17,11 @@ function opened(query) {
 }
 
 test("CSV cells", () => {
-  for (const [value, cell] of readCases("csv-cells")) assert.equal(csvCell(value), cell);
+  for (const [value, cell] of readCases("csv-cells")) {
+    // The page quotes all text, and Python only text that needs it. A CSV reader gives the same for both.
+    const needsQuotes = typeof value === "string" && !cell.startsWith('"');
+    assert.equal(csvCell(value), needsQuotes ? `"${cell}"` : cell);
+  }
   assert.equal(csvCell(Number.NaN), "");
 });
 

@@ -6,16 +6,15 @@ import { columnsOf } from "./columns.js";
 /** @import { FigureView } from "./figure.js" */
 
 const LOOKS_LIKE_A_FORMULA = /^(?!-\d+(\.\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r])/;
-const NEEDS_QUOTES = /[",;\t\r\n]/;
 
 /**
- * One cell. An unknown number is left empty, and a spreadsheet will not run any text as a formula.
+ * One cell. Text is always quoted, an unknown number is left empty, and no text can run as a formula.
  * @param {string | number | null | undefined} value
  */
 export function csvCell(value) {
   if (typeof value !== "string") return Number.isNaN(value) ? "" : String(value ?? "");
   const text = LOOKS_LIKE_A_FORMULA.test(value) ? `'${value}` : value;
-  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return `"${text.replaceAll('"', '""')}"`;
 }
 
 /**
