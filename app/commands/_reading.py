@@ -1,15 +1,14 @@
-"""The options that name a hierarchy, recalls and scales, shared by the subcommands."""
+"""The options that name a hierarchy and recalls, shared by the subcommands."""
 
 import argparse
 import contextlib
-import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import trajlift_core as tl
-from trajlift_core import defaults, examples
+from trajlift_core import examples
 
 
 def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
@@ -82,30 +81,6 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--encoding", metavar="NAME", help="the text encoding, such as gb18030 (default: detected)")
 
 
-def add_scale_arguments(parser: argparse.ArgumentParser, *, times: bool = True) -> None:
-    add = parser.add_argument_group("scales").add_argument
-    add(
-        "--rho",
-        type=float,
-        help=f"how much weaker an edge gets per level (default: the settings file's, or {defaults.RHO:g})",
-    )
-    if not times:
-        return
-    add(
-        "--scale-times",
-        type=_parse_numbers,
-        metavar="TAU[,TAU]",
-        help="diffusion times, finest first (default: the settings file's, or micro, meso and macro)",
-    )
-
-
-def _parse_numbers(text: str) -> list[float]:
-    try:
-        return [float(part) for part in text.strip("[]").replace(",", " ").split()]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"expected numbers with commas between them, not {text!r}") from None
-
-
 def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
     """Read the hierarchy, and print how its file was understood.
 
@@ -141,13 +116,6 @@ def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
     return hierarchy
 
 
-def lift_settings(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Settings:
-    """The settings to use. An option overrides the settings file, which overrides the defaults."""
-    options = {name: getattr(args, name, None) for name in ("rho", "scale_times", "p90")}
-    given = {name: value for name, value in options.items() if value is not None}
-    return dataclasses.replace(args.settings or tl.Settings(hierarchy), **given)
-
-
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:
     """Read the recalls, and print the columns chosen, a preview and any warnings."""
     settings = getattr(args, "settings", None) or tl.Settings(hierarchy)
@@ -160,11 +128,6 @@ def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recall
     if all(column is None for column in time_columns) and not recalls.known_pauses.size:
         tell(["Use --onset COL, --pause-after COL or --pause-before COL."])
     return recalls
-
-
-def settings_text(lift: tl.TrajLift) -> str:
-    times = ", ".join(f"{time:.6g}" for time in lift.scale_times)
-    return f"rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times}"
 
 
 def tell(lines: Iterable[str]) -> None:

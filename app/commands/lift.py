@@ -5,13 +5,13 @@ import argparse
 import trajlift_core as tl
 from trajlift_core.files import file_format
 
-from . import _reading
+from . import _method, _reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
-    _reading.add_scale_arguments(parser)
+    _method.add_scale_arguments(parser)
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help="a .npz or .csv file")
     add("--p90", type=float, metavar="SECONDS", help="default: the settings file's, or that of these recalls")
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> None:
     file_format(args.output)
     _reading.check_outputs(args, args.output)
     hierarchy = _reading.load_hierarchy(args)
-    lift = _reading.lift_settings(args, hierarchy).to_lift()
+    lift = _method.lift_settings(args, hierarchy).to_lift()
     recalls = _reading.load_recalls(args, hierarchy)
     word_count = int(recalls.lengths.sum())
     if not word_count:
@@ -33,4 +33,4 @@ def run(args: argparse.Namespace) -> None:
         arrays = [args.only] if args.only else ["modulated", "residual"]
         tl.write_lifted(args.output, lift, recalls, arrays=arrays, progress=progress)
     written = f"{word_count:,} words in {len(recalls):,} sequences"
-    print(f"Wrote {written} to {args.output} ({_reading.settings_text(lift)}).")
+    print(f"Wrote {written} to {args.output} ({_method.settings_text(lift)}).")

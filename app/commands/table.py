@@ -6,13 +6,13 @@ import trajlift_core as tl
 from trajlift_core.analysis import UNITS
 from trajlift_core.files import write_frame
 
-from . import _reading
+from . import _method, _reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
-    _reading.add_scale_arguments(parser)
+    _method.add_scale_arguments(parser)
     add = parser.add_argument
     add("--per", choices=UNITS, default="step", help="what a row stands for (default: step)")
     add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
         raise tl.InputError("The output must be .csv, not {name}.", name=repr(args.output))
     _reading.check_outputs(args, args.output)
     hierarchy = _reading.load_hierarchy(args)
-    lift = _reading.lift_settings(args, hierarchy).to_lift()
+    lift = _method.lift_settings(args, hierarchy).to_lift()
     recalls = _reading.load_recalls(args, hierarchy)
     if args.p90 is None and args.settings is None and recalls.known_pauses.size:
         lift.fit(recalls)
@@ -33,5 +33,5 @@ def run(args: argparse.Namespace) -> None:
     with _reading.progress_bar("Writing", delay=1) as progress:
         write_frame(args.output, frame, progress)
     _reading.tell(
-        [f"Wrote {len(frame):,} rows, one per {args.per}, to {args.output} ({_reading.settings_text(lift)})."]
+        [f"Wrote {len(frame):,} rows, one per {args.per}, to {args.output} ({_method.settings_text(lift)})."]
     )

@@ -8,13 +8,13 @@ from typing import Any
 
 from trajlift_core.classifier import CONFIGURATIONS, cross_validate
 
-from . import _reading, _training
+from . import _method, _reading, _training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
-    _reading.add_scale_arguments(parser)
+    _method.add_scale_arguments(parser)
     add = parser.add_argument
     add("--label", required=True, metavar="COL", help="the column that holds each sequence's class")
     add(
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     configuration = _training.configuration(args)
     _reading.check_outputs(args, args.output)
     _training.require_torch()
-    lift = _reading.lift_settings(args, _reading.load_hierarchy(args)).to_lift()
+    lift = _method.lift_settings(args, _reading.load_hierarchy(args)).to_lift()
     recalls = _reading.load_recalls(args, lift.hierarchy)
     if args.group is None:
         _reading.tell(["Without --group, one participant's sequences can be on both sides of a split."])

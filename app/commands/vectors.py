@@ -7,12 +7,12 @@ import trajlift_core as tl
 from trajlift_core.scales import SCALES
 from trajlift_core.vectors import heat_vectors, write_projector, write_word2vec
 
-from . import _reading
+from . import _method, _reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
-    _reading.add_scale_arguments(parser, times=False)
+    _method.add_scale_arguments(parser, times=False)
     add = parser.add_argument
     add("--tau", required=True, metavar="T", help="the diffusion time: a number, or micro, meso or macro")
     add(
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     metadata = str(output.with_suffix(".metadata.tsv")) if output.suffix.lower() == ".tsv" else None
     _reading.check_outputs(args, args.output, metadata)
     hierarchy = _reading.load_hierarchy(args)
-    diffusion = tl.Diffusion(hierarchy, rho=_reading.lift_settings(args, hierarchy).rho)
+    diffusion = tl.Diffusion(hierarchy, rho=_method.lift_settings(args, hierarchy).rho)
     tau = _parse_tau(args.tau, diffusion)
     table = heat_vectors(diffusion, tau=tau)
     if metadata:
