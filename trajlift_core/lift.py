@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._checks import durations, number, one_per_word
 from .arrays import Floats, Ints
-from .defaults import CAP, P90, RHO, R
+from .defaults import CAP, P90, PHI, RHO, R
 from .diffusion import Diffusion
 from .fusion import Fusion, fuse, layer_norm
 from .hierarchy import Hierarchy
 from .messages import InputError
+from .pause_curves import PAUSE_CURVES, check_curve_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +81,9 @@ class TrajLift:
         r: The factor, at least 1, by which a pause of δ90 stretches τ.
         cap: Longer pauses count as this many seconds. None for no cap.
         scale_times: τ of each scale, finest first. By default those of micro, meso and macro.
-        phi: φ, a monotone function that is applied to an array of capped pauses. By default ln(1 + δ).
-            With your own, the "pauses" may be any number per word, such as its position.
+        phi: φ, the curve through which capped pauses pass: "log" for ln(1 + δ), which is the default, "sqrt"
+            for √δ, or "linear" for δ. It may also be your own monotone function of an array. The "pauses"
+            may then be any number per word, such as its position.
 
     Examples:
         >>> from trajlift_core import hkllt
@@ -99,7 +101,7 @@ class TrajLift:
         r: float = R,
         cap: float | None = CAP,
         scale_times: ArrayLike | None = None,
-        phi: Callable[[Floats], ArrayLike] | None = None,
+        phi: str | Callable[[Floats], ArrayLike] | None = None,
     ) -> None:
         if not isinstance(hierarchy, Diffusion):
             self.diffusion = Diffusion(hierarchy, rho=RHO if rho is None else rho)
@@ -113,7 +115,7 @@ class TrajLift:
         self.scale_times = durations("scale_times", times).copy()
         if self.scale_times.ndim != 1 or not self.scale_times.size:
             raise InputError("scale_times must be a list of at least one number.")
-        self.phi = phi
+        self.phi = phi if phi is None or callable(phi) else check_curve_name(phi)
         self.p90 = self._checked_p90(p90)
 
     @property
@@ -127,6 +129,11 @@ class TrajLift:
         return self.diffusion.rho
 
     @property
+    def phi_name(self) -> str | None:
+        """The name of the curve φ: "log", "sqrt" or "linear". None if φ is your own function."""
+        return None if callable(self.phi) else self.phi or PHI
+
+    @property
     def gamma(self) -> float:
         """γ = (r − 1)/φ(δ90)."""
         return (self.r - 1) / float(self._phi(np.array([self.p90]))[0])
@@ -134,7 +141,7 @@ class TrajLift:
     def fit(self, recalls: Any) -> Self:
         """Set δ90 to the 90th percentile of some pauses, before any cap.
 
-        Unknown pauses do not count. With the default φ, zero pauses do not count either.
+        Unknown pauses do not count. Unless φ is your own function, zero pauses do not count either.
 
         Args:
             recalls: `Recalls`, a list of pauses in seconds, or one such list per sequence.
@@ -147,7 +154,7 @@ class TrajLift:
         """
         parts = [recalls.known_pauses] if hasattr(recalls, "known_pauses") else recalls
         pauses = np.concatenate([[], *(self._signal(part).ravel() for part in parts)])
-        known = pauses[pauses > 0] if self.phi is None else pauses[~np.isnan(pauses)]
+        known = pauses[pauses > 0] if self.phi_name else pauses[~np.isnan(pauses)]
         if not known.size:
             raise InputError("There are no known pauses to take δ90 from. Set p90 yourself.")
         self.p90 = self._checked_p90(float(np.percentile(known, 90)))
@@ -211,11 +218,12 @@ class TrajLift:
         return self.gamma
 
     def _signal(self, pauses: ArrayLike) -> Floats:
-        return durations("pauses", pauses, unknown=True, signed=self.phi is not None)
+        return durations("pauses", pauses, unknown=True, signed=callable(self.phi))
 
     def _phi(self, signal: Floats) -> Floats:
         capped = signal if self.cap is None else np.minimum(signal, self.cap)
-        return np.asarray((self.phi or np.log1p)(capped), dtype=np.float64)
+        curve = self.phi if callable(self.phi) else PAUSE_CURVES[self.phi or PHI]
+        return np.asarray(curve(capped), dtype=np.float64)
 
     def _checked_p90(self, p90: float) -> float:
         value = number("p90", p90, least=0, exclusive=True)

@@ -12,7 +12,7 @@ from .scene import Scene
 from .spec import FigureSpec, Frame
 
 _MOST_MOVES = 3  # that are named one by one
-_LEARNED_BY_A_MODEL = ("rho", "r", "p90")
+_LEARNED_BY_A_MODEL = ("rho", "r", "p90", "phi")
 
 
 def provenance(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> dict[str, Any]:

@@ -137,7 +137,9 @@ class Scene:
     @cached_property
     def lift(self) -> tl.TrajLift:
         """The method at the current settings. ``lift.times(pauses)`` gives the stretched times."""
-        return tl.TrajLift(self.diffusion, p90=self["p90"], r=self["r"], scale_times=self.scale_times)
+        return tl.TrajLift(
+            self.diffusion, p90=self["p90"], r=self["r"], phi=self["phi"], scale_times=self.scale_times
+        )
 
     @property
     def word_index(self) -> int:

@@ -71,7 +71,7 @@ def _heats(scene: Scene, pauses: Sequence[float]) -> tuple[np.ndarray, np.ndarra
     return times, scene.marks.slots(scene.diffusion.heat([scene.current] * len(times), times), word)
 
 
-@follows("rho", "r", "p90", "position", "scale")
+@follows("rho", "r", "p90", "phi", "position", "scale")
 def _heat_axis(scene: Scene) -> Frame:
     """An axis that is long enough for any pause, so that it holds still, with room for the bars' numbers."""
     _, bars = _heats(scene, [1, 3, 8, CAP])
@@ -85,7 +85,7 @@ def _largest_changes(dz: np.ndarray) -> np.ndarray:
     return np.flatnonzero(sizes > max(first_left_out + 1e-9, _LEAST_NUMBERED_CHANGE))
 
 
-@follows_in_batches("rho", "r", "p90", "position", "latency", "scale", over="latency")
+@follows_in_batches("rho", "r", "p90", "phi", "position", "latency", "scale", over="latency")
 def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     """The bars before and after each pause. "kept" is the part of a bar that both have."""
     t = scene.t

@@ -90,7 +90,7 @@ def _pauses(scene: Scene) -> Frame:
     return {"pauses": {"pause": pauses, "text": texts}}
 
 
-@follows("rho", "r", "p90", "pauses")
+@follows("rho", "r", "p90", "phi", "pauses")
 def _entries(scene: Scene) -> Frame:
     """The value of every cell of every matrix."""
     fusion = _fusion(scene)
@@ -113,7 +113,7 @@ def _cursor(scene: Scene) -> Frame:
     return {"cursor": {"y": [scene["position"] - 1 - scene.window[0]]}}
 
 
-@follows("rho", "r", "p90", "position")
+@follows("rho", "r", "p90", "phi", "position")
 def _sentences(scene: Scene) -> Frame:
     """The caption, and the note on how much of a pause's effect is left after normalisation."""
     t, classifier = scene.t, scene.dataset.classifier

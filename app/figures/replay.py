@@ -54,7 +54,7 @@ def _timeline(scene: Scene) -> Frame:
     }
 
 
-@follows_in_batches("rho", "r", "p90", "scale", "pauses", "replay", over="replay")
+@follows_in_batches("rho", "r", "p90", "phi", "scale", "pauses", "replay", over="replay")
 def _moments(scene: Scene, moments: Sequence[float]) -> Iterator[Frame]:
     t, pauses, s = scene.t, scene["pauses"], scene.scale_names.index(scene["scale"])
     starts, origin = onsets(pauses), sequence_note(scene, whole=True)

@@ -61,7 +61,7 @@ def _size_places(scene: Scene) -> Frame:
     return {f"size:{s}": {"pause": _PAUSES, "label": [name] * len(_PAUSES)} for s, name in names}
 
 
-@follows("rho", "r", "p90", "position")
+@follows("rho", "r", "p90", "phi", "position")
 def _sizes(scene: Scene) -> Frame:
     """Each scale's curve of ‖Δz‖, the line at δ90, and the note on the error of the first-order estimate."""
     t = scene.t
@@ -81,7 +81,7 @@ def _sizes(scene: Scene) -> Frame:
     }
 
 
-@follows("rho", "r", "p90", "position", "first_order")
+@follows("rho", "r", "p90", "phi", "position", "first_order")
 def _estimates(scene: Scene) -> Frame:
     """The first-order estimates, which are empty unless asked for, and a y axis that fits all the curves."""
     pauses = _PAUSES if scene["first_order"] else _PAUSES[:0]
@@ -95,7 +95,7 @@ def _estimates(scene: Scene) -> Frame:
     }
 
 
-@follows_in_batches("rho", "r", "p90", "position", "latency", over="latency")
+@follows_in_batches("rho", "r", "p90", "phi", "position", "latency", over="latency")
 def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     """The line at the chosen pause, and a dot where it crosses each curve."""
     t = scene.t
@@ -148,7 +148,7 @@ def energy_shares(scene: Scene, pauses: Sequence[float]) -> np.ndarray:
     return np.nan_to_num(_ratio(energy, energy.sum(axis=-1, keepdims=True)))
 
 
-@follows_in_batches("rho", "r", "p90", "position", "latency", over="latency")
+@follows_in_batches("rho", "r", "p90", "phi", "position", "latency", over="latency")
 def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     """A stacked bar for each scale, with a segment for each level."""
     t, scales = scene.t, scene.scale_labels

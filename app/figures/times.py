@@ -161,7 +161,7 @@ def fits(scene: Scene) -> list[bool | None]:
     ]
 
 
-@follows("rho", "r", "p90")
+@follows("rho", "r", "p90", "phi")
 def _ranges(scene: Scene) -> Frame:
     """Each scale's range from τ to rτ, how far the longest pause goes beyond it, and whether it fits."""
     t, times = scene.t, scene.scale_times

@@ -97,6 +97,12 @@ class TextBox(Control):
     kind = "text box"
 
 
+class Counter(Control):
+    """A button that adds 1 to a whole number, and another that sets it back to 0."""
+
+    kind = "counter"
+
+
 class Stepper(Control):
     """A box for a sequence's number or id, between buttons for the previous and the next."""
 

@@ -5,6 +5,7 @@ from typing import Any
 from trajlift_core.scales import SCALES
 
 from ..text import format_float, percent
+from . import heat_steps
 from .controls import Options
 from .dataset import BUILT_IN
 from .edits import category_texts
@@ -37,6 +38,10 @@ def scales(scene: Any) -> Options:
 
 def paper_scales(scene: Any) -> Options:
     return [(name, scene.scale_label(index)) for index, name in enumerate(SCALES)]
+
+
+def small_graph_words(scene: Any) -> Options:
+    return [(word, scene.t.words.get(word, word)) for word in heat_steps.WORDS]
 
 
 def groupings(scene: Any) -> Options:

@@ -18,13 +18,25 @@ from param.parameterized import batch_call_watchers
 
 import trajlift_core as tl
 from trajlift_core.classifier import NOISE, VARIANTS, Model
-from trajlift_core.defaults import CAP, RHO, R
+from trajlift_core.defaults import CAP, PHI, RHO, R
 from trajlift_core.messages import Message
+from trajlift_core.pause_curves import PAUSE_CURVES
 from trajlift_core.scales import SCALES
 
 from ..text import LANGUAGES
-from . import dependencies, options, stops
-from .controls import Buttons, Checkbox, Checkboxes, Play, Select, Slider, Stepper, TextBox, WordMover
+from . import dependencies, heat_steps, options, stops
+from .controls import (
+    Buttons,
+    Checkbox,
+    Checkboxes,
+    Counter,
+    Play,
+    Select,
+    Slider,
+    Stepper,
+    TextBox,
+    WordMover,
+)
 from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
 from .edits import Moved, Recorded
 from .history import History
@@ -120,6 +132,16 @@ class State(param.Parameterized):
         pinned=True,
         control=Slider(stops.even_stops(0.5, CAP, 0.1)),
         precedence=5,
+    )
+    phi = Choice(
+        default=PHI,
+        options=tuple(PAUSE_CURVES),
+        doc="φ, the curve through which a pause passes before it stretches the time.",
+        pinned=True,
+        control=Buttons(),
+        precedence=5.5,
+        offline=lambda scene, detail: [*PAUSE_CURVES],
+        offline_if_asked=True,
     )
     scales = Scales(
         default="paper",
@@ -261,6 +283,54 @@ class State(param.Parameterized):
         control=Checkbox(),
         precedence=16,
         offline=stops.off_and_on,
+    )
+    search = Switch(
+        default=False,
+        doc="Whether the test of pauses searches for the best r and φ, as well as the best ρ and τ.",
+        control=Checkbox(),
+        precedence=21,
+    )
+    by_position = Switch(
+        default=False,
+        doc="Whether the figure 'stretch' stretches the time by each word's position, and not by its pause.",
+        control=Checkbox(),
+        precedence=22,
+        offline=stops.off_and_on,
+    )
+
+    # The small graph of the figure "heat-steps"
+
+    small_graph = Choice(
+        default="two",
+        options=tuple(heat_steps.SIZES),
+        doc="Whether the small graph has two words or four.",
+        control=Buttons(),
+        precedence=23,
+        offline=lambda scene, detail: [*heat_steps.SIZES],
+    )
+    heated = Choice(
+        default=heat_steps.WORDS[0],
+        options=heat_steps.WORDS,
+        doc="The word of the small graph on which the heat starts.",
+        control=Select(options.small_graph_words),
+        precedence=24,
+        offline=lambda scene, detail: [*heat_steps.WORDS],
+    )
+    steps_taken = Whole(
+        default=0,
+        bounds=(0, heat_steps.MOST_STEPS),
+        doc="How many steps of time the heat on the small graph has taken.",
+        control=Counter(),
+        precedence=25,
+        offline=lambda scene, detail: [*range(heat_steps.MOST_STEPS + 1)],
+    )
+    step_size = Choice(
+        default="large",
+        options=tuple(heat_steps.STEP_SIZES),
+        doc="How much time one of those steps covers: 0.25 if 'large', 0.1 if 'medium' and 0.02 if 'small'.",
+        control=Buttons(),
+        precedence=26,
+        offline=lambda scene, detail: [*heat_steps.STEP_SIZES],
     )
 
     # The page "Seeded or learned?"
