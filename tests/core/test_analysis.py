@@ -98,7 +98,9 @@ def test_intervals_match_scipys_bootstrap_of_participants():
     theirs = stats.bootstrap(groups, difference, method="percentile", n_resamples=4000, random_state=0)
     ours, (low, high) = found["median_pause"], theirs.confidence_interval
     assert ours.difference == pytest.approx(difference(*groups))
-    assert (ours.low, ours.high) == pytest.approx((low, high), abs=0.06 * (high - low))
+    widening = np.sqrt(15 / 14) * stats.t.ppf(0.975, 14) / stats.norm.ppf(0.975)  # for 15 people a group
+    widened = ours.difference + widening * (np.array([low, high]) - ours.difference)
+    assert (ours.low, ours.high) == pytest.approx(widened, abs=0.06 * (high - low))
     for name in ("mean_within_pause", "mean_switch_pause", "mean_cluster_size", "p90_pause"):
         assert found[name].second_value == pytest.approx(getattr(comparison.groups["old"], name))
     again, other = (tl.compare(recalls, "age", resamples=200, seed=seed).differences for seed in (5, 6))

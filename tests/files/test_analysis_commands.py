@@ -77,21 +77,19 @@ def test_refusals_write_nothing(run, words, cause, tmp_path):
 
 
 def test_a_comparison_is_the_same_in_every_format(run):
+    assert re.search(r"mean_switch_pause +6.0000 +3.0000 +3.0000 +none", run("summary --by age")[1])
+    with open("recalls.csv", "a") as file:  # an interval takes a third person in each group
+        file.write("E,=old,cat,0,1\nE,=old,fig,6,1\nF,young,cat,0,1\nF,young,fig,3,1\n")
     found = json.loads(run("summary --by Age --json -o s.npz")[1])["comparison"]
     one = next(row for row in found["differences"] if row["statistic"] == "mean_switch_pause")
-    # Each group's two people have one switch each: 5 and 7 s, against 2 and 4 s.
-    assert [one[key] for key in ("first_value", "second_value", "difference", "low", "high")] == [
-        6,
-        3,
-        3,
-        1,
-        5,
-    ]
-    assert re.search(
-        r"mean_switch_pause +6.0000 +3.0000 +3.0000 +1.0000 to 5.0000", run("summary --by age -o s.csv")[1]
-    )
+    # Each group's three people have one switch each: 5, 6 and 7 s, against 2, 3 and 4 s.
+    assert [one[key] for key in ("first_value", "second_value", "difference")] == [6, 3, 3]
+    low, high = one["low"], one["high"]
+    assert low < 3 < high
+    printed = run("summary --by age -o s.csv")[1]
+    assert re.search(rf"mean_switch_pause +6.0000 +3.0000 +3.0000 +{low:.4f} to {high:.4f}", printed)
     lines, key = pd.read_csv("s.csv", index_col=0).value, "difference_1_2_mean_switch_pause_high"
-    assert float(lines[key]) == np.load("s.npz")[key] == 5 and lines["group_1_name"] == "'=old"
+    assert float(lines[key]) == np.load("s.npz")[key] == high and lines["group_1_name"] == "'=old"
 
 
 def test_the_documented_hand_over_to_psifr(run):

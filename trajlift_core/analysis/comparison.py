@@ -119,7 +119,9 @@ def compare(
     """Summarise groups of recalls, and estimate the differences between each two groups.
 
     The intervals come from resampling whole participants. Each group keeps its size, unless some
-    participant is in several groups: then all participants are resampled together.
+    participant is in several groups: then all participants are resampled together. Resampling a few people
+    understates the uncertainty, so each interval is widened to suit the smaller of its two groups. There is
+    no interval unless three people in each group have a value for the statistic.
 
     Args:
         recalls: The recalls of all groups.
@@ -143,10 +145,12 @@ def compare(
     everyone = {name: at for at, name in enumerate(recalls.participants(participant)[0])}
     in_group = np.zeros((len(groups), len(everyone)), bool)
     measures = []
+    people = []  # for each group and statistic, how many participants it rests on
     for at, group in enumerate(groups.values()):
         names, number_in_group = group.participants(participant)
         owner = np.array([everyone[name] for name in names])[number_in_group]  # of each sequence
         measures.append(_weighted_statistics(group, owner, len(everyone)))
+        people.append(_people_per_statistic(group, owner, len(everyone)))
         in_group[at, owner] = True
 
     paired = int(np.sum(in_group.sum(axis=0) > 1))
@@ -157,13 +161,16 @@ def compare(
         if progress:
             progress(len(drawn), resamples)
     samples = np.reshape(drawn, (resamples, len(groups), len(STATISTICS)))
-    samples[:, in_group.sum(axis=1) < 2] = np.nan  # a group of one person gives no interval
 
     values = [measure(np.ones(len(everyone), int)) for measure in measures]
     differences = []
     for (a, first), (b, second) in itertools.combinations(enumerate(groups), 2):
         for k, statistic in enumerate(STATISTICS):
-            estimate = Estimate.of(values[a][k] - values[b][k], samples[:, a, k] - samples[:, b, k])
+            estimate = Estimate.of(
+                values[a][k] - values[b][k],
+                samples[:, a, k] - samples[:, b, k],
+                people=min(people[a][statistic], people[b][statistic]),
+            )
             differences.append(
                 Difference(
                     statistic,
@@ -185,6 +192,16 @@ def compare(
 
 def _none_for_nan(value: float) -> float | None:
     return None if np.isnan(value) else float(value)
+
+
+def _people_per_statistic(recalls: Recalls, owner: Ints, participants: int) -> dict[str, int]:
+    """For each statistic, the number of participants who add to it. Some may never switch, for example."""
+    sums = totals(recalls, owner, participants)
+    people = {name: int(np.count_nonzero(sums[denominator])) for name, (_, denominator) in _RATIOS.items()}
+    people["switch_cost"] = min(people["mean_within_pause"], people["mean_switch_pause"])
+    owner_of_pause = owner[recalls.entries.sequence[recalls.entries.pauses > 0]]
+    people["median_pause"] = people["p90_pause"] = len(np.unique(owner_of_pause))
+    return people
 
 
 def _weighted_statistics(recalls: Recalls, owner: Ints, participants: int) -> Callable[[Ints], Floats]:

@@ -247,7 +247,7 @@ def pause_test(
     step_counts = np.bincount(owner)
     resamples = resample(np.zeros(people, int), RESAMPLES, seed)
     drawn = np.array([gains @ weights / (step_counts @ weights) for weights in resamples])
-    gain, shuffled_gain, over_shuffled = map(Estimate.of, gains.sum(axis=1) / len(owner), drawn.T)
+    gain, shuffled_gain, over_shuffled = map(Estimate.of, gains.sum(axis=1) / len(owner), drawn.T, [people] * 3)
 
     scores = sums.sum(axis=1) / len(owner)
     return PauseTest(
