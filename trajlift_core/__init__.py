@@ -1,4 +1,4 @@
-"""The maths of TrajLift: heat diffusion on a word hierarchy, lengthened by the pause after each word.
+"""The maths of TrajLift: heat diffusion on a graph of words, lengthened by the pause after each word.
 
 Importing this package loads numpy and the method alone. The readers and writers, the analyses, the
 classifier and the word vectors each load on first use.
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .bands import Band
 from .diffusion import Diffusion, entropy
 from .fusion import Fusion
+from .graph import WordGraph
 from .hierarchy import Hierarchy, hkllt
 from .lift import Lifted, LiftedBatch, TrajLift
 from .messages import InputError, UnknownWordError
@@ -55,6 +56,7 @@ __all__ = [
     "Summary",
     "TrajLift",
     "UnknownWordError",
+    "WordGraph",
     "compare",
     "entropy",
     "hkllt",

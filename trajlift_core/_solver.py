@@ -1,8 +1,13 @@
-"""The spectrum of the normalised Laplacian, from a problem with one row per kind of category.
+"""The spectrum of the normalised Laplacian, from a problem with one row per kind of block.
 
-Sibling categories of one size are interchangeable, and make one *kind*. Two families of modes are known:
-a zero-sum vector inside a category, and one that is constant on categories and sums to zero inside a kind.
-The others are constant on kinds. They are the modes of a small graph, whose Laplacian is factored as
+A *block* is a set of interchangeable words: in a tree, a category. Sibling categories of one size are
+interchangeable too, and make one *kind*. In a `WordGraph` each block is a kind of its own.
+
+Two families of modes are known: a zero-sum vector inside a block, and one that is constant on blocks and sums
+to zero inside a kind. The others are constant on kinds, and are the modes of a smaller graph.
+
+For a `WordGraph`, a dense symmetric eigendecomposition finds them. For a tree, and for a graph whose slowest
+modes that would blur, the smaller graph's Laplacian is factored as
 
     M = A Aᵀ
 
@@ -15,6 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints
+from .graph import WordGraph
 from .hierarchy import Hierarchy
 from .messages import InputError
 
@@ -24,23 +30,31 @@ _PLAIN_SVD_SPREAD = 1e4
 _LIGHT = 1e-9  # of the heaviest kind's sum of degrees
 _MOST_ROUNDS = 40
 _MOST_OVERLAP = 1e-11  # of a mode with that of λ = 0
+# `eigh` finds each eigenvalue to about 1e-15. Below these λ, a small or a large graph is factored instead.
+_SLOW_FOR_SMALL, _SLOW_FOR_LARGE = 1e-5, 1e-13
+_SMALL_GRAPH = 400  # kinds
+_ABOVE_SPECTRUM = 3.0  # no eigenvalue of L exceeds 2
 
 
 class Spectrum(NamedTuple):
-    """For G categories of K kinds, which are in the order of their parents."""
+    """For G blocks of K kinds, which are in the order of their parents."""
 
+    block_of: Ints  # (N,) for each word
     kind_of: Ints  # (G,)
-    groups: list[Ints]  # for each level from 2 up, (K,) the group that a kind is in
-    copies: Ints  # (K,) categories of each kind
-    sizes: Ints  # (K,) words in each such category
+    first_level: int  # the finest level whose groups hold whole kinds: 2 in a tree, and otherwise 1
+    groups: list[Ints]  # for each level from that one up, (K,) the group that a kind is in
+    copies: Ints  # (K,) blocks of each kind
+    sizes: Ints  # (K,) words in each such block
+    weights: Floats  # (K, K) of an edge between words of two different blocks. Inside a block it is 1.
     degrees: Floats  # (K,) of any of its words
-    inner: Floats  # (K,) the eigenvalue inside a category; 0 for a singleton, which has no such mode
+    inner: Floats  # (K,) the eigenvalue inside a block; 0 for a singleton, which has no such mode
     between: Floats  # (K,) the eigenvalue between the copies; 0 if there is just one
     values: Floats  # (K,) ascending from exactly 0
     vectors: Floats  # (K, K) orthonormal columns; a word's entry is its kind's over √(copies · size)
+    exact: bool  # whether even the smallest eigenvalues have all their digits
 
-    def category_modes(self) -> tuple[Floats, Floats]:
-        """All G modes that are constant on categories: their eigenvalues, and a word's entry in each."""
+    def block_modes(self) -> tuple[Floats, Floats]:
+        """All G modes that are constant on blocks: their eigenvalues, and a word's entry in each."""
         count, done = len(self.kind_of), len(self.values)
         modes = np.zeros((count, count))
         modes[:, :done] = (self.vectors / np.sqrt(self.copies * self.sizes)[:, None])[self.kind_of]
@@ -54,13 +68,25 @@ class Spectrum(NamedTuple):
         return np.concatenate([self.values, np.repeat(self.between, self.copies - 1)]), modes
 
 
-def solve(hierarchy: Hierarchy, rho: float) -> Spectrum:
+class _VanishingWeightsError(Exception):
+    """The weakest edges are too weak to be told from none."""
+
+
+def solve(graph: Hierarchy | WordGraph, rho: float) -> Spectrum:
+    """The spectrum of a tree or of another graph, at one ρ."""
+    depth = graph.depth if isinstance(graph, Hierarchy) else round(graph.block_distances.max())
+    try:
+        if (1 - depth) * np.log10(rho) < _SMALLEST_WEIGHT_LOG10:
+            raise _VanishingWeightsError
+        return _solve_tree(graph, rho) if isinstance(graph, Hierarchy) else _solve_graph(graph, rho)
+    except _VanishingWeightsError:
+        raise InputError(
+            "rho = {rho:g} is too large for {depth} levels: weights vanish.", rho=rho, depth=depth
+        ) from None
+
+
+def _solve_tree(hierarchy: Hierarchy, rho: float) -> Spectrum:
     depth = hierarchy.depth
-    too_large = InputError(
-        "rho = {rho:g} is too large for {depth} levels: weights vanish.", rho=rho, depth=depth
-    )
-    if (1 - depth) * np.log10(rho) < _SMALLEST_WEIGHT_LOG10:
-        raise too_large
     starts = hierarchy.starts(1)
     keys = hierarchy.group_ids(min(2, depth))[starts] * (len(hierarchy) + 1) + hierarchy.sizes(1)
     _, first, kind_of, copies = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
@@ -71,10 +97,79 @@ def solve(hierarchy: Hierarchy, rho: float) -> Spectrum:
     shells = np.diff(counts, axis=0) * weights[:, None]
     degrees, sizes = shells.sum(axis=0), counts[1]
 
-    words, links = copies * sizes, weights[np.sum([group[:, None] != group for group in ids[1:]], axis=0)]
-    links = links * words * words[:, None]
+    words = copies * sizes
+    kind_weights = weights[np.sum([group[:, None] != group for group in ids[1:]], axis=0)]
+    np.fill_diagonal(kind_weights, 1 / rho)
+    links = kind_weights * words * words[:, None]
     np.fill_diagonal(links, words * (sizes - 1 + (words - sizes) / rho))
-    mass = words * degrees
+    values, vectors = _factored_modes(links, words * degrees, lone_words=bool((sizes == 1).any()))
+    return Spectrum(
+        block_of=hierarchy.group_ids(1),
+        kind_of=kind_of,
+        first_level=2,
+        groups=ids[2:],
+        copies=copies,
+        sizes=sizes,
+        weights=kind_weights,
+        degrees=degrees,
+        inner=np.where(sizes > 1, 1 + 1 / degrees, 0.0),
+        between=np.where(copies > 1, (sizes / rho + shells[1:].sum(axis=0)) / degrees, 0.0),
+        values=values,
+        vectors=vectors,
+        exact=True,
+    )
+
+
+def _solve_graph(graph: WordGraph, rho: float) -> Spectrum:
+    _, first_words, sizes = np.unique(graph.blocks, return_index=True, return_counts=True)
+    weights = rho ** (1 - graph.block_distances)
+    links = weights * np.outer(sizes, sizes)
+    np.fill_diagonal(links, sizes * (sizes - 1))
+    mass = links.sum(axis=1)
+    values, vectors = _dense_modes(links, mass)
+    exact = len(sizes) == 1
+    if not exact and values[1] < (_SLOW_FOR_SMALL if len(sizes) <= _SMALL_GRAPH else _SLOW_FOR_LARGE):
+        exact = True
+        values, vectors = _factored_modes(links, mass, lone_words=bool((sizes == 1).any()))
+    h = graph.hierarchy
+    return Spectrum(
+        block_of=graph.blocks,
+        kind_of=np.arange(len(sizes)),
+        first_level=1,
+        groups=[h.group_ids(level)[first_words] for level in range(1, h.depth + 1)],
+        copies=np.ones_like(sizes),
+        sizes=sizes,
+        weights=weights,
+        degrees=mass / sizes,
+        inner=np.where(sizes > 1, 1 + sizes / mass, 0.0),
+        between=np.zeros(len(sizes)),
+        values=values,
+        vectors=vectors,
+        exact=exact,
+    )
+
+
+def _dense_modes(links: Floats, mass: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues and modes of the graph of kinds, from one symmetric eigendecomposition."""
+    root = np.sqrt(mass)
+    stationary = np.sqrt(mass / mass.sum())
+    # The mode of λ = 0 is known. Moving it above the spectrum keeps it from mixing with the slowest modes.
+    shifted = np.outer(_ABOVE_SPECTRUM * stationary, stationary)
+    shifted -= links / root / root[:, None]
+    shifted[np.diag_indices(len(mass))] += 1
+    values, vectors = np.linalg.eigh(shifted)
+    values, vectors = np.concatenate([[0.0], values[:-1]]), np.column_stack([stationary, vectors[:, :-1]])
+    # A light kind's entry in a slow mode is tiny, and is rebuilt as `_factored_modes` does for a lone word.
+    light = np.flatnonzero(mass < _LIGHT * mass.max())
+    if light.size:
+        slow = np.flatnonzero(values < 0.5)[1:]
+        arriving = links[light] @ (vectors[:, slow] / root[:, None])
+        vectors[np.ix_(light, slow)] = arriving / root[light, None] / (1 - values[slow])
+    return values, vectors
+
+
+def _factored_modes(links: Floats, mass: Floats, *, lone_words: bool) -> tuple[Floats, Floats]:
+    """As `_dense_modes`, but even the smallest eigenvalues keep all their digits."""
     root = np.sqrt(mass)[:, None]
     factor, pivots = _eliminate(links, mass)
     left, singular = _svd(factor.T / root)
@@ -83,24 +178,14 @@ def solve(hierarchy: Hierarchy, rho: float) -> Spectrum:
     # from the large ones. For a lone word, one step of u = (I − M) u / (1 − λ) does that.
     if mass.min() < _LIGHT * mass.max():
         left = root * _rebuilt(left / root, singular**2, factor, pivots, mass)
-    if (sizes == 1).any():
+    if lone_words:
         slow = singular**2 < 0.5
         left[:, slow] = links @ (left[:, slow] / root) / root / (1 - singular[slow] ** 2)
 
     stationary = np.sqrt(mass / mass.sum())
     if not (abs(stationary @ left) <= _MOST_OVERLAP).all():
-        raise too_large
-    return Spectrum(
-        kind_of=kind_of,
-        groups=ids[2:],
-        copies=copies,
-        sizes=sizes,
-        degrees=degrees,
-        inner=np.where(sizes > 1, 1 + 1 / degrees, 0.0),
-        between=np.where(copies > 1, (sizes / rho + shells[1:].sum(axis=0)) / degrees, 0.0),
-        values=np.concatenate([[0.0], singular[::-1] ** 2]),
-        vectors=np.column_stack([stationary, left[:, ::-1]]),
-    )
+        raise _VanishingWeightsError
+    return np.concatenate([[0.0], singular[::-1] ** 2]), np.column_stack([stationary, left[:, ::-1]])
 
 
 def _eliminate(links: Floats, mass: Floats) -> tuple[Floats, list[int]]:

@@ -2,6 +2,7 @@
 
 The vectors D^(1/2) · (group indicator) span nested subspaces, one per level. A mode belongs to the level
 on which it projects most; in an uneven hierarchy bands may overlap or swap, so sorting would mislabel them.
+On a graph that is not a tree, the levels are still those of its hierarchy, and the bands may have no gaps.
 """
 
 from collections.abc import Iterator
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 
 from ._solver import Spectrum
 from .arrays import Floats, Ints
-from .hierarchy import Hierarchy
 
 _SAME = 1e-9  # relative gap under which two eigenvalues count as one
 
@@ -81,9 +81,9 @@ class _Family(NamedTuple):
     slowest_mode: Floats  # over the N words, and not yet of unit length
 
 
-def find(hierarchy: Hierarchy, spectrum: Spectrum) -> tuple[Band, ...]:
-    """The bands of a solved hierarchy, finest first."""
-    families = list(_families(hierarchy, spectrum))
+def find(spectrum: Spectrum) -> tuple[Band, ...]:
+    """The bands of a solved graph, finest first."""
+    families = list(_families(spectrum))
     bands = []
     start = 0.0
     for level in sorted({family.level for family in families}):
@@ -95,18 +95,17 @@ def find(hierarchy: Hierarchy, spectrum: Spectrum) -> tuple[Band, ...]:
     return tuple(bands)
 
 
-def _families(hierarchy: Hierarchy, s: Spectrum) -> Iterator[_Family]:
+def _families(s: Spectrum) -> Iterator[_Family]:
     """The solver's three sorts of mode, each with its level. The λ = 0 mode has no level."""
-    category = hierarchy.group_ids(1)
-    words = s.copies * s.sizes  # in each kind of category
-    # Modes that tell apart the words of one category.
+    words = s.copies * s.sizes  # in each kind of block
+    # Modes that tell apart the words of one block.
     if s.sizes.max() > 1:
-        widest = category == hierarchy.sizes(1).argmax()
+        widest = s.block_of == s.sizes[s.kind_of].argmax()
         yield _Family(0, np.repeat(s.inner, words - s.copies), _slope(widest))
     # Modes that tell apart the categories of one kind.
     if s.copies.max() > 1:
         slowest = np.where(s.copies > 1, s.between, np.inf).argmin()
-        yield _Family(1, np.repeat(s.between, s.copies - 1), _slope(s.kind_of == slowest)[category])
+        yield _Family(1, np.repeat(s.between, s.copies - 1), _slope(s.kind_of == slowest)[s.block_of])
     # Modes that tell kinds apart. Only these need their level found by projection.
     if len(words) > 1:
         root_degrees = np.sqrt(words * s.degrees)
@@ -115,10 +114,10 @@ def _families(hierarchy: Hierarchy, s: Spectrum) -> Iterator[_Family]:
         modes_per_level = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
         levels = _assign(energy(modes, root_degrees, s.groups)[:, :-1], modes_per_level)
         for level in np.unique(levels).tolist():
-            mode = (modes[levels == level][0] / np.sqrt(words))[s.kind_of[category]]
+            mode = (modes[levels == level][0] / np.sqrt(words))[s.kind_of[s.block_of]]
             # An eigenvector's sign is arbitrary. Make its first clear entry positive.
             sign = np.sign(mode[np.argmax(abs(mode) > 1e-3 * abs(mode).max())])
-            yield _Family(level + 1, values[levels == level], sign * mode)
+            yield _Family(level + s.first_level - 1, values[levels == level], sign * mode)
 
 
 def _slope(members: NDArray[np.bool_]) -> Floats:
@@ -155,5 +154,11 @@ def _assign(shares: Floats, quota: Ints) -> Ints:
         return levels
     from scipy.optimize import linear_sum_assignment
 
+    # Fill the places of the other levels. The level with the most modes takes those that are left.
+    largest = quota.argmax()
     slots = np.repeat(np.arange(len(quota)), quota)
-    return slots[linear_sum_assignment(shares[:, slots], maximize=True)[1]]
+    slots = slots[slots != largest]
+    modes, taken = linear_sum_assignment(shares[:, slots] - shares[:, [largest]], maximize=True)
+    levels[:] = largest
+    levels[modes] = slots[taken]
+    return levels

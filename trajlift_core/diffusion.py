@@ -1,4 +1,4 @@
-"""Heat diffusion on the graph of a hierarchy.
+"""Heat diffusion on a graph of words.
 
 W_ij = ρ^(1 − d(i, j)),    L = I − D^(−1/2) W D^(−1/2),    z(τ) = exp(−τL) e_v
 """
@@ -10,11 +10,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _shares
 from . import bands as _bands
 from ._checks import durations, floats, number, one_per_word
 from ._solver import solve
 from .arrays import Floats, Ints
 from .defaults import RHO
+from .graph import WordGraph
 from .hierarchy import Hierarchy
 from .messages import InputError
 
@@ -22,18 +24,17 @@ from .messages import InputError
 _SURVIVING = (0.85, 0.25, 0.002)
 _CHEAP = 2_000_000  # up to this many multiplications, a product is taken one row at a time
 _BATCH = 200_000  # about how many numbers are worked on at a time
-_TINY = 1e-300  # the least share, so that one which rounds to 0 still has a logarithm
 
 
 class Diffusion:
-    """Heat diffusion on a hierarchy's graph, solved exactly for one ρ.
+    """Heat diffusion on a graph of words, solved exactly for one ρ.
 
     A word's embedding is the heat on each of the N words, a time τ after one unit was put on that word.
-    Below, K is the number of words asked for, and G is the number of categories. Sibling categories of one
-    size are of one "kind", and the time to set up is cubic in the number of kinds.
+    Below, K is the number of words asked for, G is the number of categories, and B is the number of
+    `blocks`. The time to set up is cubic in the number of `kinds`.
 
     Args:
-        hierarchy: The words and their groups.
+        hierarchy: The words and their groups, whose tree is the graph. It may also be a `WordGraph`.
         rho: ρ ≥ 1, the factor by which an edge gets weaker with each level climbed.
 
     Examples:
@@ -45,25 +46,31 @@ class Diffusion:
         0.404683
     """
 
-    def __init__(self, hierarchy: Hierarchy, *, rho: float = RHO) -> None:
-        if not isinstance(hierarchy, Hierarchy):
+    def __init__(self, hierarchy: Hierarchy | WordGraph, *, rho: float = RHO) -> None:
+        if not isinstance(hierarchy, Hierarchy | WordGraph):
             raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-        self._hierarchy = hierarchy
+        self._graph = hierarchy if isinstance(hierarchy, WordGraph) else None
+        self._hierarchy = hierarchy.hierarchy if isinstance(hierarchy, WordGraph) else hierarchy
         self._rho = number("rho", rho, least=1)
-        self._group = hierarchy.group_ids(1)  # each word's category
-        self._sizes = hierarchy.sizes(1)
         self._spectrum = s = solve(hierarchy, self._rho)
-        self._inner = s.inner[s.kind_of]  # the eigenvalue of the modes inside each category
+        self._block_of = s.block_of
+        self._sizes = s.sizes[s.kind_of]  # of each block
+        self._inner = s.inner[s.kind_of]  # the eigenvalue of the modes inside each block
         self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))  # λ_max
 
     @cached_property
-    def _category_modes(self) -> tuple[Floats, Floats]:
-        return self._spectrum.category_modes()
+    def _block_modes(self) -> tuple[Floats, Floats]:
+        return self._spectrum.block_modes()
 
     @property
     def hierarchy(self) -> Hierarchy:
         """The hierarchy whose words are the nodes of the graph."""
         return self._hierarchy
+
+    @property
+    def graph(self) -> WordGraph | None:
+        """The `WordGraph` on which the heat flows, or None if it flows on the tree of `hierarchy`."""
+        return self._graph
 
     @property
     def rho(self) -> float:
@@ -83,9 +90,14 @@ class Diffusion:
         return self._spectrum.degrees[self.kinds]
 
     @property
+    def blocks(self) -> Ints:
+        """For each word, the number of its block of interchangeable words. In a tree that is its category."""
+        return self._block_of
+
+    @property
     def kinds(self) -> Ints:
-        """For each word, the number of its category's kind. Sibling categories of one size share a kind."""
-        return self._spectrum.kind_of[self._group]
+        """For each word, the number of its block's kind. A tree's sibling categories of a size share one."""
+        return self._spectrum.kind_of[self._block_of]
 
     @property
     def scale_times(self) -> Floats:
@@ -95,7 +107,7 @@ class Diffusion:
     @cached_property
     def bands(self) -> tuple[_bands.Band, ...]:
         """One band for each level that has modes, finest first."""
-        return _bands.find(self._hierarchy, self._spectrum)
+        return _bands.find(self._spectrum)
 
     def weights(self) -> Floats:
         """Build the graph's edge weights.
@@ -103,8 +115,19 @@ class Diffusion:
         Returns:
             The dense N × N matrix W, with zeros on its diagonal.
         """
-        weights = self.category_weights()[np.ix_(self._group, self._group)]
+        weights = self.block_weights()[np.ix_(self._block_of, self._block_of)]
         np.fill_diagonal(weights, 0.0)
+        return weights
+
+    def block_weights(self) -> Floats:
+        """Give the edge weights by block, which is usually much smaller than `weights`.
+
+        Returns:
+            A B × B matrix. Entry (a, b) is the weight between two different words of blocks a and b.
+        """
+        s = self._spectrum
+        weights = s.weights[np.ix_(s.kind_of, s.kind_of)]
+        np.fill_diagonal(weights, 1.0)
         return weights
 
     def category_weights(self) -> Floats:
@@ -112,10 +135,9 @@ class Diffusion:
 
         Returns:
             A G × G matrix. Entry (g, h) is the weight between two different words of categories g and h.
+            On a `WordGraph` it is the mean over all such pairs.
         """
-        h = self._hierarchy
-        groups = [h.group_ids(level)[h.starts(1)] for level in range(1, h.depth + 1)]
-        return self._rho ** -np.sum([ids[:, None] != ids for ids in groups], axis=0, dtype=float)
+        return self._by_category(self.block_weights())
 
     def heat(self, words: Iterable[str], tau: ArrayLike) -> Floats:
         """Compute the embeddings z(τ) = exp(−τL) e_v of some words.
@@ -186,23 +208,7 @@ class Diffusion:
         Returns:
             The shares, shaped (K, 1) or (K, T). None is exactly 0, so each has a logarithm.
         """
-        s = self._spectrum
-        found = []
-        roots = np.sqrt(s.copies * s.sizes)
-        spread = s.vectors / roots[:, None] * (roots @ s.vectors)  # each mode's part in a word's total heat
-        for part in self._batches(len(sources), times.shape[1]):
-            values, arrived = self._modes_between(sources[part], targets[part])
-            left = -self._modes_between(sources[part], sources[part])[1]
-            left[:, :-2] += spread[self.kinds[sources[part]]]
-            weights = np.stack([arrived, left], axis=-1)
-            own = times[part if len(times) > 1 else slice(None), :, None]
-            # exp(−τL) − I has the same entries off the diagonal, and keeps their digits when τ is small.
-            heat = (
-                np.expm1(-own * s.values) @ weights[:, :-2]
-                + np.expm1(-own * values[:, None, -2:]) @ weights[:, -2:]
-            )
-            found.append(heat[..., 0] / heat[..., 1])
-        return np.concatenate(found).clip(_TINY, 1.0)
+        return _shares.shares(self._spectrum, self._block_of[sources], self._block_of[targets], times)
 
     def rate(self, words: Iterable[str], tau: ArrayLike) -> Floats:
         """Compute how fast the embeddings change. Multiplied by τ̃ − τ, this is the first-order residual.
@@ -227,7 +233,7 @@ class Diffusion:
         Returns:
             The N × N matrix of cosines.
         """
-        cosines = self.category_similarity(tau)[np.ix_(self._group, self._group)]
+        cosines = self.block_similarity(tau)[np.ix_(self._block_of, self._block_of)]
         np.fill_diagonal(cosines, 1.0)
         return cosines
 
@@ -239,10 +245,22 @@ class Diffusion:
 
         Returns:
             A G × G matrix. Entry (g, h) is the cosine between two different words of categories g and h.
-            A category of one word has 1 on the diagonal.
+            On a `WordGraph` it is the mean over all such pairs. A category of one word has 1 on the diagonal.
+        """
+        return self._by_category(self.block_similarity(tau))
+
+    def block_similarity(self, tau: float) -> Floats:
+        """Give the cosines by block, which is usually much smaller than `similarity`.
+
+        Args:
+            tau: The diffusion time.
+
+        Returns:
+            A B × B matrix. Entry (a, b) is the cosine between two different words of blocks a and b.
+            A block of one word has 1 on the diagonal.
         """
         tau = number("tau", tau, least=0)
-        values, modes = self._category_modes
+        values, modes = self._block_modes
         with np.errstate(over="ignore"):
             shared = modes * np.exp(-tau * values)
             inner = np.exp(-tau * self._inner) ** 2
@@ -272,7 +290,9 @@ class Diffusion:
         shared = gains @ np.square(modes).T + between * (s.copies - 1) / words
         scaled = words / np.sqrt(shared + inner * (1 - 1 / s.sizes))
         # All the cosines inside a group add up to the squared length of the sum of its unit vectors.
-        totals = [np.full(times.shape, float(len(h))), (scaled**2 * shared / s.copies).sum(-1)]
+        totals = [np.full(times.shape, float(len(h)))]
+        if self._graph is None:  # each category is one block
+            totals.append((scaled**2 * shared / s.copies).sum(-1))
         for ids in s.groups:
             edges = [*np.flatnonzero(np.diff(ids, prepend=-1)), len(ids)]
             sums = (scaled[..., a:b] @ modes[a:b] for a, b in pairwise(edges))
@@ -300,22 +320,34 @@ class Diffusion:
         h = self._hierarchy
         return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
 
+    def _by_category(self, by_block: Floats) -> Floats:
+        """Average a value for pairs of words, given by their blocks, over each pair of categories."""
+        if self._graph is None:
+            return by_block
+        starts = np.flatnonzero(np.diff(self._spectrum.groups[0], prepend=-1))
+        pairs = np.outer(self._sizes, self._sizes) - np.diag(self._sizes)
+        totals, counts = (
+            np.add.reduceat(np.add.reduceat(matrix, starts, axis=0), starts, axis=1)
+            for matrix in (by_block * pairs, pairs)
+        )
+        return np.where(counts > 0, totals / np.maximum(counts, 1), 1.0)
+
     def _modes_between(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
         """The eigenvalues λ and weights with which a pair of words' entry of any f(L) is Σ weight · f(λ).
 
-        There is a row per pair. Its last two columns are the modes between the categories of one kind,
-        and the modes inside a category.
+        There is a row per pair. Its last two columns are the modes between the blocks of one kind,
+        and the modes inside a block.
         """
         s = self._spectrum
         a, b = self.kinds[first], self.kinds[second]
         words = s.copies * s.sizes
-        together = (self._group[first] == self._group[second]) / s.sizes[a]
+        together = (self._block_of[first] == self._block_of[second]) / s.sizes[a]
         coarse = s.vectors[a] * s.vectors[b] / np.sqrt(words[a] * words[b])[:, None]
         values = np.column_stack([np.broadcast_to(s.values, coarse.shape), s.between[a], s.inner[a]])
         return values, np.column_stack([coarse, together - (a == b) / words[a], (first == second) - together])
 
-    def _batches(self, count: int, times: int = 1) -> Iterator[slice]:
-        size = max(1, _BATCH // (len(self._spectrum.values) + 2 * times))
+    def _batches(self, count: int) -> Iterator[slice]:
+        size = max(1, _BATCH // (len(self._spectrum.values) + 2))
         return (slice(start, start + size) for start in range(0, count, size))
 
     def _filter(
@@ -327,21 +359,21 @@ class Diffusion:
         rounding has made negative are also set to 0.
         """
         rows = np.arange(len(at))
-        group = self._group[at]
-        values, modes = self._category_modes
+        block = self._block_of[at]
+        values, modes = self._block_modes
         with np.errstate(over="ignore"):
             shared = gain(values)
-            inner = gain(self._inner[group, None])[:, 0] * (self._sizes[group] > 1)
-        weighted = modes[group] * shared
+            inner = gain(self._inner[block, None])[:, 0] * (self._sizes[block] > 1)
+        weighted = modes[block] * shared
         # Where it is cheap, multiply row by row. A word's rounding then does not depend on the other words.
         by_row = weighted.size * len(modes) <= _CHEAP
-        by_group = (weighted[:, None] @ modes.T)[:, 0] if by_row else weighted @ modes.T
-        by_group[rows, group] -= inner / self._sizes[group]
-        own = by_group[rows, group] + inner
+        by_block = (weighted[:, None] @ modes.T)[:, 0] if by_row else weighted @ modes.T
+        by_block[rows, block] -= inner / self._sizes[block]
+        own = by_block[rows, block] + inner
         if identity is not None:
             own = (own + np.asarray(identity)).clip(min=0.0)
-            by_group.clip(min=0.0, out=by_group)
-        out = np.repeat(by_group, self._sizes, axis=1)
+            by_block.clip(min=0.0, out=by_block)
+        out = by_block.take(self._block_of, axis=1)
         out[rows, at] = own
         return out
 

@@ -28,8 +28,8 @@ class Hierarchy:
         words: Every word, in the order of the tree. A word's "position" is its index in this tuple.
         paths: For each word, the names of its groups, coarsest first.
         depth: The number of levels, counting the words: 1 for a flat list, 2 for words in categories.
-        also_in: The further categories, as given. Only `shares_category` uses them. They do not change
-            the graph, and two hierarchies that differ only in them are equal.
+        also_in: The further categories, as given. `shares_category` and `WordGraph.overlapping` use them.
+            They do not change the tree, and two hierarchies that differ only in them are equal.
 
     Raises:
         InputError: If there are fewer than two words, a word is repeated, a group is empty, or the

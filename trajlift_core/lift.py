@@ -15,6 +15,7 @@ from .arrays import Floats, Ints
 from .defaults import CAP, P90, PHI, RHO, R
 from .diffusion import Diffusion
 from .fusion import Fusion, fuse, layer_norm
+from .graph import WordGraph
 from .hierarchy import Hierarchy
 from .messages import InputError
 from .pause_curves import PAUSE_CURVES, check_curve_name
@@ -74,7 +75,7 @@ class TrajLift:
     spreads further. The residual is the change that this makes to the embedding.
 
     Args:
-        hierarchy: The words and their groups, or a `Diffusion` on them to use again.
+        hierarchy: The words and their groups, a `WordGraph`, or a `Diffusion` on either to use again.
         rho: ρ, the factor by which an edge gets weaker with each level climbed. By default 10, or the ρ of
             the given `Diffusion`.
         p90: δ90, the pause in seconds that stretches τ by ``r``. `fit` takes it from data.
@@ -94,7 +95,7 @@ class TrajLift:
 
     def __init__(
         self,
-        hierarchy: Hierarchy | Diffusion,
+        hierarchy: Hierarchy | WordGraph | Diffusion,
         *,
         rho: float | None = None,
         p90: float = P90,
@@ -108,7 +109,7 @@ class TrajLift:
         elif rho in (None, hierarchy.rho):
             self.diffusion = hierarchy
         else:
-            self.diffusion = Diffusion(hierarchy.hierarchy, rho=rho)
+            self.diffusion = Diffusion(hierarchy.graph or hierarchy.hierarchy, rho=rho)
         self.r = number("r", r, least=1)
         self.cap = None if cap in (None, np.inf) else number("cap", cap, least=0, exclusive=True)
         times = self.diffusion.scale_times if scale_times is None else scale_times

@@ -8,8 +8,9 @@ import numpy as np
 
 from ._checks import number
 from .arrays import Floats
-from .defaults import R
+from .defaults import RHO, R
 from .diffusion import Diffusion
+from .graph import WordGraph
 from .hierarchy import Hierarchy
 
 RHO_GRID = (*(step * 10.0**power for power in range(6) for step in (1, 2, 3, 5)), 1e6)
@@ -92,15 +93,18 @@ def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:
 
 
 def suggest(
-    hierarchy: Hierarchy, *, r: float = R, progress: Callable[[int, int], None] | None = None
+    hierarchy: Hierarchy | WordGraph, *, r: float = R, progress: Callable[[int, int], None] | None = None
 ) -> Suggestion:
     """Find a ρ and diffusion times that suit a hierarchy. The defaults suit only a list like HKLLT.
 
     It takes the smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and the categories
     are separated. If no ρ does all that, it takes the smallest that does the most.
 
+    The categories of a `WordGraph` may be separated at no ρ. It then takes the smallest ρ at which ``within``
+    leads ``across`` by at least half as much as at any ρ. A graph without categories keeps ρ = 10.
+
     Args:
-        hierarchy: The words and their groups.
+        hierarchy: The words and their groups, or a `WordGraph`.
         r: The factor by which a long pause stretches τ.
         progress: Called with the number of values of ρ tried so far, and the most that may be tried.
 
@@ -112,6 +116,9 @@ def suggest(
         >>> suggest(hkllt()).rho
         10.0
     """
+    is_graph = isinstance(hierarchy, WordGraph)
+    if isinstance(hierarchy, WordGraph) and len(hierarchy.hierarchy.sizes(1)) in (1, len(hierarchy)):
+        return assess(Diffusion(hierarchy, rho=RHO), r=r)
     tried = []
     for rho in RHO_GRID:
         diffusion = Diffusion(hierarchy, rho=rho)
@@ -120,10 +127,15 @@ def suggest(
             break
         if progress:
             progress(len(tried), len(RHO_GRID))
+    if is_graph and not any(one.separated for one in tried):
+        leads = np.array([(one.within or 0) - (one.across or 0) for one in tried])
+        return tried[int(np.argmax(leads >= leads.max() / 2))]
     return max(tried, key=lambda one: (sum(one.resolved) + one.separated, -one.rho))
 
 
-def fitting_range(hierarchy: Hierarchy, *, r: float = R, most: float = 100.0) -> tuple[float, float] | None:
+def fitting_range(
+    hierarchy: Hierarchy | WordGraph, *, r: float = R, most: float = 100.0
+) -> tuple[float, float] | None:
     """The ρ, up to ``most``, at which micro, meso and macro each keep [τ, rτ] in their own level's region.
 
     >>> from trajlift_core import hkllt

@@ -17,7 +17,7 @@ MODULES = (
 DOCUMENTED = {"trajlift_core.examples": ("hierarchy", "cohort", "templates")}
 COMMANDS = ("serve", "summary", "table", "lift", "export", "benchmark", "train", "predict", "vectors")
 # The docs never build these by hand, so their constructors are no promise.
-RESULTS = ("Recalls", "Model")
+RESULTS = ("Recalls", "Model", "WordGraph")
 # Beside its keys, these are the only members of a State that the docs offer. The app uses others itself.
 STATE_METHODS = ("copy", "move", "reset")
 

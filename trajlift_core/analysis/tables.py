@@ -26,7 +26,8 @@ def tabulate(
     Args:
         recalls: The recalls.
         per: What a row is: a "step" (two neighbouring words of the list), a "sequence" or a "participant".
-        lift: Gives ρ, the scales and δ90. By default `TrajLift`'s own, with δ90 from these recalls.
+        lift: Gives the graph, ρ, φ, the scales and δ90. By default `TrajLift`'s own, with δ90 from
+            these recalls.
         participant: The column that names the participants. By default the first id column.
 
     Returns:
@@ -106,12 +107,12 @@ def _per_scale(recalls: Recalls, steps: Ints, lift: TrajLift) -> dict[str, Float
     """For each step, the cosine between its words at τ, and ‖Δz‖, which is NaN without a pause."""
     first, second = recalls.entries.words[steps], recalls.entries.words[steps + 1]
     pauses = recalls.entries.pauses[steps]
-    groups = recalls.hierarchy.group_ids(1)
+    blocks = lift.diffusion.blocks
     names = scale_names(len(lift.scale_times))
     cosines = {}
     residuals = {}
     for name, tau, stretched in zip(names, lift.scale_times, lift.times(pauses).T, strict=True):
-        cosine = lift.diffusion.category_similarity(tau)[groups[first], groups[second]]
+        cosine = lift.diffusion.block_similarity(tau)[blocks[first], blocks[second]]
         cosines[f"cosine_{name}"] = np.where(first == second, 1.0, cosine)
         lengths = lift.diffusion.change_lengths(first, tau, stretched)
         residuals[f"residual_{name}"] = np.where(pauses > 0, lengths, np.nan)

@@ -1,0 +1,184 @@
+"""A graph of words that need not be a tree.
+
+It gives every pair of words a distance d ≥ 1, which `Diffusion` turns into the weight ρ^(1 − d).
+
+Several categories:    d = the least distance over all the categories of the two words
+Similarities s:        d = 1 + 2 (s_max − s) / (s_max − s_min)
+"""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from . import _similarities
+from .arrays import Floats, Ints
+from .hierarchy import Hierarchy, Path
+from .messages import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_WORDS = 5_000
+
+
+class WordGraph:
+    """The distances between the words of a list, where they do not come from a tree alone.
+
+    Make one with `overlapping`, `from_similarity` or `from_vectors`, and give it to `Diffusion` or `TrajLift`
+    in place of a hierarchy. ``len(graph)`` is the number of words, N, which is at most 5,000.
+
+    Words that have exactly the same categories are interchangeable, and make one *block*. In a graph of
+    similarities each word is a block of its own. Below, B is the number of blocks.
+
+    Attributes:
+        hierarchy: The words in order, with the groups that name and colour them and define a switch.
+        source: What the distances come from: "categories" or "similarities".
+        blocks: For each word, the number of its block. Blocks are numbered in the order of their first words.
+        block_distances: A B × B matrix with the distance between two different words, by their blocks.
+
+    Examples:
+        >>> h = Hierarchy({"pets": ["cat", "dog"], "wild": ["wolf"]}, also_in={"dog": [("wild",)]})
+        >>> WordGraph.overlapping(h).distances().tolist()
+        [[0.0, 1.0, 2.0], [1.0, 0.0, 1.0], [2.0, 1.0, 0.0]]
+    """
+
+    def __init__(self, hierarchy: Hierarchy, source: str, blocks: Ints, block_distances: Floats) -> None:
+        self.hierarchy = hierarchy
+        self.source = source
+        self.blocks = blocks
+        self.block_distances = block_distances
+        blocks.flags.writeable = block_distances.flags.writeable = False
+
+    @classmethod
+    def overlapping(cls, hierarchy: Hierarchy) -> Self:
+        """Make the graph in which every category of a word counts, and not only its first.
+
+        Args:
+            hierarchy: The words and their groups. Its ``also_in`` holds the further categories.
+
+        Returns:
+            The graph. Without further categories it has the distances of the tree.
+
+        Raises:
+            InputError: If there are over 5,000 words, or a further category is at another depth.
+        """
+        _check_list(hierarchy)
+        numbers: dict[tuple[Path, frozenset[Path]], int] = {}
+        blocks = [
+            numbers.setdefault((first, _all_categories(hierarchy, word, first)), len(numbers))
+            for word, first in zip(hierarchy.words, hierarchy.paths, strict=True)
+        ]
+        distances = np.full((len(numbers), len(numbers)), float(hierarchy.depth))
+        # Go from the coarsest groups to the finest, so that the least distance is written last.
+        for length in range(1, hierarchy.depth):
+            members = defaultdict(list)
+            for (_, categories), block in numbers.items():
+                for group in {path[:length] for path in categories}:
+                    members[group].append(block)
+            for together in members.values():
+                distances[np.ix_(together, together)] = hierarchy.depth - length
+        return cls(hierarchy, "categories", np.array(blocks), distances)
+
+    @classmethod
+    def from_similarity(cls, frame: "DataFrame", hierarchy: Hierarchy | None = None) -> Self:
+        """Make a graph from a table of similarities, such as ratings.
+
+        The most similar pair of the list gets the distance 1, and the least similar pair gets 3.
+
+        Args:
+            frame: A square, symmetric DataFrame with words as its index and its columns. Larger numbers mean
+                more alike, on any scale. The diagonal is ignored.
+            hierarchy: The words to use, and their groups. By default the table's words, without groups.
+
+        Returns:
+            The graph.
+
+        Raises:
+            InputError: If the table is not square, is not symmetric, is constant, has gaps, or lacks a word
+                of the hierarchy, or if there are over 5,000 words.
+        """
+        words = _similarities.row_words(frame)
+        if hierarchy is None:
+            check_size(len(words))
+            hierarchy = Hierarchy(words)
+        _check_list(hierarchy)
+        return cls._of_distances(hierarchy, _similarities.table_distances(frame, hierarchy))
+
+    @classmethod
+    def from_vectors(cls, vectors: Any, hierarchy: Hierarchy) -> Self:
+        """Make a graph in which the similarity of two words is the cosine of their vectors.
+
+        Args:
+            vectors: `WordVectors`, or any mapping from words to vectors. It may have further words.
+            hierarchy: The words to use, and their groups.
+
+        Returns:
+            The graph, scaled as by `from_similarity`.
+
+        Raises:
+            InputError: If a word has no vector or a zero vector, or if there are over 5,000 words.
+        """
+        _check_list(hierarchy)
+        return cls._of_distances(hierarchy, _similarities.vector_distances(vectors, hierarchy))
+
+    @classmethod
+    def _of_distances(cls, hierarchy: Hierarchy, distances: Floats) -> Self:
+        np.fill_diagonal(distances, 1.0)  # a block of one word has no pair, so this entry is never used
+        return cls(hierarchy, "similarities", np.arange(len(hierarchy)), distances)
+
+    def __len__(self) -> int:
+        return len(self.hierarchy)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, WordGraph)
+            and self.hierarchy == other.hierarchy
+            and np.array_equal(self.distances(), other.distances())
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.hierarchy)
+
+    def __repr__(self) -> str:
+        return f"<WordGraph of {len(self)} words, from {self.source}>"
+
+    def distances(self) -> Floats:
+        """Measure how far apart all words are.
+
+        Returns:
+            The N × N matrix of distances, with zeros on its diagonal.
+        """
+        distances = self.block_distances[np.ix_(self.blocks, self.blocks)]
+        np.fill_diagonal(distances, 0.0)
+        return distances
+
+
+def check_size(words: int, most: int = MOST_WORDS) -> None:
+    """Refuse a graph of too many words, before any work is done on it."""
+    if words > most:
+        raise InputError(
+            "A graph that is not a tree can have at most {most:,} words, but this one has {count:,}.",
+            most=most,
+            count=words,
+        )
+
+
+def _check_list(hierarchy: Hierarchy) -> None:
+    """Refuse what is not a hierarchy, or is too long for a graph."""
+    if not isinstance(hierarchy, Hierarchy):
+        raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
+    check_size(len(hierarchy))
+
+
+def _all_categories(hierarchy: Hierarchy, word: str, first: Path) -> frozenset[Path]:
+    further = hierarchy.also_in.get(word, ())
+    for path in further:
+        if len(path) != len(first):
+            raise InputError(
+                "{word} is also in {path}, but a category of this list has a path like {example}.",
+                word=repr(word),
+                path=repr(" / ".join(path)),
+                example=repr(" / ".join(first)),
+            )
+    return frozenset([first, *further])
