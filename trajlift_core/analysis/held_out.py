@@ -1,0 +1,201 @@
+"""The next-word test of the method's premise, that a longer pause reaches further. It needs no training.
+
+Participants are split into folds. Each fold is scored at settings that were chosen on the other folds.
+"""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from .._checks import number
+from ..arrays import Floats, Ints
+from ..defaults import CAP, PHI, R
+from ..diffusion import Diffusion
+from ..graph import WordGraph
+from ..messages import InputError
+from ..pause_curves import PAUSE_CURVES, check_curve_name
+from ..recalls import Recalls
+from ..suggestion import reach, suggest
+from .bootstrap import RESAMPLES, Estimate, resample
+from .grid_search import grid_sums, search_grid
+from .rival import Rival
+from .steps import Steps, scored_steps, shuffled_order
+from .verdict import PauseTest, Setting
+
+FOLDS = 5
+SEARCHED_RS = (1.5, 2.0, 3.0, 5.0, 7.0, 10.0)  # a search also tries r = 1, at which φ plays no part
+_NO_GAIN = 1e-9  # a smaller gain is only rounding error
+# Each estimate of a `PauseTest`, with the two conditions whose difference it is.
+_CONTRASTS = {
+    "gain": ("real", "without"),
+    "shuffled_gain": ("shuffled", "without"),
+    "over_shuffled": ("real", "shuffled"),
+    "rival_gain": ("rival", "rival without"),
+    "over_rival": ("real", "rival"),
+    "over_rival_without": ("without", "rival without"),
+}
+
+
+def pause_test(
+    recalls: Recalls,
+    *,
+    r: float = R,
+    p90: float | None = None,
+    cap: float | None = CAP,
+    participant: str | None = None,
+    most_rho: float | None = None,
+    seed: int = 0,
+    graph: WordGraph | None = None,
+    phi: str = PHI,
+    search: bool = False,
+) -> PauseTest:
+    """Test whether pauses help to predict the next word, and whether heat does so better than a rival.
+
+    For each fifth of the participants in turn, it chooses ρ and τ on the others and scores that fifth as
+    `next_word_score` does. It does so without pauses, with the real pauses, and with pauses that are
+    shuffled among one participant's steps at similar positions. The rival uses categories and pauses but no
+    heat, and is fitted and scored on the same folds. Intervals come from resampling participants.
+
+    Args:
+        recalls: The recalls to test.
+        r: The factor by which a pause of δ90 stretches τ.
+        p90: δ90 in seconds. By default the 90th percentile of the recalls' pauses.
+        cap: Longer pauses count as this many seconds. None for no cap.
+        participant: The column that names the participants. By default the first id column.
+        most_rho: The largest ρ to try. By default a power of ten well above the suggested ρ.
+        seed: The seed of the folds, the shuffle and the resamples.
+        graph: The graph on which heat spreads, with the same words as the recalls' hierarchy. The rival then
+            counts every category that two words share. By default both use only each word's first category.
+        phi: φ, the curve through which pauses pass: "log", "sqrt" or "linear".
+        search: Whether to choose r, from 1 to 10, and φ along with ρ and τ, in place of ``r`` and ``phi``.
+            The rival then chooses its φ too.
+
+    Returns:
+        A `PauseTest`. Its ``verdict`` and ``winner`` sum it up.
+
+    Raises:
+        InputError: If no step can be scored, if the graph has other words than the recalls' hierarchy, or
+            if there is no graph and the hierarchy has only one category.
+
+    Examples:
+        >>> from trajlift_core import examples, hkllt
+        >>> pause_test(examples.cohort(hkllt())).verdict
+        'helps'
+    """
+    steps = scored_steps(recalls, graph, p90, cap)
+    candidates = _candidates(r, phi, search)
+    h = recalls.hierarchy
+    if graph is None and len(h.sizes(1)) == 1:
+        raise InputError("The list has just one category, so every next word is as likely at any setting.")
+    most = reach(suggest(h).rho) if most_rho is None else number("most_rho", most_rho, least=1)
+    rhos, taus = search_grid(most)
+
+    # Give each step an owner, numbered from 0, and each owner a fold.
+    rng = np.random.default_rng(seed)
+    speaker = recalls.participants(participant)[1][steps.sequence]
+    by_sequence = bool(speaker.min() == speaker.max())
+    owner = np.unique(steps.sequence if by_sequence else speaker, return_inverse=True)[1]
+    people = int(owner.max()) + 1
+    fold = (rng.permutation(people) % FOLDS)[owner]
+
+    # Each of heat's conditions may choose among some rows of the stretches.
+    real = np.array([steps.stretch(*candidate) for candidate in candidates])
+    shuffled = real[:, shuffled_order(speaker, steps.position, rng)]
+    stretches = np.vstack([np.ones(len(steps)), real, shuffled])
+    rows = {"without": slice(0, 1), "real": slice(1, 1 + len(real)), "shuffled": slice(1 + len(real), None)}
+    sums = grid_sums(steps, stretches, fold, rhos, len(taus))
+
+    held_out = rival_held_out = None
+    estimates = dict.fromkeys(_CONTRASTS, Estimate(None, None, None))
+    if people >= FOLDS:
+        conditions = {name: (stretches[own], sums[own]) for name, own in rows.items()}
+        logs = _heat_logs(steps, conditions, fold, rhos, taus)
+        logs |= _rival_logs(recalls, steps, [*PAUSE_CURVES] if search else [phi], fold)
+        held_out, rival_held_out = float(logs["without"].mean()), float(logs["rival without"].mean())
+        estimates = _estimates(logs, owner, seed)
+
+    scores = sums.sum(axis=1) / len(steps)
+    chosen = _best_cell(scores[rows["real"]])[0]
+    real_scores = scores[rows["real"]][chosen]
+    return PauseTest(
+        steps=len(steps),
+        participants=people,
+        by_sequence=by_sequence,
+        chance=-math.log(len(h) - 1),
+        rhos=rhos,
+        taus=taus,
+        scores=real_scores,
+        best=_best_setting(real_scores, rhos, taus),
+        best_without=_best_setting(scores[0], rhos, taus),
+        held_out=held_out,
+        r=candidates[chosen][0],
+        phi=candidates[chosen][1],
+        rival_held_out=rival_held_out,
+        **estimates,
+    )
+
+
+def _candidates(r: float, phi: str, search: bool) -> list[tuple[float, str]]:
+    """The pairs of r and φ to choose among."""
+    given = number("r", r, least=1), check_curve_name(phi)
+    if not isinstance(search, bool | np.bool_):
+        raise InputError("search must be True or False, not {value}.", value=repr(search)[:60])
+    if not search:
+        return [given]
+    return [(1.0, PHI), *((factor, curve) for curve in PAUSE_CURVES for factor in SEARCHED_RS)]
+
+
+def _best_cell(scores: Floats) -> tuple[int, ...]:
+    return tuple(map(int, np.unravel_index(np.argmax(scores), scores.shape)))
+
+
+def _best_setting(scores: Floats, rhos: Floats, taus: Floats) -> Setting:
+    row, column = _best_cell(scores)
+    return Setting(float(rhos[row]), float(taus[column]), float(scores[row, column]))
+
+
+def _heat_logs(
+    steps: Steps, conditions: dict[str, tuple[Floats, Floats]], fold: Ints, rhos: Floats, taus: Floats
+) -> dict[str, Floats]:
+    """For each condition, each step's log-probability at the settings that are best on the other folds.
+
+    A condition has the stretches among which it may choose, and their `grid_sums`.
+    """
+    choices_by_rho = defaultdict(list)  # so that the diffusion at each chosen ρ is solved only once
+    for name, (stretches, sums) in conditions.items():
+        for k in range(FOLDS):
+            chosen, row, column = _best_cell(np.delete(sums, k, axis=1).sum(axis=1))
+            in_fold = fold == k
+            choices_by_rho[rhos[row]].append((name, in_fold, taus[column] * stretches[chosen, in_fold]))
+
+    logs = {name: np.empty(len(steps)) for name in conditions}
+    for rho, choices in choices_by_rho.items():
+        diffusion = Diffusion(steps.graph, rho=rho)
+        for name, in_fold, times in choices:
+            shares = diffusion.shares(steps.first[in_fold], steps.second[in_fold], times[:, None])
+            logs[name][in_fold] = np.log(shares[:, 0])
+    return logs
+
+
+def _rival_logs(recalls: Recalls, steps: Steps, curves: list[str], fold: Ints) -> dict[str, Floats]:
+    """Each step's log-probability under the rival that was fitted on the other folds."""
+    rival = Rival(steps, recalls.hierarchy)
+    # At r = 2 the stretch is 1 + φ(δ)/φ(δ90), and dividing φ by a constant only rescales b1.
+    signals = [steps.stretch(2, curve) - 1 for curve in curves]
+    return {
+        "rival": rival.held_out_logs(signals, fold),
+        "rival without": rival.held_out_logs([np.zeros(len(steps))], fold),
+    }
+
+
+def _estimates(logs: dict[str, Floats], owner: Ints, seed: int) -> dict[str, Estimate]:
+    """Add up each owner's share of each contrast, and resample the owners."""
+    gains = np.array([np.bincount(owner, logs[one] - logs[other]) for one, other in _CONTRASTS.values()])
+    gains[abs(gains) < _NO_GAIN] = 0
+    step_counts = np.bincount(owner)
+    people = len(step_counts)
+    resamples = resample(np.zeros(people, int), RESAMPLES, seed)
+    drawn = np.array([gains @ weights / (step_counts @ weights) for weights in resamples])
+    values = gains.sum(axis=1) / len(owner)
+    return {name: Estimate.of(values[k], drawn[:, k], people) for k, name in enumerate(_CONTRASTS)}

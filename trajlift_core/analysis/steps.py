@@ -1,0 +1,107 @@
+"""The steps of some recalls on which the next word is predicted, and what their pauses do to τ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..graph import WordGraph
+from ..hierarchy import Hierarchy
+from ..lift import TrajLift
+from ..messages import InputError
+from ..pause_curves import check_curve_name
+from ..recalls import Recalls
+
+_SHUFFLED_TOGETHER = 6  # steps
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Neighbouring rows that are both on the list, with different words and a known pause.
+
+    Attributes:
+        graph: What the heat spreads on.
+        first, second: The positions of each step's two words among the words of ``graph``.
+        pause: The seconds between the two words.
+        sequence: The number of each step's sequence.
+        position: The first word's place in that sequence, from 0.
+        lift: Holds δ90 and the cap on pauses.
+    """
+
+    graph: Hierarchy | WordGraph
+    first: Ints
+    second: Ints
+    pause: Floats
+    sequence: Ints
+    position: Ints
+    lift: TrajLift
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def stretch(self, r: float, phi: str) -> Floats:
+        """τ̃ / τ for each step: the factor by which its pause lengthens the diffusion."""
+        curve = check_curve_name(phi)
+        # With τ = 1, a stretched time is the stretch itself.
+        lift = TrajLift(
+            self.lift.diffusion, r=r, phi=curve, p90=self.lift.p90, cap=self.lift.cap, scale_times=[1]
+        )
+        return lift.times(self.pause)[:, 0]
+
+
+def scored_steps(recalls: Recalls, graph: WordGraph | None, p90: float | None, cap: float | None) -> Steps:
+    """Find the steps that can be scored. Without a ``graph``, heat spreads on the recalls' hierarchy."""
+    if not isinstance(recalls, Recalls):
+        raise InputError("Expected Recalls, not {kind}.", kind=type(recalls).__name__)
+    said = recalls.entries
+    at = recalls.steps(timed=True)
+    at = at[said.words[at] != said.words[at + 1]]
+    if not at.size:
+        raise InputError(
+            "No step between two words of the list has a known pause, so there is nothing to score."
+        )
+    lift = TrajLift(recalls.hierarchy, cap=cap, p90=1 if p90 is None else p90)
+    if p90 is None:
+        lift.fit(recalls)
+    places = _places_in_graph(recalls.hierarchy, graph)
+    return Steps(
+        graph=recalls.hierarchy if graph is None else graph,
+        first=places[said.words[at]],
+        second=places[said.words[at + 1]],
+        pause=said.pauses[at],
+        sequence=said.sequence[at],
+        position=at - np.searchsorted(said.sequence, said.sequence[at]),
+        lift=lift,
+    )
+
+
+def _places_in_graph(hierarchy: Hierarchy, graph: WordGraph | None) -> Ints:
+    """For each word of the recalls' list, its position among the graph's words, whose order may differ."""
+    if graph is None:
+        return np.arange(len(hierarchy))
+    if not isinstance(graph, WordGraph):
+        raise InputError("graph must be a WordGraph or None, not {kind}.", kind=type(graph).__name__)
+    for own, other in ((hierarchy, graph.hierarchy), (graph.hierarchy, hierarchy)):
+        for word in own.words:
+            if word not in other:
+                raise InputError(
+                    "The graph and the recalls' list must have the same words, but only one has {word}.",
+                    word=repr(word),
+                )
+    return graph.hierarchy.indices(hierarchy.words)
+
+
+def shuffled_order(participant: Ints, position: Ints, rng: np.random.Generator) -> Ints:
+    """For each step, the step whose pause it gets in the shuffle.
+
+    Each participant's steps are sorted by position, and shuffled within runs of six. That breaks the link
+    between a pause and its own step. It keeps two things that could pass for such a link: slow people stay
+    slow, and pauses that grow along a list still grow.
+    """
+    in_order = np.lexsort((position, participant))
+    owners = participant[in_order]
+    rank = np.arange(len(owners)) - np.searchsorted(owners, owners)  # among that participant's steps
+    within_runs = np.lexsort((rng.random(len(owners)), rank // _SHUFFLED_TOGETHER, owners))
+    donors = np.empty_like(in_order)
+    donors[in_order] = in_order[within_runs]
+    return donors
