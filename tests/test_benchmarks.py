@@ -44,6 +44,10 @@ EXPECTED_ROWS = {
         "reading and summarising 1,000 rows / 100",
         "lifting 100 words to NPZ / saving as many numbers",
     ],
+    "pause_test": [
+        "pause_test, invented: all categories / the tree",
+        "pause_test, invented: searching r and φ / not searching",
+    ],
     "page": [
         *(
             f"Slider to paint, {slider}: baseline / {page}"

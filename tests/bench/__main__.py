@@ -13,6 +13,7 @@ import sys
 DEFAULT_GROUPS = (
     "core",
     "files",
+    "pause_test",
     "page",
     "distance",
     "designs",
