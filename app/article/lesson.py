@@ -10,6 +10,7 @@ import trajlift_core as tl
 
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, Part
+from ..figures.heat_steps import heats_by_step
 from ..figures.residuals import energy_shares, first_order_errors, residuals
 from ..figures.times import fits
 from ..state import State, link
@@ -80,6 +81,23 @@ def _meso_error(scene: Scene) -> float:
     return first_order_errors(scene)[1]
 
 
+def _heat_in_other_category(scene: Scene) -> float:
+    """On the small graph, after the steps taken. It is 0 on two words, which have no other category."""
+    return heats_by_step(scene, 0, scene["steps_taken"])[-1, 2:].sum()
+
+
+def _kept_in_category(heat: float, scene: Scene) -> bool:
+    is_as_asked = (
+        scene["small_graph"] == "four" and scene["step_size"] == "large" and scene["steps_taken"] >= 4
+    )
+    return is_as_asked and heat < 0.05
+
+
+def _part_left(scene: Scene, level: int) -> float:
+    return float(np.exp(-scene.tau * scene.diffusion.bands[level].eigenvalues[0]))
+
+
+# An exercise's number is its place here. Links and stored answers name it, so new exercises go at the end.
 EXERCISES = (
     Exercise(
         "weights",
@@ -146,6 +164,24 @@ EXERCISES = (
         _domain_share,
         _domain_share,
         lambda share, scene: share > 0.5,
+    ),
+    Exercise(
+        "heat-steps",
+        ("rho", "steps_taken", "small_graph", "step_size"),
+        "small_graph=four&steps_taken=1",
+        "rho=2",
+        _heat_in_other_category,
+        _heat_in_other_category,
+        _kept_in_category,
+    ),
+    Exercise(
+        "level-parts",
+        ("rho", "tau"),
+        "tau=1",
+        "rho=100",
+        lambda scene: _part_left(scene, 1),
+        lambda scene: _part_left(scene, 1),
+        lambda share, scene: share > 0.8 and _part_left(scene, 0) < 0.05,
     ),
 )
 

@@ -23,12 +23,13 @@ from ..figures import FIGURES
 from ..state import BUILT_IN, RECORDED, Scope, State, to_text
 from ..state.edits import moves_text
 from ..state.figure_names import FIGURE_NUMBERS
-from ..state.tour import TOUR
+from ..state.tour import TOUR, TOUR_ORDER
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
 from ..text.scripts import bundle
 from . import lesson, recorder
 from .grid import Grid, moving_keys
 from .short_cuts import uses_short_cut
+from .symbols import mark_symbols
 
 
 @lru_cache(maxsize=64)
@@ -52,6 +53,7 @@ TEMPLATES.globals |= {
     "LANGUAGES": LANGUAGES,
     "RECORDED": RECORDED,
     "TOUR": TOUR,
+    "TOUR_ORDER": TOUR_ORDER,
     "bar_keys": controls.bar_keys,
     "lesson": lesson,
     "moves_text": moves_text,
@@ -132,6 +134,13 @@ class Page:
             numbers = (value for value in values if not isinstance(value, str) and not math.isnan(value))
             return replace(control, stops=sorted(numbers))
         return control
+
+    def prose(self, key: str) -> Markup:
+        return mark_symbols(self.scene.t.prose(key), self.scene.t)
+
+    def shows_default_list(self) -> bool:
+        """Whether the figures show the words and the graph that the prose's examples are about."""
+        return self.scene.dataset.words_key == "hkllt" and not self.scene["moved"]
 
     def keys(self) -> list[str]:
         """The controls that matter to the page's figures."""

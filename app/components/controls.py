@@ -52,8 +52,8 @@ class Controls(StateViewer):
     keys = param.List(item_type=str, constant=True, doc="The keys that it has controls for, in order.")
     widgets = param.Dict(
         doc="""The widgets by key. A number's is its text box, and its slider is "rho_slider" or the like.
-        There are also "tau_scale", "play", "play_replay" and "unmove". Another list, language, sequence or
-        set of scales makes new widgets."""
+        There are also "tau_scale", "play", "play_replay", "steps_taken_restart" and "unmove". Another list,
+        language, sequence or set of scales makes new widgets."""
     )
 
     def __init__(self, state: State, *keys: str, **layout: Any) -> None:
@@ -123,6 +123,8 @@ class Controls(StateViewer):
                 return self._build_slider(control, scene)
             case "word mover":
                 return self._build_word_mover(control, scene)
+            case "counter":
+                return self._build_counter(key, scene)
             case "stepper" | "text box":
                 box = widgets.TextInput(label=label, width=90)
                 return [self._bind(key, box, lambda scene: link.texts(self.state)[key])]
@@ -133,6 +135,16 @@ class Controls(StateViewer):
         kind = widgets.RadioButtonGroup if control.declared.kind == "buttons" else widgets.Select
         choice = kind(label=label, options=_options(control), width=170)
         return [self._bind(key, choice, lambda scene: to_text(scene[key]))]
+
+    def _build_counter(self, key: str, scene: Scene) -> list[Any]:
+        most = self.state.param[key].bounds[1]
+        add = pn.widgets.Button(label=scene.t(f"control.{key}"))
+        add.on_click(lambda event: self._set(key, getattr(self.state, key) + 1))
+        restart = pn.widgets.Button(label=scene.t("control.start_again"))
+        restart.on_click(lambda event: self._set(key, 0))
+        self._updaters.append(lambda scene: add.param.update(disabled=scene[key] == most))
+        self.widgets |= {key: add, f"{key}_restart": restart}
+        return [add, restart]
 
     def _build_word_mover(self, control: ShownControl, scene: Scene) -> list[Any]:
         if len(control.options) < 2:

@@ -179,7 +179,9 @@ class Figure(StateViewer):
             rows = self._rows(scene, self._plots)
         self._caption_element = HTML("")
         self._paint()
-        title = f"<b>{t('ui.figure', number=spec.number)}</b> {t(f'fig{spec.number}.title')}"
+        title = t(f"fig{spec.number}.title")
+        if spec.shows_number:
+            title = f"<b>{t('ui.figure', number=spec.number)}</b> {title}"
         caption = bk.Column(
             elements=[self._caption_element],
             sizing_mode="stretch_width",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..state import State
-from ..state.controls import Control, Options, Select, Slider
+from ..state.controls import Control, Counter, Options, Select, Slider
 from ..state.key import Key
 from .scene import Scene
 from .spec import FigureSpec
@@ -17,7 +17,7 @@ class ShownControl:
     Attributes:
         key: The key or the command that it sets.
         declared: Its kind and its rules.
-        stops: A slider's values, in order.
+        stops: A slider's or a counter's values, in order.
         options: A list's choices.
         fixed: Whether it is disabled, as in an offline file that has only one value of its key.
     """
@@ -57,6 +57,9 @@ def describe(name: str, scene: Scene) -> ShownControl:
     control = declared_control(name)
     if isinstance(control, Slider):
         return ShownControl(name, control, stops=control.stops(scene))
+    if isinstance(control, Counter):
+        least, most = keys_with_controls()[name].declaration.bounds
+        return ShownControl(name, control, stops=range(least, most + 1))
     if isinstance(control, Select):
         options = (
             control.options(scene) if control.options else _own_options(keys_with_controls()[name], scene)

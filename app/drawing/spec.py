@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..state import State
-from ..state.figure_names import FIGURE_NUMBERS
+from ..state.figure_names import FIGURE_NUMBERS, LAST_SHOWN_NUMBER
 from .scene import Scene
 
 # By the name of a data source, some of its columns.
@@ -111,6 +111,7 @@ class FigureSpec:
         bend: Whether it has a note on where the story bends.
         template: A template in assets/html with more to show under it, such as a table or a button.
         draws: Its data, beyond the list and the sequence: "recalls", "walks", "corpus" or a saved "model".
+            A "small graph" takes the place of the list.
         printed: The keys whose values a picture prints, if not those that it follows.
         shown: Whether a scene has anything for it to show.
         offline: How it differs in an offline file.
@@ -138,6 +139,10 @@ class FigureSpec:
     @property
     def number(self) -> int:
         return FIGURE_NUMBERS[self.name]
+
+    @property
+    def shows_number(self) -> bool:
+        return self.number <= LAST_SHOWN_NUMBER
 
     @cached_property
     def follows(self) -> set[str]:

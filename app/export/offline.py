@@ -18,6 +18,7 @@ from trajlift_core import InputError
 from ..article import encoding, lesson
 from ..article.grid import DETAILS, Grid, grid_for, moving_keys
 from ..article.page import Page
+from ..article.symbols import SYMBOLS
 from ..drawing.controls import keys_for
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
@@ -190,10 +191,16 @@ def _packed_tables(page: Page, advance: Callable[[float], None]) -> bytes:
         | {"guesses": {guess: lesson.verdict(scene.t, number, guess) for guess in ("", *lesson.DIRECTIONS)}}
         for number, exercise in enumerate(lesson.EXERCISES if page.has_lesson() else (), 1)
     ]
+    symbols = {
+        name: tabulate(page.figures[symbol.figure], symbol.value)
+        for name, symbol in SYMBOLS.items()
+        if symbol.value and not scene["figure"]  # figures that stand alone have no prose
+    }
 
     dumps, contents = partial(json.dumps, separators=(",", ":"), ensure_ascii=False), pool.encoded()
     with gzip.GzipFile(fileobj=(packed := io.BytesIO()), mode="wb", compresslevel=6, mtime=0) as stream:
-        stream.write(f'{{"figures":{dumps(tables)},"exercises":{dumps(exercises)},"pool":['.encode())
+        stream.write(f'{{"figures":{dumps(tables)},"exercises":{dumps(exercises)},'.encode())
+        stream.write(f'"symbols":{dumps(symbols)},"pool":['.encode())
         for start in range(0, len(pool), _RUN):
             items = dumps([*itertools.islice(contents, _RUN)]).removeprefix("[").removesuffix("]")
             stream.write(f",{items}".encode() if start else items.encode())

@@ -156,9 +156,17 @@ def fits(scene: Scene) -> list[bool | None]:
     """Whether each scale's range [τ, rτ] stays in its own level's region. None if it has no level."""
     bands = {band.level: band for band in scene.diffusion.bands}
     return [
-        bands[s].holds(tau, scene["r"] * tau) if s in bands else None
+        bool(bands[s].holds(tau, scene["r"] * tau)) if s in bands else None
         for s, tau in enumerate(scene.scale_times)
     ]
+
+
+def _verdict_sentences(scene: Scene, verdicts: list[bool | None]) -> str:
+    sentences = []
+    for verdict, key in ((False, "fig8.some_leave"), (None, "fig8.some_lack")):
+        if names := [name for name, own in zip(scene.scale_labels, verdicts, strict=True) if own is verdict]:
+            sentences.append(scene.t(key, scales=scene.t.listing(names)))
+    return scene.t.sentences(*sentences) or scene.t("fig8.all_fit")
 
 
 @follows("rho", "r", "p90", "phi")
@@ -168,16 +176,12 @@ def _ranges(scene: Scene) -> Frame:
     verdicts = fits(scene)
     outcomes = [t(_VERDICT_KEYS[fit]) for fit in verdicts]
     capped = scene.lift.times(CAP)
-    verdict_texts = [
-        t("fig8.verdict", scale=name, verdict=outcome)
-        for name, outcome in zip(scene.scale_labels, outcomes, strict=True)
-    ]
     unresolved = [scene.level_label(band.level) for band in scene.diffusion.bands if not band.resolved]
     caption = t(
         "fig8.caption" if scene["r"] > 1 else "fig8.unstretched",
         r=num(scene["r"]),
         stretch=num(capped[0] / times[0]),
-        verdicts=t.listing(verdict_texts),
+        verdicts=_verdict_sentences(scene, verdicts),
     )
     first, last = _visible_times(scene)
     return {

@@ -1,6 +1,6 @@
 """Passes a button or a form to the object that acts on it. "loader.recalls_file" goes to the loader."""
 
-from ..article import lesson
+from ..article import lesson, symbols
 from ..drawing.scene import Scene
 from ..export.offline import offline_file
 from ..jobs import Job
@@ -23,6 +23,8 @@ def act(action: Action, data: SessionData) -> Outcome | None:
     match owner:
         case "lesson":
             return lesson.check(scene, int(name), action.get("guess", ""))
+        case "symbol":
+            return Outcome(text=symbols.present_value(scene, name))
         case "loader":
             return data.loader.act(name, action)
         case "trainer":

@@ -204,6 +204,7 @@ class Visitor:
             tables = scene["tables"]
             versions["lab-status"] = (tables.runs, trainer.status, round(trainer.progress, 2))
             if is_whole_page:
+                versions["corpus-window"] = trainer.corpus
                 versions["lab-upload"] = (tables.runs, data.vector_page.files.version)
                 versions["lab-words"] = (
                     tables,

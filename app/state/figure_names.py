@@ -34,7 +34,13 @@ FIGURE_NUMBERS = {
     "convergence": 25,
     "plane": 26,
     "next-word": 27,
+    "heat-steps": 28,
+    "level-parts": 29,
+    "stretch": 30,
+    "trajectory": 31,
 }
+# Figures up to this one stand in the order of their numbers, and show them. The rest show only titles.
+LAST_SHOWN_NUMBER = 14
 
 
 def read_figure(value: Any) -> int:

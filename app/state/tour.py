@@ -10,7 +10,7 @@ class Step(NamedTuple):
     settings: dict[str, Any]
 
 
-# Links name a step by its number, so new steps go at the end.
+# Links name a step by its number, which is its place here. So new steps go at the end.
 TOUR = (
     Step("graph", {"rho": 10}),
     Step("weights", {"rho": 1}),
@@ -27,7 +27,13 @@ TOUR = (
     Step("plane", {"rho": 30}),
     Step("graph", {"word": "desk"}),
     Step("replay", {"rho": 10}),
+    Step("heat-steps", {"rho": 10}),
+    Step("level-parts", {"tau": 0}),
+    Step("stretch", {"latency": 12}),
+    Step("trajectory", {"rho": 10}),
 )
+# The numbers of the steps, in the order in which the tour takes them.
+TOUR_ORDER = (1, 2, 16, 3, 4, 5, 12, 17, 6, 7, 18, 8, 9, 10, 19, 11, 13, 14, 15)
 
 
 def go_to_step(state: Any) -> None:

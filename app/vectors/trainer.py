@@ -1,6 +1,7 @@
 """Trains word vectors for one visitor, or for one state in a notebook."""
 
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ from .training import SEEDS, Trained, train, untrained
 UNTRAINED_METHODS = ("one-hot", "heat")
 _SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
 _MOST_WORDS = 1000
+_SENTENCES_SHOWN, _WORDS_SHOWN = 3, 30
 
 
 class PastedText(Protocol):
@@ -74,6 +76,10 @@ class VectorTrainer:
     @property
     def error(self) -> Message | None:
         return self.job.error if self.job else self._error_without_job
+
+    def first_sentences(self) -> list[list[str]]:
+        """The start of the corpus, to show as an example. A long sentence is cut short."""
+        return [sentence[:_WORDS_SHOWN] for sentence in islice(self.corpus or (), _SENTENCES_SHOWN)]
 
     def train_for(self, state: State) -> bool:
         """Start training, unless the settings are those of the last call.

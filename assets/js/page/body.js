@@ -3,6 +3,7 @@
 import { all, find, get, on } from "../dom.js";
 import { FigureView } from "../plot/figure.js";
 import { enterPage, leavePage } from "./address.js";
+import { adoptBar, dimIdleControls } from "./bar.js";
 import { showValues } from "./controls.js";
 import { fitToFrame } from "./embed.js";
 import { keepReadersPlace } from "./html.js";
@@ -33,6 +34,7 @@ export function setUpBody() {
       figure.near = isInside;
     }),
   ];
+  adoptBar();
   adoptBody();
 }
 
@@ -47,6 +49,7 @@ function observeFigures(rootMargin, onChange) {
       const figure = page.figures.get(Number(target.getAttribute("data-figure")));
       if (figure?.element === target) onChange(figure, isIntersecting);
     }
+    dimIdleControls();
     updatePlayers();
     sendNextRequest();
   };
@@ -80,6 +83,7 @@ export function replaceBody(html, { title, lang, classes }) {
     document.documentElement.lang = lang;
     document.documentElement.className = classes;
     get("#page").innerHTML = html;
+    adoptBar(); // its height counts when the reader's place is found again
     showTourStep({ scroll: false });
   });
   if (isAnotherPage) enterPage();

@@ -3,6 +3,7 @@
 //   data-key    on an input or a select: the key that it sets
 //   data-many   on a group of checkboxes: the key that lists the ticked ones
 //   data-set    on a button: the settings that it applies, as a query
+//   data-count  on a button: the key to which it adds 1, up to its data-most
 
 import { all, find, on, setPressed, setText } from "../dom.js";
 import { nearestIndex } from "../numbers.js";
@@ -19,6 +20,8 @@ import { isEmbedded, page } from "./state.js";
 const LONGEST_NUMBER_IN_A_BOX = 8; // characters
 /** @type {WeakMap<HTMLInputElement, string>} Where each slider was last put to show the state. */
 const placedAt = new WeakMap();
+/** @type {Map<string, number>} How far a key has been counted, so that quick clicks add up before any reply. */
+const countedTo = new Map();
 /** @type {string | null} While the reader steps through the "move to" list by keyboard, the moves before that. */
 let movesBeforeStepping = null;
 
@@ -61,8 +64,18 @@ export function listenToControls() {
     if (opensElsewhere || !button.dataset.set) return;
     event.preventDefault();
     stopSweeps();
+    for (const [key, text] of new URLSearchParams(button.dataset.set)) {
+      if (countedTo.has(key)) countedTo.set(key, Number(text));
+    }
     if (button.id === "reset" && isEmbedded()) setKey("reopen", firstQuery());
     else setKeys(new URLSearchParams(button.dataset.set));
+  });
+  on("click", "[data-count]", (button) => {
+    const { count: key, most } = button.dataset;
+    const value = Number(countedTo.get(key) ?? page.values[key]);
+    if (value >= Number(most)) return;
+    countedTo.set(key, value + 1);
+    setKey(key, String(value + 1));
   });
   on("click", "#pin", () => setKey("pin", page.values.pin ? "" : "now"));
   on("toggle", "details[open]", () => showValues());
@@ -124,6 +137,11 @@ export function showValues({ onScreenOnly = false } = {}) {
   for (const button of all("[data-set][aria-pressed]")) {
     const [[key, value]] = new URLSearchParams(button.dataset.set);
     setPressed(button, page.values[key] === value);
+  }
+  for (const button of all("[data-count]")) {
+    const key = button.dataset.count ?? "";
+    if (!unsent.has(key)) countedTo.delete(key);
+    button.ariaDisabled = String(page.values[key] === button.dataset.most); // a disabled button would lose the focus
   }
   setPressed(find("#pin"), Boolean(page.values.pin));
   setText(find("#pinned"), page.shown.pin);

@@ -4,6 +4,7 @@ import { get } from "../dom.js";
 import { addHandles } from "../plot/handles.js";
 import { updateAddressSoon } from "./address.js";
 import { replaceBody } from "./body.js";
+import { showContextWindow } from "./context-window.js";
 import { applyFromMark, showValues } from "./controls.js";
 import { receivePiece } from "./downloads.js";
 import { growWithFrame } from "./embed.js";
@@ -15,6 +16,7 @@ import { showNotes } from "./notes.js";
 import { stopAllPlayers, updatePlayers } from "./playback.js";
 import { replaceStops } from "./sliders.js";
 import { page } from "./state.js";
+import { reviewSymbol } from "./symbols.js";
 import { showTourStep } from "./tour.js";
 import { keepOnlyUploads } from "./uploads.js";
 
@@ -67,6 +69,8 @@ export async function handleReply(exchange, reply) {
   showNotes(reply.notes ?? [], request);
   if (request.action && reply.solved !== undefined) recordVerdict(request.action, reply.solved);
   reviewExercises();
+  reviewSymbol(request.action);
+  showContextWindow();
   if (reply.file) receivePiece(reply.file);
   updateAddressSoon();
 }

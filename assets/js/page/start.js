@@ -2,7 +2,9 @@
 
 import { holdAxesDuringDrags } from "../plot/fit.js";
 import { followFragment, listenToAddress } from "./address.js";
+import { listenToBar } from "./bar.js";
 import { setUpBody } from "./body.js";
+import { listenToContextWindow, showContextWindow } from "./context-window.js";
 import { listenToControls } from "./controls.js";
 import { listenToDeck } from "./deck.js";
 import { listenToFrame } from "./embed.js";
@@ -17,6 +19,7 @@ import { handleReply, takeState } from "./replies.js";
 import { awaitReply, startRequests } from "./requests.js";
 import { listenToShortcuts } from "./shortcuts.js";
 import { page } from "./state.js";
+import { listenToSymbols } from "./symbols.js";
 import { listenToTour, showTourStep } from "./tour.js";
 
 /** @import { Boot, Transport } from "../protocol.js" */
@@ -34,6 +37,8 @@ export function startPage(boot, transport) {
 
   holdAxesDuringDrags();
   listenToAddress();
+  listenToBar();
+  listenToContextWindow();
   listenToControls();
   listenToDeck();
   listenToExercises();
@@ -42,6 +47,7 @@ export function startPage(boot, transport) {
   listenToMenus();
   listenToPlayButtons();
   listenToShortcuts();
+  listenToSymbols();
   listenToTour();
 
   setUpBody();
@@ -51,6 +57,7 @@ export function startPage(boot, transport) {
   restoreStoredWork().then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
   followFragment();
   reviewExercises();
+  showContextWindow();
   // While the root element has this attribute, the browser lays out only the first screen.
   firstFiguresShown.then(() => setTimeout(() => delete document.documentElement.dataset.opening));
 }

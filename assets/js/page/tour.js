@@ -1,6 +1,7 @@
 // The tour's card stands in the page, just above the figure that it points at, and so can never cover that figure.
 
 import { all, find, get, on, prefersReducedMotion } from "../dom.js";
+import { bringInTaughtAbove } from "./bar.js";
 import { memory } from "./memory.js";
 import { page } from "./state.js";
 
@@ -36,6 +37,7 @@ export function showTourStep({ scroll }) {
 
   if (card) {
     pointAt(get(`#figure-${card.dataset.at}`), tour);
+    bringInTaughtAbove(tour); // now, because the bar's height decides how far to scroll
     if (scroll) scrollToCard();
     if (hadFocus) get(".main", card).focus({ preventScroll: true });
     return;
@@ -53,8 +55,9 @@ function labelStartButton() {
   const button = get("#start-tour");
   const { start = "", resume = "" } = button.dataset;
   const step = memory.step ?? "1";
+  const place = 1 + all(".tour [data-step]").findIndex((card) => card.dataset.step === step);
   button.dataset.set = `step=${step}`;
-  button.textContent = step === "1" ? start : resume.replace("{number}", step);
+  button.textContent = place > 1 ? resume.replace("{number}", String(place)) : start;
 }
 
 /**

@@ -66,7 +66,7 @@ export function layOutPicture(figure, { note, movingValue, margin = 8 }) {
     }
   };
 
-  const heading = `${title.firstChild?.textContent}\u2002·\u2002${title.lastChild?.textContent?.trim()}`;
+  const heading = [...title.childNodes].map((node) => node.textContent?.trim()).join("\u2002·\u2002");
   addParagraph(heading, plotArea.width - (movingValue === undefined ? 0 : 10 * size), { size });
   if (movingValue) {
     addText(movingValue, { x: width - margin, y: texts[0].y, alignRight: true, weight: 600, size: 1.15 * size });

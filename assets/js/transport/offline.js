@@ -14,7 +14,12 @@ import { OfflineSettings } from "./offline-settings.js";
  * @property {number[][]} rows Indices into the pool.
  *
  * @typedef {{ drawing: string, parts: PartTable[], ghosts: string[], pinned: Frame | null }} FigureTables
- * @typedef {{ figures: Record<string, FigureTables>, exercises: (PartTable & { guesses: Values })[], pool: Column[] }} Tables
+ *
+ * @typedef {object} Tables
+ * @property {Record<string, FigureTables>} figures
+ * @property {(PartTable & { guesses: Values })[]} exercises
+ * @property {Record<string, PartTable>} symbols The present value of each symbol in the formulas.
+ * @property {Column[]} pool
  *
  * @typedef {object} OfflineParts
  * @property {string} packed The `Tables` as JSON, compressed with gzip, in base64.
@@ -77,7 +82,7 @@ class Answerer {
       drawings: Object.fromEntries(mount.map((number) => [number, figures[number].drawing])),
       frames: Object.fromEntries(want.map((number) => [number, framesOf(figures[number])])),
       ahead: ahead && this.#framesAhead(ahead, shown),
-      ...(action && this.#checkExercise(action)),
+      ...(action && this.#act(action)),
     };
   }
 
@@ -168,12 +173,22 @@ class Answerer {
   }
 
   /**
-   * Checking an exercise is the only action that an offline file has.
+   * An offline file has two actions: it gives a symbol's value, and it checks an exercise.
    * @param {Action} action
    * @returns {Reply}
    */
-  #checkExercise({ name, guess = "" }) {
-    const number = Number(name.split(".")[1]);
+  #act({ name, guess = "" }) {
+    const [owner, item] = name.split(".");
+    if (owner === "lesson") return this.#checkExercise(Number(item), guess);
+    return { text: /** @type {Values} */ (this.#lookUp(this.tables.symbols[item], this.settings.current)) };
+  }
+
+  /**
+   * @param {number} number
+   * @param {string} guess
+   * @returns {Reply}
+   */
+  #checkExercise(number, guess) {
     const exercise = this.tables.exercises[number - 1];
     const { goal, solved } = this.#lookUp(exercise, this.settings.current);
     const text = { [`exercise-${number}-guess`]: exercise.guesses[guess], [`exercise-${number}-goal`]: String(goal) };
