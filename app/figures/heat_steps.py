@@ -215,7 +215,7 @@ def _view_graph(plots: FigurePlots) -> None:
     chart.draw(
         "arrows", bk.Segment(**SEGMENT_ENDS, line_color=palette.heat[3], line_width="width", line_cap="round")
     )
-    paper = {"background_fill_color": palette.paper, "padding": 2, "border_radius": 3}
+    paper: dict[str, Any] = {"background_fill_color": palette.paper, "padding": 2, "border_radius": 3}
     chart.text("flows", 12, palette.ink, **paper)
     chart.numbers("flows", "label", "moved")
     colours: dict[str, Any] = {"fill_color": heat_colour(chart), "line_color": palette.muted}

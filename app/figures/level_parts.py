@@ -20,7 +20,7 @@ from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num, percent
 
-_HEADING_ROOM = 0.27  # above each row, in units of heat
+_HEADING_ROOM = 0.31  # above each row, in units of heat
 _PIXELS_PER_UNIT, _AXIS_PIXELS, _MOST_PIXELS = 100, 90, 720
 _NEGLIGIBLE = 1e-12
 

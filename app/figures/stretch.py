@@ -66,7 +66,7 @@ def _curves(scene: Scene) -> Frame:
     long = _long_signal(scene) if by_position else min(_long_signal(scene), CAP)
 
     guides = [(0, r, long, r), (long, 0, long, r)]
-    notes = [(0, r, f"r = {num(r)}", "bottom_left")]
+    notes: list[tuple[float, float, str, str]] = [(0, r, f"r = {num(r)}", "bottom_left")]
     notes.append(
         (long, 0.1 * top, t("fig30.long_position" if by_position else "fig30.long_pause"), "bottom_right")
     )
