@@ -157,7 +157,7 @@ def _present_step(scene: Scene) -> Frame:
         | {
             "words": {
                 "heat": heats,
-                "warmth": 0.6 * np.sqrt(heats),  # the darker end of the colour scale would hide the numbers
+                "warmth": 0.42 * np.sqrt(heats),  # the hot end of the colour scale would hide the numbers
                 "text": [*map(_written, heats)],
             },
             "row": numbers | {f"{name}_text": [*map(_written, values)] for name, values in numbers.items()},
