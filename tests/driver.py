@@ -23,6 +23,9 @@ NO_CHROMIUM = (
 )
 SETTLED = """(states) => states.includes(document.body.dataset.state)
   && !document.querySelector("[data-fitting]")"""
+BRING_INTO_BAR = (
+    """(found) => found[0]?.closest(".untaught")?.querySelector("input, select, button").focus()"""
+)
 SOURCES = """(number) => {
   const plot = Bokeh.documents.map((doc) => doc.get_model_by_name(`figure-${number}`)).find(Boolean);
   const renderers = plot.document.roots().flatMap((root) => root.renderers);
@@ -124,11 +127,13 @@ class Reader:
         return self
 
     def reach(self, selector):
-        """Turn to the page that has an element, if this one lacks it."""
+        """Turn to the page that has an element, if this one lacks it. A control that has yet to join the bar
+        is given the focus, which brings it in."""
         for name in ("data", "explainer"):
             if not self.frame.locator(selector).count() and self.frame.locator(f"#to-{name}").count():
                 self.frame.locator(f"#to-{name}").evaluate("(button) => button.click()")
                 self.settle()
+        self.frame.locator(selector).evaluate_all(BRING_INTO_BAR)
         return self.frame.locator(selector)
 
     def type(self, control, value):

@@ -43,17 +43,22 @@ class Dense:
     def residual(self, word, tau, pause, r=3, p90=12):
         return self.heat(word, tau * stretch(pause, r, p90)) - self.heat(word, tau)
 
-    def energy(self, vector):
-        """‖x‖² in each level's subspace, finest first."""
+    def parts(self, vector):
+        """The vector's part in each level's subspace, finest first, and last its constant part."""
         kept = []
         for ids in self.ids:
-            basis = np.sqrt(self.degrees)[:, None] * (ids[:, None] == np.unique(ids))
-            kept.append(np.sum((np.linalg.qr(basis)[0].T @ vector) ** 2))
-        return -np.diff(kept)
+            basis = np.linalg.qr(np.sqrt(self.degrees)[:, None] * (ids[:, None] == np.unique(ids)))[0]
+            kept.append(basis @ (basis.T @ vector))
+        return -np.diff(kept, axis=0, append=0)
+
+    def energy(self, vector):
+        """‖x‖² in each level's subspace, finest first."""
+        return np.sum(self.parts(vector)[:-1] ** 2, axis=1)
 
 
-def stretch(pause, r=3, p90=12):
-    return 1.0 if np.isnan(pause) else 1 + (r - 1) * np.log(1 + min(pause, 20)) / np.log(1 + min(p90, 20))
+def stretch(pause, r=3, p90=12, phi="log"):
+    curve = {"log": lambda x: np.log(1 + x), "sqrt": np.sqrt, "linear": float}[phi]
+    return 1.0 if np.isnan(pause) else 1 + (r - 1) * curve(min(pause, 20)) / curve(min(p90, 20))
 
 
 def layer_norm(vector):

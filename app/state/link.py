@@ -112,10 +112,6 @@ def to_query(state: Any, *, private: bool = False, only: Collection[str] | None 
         value = getattr(state, name)
         if name == "list" and is_served:
             pairs.append((name, SERVED))
-        elif only is None and name in state.server_defaults.keys:
+        elif (only is None and name in state.server_defaults.keys) or declaration.always_in_link or key.belongs_in_link(value, state):
             pairs.append((name, key.write(value, state)))
-        elif (declaration.always_in_link or key.belongs_in_link(value, state)) and (
-            text := key.write(value, state)
-        ):
-            pairs.append((name, text))
     return urlencode(pairs, safe=",:")

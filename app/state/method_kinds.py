@@ -131,7 +131,7 @@ class Pauses(Key, param.Parameter):
         return tuple(pauses)
 
     def belongs_in_link(self, value: Any, state: Any) -> bool:
-        return True  # unless its text is empty
+        return bool(self.write(value, state))
 
     def write(self, value: Any, state: Any) -> str:
         """The edited pauses, apart from that at the chosen position, which the key "latency" holds."""

@@ -78,7 +78,7 @@ def test_the_plane_has_each_scale_as_a_ribbon_and_the_span_where_all_fit():
     (left, right), rhos = plane["ribbon:1"]["tau"].reshape(2, -1), plane["ribbon:1"]["rho"]
     assert_allclose(left[::10], [Dense(TREE, rho).scale_times[1] for rho in rhos[: len(left) : 10]])
     assert_allclose(right[::-1], 3 * left)
-    assert plane["caption"].endswith("resolve categories.") and not frame(26, r=6)["window"]["label"]
+    assert plane["caption"].endswith("resolved is: categories.") and not frame(26, r=6)["window"]["label"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ ANSWERS = [
     ("rises", "latency=20&r=5"),
     ("falls", "r=1.2"),
     ("rises", "latency=20&rho=4"),
+    ("rises", "steps_taken=4&rho=40"),
+    ("rises", "rho=100&tau=3"),
 ]
 
 

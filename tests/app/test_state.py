@@ -97,6 +97,10 @@ def test_any_changes_leave_a_state_that_its_link_restores(changes):
     assert notes == [] and repr(again.values()) == repr(state.values())
 
 
+def test_a_box_that_was_emptied_stays_empty_in_a_link():
+    assert State().lookup and opened(link.to_query(State(lookup="")))[0].lookup == ""
+
+
 def test_links_hold_nothing_of_an_upload():
     state, notes = opened(
         urlencode({"word": "secret", "latency": 3, "pin": "now"}), hierarchy=tl.Hierarchy(["x", "secret"])

@@ -27,6 +27,8 @@ SOLUTIONS = [
     ("rises", {"latency": 20, "r": 5}),
     ("falls", {"r": 1.2}),
     ("rises", {"latency": 20, "rho": 3.2}),
+    ("rises", {"rho": 56, "steps_taken": 4}),
+    ("rises", {"rho": 100, "tau": 3}),
 ]
 
 
