@@ -110,8 +110,9 @@ def to_query(state: Any, *, private: bool = False, only: Collection[str] | None 
         if (hides_upload and declaration.private) or (hides_sequence and declaration.scope is Scope.SEQUENCE):
             continue
         value = getattr(state, name)
+        differs_on_server = only is None and name in state.server_defaults.keys
         if name == "list" and is_served:
             pairs.append((name, SERVED))
-        elif (only is None and name in state.server_defaults.keys) or declaration.always_in_link or key.belongs_in_link(value, state):
+        elif differs_on_server or declaration.always_in_link or key.belongs_in_link(value, state):
             pairs.append((name, key.write(value, state)))
     return urlencode(pairs, safe=",:")

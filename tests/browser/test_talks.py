@@ -113,12 +113,20 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
             np.testing.assert_equal(offline.figure(number), server.figure(number))
             assert offline.caption(number) == server.caption(number)
 
-    same_numbers([*range(1, 15), 16])
+    same_numbers([*range(1, 15), 16, *range(28, 32)])
     rho, pause = offline.slide("bar-rho", 30), offline.slide("fig9-latency", 16)
     server.type("bar-rho", rho).type("fig9-latency", pause)
     for page in (offline, server):
         page.click("#pin").click("#bar-tau-macro").choose("bar-word", "Laos").choose("fig9-position", "8")
         page.type("fig9-latency", 5).click("#fig9-scale-micro").click("#fig10-first_order")
+        page.click("#fig28-small_graph-four").click("#fig28-steps_taken").click("#fig30-phi-sqrt")
+    same_numbers(range(28, 32))
+    for symbol in ("heat", "gamma"):
+        for page in (offline, server):
+            page.page.locator(f"[data-symbol={symbol}][tabindex]").first.focus()
+        assert offline.settle().text("#symbol-value") == server.settle().text("#symbol-value") != ""
+    for page in (offline, server):
+        page.click("#fig30-phi-log")
     same_numbers(range(1, 14))
     tau = offline.slide("bar-tau", 20)
     check_figures(offline, TREE, rho, tau, "Laos", 4, 9, 8, 0, [pause, 3.3, *PAUSES[2:7], 5])
@@ -143,7 +151,11 @@ def follows_the_lesson(offline, server):
         offline.click(f"{box} summary").click(f"{box} [data-set^=reset]").page.check(f"{box} [value={guess}]")
         assert offline.click(f"{box} p > button:last-child").text(f"{box}-goal").startswith("Not yet"), number
         for key, value in settings.items():
-            offline.slide(f"exercise{number}-{key}", value)
+            if key == "steps_taken":
+                for _ in range(value):
+                    offline.click(f"#exercise{number}-{key}")
+            else:
+                offline.slide(f"exercise{number}-{key}", value)
         offline.click(f"{box} p > button:last-child")
         assert [offline.text(f"{box}-{part}")[:4] for part in ("guess", "goal")] == ["Righ", "Done"], number
 

@@ -40,6 +40,9 @@ ON_SCREEN = """() => [...document.querySelectorAll("figure:not(.away):has(.drawn
   isPlaying: [...document.querySelectorAll("[data-play][aria-pressed=true]")]
     .some((button) => figure.dataset.follows.split(" ").includes(button.dataset.play)),
 }))"""
+EXPLAINED = """() => document.querySelector("[data-play][aria-pressed=true]")
+  ? null
+  : document.querySelector("[data-has-value][aria-describedby]")?.dataset.symbol"""
 STEPS = {}
 
 
@@ -122,6 +125,17 @@ class Walk:
         return self._click(
             "#pin, #reset, #unmove, #show-recording, #apply-suggestion, .segments button, .stepper button"
         )
+
+    @step(3)
+    def step_the_small_graph(self):
+        return self._click("[data-count], #fig28-steps_taken-restart")
+
+    @step(3)
+    def point_at_a_symbol(self):
+        """The tooltip stays open through the steps that follow, and must never be out of date."""
+        if not (symbol := self._any("[data-symbol][tabindex]")):
+            return False
+        symbol.evaluate("(symbol) => { symbol.scrollIntoView({block: 'center'}); symbol.focus(); }")
 
     @step(3)
     def play(self):
@@ -285,6 +299,9 @@ class Walk:
             fresh.ask(action=self.pieces[id])
         fresh.act("restore", held=self.held, query=f"figure=&{self.reply['private_query']}")
         assert fresh.reply["values"] == self.reply["values"] and not fresh.notes
+        if symbol := self.page.evaluate(EXPLAINED):
+            value = fresh.act(f"symbol.{symbol}").reply["text"]["symbol-value"]
+            assert self.page.text_content("#symbol-value") == value
         for figure in self.page.evaluate(ON_SCREEN):
             if figure["isPlaying"]:
                 continue
