@@ -12,7 +12,7 @@ in which nothing is ever subtracted.
 import numpy as np
 
 from ._solver import Spectrum
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 
 _BATCH = 200_000  # about how many numbers are worked on at a time
 _WALK_BATCH = 10_000_000
@@ -42,7 +42,7 @@ def shares(s: Spectrum, sources: Ints, targets: Ints, times: Floats) -> Floats:
     return found.clip(_TINY, 1.0)
 
 
-def _from_modes(s: Spectrum, first: Ints, second: Ints, together: Ints, times: Floats) -> Floats:
+def _from_modes(s: Spectrum, first: Ints, second: Ints, together: Bools, times: Floats) -> Floats:
     """The heat on each target, and on all words but the source, stacked. The pairs are given by kinds."""
     words = s.copies * s.sizes
     modes = s.vectors / np.sqrt(words)[:, None]  # a word's entry in each mode
@@ -74,10 +74,10 @@ def _from_modes(s: Spectrum, first: Ints, second: Ints, together: Ints, times: F
     return heat
 
 
-def _from_walk(s: Spectrum, first: Ints, second: Ints, together: Ints, times: Floats) -> Floats:
+def _from_walk(s: Spectrum, first: Ints, second: Ints, together: Bools, times: Floats) -> Floats:
     """The shares from the random walk. Each pair has its own time, and is given by kinds."""
     cell_of, counts, degrees, walk = _walk_on_cells(s)
-    role = np.select([together, first == second], [_SAME_BLOCK, _OTHER_BLOCKS], _FIRST_WORD)
+    role = np.where(together, _SAME_BLOCK, np.where(first == second, _OTHER_BLOCKS, _FIRST_WORD))
     targets = cell_of[second, role]
     # Pairs with one source and one time share a walk.
     distinct_times, time_of = np.unique(times, return_inverse=True)

@@ -105,7 +105,7 @@ def _numbers(cells: Any, words: Sequence[str]) -> Floats:
     try:
         values = cells.astype(np.float64)
     except (TypeError, ValueError, OverflowError):
-        values = np.vectorize(_number_or_nan, otypes=[float])(cells)
+        values = np.vectorize(number_or_nan, otypes=[float])(cells)
     bad = ~np.isfinite(values)
     np.fill_diagonal(bad, False)
     if bad.any():
@@ -121,7 +121,8 @@ def _numbers(cells: Any, words: Sequence[str]) -> Floats:
     return values
 
 
-def _number_or_nan(cell: Any) -> float:
+def number_or_nan(cell: Any) -> float:
+    """A cell as a number, or NaN if it is none."""
     try:
         return float(cell)
     except (TypeError, ValueError, OverflowError):

@@ -290,7 +290,7 @@ class Diffusion:
         shared = gains @ np.square(modes).T + between * (s.copies - 1) / words
         scaled = words / np.sqrt(shared + inner * (1 - 1 / s.sizes))
         # All the cosines inside a group add up to the squared length of the sum of its unit vectors.
-        totals = [np.full(times.shape, float(len(h)))]
+        totals: list[ArrayLike] = [np.full(times.shape, float(len(h)))]
         if self._graph is None:  # each category is one block
             totals.append((scaled**2 * shared / s.copies).sum(-1))
         for ids in s.groups:

@@ -7,7 +7,7 @@ Similarities s:        d = 1 + 2 (s_max − s) / (s_max − s_min)
 """
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class WordGraph:
         blocks.flags.writeable = block_distances.flags.writeable = False
 
     @classmethod
-    def overlapping(cls, hierarchy: Hierarchy) -> Self:
+    def overlapping(cls, hierarchy: Hierarchy) -> "WordGraph":
         """Make the graph in which every category of a word counts, and not only its first.
 
         Args:
@@ -81,7 +81,7 @@ class WordGraph:
         return cls(hierarchy, "categories", np.array(blocks), distances)
 
     @classmethod
-    def from_similarity(cls, frame: "DataFrame", hierarchy: Hierarchy | None = None) -> Self:
+    def from_similarity(cls, frame: "DataFrame", hierarchy: Hierarchy | None = None) -> "WordGraph":
         """Make a graph from a table of similarities, such as ratings.
 
         The most similar pair of the list gets the distance 1, and the least similar pair gets 3.
@@ -103,10 +103,10 @@ class WordGraph:
             check_size(len(words))
             hierarchy = Hierarchy(words)
         _check_list(hierarchy)
-        return cls._of_distances(hierarchy, _similarities.table_distances(frame, hierarchy))
+        return of_distances(hierarchy, _similarities.table_distances(frame, hierarchy))
 
     @classmethod
-    def from_vectors(cls, vectors: Any, hierarchy: Hierarchy) -> Self:
+    def from_vectors(cls, vectors: Any, hierarchy: Hierarchy) -> "WordGraph":
         """Make a graph in which the similarity of two words is the cosine of their vectors.
 
         Args:
@@ -120,12 +120,7 @@ class WordGraph:
             InputError: If a word has no vector or a zero vector, or if there are over 5,000 words.
         """
         _check_list(hierarchy)
-        return cls._of_distances(hierarchy, _similarities.vector_distances(vectors, hierarchy))
-
-    @classmethod
-    def _of_distances(cls, hierarchy: Hierarchy, distances: Floats) -> Self:
-        np.fill_diagonal(distances, 1.0)  # a block of one word has no pair, so this entry is never used
-        return cls(hierarchy, "similarities", np.arange(len(hierarchy)), distances)
+        return of_distances(hierarchy, _similarities.vector_distances(vectors, hierarchy))
 
     def __len__(self) -> int:
         return len(self.hierarchy)
@@ -152,6 +147,28 @@ class WordGraph:
         distances = self.block_distances[np.ix_(self.blocks, self.blocks)]
         np.fill_diagonal(distances, 0.0)
         return distances
+
+    def regrouped(self, hierarchy: Hierarchy) -> "WordGraph":
+        """Make this graph again for the same words in other groups.
+
+        Args:
+            hierarchy: The same words, in any order and any groups.
+
+        Returns:
+            A graph of categories follows the new groups. A graph of similarities keeps its distances.
+        """
+        if set(hierarchy.words) != set(self.hierarchy.words):
+            raise InputError("The graph and the hierarchy must have the same words and groups.")
+        if self.source == "categories":
+            return WordGraph.overlapping(hierarchy)
+        order = self.hierarchy.indices(hierarchy.words)
+        return of_distances(hierarchy, self.block_distances[np.ix_(order, order)])
+
+
+def of_distances(hierarchy: Hierarchy, distances: Floats) -> WordGraph:
+    """A graph of similarities, from N × N distances that are known to be good. It keeps that array."""
+    np.fill_diagonal(distances, 1.0)  # a block of one word has no pair, so this entry is never used
+    return WordGraph(hierarchy, "similarities", np.arange(len(hierarchy)), distances)
 
 
 def check_size(words: int, most: int = MOST_WORDS) -> None:

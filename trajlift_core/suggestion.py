@@ -14,6 +14,7 @@ from .graph import WordGraph
 from .hierarchy import Hierarchy
 
 RHO_GRID = (*(step * 10.0**power for power in range(6) for step in (1, 2, 3, 5)), 1e6)
+_LARGE_GRAPH = 600  # with more blocks than this, only the powers of ten are tried
 _LEAST_WITHIN, _MOST_ACROSS = 0.5, 0.1
 
 
@@ -102,6 +103,7 @@ def suggest(
 
     The categories of a `WordGraph` may be separated at no ρ. It then takes the smallest ρ at which ``within``
     leads ``across`` by at least half as much as at any ρ. A graph without categories keeps ρ = 10.
+    On a graph of over 600 blocks, only the powers of ten are tried.
 
     Args:
         hierarchy: The words and their groups, or a `WordGraph`.
@@ -119,14 +121,16 @@ def suggest(
     is_graph = isinstance(hierarchy, WordGraph)
     if isinstance(hierarchy, WordGraph) and len(hierarchy.hierarchy.sizes(1)) in (1, len(hierarchy)):
         return assess(Diffusion(hierarchy, rho=RHO), r=r)
+    is_large = isinstance(hierarchy, WordGraph) and len(hierarchy.block_distances) > _LARGE_GRAPH
+    grid = RHO_GRID[::4] if is_large else RHO_GRID
     tried = []
-    for rho in RHO_GRID:
+    for rho in grid:
         diffusion = Diffusion(hierarchy, rho=rho)
         tried.append(assess(diffusion, r=r))
         if tried[-1].separated and sum(tried[-1].resolved) == len(diffusion.bands):
             break
         if progress:
-            progress(len(tried), len(RHO_GRID))
+            progress(len(tried), len(grid))
     if is_graph and not any(one.separated for one in tried):
         leads = np.array([(one.within or 0) - (one.across or 0) for one in tried])
         return tried[int(np.argmax(leads >= leads.max() / 2))]

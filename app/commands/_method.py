@@ -5,9 +5,26 @@ import dataclasses
 
 import trajlift_core as tl
 from trajlift_core import defaults
+from trajlift_core.pause_curves import PAUSE_CURVES
+
+from . import _graph
+
+
+def add_method_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add --graph and --phi."""
+    group = parser.add_argument_group("method")
+    _graph.add_argument(group)
+    group.add_argument(
+        "--phi",
+        choices=list(PAUSE_CURVES),
+        help="the curve through which a pause stretches the time "
+        f"(default: the settings file's, or {defaults.PHI})",
+    )
 
 
 def add_scale_arguments(parser: argparse.ArgumentParser, *, times: bool = True) -> None:
+    """Add the options of `add_method_arguments`, --rho and, with ``times``, --scale-times."""
+    add_method_arguments(parser)
     add = parser.add_argument_group("scales").add_argument
     add(
         "--rho",
@@ -31,13 +48,20 @@ def _parse_numbers(text: str) -> list[float]:
         raise argparse.ArgumentTypeError(f"expected numbers with commas between them, not {text!r}") from None
 
 
-def lift_settings(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Settings:
-    """The settings to use. An option overrides the settings file, which overrides the defaults."""
-    options = {name: getattr(args, name, None) for name in ("rho", "scale_times", "p90")}
+def load_settings(args: argparse.Namespace) -> tl.Settings:
+    """Read the hierarchy and the graph. An option overrides a settings file, which overrides the defaults."""
+    hierarchy, graph = _graph.load(args)
+    options = {name: getattr(args, name, None) for name in ("rho", "scale_times", "p90", "phi")}
     given = {name: value for name, value in options.items() if value is not None}
-    return dataclasses.replace(args.settings or tl.Settings(hierarchy), **given)
+    return dataclasses.replace(args.settings or tl.Settings(hierarchy), graph=graph, **given)
 
 
 def settings_text(lift: tl.TrajLift) -> str:
     times = ", ".join(f"{time:.6g}" for time in lift.scale_times)
-    return f"rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times}"
+    phi = "" if lift.phi_name == defaults.PHI else f"; phi {lift.phi_name}"
+    return f"rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times}{phi}{graph_text(lift.diffusion)}"
+
+
+def graph_text(diffusion: tl.Diffusion) -> str:
+    """The end of a list of settings. It is empty on a plain tree."""
+    return f"; graph of {diffusion.graph.source}" if diffusion.graph else ""

@@ -18,6 +18,7 @@ from trajlift_core.classifier import (
     run_benchmark,
     st_xor,
 )
+from trajlift_core.pause_curves import PAUSE_CURVES
 
 from . import _reading, _training
 
@@ -61,6 +62,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=defaults.RHO,
         help="how much weaker an edge gets per level (default %(default)g)",
     )
+    add(
+        "--phi",
+        choices=list(PAUSE_CURVES),
+        default=defaults.PHI,
+        help="the curve through which a pause stretches the time (default %(default)s)",
+    )
     add("--scales", default=",".join(SCALES), metavar="NAME[,NAME]", help="default %(default)s")
     add("--noise", type=float, default=NOISE, help="the SD of the log of a pause (default %(default)s)")
     add("--shuffle-pauses", action="store_true", help="deal the pauses out at random, which leaves no signal")
@@ -82,6 +89,8 @@ def run(args: argparse.Namespace) -> None:
             option=network_options[0].replace("_", "-"),
             model=args.model,
         )
+    if args.model == "lstm" and args.phi != defaults.PHI:
+        raise InputError("--phi does not apply to the lstm model, which reads the pauses as they are.")
     _reading.check_outputs(args, args.output)
     runs: list[dict[str, Any]] = []
     best_model = None
@@ -99,6 +108,8 @@ def run(args: argparse.Namespace) -> None:
 
     result: dict[str, Any] = {"variant": args.variant, "model": args.model}
     result |= {name: getattr(args, name) for name in ("rho", "scales", "noise", "shuffle_pauses", "control")}
+    if args.phi != defaults.PHI:
+        result["phi"] = args.phi
     result["configuration"] = dataclasses.asdict(configuration) if configuration else None
     measures = [name for name in _LABELS if name in runs[0]]
     for name in measures:
@@ -119,7 +130,9 @@ def _task_options(args: argparse.Namespace, seed: int) -> dict[str, Any]:
 
 
 def _probe(args: argparse.Namespace, seed: int) -> dict[str, Any]:
-    result = probe(args.variant, rho=args.rho, scales=args.scales.split(","), **_task_options(args, seed))
+    result = probe(
+        args.variant, rho=args.rho, phi=args.phi, scales=args.scales.split(","), **_task_options(args, seed)
+    )
     scores = {name: getattr(result, name) for name in ("structure", "timing", "added", "product")}
     return {"test_accuracy": result.product, **scores}
 
@@ -133,6 +146,7 @@ def _train(
         walks,
         configuration,
         rho=args.rho,
+        phi=args.phi,
         scales=args.scales.split(","),
         seed=seed,
         epochs=args.epochs,

@@ -21,9 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     file_format(args.output)
     _reading.check_outputs(args, args.output)
-    hierarchy = _reading.load_hierarchy(args)
-    lift = _method.lift_settings(args, hierarchy).to_lift()
-    recalls = _reading.load_recalls(args, hierarchy)
+    lift = _method.load_settings(args).to_lift()
+    recalls = _reading.load_recalls(args, lift.hierarchy)
     word_count = int(recalls.lengths.sum())
     if not word_count:
         raise tl.InputError("No recalled word is on the list, so there is nothing to lift.")

@@ -24,9 +24,8 @@ def run(args: argparse.Namespace) -> None:
     if not args.output.lower().endswith(".csv") and not args.output.startswith("/dev/"):
         raise tl.InputError("The output must be .csv, not {name}.", name=repr(args.output))
     _reading.check_outputs(args, args.output)
-    hierarchy = _reading.load_hierarchy(args)
-    lift = _method.lift_settings(args, hierarchy).to_lift()
-    recalls = _reading.load_recalls(args, hierarchy)
+    lift = _method.load_settings(args).to_lift()
+    recalls = _reading.load_recalls(args, lift.hierarchy)
     if args.p90 is None and args.settings is None and recalls.known_pauses.size:
         lift.fit(recalls)
     frame = tl.tabulate(recalls, args.per, lift=lift, participant=args.participant)

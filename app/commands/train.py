@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from trajlift_core.classifier import CONFIGURATIONS, cross_validate
+from trajlift_core.defaults import PHI
 
 from . import _method, _reading, _training
 
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     configuration = _training.configuration(args)
     _reading.check_outputs(args, args.output)
     _training.require_torch()
-    lift = _method.lift_settings(args, _reading.load_hierarchy(args)).to_lift()
+    lift = _method.load_settings(args).to_lift()
     recalls = _reading.load_recalls(args, lift.hierarchy)
     if args.group is None:
         _reading.tell(["Without --group, one participant's sequences can be on both sides of a split."])
@@ -64,6 +65,8 @@ def run(args: argparse.Namespace) -> None:
         "scale_times": lift.scale_times.tolist(),
         "scores": {name: _summarise(scores, tuple(study.counts)) for name, scores in study.scores.items()},
     }
+    if lift.phi_name != PHI:
+        result["phi"] = lift.phi_name
     try:
         if args.output:
             study.final_model().save(args.output)

@@ -28,16 +28,18 @@ def run(args: argparse.Namespace) -> None:
     output = Path(args.output)
     metadata = str(output.with_suffix(".metadata.tsv")) if output.suffix.lower() == ".tsv" else None
     _reading.check_outputs(args, args.output, metadata)
-    hierarchy = _reading.load_hierarchy(args)
-    diffusion = tl.Diffusion(hierarchy, rho=_method.lift_settings(args, hierarchy).rho)
+    diffusion = _method.load_settings(args).to_lift().diffusion
+    if args.phi:
+        _reading.tell(["--phi changes nothing here, because these vectors use no pauses."])
     tau = _parse_tau(args.tau, diffusion)
     table = heat_vectors(diffusion, tau=tau)
     if metadata:
-        write_projector(table, args.output, metadata, hierarchy=hierarchy)
+        write_projector(table, args.output, metadata, hierarchy=diffusion.hierarchy)
     else:
         write_word2vec(table, args.output)
     files = " and ".join(filter(None, (args.output, metadata)))
-    _reading.tell([f"Wrote {len(table):,} vectors to {files} (rho {diffusion.rho:g}; tau {tau:.6g})."])
+    settings = f"rho {diffusion.rho:g}; tau {tau:.6g}{_method.graph_text(diffusion)}"
+    _reading.tell([f"Wrote {len(table):,} vectors to {files} ({settings})."])
 
 
 def _parse_tau(text: str, diffusion: tl.Diffusion) -> float:

@@ -205,7 +205,7 @@ def test_a_bad_batch_is_explained(words, pauses, lengths, cause):
 
 
 def test_what_the_modules_cannot_do_is_refused():
-    with pytest.raises(ValueError, match="default φ"):
+    with pytest.raises(ValueError, match="φ only by name"):
         HeatLift(tl.TrajLift(tl.hkllt(), phi=np.sqrt))
     with pytest.raises(ValueError, match=r"2N × 2N gates: it has 2050 words.* 2048"):
         Classifier(tl.TrajLift(tl.Hierarchy(even_tree(2, 1025))))

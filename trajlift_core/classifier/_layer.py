@@ -19,9 +19,11 @@ from .._solver import solve
 from ..lift import TrajLift
 from ..messages import InputError
 from ._torch import Tensor, nn, torch
+from .configuration import check_lift
 
 _LEAST = 1e-12  # softplus never reaches 0, so a τ or γ of 0 starts here
 _BOUNDED_START = 0.9  # a bounded γ starts at this share of its bound, where it still has a gradient
+_PAUSE_CURVES = {"log": torch.log1p, "sqrt": torch.sqrt, "linear": torch.positive}  # as in pause_curves.py
 
 
 class Compact(NamedTuple):
@@ -36,7 +38,8 @@ class HeatLift(nn.Module):
     """`TrajLift` as a PyTorch module for padded batches. It learns the τ and γ of each scale.
 
     Args:
-        lift: Gives the hierarchy, ρ, the cap, and the τ and γ to start from. It must use the default φ.
+        lift: Gives the hierarchy, ρ, φ, the cap, and the τ and γ to start from. Its graph must be a tree,
+            and its φ one of the named curves.
         bound_gamma: Keep each γ under the given lift's γ, in place of only keeping it positive.
         dtype: Give ``torch.float64`` here for full precision: ``.double()`` keeps the earlier rounding.
 
@@ -65,14 +68,14 @@ class HeatLift(nn.Module):
         self, lift: TrajLift, *, bound_gamma: bool = False, dtype: torch.dtype | None = None
     ) -> None:
         super().__init__()
-        if lift.phi is not None:
-            raise InputError("The PyTorch lift supports only the default φ, ln(1 + δ).")
+        check_lift(lift)
+        self.phi = str(lift.phi_name)
 
         def tensor(values: ArrayLike) -> Tensor:
             return torch.tensor(np.array(values), dtype=dtype or torch.get_default_dtype())
 
         spectrum = solve(lift.hierarchy, lift.rho)
-        values, modes = spectrum.category_modes()
+        values, modes = spectrum.block_modes()
         group, sizes = lift.hierarchy.group_ids(1), lift.hierarchy.sizes(1)
         for name, buffer in {
             "group": torch.tensor(group.tolist()),
@@ -118,7 +121,7 @@ class HeatLift(nn.Module):
 
     def _compact(self, words: Tensor, pauses: Tensor) -> Compact:
         group, times = self.group[words], self.scale_times[:, None, None]
-        phi = pauses.to(times.dtype).nan_to_num(0.0).clamp(max=self.cap or math.inf).log1p()
+        phi = _PAUSE_CURVES[self.phi](pauses.to(times.dtype).nan_to_num(0.0).clamp(max=self.cap or math.inf))
         # Both are (G + 1, T): the shared modes, and then each word's own, which a singleton does not have.
         values = torch.cat([self.values[:, None].expand(-1, len(words)), self.inner[None, group]])
         start = torch.cat([self.modes[group].T, self.sizes[None, group] > 1])

@@ -115,6 +115,7 @@ def _build(settings: dict[str, Any], hierarchy: Hierarchy, tensors: Arrays) -> M
     lift = TrajLift(
         hierarchy,
         scale_times=settings["start_times"],
+        phi=settings.get("phi"),
         **{key: settings[key] for key in ("rho", "p90", "r", "cap")},
     )
     loss, train, held_out = (tensors.pop(f"curve.{name}").astype(float) for name in CURVES)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..defaults import RHO
+from ..defaults import PHI, RHO
 from ..lift import TrajLift
 from ..messages import InputError
 from ..scales import SCALES
@@ -46,6 +46,7 @@ def probe(
     shuffle_pauses: bool = False,
     control: bool = False,
     seed: int = 0,
+    phi: str = PHI,
 ) -> Probe:
     """Test whether the lift's features can solve ST-XOR, by logistic regression. This needs no PyTorch.
 
@@ -57,6 +58,7 @@ def probe(
         rho: ρ, the factor by which an edge gets weaker with each level climbed.
         scales: Any of "micro", "meso" and "macro".
         noise, shuffle_pauses, control, seed: As for `st_xor`, which generates the walks.
+        phi: The curve φ through which pauses pass: "log", "sqrt" or "linear".
 
     Returns:
         A `Probe` with the accuracy of four sets of features.
@@ -67,7 +69,8 @@ def probe(
         (True, True)
     """
     walks = st_xor(variant, seed=seed, noise=noise, shuffle_pauses=shuffle_pauses, control=control)
-    a, b = (_standardised(values, walks.train) for values in step_features(walks, fitted(walks, rho, scales)))
+    lift = fitted(walks, rho, scales, phi)
+    a, b = (_standardised(values, walks.train) for values in step_features(walks, lift))
     structure, timing = a.mean(axis=1), b.mean(axis=1)
 
     def accuracy(features: Floats) -> float:
@@ -78,14 +81,14 @@ def probe(
     return Probe(accuracy(structure), accuracy(timing), accuracy(added), accuracy(product), walks)
 
 
-def fitted(walks: Walks, rho: float, scales: Iterable[str]) -> TrajLift:
+def fitted(walks: Walks, rho: float, scales: Iterable[str], phi: str = PHI) -> TrajLift:
     """The lift at the named scales, with δ90 from the training split."""
     names = [scales] if isinstance(scales, str) else list(scales)
     if not names or any(name not in SCALES for name in names):
         raise InputError("Choose one or more of the scales micro, meso and macro, not {names}.", names=names)
     diffusion = TrajLift(walks.hierarchy, rho=rho).diffusion
     times = diffusion.scale_times[[name in names for name in SCALES]]
-    return TrajLift(diffusion, scale_times=times).fit([walks.pauses[walks.train]])
+    return TrajLift(diffusion, scale_times=times, phi=phi).fit([walks.pauses[walks.train]])
 
 
 def step_features(walks: Walks, lift: TrajLift) -> tuple[Floats, Floats]:

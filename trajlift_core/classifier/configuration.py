@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ..lift import TrajLift
 from ..messages import InputError
 from .walks import whole
 
@@ -61,3 +62,14 @@ def check_gates(words: int, scales: int) -> None:
             scales=scales,
             most=most,
         )
+
+
+def check_lift(lift: TrajLift) -> None:
+    """Refuse a lift that the classifier cannot be trained with."""
+    if lift.diffusion.graph is not None:
+        raise InputError(
+            "The classifier works only on the tree of a hierarchy, not on a graph of all categories or of "
+            "similarities. Give it the hierarchy, or use --graph first."
+        )
+    if lift.phi_name is None:
+        raise InputError("The classifier takes φ only by name: log, sqrt or linear.")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..defaults import RHO
+from ..defaults import PHI, RHO
 from ..lift import TrajLift
 from ..messages import InputError
 from ..recalls import Recalls
@@ -17,7 +17,7 @@ from ..scales import SCALES
 from ._evaluation import Scores, encode_labels, make_splits
 from ._probe import fitted
 from ._sequences import pad
-from .configuration import PAPER, Configuration, check_gates
+from .configuration import PAPER, Configuration, check_gates, check_lift
 from .model import Curve, Model
 from .walks import Walks, whole
 
@@ -51,6 +51,7 @@ def run_benchmark(
     epochs: int,
     patience: int,
     progress: Reporter = _silent,
+    phi: str = PHI,
 ) -> BenchmarkRun:
     """Train a classifier on an ST-XOR benchmark, and score it once on the test split. This needs PyTorch.
 
@@ -64,6 +65,7 @@ def run_benchmark(
         patience: Stop after this many epochs without a better validation accuracy.
         progress: Called with a name and a number of epochs. It returns a context manager that gives a
             function, which is called after each epoch with the loss and the held-out accuracy.
+        phi: The curve φ through which pauses pass: "log", "sqrt" or "linear". The baseline has none.
 
     Returns:
         A named tuple of the ``test_accuracy``, the learning ``curve``, and the ``model`` from the epoch with
@@ -71,7 +73,7 @@ def run_benchmark(
     """
     for name, value in (("epochs", epochs), ("patience", patience)):
         whole(name, value, least=1)
-    lift = fitted(walks, rho, scales)
+    lift = fitted(walks, rho, scales, phi)
     from ._networks import Baseline, Classifier
     from ._training import accuracy, build, examples, export, fit, seeded
 
@@ -103,7 +105,7 @@ def cross_validate(
     the number of words recalled, and always guessing the largest class.
 
     Args:
-        lift: Gives the hierarchy, ρ, and the τ and γ that training starts from.
+        lift: Gives the hierarchy, ρ, φ, and the τ and γ that training starts from.
         recalls: The sequences to classify.
         label: The column with each sequence's class. Each class needs at least five sequences.
         group: A column, such as the participant, whose every value stays on one side of a split.
@@ -121,6 +123,7 @@ def cross_validate(
     """
     for name, value, least in (("splits", splits, 1), ("epochs", epochs, 1), ("seed", seed, 0)):
         whole(name, value, least=least)
+    check_lift(lift)
     check_gates(len(lift.hierarchy), len(lift.scale_times))
     classes, labels = encode_labels(recalls.per_sequence(label))
     groups = None if group is None else recalls.per_sequence(group)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats
+from ..defaults import PHI
 from ..files.atomic import atomic_write
 from ..fusion import Fusion, fuse, layer_norm
 from ..hierarchy import Hierarchy
@@ -38,7 +39,7 @@ class _LearnedLift(TrajLift):
     """A lift with a γ of its own at each scale."""
 
     def __init__(self, start: TrajLift, scale_times: Floats, gammas: Floats) -> None:
-        super().__init__(start.diffusion, cap=start.cap, scale_times=scale_times)
+        super().__init__(start.diffusion, cap=start.cap, scale_times=scale_times, phi=start.phi)
         self._learned_gammas = gammas
 
     def _gammas(self) -> Floats:
@@ -49,7 +50,8 @@ class Model:
     """A trained classifier that runs without PyTorch. Get one from `load_model` or from training.
 
     Attributes:
-        start: The lift that training began with: its ``p90``, ``cap``, ``r``, ``scale_times`` and ``gamma``.
+        start: The lift that training began with: its ``p90``, ``cap``, ``r``, ``phi_name``, ``scale_times``
+            and ``gamma``.
         configuration: The classifier's design.
         classes: The names of the classes, in the order of `predict`'s columns.
         curve: The learning curve.
@@ -148,6 +150,8 @@ class Model:
             "epochs": len(curve.loss),
             "kept_epoch": curve.kept_epoch,
         }
+        if start.phi_name != PHI:
+            settings["phi"] = start.phi_name
         return pack(settings, self._weights | {f"curve.{name}": getattr(curve, name) for name in CURVES})
 
     def _fuse(self, lifted: Lifted) -> Fusion:

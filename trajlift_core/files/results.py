@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Floats
+from ..defaults import PHI
 from ..lift import TrajLift, modulated, residual
 from ..messages import InputError
 from ..recalls import Recall, Recalls
@@ -19,7 +20,7 @@ from .cells import Progress, line, write_csv
 if TYPE_CHECKING:
     from ..analysis import Comparison, Summary
 
-_VERSION = 1
+_VERSION = 2  # it adds φ and the graph. A file that needs neither is still written as version 1.
 _ARRAYS = {"modulated": modulated, "residual": residual}
 _CHUNK_VALUES = 2**19  # the numbers that are computed at a time
 
@@ -49,6 +50,7 @@ def write_lifted(
     An NPZ file has the arrays ``modulated`` and ``residual``, each (T, S, N) for the T words of all
     sequences end to end. Beside them are ``recalled``, ``pauses``, ``times``, ``ids``, ``lengths``, the
     hierarchy and the settings. A CSV file has a line for each recalled word, scale and array.
+    Either also names φ and the graph, unless they are the default curve and the hierarchy's tree.
 
     Args:
         target: A path or a binary stream. An earlier file stays whole until the new one is complete.
@@ -165,6 +167,13 @@ class _LiftedWords:
         self.times = lift.times(self.pauses)
         self.shape = (len(self.words), len(lift.scale_times), len(lift.hierarchy))
         self.scales = scale_names(len(lift.scale_times))
+        self.graph = lift.diffusion.graph
+        self.method = {}  # what version 2 adds to both formats
+        if self.graph or lift.phi_name not in (PHI, None):
+            self.method = {
+                "phi": lift.phi_name or "own",
+                "graph": self.graph.source if self.graph else "tree",
+            }
 
     def chunks(self) -> Iterator[slice]:
         size = max(1, _CHUNK_VALUES // (self.shape[1] * self.shape[2]))
@@ -183,8 +192,8 @@ class _LiftedWords:
     def small_arrays(self) -> dict[str, Any]:
         """Everything in the NPZ file other than the embeddings and residuals."""
         lift, h = self.lift, self.lift.hierarchy
-        return {
-            "format_version": _VERSION,
+        arrays = {
+            "format_version": _VERSION if self.method else 1,
             "words": h.words,
             "paths": np.array(h.paths, dtype=str).reshape(len(h), h.depth - 1),
             "scales": self.scales,
@@ -201,16 +210,21 @@ class _LiftedWords:
             "r": lift.r,
             "p90": lift.p90,
             "cap": np.inf if lift.cap is None else lift.cap,
+            **self.method,
         }
+        if self.graph:
+            arrays |= {"graph_blocks": self.graph.blocks, "graph_distances": self.graph.block_distances}
+        return arrays
 
     def csv_lines(self) -> Iterator[list[str]]:
         """The header, and then the lines of each chunk. A prefix keeps column names from clashing."""
         fixed = ["source_row", "position", "recalled_word", "pause_after_s", "scale_name", "scale_time"]
-        fixed += ["modulated_time", "array_name"]
+        fixed += ["modulated_time", "array_name", *(f"{name}_name" for name in self.method)]
         words = self.lift.hierarchy.words
         ids = [f"id:{name}" if name in (*fixed, *words) else name for name in self.id_columns]
         yield [line((*ids, *fixed, *(f"word:{word}" if word in fixed else word for word in words)))]
         scales = [line(pair) for pair in zip(self.scales, self.lift.scale_times.tolist(), strict=True)]
+        method = "".join(f",{text}" for text in self.method.values())
         for chunk in self.chunks():
             texts = [_number_lines(self.compute(name, chunk)) for name in self.arrays]
             columns = (self.sequence, self.rows, self.position, self.pauses, self.times)
@@ -221,7 +235,7 @@ class _LiftedWords:
                 start = line((*self.ids[sequence], row, position, word, pause))
                 for scale, time in zip(scales, times, strict=True):
                     for name, numbers in zip(self.arrays, texts, strict=True):
-                        lines.append(f"{start},{scale},{time!r},{name}{next(numbers)}")
+                        lines.append(f"{start},{scale},{time!r},{name}{method}{next(numbers)}")
             yield lines
 
 

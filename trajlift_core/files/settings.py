@@ -6,15 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._checks import number
-from ..defaults import CAP, P90, RHO, R
+from ..defaults import CAP, P90, PHI, RHO, R
+from ..graph import WordGraph
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError, UnknownWordError
+from ..pause_curves import check_curve_name
+from . import saved_graph
 from .atomic import Target, open_target
 from .nested import parse_json
 from .source import LIMITS, Limits, decode, load
 
-FORMAT, _VERSION = "trajlift-settings", 1
+FORMAT = "trajlift-settings"
+_VERSION = 2  # it adds φ and the graph. A file that needs neither is still written as version 1.
 _LIFT_SETTINGS = ("rho", "r", "p90", "cap", "scale_times")
 
 
@@ -30,6 +34,8 @@ class Settings:
         cap: Longer pauses count as this many seconds. None for no cap.
         scale_times: τ of each scale, finest first. None for those of micro, meso and macro.
         view: Any other state that an interface wants to save, as text by name.
+        phi: The name of the curve φ through which pauses pass: "log", "sqrt" or "linear".
+        graph: A `WordGraph` of the hierarchy's words, or None for the hierarchy's own tree.
 
     Examples:
         >>> from trajlift_core import hkllt
@@ -46,6 +52,8 @@ class Settings:
     cap: float | None = CAP
     scale_times: tuple[float, ...] | None = None
     view: Mapping[str, str] = field(default_factory=dict)
+    phi: str = PHI
+    graph: WordGraph | None = None
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {
@@ -64,6 +72,9 @@ class Settings:
             isinstance(text, str) for pair in self.view.items() for text in pair
         ):
             raise InputError("view must map text to text.")
+        check_curve_name(self.phi)
+        if self.graph is not None and getattr(self.graph, "hierarchy", None) != self.hierarchy:
+            raise InputError("The graph and the hierarchy must have the same words and groups.")
         for name, value in checked.items():
             object.__setattr__(self, name, value)  # the class is frozen
 
@@ -73,7 +84,8 @@ class Settings:
         Returns:
             A new `TrajLift`.
         """
-        return TrajLift(self.hierarchy, **{name: getattr(self, name) for name in _LIFT_SETTINGS})
+        numbers = {name: getattr(self, name) for name in _LIFT_SETTINGS}
+        return TrajLift(self.graph or self.hierarchy, phi=self.phi, **numbers)
 
     def to_bytes(self) -> bytes:
         """Encode the settings as `save` writes them.
@@ -81,14 +93,19 @@ class Settings:
         Returns:
             Versioned JSON in UTF-8.
         """
+        is_plain = self.phi == PHI and self.graph is None
         saved = {
             "format": FORMAT,
-            "version": _VERSION,
+            "version": 1 if is_plain else _VERSION,
             **{name: getattr(self, name) for name in _LIFT_SETTINGS},
         }
+        if not is_plain:
+            saved["phi"] = self.phi
         saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
         if self.hierarchy.also_in:
             saved["also_in"] = self.hierarchy.also_in
+        if self.graph:
+            saved["graph"] = saved_graph.to_json(self.graph)
         return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
@@ -127,7 +144,7 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
     saved = parse_json(name, text)
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         return None
-    if saved.get("version") not in (_VERSION, str(_VERSION)):
+    if saved.get("version") not in (1, "1", _VERSION, str(_VERSION)):
         raise InputError(
             "{name} has format version {found}, but this release reads version {known}.",
             name=name,
@@ -142,9 +159,9 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
         limits.check_levels(name, depth)
     try:
         hierarchy = Hierarchy(saved.get("hierarchy", []), also_in=saved.get("also_in"))
-        settings = Settings(
-            hierarchy, **{key: saved[key] for key in (*_LIFT_SETTINGS, "view") if key in saved}
-        )
+        graph = None if saved.get("graph") is None else saved_graph.from_json(saved["graph"], hierarchy)
+        plain = {key: saved[key] for key in (*_LIFT_SETTINGS, "view", "phi") if key in saved}
+        settings = Settings(hierarchy, graph=graph, **plain)
     except (InputError, UnknownWordError) as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None
     limits.check_hierarchy(name, hierarchy)
