@@ -126,7 +126,7 @@ class WordGraph:
         return len(self.hierarchy)
 
     def __eq__(self, other: object) -> bool:
-        return (
+        return other is self or (
             isinstance(other, WordGraph)
             and self.hierarchy == other.hierarchy
             and np.array_equal(self.distances(), other.distances())
@@ -155,12 +155,13 @@ class WordGraph:
             hierarchy: The same words, in any order and any groups.
 
         Returns:
-            A graph of categories follows the new groups. A graph of similarities keeps its distances.
+            A graph of categories follows the new groups, and keeps its further categories. A graph of
+            similarities keeps its distances.
         """
         if set(hierarchy.words) != set(self.hierarchy.words):
             raise InputError("The graph and the hierarchy must have the same words and groups.")
         if self.source == "categories":
-            return WordGraph.overlapping(hierarchy)
+            return WordGraph.overlapping(Hierarchy(hierarchy.to_tree(), also_in=self.hierarchy.also_in))
         order = self.hierarchy.indices(hierarchy.words)
         return of_distances(hierarchy, self.block_distances[np.ix_(order, order)])
 

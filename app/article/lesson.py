@@ -212,7 +212,7 @@ def verdict(t: Text, number: int, guess: str) -> str:
 def check(scene: Scene, number: int, guess: str) -> Outcome:
     """Judge a prediction, if one was made, and whether the present settings meet the goal."""
     progress = {"goal": scene.t("lesson.moved"), "solved": ""}
-    if scene.hierarchy == tl.hkllt():
+    if scene.dataset.graph_or_tree == tl.hkllt():
         progress = EXERCISES[number - 1].progress(number).compute(scene)
     text = {
         f"exercise-{number}-guess": verdict(scene.t, number, guess),

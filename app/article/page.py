@@ -21,7 +21,7 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
 from ..figures import FIGURES
 from ..state import BUILT_IN, RECORDED, Scope, State, to_text
-from ..state.edits import moves_text
+from ..state.edits import placements_text
 from ..state.figure_names import FIGURE_NUMBERS
 from ..state.tour import TOUR, TOUR_ORDER
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
@@ -56,7 +56,7 @@ TEMPLATES.globals |= {
     "TOUR_ORDER": TOUR_ORDER,
     "bar_keys": controls.bar_keys,
     "lesson": lesson,
-    "moves_text": moves_text,
+    "placements_text": placements_text,
     "recorder": recorder,
 }
 TEMPLATES.filters |= {
@@ -73,6 +73,7 @@ _IDS_ON_DATA_PAGE = (
     "workbench",
     "hierarchy-card",
     "recalls-card",
+    "graph-card",
     "model-card",
     "suggestion",
     "downloads",
@@ -140,7 +141,8 @@ class Page:
 
     def shows_default_list(self) -> bool:
         """Whether the figures show the words and the graph that the prose's examples are about."""
-        return self.scene.dataset.words_key == "hkllt" and not self.scene["moved"]
+        dataset = self.scene.dataset
+        return dataset.words_key == "hkllt" and not (self.scene["moved"] or dataset.graph)
 
     def keys(self) -> list[str]:
         """The controls that matter to the page's figures."""

@@ -72,8 +72,8 @@ def _by_name(scene: Scene, names: Iterable[str], values: Iterable[float]) -> str
 
 
 def _weights(scene: Scene) -> np.ndarray:
-    """The weights at the least and the greatest distance of the hierarchy."""
-    return scene["rho"] ** -np.array([0.0, scene.hierarchy.depth - 1])
+    """The weights at the least and the greatest distance of the graph."""
+    return scene["rho"] ** -np.array([0.0, scene.dataset.greatest_distance - 1])
 
 
 def _surviving(scene: Scene) -> str:

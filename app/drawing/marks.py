@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from trajlift_core import Hierarchy
-from trajlift_core.arrays import Floats
+from trajlift_core.arrays import Floats, Ints
 
 from ..state import Dataset
 
@@ -21,6 +21,10 @@ class Marks:
     level that has from 2 to 64 groups. If there is no such level, the coarsest groups are merged into 32
     runs.
 
+    Args:
+        hierarchy: The words and their groups.
+        blocks: For each word, the number of its block, as `Diffusion.blocks` gives it.
+
     Attributes:
         level: The level whose groups are drawn, or merged into runs. Level 0 is the words.
         collapsed: Whether there are fewer marks than words.
@@ -30,7 +34,7 @@ class Marks:
         starts: For each mark, the index of its first word.
     """
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(self, hierarchy: Hierarchy, blocks: Ints) -> None:
         self.hierarchy = hierarchy
         counts = [len(hierarchy.sizes(level)) for level in range(hierarchy.depth)]
         fits = [k for k, count in enumerate(counts) if 1 < count <= (_MOST_GROUPS if k else _MOST_WORDS)]
@@ -41,9 +45,9 @@ class Marks:
         self.sizes = np.bincount(self.of)
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.collapsed = len(self) < len(hierarchy)
-        # A row for each mark, and a column for each category.
-        self._words_per_category = np.zeros((len(self), len(hierarchy.sizes(1))))
-        np.add.at(self._words_per_category, (self.of, hierarchy.group_ids(1)), 1)
+        # A row for each mark, and a column for each block.
+        self._words_per_block = np.zeros((len(self), blocks.max() + 1))
+        np.add.at(self._words_per_block, (self.of, blocks), 1)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -60,15 +64,15 @@ class Marks:
         ids = self.hierarchy.group_ids(1)[self.starts] if self.level == 0 else np.arange(len(self))
         return ids.tolist()
 
-    def pair_means(self, between_categories: Floats, alone: float) -> Floats:
+    def pair_means(self, between_blocks: Floats, alone: float) -> Floats:
         """For each two marks, the mean of a value, such as a weight, over their pairs of different words.
 
         Args:
-            between_categories: A square matrix with the value for a pair of words, by their two categories.
+            between_blocks: A square matrix with the value for a pair of words, by their two blocks.
             alone: The result where there is no such pair, which is for a mark of one word with itself.
         """
-        totals = self._words_per_category @ between_categories @ self._words_per_category.T
-        totals -= np.diag(self._words_per_category @ np.diag(between_categories))
+        totals = self._words_per_block @ between_blocks @ self._words_per_block.T
+        totals -= np.diag(self._words_per_block @ np.diag(between_blocks))
         pairs = np.outer(self.sizes, self.sizes) - np.diag(self.sizes)
         return np.where(pairs > 0, totals / np.maximum(pairs, 1), alone)
 
@@ -101,4 +105,4 @@ class Marks:
 
 def marks_of(dataset: Dataset) -> Marks:
     """The marks of a data set, which are cached with it."""
-    return dataset.cached(Marks, None, lambda: Marks(dataset.hierarchy))
+    return dataset.cached(Marks, None, lambda: Marks(dataset.hierarchy, dataset.blocks))

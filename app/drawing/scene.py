@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from itertools import pairwise
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -48,9 +49,10 @@ class TrainedVectors:
 class Scene:
     """A read-only snapshot of the state, with what figures derive from it.
 
-    ``scene["rho"]`` is the value of a key. Three more names can be read in that way: "window" is the number,
-    from 0, of the stretch of the sequence that is drawn; "category" is the chosen word's; and "anonymous" is
-    whether the figure is for a file that is handed on, and so must hold nobody's id.
+    ``scene["rho"]`` is the value of a key. Four more names can be read in that way: "window" is the number,
+    from 0, of the stretch of the sequence that is drawn; "category" is the chosen word's; "second_category"
+    is the one that the reader has added that word to, if any; and "anonymous" is whether the figure is for
+    a file that is handed on, and so must hold nobody's id.
 
     Attributes:
         dataset: The data on show.
@@ -86,6 +88,9 @@ class Scene:
             return (self.values["position"] - 1) // WINDOW
         if key == "category":
             return category_texts(self.dataset.origin).get(self.hierarchy.paths[self.word_index], "")
+        if key == "second_category":
+            added = dict(self.values["also"]).get(self["word"], ())
+            return category_texts(self.dataset.origin).get(added, "")
         return self.values[key]
 
     def replace(self, **changes: Any) -> "Scene":
@@ -230,6 +235,20 @@ class Scene:
         groups = self.level_label(self.marks.level)
         groups = self.t("ui.runs", groups=groups) if self.marks.merged else groups
         return self.t(key, count=f"{len(self.hierarchy):,}", groups=groups)
+
+    def gap_note(self) -> str:
+        """The sentence on bands that have no gap between them. It is empty on a tree, or if there are none."""
+        if not self.dataset.graph:
+            return ""
+        bands = self.diffusion.bands
+        if len(bands) == 1:
+            return self.t("graph.one_band")
+        pairs = [
+            self.t("graph.pair", finer=self.level_label(finer.level), coarser=self.level_label(coarser.level))
+            for finer, coarser in pairwise(bands)
+            if not coarser.resolved
+        ]
+        return self.t("graph.no_gaps", pairs=self.t.listing(pairs)) if pairs else ""
 
 
 def cached_by(*keys: str) -> Callable[[Callable[[Scene], T]], Callable[[Scene], T]]:

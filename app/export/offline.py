@@ -54,7 +54,8 @@ def offline_file(
     chosen = chosen or [figure for figure in figures.values() if figure.eager or own]
     if not any(figure.uses_sequence for figure in chosen):
         scene = _without_sequence(scene)
-    has_lesson = lesson.applies(scene) and not (scene["figure"] or scene["sequence"] or scene["moved"])
+    is_edited = scene["moved"] or scene.dataset.graph
+    has_lesson = lesson.applies(scene) and not (scene["figure"] or scene["sequence"] or is_edited)
     limit = min(_ONE_FIGURE * len(chosen), _WHOLE_PAGE)
     for detail in DETAILS:
         grid = grid_for(scene, detail._replace(lesson=has_lesson))

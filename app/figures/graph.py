@@ -24,7 +24,7 @@ from ..text import num
 
 def _weights(scene: Scene) -> np.ndarray:
     """The mean weight of the edges between each two marks."""
-    return scene.marks.pair_means(scene.diffusion.category_weights(), 0.0)
+    return scene.marks.pair_means(scene.diffusion.block_weights(), 0.0)
 
 
 def _edges(scene: Scene, first: np.ndarray, second: np.ndarray) -> dict[str, object]:

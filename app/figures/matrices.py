@@ -42,7 +42,7 @@ def _least_weight_power(scene: Scene) -> int:
 @follows("rho")
 def _weights(scene: Scene) -> Frame:
     t = scene.t
-    weights = scene.marks.pair_means(scene.diffusion.category_weights(), 0.0).ravel()
+    weights = scene.marks.pair_means(scene.diffusion.block_weights(), 0.0).ravel()
     least = weights[weights > 0].min()
     if scene["rho"] == 1 or least == weights.max():
         caption = t("fig2.flat")
@@ -57,7 +57,7 @@ def _weights(scene: Scene) -> Frame:
 @follows("rho", "tau")
 def _cosines(scene: Scene) -> Frame:
     t, diffusion = scene.t, scene.diffusion
-    cosines = scene.marks.pair_means(diffusion.category_similarity(scene.tau), 1.0)
+    cosines = scene.marks.pair_means(diffusion.block_similarity(scene.tau), 1.0)
     means = [
         t("fig4.mean", value=f"{mean:.2f}", where=scene.distance_label(distance))
         for distance, mean in enumerate(diffusion.mean_similarity(scene.tau), 1)

@@ -92,7 +92,7 @@ def _view_graph(plots: FigurePlots) -> None:
     scene, palette = plots.scene, plots.palette
     graph, layout = graph_chart(plots, plain=True)
     first, second = np.triu_indices(len(scene.marks), 1)
-    weights = scene.marks.pair_means(scene.dataset.diffusion(10.0).category_weights(), 0.0)[first, second]
+    weights = scene.marks.pair_means(scene.dataset.diffusion(10.0).block_weights(), 0.0)[first, second]
     edges = edge_columns(layout, first, second) | {
         "alpha": 0.3 * np.sqrt(weights) * min(1, 300 / len(layout.x) ** 2)
     }

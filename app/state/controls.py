@@ -89,6 +89,12 @@ class WordMover(Select):
     kind = "word mover"
 
 
+class CategoryAdder(Select):
+    """A list of second categories for the chosen word, and a button that removes those of all words."""
+
+    kind = "category adder"
+
+
 class Checkbox(Control):
     kind = "checkbox"
 

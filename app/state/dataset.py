@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from trajlift_core.suggestion import fitting_range, reach
 from trajlift_core.words import fold
 
 from ..text import LANGUAGES, text_for
+from .graphs import FIRST, Placements
 
 if TYPE_CHECKING:
     from trajlift_core.classifier import Model
@@ -26,6 +27,16 @@ P90_RANGE = (0.001, 1e6)
 T = TypeVar("T")
 _EXAMPLE_WORDS = ("desk", "lamp", "mirror", "aunt", "niece", "onion", "cucumber", "India")
 _EXAMPLE_PAUSES = (2.5, 1.2, 7.0, 1.5, 12.0, 2.0, 8.5)
+_LARGE_GRAPH = 600  # blocks. A solved graph of this size takes about 10 MB, and that grows as the square.
+
+
+class Edits(NamedTuple):
+    """The values of the keys that change the data on show."""
+
+    graph: str = FIRST
+    moved: Placements = ()
+    also: Placements = ()
+    recorded: tuple[tuple[str, float], ...] = ()
 
 
 class Dataset:
@@ -40,12 +51,15 @@ class Dataset:
         rho_max: The end of the ρ slider. It is at least the suggested ρ, and the ``rho`` of a saved file.
         words_key: The built-in list whose words these are, if any. Only those are translated.
         served: Whether the server was started with it. Every visitor has it, so links may refer to it.
-        moves, recording: The reader's edits, which only an `EditedDataset` has.
+        similarities: The graph from the user's file of similarities or vectors, whether or not it is in use.
+        edits: The reader's edits. Only an `EditedDataset` has any.
+        graph: The graph on which the heat flows, or None for the hierarchy's tree. Only an `EditedDataset`
+            has one, because the keys "graph" and "also" choose it.
     """
 
     served = False
-    moves: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    recording: tuple[tuple[str, float], ...] = ()
+    edits = Edits()
+    graph: tl.WordGraph | None = None
 
     def __init__(
         self,
@@ -56,6 +70,7 @@ class Dataset:
         classifier: "Model | None" = None,
         participant: str | None = None,
         rho: float = 1,
+        similarities: tl.WordGraph | None = None,
     ) -> None:
         self.hierarchy = hierarchy
         self.key = key
@@ -64,11 +79,13 @@ class Dataset:
         self.words_key = next((name for name in BUILT_IN if examples.hierarchy(name) == hierarchy), None)
         self.participant = participant
         self._rho = rho
-        self.diffusion = lru_cache(maxsize=256 if len(hierarchy) <= 40 else 4)(
-            lambda rho: tl.Diffusion(hierarchy, rho=rho)
-        )
+        self.similarities = similarities
+        diffusions_kept = 256 if len(hierarchy) <= 40 else 4
+        if self.graph and self.block_count > _LARGE_GRAPH:
+            diffusions_kept = 2
+        self.diffusion = lru_cache(diffusions_kept)(lambda rho: tl.Diffusion(self.graph_or_tree, rho=rho))
         self.fitting_range = lru_cache(maxsize=128)(
-            lambda r: fitting_range(hierarchy, r=r, most=self.rho_max)
+            lambda r: fitting_range(self.graph_or_tree, r=r, most=self.rho_max)
         )
         self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
         self._caches: dict[Hashable, Callable[[Hashable], list[Any]]] = {}
@@ -91,6 +108,26 @@ class Dataset:
         return self
 
     @property
+    def graph_or_tree(self) -> tl.WordGraph | tl.Hierarchy:
+        """What the heat flows on, as `Diffusion` takes it."""
+        return self.graph or self.hierarchy
+
+    @property
+    def blocks(self) -> np.ndarray:
+        """For each word, the number of its block of interchangeable words. In a tree that is its category."""
+        return self.graph.blocks if self.graph else self.hierarchy.group_ids(1)
+
+    @property
+    def block_count(self) -> int:
+        """The time that it takes to solve the graph grows with this."""
+        return int(self.blocks.max()) + 1
+
+    @cached_property
+    def greatest_distance(self) -> int:
+        """The distance d between the two words that are furthest apart."""
+        return round(self.graph.block_distances.max()) if self.graph else self.hierarchy.depth
+
+    @property
     def has_invented_recalls(self) -> bool:
         """Whether `recalls` is an invented cohort, because the user has given none."""
         return self.own_recalls is None
@@ -103,8 +140,12 @@ class Dataset:
         return {fold(table[word]): word for table in tables for word in self.hierarchy.words if word in table}
 
     def replace(self, **changes: Any) -> "Dataset":
-        """The same words with other ``recalls`` or another ``classifier``."""
-        current: dict[str, Any] = {"recalls": self.own_recalls, "classifier": self.classifier}
+        """The same words with other ``recalls``, another ``classifier`` or other ``similarities``."""
+        current: dict[str, Any] = {
+            "recalls": self.own_recalls,
+            "classifier": self.classifier,
+            "similarities": self.similarities,
+        }
         if all(current.get(name) is value for name, value in changes.items()):
             return self
         current["participant"] = None if "recalls" in changes else self.participant
@@ -118,7 +159,7 @@ class Dataset:
 
     @cached_property
     def suggestion(self) -> tl.Suggestion:
-        return tl.suggest(self.hierarchy)
+        return tl.suggest(self.graph_or_tree)
 
     @cached_property
     def recalls(self) -> "tl.Recalls":
@@ -160,7 +201,7 @@ class Dataset:
         """A power of ten at which all cosines are near 1, whatever ρ."""
         slowest_diffusion = self.diffusion(self.rho_max)
         tau = 10.0
-        while slowest_diffusion.category_similarity(tau).min() < 0.999:
+        while slowest_diffusion.block_similarity(tau).min() < 0.999:
             tau *= 10
         return tau
 
@@ -232,7 +273,7 @@ class Dataset:
     def find_sequence(self, text: str) -> int:
         """The number of a sequence, given that number, its id, or the first parts of its id."""
         count = len(self.sequences)
-        if self.recording and text in ("recorded", str(RECORDED)):
+        if self.edits.recorded and text in ("recorded", str(RECORDED)):
             return RECORDED
         if text.isdecimal() and len(text) < 10 and int(text) <= count:
             return int(text)
@@ -251,7 +292,8 @@ class Dataset:
         if not number:
             return self.example
         if number == RECORDED:
-            return tuple(word for word, _ in self.recording), tuple(pause for _, pause in self.recording)
+            recorded = self.edits.recorded
+            return tuple(word for word, _ in recorded), tuple(pause for _, pause in recorded)
         recall = self.recalls[self.sequences[number - 1]]
         return recall.words, tuple(recall.pauses.tolist())
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from trajlift_core import InputError, UnknownWordError
 
-from .dataset import RECORDED, UPLOAD, Dataset
+from .dataset import RECORDED, UPLOAD, Dataset, Edits
 from .edits import edited_dataset
 from .key import Scope, store
 from .pauses import original_pauses, with_pause
@@ -42,13 +42,13 @@ def settle(state: Any, *names: str) -> None:
 
 def settle_all(state: Any) -> None:
     """After a change of the data or of the reader's edits to them."""
-    settle(state, "moved", "recorded")
-    dataset = state.dataset
-    if repr((state.moved, state.recorded)) != repr((dataset.moves, dataset.recording)):  # as text, for NaN
-        store_dataset(state, edited_dataset(dataset.origin, state.moved, state.recorded))
+    settle(state, *Edits._fields)
+    edits = Edits(*(getattr(state, name) for name in Edits._fields))
+    if repr(edits) != repr(state.dataset.edits):  # as text, for NaN
+        store_dataset(state, edited_dataset(state.dataset.origin, edits))
     settle(state, "scales", "sequence")
     open_sequence(state)
-    settled = {"moved", "recorded", "scales", *state.names_with(Scope.SEQUENCE, Scope.DATA)}
+    settled = {*Edits._fields, "scales", *state.names_with(Scope.SEQUENCE, Scope.DATA)}
     settle(state, *(name for name in state.declared() if name not in settled))
 
 

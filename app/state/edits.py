@@ -1,9 +1,9 @@
-"""What a reader does to the data by hand: words moved to other categories, and a recorded recall."""
+"""What a reader does to the data by hand: words moved or added to categories, and a recorded recall."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,14 +11,15 @@ import param
 
 import trajlift_core as tl
 from trajlift_core import InputError
+from trajlift_core.graph import check_size
 from trajlift_core.hierarchy import Path
 from trajlift_core.words import fold
 
-from .dataset import UPLOAD, Dataset, built_in
+from .dataset import UPLOAD, Dataset, Edits
+from .graphs import FILE, MOST_GRAPH_WORDS, Placements, graph_for
 from .key import Key
 from .values import read_items, read_number, to_text
 
-Moves = tuple[tuple[str, Path], ...]
 Recording = tuple[tuple[str, float], ...]
 
 MOST_MOVES, MOST_RECORDED = 200, 500
@@ -26,21 +27,29 @@ _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:/"})
 
 
 class EditedDataset(Dataset):
-    """A data set with moved words or a recording. Its example and its recalls are those of the original."""
+    """A data set with another graph, moved words or a recording. Its recalls are those of the original.
 
-    def __init__(self, origin: Dataset, moves: Moves, recording: Recording) -> None:
-        hierarchy = _regrouped(origin.hierarchy, moves)
+    Args:
+        base: The original, or an edit of it. What it has solved is used again if the graph is the same.
+        edits: All the edits, counted from the original.
+    """
+
+    def __init__(self, base: Dataset, edits: Edits) -> None:
+        self._origin = origin = base.origin
+        self.edits = edits
+        hierarchy = _regrouped(origin.hierarchy, edits.moved)
+        self.graph = graph_for(hierarchy, edits.graph, edits.also, origin.similarities)
         own = None if origin.own_recalls is None else origin.own_recalls.regrouped(hierarchy)
         super().__init__(hierarchy, key=origin.key, recalls=own, participant=origin.participant)
-        self._origin, self.moves, self.recording, self.words_key = origin, moves, recording, origin.words_key
+        self.words_key, self.similarities = origin.words_key, origin.similarities
         for name in ("example", "first_word", "unseen_word", "first_sequence", "p90", "groupings"):
             setattr(self, name, getattr(origin, name))
-        if hierarchy == origin.hierarchy:  # a model knows only the hierarchy that it was trained on
-            self.classifier, self.diffusion = origin.classifier, origin.diffusion
-            self.suggestion = origin.suggestion
-        self._rho = (
-            origin.rho_max / 2.001
-        )  # the ρ slider ends at twice this, rounded up, and so keeps its end
+        if self.graph_or_tree == origin.hierarchy:  # a model knows only the tree that it was trained on
+            self.classifier = origin.classifier
+        if self.graph_or_tree == base.graph_or_tree:
+            self.diffusion, self.suggestion = base.diffusion, base.suggestion
+        # The ρ slider ends at twice this, rounded up, and so keeps its end.
+        self._rho = origin.rho_max / 2.001
 
     @property
     def origin(self) -> Dataset:
@@ -51,20 +60,21 @@ class EditedDataset(Dataset):
         return self.origin.recalls.regrouped(self.hierarchy)
 
 
-def edited_dataset(origin: Dataset, moves: Moves, recording: Recording) -> Dataset:
-    """A data set with the reader's edits. Only moves on a built-in list are shared between visitors."""
-    if recording or (moves and origin.key == UPLOAD):
-        return EditedDataset(origin, moves, recording)
-    return _shared(origin.key, moves) if moves else origin
+def edited_dataset(origin: Dataset, edits: Edits) -> Dataset:
+    """A data set with the reader's edits.
+
+    Students who all open the same link to a built-in list get one data set, and so share its cached
+    drawings. A recording is never shared.
+    """
+    if edits.recorded:
+        return EditedDataset(edited_dataset(origin, edits._replace(recorded=())), edits)
+    if edits == Edits():
+        return origin
+    size = 2 if origin.key == UPLOAD else 16
+    return origin.cached(EditedDataset, edits, lambda: EditedDataset(origin, edits), size=size)
 
 
-@lru_cache(maxsize=16)
-def _shared(key: str, moves: Moves) -> Dataset:
-    """Students who all open the same link get one data set, and so share its cached drawings."""
-    return EditedDataset(built_in(key), moves, ())
-
-
-def _regrouped(hierarchy: tl.Hierarchy, moves: Moves) -> tl.Hierarchy:
+def _regrouped(hierarchy: tl.Hierarchy, moves: Placements) -> tl.Hierarchy:
     """A moved word goes to the end of its new category. A group that is left empty is removed."""
     rank = {path: at for at, path in enumerate(hierarchy.groups(1))}
     homes = dict(zip(hierarchy.words, hierarchy.paths, strict=True))
@@ -112,7 +122,7 @@ def _pairs(value: Any, most: int) -> Iterator[tuple[str, Any]]:
 class Moved(Key, param.Parameter):
     """Words with their new categories. The order of the moves is kept, so that the last can be undone."""
 
-    def read(self, value: Any, state: Any) -> Moves:
+    def read(self, value: Any, state: Any) -> Placements:
         h, texts = state.dataset.origin.hierarchy, category_texts(state.dataset)
         known: dict[Any, Path] = {fold(unquote(text)): path for path, text in texts.items()}
         known |= {text: path for path, text in texts.items()} | {path: path for path in texts}
@@ -124,11 +134,23 @@ class Moved(Key, param.Parameter):
             moves.append((h.words[h.index(word)], path))
         return tuple(moves)
 
-    def write(self, value: Moves, state: Any) -> str:
-        return moves_text(value, state.dataset)
+    def write(self, value: Placements, state: Any) -> str:
+        return placements_text(value, state.dataset)
 
 
-def moves_text(moves: Moves, dataset: Dataset) -> str:
+class Also(Moved):
+    """Words, each with a category that it is in as well as its own."""
+
+    def read(self, value: Any, state: Any) -> Placements:
+        also = tuple(dict.fromkeys(super().read(value, state)))
+        if also:
+            check_size(len(state.dataset.hierarchy), MOST_GRAPH_WORDS)
+            if state.graph == FILE:
+                raise InputError("The graph comes from a file, so a second category would change nothing.")
+        return also
+
+
+def placements_text(moves: Placements, dataset: Dataset) -> str:
     texts = category_texts(dataset) if moves else {}
     return ",".join(f"{word.translate(_ESCAPES)}:{texts[path]}" for word, path in moves)
 

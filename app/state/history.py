@@ -7,7 +7,7 @@ from zlib import crc32
 
 from param.parameterized import batch_call_watchers
 
-from trajlift_core import InputError, UnknownWordError
+from trajlift_core import Hierarchy, InputError, UnknownWordError, WordGraph
 
 from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
 from .dependencies import in_order, open_sequence, settle, settle_all, store_dataset
@@ -39,7 +39,7 @@ class Snapshot(NamedTuple):
 class History:
     """The memory of one `State`.
 
-    A data set's ``origin``, which is used throughout, is that data set without moved words or a recording.
+    A data set's ``origin``, which is used throughout, is that data set without the reader's edits.
 
     Attributes:
         chosen: The names of the keys that have been assigned. The others follow their defaults.
@@ -91,12 +91,27 @@ class History:
         store_dataset(state, state.dataset)  # so that nothing has changed if what follows fails
         if given is not None and (hierarchy := getattr(given, "hierarchy", given)) != dataset.hierarchy:
             dataset = Dataset(hierarchy)  # the recalls and the classifier of other words are dropped
+        elif name == "hierarchy" and given is not None:
+            dataset = _with_further_categories(dataset, given)
         if name != "hierarchy":
             dataset = dataset.replace(**{name: given})
         if dataset is not state.dataset.origin:
             self.use_upload(dataset)
         elif name == "hierarchy" and given is not None:
             state.moved = ()
+
+    def use_graph(self, graph: WordGraph) -> None:
+        """Show data of which a graph can be made: its words, and its similarities or further categories."""
+        shown = dataset = self._state.dataset.origin
+        if graph.hierarchy != dataset.hierarchy:
+            dataset = Dataset(graph.hierarchy)
+        if graph.source == "categories":
+            dataset = _with_further_categories(dataset, graph.hierarchy)
+        else:
+            dataset = dataset.replace(similarities=graph)
+        self.chosen.discard("also")
+        if dataset is not shown:
+            self.use_upload(dataset)
 
     def use_upload(self, upload: Dataset) -> None:
         """Show the user's own data. The settings that were chosen stay, if they still make sense."""
@@ -118,7 +133,9 @@ class History:
                 store(state, "sequence", sequence)
             if old.origin.hierarchy != upload.hierarchy:
                 store(state, "pin", None)
-                self.chosen.discard("moved")
+                self.chosen -= {"moved", "also"}
+            if upload.similarities and upload.similarities is not old.similarities:
+                self.chosen.discard("graph")  # so that a graph which has just been given is used
             settle_all(state)
 
     def drop_upload(self) -> None:
@@ -192,8 +209,8 @@ class History:
         state = self._state
         names = [name for name in state.names_with(Scope.LIST, Scope.SEQUENCE) if name in self.chosen]
         chosen = {name: getattr(state, name) for name in names if name not in ("pauses", "latency")}
-        if "moved" in chosen:  # its text can be written only while its list is on show
-            chosen["moved"] = self._as_text("moved", chosen["moved"])
+        for name in chosen.keys() & {"moved", "also"}:  # their text needs their list to be on show
+            chosen[name] = self._as_text(name, chosen[name])
         return ListSettings(chosen, dict(self.edited_pauses))
 
     def _show(self, dataset: Dataset, settings: ListSettings) -> None:
@@ -206,6 +223,19 @@ class History:
             for name, value in in_order(state, settings.chosen):
                 with contextlib.suppress(InputError):  # the data may have changed since
                     setattr(state, name, value)
+
+
+def _with_further_categories(dataset: Dataset, hierarchy: Hierarchy) -> Dataset:
+    """The same data on an equal hierarchy, whose words may have other categories beside their first."""
+    if hierarchy.also_in == dataset.hierarchy.also_in:
+        return dataset
+    return Dataset(
+        hierarchy,
+        recalls=None if dataset.own_recalls is None else dataset.own_recalls.regrouped(hierarchy),
+        classifier=dataset.classifier,
+        participant=dataset.participant,
+        similarities=dataset.similarities,
+    )
 
 
 def _same_sequence(old: Dataset, number: int, new: Dataset) -> int | None:

@@ -41,8 +41,9 @@ class ServerDefaults(NamedTuple):
 def apply(state: Any, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     """Assign values in the order given. Each bad value gets a note, and the others still apply.
 
-    Three names are commands, and not keys. "reset" goes back to the defaults, and keeps the pin if its
-    text is "keep_pin". "reopen" resets and then applies a whole query. "category" moves the chosen word.
+    Four names are commands, and not keys. "reset" goes back to the defaults, and keeps the pin if its
+    text is "keep_pin". "reopen" resets and then applies a whole query. "category" moves the chosen word,
+    and "second_category" adds it to a category.
     """
     notes = []
     with state.batch():
@@ -64,6 +65,8 @@ def _apply_one(state: Any, name: str, text: Any) -> list[Message]:
         return open_query(state, text)
     elif name == "category":
         state.move(state.word, text)
+    elif name == "second_category":
+        state.set_second_category(state.word, text)
     elif name in state.declared() and name not in state.names_with(Scope.DATA):
         setattr(state, name, text)
     else:

@@ -9,6 +9,7 @@ from . import heat_steps
 from .controls import Options
 from .dataset import BUILT_IN
 from .edits import category_texts
+from .graphs import ALL, FILE, FIRST, MOST_GRAPH_WORDS
 
 LEARNERS = ("skip-gram", "cbow", "subwords", "glove")
 
@@ -30,6 +31,21 @@ def categories(scene: Any) -> Options:
         names = path if "/" in text else path[-1:]
         options.append((text, " / ".join(map(scene.translate, names))))
     return options
+
+
+def second_categories(scene: Any) -> Options:
+    """Empty where no word can be given a second category."""
+    own = categories(scene)
+    if len(own) < 2 or scene["graph"] == FILE or len(scene.hierarchy) > MOST_GRAPH_WORDS:
+        return []
+    return [("", scene.t("control.no_second_category")), *own]
+
+
+def graphs(scene: Any) -> Options:
+    """The graphs that differ on this list, and the one that is chosen."""
+    dataset = scene.dataset
+    offered = {FIRST: True, ALL: bool(dataset.hierarchy.also_in), FILE: bool(dataset.similarities)}
+    return [(name, scene.t(f"graph.{name}")) for name in offered if offered[name] or name == scene["graph"]]
 
 
 def scales(scene: Any) -> Options:

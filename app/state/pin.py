@@ -50,7 +50,8 @@ def _state_at(value: Any, names: list[str], state: Any) -> Any:
         raise InputError("It holds no settings.")
     other = type(state)()
     other.history.recordings = dict(state.history.recordings)
-    shared = ListSettings({name: getattr(state, name) for name in ("moved", "scales", "sequence")})
+    unpinned = ("graph", "moved", "also", "scales", "sequence")
+    shared = ListSettings({name: getattr(state, name) for name in unpinned})
     other.history.restore(Snapshot(state.dataset.origin, shared, state.upload, {}))
     for name, setting in in_order(other, settings):
         setattr(other, name, setting)

@@ -27,6 +27,7 @@ from ..text import LANGUAGES
 from . import dependencies, heat_steps, options, stops
 from .controls import (
     Buttons,
+    CategoryAdder,
     Checkbox,
     Checkboxes,
     Counter,
@@ -38,7 +39,8 @@ from .controls import (
     WordMover,
 )
 from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
-from .edits import Moved, Recorded
+from .edits import Also, Moved, Recorded
+from .graphs import FILE, FIRST, GraphName, graph_names
 from .history import History
 from .key import Key, Scope, store
 from .kinds import Choice, Choices, Instance, Number, Switch, Text, Whole
@@ -212,6 +214,28 @@ class State(param.Parameterized):
         in_settings_file=False,  # the file has the hierarchy as it is after the moves
         control=WordMover(options.categories, name="category"),
         precedence=12,
+    )
+    graph = GraphName(
+        default=lambda state: FILE if state.dataset.similarities else FIRST,
+        options=graph_names,
+        doc="Where heat flows: in each word's 'first' category, in 'all' its categories, or on the graph of "
+        "an open 'file'. It also takes a `WordGraph`, which brings its hierarchy.",
+        order=6,
+        after_change=dependencies.settle_all,
+        private=True,
+        in_settings_file=False,  # the file has the graph itself
+        control=Buttons(options.graphs),
+        precedence=12.2,
+    )
+    also = Also(
+        default=(),
+        doc="Words and the categories that they were added to, beside their own, as in 'desk:relatives'.",
+        order=7,
+        after_change=dependencies.settle_all,
+        private=True,
+        in_settings_file=False,
+        control=CategoryAdder(options.second_categories, name="second_category"),
+        precedence=12.1,
     )
     recorded = Recorded(
         default=lambda state: state.history.recording(),
@@ -512,6 +536,9 @@ class State(param.Parameterized):
         dependencies.store_dataset(self, built_in(self.list))
         dependencies.settle_all(self)
         hierarchies = set()
+        if isinstance(values.get("graph"), tl.WordGraph):  # it brings data, and so goes before other keys
+            self.graph = values.pop("graph")
+            hierarchies.add(self.hierarchy)
         for name, value in dependencies.in_order(self, values):
             setattr(self, name, value)
             if name in self.names_with(Scope.DATA) and value is not None:
@@ -548,6 +575,17 @@ class State(param.Parameterized):
         ((word, path),) = self.param.moved.read([(word, category)], self)
         if path != self.hierarchy.paths[self.hierarchy.index(word)]:
             self.moved = (*self.moved, (word, path))
+
+    def set_second_category(self, word: str, category: Any) -> None:
+        """Put a word in a category beside its own, in place of any that `also` gave it before.
+
+        Args:
+            word: A word of the list.
+            category: As for `move`. With None or "", the word is left in its own category alone.
+        """
+        word = self.hierarchy.words[self.hierarchy.index(word)]
+        others = [pair for pair in self.also if pair[0] != word]
+        self.also = [*others, *self.param.also.read([(word, category)], self)] if category else others
 
     def copy(self) -> Self:
         """Make a state that starts out equal to this one, and then changes on its own.

@@ -8,6 +8,9 @@ from trajlift_core.messages import Message
 
 from ..drawing.scene import Scene
 from ..state import RECORDED, Scope, State, link, to_text
+from ..state.graphs import keys_for_graph
+
+_METHOD_KEYS = ("rho", "r", "p90", "phi")  # which `Settings` has under the same names
 
 
 def _unsaved(state: State) -> list[str]:
@@ -21,15 +24,18 @@ def capture(state: State) -> tl.Settings:
     scene, unsaved = Scene.of(state), _unsaved(state)
     view = {key: text for key, text in parse_qsl(link.to_query(state, private=True)) if key not in unsaved}
     times = None if state.scales == "paper" else tuple(scene.scale_times.tolist())
-    return tl.Settings(scene.hierarchy, rho=state.rho, r=state.r, p90=state.p90, scale_times=times, view=view)
+    method = {name: scene[name] for name in _METHOD_KEYS}
+    return tl.Settings(scene.hierarchy, scale_times=times, view=view, graph=scene.dataset.graph, **method)
 
 
 def apply(state: State, saved: tl.Settings) -> list[Message]:
     """Apply a file's settings to a state that shows its hierarchy, with a note for each that cannot be."""
-    numbers = {"rho": saved.rho, "r": saved.r, "p90": saved.p90, "scales": saved.scale_times or "paper"}
+    graph, also = keys_for_graph(saved.graph, saved.hierarchy)
+    method = {name: getattr(saved, name) for name in _METHOD_KEYS} | {"scales": saved.scale_times or "paper"}
     view = {key: text for key, text in saved.view.items() if key not in _unsaved(state)}
     state.reset()
-    notes = link.open_query(state, urlencode({key: to_text(value) for key, value in numbers.items()} | view))
+    notes = link.apply(state, [("graph", graph), ("also", also)])
+    notes += link.open_query(state, urlencode({key: to_text(value) for key, value in method.items()} | view))
     if saved.cap != CAP:
         notes.append(Message("The page caps pauses at 20 s, whatever the file's cap."))
     return notes

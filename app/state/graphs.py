@@ -1,0 +1,72 @@
+"""Which graph the heat flows on, from the keys "graph" and "also"."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import trajlift_core as tl
+from trajlift_core.graph import check_size
+from trajlift_core.hierarchy import Path
+
+from .kinds import Choice
+
+FIRST, ALL, FILE = "first", "all", "file"
+MOST_GRAPH_WORDS = 2_000  # the library takes more, but every move of ρ solves the graph again
+
+Placements = tuple[tuple[str, Path], ...]  # words, each with a category
+
+
+class GraphName(Choice):
+    """One of "first", "all" and "file". Assigning a `WordGraph` brings its words, and sets the name."""
+
+    def read(self, value: Any, state: Any) -> str:
+        dataset = state.dataset.origin
+        if isinstance(value, str) and value == FILE and not dataset.similarities:
+            raise tl.InputError("No graph file is open. Open one on the page “Your data”, or give --graph.")
+        name = super().read(value, state)
+        if name == ALL and dataset.hierarchy.also_in:
+            check_size(len(dataset.hierarchy), MOST_GRAPH_WORDS)
+        return name
+
+    def __set__(self, state: Any, value: Any) -> None:
+        if not isinstance(value, tl.WordGraph):
+            super().__set__(state, value)
+            return
+        check_size(len(value), MOST_GRAPH_WORDS)
+        with state.batch():
+            state.history.use_graph(value)
+            super().__set__(state, ALL if value.source == "categories" else FILE)
+
+
+def graph_names(state: Any) -> list[str]:
+    return [FIRST, ALL, FILE] if state.dataset.origin.similarities else [FIRST, ALL]
+
+
+def graph_for(
+    hierarchy: tl.Hierarchy, name: str, also: Placements, similarities: tl.WordGraph | None
+) -> tl.WordGraph | None:
+    """The graph that the keys describe, or None if that is just the hierarchy's tree."""
+    if similarities and name == FILE:
+        return similarities if similarities.hierarchy == hierarchy else similarities.regrouped(hierarchy)
+    further: dict[str, list[Path]] = {}
+    for word, path in dict.fromkeys([*(_further_categories(hierarchy) if name == ALL else ()), *also]):
+        if path != hierarchy.paths[hierarchy.index(word)]:
+            further.setdefault(word, []).append(path)
+    return tl.WordGraph.overlapping(tl.Hierarchy(hierarchy.to_tree(), also_in=further)) if further else None
+
+
+def keys_for_graph(graph: tl.WordGraph | None, hierarchy: tl.Hierarchy) -> tuple[str, Placements]:
+    """The values of "graph" and "also" from which `graph_for` makes a graph of this hierarchy again."""
+    if graph is None:
+        return FIRST, ()
+    if graph.source == "similarities":
+        return FILE, ()
+    used, listed = [*_further_categories(graph.hierarchy)], {*_further_categories(hierarchy)}
+    if listed and listed.issubset(used):
+        return ALL, tuple(pair for pair in used if pair not in listed)
+    return FIRST, tuple(used)
+
+
+def _further_categories(hierarchy: tl.Hierarchy) -> Iterable[tuple[str, Path]]:
+    for word, paths in hierarchy.also_in.items():
+        first = hierarchy.paths[hierarchy.index(word)]
+        yield from ((word, path) for path in paths if path != first)
