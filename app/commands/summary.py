@@ -70,6 +70,8 @@ def _comparison_lines(comparison: tl.Comparison) -> Iterator[str]:
         yield f"{name!r}: {group.participants:,} participants, {group.sequences:,} sequences"
     if comparison.paired:
         yield f"{comparison.paired:,} ids are in several groups. Each is resampled as one person."
+    if any(row.low is None for row in comparison.differences):
+        yield "An interval needs at least three participants with a value in each group."
     by_pair_of_groups = itertools.groupby(comparison.differences, lambda row: (row.first, row.second))
     for (first, second), rows in by_pair_of_groups:
         yield f"\n{'':24}{first!r:>12}{second!r:>12}{'difference':>12}  interval"

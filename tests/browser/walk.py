@@ -131,6 +131,15 @@ class Walk:
         return self._click("[data-count], #fig28-steps_taken-restart")
 
     @step(3)
+    def search_r_and_phi(self):
+        """Turn the next-word test's search on or off. The reader then sometimes goes to the star."""
+        if self._click("#fig27-search") is False:
+            return False
+        self.reader.look_at(27)
+        if self.random.random() < 0.5:
+            self._click("#fig27-apply")
+
+    @step(3)
     def point_at_a_symbol(self):
         """The tooltip stays open through the steps that follow, and must never be out of date."""
         if not (symbol := self._any("[data-symbol][tabindex]")):

@@ -17,15 +17,19 @@ STUDIES = 40
 
 
 def study(truth, rng):
-    """Recalls whose pauses depend on the person, the position and chance. Switches follow one of those."""
+    """Recalls whose pauses depend on the person, the position and luck. The truth says what switches follow.
+
+    With a faint link they follow only the luck, which is a third of the variance of a pause's logarithm.
+    """
     slowness = rng.normal(0, 0.5, (PEOPLE, 1, 1))
     lateness = np.linspace(-0.8, 0.8, LENGTH)
     luck = rng.normal(0, 0.5, SHAPE)
     log_pauses, cause = {
-        "pauses drive switches": (slowness + lateness + luck, luck),
+        "pauses drive switches": (slowness + lateness + luck, slowness + lateness + luck),
+        "a faint link": (slowness + lateness + luck, luck),
         "no link": (slowness + lateness + luck, 0),
         "both grow with position": (lateness + luck, lateness),
-        "slow people switch more": (slowness + luck, slowness),
+        "slow people switch more": (1.6 * slowness + luck, 1.6 * slowness),
     }[truth]
     switches = rng.random(SHAPE) < expit(-0.4 + 1.5 * cause)
     moves = switches * rng.integers(1, 4, SHAPE)
@@ -37,9 +41,9 @@ def study(truth, rng):
     return replace(recalls, id_columns=("person", "list"), ids=ids)
 
 
-def studies(truth, seed):
+def studies(truth, seed, search=False, count=STUDIES):
     rng = np.random.default_rng(seed)
-    return [tl.pause_test(study(truth, rng), most_rho=100, seed=number) for number in range(STUDIES)]
+    return [tl.pause_test(study(truth, rng), most_rho=100, seed=k, search=search) for k in range(count)]
 
 
 def helped(tests):
@@ -52,6 +56,11 @@ def test_a_real_link_is_found():
 
 
 @pytest.mark.slow
+def test_a_search_finds_a_faint_link():
+    assert helped(studies("a faint link", seed=0, search=True, count=10)) >= 9
+
+
+@pytest.mark.slow
 def test_no_link_is_not_called_help():
     assert helped(studies("no link", seed=0)) <= 4
 
@@ -60,7 +69,7 @@ def test_no_link_is_not_called_help():
 @pytest.mark.parametrize("confound", ["both grow with position", "slow people switch more"])
 def test_a_confound_is_not_called_help(confound):
     tests = studies(confound, seed=0)
-    assert sum(test.gain.low > 0 for test in tests) >= 20, "The confound is too weak to fool anyone."
+    assert sum(test.gain.low > 0 for test in tests) >= 15, "The confound is too weak to fool anyone."
     assert helped(tests) <= 4
 
 

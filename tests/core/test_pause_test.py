@@ -50,14 +50,14 @@ def graph_case(name):
     return tl.WordGraph.from_similarity(frame), distances, sharing(ALSO_IN)
 
 
-def animal_recalls(people=5, length=40):
+def animal_recalls(people=5, length=40, link=1.0):
     """One list for each person. A longer pause makes a word of another category more likely."""
     rng = np.random.default_rng(0)
     pauses = rng.lognormal(1, 1, (people, length))
     words = rng.integers(len(WORDS), size=(people, length))
     mates = sharing(ALSO_IN)
     for person, k in np.ndindex(people, length - 1):
-        weights = np.where(mates[words[person, k]], 20 / (1 + pauses[person, k]), 1)
+        weights = np.where(mates[words[person, k]], 20 / (1 + pauses[person, k]) ** link, 1)
         weights[words[person, k]] = 0
         words[person, k + 1] = rng.choice(len(WORDS), p=weights / weights.sum())
     return tl.Recalls.from_lists(ANIMALS, np.array(WORDS)[words].tolist(), pauses)
@@ -128,7 +128,7 @@ def test_heat_and_the_rival_match_their_definitions(name, phi):
 
 def test_a_search_chooses_r_and_phi_without_the_held_out_person():
     graph, _, mates = graph_case("all")
-    recalls = animal_recalls()
+    recalls = animal_recalls(link=0.55)  # so weak that the best r is in doubt
     options = {"graph": graph, "p90": P90}
     test = tl.pause_test(recalls, search=True, most_rho=10, **options)
     scores, choices = [], set()
@@ -222,17 +222,14 @@ def walks(r, seed, people=30):
 
 def test_the_test_finds_a_gain_only_where_there_is_one():
     real, none = tl.pause_test(recalls := walks(8, 0), r=8), tl.pause_test(walks(1, 0), r=8)
-    assert (real.verdict, none.verdict in ("none", "hurts")) == ("helps", True)
-    assert real.shuffled_gain.value < real.gain.low and real.best.tau / real.best.rho == pytest.approx(
-        1 / 30, rel=0.5
-    )
+    assert (real.verdict, none.verdict) == ("helps", "none")
+    assert real.shuffled_gain.value < real.gain.low
+    assert real.best.tau / real.best.rho == pytest.approx(1 / 30, rel=0.5)
     for row, column in ((0, 0), (9, 41), (-1, -1)):
         exact = tl.next_word_score(recalls, rho=real.rhos[row], tau=real.taus[column], r=8)
         assert real.scores[row, column] == pytest.approx(exact, abs=1e-7)
-    assert (tl.pause_test(recalls, r=1).gain.high, tl.pause_test(recalls.subset([0, 1])).verdict) == (
-        0,
-        "untested",
-    )
+    assert tl.pause_test(recalls, r=1).gain.high == 0
+    assert tl.pause_test(recalls.subset([0, 1])).verdict == "untested"
 
 
 def test_nobody_is_scored_at_settings_that_they_helped_to_choose():
@@ -252,5 +249,6 @@ def test_nobody_is_scored_at_settings_that_they_helped_to_choose():
 def test_one_category_has_no_best_setting(tree):
     said = tl.Recalls.from_lists(tl.Hierarchy(tree), [["a", "b"]], [[1, None]])
     assert tl.next_word_score(said) == pytest.approx(-np.log(2))
-    with pytest.raises(tl.InputError, match="just one category"):
-        tl.pause_test(said)
+    for graph in (None, tl.WordGraph.overlapping(said.hierarchy)):
+        with pytest.raises(tl.InputError, match="just one category"):
+            tl.pause_test(said, graph=graph)

@@ -77,7 +77,9 @@ def test_refusals_write_nothing(run, words, cause, tmp_path):
 
 
 def test_a_comparison_is_the_same_in_every_format(run):
-    assert re.search(r"mean_switch_pause +6.0000 +3.0000 +3.0000 +none", run("summary --by age")[1])
+    printed = run("summary --by age")[1]
+    assert re.search(r"mean_switch_pause +6.0000 +3.0000 +3.0000 +none", printed)
+    assert "An interval needs at least three participants" in printed
     with open("recalls.csv", "a") as file:  # an interval takes a third person in each group
         file.write("E,=old,cat,0,1\nE,=old,fig,6,1\nF,young,cat,0,1\nF,young,fig,3,1\n")
     found = json.loads(run("summary --by Age --json -o s.npz")[1])["comparison"]

@@ -76,7 +76,7 @@ def pause_test(
 
     Raises:
         InputError: If no step can be scored, if the graph has other words than the recalls' hierarchy, or
-            if there is no graph and the hierarchy has only one category.
+            if all the words are equally far apart, as in a list with one category.
 
     Examples:
         >>> from trajlift_core import examples, hkllt
@@ -86,7 +86,8 @@ def pause_test(
     steps = scored_steps(recalls, graph, p90, cap)
     candidates = _candidates(r, phi, search)
     h = recalls.hierarchy
-    if graph is None and len(h.sizes(1)) == 1:
+    blocks = h.group_ids(1) if graph is None else graph.blocks
+    if blocks.max() == 0:
         raise InputError("The list has just one category, so every next word is as likely at any setting.")
     most = reach(suggest(h).rho) if most_rho is None else number("most_rho", most_rho, least=1)
     rhos, taus = search_grid(most)
