@@ -11,7 +11,8 @@ def leaves(tree, path=()):
 
 
 class Dense:
-    def __init__(self, tree, rho):
+    def __init__(self, tree, rho, distance=None):
+        """``distance`` takes the place of the tree's own distances. It has zeros on its diagonal."""
         self.paths = leaves(tree)
         self.words = [path[-1] for path in self.paths]
         self.depth = len(self.paths[0])
@@ -20,7 +21,8 @@ class Dense:
             for k in range(self.depth, -1, -1)
         ]
         self.ids = prefixes
-        self.distance = sum((ids[:, None] != ids).astype(int) for ids in prefixes)
+        climbed = sum((ids[:, None] != ids).astype(int) for ids in prefixes)
+        self.distance = climbed if distance is None else distance
         self.weights = np.where(self.distance > 0, float(rho) ** (1.0 - self.distance), 0.0)
         self.degrees = self.weights.sum(axis=1)
         self.laplacian = np.eye(len(self.words)) - self.weights / np.sqrt(
@@ -54,6 +56,21 @@ class Dense:
     def energy(self, vector):
         """‖x‖² in each level's subspace, finest first."""
         return np.sum(self.parts(vector)[:-1] ** 2, axis=1)
+
+
+def with_second_category(tree, word, mate):
+    """The tree's distances once ``word`` is also in the category of ``mate``."""
+    dense = Dense(tree, 1)
+    at, distance = dense.words.index(word), dense.distance.astype(float)
+    nearest = np.minimum(distance[at], distance[dense.words.index(mate)].clip(min=1))
+    distance[at] = distance[:, at] = nearest
+    return distance
+
+
+def from_similarities(similarities):
+    pairs = similarities[np.triu_indices(len(similarities), 1)]
+    distance = 1 + 2 * (pairs.max() - similarities) / np.ptp(pairs)
+    return distance * (1 - np.eye(len(similarities)))
 
 
 def stretch(pause, r=3, p90=12, phi="log"):

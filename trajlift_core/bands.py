@@ -57,20 +57,24 @@ class Band:
         return self.resolved and self.start <= shortest and longest <= self.end
 
 
-def energy(vectors: Floats, root_degrees: Floats, partitions: list[Ints]) -> Floats:
-    """Split the squared length of vectors among nested partitions of their entries, finest first.
+def parts(vectors: Floats, root_degrees: Floats, partitions: list[Ints]) -> Iterator[Floats]:
+    """Split vectors into orthogonal parts, one for each nested partition of their entries, finest first.
 
-    Each partition's part is what projecting onto its groups removes from ‖x‖². The last part is what is left.
+    Each partition's part is what projecting onto its groups removes. The last part is what is left.
     """
-    parts = []
     finer = vectors
     for ids in partitions:
         starts = np.flatnonzero(np.diff(ids, prepend=-1))
         mass = np.add.reduceat(root_degrees**2, starts)
         coarser = (np.add.reduceat(vectors * root_degrees, starts, axis=-1) / mass)[..., ids] * root_degrees
-        parts.append(np.square(finer - coarser).sum(axis=-1))
+        yield finer - coarser
         finer = coarser
-    return np.stack([*parts, np.square(finer).sum(axis=-1)], axis=-1)
+    yield finer
+
+
+def energy(vectors: Floats, root_degrees: Floats, partitions: list[Ints]) -> Floats:
+    """The squared length of each of the `parts`, along a new last axis."""
+    return np.stack([np.square(part).sum(axis=-1) for part in parts(vectors, root_degrees, partitions)], -1)
 
 
 class _Family(NamedTuple):

@@ -310,6 +310,22 @@ class Diffusion:
         Returns:
             An array (…, depth + 1) that sums to ‖x‖²: each level, finest first, and then the λ = 0 mode.
         """
+        return _bands.energy(*self._projection(vectors))
+
+    def band_parts(self, vectors: ArrayLike) -> Floats:
+        """Split vectors into one part for each level of the hierarchy.
+
+        Args:
+            vectors: An array (…, N), such as embeddings or residuals.
+
+        Returns:
+            An array (…, depth + 1, N) of orthogonal parts that add up to each vector. They are in the order
+            of `band_energy`, which gives their squared lengths.
+        """
+        return np.stack([*_bands.parts(*self._projection(vectors))], axis=-2)
+
+    def _projection(self, vectors: ArrayLike) -> tuple[Floats, Floats, list[Ints]]:
+        """What projecting onto the levels takes: the checked vectors, √D, and each level's groups."""
         array = floats("vectors", vectors)
         if array.shape[-1:] != (len(self._hierarchy),):
             raise InputError(
@@ -318,7 +334,7 @@ class Diffusion:
                 shape=array.shape,
             )
         h = self._hierarchy
-        return _bands.energy(array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)])
+        return array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)]
 
     def _by_category(self, by_block: Floats) -> Floats:
         """Average a value for pairs of words, given by their blocks, over each pair of categories."""

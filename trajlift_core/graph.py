@@ -148,6 +148,19 @@ class WordGraph:
         np.fill_diagonal(distances, 0.0)
         return distances
 
+    def distances_from(self, at: int) -> Floats:
+        """Measure how far all words are from one word.
+
+        Args:
+            at: That word's position in the hierarchy.
+
+        Returns:
+            Its row of `distances`.
+        """
+        distances = self.block_distances[self.blocks[at], self.blocks]
+        distances[at] = 0.0
+        return distances
+
     def regrouped(self, hierarchy: Hierarchy) -> "WordGraph":
         """Make this graph again for the same words in other groups.
 

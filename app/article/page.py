@@ -23,6 +23,7 @@ from ..figures import FIGURES
 from ..state import BUILT_IN, RECORDED, Scope, State, to_text
 from ..state.edits import placements_text
 from ..state.figure_names import FIGURE_NUMBERS
+from ..state.graphs import FILE
 from ..state.tour import TOUR, TOUR_ORDER
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
 from ..text.scripts import bundle
@@ -188,6 +189,8 @@ class Page:
         held = []
         if not scene.dataset.origin.words_key:
             held.append("offline.holds_list")
+        if scene["graph"] == FILE:
+            held.append("offline.holds_graph")
         if scene.sequence_kind in ("own", "recorded"):
             held.append("offline.holds_sequence")
         if scene.dataset.own_recalls is not None and any(figure.draws == "recalls" for figure in figures):

@@ -117,7 +117,9 @@ def _residual_lengths(scene: Scene, tau: float, times: np.ndarray) -> np.ndarray
 
 SYMBOLS = {
     "rho": Symbol(r"\rho", _number(lambda scene: scene["rho"], "rho")),
-    "distance": Symbol("d", _value(lambda s: s.t("symbol_value.distance", greatest=s.hierarchy.depth))),
+    "distance": Symbol(
+        "d", _value(lambda s: s.t("symbol_value.distance", greatest=s.dataset.greatest_distance))
+    ),
     "weights": Symbol("W", _range(_weights, "rho"), any_subscript=True),
     "degrees": Symbol("D", _range(lambda scene: scene.diffusion.degrees, "rho")),
     "identity": Symbol("I", _size("symbol_value.square")),

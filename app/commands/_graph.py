@@ -8,8 +8,6 @@ from trajlift_core.graph import MOST_WORDS
 
 from . import _reading
 
-NAMED_GRAPHS = ("first", "all")
-
 
 def add_argument(group: "argparse._ActionsContainer") -> None:
     group.add_argument(
@@ -20,12 +18,17 @@ def add_argument(group: "argparse._ActionsContainer") -> None:
     )
 
 
-def load(args: argparse.Namespace, most_words: int = MOST_WORDS) -> tuple[tl.Hierarchy, tl.WordGraph | None]:
-    """Read the hierarchy and the graph that the options name. The graph is None on a plain tree.
+def choose(
+    args: argparse.Namespace,
+    hierarchy: tl.Hierarchy,
+    most_words: int = MOST_WORDS,
+    *,
+    or_own_words: bool = True,
+) -> tuple[tl.Hierarchy, tl.WordGraph | None]:
+    """Return the hierarchy, and the graph of its words that the options name. That is None for a plain tree.
 
-    With the default hierarchy, a graph of quite other words brings its own.
+    With ``or_own_words``, a graph file of quite other words takes the place of the default hierarchy.
     """
-    hierarchy = _reading.load_hierarchy(args)
     if args.graph is None:
         return hierarchy, args.settings and args.settings.graph
     if args.graph == "first":
@@ -41,7 +44,7 @@ def load(args: argparse.Namespace, most_words: int = MOST_WORDS) -> tuple[tl.Hie
         )
     from trajlift_core.graph_reading import read_graph
 
-    is_default = args.hierarchy == "hkllt"
-    graph, notes = read_graph(args.graph, hierarchy, or_own_words=is_default, most_words=most_words)
+    or_own_words &= args.hierarchy == "hkllt"
+    graph, notes = read_graph(args.graph, hierarchy, or_own_words=or_own_words, most_words=most_words)
     _reading.tell(notes)
     return graph.hierarchy, graph

@@ -7,7 +7,7 @@ import trajlift_core as tl
 from trajlift_core import defaults
 from trajlift_core.pause_curves import PAUSE_CURVES
 
-from . import _graph
+from . import _graph, _reading
 
 
 def add_method_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def _parse_numbers(text: str) -> list[float]:
 
 def load_settings(args: argparse.Namespace) -> tl.Settings:
     """Read the hierarchy and the graph. An option overrides a settings file, which overrides the defaults."""
-    hierarchy, graph = _graph.load(args)
+    hierarchy, graph = _graph.choose(args, _reading.load_hierarchy(args))
     options = {name: getattr(args, name, None) for name in ("rho", "scale_times", "p90", "phi")}
     given = {name: value for name, value in options.items() if value is not None}
     return dataclasses.replace(args.settings or tl.Settings(hierarchy), graph=graph, **given)

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 import trajlift_core as tl
 from trajlift_core.files import file_format
 
-from . import _reading
+from . import _method, _reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
+    _method.add_method_arguments(parser)
     add = parser.add_argument
     add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
     add("--by", metavar="COL", help="compare the groups of this column, with bootstrap intervals")
@@ -22,7 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="also write the summary to a .csv or .npz file")
     add("--report", metavar="FILE", help="write what became of every row to a CSV file")
     add("--matches", action="store_true", help="add close matches for off-list words to the report (slow)")
-    add("--save-settings", metavar="FILE", help="write the hierarchy, suggested scales and p90 as JSON")
+    add(
+        "--save-settings",
+        metavar="FILE",
+        help="write the hierarchy, graph, phi, suggested scales and p90 as JSON",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -31,10 +36,12 @@ def run(args: argparse.Namespace) -> None:
     if args.matches and not args.report:
         raise tl.InputError("--matches needs --report FILE.")
     _reading.check_outputs(args, args.output, args.report, args.save_settings)
-    hierarchy = _reading.load_hierarchy(args)
-    recalls = _reading.load_recalls(args, hierarchy)
+    given = _method.load_settings(args)
+    if args.phi and not args.save_settings:
+        _reading.tell(["--phi changes nothing in a summary. It is kept by --save-settings."])
+    recalls = _reading.load_recalls(args, given.hierarchy)
     with _reading.progress_bar("Suggesting settings", delay=1) as progress:
-        suggested = tl.suggest(hierarchy, progress=progress)
+        suggested = tl.suggest(given.graph or given.hierarchy, progress=progress)
     summary = tl.summarize(recalls, participant=args.participant, suggested=suggested)
     comparison = None
     if args.by:
@@ -49,12 +56,23 @@ def run(args: argparse.Namespace) -> None:
     if args.save_settings:
         best = summary.suggested
         p90 = summary.p90_pause or tl.Settings.p90
-        tl.Settings(hierarchy, rho=best.rho, scale_times=best.scale_times, p90=p90).save(args.save_settings)
+        saved = tl.Settings(
+            given.hierarchy,
+            rho=best.rho,
+            scale_times=best.scale_times,
+            p90=p90,
+            phi=given.phi,
+            graph=given.graph,
+        )
+        saved.save(args.save_settings)
     if args.json:
         compared = {"comparison": comparison.to_dict()} if comparison else {}
-        print(json.dumps(summary.to_dict() | compared, indent=2, allow_nan=False))
+        graph = {"graph": given.graph.source} if given.graph else {}
+        print(json.dumps(summary.to_dict() | graph | compared, indent=2, allow_nan=False))
     else:
         lines = [_summary_text(summary)]
+        if given.graph:
+            lines.append(f"{'Suggested for':24}the graph of {given.graph.source}")
         if comparison:
             lines.extend(_comparison_lines(comparison))
         print("\n".join(lines))

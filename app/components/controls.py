@@ -38,8 +38,8 @@ class Controls(StateViewer):
 
     Args:
         state: The state that they set.
-        *keys: Keys as in a link, or "category", "pin", "record" or "reset". By default they are "rho", "tau"
-            and "word".
+        *keys: Keys as in a link, or "category", "second_category", "pin", "record" or "reset". By default
+            they are "rho", "tau" and "word".
         **layout: For the FlexBox that holds them, such as ``width``.
 
     Examples:
@@ -123,6 +123,9 @@ class Controls(StateViewer):
                 return self._build_slider(control, scene)
             case "word mover":
                 return self._build_word_mover(control, scene)
+            case "category adder":
+                select = widgets.Select(label=label, options=_options(control), width=170)
+                return [self._bind(key, select, apply=self._add_word)] if control.options else []
             case "counter":
                 return self._build_counter(key, scene)
             case "stepper" | "text box":
@@ -165,6 +168,9 @@ class Controls(StateViewer):
             state.moved = before
             state.move(state.word, category)
         self._moves_around_last_pick = before, state.moved
+
+    def _add_word(self, category: str) -> None:
+        self.state.set_second_category(self.state.word, category)
 
     def _build_slider(self, control: ShownControl, scene: Scene) -> list[Any]:
         """The slider moves over stops, which may be on a log scale. The box beside it has the exact value."""

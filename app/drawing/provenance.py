@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from ..state import State, to_text
+from ..state.graphs import ALL, FILE
 from ..state.kinds import Switch
 from ..text import Count, format_float, num
 from .controls import describe, keys_for
@@ -107,10 +108,25 @@ def _about_list(figure: FigureSpec, scene: Scene) -> list[str]:
     else:
         for word, path in moves:
             texts.append(t("stamp.move", word=scene.translate(word), category=scene.translate(path[-1])))
+    texts += _about_graph(scene)
     if scales == "levels" and "rho" in figure.follows:
         texts.append(t("stamp.levels"))
     elif scales != "paper" and "rho" in figure.follows:
         texts.append(t("stamp.times", times=t.listing(map(num, scales))))
+    return texts
+
+
+def _about_graph(scene: Scene) -> list[str]:
+    t, also = scene.t, scene["also"]
+    if not scene.dataset.graph:
+        return []
+    if scene["graph"] == FILE:
+        return [t("stamp.similarities")]
+    texts = [t("stamp.all_categories")] if scene["graph"] == ALL and scene.hierarchy.also_in else []
+    if len(also) > _MOST_MOVES:
+        return [*texts, t("stamp.additions", count=len(also))]
+    for word, path in also:
+        texts.append(t("stamp.added", word=scene.translate(word), category=scene.translate(path[-1])))
     return texts
 
 

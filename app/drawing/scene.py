@@ -236,8 +236,13 @@ class Scene:
         groups = self.t("ui.runs", groups=groups) if self.marks.merged else groups
         return self.t(key, count=f"{len(self.hierarchy):,}", groups=groups)
 
+    def grouping_note(self) -> str:
+        """The sentence that says which category counts in a mean by category, if words have several."""
+        graph = self.dataset.graph
+        return self.t("graph.by_first") if graph and graph.source == "categories" else ""
+
     def gap_note(self) -> str:
-        """The sentence on bands that have no gap between them. It is empty on a tree, or if there are none."""
+        """The sentence on bands that have no gap between them. It is empty on a tree."""
         if not self.dataset.graph:
             return ""
         bands = self.diffusion.bands

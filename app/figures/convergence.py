@@ -39,7 +39,8 @@ def _rosettes(scene: Scene) -> np.ndarray | None:
         rosettes.
     """
     marks = scene.marks
-    if marks.level != 1 or marks.merged or len(marks.of) > _MOST_DOTS:
+    # On a graph that is not a tree, the words of a category do not move as one.
+    if marks.level != 1 or marks.merged or len(marks.of) > _MOST_DOTS or scene.dataset.graph:
         return None
     turns = (np.arange(len(marks.of)) - marks.starts[marks.of]) / marks.sizes[marks.of]
     return _ROSETTE_RADIUS * np.exp(2j * np.pi * turns) * (marks.sizes[marks.of] > 1)

@@ -80,7 +80,9 @@ def _low_pass(scene: Scene) -> Frame:
         "bands": {"share": shares, "text": share_texts},
         "cutoff": {"x": x, "lambda": [cutoff], "label": [label]},
         "fit": span.fit(min(least / 3, x[0] / 1.5), max(8 * greatest, 1.5 * x[0])),
-        "caption": t.sentences(t("fig6.caption", tau=num(tau), shares=t.listing(share_texts)), cutoff_note),
+        "caption": t.sentences(
+            t("fig6.caption", tau=num(tau), shares=t.listing(share_texts)), cutoff_note, scene.gap_note()
+        ),
     }
 
 
@@ -143,7 +145,7 @@ def _band_pass(scene: Scene) -> Frame:
             "label": scene.scale_labels,
             "colour": scene.scale_colours,
         },
-        "caption": t("fig11.caption", peaks=t.listing(peaks)),
+        "caption": t.sentences(t("fig11.caption", peaks=t.listing(peaks)), scene.gap_note()),
         "bend": t(bend, peak=num(1 / times[0]), fastest=num(fastest)),
     }
 

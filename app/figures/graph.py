@@ -1,9 +1,13 @@
-"""Figure 1, "graph": the words as a weighted graph. A word can be dragged into another category.
+"""Figure 1, "graph": the words as a weighted graph.
+
+A word can be dragged into another category. With Shift held, it is added there and stays in its own too.
 
 The chosen word's edges are drawn a second time, in ink, from the source "own".
 """
 
 import numpy as np
+
+from trajlift_core import WordGraph
 
 from ..drawing.chart import Chart
 from ..drawing.figure_plots import FigurePlots
@@ -63,25 +67,72 @@ def _chosen_edges(scene: Scene) -> Frame:
     return {"own": _edges(scene, *_chosen_pairs(scene))}
 
 
-@follows("rho", "word")
-def _chosen_strengths(scene: Scene) -> Frame:
-    """The weights of the chosen word's edges, and a caption that counts them at each distance."""
-    t, h = scene.t, scene.hierarchy
-    weight = _weights(scene)[_chosen_pairs(scene)]
-    group_sizes = [h.sizes(level)[h.group_ids(level)[scene.word_index]] for level in range(h.depth + 1)]
-    counts = np.diff(group_sizes)  # of the other words, from the nearest to the farthest
+def _edges_by_distance(scene: Scene) -> str:
+    """The caption that counts the chosen word's edges at each distance."""
+    t, h, graph, word = scene.t, scene.hierarchy, scene.dataset.graph, scene.word_index
+    if graph:
+        counts = np.bincount(np.delete(graph.distances_from(word), word).astype(int))[1:]
+    else:
+        counts = np.diff([h.sizes(level)[h.group_ids(level)[word]] for level in range(h.depth + 1)])
     shells = [
         t("fig1.shell", count=count, weight=num(scene["rho"] ** -k), where=scene.distance_label(k + 1))
         for k, count in enumerate(counts)
         if count
     ]
-    caption = t(
-        "fig1.caption", rho=num(scene["rho"]), word=scene.translate(scene["word"]), shells=t.listing(shells)
-    )
+    name = scene.translate(scene["word"])
+    return t("fig1.caption", rho=num(scene["rho"]), word=name, shells=t.listing(shells))
+
+
+def _strongest_and_weakest(scene: Scene, graph: WordGraph) -> str:
+    """The caption for a graph of similarities, whose edges may all differ."""
+    distances = graph.distances_from(scene.word_index)
+    distances[scene.word_index] = np.nan
+    ends = [np.nanargmin(distances), np.nanargmax(distances)]
+    most, least = map(num, scene["rho"] ** (1 - distances[ends]))
+    nearest, furthest = (scene.translate(scene.hierarchy.words[end]) for end in ends)
+    fields = {"most": most, "least": least, "nearest": nearest, "furthest": furthest}
+    return scene.t("fig1.similarities", rho=num(scene["rho"]), word=scene.translate(scene["word"]), **fields)
+
+
+@follows("rho", "word")
+def _chosen_strengths(scene: Scene) -> Frame:
+    """The weights of the chosen word's edges, and a caption about them."""
+    t, graph = scene.t, scene.dataset.graph
+    weight = _weights(scene)[_chosen_pairs(scene)]
+    if graph and graph.source == "similarities":
+        caption = _strongest_and_weakest(scene, graph)
+    else:
+        caption = _edges_by_distance(scene)
+    rings = t("fig1.bridges") if _bridges(scene) else ""
     return {
         "own": {"weight": weight, "alpha": 0.17 + 0.75 * weight**0.4, "width": 0.6 + 2 * weight**0.6},
-        "caption": t.sentences(caption, scene.collapse_note("fig1.collapsed")),
+        "caption": t.sentences(caption, rings, scene.collapse_note("fig1.collapsed")),
     }
+
+
+def _bridges(scene: Scene) -> list[tuple[int, int]]:
+    """If each node is a word, the index of each that has a further category, with that category's index."""
+    h, graph = scene.hierarchy, scene.dataset.graph
+    if not graph or graph.source != "categories" or scene.marks.collapsed:
+        return []
+    numbers = {path: number for number, path in enumerate(h.groups(1))}
+    further = graph.hierarchy.also_in.items()
+    return [(h.index(word), numbers[path]) for word, paths in further for path in paths if path in numbers]
+
+
+def _draw_bridges(chart: Chart, layout: Layout) -> None:
+    """Draw a ring around a word for each further category that it is in, in that category's colour."""
+    if not (bridges := _bridges(chart.plots.scene)):
+        return
+    words = [word for word, _ in bridges]
+    rings_inside = np.array([words[:at].count(word) for at, word in enumerate(words)])
+    rings = {
+        "x": layout.x[words],
+        "y": layout.y[words],
+        "size": (layout.node + 11 + 6 * rings_inside) * chart.plots.zoom,
+        "colour": [chart.palette.category(category) for _, category in bridges],
+    }
+    chart.dots(rings, size="size", y="y", fill_color=None, line_color="colour", line_width=2.5)
 
 
 def _let_words_move(chart: Chart, layout: Layout, dots: object) -> None:
@@ -90,7 +141,7 @@ def _let_words_move(chart: Chart, layout: Layout, dots: object) -> None:
     if scene.marks.level == 0 and not scene.marks.collapsed and layout.zones:
         texts = category_texts(scene.dataset)
         paths = scene.hierarchy.groups(1)
-        zones = [[*map(float, box), f"category={texts[paths[group]]}"] for *box, group in layout.zones]
+        zones = [[*map(float, box), texts[paths[group]]] for *box, group in layout.zones]
         chart.describe_for_browser("carry", marks=dots, names=chart.plot.renderers[-1], zones=zones)
 
 
@@ -102,6 +153,7 @@ def _view(plots: FigurePlots) -> None:
     tip = ["label", "words"] if plots.scene.marks.collapsed else ["label"]
     chart.dots("nodes", tip, layout.node, pick=True, y="y")
     dots = chart.plot.renderers[-1]
+    _draw_bridges(chart, layout)
     draw_ring(chart, layout)
     draw_labels(chart, layout, patch=0.7)
     _let_words_move(chart, layout, dots)
@@ -112,6 +164,6 @@ GRAPH = FigureSpec(
     [_places, _strengths, _chosen_node, _chosen_edges, _chosen_strengths],
     _view,
     lambda scene: [PlotBox(graph_height(scene) + 40)],
-    controls=("category",),
+    controls=("category", "second_category"),
     width="half",
 )

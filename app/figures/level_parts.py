@@ -32,19 +32,6 @@ def _levels(scene: Scene) -> list[int]:
     return [h.depth, *reversed(splitting)]
 
 
-def _parts(scene: Scene, vectors: Floats) -> Floats:
-    """The parts of vectors (…, N), shaped (…, rows, N)."""
-    h, root_degrees = scene.hierarchy, np.sqrt(scene.diffusion.degrees)
-    parts, finer = [], vectors
-    for level in range(1, h.depth + 1):
-        ids, starts = h.group_ids(level), h.starts(level)
-        mass = np.add.reduceat(root_degrees**2, starts)
-        coarser = (np.add.reduceat(vectors * root_degrees, starts, axis=-1) / mass)[..., ids] * root_degrees
-        parts.append(finer - coarser)
-        finer = coarser
-    return np.stack([*parts, finer], axis=-2)[..., _levels(scene), :]
-
-
 def _row_names(scene: Scene) -> list[str]:
     _, *levels = _levels(scene)
     named = (scene.t("fig29.part", level=scene.level_label(level)) for level in levels)
@@ -64,9 +51,8 @@ def _rows(scene: Scene) -> _Rows:
     """Room for the bars of any word at τ = 0, which is when they are longest."""
     scene, starts = scene.replace(rho=RHO), scene.marks.starts
     one_hots = scene.diffusion.heat([scene.hierarchy.words[word] for word in starts], 0)
-    bars = np.array(
-        [scene.marks.slots(_parts(scene, z), word) for z, word in zip(one_hots, starts, strict=True)]
-    )
+    parts = scene.diffusion.band_parts(one_hots)[:, _levels(scene)]
+    bars = np.array([scene.marks.slots(own, word) for own, word in zip(parts, starts, strict=True)])
     above = np.append(bars.max(axis=(0, 2)), 1)
     below = np.append(-bars.min(axis=(0, 2)).clip(max=0), 0)
     ends = -np.cumsum(_HEADING_ROOM + above + below)
@@ -81,7 +67,8 @@ class _Start(NamedTuple):
 @cached_by("rho", "word")
 def _start(scene: Scene) -> _Start:
     diffusion, words = scene.diffusion, [scene["word"]]
-    parts, slopes = _parts(scene, np.vstack([diffusion.heat(words, 0), diffusion.rate(words, 0)]))
+    heat_and_rate = np.vstack([diffusion.heat(words, 0), diffusion.rate(words, 0)])
+    parts, slopes = diffusion.band_parts(heat_and_rate)[:, _levels(scene)]
     rates = -(parts * slopes).sum(axis=1) / np.maximum(np.square(parts).sum(axis=1), _NEGLIGIBLE)
     rates[0] = 0  # the constant part never fades, and rounding must not say otherwise
     return _Start(parts, rates.clip(min=0))
@@ -111,7 +98,7 @@ def _fading(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     """The bars of each row at each τ, and the factor by which each part has shrunk."""
     t, start, names = scene.t, _start(scene), _row_names(scene)
     heats = scene.diffusion.heat([scene["word"]] * len(taus), taus)
-    parts = _parts(scene, heats)
+    parts = scene.diffusion.band_parts(heats)[:, _levels(scene)]
     lengths = np.linalg.norm(start.parts, axis=1)
     is_empty = lengths < _NEGLIGIBLE  # as is the word part of a word that is alone in its category
     exponentials = np.exp(-np.outer(taus, start.rates))

@@ -36,18 +36,21 @@ def _chosen_row(scene: Scene) -> Frame:
 
 def _least_weight_power(scene: Scene) -> int:
     """The power of ten of the least weight at the greatest ρ, at which the colour scale starts."""
-    return -max(1, round((scene.hierarchy.depth - 1) * math.log10(scene.dataset.rho_max)))
+    return -max(1, round((scene.dataset.greatest_distance - 1) * math.log10(scene.dataset.rho_max)))
 
 
 @follows("rho")
 def _weights(scene: Scene) -> Frame:
-    t = scene.t
+    t, graph = scene.t, scene.dataset.graph
     weights = scene.marks.pair_means(scene.diffusion.block_weights(), 0.0).ravel()
     least = weights[weights > 0].min()
     if scene["rho"] == 1 or least == weights.max():
         caption = t("fig2.flat")
+    elif graph and graph.source == "similarities":
+        caption = t("fig2.similarities", rho=num(scene["rho"]), least=num(least))
     else:
         caption = t("fig2.caption", rho=num(scene["rho"]), least=num(least))
+        caption = t.sentences(caption, t("fig2.categories") if graph else "")
     return {
         "cells": {"weight": weights, "shade": np.where(weights > 0, weights, np.nan)},
         "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed")),
@@ -66,7 +69,7 @@ def _cosines(scene: Scene) -> Frame:
     caption = t("fig4.caption", tau=num(scene.tau), means=t.listing(means))
     return {
         "cells": {"cosine": cosines.ravel()},
-        "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed")),
+        "caption": t.sentences(caption, scene.grouping_note(), scene.collapse_note("fig2.collapsed")),
     }
 
 

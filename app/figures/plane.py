@@ -35,14 +35,14 @@ class _Plane(NamedTuple):
 @cached_by()
 def _plane(scene: Scene) -> _Plane:
     dataset = scene.dataset
-    count = 41 if len(dataset.names(1)) <= 100 else 11  # each ρ is slow to solve if there are many categories
+    count = 41 if dataset.block_count <= 100 else 11  # each ρ is slow to solve if there are many blocks
     rhos = np.geomspace(1, dataset.rho_max, count)
     starts = []
     ends = []
     paper_times = []
     level_times = []
     for rho in rhos:
-        diffusion = tl.Diffusion(dataset.hierarchy, rho=rho)
+        diffusion = tl.Diffusion(dataset.graph_or_tree, rho=rho)
         starts.append([band.start for band in diffusion.bands])
         ends.append([band.end for band in diffusion.bands])
         paper_times.append(diffusion.scale_times)
@@ -121,7 +121,7 @@ def _current_setting(scene: Scene) -> Frame:
     x = np.clip([tau], 10.0**span.low, 10**span.high)
     return {
         "dot": {"x": x, "tau": [tau], "rho": [scene["rho"]], "label": [t("fig26.dot")]},
-        "caption": t("fig26.caption", **fields),
+        "caption": t.sentences(t("fig26.caption", **fields), scene.gap_note()),
     }
 
 

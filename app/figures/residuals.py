@@ -160,7 +160,7 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     rights = all_shares.cumsum(axis=-1).reshape(len(pauses), -1)
     lefts = rights - widths
     middles = rights - widths / 2
-    flat_note = t("fig12.flat") if scene["rho"] == 1 else ""
+    notes = t("fig12.flat") if scene["rho"] == 1 else scene.gap_note()
     fixed = {
         "y": np.repeat(np.arange(len(scales)), len(levels)),
         "label": [f"{scale}: {name}" for scale in scales for name in names],
@@ -178,7 +178,7 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         yield {
             "shares": fixed | moving,
             "empty": {"text": [] if largest else [t("fig12.empty")]},
-            "caption": t.sentences(caption if largest else t("fig12.zero"), flat_note),
+            "caption": t.sentences(caption if largest else t("fig12.zero"), notes),
         }
 
 

@@ -54,7 +54,9 @@ def _resolution(scene: Scene) -> Frame:
             ],
             "scales": [t.listing(names) or "–" for names in scales_by_band],
         },
-        "caption": t("fig16.caption", rho=num(scene["rho"]), resolves=t.listing(verdicts)),
+        "caption": t.sentences(
+            t("fig16.caption", rho=num(scene["rho"]), resolves=t.listing(verdicts)), scene.gap_note()
+        ),
     }
 
 

@@ -73,6 +73,7 @@ def _eigenvalues(scene: Scene) -> Frame:
         "caption": t.sentences(
             t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(band_texts)),
             t("fig5.thinned", most=_MOST_DOTS) if thinned else "",
+            scene.gap_note(),
         ),
         "bend": _bend(scene, low, high),
     }
@@ -108,12 +109,15 @@ def _modes(scene: Scene) -> Frame:
     rows = []
     for row, band in enumerate(scene.diffusion.bands):
         mode = band.mode
-        level = 0 if not scene.marks.collapsed or band.level == 0 else 1
+        level = 1 if scene.marks.collapsed and band.level and not scene.dataset.graph else 0
         starts = h.starts(level)
         sizes = h.sizes(level)
         names = scene.dataset.names(level)
         keep = np.flatnonzero(abs(mode[starts]) > 1e-9) if scene.marks.collapsed else np.arange(len(starts))
-        keep = keep[:: 1 + len(keep) // _MOST_BARS]
+        if scene.dataset.graph:  # its modes may sit on a few words, which even sampling would miss
+            keep = np.sort(keep[np.argsort(-abs(mode[keep]).round(12), kind="stable")[:_MOST_BARS]])
+        else:
+            keep = keep[:: 1 + len(keep) // _MOST_BARS]
         entries = mode[starts[keep]]
         rows.append(
             {

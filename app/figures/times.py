@@ -20,7 +20,7 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ..text import num
 
-_MOST_CATEGORIES_TO_SEARCH = 64
+_MOST_BLOCKS_TO_SEARCH = 64
 # By the result of `fits`: the text key of a scale's verdict, and the sign before it.
 _VERDICT_KEYS = {True: "fig8.fits", False: "fig8.leaves", None: "fig8.no_level"}
 _VERDICT_SIGNS = {True: "✓ ", False: "✗ ", None: ""}
@@ -77,7 +77,10 @@ def _current_tau(scene: Scene) -> Frame:
             "label": [scene.distance_label(d) for d in distances],
             "colour": [scene.palette.distance(d) for d in distances],
         },
-        "caption": t("fig7.caption", tau=num(scene.tau), means=t.listing(f"{mean:.2f}" for mean in means)),
+        "caption": t.sentences(
+            t("fig7.caption", tau=num(scene.tau), means=t.listing(f"{mean:.2f}" for mean in means)),
+            scene.grouping_note(),
+        ),
     }
 
 
@@ -199,14 +202,16 @@ def _ranges(scene: Scene) -> Frame:
             "text": [_VERDICT_SIGNS[fit] + outcome for fit, outcome in zip(verdicts, outcomes, strict=True)],
         },
         "caption": t.sentences(
-            caption, t("fig8.unresolved", levels=t.listing(unresolved)) if unresolved else ""
+            caption,
+            t("fig8.unresolved", levels=t.listing(unresolved)) if unresolved else "",
+            scene.gap_note(),
         ),
     }
 
 
 def is_searched(scene: Scene) -> bool:
     """Whether the span of ρ in which all scales fit is quick to find."""
-    return scene["scales"] == "paper" and len(scene.hierarchy.sizes(1)) <= _MOST_CATEGORIES_TO_SEARCH
+    return scene["scales"] == "paper" and scene.dataset.block_count <= _MOST_BLOCKS_TO_SEARCH
 
 
 @follows("r")

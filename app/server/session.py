@@ -42,7 +42,7 @@ _TEMPLATE = jinja2.Template(
     '{{ head }}<div id="session" hidden>{% for doc in docs %}{% for root in doc.roots %}'
     '<div id="{{ root.elementid }}"></div>{% endfor %}{% endfor %}{{ plot_script }}</div>{{ foot }}'
 )
-_FEW_CATEGORIES = 64  # with no more than these, a slider's move is answered too quickly to be worth a thread
+_FEW_BLOCKS = 64  # with no more than these, a slider's move is answered too quickly to be worth a thread
 _SWITCH_INTERVAL = 1e-4  # seconds
 # When other visitors' answers take this share of the time, nobody gets frames ahead that they can do without.
 # Carrying a message costs several times as much as answering it, so the share is small.
@@ -130,7 +130,7 @@ class Session:
 
     def _is_quick(self, request: Request) -> bool:
         state = self._visitor.state
-        is_small = len(state.dataset.names(1)) <= _FEW_CATEGORIES and state.page != "vectors"
+        is_small = state.dataset.block_count <= _FEW_BLOCKS and state.page != "vectors"
         is_light = only_slides(request) and not request.get("mount") and not self._visitor.data.downloads.jobs
         return is_small and is_light
 

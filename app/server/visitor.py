@@ -225,7 +225,8 @@ class Visitor:
         elif self._is_training or downloads.jobs:
             poll_after = JOB_QUEUE.milliseconds_until_next_poll()
         return {
-            "values": link.texts(self.state) | {name: scene[name] for name in ("category", "second_category")},
+            "values": link.texts(self.state)
+            | {name: scene[name] for name in ("category", "second_category")},
             "shown": shown_values(scene),
             "query": query,
             "private_query": link.to_query(self.state, private=True) if has_private_keys else query,

@@ -117,7 +117,7 @@ class Dataset:
         """For each word, the number of its block of interchangeable words. In a tree that is its category."""
         return self.graph.blocks if self.graph else self.hierarchy.group_ids(1)
 
-    @property
+    @cached_property
     def block_count(self) -> int:
         """The time that it takes to solve the graph grows with this."""
         return int(self.blocks.max()) + 1

@@ -54,6 +54,13 @@ def graph_for(
     return tl.WordGraph.overlapping(tl.Hierarchy(hierarchy.to_tree(), also_in=further)) if further else None
 
 
+def similarities_in(graph: tl.WordGraph | None) -> tl.WordGraph | None:
+    """A saved graph as a data set holds it. One of categories is None, because the keys make it again."""
+    if graph:
+        check_size(len(graph), MOST_GRAPH_WORDS)
+    return graph if graph and graph.source == "similarities" else None
+
+
 def keys_for_graph(graph: tl.WordGraph | None, hierarchy: tl.Hierarchy) -> tuple[str, Placements]:
     """The values of "graph" and "also" from which `graph_for` makes a graph of this hierarchy again."""
     if graph is None:

@@ -139,12 +139,19 @@ class History:
             settle_all(state)
 
     def drop_upload(self) -> None:
-        """Forget the user's recalls of a built-in list. If they were on show, show that list."""
+        """Forget the user's recalls or graph. If they were on show, show the built-in list of their words.
+
+        Words that came with a graph give way to the default list.
+        """
         state = self._state
         if state.list == UPLOAD:
             settings, of_sequence = self._list_settings(), state.names_with(Scope.SEQUENCE)
             chosen = {name: value for name, value in settings.chosen.items() if name not in of_sequence}
-            self._show(built_in(state.dataset.words_key), settings._replace(chosen=chosen))
+            words_key = state.dataset.words_key
+            if words_key:
+                self._show(built_in(words_key), settings._replace(chosen=chosen))
+            else:
+                self._show(built_in(BUILT_IN[0]), self.other_lists.get(BUILT_IN[0], ListSettings()))
             self.other_lists.pop(state.list, None)
         self.upload = None
         self.other_lists.pop(UPLOAD, None)

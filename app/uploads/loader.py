@@ -9,7 +9,7 @@ from trajlift_core import InputError, UnknownWordError
 from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
-from ..state import UPLOAD, State
+from ..state import BUILT_IN, UPLOAD, State
 from ..text import num
 from . import settings, slots
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft
@@ -25,9 +25,9 @@ _MOST_MATCHES = 30
 class DataLoader:
     """Acts on the buttons and forms of the page "Your data", for one visitor.
 
-    The page has three *cards*: "hierarchy", "recalls" and "model". A file is opened in a *slot*, which says
-    what it is read as. Each card has the slot of its own name, and "recalls" also has the slot "aliases".
-    A *draft* is a file with the choices in its form.
+    The page has four *cards*: "hierarchy", "recalls", "graph" and "model". A file is opened in a *slot*,
+    which says what it is read as. Each card has the slot of its own name, and "recalls" also has the slot
+    "aliases". A *draft* is a file with the choices in its form.
 
     Attributes:
         errors: By card, why its last load was refused.
@@ -108,6 +108,22 @@ class DataLoader:
 
     def _on_model_file(self, form: Mapping[str, Any]) -> None:
         self._load(self._inbox.take(form["upload"]), "model")
+
+    def _on_graph_file(self, form: Mapping[str, Any]) -> None:
+        """Read a graph of the visitor's own list, or else of the list on show.
+
+        As in the commands, a graph of quite other words takes the place of the default list.
+        """
+        file, old = self._inbox.take(form["upload"]), self.sources
+        base = old.dataset or self.state.dataset.origin
+        is_free = base.own_recalls is None and not (old.hierarchy or base.classifier)
+        may_bring_words = is_free and (old.has_graphs_words or base.words_key == BUILT_IN[0])
+        new = old.with_graph(file, base, or_own_words=may_bring_words)
+        self._commit(new, "graph", _describe_load(file))
+
+    def _on_graph_clear(self, form: Mapping[str, Any]) -> None:
+        if self.sources.graph:
+            self._commit(self.sources.without_graph(), "graph", Message("Removed the graph file."), stay=True)
 
     def _on_hierarchy_text(self, form: Mapping[str, Any]) -> None:
         self._load_hierarchy(HierarchyDraft(self._inbox.take(form["upload"]), typed=True))

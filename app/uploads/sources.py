@@ -8,14 +8,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from trajlift_core import InputError
+from trajlift_core import InputError, WordGraph
 from trajlift_core.files.assembly import HierarchyReading
+from trajlift_core.graph_reading import read_graph
 from trajlift_core.messages import Message
 
 from ..state import Dataset
-from ..state.dataset import built_in
+from ..state.dataset import BUILT_IN, built_in
+from ..state.graphs import MOST_GRAPH_WORDS, similarities_in
 from .drafts import Draft, HierarchyDraft, RecallDraft
 from .inbox import File
+from .limits import APP_LIMITS
 from .slots import Misplaced
 
 _DRAFT_CLASS_BY_CARD: dict[str, Any] = {
@@ -33,6 +36,9 @@ class Sources:
         dataset: The data that the drafts in use give.
         hierarchy: None if the words are built in, or came from Python.
         unfit: Why ``recalls`` cannot be read with this hierarchy. They are tried again with the next one.
+        graph: The file of similarities or vectors, with ``graph_notes`` on how it was read.
+        graph_unfit: Why that file cannot be read with this hierarchy. It is tried again with the next one.
+        has_graphs_words: Whether the words came from the graph file, for want of a hierarchy.
         waiting: The drafts and `Misplaced` files that are not in use until the visitor corrects or confirms
             them. Each is stored under its card, the box on the page: "hierarchy", "model" or "recalls".
     """
@@ -42,6 +48,10 @@ class Sources:
     reading: HierarchyReading | None = None
     recalls: RecallDraft | None = None
     unfit: Message | None = None
+    graph: File | None = None
+    graph_notes: tuple[Message, ...] = ()
+    graph_unfit: Message | None = None
+    has_graphs_words: bool = False
     waiting: Mapping[str, Any] = field(default_factory=dict)
 
     def with_waiting(self, card: str, draft: Any) -> Self:
@@ -58,16 +68,18 @@ class Sources:
         """
         reading, model = draft.read()
         saved_settings = model or reading.settings
-        dataset = Dataset(
-            reading.hierarchy, classifier=model, rho=saved_settings.rho if saved_settings else 1
-        )
+        similarities = _saved_similarities(reading)
+        rho = saved_settings.rho if saved_settings else 1
+        dataset = Dataset(reading.hierarchy, classifier=model, rho=rho, similarities=similarities)
         new = replace(self, dataset=dataset, hierarchy=replace(draft, table=reading.table), reading=reading)
-        new = new.with_waiting("hierarchy", None).with_waiting("model", None)
+        new = replace(new, has_graphs_words=False).with_waiting("hierarchy", None).with_waiting("model", None)
+        new = replace(new, graph=None, graph_unfit=None) if similarities else new._with_graph_read_again()
+        assert new.dataset
         unfit = None
         for recalls in (self.waiting.get("recalls"), self.recalls):
             if isinstance(recalls, RecallDraft):
                 try:
-                    reread = new.with_recalls(recalls, dataset)
+                    reread = new.with_recalls(recalls, new.dataset)
                     return replace(reread, waiting=new.waiting) if recalls is self.recalls else reread
                 except InputError as error:
                     unfit = error.message
@@ -85,18 +97,65 @@ class Sources:
 
     def with_recalls(self, draft: RecallDraft, base: Dataset) -> Self:
         """Read recalls with the words of ``base``, which replace these sources' hierarchy if they differ."""
-        sources = self if base is self.dataset else replace(self, hierarchy=None, reading=None)
+        sources = (
+            self
+            if base is self.dataset
+            else replace(self, hierarchy=None, reading=None, has_graphs_words=False)
+        )
         draft = draft.proposed_for(base.hierarchy)
         recalls = draft.read(base)
         dataset = base.replace(recalls=recalls, participant=draft.participant or None)
-        return replace(sources, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
+        new = replace(sources, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
+        return new if base is self.dataset else new._with_graph_read_again()
+
+    def with_graph(self, file: File, base: Dataset, *, or_own_words: bool = False) -> Self:
+        """Read a graph of the words of ``base``. With ``or_own_words``, it may bring quite other words."""
+        graph, notes = read_graph(
+            file.upload,
+            base.hierarchy,
+            or_own_words=or_own_words,
+            limits=APP_LIMITS,
+            most_words=MOST_GRAPH_WORDS,
+        )
+        words = base if graph.hierarchy == base.hierarchy else Dataset(graph.hierarchy)
+        dataset = words.replace(similarities=graph)
+        new = replace(self, dataset=dataset, graph=file, graph_notes=notes, graph_unfit=None)
+        return new if words is base else replace(new, has_graphs_words=True)
+
+    def _with_graph_read_again(self) -> Self:
+        """After a change of hierarchy. A file that does not fit it is kept, but not used."""
+        if not (self.graph and self.dataset):
+            return self
+        try:
+            return self.with_graph(self.graph, self.dataset)
+        except InputError as error:
+            return replace(self, graph_notes=(), graph_unfit=error.message)
+
+    def without_graph(self) -> Self:
+        """Remove the graph file. A graph that came in a settings file is then used again."""
+        if self.has_graphs_words:
+            if self.recalls:
+                raise InputError(
+                    "The recalls need this file's words. Remove them, or open a hierarchy first."
+                )
+            return replace(type(self)(), waiting=self.waiting)
+        dataset = self.dataset and self.dataset.replace(similarities=_saved_similarities(self.reading))
+        new = replace(self, dataset=dataset, graph=None, graph_notes=(), graph_unfit=None)
+        return new._without_empty_dataset()
+
+    def _without_empty_dataset(self) -> Self:
+        """If nothing of the visitor's own is left, ``dataset`` becomes None."""
+        dataset = self.dataset
+        if dataset is None or not dataset.words_key or dataset.own_recalls is not None:
+            return self
+        is_own = self.hierarchy or self.graph or dataset.classifier or dataset.similarities
+        return self if is_own else replace(self, dataset=None)
 
     def without_recalls(self) -> Self:
-        """Remove the recalls. If nothing of the visitor's own is left, ``dataset`` becomes None."""
+        """Remove the recalls."""
         dataset = self.dataset and self.dataset.replace(recalls=None)
-        if dataset and dataset.words_key and not (self.hierarchy or dataset.classifier):
-            dataset = None
-        return replace(self, dataset=dataset, recalls=None, unfit=None).with_waiting("recalls", None)
+        new = replace(self, dataset=dataset, recalls=None, unfit=None).with_waiting("recalls", None)
+        return new._without_empty_dataset()
 
     def as_json(self) -> dict[str, Any]:
         """As JSON, from which a new session can read the same data, once it has the files."""
@@ -112,6 +171,7 @@ class Sources:
             "used": used,
             "waiting": waiting,
             "asked": misplaced,
+            "graph": self.graph and {"upload": self.graph.id, "words": self.has_graphs_words},
             "list": self.dataset and self.dataset.words_key,
         }
 
@@ -129,9 +189,22 @@ class Sources:
         for card, entry in saved["asked"].items():
             file = take_file(entry["file"]["upload"])
             waiting[card] = Misplaced(file, entry["opened_as"], entry["looks_like"])
+        graph = take_file(saved["graph"]["upload"]) if saved.get("graph") else None
         new = self
+        base = self.dataset or built_in(saved["list"] or BUILT_IN[0])
         if "hierarchy" in used:
             new = replace(new, recalls=used.get("recalls")).with_hierarchy(used["hierarchy"])
-        elif "recalls" in used:
-            new = new.with_recalls(used["recalls"], self.dataset or built_in(saved["list"]))
+        elif graph and saved["graph"]["words"]:
+            new = new.with_graph(graph, base, or_own_words=True)
+        elif graph:
+            new = replace(new, dataset=base)
+        if graph and not new.graph:
+            new = replace(new, graph=graph)._with_graph_read_again()
+        if "recalls" in used and "hierarchy" not in used:
+            new = new.with_recalls(used["recalls"], new.dataset or base)
         return replace(new, waiting=waiting)
+
+
+def _saved_similarities(reading: HierarchyReading | None) -> WordGraph | None:
+    """The graph of similarities that came with a hierarchy, if its file is a settings file."""
+    return similarities_in(reading.settings.graph) if reading and reading.settings else None

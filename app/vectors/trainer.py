@@ -166,7 +166,7 @@ class VectorTrainer:
 
     def _submit(self, dataset: Dataset, settings: dict[str, Any]) -> Job:
         known = self._results_without_job
-        work = partial(train, hierarchy=dataset.hierarchy, corpus=self.corpus, settings=settings, known=known)
+        work = partial(train, dataset=dataset, corpus=self.corpus, settings=settings, known=known)
         is_edited = dataset.edits.moved or dataset.graph
         is_built_in = dataset.key != UPLOAD and not is_edited and self.source == "invented"
         shared_as = ("train", dataset.key, *settings.values()) if is_built_in else None

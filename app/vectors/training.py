@@ -37,14 +37,15 @@ class Trained(NamedTuple):
 
 def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Trained:
     """The one-hot and heat vectors with their scores, which need no job. ``settings`` are as for `train`."""
-    hierarchy = dataset.hierarchy
+    hierarchy, graph = dataset.hierarchy, dataset.graph
     mapped = len(hierarchy) <= _QUICK_MAP
 
     def one_hot() -> Trained:
         return Trained().with_table("one-hot", tl.vectors.one_hot(hierarchy.words), hierarchy, mapped=mapped)
 
     def one_hot_and_heat() -> Trained:
-        diffusion = tl.Diffusion(tl.vectors.misfile(hierarchy, settings["misfiled"]), rho=settings["rho"])
+        given = tl.vectors.misfile(hierarchy, settings["misfiled"])
+        diffusion = tl.Diffusion(graph.regrouped(given) if graph else given, rho=settings["rho"])
         heat = tl.vectors.heat_vectors(diffusion, tau=settings["tau"])
         return dataset.cached("one-hot vectors", None, one_hot).with_table(
             "heat", heat, hierarchy, mapped=mapped
@@ -52,21 +53,22 @@ def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Tra
 
     fixed = dataset.cached("heat vectors", settings["misfiled"], one_hot_and_heat, size=_CACHED_HEAT_TABLES)
     with contextlib.suppress(tl.InputError):  # a list that cannot be scored: the job says so
-        fixed = fixed._replace(curves=next(_curves(corpus, hierarchy, settings, learners=())))
+        fixed = fixed._replace(curves=next(_curves(corpus, dataset, settings, learners=())))
     return fixed
 
 
-def _curves(corpus: Any, hierarchy: tl.Hierarchy, settings: Mapping[str, Any], **more: Any) -> Any:
+def _curves(corpus: Any, dataset: Dataset, settings: Mapping[str, Any], **more: Any) -> Any:
     heat = {name: settings[name] for name in ("misfiled", "rho", "tau")}
-    return tl.vectors.recovery_curves(corpus, hierarchy, seeds=SEEDS, **heat, **more)
+    return tl.vectors.recovery_curves(
+        corpus, dataset.hierarchy, graph=dataset.graph, seeds=SEEDS, **heat, **more
+    )
 
 
-def train(
-    job: Job, hierarchy: tl.Hierarchy, corpus: Any, settings: Mapping[str, Any], known: Trained
-) -> Trained:
+def train(job: Job, dataset: Dataset, corpus: Any, settings: Mapping[str, Any], known: Trained) -> Trained:
     """Add what ``known`` lacks. ``settings`` are the state's, with heat's "rho" and "tau"."""
     from trajlift_core.vectors.recovery import learn
 
+    hierarchy = dataset.hierarchy
     job.result = known
     for name in [name for name in known.tables if name not in known.maps]:
         job.advance()
@@ -83,7 +85,7 @@ def train(
         table = learn(name, corpus, start=start, progress=advance, **options)
         job.result = job.result.with_table(name, table, hierarchy)
     unscored = [name for name in settings["learners"] if not known.has_curves(name)]
-    for curves in _curves(corpus, hierarchy, settings, learners=unscored, **options):
+    for curves in _curves(corpus, dataset, settings, learners=unscored, **options):
         job.result = job.result._replace(curves=replace(curves, scores=known.curves.scores | curves.scores))
         job.advance(_TABLES_SHARE + (1 - _TABLES_SHARE) * curves.done)
     return job.result

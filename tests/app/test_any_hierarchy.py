@@ -65,14 +65,25 @@ def draw(client, numbers):
     assert not {"nan", "inf", "None"} & set(sentences.replace(",", " ").replace(".", " ").split()), sentences
 
 
-@pytest.mark.parametrize("seed", range(2))
+def use_graph(client, rng, kind):
+    """Random vectors of the list's words, or else a few second categories."""
+    words, categories = client.state.hierarchy.words, [*category_texts(client.state.dataset).values()]
+    if kind == "vectors" and len(words) > 2:
+        lines = [" ".join([word, *map(str, rng.normal(size=3))]) for word in words]
+        assert client.upload("graph_file", "\n".join(lines), "words.vec").state.dataset.graph
+    elif kind != "tree" and categories:
+        client.set(also=",".join(f"{rng.choice(words)}:{rng.choice(categories)}" for _ in range(4)))
+
+
+@pytest.mark.parametrize(("seed", "graph"), [(0, "tree"), (1, "tree"), (2, "categories"), (3, "vectors")])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_figure_and_card_is_drawn(shape, seed):
+def test_every_figure_and_card_is_drawn(shape, seed, graph):
     rng = np.random.default_rng([seed, len(shape)])
     tree = SHAPES[shape](rng)
     words = [path[-1] for path in leaves(tree)]
     client = Client().upload("hierarchy_file", json.dumps(tree), "tree.json")
     assert list(client.state.hierarchy.words) == words
+    use_graph(client, rng, graph)
     pages = {
         page: [n for n, figure in FIGURES.items() if page in figure.pages and n not in (14, 15)]
         for page in ("explainer", "data")

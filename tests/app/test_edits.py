@@ -107,7 +107,7 @@ def test_a_recording_becomes_the_sequence_and_stays_out_of_links():
     assert b"recorded" not in client.download("download", "settings.json")
     assert b"mustard greens" in client.download("download", "sequence.csv")
     assert link.texts(client.reconnected().state) == link.texts(client.state)
-    assert not Client().state.dataset.recording
+    assert not Client().state.dataset.edits.recorded
 
 
 def test_a_recording_is_kept_through_everything_but_its_discard():

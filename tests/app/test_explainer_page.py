@@ -60,5 +60,6 @@ def test_every_symbol_has_a_value_on_other_lists(values):
 def test_the_prose_names_no_word_of_the_default_list_above_another_list():
     default_words = re.compile(r"\b(desk|lamp|onion|aunt)\b", re.IGNORECASE)
     assert default_words.search(prose_of(page()))
-    for other in (page(hierarchy=tl.Hierarchy(even_tree(3, 3))), page("moved=desk:relatives")):
+    edited = page("moved=desk:relatives"), page("also=desk:relatives")
+    for other in (page(hierarchy=tl.Hierarchy(even_tree(3, 3))), *edited):
         assert prose_of(other) and not default_words.search(prose_of(other))

@@ -7,6 +7,7 @@ import pytest
 from trajlift_app import State
 from trajlift_app.drawing.graph_layout import arrange, graph_height
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.state.dataset import Edits
 from trajlift_app.state.edits import edited_dataset
 
 from trajlift_core import examples
@@ -34,7 +35,8 @@ def test_every_group_has_a_box_that_holds_just_its_own_words(key):
     origin, values = state.dataset, state.values()
     categories = {path[-1]: path for path in origin.hierarchy.groups(1)}
     for moves in moves_to_try(origin.hierarchy):
-        dataset = edited_dataset(origin, tuple((word, categories[name]) for word, name in moves.items()), ())
+        moved = tuple((word, categories[name]) for word, name in moves.items())
+        dataset = edited_dataset(origin, Edits(moved=moved))
         scene = Scene(dataset, values)
         h, layout = scene.hierarchy, arrange(scene)
         boxes = {name: sides for *sides, name, _ in layout.boxes}

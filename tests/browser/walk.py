@@ -19,11 +19,16 @@ FILES = {
     "hierarchy": {
         "pets.csv": b"word,category\ncat,pets\ndog,pets\ncow,farm\npig,farm\nfig,fruit\nplum,fruit\n",
         "more pets.json": b'{"pets": ["cat", "dog", "fish"], "farm": ["cow", "pig"], "fruit": ["fig"]}',
+        "ducks.csv": b"word,category\ncat,pets\nduck,pets\ncow,farm\nduck,farm\nfig,fruit\n",
         "weather.csv": b"word,category\nrain,wet\nsnow,wet\nsun,dry\nwind,dry\n",
     },
     "recalls": {
         "of pets.csv": b"subject,word,onset\nA,cat,1\nA,dgo,2\nA,fig,7\nA,plum,8\nB,pig,1\nB,dog,9\n",
         "of hkllt.csv": b"subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\nB,Laos,1\nB,onion,5\n",
+    },
+    "graph": {
+        "pairs.csv": b"cat,dog,9\ncow,pig,8\ndog,pig,5\nfig,plum,7\ncat,fig,1\n",
+        "colours.vec": b"3 2\nred 1 0\npink 1 1\nblue -1 1\n",
     },
     "aliases": {"typos.csv": b"alias,word\ndgo,dog\n"},
 }
@@ -113,6 +118,17 @@ class Walk:
     @step(4)
     def drag_a_word(self):
         return self._drag(".handle.word")
+
+    @step(3)
+    def add_a_word_to_a_category(self):
+        self.page.keyboard.down("Shift")
+        dragged = self._drag(".handle.word")
+        self.page.keyboard.up("Shift")
+        return dragged
+
+    @step(2)
+    def remove_added_categories_or_the_graph(self):
+        return self._click("#clear-also, #graph-clear")
 
     @step(8)
     def choose_from_a_list(self):

@@ -4,7 +4,8 @@
 // `Chart.describe_for_browser` writes a tag on the plot for each set of handles. These are the kinds:
 //
 //   knob, line, scrubber   Dragging one of `marks` sets the keys of the tracks `x` and `y`.
-//   carry                  One of `marks`, or its name, can be dropped in one of `zones`.
+//   carry                  One of `marks`, or its name, can be dropped in one of `zones`, which moves the word to
+//                          that category. With Shift held, the word is added to the category.
 //   names                  A click on the axis at `side` applies the nearest of `picks`.
 
 import { create } from "../dom.js";
@@ -12,7 +13,7 @@ import { clamp, nearestIndex } from "../numbers.js";
 import { tryInternals } from "./internals.js";
 
 /** @typedef {{ x: number, y: number }} Point In pixels, from the plot's top left corner. */
-/** @typedef {{ move?: (point: Point) => void, end?: (point: Point | null) => void }} Drag */
+/** @typedef {{ move?: (point: Point) => void, end?: (point: Point | null, withShift: boolean) => void }} Drag */
 /** @typedef {(settings: string[]) => void} Send Takes settings, each "key=value". */
 /** @typedef {() => void} Placer Puts a handle back over its mark. */
 /**
@@ -143,7 +144,7 @@ class HandleLayer {
     listen("pointerout", (event) => this.#passToTooltips("pointerout", event));
     for (const type of ["pointerup", "pointercancel"]) {
       listen(type, (event) => {
-        drag?.end?.(type === "pointerup" ? this.#pointOf(event) : null);
+        drag?.end?.(type === "pointerup" ? this.#pointOf(event) : null, event.shiftKey);
         drag = null;
       });
     }
@@ -247,12 +248,12 @@ function carriedWord(layer, { marks, names, zones }, row) {
   /** @param {Point} pressed */
   function startDrag(pressed) {
     const { x_scale, y_scale } = layer.view.frame;
-    const boxes = zones.map(([left, right, top, bottom, setting]) => ({
+    const boxes = zones.map(([left, right, top, bottom, category]) => ({
       left: x_scale.compute(left),
       right: x_scale.compute(right),
       top: y_scale.compute(top),
       bottom: y_scale.compute(bottom),
-      setting,
+      category,
     }));
     /** @param {Point} point */
     const zoneAt = ({ x, y }) =>
@@ -274,14 +275,18 @@ function carriedWord(layer, { marks, names, zones }, row) {
         outline.hidden = !zone;
         if (zone) layer.put(outline, zone.left, zone.top, zone.right - zone.left, zone.bottom - zone.top);
       },
-      /** @param {Point | null} point */
-      end(point) {
+      /**
+       * @param {Point | null} point
+       * @param {boolean} withShift
+       */
+      end(point, withShift) {
         chip?.remove();
         outline?.remove();
         if (!point) return;
         const pick = cellOf(marks, "pick", row);
         const zone = chip && zoneAt(point);
-        layer.send(zone ? [pick, zone.setting] : [pick]);
+        const command = withShift ? "second_category" : "category";
+        layer.send(zone ? [pick, `${command}=${zone.category}`] : [pick]);
       },
     };
   }

@@ -1,0 +1,222 @@
+"""Graph files, the options --graph and --phi, and the saved formats that hold both. The data are invented."""
+
+import argparse
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from trajlift_app.commands import _opening, main
+
+import trajlift_core as tl
+from tests.oracle import Dense, from_similarities, stretch, with_second_category
+from trajlift_core.graph_reading import read_graph
+
+HERE = Path(__file__).parent
+TREE = {"animals": ["dog", "wolf", "cat"], "fruit": ["apple"]}
+WORDS = ["dog", "wolf", "cat", "apple"]
+RATINGS = np.array([[1, 0.9, 0.5, 0.1], [0.9, 1, 0.6, 0.2], [0.5, 0.6, 1, 0.3], [0.1, 0.2, 0.3, 1]])
+TABLE = pd.DataFrame(RATINGS, WORDS, WORDS)
+SQUARE = TABLE.to_csv()
+PAIRS = "dog,wolf,0.9\ndog,cat,0.5\ndog,apple,0.1\nwolf,cat,0.6\nwolf,apple,0.2\ncat,apple,0.3\n"
+VECTORS = pd.DataFrame(np.linalg.cholesky(RATINGS), WORDS).to_csv(sep=" ", header=False)
+RATED = Dense(TREE, 10, from_similarities(RATINGS))
+BRIDGED = Dense(TREE, 10, with_second_category(TREE, "cat", "apple"))
+
+
+def read(data, name="graph.csv", **options):
+    data = data.encode() if isinstance(data, str) else data
+    return read_graph((name, data), tl.Hierarchy(TREE), **options).graph
+
+
+def workbook():
+    TABLE.to_excel(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+LAYOUTS = {
+    "square": SQUARE,
+    "a label in the corner": f"word{SQUARE}",
+    "no corner": SQUARE[1:],
+    "no names for the rows": TABLE.to_csv(index=False),
+    "other order and case": TABLE.iloc[::-1].rename(columns=str.upper).to_csv(),
+    "empty diagonal": TABLE.mask(np.eye(4, dtype=bool)).to_csv(),
+    "decimal commas": TABLE.to_csv(sep=";", decimal=","),
+    "a title, and UTF-16": f"Ratings\n\n{TABLE.to_csv(sep=chr(9))}".encode("utf-16"),
+    "from R": TABLE.to_csv(sep=" ", index_label=False, quoting=2),
+    "workbook": workbook(),
+    "pairs": PAIRS,
+    "pairs with a header": f"first,second,similarity\n{PAIRS}",
+    "pairs both ways": f"{PAIRS}wolf,dog,0.9\ndog,dog,1\n",
+    "pairs of further words": f"{PAIRS}dog,fox,5\n",
+    "vectors": VECTORS,
+    "vectors with a header": f"4 4\n{VECTORS}",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_gives_the_same_graph(layout):
+    name = "graph.xlsx" if layout == "workbook" else "graph.txt"
+    assert_allclose(read(LAYOUTS[layout], name).distances(), RATED.distance, atol=1e-6)
+
+
+def test_omitted_pairs_have_the_least_similarity():
+    distances = read("dog,wolf,4\ncat,apple,2\nwolf,cat,3\n").distances()
+    assert distances.tolist() == [[0, 1, 3, 3], [1, 0, 2, 3], [3, 2, 0, 3], [3, 3, 3, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TABLE.iloc[:3].to_csv(), "not square: there is a column 'apple', but no such row"),
+        (SQUARE.replace("wolf,0.9", "wolf,0.8"), "not symmetric: row 'dog', column 'wolf' is 0.9"),
+        (SQUARE.replace("cat,0.5", "cat,"), "gap in row 'cat', column 'dog'"),
+        (SQUARE.replace("cat,0.5", "cat,high"), "row 'cat', column 'dog' is 'high'"),
+        ((TABLE * 0 + 2).to_csv(), "constant: every pair has 2"),
+        (TABLE.iloc[:3, :3].to_csv(), "lacks 1 of the list's 4 words: 'apple'"),
+        (f"{PAIRS}wolf,dog,0.2\n", "Rows 1 and 7 give the pair"),
+        (f"{PAIRS}wolf,fox,often\n", "row 7, column 3 is 'often'"),
+        (PAIRS.replace(",", ";").replace("0.9", "1,234"), "Row 1 has '1,234', whose comma"),
+        ("".join(VECTORS.splitlines(True)[:3]), "lacks 1 of the list's 4 words: 'apple'"),
+        ("word,category\ndog,animals\n", "no row of three or more cells"),
+        ("", "graph.csv"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_name_and_the_place(text, message):
+    with pytest.raises(ValueError, match=message) as refusal:
+        read(text)
+    assert "graph.csv" in str(refusal.value)
+
+
+def test_a_table_of_too_many_words_is_refused_at_its_header():
+    header = ",".join(["", *(f"w{k}" for k in range(5001))])
+    rows = "".join(f"w{k},1,2,3\n" for k in range(4))
+    with pytest.raises(ValueError, match="at most 5,000 words, but this one has 5,001"):
+        read_graph(("big.csv", f"{header}\n{rows}".encode()), tl.hkllt(), or_own_words=True)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("h.csv").write_text(
+        "word,category\ndog,animals\nwolf,animals\ncat,animals\napple,fruit\ncat,fruit\n"
+    )
+    Path("g.csv").write_text(SQUARE)
+    Path("r.csv").write_text("subject,word,onset\nA,dog,1\nA,cat,3\nA,apple,8\n")
+
+    def run(line, status=0):
+        recalls = (
+            " --recalls r.csv --onset onset" if line.startswith(("lift", "table", "summary", "train")) else ""
+        )
+        assert main((line + recalls).split()) == status, capsys.readouterr().err
+        return capsys.readouterr()
+
+    return run
+
+
+GRAPHS = pytest.mark.parametrize(
+    ("graph", "dense"), [("first", Dense(TREE, 10)), ("all", BRIDGED), ("g.csv", RATED)]
+)
+
+
+@GRAPHS
+def test_lift_table_and_vectors_follow_graph_and_phi(run, graph, dense):
+    options, meso = f"--hierarchy h.csv --graph {graph} --phi linear", dense.scale_times[1]
+    stretched = dense.heat("dog", meso * stretch(2, phi="linear"))
+    assert "phi linear" in run(f"lift {options} --p90 12 -o out.npz").err
+    assert_allclose(np.load("out.npz")["modulated"][0, 1], stretched, atol=1e-7)
+    run(f"table {options} --p90 12 -o out.csv")
+    step = pd.read_csv("out.csv").iloc[0]
+    assert_allclose(step["cosine_meso"], dense.cosines(meso)[0, 2])
+    assert_allclose(step["residual_meso"], np.linalg.norm(stretched - dense.heat("dog", meso)))
+    run(f"vectors {options} --tau 1 -o out.vec")
+    assert_allclose(np.loadtxt("out.vec", skiprows=1, usecols=range(1, 5)), dense.kernel(1), atol=1e-6)
+
+
+@GRAPHS
+def test_export_follows_the_graph(run, graph, dense):
+    run(f"export --hierarchy h.csv --graph {graph} --figure cosines --state tau=1 -o out.csv")
+    assert_allclose(pd.read_csv("out.csv")["cosine"], dense.cosines(1).ravel(), atol=1e-9)
+
+
+@GRAPHS
+def test_summary_saves_settings_that_other_commands_use(run, graph, dense):
+    printed = run(f"summary --hierarchy h.csv --graph {graph} --phi sqrt --json --save-settings s.json").out
+    best = json.loads(printed)["suggested"]
+    cosines = Dense(TREE, best["rho"], dense.distance).cosines(best["scale_times"][-1])
+    assert_allclose(best["across"], cosines[3, :3].mean())
+    run("lift --hierarchy s.json --rho 10 --scale-times 1 --p90 12 -o out.npz")
+    assert_allclose(
+        np.load("out.npz")["modulated"][0, 0], dense.heat("dog", stretch(2, phi="sqrt")), atol=1e-7
+    )
+
+    _opening.add_arguments(parser := argparse.ArgumentParser())
+    served = _opening.opening_state(parser.parse_args(["--hierarchy", "s.json"])).copy()
+    assert served.phi == "sqrt"
+    assert_allclose(served.dataset.diffusion(10.0).weights(), dense.weights)
+    overridden = _opening.opening_state(
+        parser.parse_args("--hierarchy s.json --graph first --phi log".split())
+    )
+    assert (overridden.phi, overridden.dataset.graph) == ("log", None)
+
+
+def test_without_a_hierarchy_the_graph_gives_the_words(run):
+    assert "its own words are used" in run("vectors --graph g.csv --tau 1 -o out.vec").err
+    dog = np.loadtxt("out.vec", skiprows=1, usecols=range(1, 5))[0]
+    assert_allclose(dog, [0.529423, 0.380218, 0.126374, 0.039953], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("lift --hierarchy h.csv --graph al -o out.npz", "first, all or a file"),
+        ("table --hierarchy h.csv --graph g.csv -o g.csv", "g.csv is an input"),
+        ("vectors --hierarchy uneven --graph g.csv -o out.vec", "The graph lacks"),
+        ("train --hierarchy h.csv --graph all --label subject", "tree"),
+    ],
+)
+def test_a_command_refuses_and_writes_nothing(run, line, message):
+    assert message in run(line, status=2).err
+    assert Path("g.csv").read_text() == SQUARE and not [*Path().glob("out.*")]
+
+
+def test_files_stay_at_version_1_until_they_need_more(run):
+    for options, version in (("", 1), ("--graph first --phi log", 1), ("--phi sqrt", 2), ("--graph all", 2)):
+        run(f"lift --hierarchy h.csv {options} -o out.npz")
+        run(f"lift --hierarchy h.csv {options} -o out.csv")
+        run(f"summary --hierarchy h.csv {options} --save-settings s.json")
+        assert (
+            np.load("out.npz")["format_version"]
+            == json.loads(Path("s.json").read_text())["version"]
+            == version
+        )
+        assert ("phi_name" in pd.read_csv("out.csv")) == (version == 2)
+
+
+@pytest.mark.parametrize(("source", "dense"), [("categories", BRIDGED), ("similarities", RATED)])
+def test_a_version_2_settings_file_still_opens(source, dense):
+    lift = tl.Settings.load(HERE / f"settings-v2-{source}.json").to_lift()
+    assert lift.phi_name == "sqrt"
+    assert_allclose(lift.diffusion.weights(), dense.weights)
+
+
+def test_lift_still_writes_the_version_2_files(run):
+    for suffix in ("npz", "csv"):
+        run(f"lift --hierarchy h.csv --graph g.csv --phi sqrt --scale-times 1 -o out.{suffix}")
+    pd.testing.assert_frame_equal(pd.read_csv("out.csv"), pd.read_csv(HERE / "lift-v2.csv"))
+    new, old = np.load("out.npz"), np.load(HERE / "lift-v2.npz")
+    for name, array in old.items():
+        (assert_allclose if array.dtype.kind == "f" else np.testing.assert_array_equal)(new[name], array)
+    assert_allclose(old["graph_distances"] - np.eye(4), RATED.distance)
+
+
+@pytest.mark.parametrize(
+    "graph", [7, {}, {"source": "similarities"}, {"source": "similarities", "distances": "AAAA"}]
+)
+def test_a_damaged_graph_in_a_settings_file_is_refused(graph):
+    saved = json.loads((HERE / "settings-v2-similarities.json").read_text()) | {"graph": graph}
+    with pytest.raises(ValueError, match="saved graph is damaged"):
+        tl.Settings.load(json.dumps(saved).encode())
