@@ -197,7 +197,7 @@ def _result(scene: Scene) -> Frame:
         },
         "bar ends": {
             "chance": [t("fig27.bar_chance", score=_score(test.chance))],
-            "best": [t("fig27.bar_best", score=_score(test.best.score))],
+            "best": [_score(test.best.score)],
         },
         "caption": _caption(scene, test),
         "apply": "&".join(settings),
@@ -248,7 +248,7 @@ def _draw_key(chart: Chart, rhos: np.ndarray, taus: np.ndarray) -> None:
     chart.text("bar ends", x=edges[0], y=text_y, text="chance", text_align="left", x_offset=4)
     chart.text("bar ends", x=edges[-1], y=text_y, text="best", text_align="right", x_offset=-1)
     marks = {
-        "x": _on_log_axis(taus, [0.04, 0.56]).tolist(),
+        "x": _on_log_axis(taus, [0.04, 0.62]).tolist(),
         "y": [marks_y, marks_y],
         "marker": ["star", "circle"],
         "size": [17 * zoom, 12 * zoom],
@@ -294,7 +294,7 @@ NEXT_WORD = FigureSpec(
     "next-word",
     [_result, _current_setting],
     _view,
-    [PlotBox(360, share=5), PlotBox(360, share=3), PlotBox(360, share=2.6)],
+    [PlotBox(360, share=4.6), PlotBox(360, share=3), PlotBox(360, share=3)],
     controls=("r", "p90", "phi", "search"),
     eager=False,
     template="figures/next-word.html",
