@@ -26,7 +26,8 @@ class Chart:
     - ``tip`` names the columns that the tooltip shows, which also go in the figure's CSV. The column "label"
       is text. Any other is a number, and needs the text key "column.NAME".
     - ``pick`` makes a glyph clickable. A click applies the setting in the column "pick", such as "word=lamp".
-      Several settings take a line each.
+      Several settings take a line each. Bokeh keeps one hit for each source, so two clickable glyphs need two
+      sources.
     - ``style`` is any further Bokeh properties. As in Bokeh, a string such as ``y="gain"`` names a column.
 
     Sizes are in pixels, and the methods multiply their own size arguments by `FigurePlots.zoom`.

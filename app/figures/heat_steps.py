@@ -96,14 +96,11 @@ def _words(scene: Scene) -> Frame:
     """The words of the graph, and the rows of the table. The lower two words have their names below them."""
     places, names = _PLACES[scene["small_graph"]], _names(scene)
     name_gap = (_NODE_SIZE / 2 + 11) * scene.zoom
+    picks = [f"heated={word}\nsteps_taken=0" for word in SIZES[scene["small_graph"]].words]
+    words = {"x": places.real, "y": places.imag, "label": names, "pick": picks}
     return {
-        "words": {
-            "x": places.real,
-            "y": places.imag,
-            "label": names,
-            "name_offset": np.where(places.imag > 0.5, name_gap, -name_gap),
-            "pick": [f"heated={word}\nsteps_taken=0" for word in SIZES[scene["small_graph"]].words],
-        },
+        "words": words,
+        "names": words | {"name_offset": np.where(places.imag > 0.5, name_gap, -name_gap)},
         "row": {"y": 1 + np.arange(len(names)), "label": names},
         "rule": {"y": [len(names) + 0.55]},
     }
@@ -221,7 +218,7 @@ def _view_graph(plots: FigurePlots) -> None:
     colours: dict[str, Any] = {"fill_color": heat_colour(chart), "line_color": palette.muted}
     chart.dots("words", ["label", "heat"], _NODE_SIZE, pick=True, y="y", **colours)
     chart.text("words", 12, palette.ink, bold=True)
-    chart.text("words", 13, palette.ink, pick=True, text="label", y_offset="name_offset")
+    chart.text("names", 13, palette.ink, pick=True, text="label", y_offset="name_offset")
 
 
 def _view_table(plots: FigurePlots) -> None:
@@ -240,15 +237,15 @@ def _view_table(plots: FigurePlots) -> None:
 
 def _view_curves(plots: FigurePlots) -> None:
     t, palette = plots.t, plots.palette
-    chart = plots.chart((-0.08, _LAST_TIME + 0.1), (0, 1.05), name="curve")
+    chart = plots.chart((-0.08, _LAST_TIME + 0.1), (-0.05, 1.05), name="curve")
     chart.axis("below", t("fig28.x"), {time: str(time) for time in range(int(_LAST_TIME) + 1)})
     chart.axis("left", t("fig28.y"), UNIT_TICKS)
     chart.line("exact", palette.heat[3], ["tau", "heat"], 3, x="tau", y="heat")
     chart.line("stepped", palette.ink, ["tau", "heat"], 1.2, x="tau", y="heat")
     chart.dots("taken", size=7, x="time", y="heat", fill_color=palette.ink)
-    chart.draw("now", bk.Segment(x0="x", x1="x", y0=0.06, y1=0.66, line_color=palette.muted))
+    chart.draw("now", bk.Segment(x0="x", x1="x", y0=0, y1=0.66, line_color=palette.muted))
     chart.text("results", 12, "colour", x=_LAST_TIME, text_align="right")
-    chart.knob("now", x="x", y=0.06)
+    chart.knob("now", x="x", y=0)
     chart.draggable(x=chart.track("tau", [0, _LAST_TIME], decimals=2))
 
 

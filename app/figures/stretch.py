@@ -151,7 +151,7 @@ def _view(plots: FigurePlots) -> None:
     chart.line("others", palette.rule, width=1.5, x="signal", y="stretch")
     chart.line("curve", palette.heat[3], ["signal", "stretch"], 3, x="signal", y="stretch")
     chart.dots("words", ["label", "signal", "stretch"], 9, pick=True, y="stretch", fill_color=palette.ink)
-    chart.text("chosen", 12, palette.ink, bold=True, anchor={"field": "anchor"}, padding=8)
+    chart.text("chosen", 12, palette.ink, bold=True, on_top=True, anchor={"field": "anchor"}, padding=8)
     chart.knob("knob", x="x", y="y")
     chart.draggable(x=chart.track("latency", [0, CAP], decimals=1))
 

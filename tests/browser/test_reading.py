@@ -1,4 +1,4 @@
-"""What helps a newcomer through the explainer: controls that arrive, symbols, steps and the context window."""
+"""What helps a newcomer through the pages: arriving controls, symbols, steps and the context window."""
 
 import pytest
 
@@ -21,6 +21,13 @@ def test_controls_join_the_bar_when_they_are_taught_and_dim_when_they_move_nothi
     assert "scale" in in_bar(page.look_at(6))
     assert in_bar(page.look_at(1), ".idle") == {"tau", "scale", "pin"}
     assert "scale" in in_bar(page.click("#theme"))
+
+
+def test_the_page_does_not_jump_when_a_control_arrives(visit):
+    page = visit(width=375)
+    place = "document.getElementById('graph').offsetTop"
+    before = page.page.evaluate(place)
+    assert "scale" in in_bar(page.look_at(6)) and page.page.evaluate(place) == pytest.approx(before, abs=1)
 
 
 def test_a_link_to_a_late_step_has_every_control(visit):

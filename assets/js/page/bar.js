@@ -5,7 +5,7 @@
 //   data-taught   on a part of the bar: its name in `data-teaches`
 //   data-teaches  on a section of prose: the controls that it explains
 
-import { all, on } from "../dom.js";
+import { all, get, on } from "../dom.js";
 import { isEmbedded, page } from "./state.js";
 
 // A section counts as reached once it is above the lowest quarter of the window, however far above.
@@ -50,7 +50,15 @@ function taughtIn(section) {
 /** @param {string[]} names */
 function bringIn(names) {
   for (const name of names) arrived.add(name);
-  for (const part of all(".bar .untaught")) part.classList.toggle("untaught", !arrived.has(part.dataset.taught ?? ""));
+  const waiting = all(".bar .untaught");
+  if (!waiting.length) return;
+  // The bar always takes up the room of all its controls, so that the page does not jump when one arrives.
+  const bar = get(".bar");
+  bar.style.marginBottom = "";
+  for (const part of waiting) part.classList.remove("untaught");
+  const fullHeight = bar.offsetHeight;
+  for (const part of waiting) part.classList.toggle("untaught", !arrived.has(part.dataset.taught ?? ""));
+  bar.style.marginBottom = `${fullHeight - bar.offsetHeight}px`;
 }
 
 /** Call this when other figures have come on screen. */
