@@ -58,7 +58,10 @@ FOLLOWERS |= {
 def use_control(page, key):
     """Give a control another value, as a reader would."""
     control = (
-        page.reach(f"[data-key={key}], [data-many={key}], [data-set^='{key}=']").locator("visible=true").first
+        page.reach(f"[data-key={key}], [data-many={key}], [data-count={key}], [data-set^='{key}=']")
+        .locator("visible=true")
+        .and_(page.page.locator(":not([aria-pressed=true])"))
+        .first
     )
     kind = declared_control(key).kind
     if kind == "slider":
@@ -74,7 +77,7 @@ def use_control(page, key):
 @pytest.mark.parametrize("name", ["explainer", "data", "vectors"])
 def test_every_control_moves_its_figures_and_a_reload_restores_them(visit, name):
     """Each control is tried on the first page that has a figure which follows it."""
-    page = visit(f"page={name}")
+    page = visit(f"page={name}&replay=1")  # at its very start, no pause has stretched the replay's heat
 
     def shown(figure):
         page.look_at(figure.number)
@@ -106,7 +109,7 @@ def test_the_ends_of_the_sliders(visit):
     page = visit("position=2")
     assert (page.slide("bar-rho", 0), page.slide("bar-tau", 0), page.slide("fig9-latency", 0)) == (1, 0, 0)
     check_figures(page, TREE, 1, 0, "desk", position=2, pauses=[2.5, 0, *PAUSES[2:]])
-    assert "residual is zero" in page.caption(12) and "bands are one" in page.caption(12)
+    assert "residual is zero" in page.caption(12) and "fade at one rate" in page.caption(12)
     assert page.slide("bar-rho", 1e9) == 100
     page.slide("bar-tau", 1e9)
     assert page.figure(4)["cells"]["cosine"].min() > 0.999

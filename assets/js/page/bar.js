@@ -5,7 +5,7 @@
 //   data-taught   on a part of the bar: its name in `data-teaches`
 //   data-teaches  on a section of prose: the controls that it explains
 
-import { all, get, on } from "../dom.js";
+import { all, find, on } from "../dom.js";
 import { isEmbedded, page } from "./state.js";
 
 // A section counts as reached once it is above the lowest quarter of the window, however far above.
@@ -15,6 +15,8 @@ const REACHED = "10000000px 0px -25% 0px";
 const arrived = new Set();
 /** @type {IntersectionObserver} */
 let observer;
+/** @type {ResizeObserver} */
+let sizeObserver;
 
 export function listenToBar() {
   /** @param {IntersectionObserverEntry[]} entries */
@@ -23,6 +25,7 @@ export function listenToBar() {
     bringIn(reached.flatMap(({ target }) => taughtIn(target)));
   };
   observer = new IntersectionObserver(onReached, { root: document, rootMargin: REACHED });
+  sizeObserver = new ResizeObserver(reserveRoom);
   // A control that has yet to arrive can still be reached by the Tab key, and then shows itself.
   on("focusin", "[data-taught]", (part) => bringIn([part.dataset.taught]));
 }
@@ -30,6 +33,8 @@ export function listenToBar() {
 /** Take charge of the bar in new HTML. */
 export function adoptBar() {
   observer.disconnect();
+  sizeObserver.disconnect();
+  for (const bar of all(".bar")) sizeObserver.observe(bar);
   for (const section of all("[data-teaches]")) observer.observe(section);
   bringIn([]);
 }
@@ -50,14 +55,20 @@ function taughtIn(section) {
 /** @param {string[]} names */
 function bringIn(names) {
   for (const name of names) arrived.add(name);
+  for (const part of all(".bar .untaught")) part.classList.toggle("untaught", !arrived.has(part.dataset.taught ?? ""));
+  reserveRoom();
+}
+
+/** The bar always takes up the room of all its controls, so that the page does not jump when one arrives. */
+function reserveRoom() {
+  const bar = find(".bar");
+  if (!bar) return;
   const waiting = all(".bar .untaught");
-  if (!waiting.length) return;
-  // The bar always takes up the room of all its controls, so that the page does not jump when one arrives.
-  const bar = get(".bar");
   bar.style.marginBottom = "";
+  if (!waiting.length) return;
   for (const part of waiting) part.classList.remove("untaught");
   const fullHeight = bar.offsetHeight;
-  for (const part of waiting) part.classList.toggle("untaught", !arrived.has(part.dataset.taught ?? ""));
+  for (const part of waiting) part.classList.add("untaught");
   bar.style.marginBottom = `${fullHeight - bar.offsetHeight}px`;
 }
 
