@@ -57,6 +57,14 @@ EXPECTED_ROWS = {
         "Figure 14: slider to refitted probe",
         *(f"Slider to paint, {slider}: 312 words / 16 words" for slider in SLIDERS),
     ],
+    "graphs": [
+        "Setting up 20 words' similarities / one eigh",
+        *(
+            f"{what}, {slider}: all categories / the tree"
+            for what in ("The server's work", "Slider to paint")
+            for slider in SLIDERS[:2]
+        ),
+    ],
     "sliders": ["Slider to paint, τ"],
     "components": [f"Slider to paint, τ: {kind}" for kind in COMPONENT_SLIDERS],
     "distance": [f"Frames of a {motion}: at 100 ms / with no delay" for motion in ("replay", "play", "drag")],
@@ -92,7 +100,7 @@ EXPECTED_ROWS = {
         "recovery curves, catFR",
     ],
 }
-BROWSER_GROUPS = {"page", "sliders", "components", "distance", "designs", "pictures"}
+BROWSER_GROUPS = {"page", "graphs", "sliders", "components", "distance", "designs", "pictures"}
 PRINT_CHROMIUM_PATH = """
 from playwright.sync_api import sync_playwright
 from trajlift_app.export.headless import find_chromium
@@ -115,6 +123,8 @@ def skip_unless_it_can_run(group):
         pytest.skip("gensim is absent: the test extra installs it before Python 3.14")
     if group in ("files", "vectors"):
         public("catfr/catfr_recalls.csv")
+    if group == "graphs":
+        public("fluency/troyernorms.csv")
 
 
 @pytest.mark.parametrize(

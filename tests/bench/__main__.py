@@ -14,6 +14,7 @@ DEFAULT_GROUPS = (
     "core",
     "files",
     "page",
+    "graphs",
     "distance",
     "designs",
     "export",

@@ -140,3 +140,12 @@ def test_a_flipped_bit_never_gives_another_model():
 def test_limits_apply(limits):
     with pytest.raises(tl.InputError, match=r"^model-v1\.safetensors is over the limit"):
         load_model(MODEL_V1, limits=limits)
+
+
+def test_a_version_2_file_brings_its_curve_for_pauses():
+    """The fixture was trained with the square root, so the default curve gives other probabilities."""
+    path = MODEL_V1.with_name("model-v2.safetensors")
+    model = load_model(path)
+    assert model.start.phi_name == "sqrt"
+    assert model.predict([SAMPLE])[0] == pytest.approx(V2_EXPECTED, abs=1e-6)
+    assert model._to_bytes() != load_model(MODEL_V1)._to_bytes()

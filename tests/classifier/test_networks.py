@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import trajlift_core as tl
-from tests.oracle import Dense, even_tree, layer_norm, random_tree
+from tests.oracle import Dense, even_tree, layer_norm, random_tree, stretch
 from trajlift_core.classifier import PAPER, STEPS, Configuration, Curve, load_model
 
 torch = pytest.importorskip("torch")
@@ -75,6 +75,20 @@ def test_lift_agrees_with_the_core_in_float32_at_the_edges(settings):
     core = lift.lift_batch(pairs(lift.hierarchy, words, pauses, lengths))
     found = HeatLift(lift)(words.int(), pauses, lengths)
     np.testing.assert_allclose(torch.stack(found).detach(), [core.modulated, core.residual], atol=1e-6)
+
+
+@pytest.mark.parametrize("phi", ["sqrt", "linear"])
+def test_the_network_and_its_saved_model_follow_phi(phi):
+    lift, dense = tl.TrajLift(tl.Hierarchy(UNEVEN), phi=phi), Dense(UNEVEN, 10)
+    inputs = batch(lift.hierarchy)
+    sequences = pairs(lift.hierarchy, *inputs)
+    modulated = HeatLift(lift, dtype=torch.float64)(*inputs)[0].detach()
+    for k, (word, pause) in enumerate(zip(*sequences[0], strict=True)):
+        expected = [dense.heat(word, tau * stretch(pause, phi=phi)) for tau in dense.scale_times]
+        np.testing.assert_allclose(modulated[0, k], expected, atol=1e-12)
+    made = network(lift, PAPER)
+    saved = load_model(as_model(made, lift)._to_bytes())
+    np.testing.assert_allclose(saved.predict(sequences), made(*inputs).softmax(dim=1).detach(), atol=1e-5)
 
 
 def test_lift_passes_a_gradient_check():

@@ -126,7 +126,7 @@ GRAPHS = pytest.mark.parametrize(
 def test_lift_table_and_vectors_follow_graph_and_phi(run, graph, dense):
     options, meso = f"--hierarchy h.csv --graph {graph} --phi linear", dense.scale_times[1]
     stretched = dense.heat("dog", meso * stretch(2, phi="linear"))
-    assert "phi linear" in run(f"lift {options} --p90 12 -o out.npz").err
+    assert "phi linear" in run(f"lift {options} --p90 12 -o out.npz").out
     assert_allclose(np.load("out.npz")["modulated"][0, 1], stretched, atol=1e-7)
     run(f"table {options} --p90 12 -o out.csv")
     step = pd.read_csv("out.csv").iloc[0]
@@ -174,7 +174,7 @@ def test_without_a_hierarchy_the_graph_gives_the_words(run):
     [
         ("lift --hierarchy h.csv --graph al -o out.npz", "first, all or a file"),
         ("table --hierarchy h.csv --graph g.csv -o g.csv", "g.csv is an input"),
-        ("vectors --hierarchy uneven --graph g.csv -o out.vec", "The graph lacks"),
+        ("vectors --hierarchy uneven --graph g.csv --tau 1 -o out.vec", "The graph lacks"),
         ("train --hierarchy h.csv --graph all --label subject", "tree"),
     ],
 )

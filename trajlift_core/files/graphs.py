@@ -115,7 +115,7 @@ def read_similarities(
     header = header or max(wide, key=lambda row: sum(map(bool, row.cells)) >= len(wide[-1].cells) / 2)
     _note_skipped([row.number for row in opening if row.number < header.number], notes)
     from_header = (row for row in every_row if row.number >= header.number)
-    return _from_square(from_header, most_words if hierarchy is None else None, notes)
+    return _from_square(from_header, hierarchy, most_words, notes)
 
 
 def _rows(file: Upload, limits: Limits, notes: list[Message]) -> Iterator[_Row]:
@@ -151,6 +151,8 @@ def _is_pair(cells: Sequence[str]) -> bool:
 
 def _names_rows(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     """Whether a row is the header of a square table: at least three of its cells also name rows."""
+    if all(map(_is_number, cells)):  # in a table without names, a row repeats the first column
+        return False
     return len({fold(cell) for cell in cells if cell} & {fold(row[0]) for row in rows if row}) >= 3
 
 
@@ -161,14 +163,16 @@ def _note_skipped(numbers: Sequence[int], notes: list[Message]) -> None:
         )
 
 
-def _from_square(rows: Iterator[_Row], most_words: int | None, notes: list[Message]) -> "DataFrame":
+def _from_square(rows: Iterator[_Row], hierarchy: Hierarchy | None, most_words: int, notes: list[Message]) -> "DataFrame":
     """The first of ``rows`` is the header. Its corner may be empty, hold a label, or be left out."""
     from pandas import DataFrame
 
     header = next(rows).cells
-    if most_words:
-        check_size(len(header) - 1, most_words)
     names = {fold(cell) for cell in header}
+    if hierarchy is None:
+        check_size(len(header) - 1, most_words)
+    elif len(header) - 1 > most_words:  # so large a table is read only if it can serve the list
+        refuse_missing([word for word in hierarchy.words if fold(word) not in names], len(hierarchy))
     numbers = _Numbers()
     words, values, skipped = [], [], []
     for row in rows:

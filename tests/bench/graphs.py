@@ -1,0 +1,78 @@
+"""Graphs that are not trees: setting one up against a dense ``eigh``, and its sliders against the tree's.
+
+Setting up runs from a table of random similarities to a solved `Diffusion`. The sliders move on Troyer's 515
+animals, with the first category of each word and then with all. They are timed twice: in this process, as the
+server's work for the figures that `page` has on screen, and in Chromium, from the move to the paint.
+"""
+
+import time
+
+import numpy as np
+import pandas as pd
+
+import trajlift_core as tl
+from tests.bench.browser import RHO, TAU, TINY, checked_server, chromium, slider_values, time_sliders, visit
+from tests.bench.page import FULL
+from tests.bench.report import Row
+from tests.client import Client
+from tests.driver import Reader
+from tests.public_data import public
+
+TARGETS = {TAU: 1.5, RHO: 3}
+GRAPHS = ("first", "all")
+
+
+def seconds(call):
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def setup_row(size):
+    matrix = np.random.default_rng(0).random((size, size))
+    matrix += matrix.T
+    words = [f"w{k}" for k in range(size)]
+    table = pd.DataFrame(matrix, words, words)
+    calls = lambda: tl.Diffusion(tl.WordGraph.from_similarity(table)), lambda: np.linalg.eigh(matrix)
+    ours, dense = np.median([[seconds(call) for call in calls] for _ in range(5)], axis=0)
+    name = f"Setting up {size:,} words' similarities / one eigh"
+    return Row(name, ours / dense, "x", at_most=1.5, detail=f"{ours:.2f} s / {dense:.2f} s")
+
+
+def ratio_row(what, slider, tree_ms, graph_ms):
+    name = f"{what}, {slider.label}: all categories / the tree"
+    detail = f"{graph_ms:.1f} ms / {tree_ms:.1f} ms"
+    return Row(name, graph_ms / tree_ms, "x", at_most=TARGETS[slider], detail=detail)
+
+
+def server_rows(norms, plan):
+    """The two graphs take turns, so that a change in the machine's speed affects both alike."""
+    clients = [Client().upload("hierarchy_file", norms.read_bytes()) for _ in GRAPHS]
+    for client, graph in zip(clients, GRAPHS, strict=True):
+        client.set(graph=graph, page="explainer")
+    for slider in TARGETS:
+        times = [[], []]
+        for value in slider_values(slider, plan):
+            request = {"set": [[slider.key, str(value)]], "want": list(slider.figures)}
+            for client, own in zip(clients, times, strict=True):
+                own.append(1e3 * seconds(lambda client=client, request=request: client.ask(**request)))
+        yield ratio_row("The server's work", slider, *map(plan.median, times))
+
+
+def browser_rows(norms, plan):
+    with chromium() as browser, checked_server() as server:
+        reader = Reader(visit(browser, server).page).upload("hierarchy", norms)
+        times = []
+        for graph in GRAPHS:
+            reader.click(f"#use-graph-{graph}").click("#to-explainer").settle(everything=True)
+            times.append(time_sliders(reader.page, plan))
+    for slider in TARGETS:
+        yield ratio_row("Slider to paint", slider, *(own[slider] for own in times))
+
+
+def run(tiny=False):
+    norms = public("fluency/troyernorms.csv")
+    plan = (TINY if tiny else FULL)._replace(sliders=tuple(TARGETS))
+    yield setup_row(20 if tiny else 2000)
+    yield from server_rows(norms, plan)
+    yield from browser_rows(norms, plan)
