@@ -27,6 +27,8 @@ EXAMPLES = [
     ("getting-started", "Give a talk"),
     ("getting-started", "Analyse your recalls"),
     ("method", None),
+    ("graphs", None),
+    ("graphs", "Similarities and vectors"),
     ("talks", None),
     ("components", None),
     ("files", None),
@@ -97,7 +99,7 @@ def test_an_example_runs_and_prints_what_the_page_shows(page, heading, tmp_path,
     assert printed is not None, "The section has no example."
 
 
-@pytest.mark.parametrize("page", ["getting-started", "links", "teaching"])
+@pytest.mark.parametrize("page", ["getting-started", "graphs", "links", "teaching"])
 def test_the_addresses_of_the_app_have_valid_settings(page):
     text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
     queries = re.findall(r"<http://localhost:5006/app\?(.*?)>", text)

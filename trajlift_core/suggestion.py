@@ -16,6 +16,7 @@ from .hierarchy import Hierarchy
 RHO_GRID = (*(step * 10.0**power for power in range(6) for step in (1, 2, 3, 5)), 1e6)
 _LARGE_GRAPH = 600  # with more blocks than this, only the powers of ten are tried
 _LEAST_WITHIN, _MOST_ACROSS = 0.5, 0.1
+_TIMES_TRIED, _LEAST_LEAD = 64, 0.05
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
     - The finest region starts at 0 and has no centre, so it takes the micro scale, shortened if need be.
     - A level without modes repeats the τ of the level below.
     - If a region is too narrow, often because of one stray group, the median eigenvalues of the bands stand
-      in for their edges. That serves most groups.
+      in for their edges. That serves most groups. On a `WordGraph`, whose bands are wide, it is instead the
+      τ whose range best tells the level's groups apart by their mean cosines, if any does.
 
     Args:
         diffusion: The diffusion on the hierarchy, at the chosen ρ.
@@ -73,9 +75,23 @@ def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
     for finer, band in pairwise(diffusion.bands):
         start, end = band.start, band.end
         if end < r * start:
+            if diffusion.graph and (clearest := _clearest_time(diffusion, finer.level, band.level, r)):
+                times[band.level :] = clearest
+                continue
             start, end = 1 / np.median(finer.eigenvalues), 1 / np.median(band.eigenvalues)
         times[band.level :] = np.sqrt(start) * np.sqrt(end / r)
     return np.maximum.accumulate(times)
+
+
+def _clearest_time(diffusion: Diffusion, finer: int, level: int, r: float) -> float | None:
+    """The τ that keeps a level's groups most distinct at both τ and rτ, or None if they never stand out.
+
+    The measure is the lead of the mean cosine inside those groups over that between sibling groups.
+    """
+    taus = np.geomspace(diffusion.scale_times[0], 1 / diffusion.eigenvalues[1], _TIMES_TRIED)
+    means = diffusion.mean_similarity([taus, r * taus])
+    leads = (means[..., finer] - means[..., level]).min(axis=0)
+    return float(taus[leads.argmax()]) if leads.max() >= _LEAST_LEAD else None
 
 
 def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:

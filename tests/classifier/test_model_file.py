@@ -92,7 +92,8 @@ BAD_FILES = {
     "pickle": (pickle.dumps({"weights": 1}), "not a TrajLift model"),
     "plain safetensors": (safetensors.numpy.save({"x": f32(1)}), "not a TrajLift model"),
     "other format": (rewritten(format="pt"), "not a TrajLift model"),
-    "newer": (rewritten(version="2"), "format 2.*up to 1"),
+    "newer": (rewritten(version="3"), "format 3.*up to 2"),
+    "curve": (rewritten({"phi": "cubic"}, version="2"), "cubic"),
     "cut header": (MODEL_V1.read_bytes()[:200], "cut short"),
     "cut arrays": (MODEL_V1.read_bytes()[:-4], "cut short"),
     "edited": (MODEL_V1.read_bytes().replace(b"wardrobe", b"cupboard"), "checksum"),
@@ -143,9 +144,13 @@ def test_limits_apply(limits):
 
 
 def test_a_version_2_file_brings_its_curve_for_pauses():
-    """The fixture was trained with the square root, so the default curve gives other probabilities."""
-    path = MODEL_V1.with_name("model-v2.safetensors")
-    model = load_model(path)
+    model = load_model(MODEL_V1.with_name("model-v2.safetensors"))
     assert model.start.phi_name == "sqrt"
-    assert model.predict([SAMPLE])[0] == pytest.approx(V2_EXPECTED, abs=1e-6)
-    assert model._to_bytes() != load_model(MODEL_V1)._to_bytes()
+    assert model.predict([SAMPLE])[0] == pytest.approx([0.508423, 0.491577], abs=1e-6)
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_model_is_saved_as_version_2_only_if_it_has_another_curve(version, tmp_path):
+    load_model(MODEL_V1.with_name(f"model-v{version}.safetensors")).save(path := tmp_path / "again")
+    with safe_open(path, "numpy") as file:
+        assert file.metadata()["version"] == version

@@ -9,6 +9,7 @@ from scipy.linalg import expm
 
 import trajlift_core as tl
 from tests.oracle import leaves, random_tree, sparse_tree
+from tests.public_data import public
 from trajlift_core.vectors import WordVectors
 
 ANIMALS = ["dog", "wolf", "cat", "apple"]
@@ -226,3 +227,14 @@ def test_the_smallest_shares_keep_their_digits(seed):
             kernel = vectors * mpmath.diag([mpmath.exp(-tau * value) for value in values]) * vectors.T
             kernel = np.array(kernel.tolist(), float) * (1 - np.eye(count))
             assert_allclose(shares, kernel[first, second] / kernel.sum(axis=1)[first], rtol=1e-7)
+
+
+def test_the_suggestion_separates_troyers_categories_although_the_bands_overlap():
+    h = tl.read_hierarchy(public("fluency/troyernorms.csv"))
+    graph = tl.WordGraph.overlapping(h)
+    best = tl.suggest(graph)
+    weights = best.rho ** (1 - graph.distances()) * (1 - np.eye(len(h)))
+    heat = expm(-best.scale_times[1] * laplacian_of(weights))
+    heat /= np.linalg.norm(heat, axis=1, keepdims=True)
+    cosines = heat @ heat.T
+    assert cosines[h.distances() == 1].mean() >= 0.5 and cosines[h.distances() == 2].mean() <= 0.1
