@@ -92,7 +92,8 @@ BAD_FILES = {
     "pickle": (pickle.dumps({"weights": 1}), "not a TrajLift model"),
     "plain safetensors": (safetensors.numpy.save({"x": f32(1)}), "not a TrajLift model"),
     "other format": (rewritten(format="pt"), "not a TrajLift model"),
-    "newer": (rewritten(version="2"), "format 2.*up to 1"),
+    "newer": (rewritten(version="3"), "format 3.*up to 2"),
+    "curve": (rewritten({"phi": "cubic"}, version="2"), "cubic"),
     "cut header": (MODEL_V1.read_bytes()[:200], "cut short"),
     "cut arrays": (MODEL_V1.read_bytes()[:-4], "cut short"),
     "edited": (MODEL_V1.read_bytes().replace(b"wardrobe", b"cupboard"), "checksum"),
@@ -140,3 +141,16 @@ def test_a_flipped_bit_never_gives_another_model():
 def test_limits_apply(limits):
     with pytest.raises(tl.InputError, match=r"^model-v1\.safetensors is over the limit"):
         load_model(MODEL_V1, limits=limits)
+
+
+def test_a_version_2_file_brings_its_curve_for_pauses():
+    model = load_model(MODEL_V1.with_name("model-v2.safetensors"))
+    assert model.start.phi_name == "sqrt"
+    assert model.predict([SAMPLE])[0] == pytest.approx([0.508423, 0.491577], abs=1e-6)
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_model_is_saved_as_version_2_only_if_it_has_another_curve(version, tmp_path):
+    load_model(MODEL_V1.with_name(f"model-v{version}.safetensors")).save(path := tmp_path / "again")
+    with safe_open(path, "numpy") as file:
+        assert file.metadata()["version"] == version
