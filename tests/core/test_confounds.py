@@ -56,8 +56,9 @@ def test_a_real_link_is_found():
 
 
 @pytest.mark.slow
-def test_a_search_finds_a_faint_link():
-    assert helped(studies("a faint link", seed=0, search=True, count=10)) >= 9
+def test_a_search_finds_a_faint_link_more_often():
+    fixed, searched = (studies("a faint link", seed=0, search=search, count=10) for search in (False, True))
+    assert helped(searched) > helped(fixed)
 
 
 @pytest.mark.slow

@@ -104,24 +104,58 @@ def fluency(name=None):
     )
 
 
-def test_the_next_word_score_and_what_the_docs_say_of_it():
-    """The scores are from a dense eigendecomposition."""
-    catfr = tl.read_recalls(
-        public("catfr/catfr_recalls.csv"), tl.read_hierarchy(public(CATFR)), onset="onset_s"
-    )
-    sets = {"catFR": catfr, "LEA": fluency("LEA"), "HJT": fluency("HJT"), "LEA and HJT": fluency()}
+def catfr():
+    hierarchy = tl.read_hierarchy(public(CATFR))
+    return tl.read_recalls(public("catfr/catfr_recalls.csv"), hierarchy, onset="onset_s")
+
+
+def test_the_next_word_score_matches_a_dense_eigendecomposition():
+    sets = {"catFR": catfr(), "LEA": fluency("LEA")}
     for name, rho, tau, scores in (
         ("catFR", 200, 1.5, [-4.5597, -4.4326]),
         ("LEA", 10, 1, [-5.9390, -5.9727]),
     ):
         found = [tl.next_word_score(sets[name], rho=rho, tau=tau, r=r) for r in (1, 3)]
         assert found == pytest.approx(scores, abs=5.1e-5)
-    tests = {name: tl.pause_test(recalls) for name, recalls in sets.items()}
-    assert [(test.steps, test.verdict) for test in tests.values()][:2] == [(31961, "helps"), (1249, "none")]
+    every_category = tl.WordGraph.overlapping(sets["LEA"].hierarchy)
+    found = [tl.next_word_score(sets["LEA"], graph=every_category, rho=30, tau=1, r=r) for r in (1, 3)]
+    assert found == pytest.approx([-5.6766, -5.6186], abs=5.1e-5)
+
+
+def with_interval(estimate):
+    return f"{estimate.value:+.4f} ({estimate.low:+.4f} to {estimate.high:+.4f})"
+
+
+@pytest.mark.parametrize("categories", ["first", "all"])
+@pytest.mark.parametrize("name", ["LEA", "HJT", "LEA and HJT"])
+def test_the_documented_results_on_fluency(name, categories):
+    recalls = fluency(None if name == "LEA and HJT" else name)
+    graph = tl.WordGraph.overlapping(recalls.hierarchy) if categories == "all" else None
+    assert_documented(f"{name} | {categories}", recalls, graph)
+
+
+def test_the_documented_results_on_catfr():
+    assert_documented("catFR | first", catfr(), graph=None)
+
+
+def assert_documented(row_start, recalls, graph):
+    """Check the data's row in each of the three tables of results."""
     docs = (ROOT / "docs/analysis.md").read_text("utf-8").replace("−", "-")
-    for name, test in tests.items():
-        gains = (f"{g.value:+.4f} ({g.low:+.4f} to {g.high:+.4f})" for g in (test.gain, test.shuffled_gain))
-        assert re.search(rf"\| {name} \|.*{re.escape(' | '.join(gains))} \| `{test.verdict}`", docs), name
+    fixed, searched = (tl.pause_test(recalls, graph=graph, search=search) for search in (False, True))
+
+    def gains(test):
+        return [with_interval(test.gain), with_interval(test.over_shuffled), f"`{test.verdict}`"]
+
+    def contest(test):
+        scores = test.held_out + test.gain.value, test.rival_held_out + test.rival_gain.value
+        return [*(f"{score:.3f}" for score in scores), with_interval(test.over_rival), f"`{test.winner}`"]
+
+    for cells in (
+        [f"{fixed.steps:,}", *gains(fixed)],
+        contest(fixed),
+        [f"{searched.r:g}, {searched.phi}", with_interval(searched.gain), *contest(searched)],
+    ):
+        assert f"| {row_start} | {' | '.join(cells)} |" in docs
 
 
 def test_each_quail_group_is_a_list_of_four_by_four():
