@@ -63,6 +63,11 @@ def test_each_layout_gives_the_same_graph(layout):
     assert_allclose(read(LAYOUTS[layout], name).distances(), RATED.distance, atol=1e-6)
 
 
+def test_a_misspelt_word_in_a_pair_gets_a_note():
+    notes = read_graph(("g.csv", PAIRS.replace("dog,cat", "dgo,cat").encode()), tl.Hierarchy(TREE)).notes
+    assert "not used: 1, such as 'dgo'" in notes[-2] and "least similarity: 1" in notes[-1]
+
+
 def test_omitted_pairs_have_the_least_similarity():
     distances = read("dog,wolf,4\ncat,apple,2\nwolf,cat,3\n").distances()
     assert distances.tolist() == [[0, 1, 3, 3], [1, 0, 2, 3], [3, 2, 0, 3], [3, 3, 3, 0]]
@@ -82,6 +87,7 @@ def test_omitted_pairs_have_the_least_similarity():
         (PAIRS.replace(",", ";").replace("0.9", "1,234"), "Row 1 has '1,234', whose comma"),
         ("".join(VECTORS.splitlines(True)[:3]), "lacks 1 of the list's 4 words: 'apple'"),
         ("word,category\ndog,animals\n", "no row of three or more cells"),
+        (PAIRS.replace("\n", ",noun\n"), "list of pairs, but row 6 has 4 cells"),
         ("", "graph.csv"),
     ],
 )

@@ -6,10 +6,11 @@ finds its own way through the rows.
 
 import csv
 import itertools
+import math
 import re
 import statistics
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -112,6 +113,15 @@ def read_similarities(
         return _from_pairs(every_row, below_first, hierarchy, most_words, notes)
     notes.append(Message("The graph was read as a square table."))
     header = next((row for row in wide if _names_rows(row.cells[margin:], below_first)), None)
+    if header is None and all(
+        len(cells) > 1 and cells[1] and not _is_number(cells[1]) for cells in below_first
+    ):
+        raise InputError(
+            "It looks like a list of pairs, but row {row} has {count} cells. Keep only three columns: the "
+            "two words and their similarity.",
+            row=wide[-1].number,
+            count=len(below_first[-1]),
+        )
     header = header or max(wide, key=lambda row: sum(map(bool, row.cells)) >= len(wide[-1].cells) / 2)
     _note_skipped([row.number for row in opening if row.number < header.number], notes)
     from_header = (row for row in every_row if row.number >= header.number)
@@ -163,7 +173,9 @@ def _note_skipped(numbers: Sequence[int], notes: list[Message]) -> None:
         )
 
 
-def _from_square(rows: Iterator[_Row], hierarchy: Hierarchy | None, most_words: int, notes: list[Message]) -> "DataFrame":
+def _from_square(
+    rows: Iterator[_Row], hierarchy: Hierarchy | None, most_words: int, notes: list[Message]
+) -> "DataFrame":
     """The first of ``rows`` is the header. Its corner may be empty, hold a label, or be left out."""
     from pandas import DataFrame
 
@@ -227,11 +239,34 @@ def _from_pairs(
     words = hierarchy.words if hierarchy else list(spellings.values())
     refuse_missing([word for word in words if fold(word) not in spellings], len(words))
     position = {fold(word): at for at, word in enumerate(words)}
+    _note_unused_and_omitted(spellings, pairs, position, notes)
     table = np.full((len(words), len(words)), min(value for value, _ in pairs.values()))
     for (first, second), (value, _) in pairs.items():
         if first in position and second in position:
             table[position[first], position[second]] = table[position[second], position[first]] = value
     return DataFrame(table, words, words)
+
+
+def _note_unused_and_omitted(
+    spellings: Mapping[str, str],
+    pairs: Collection[tuple[str, str]],
+    wanted: Collection[str],
+    notes: list[Message],
+) -> None:
+    """A misspelt word would otherwise lose its pair unnoticed."""
+    if others := [word for key, word in spellings.items() if key not in wanted]:
+        notes.append(
+            Message(
+                "Words that are not on the list, whose pairs are not used: {count:,}, such as {word}.",
+                count=len(others),
+                word=repr(others[0][:60]),
+            )
+        )
+    given = sum(first in wanted and second in wanted for first, second in pairs)
+    if omitted := math.comb(len(wanted), 2) - given:
+        notes.append(
+            Message("Pairs that are not given, and so get the least similarity: {count:,}.", count=omitted)
+        )
 
 
 def _read_pairs(
