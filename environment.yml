@@ -20,6 +20,7 @@ dependencies:
       - clevercsv>=0.8.5
       - holoviews>=1.23.2
       - latex2mathml>=3.77
+      - opencc>=1.1.9
       - panel>=1.9.6,<1.10
       - param>=2.3
       - praatio>=6.2

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ._jacobi import jacobi_svd
 from .arrays import Floats, Ints
 from .hierarchy import Hierarchy
 from .messages import InputError
@@ -152,10 +153,4 @@ def _svd(factor: Floats) -> tuple[Floats, Floats]:
     left, singular, _ = np.linalg.svd(factor, full_matrices=False)
     if not singular.size or singular[0] <= _PLAIN_SVD_SPREAD * singular[-1]:
         return left, singular
-    from scipy.linalg.lapack import dgejsv
-
-    # joba=2 is LAPACK's "F": accurate for a well-conditioned matrix under any row and column scaling.
-    singular, left, _, work, _, info = dgejsv(factor, joba=2, jobu=0, jobv=3, jobr=0, jobp=1)
-    if info:
-        raise np.linalg.LinAlgError("The Jacobi SVD did not converge.")
-    return left, singular * (work[0] / work[1])
+    return jacobi_svd(factor)

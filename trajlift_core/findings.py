@@ -15,7 +15,7 @@ class Finding(enum.IntFlag):
     NO_ID = enum.auto()  # all its id cells are empty
     NO_WORD = enum.auto()  # its word cell is empty
     OFF_LIST = enum.auto()  # its word is not in the hierarchy
-    SILENCE = enum.auto()  # it holds a silence mark, such as "sil"
+    SILENCE = enum.auto()  # it holds a silence mark, such as "sil", or in a transcript no label
     IGNORED = enum.auto()  # it holds a mark that the user asked to ignore
     JOINED = enum.auto()  # it continues the word of an earlier row, as "lion" does after "sea"
     RESPELLED = enum.auto()  # its word matched only without punctuation or accents
@@ -28,6 +28,7 @@ class Finding(enum.IntFlag):
     ZERO_PAUSE = enum.auto()
     NEGATIVE_PAUSE = enum.auto()
     CAPPED_PAUSE = enum.auto()  # the pause after it is longer than the cap
+    OTHER_SCRIPT = enum.auto()  # its word matched only in the other Chinese script
 
 
 # The bit of each finding, by the name that reports use.

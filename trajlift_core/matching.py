@@ -3,8 +3,8 @@
 import bisect
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
 
 from .hierarchy import Hierarchy
 from .words import fold
@@ -14,6 +14,7 @@ MOST_PARTS = 8
 # Punctuation at the start, at the end, or inside a word. The range keeps a final combining vowel sign.
 _PUNCTUATION = re.compile(r"^[\W_]+|[^\w\u0300-\u1cff]+$|[-‐–'’_.]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_CHINESE = re.compile("[\u3400-\u9fff]")
 _ANSWER_SEPARATOR = re.compile(r"[,;|/\n\t，、；。]|\.\s")
 
 
@@ -25,8 +26,29 @@ def _unpunctuated(text: str) -> str:
 
 
 def _unaccented(text: str) -> str:
-    """The folded text without its punctuation or its accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", _unpunctuated(text)))
+    """The folded text without its punctuation or its accents. The Turkish ı counts as i: both may be "I"."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", _unpunctuated(text))).replace("ı", "i")
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("hk2s").convert  # from Traditional characters, with those that Hong Kong prefers
+
+
+def simplified(text: str) -> str:
+    """The text with any Traditional Chinese characters written as Simplified ones.
+
+    >>> simplified("長頸鹿 and 熊猫")
+    '长颈鹿 and 熊猫'
+    """
+    return _simplifier()(text) if _CHINESE.search(text) and text.isprintable() else text
+
+
+def _loosest(text: str) -> str:
+    """The folded text without its punctuation or its accents, and in Simplified Chinese."""
+    return simplified(_unaccented(text))
 
 
 def _positions_by_spelling(spellings: Iterable[str]) -> dict[str, int]:
@@ -40,8 +62,9 @@ def _positions_by_spelling(spellings: Iterable[str]) -> dict[str, int]:
 class Matcher:
     """Finds the word of a hierarchy that a text stands for.
 
-    It tries the text as it is (apart from case and spacing), then without punctuation, and then without
-    accents too. The first match wins, so words that differ only by an accent stay apart.
+    It tries the text as it is (apart from case and spacing), then without punctuation, then without
+    accents too, and last in the other Chinese script, Traditional or Simplified. The first match wins, so
+    words that differ only by an accent stay apart.
 
     Args:
         hierarchy: The words to match.
@@ -58,7 +81,10 @@ class Matcher:
     def __init__(self, hierarchy: Hierarchy, aliases: Mapping[str, tuple[int, ...]] | None = None) -> None:
         self.hierarchy = hierarchy
         self.aliases = aliases or {}
+        # A file has the same texts again and again, so each is looked at once.
         self._cache: dict[str, int] = {}
+        self._continues: dict[str, bool] = {}
+        self._answers_of_item: dict[str, list[str]] = {}
 
     def __contains__(self, text: object) -> bool:
         return isinstance(text, str) and bool(self.positions(text))
@@ -86,9 +112,13 @@ class Matcher:
         """The position of the word that the parts spell together, or -1."""
         return self.find(" ".join(map(_unpunctuated, parts)))
 
+    def is_in_other_script(self, text: str) -> bool:
+        """Whether a text matches a word only when Traditional and Simplified Chinese count as the same."""
+        return self.find(text) >= 0 and self._look_up_in_own_script(text) is None
+
     def is_prefix(self, text: str) -> bool:
-        """Whether some longer word of the list starts with this text, as "sea lion" starts with "sea"."""
-        prefix = _unaccented(text)
+        """Whether some longer word or alias starts with this text, as "sea lion" starts with "sea"."""
+        prefix = _loosest(text)
         spellings = self._sorted_spellings
         following = bisect.bisect_right(spellings, prefix)
         return bool(prefix) and following < len(spellings) and spellings[following].startswith(prefix)
@@ -99,35 +129,65 @@ class Matcher:
         A text with no separators, such as commas, is split at its spaces. Between separators, "table lamp"
         stays one answer, unless "table" and "lamp" are both on the list.
         """
-        items = [item.strip() for item in _ANSWER_SEPARATOR.split(text) if item.strip()]
+        items = [item for item in map(str.strip, _ANSWER_SEPARATOR.split(text)) if item]
         has_separators = len(items) != 1
-        if text in self:
+        if len(text) <= self._longest_spelling and text in self:
             items = [text]
-        answers: list[str] = []
-        for item in items:
-            words = list(self.join_parts(item.split()))
-            if has_separators and not all(word in self for word in words):
-                answers.append(item)
-            else:
-                answers += words
-        return answers
+        if not has_separators:
+            return self.join_parts(items[0].split())
+        return [answer for item in items for answer in self._split_item(item)]
 
-    def join_parts(self, parts: list[str]) -> Iterator[str]:
-        """The parts one by one, but joined where several spell one word of the list. The longest wins."""
+    def join_parts(self, parts: list[str]) -> list[str]:
+        """The parts, but joined where several spell one word of the list. The longest wins."""
+        openers = {part for part in set(parts) if self._may_continue(part)}
+        # A part that is only punctuation, such as a dash, may also follow a whole word.
+        marks = {part for part in openers if not any(map(str.isalnum, part))}
+        if not openers:
+            return parts
+        words = []
         start = 0
         while start < len(parts):
-            longest_first = range(min(len(parts), start + MOST_PARTS), start + 1, -1)
-            end = next((end for end in longest_first if " ".join(parts[start:end]) in self), start + 1)
-            yield " ".join(parts[start:end])
+            word = joined = parts[start]
+            end = start + 1
+            if word in openers or marks:
+                # Take in further parts for as long as they may yet spell a word.
+                for last in range(end, min(len(parts), start + MOST_PARTS)):
+                    if not (self._may_continue(joined) or parts[last] in marks):
+                        break
+                    joined += " " + parts[last]
+                    if joined in self:
+                        word, end = joined, last + 1
+            words.append(word)
             start = end
+        return words
+
+    def _split_item(self, item: str) -> list[str]:
+        """The answers in the text between two separators."""
+        if item not in self._answers_of_item:
+            words = self.join_parts(item.split())
+            self._answers_of_item[item] = words if all(word in self for word in words) else [item]
+        return self._answers_of_item[item]
+
+    def _may_continue(self, text: str) -> bool:
+        """Whether a word may begin with this text: it is the start of one, or is only punctuation."""
+        if text not in self._continues:
+            self._continues[text] = self.is_prefix(text) or not any(map(str.isalnum, text))
+        return self._continues[text]
 
     def _look_up(self, text: str) -> int:
+        position = self._look_up_in_own_script(text)
+        if position is not None:
+            return position
+        return self._in_one_script.get(_loosest(text), -1) if _CHINESE.search(text) else -1
+
+    def _look_up_in_own_script(self, text: str) -> int | None:
+        """The position of the word, -1 if the text could be either of two words, or None if it is none."""
         if text in self.hierarchy:
             return self.hierarchy.index(text)
         unpunctuated = _unpunctuated(text)
         if unpunctuated in self._without_punctuation:
             return self._without_punctuation[unpunctuated]
-        return self._without_accents.get(_unaccented(unpunctuated), -1)
+        return self._without_accents.get(_unaccented(unpunctuated))
 
     @cached_property
     def _without_punctuation(self) -> dict[str, int]:
@@ -138,5 +198,14 @@ class Matcher:
         return _positions_by_spelling(map(_unaccented, self.hierarchy.words))
 
     @cached_property
+    def _in_one_script(self) -> dict[str, int]:
+        return _positions_by_spelling(map(_loosest, self.hierarchy.words))
+
+    @cached_property
     def _sorted_spellings(self) -> list[str]:
-        return sorted(self._without_accents)
+        return sorted({*self._in_one_script, *map(_loosest, self.aliases)})
+
+    @cached_property
+    def _longest_spelling(self) -> int:
+        """The most characters that one word may take, with room for extra spaces and punctuation."""
+        return 2 * max(map(len, (*self.hierarchy.words, *self.aliases))) + 10

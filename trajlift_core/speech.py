@@ -16,6 +16,8 @@ from .recalls import Entries
 from .words import fold
 
 _SILENCES = {"sil", "sp", "!sil", "<sil>", "[sil]", "<eps>", "<p:>"}
+# In a transcript these are silences too. Praat writes "silent", and whisper.cpp "[BLANK_AUDIO]".
+_TRANSCRIPT_SILENCES = {"", "silent", "<silence>", "[silence]", "[blank_audio]"}
 _VOCALISATION = re.compile(r"[<\[({].*[>\])}]|\W+|(vv|spn|u+[hm]+|erm?|hm+|嗯|呃)\W*")
 # The most seconds from one part of a word to the next. "thunder", "storm" may well be two answers, so
 # a word that the list writes without a break is only joined if its parts come very quickly.
@@ -40,6 +42,7 @@ def interpret(
     unknown_after: Bools,
     ignore: Collection[str],
     cap: float | None,
+    is_transcript: bool,
 ) -> tuple[Entries, Flags]:
     """Work out what was said.
 
@@ -53,6 +56,7 @@ def interpret(
         unknown_after: The rows after which the pause is unknown, whatever the times say.
         ignore: Marks that are not words, such as "um".
         cap: Longer pauses are flagged.
+        is_transcript: Whether the rows are the stretches of a recording. One with no label is then a silence.
 
     Returns:
         One entry per word said, whose pauses may still be zero or negative, and the findings of each row.
@@ -62,7 +66,10 @@ def interpret(
     text_of_row = np.array([texts.setdefault(text, len(texts)) for text in rows.written.tolist()], np.intp)
     meanings = [matcher.positions(text) for text in texts]
     ignored = set(map(_ignore_key, ignore))
-    text_findings = np.array([_text_finding(text, matcher, ignored) for text in texts], rows.findings.dtype)
+    silences = _SILENCES | _TRANSCRIPT_SILENCES if is_transcript else _SILENCES
+    text_findings = np.array(
+        [_text_finding(text, matcher, ignored, silences) for text in texts], rows.findings.dtype
+    )
     flags = text_findings[text_of_row] | rows.findings
     words = np.array([positions[0] if positions else -1 for positions in meanings], np.intp)[text_of_row]
     entry_counts = np.array([len(positions) or 1 for positions in meanings], np.intp)[text_of_row]
@@ -81,7 +88,9 @@ def interpret(
         words[parts[0]] = word
         entry_counts[parts[0]] = 1
         written[parts[0]] = " ".join(written[parts])
-        flags[parts] &= ~np.uint32(FINDINGS["respelled"] | FINDINGS["alias"])
+        flags[parts] &= ~np.uint32(FINDINGS["respelled"] | FINDINGS["alias"] | FINDINGS["other_script"])
+        if matcher.is_in_other_script(written[parts[0]]):
+            flags[parts[0]] |= FINDINGS["other_script"]
         flags[parts[1:]] |= FINDINGS["joined"]
     entry_counts[flags & (_NOT_SAID | FINDINGS["joined"]) > 0] = 0
 
@@ -115,10 +124,10 @@ def _ignore_key(text: str) -> str:
     return fold(text).strip(".,!?。，") or fold(text)
 
 
-def _text_finding(text: str, matcher: Matcher, ignored: set[str]) -> int:
+def _text_finding(text: str, matcher: Matcher, ignored: set[str], silences: set[str]) -> int:
     """The flag that follows from a row's text alone, or 0 if there is none."""
     if not text:
-        return FINDINGS["no_word"]
+        return FINDINGS["silence" if "" in silences else "no_word"]
     if ignored and _ignore_key(text) in ignored:
         return FINDINGS["ignored"]
     aliased = matcher.alias_positions(text)
@@ -126,8 +135,10 @@ def _text_finding(text: str, matcher: Matcher, ignored: set[str]) -> int:
         return FINDINGS["alias"]
     if text in matcher.hierarchy:
         return 0
-    if fold(text) in _SILENCES:
+    if fold(text) in silences:
         return FINDINGS["silence"]
+    if matcher.is_in_other_script(text):
+        return FINDINGS["other_script"]
     return FINDINGS["respelled"] if text in matcher else 0
 
 
@@ -136,8 +147,9 @@ def _split_words(
 ) -> Iterator[tuple[Ints, int]]:
     """Find the words of the list that are split over several rows. Yields those rows and the word's position.
 
-    Some part must be off the list, so "cat", "fish" stay two words even if the list also has "catfish".
-    The parts must also follow one another quickly.
+    The parts must follow one another quickly, and the longest word wins. Parts that are all on the list
+    themselves are joined only if the word has breaks at which a recogniser would split it, and their onsets
+    are very close. So "熊", "猫" may become "熊猫", but "cat", "fish" never become "catfish".
 
     Args:
         rows: All rows, with their times in ``pauses``.
@@ -155,20 +167,25 @@ def _split_words(
     # Narrow the search with arrays, so that the loop visits few rows.
     starts = np.flatnonzero(is_prefix[spoken] & may_continue)
     stops = np.minimum(run_ends[np.searchsorted(run_ends, starts)] + 1, starts + MOST_PARTS)
-    has_off_list = off_list_before[stops] > off_list_before[starts]
+    has_close_onset = (gaps >= 0) & (gaps <= _LONGEST_GAP_IN_UNBROKEN_WORD) & (kind == "onset")
+    worth_trying = (off_list_before[stops] > off_list_before[starts]) | has_close_onset[starts]
 
     first_free = 0  # earlier rows are already part of a word
-    for start, stop in zip(starts[has_off_list].tolist(), stops[has_off_list].tolist(), strict=True):
+    for start, stop in zip(starts[worth_trying].tolist(), stops[worth_trying].tolist(), strict=True):
         if start < first_free:
             continue
         longest = None
         for end in range(start + 2, stop + 1):
             parts = rows.written[spoken[start:end]].tolist()
-            word = matcher.find_joined(parts) if off_list_before[end] > off_list_before[start] else -1
-            very_quick = (gaps[start : end - 1] <= _LONGEST_GAP_IN_UNBROKEN_WORD).all()
-            if word >= 0 and (very_quick or _WORD_BREAK.search(matcher.hierarchy.words[word])):
-                longest = spoken[start:end], word
-                first_free = end
+            if (word := matcher.find_joined(parts)) >= 0:
+                has_breaks = _WORD_BREAK.search(matcher.hierarchy.words[word]) is not None
+                if off_list_before[end] > off_list_before[start]:
+                    is_one_word = has_breaks or (gaps[start : end - 1] <= _LONGEST_GAP_IN_UNBROKEN_WORD).all()
+                else:
+                    is_one_word = has_breaks and has_close_onset[start : end - 1].all()
+                if is_one_word:
+                    longest = spoken[start:end], word
+                    first_free = end
             if not matcher.is_prefix("".join(parts)):
                 break
         if longest:

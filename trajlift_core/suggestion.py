@@ -14,6 +14,7 @@ from .hierarchy import Hierarchy
 
 RHO_GRID = (*(step * 10.0**power for power in range(6) for step in (1, 2, 3, 5)), 1e6)
 _LEAST_WITHIN, _MOST_ACROSS = 0.5, 0.1
+_MOST_KINDS_FOR_QUICK_SEARCH = 300
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,16 @@ class Suggestion:
 def reach(rho: float) -> float:
     """The upper end of a slider or a search around a ρ: a power of ten, at least 2ρ and at least 100."""
     return max(100.0, 10.0 ** float(np.ceil(np.log10(2 * rho))))
+
+
+def is_quick_to_suggest(hierarchy: Hierarchy) -> bool:
+    """Whether `suggest` takes at most a few seconds.
+
+    Its time is cubic in the number of kinds of category, where sibling categories of one size are one kind.
+    """
+    parents = hierarchy.group_ids(min(2, hierarchy.depth))[hierarchy.starts(1)]
+    kinds = set(zip(parents.tolist(), hierarchy.sizes(1).tolist(), strict=True))
+    return len(kinds) <= _MOST_KINDS_FOR_QUICK_SEARCH
 
 
 def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:

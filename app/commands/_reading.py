@@ -10,6 +10,9 @@ from pathlib import Path
 import trajlift_core as tl
 from trajlift_core import examples
 
+_WHERE_HELP = "keep these rows; COL=A,B keeps either value; also !=; repeatable"
+_SEPARATOR_HELP = "the character between cells, or tab or space (default: detected)"
+
 
 def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("hierarchy").add_argument
@@ -22,23 +25,25 @@ def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--hierarchy-word", metavar="COL", help="the column of words, by name or number (default: detected)")
     add("--levels", metavar="COL[,COL]", help="the columns of groups, coarsest first (default: detected)")
-    add(
-        "--hierarchy-where", action="append", metavar="COL=VALUE", help="keep these rows; also !=; repeatable"
-    )
+    add("--hierarchy-where", action="append", metavar="COL=VALUE", help=_WHERE_HELP)
     add(
         "--hierarchy-header", choices=["yes", "no"], help="whether the table has a header (default: detected)"
     )
     add(
-        "--hierarchy-layout", choices=["rows", "columns"], help="each is a category: its name, then its words"
+        "--hierarchy-layout",
+        choices=["rows", "columns", "cell", "marks", "pairs"],
+        help="a category in each row, column or cell, a column of ticks for each category, or a parent and "
+        "its child in each row (default: a row per word)",
     )
     add("--hierarchy-sheet", metavar="NAME", help="the sheet of a workbook")
     add("--hierarchy-encoding", metavar="NAME", help="the text encoding (default: detected)")
+    add("--hierarchy-separator", metavar="CHAR", help=_SEPARATOR_HELP)
 
 
 RECALL_OPTIONS = (
     *("id", "word", "onset", "pause_after", "pause_before"),
     *("unit", "where", "aliases", "sheet", "encoding"),
-    *("layout", "header", "ignore", "tier", "switch"),
+    *("layout", "header", "ignore", "tier", "switch", "separator"),
 )
 
 
@@ -51,7 +56,7 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
         nargs="+",
         action="extend",
         metavar="R",
-        help="files or a folder: CSV, TSV, xlsx, TotalRecall .ann, Praat TextGrid, or Whisper JSON",
+        help="files or a folder: CSV, TSV, xlsx, TotalRecall .ann, Praat TextGrid, or a recogniser's JSON",
     )
     add("--id", metavar="COL[,COL]", help="the columns that name a sequence (default: detected)")
     add("--word", metavar="COL", help="the column of recalled words (default: detected)")
@@ -62,7 +67,7 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add_time("--pause-after", metavar="COL", help="the pause after each word")
     add_time("--pause-before", metavar="COL", help="the pause before each word")
     add("--unit", choices=["s", "ms"], default="s", help="the unit of the times (default: s)")
-    add("--where", action="append", metavar="COL=VALUE", help="keep these rows; also !=; repeatable")
+    add("--where", action="append", metavar="COL=VALUE", help=_WHERE_HELP)
     add("--aliases", metavar="FILE", help="a table of misspellings and the words they stand for")
     add(
         "--ignore",
@@ -76,9 +81,14 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
         default="first",
         help="shared: words that have any category in common make no switch (default: first)",
     )
-    add("--tier", metavar="NAME", help="the tier of a TextGrid (default: that of the words)")
+    add(
+        "--tier",
+        metavar="NAME",
+        help="the tier of a TextGrid or an aligner's JSON (default: that of the words)",
+    )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="the text encoding, such as gb18030 (default: detected)")
+    add("--separator", metavar="CHAR", help=_SEPARATOR_HELP)
 
 
 def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
@@ -109,6 +119,7 @@ def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
             layout=args.hierarchy_layout,
             sheet=args.hierarchy_sheet,
             encoding=args.hierarchy_encoding,
+            separator=args.hierarchy_separator,
         )
         tell(reading.notes)
         hierarchy = reading.hierarchy

@@ -4,11 +4,15 @@ import argparse
 import itertools
 import json
 from collections.abc import Iterator
+from typing import Literal
 
 import trajlift_core as tl
 from trajlift_core.files import file_format
+from trajlift_core.suggestion import is_quick_to_suggest
 
 from . import _reading
+
+_LEFT_OUT = "left out, because they are slow to find for so many uneven categories. Add --suggest to wait"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="also write the summary to a .csv or .npz file")
     add("--report", metavar="FILE", help="write what became of every row to a CSV file")
     add("--matches", action="store_true", help="add close matches for off-list words to the report (slow)")
+    add("--suggest", action="store_true", help="suggest settings even if that takes more than a few seconds")
     add("--save-settings", metavar="FILE", help="write the hierarchy, suggested scales and p90 as JSON")
 
 
@@ -33,8 +38,12 @@ def run(args: argparse.Namespace) -> None:
     _reading.check_outputs(args, args.output, args.report, args.save_settings)
     hierarchy = _reading.load_hierarchy(args)
     recalls = _reading.load_recalls(args, hierarchy)
-    with _reading.progress_bar("Suggesting settings", delay=1) as progress:
-        suggested = tl.suggest(hierarchy, progress=progress)
+    suggested: tl.Suggestion | Literal[False] = False
+    if args.suggest or args.save_settings or is_quick_to_suggest(hierarchy):
+        with _reading.progress_bar("Suggesting settings", delay=1) as progress:
+            suggested = tl.suggest(hierarchy, progress=progress)
+    else:
+        _reading.tell([f"The suggested settings were {_LEFT_OUT}."])
     summary = tl.summarize(recalls, participant=args.participant, suggested=suggested)
     comparison = None
     if args.by:
@@ -46,8 +55,7 @@ def run(args: argparse.Namespace) -> None:
     if args.report:
         with _reading.progress_bar("Report") as progress:
             recalls.report.write_csv(args.report, matches=args.matches, progress=progress)
-    if args.save_settings:
-        best = summary.suggested
+    if args.save_settings and (best := summary.suggested):
         p90 = summary.p90_pause or tl.Settings.p90
         tl.Settings(hierarchy, rho=best.rho, scale_times=best.scale_times, p90=p90).save(args.save_settings)
     if args.json:
@@ -83,7 +91,6 @@ def _summary_text(summary: tl.Summary) -> str:
     def seconds(value: float | None) -> str:
         return "none" if value is None else f"{value:.4f} s"
 
-    best = summary.suggested
     cluster_size = summary.mean_cluster_size
     lines = {
         "Hierarchy": f"{summary.words:,} words, {summary.categories:,} categories, {summary.levels} levels",
@@ -99,13 +106,16 @@ def _summary_text(summary: tl.Summary) -> str:
         "Slower at switches": f"{summary.slower_at_switches:,} of "
         f"{summary.participants_compared:,} participants",
         "Mean cluster size": "none" if cluster_size is None else f"{cluster_size:.2f} words",
-        "Suggested": f"--rho {best.rho:g} --scale-times {','.join(f'{t:.6g}' for t in best.scale_times)}",
+        "Suggested": _LEFT_OUT,
     }
+    if best := summary.suggested:
+        times = ",".join(f"{time:.6g}" for time in best.scale_times)
+        lines["Suggested"] = f"--rho {best.rho:g} --scale-times {times}"
     if summary.switch == "shared":
         lines["A switch is"] = "a step between words that share no category"
-    if best.within is not None:
+    if best and best.within is not None:
         lines["Mean cosine there"] = f"{best.within:.3f} within a category, {best.across:.3f} across"
-    unresolved = [str(level) for level, resolved in enumerate(best.resolved) if not resolved]
+    unresolved = [str(level) for level, resolved in enumerate(best.resolved if best else ()) if not resolved]
     if unresolved:
         lines["Cannot be resolved"] = f"level {', '.join(unresolved)} (0 is the words, 1 their categories)"
     return "\n".join(f"{name:24}{value}" for name, value in lines.items())

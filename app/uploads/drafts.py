@@ -29,6 +29,7 @@ from ..state import Dataset
 from .inbox import File
 from .limits import APP_LIMITS
 
+_FILE_CHOICES = ("sheet", "encoding", "separator")
 _DERIVED_FIELDS = ("table", "columns")  # not saved, because they can be read from the file again
 
 
@@ -67,7 +68,7 @@ class Draft:
     Attributes:
         table: The parsed file, once it has been read as a table.
         typed: Whether the text was typed into the page, and not uploaded.
-        where: Filters for the rows, such as "COL=VALUE", with semicolons between them.
+        where: Filters for the rows, such as "COL=VALUE" or "COL=A,B", with semicolons between them.
     """
 
     file: File
@@ -78,17 +79,19 @@ class Draft:
     encoding: str = ""
     header: bool | None = None
     layout: str = ""
+    separator: str = ""
 
     def parse(self) -> Table:
         return read_table(self.file.upload, **self._file_options())
 
     def _file_options(self) -> dict[str, Any]:
-        return {"sheet": self.sheet or None, "encoding": self.encoding or None, "limits": APP_LIMITS}
+        options = {key: getattr(self, key) or None for key in _FILE_CHOICES}
+        return options | {"limits": APP_LIMITS}
 
     def _with_new_file_choices(self, form: Mapping[str, Any], *extra_keys: str) -> Self | None:
         """A draft with the form's choices for parsing the file, or None if none of them has changed."""
         choices: dict[str, Any] = {
-            key: form.get(key, "").strip() for key in ("sheet", "encoding", "layout", *extra_keys)
+            key: form.get(key, "").strip() for key in (*_FILE_CHOICES, "layout", *extra_keys)
         }
         choices["header"] = {"yes": True, "no": False}.get(form.get("header", ""))
         unchanged = all(getattr(self, key) == value for key, value in choices.items())
@@ -205,7 +208,7 @@ class RecallDraft(Draft):
         word = ""
         with contextlib.suppress(tl.InputError):  # `read` reports the problem later
             long_table, word = one_word_per_row(
-                table, matcher, self._chosen_word_column(), self.layout or None, ()
+                table, matcher, self._chosen_word_column(), self.layout or None, (), APP_LIMITS
             )
         draft = replace(self, table=table, columns=long_table.columns)
         if self.chosen:

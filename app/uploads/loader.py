@@ -179,7 +179,8 @@ class DataLoader:
         """Load a file, or ask first if it plainly belongs in another slot."""
         likely = slots.slot_by_name(file)
         with contextlib.suppress(InputError):  # the slot's own reader says what is wrong
-            likely = likely or slots.slot_by_columns(Draft(file).parse())
+            if likely in (None, "hierarchy"):  # JSON may be a list of records, which is a table
+                likely = slots.slot_by_columns(Draft(file).parse())
         if likely in (None, slot):
             self._load(file, slot)
         else:
@@ -220,7 +221,7 @@ class DataLoader:
         try:
             new = old.with_hierarchy(draft)
         except InputError:
-            if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file)):
+            if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file) in ("recalls", "model")):
                 self._keep_refused("hierarchy", draft)
             raise
         is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file

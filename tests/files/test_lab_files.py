@@ -284,7 +284,7 @@ def test_annotation_options():
         ("a.txt", "WEBVTT\n\n00:00.500 --> 00:00.900\ncat\n", "VTT format"),
         ("a.cha", "@UTF8\n@Begin\n*PAR:\tcat dog .\n", "CHAT format"),
         ("a.json", '{"segments": [{"start": 0, "text": "cat"}]}', "no word times"),
-        ("a.json", '{"pets": ["cat", "dog"]}', "no word times"),
+        ("a.json", '{"pets": ["cat", "dog"]}', "JSON of another kind"),
         ("a.TextGrid", grid("a", "b"), "tiers 'a', 'b'. Choose one with --tier"),
         ("a.TextGrid", grid("words")[:-12], "not a whole TextGrid"),
         ("a.ann", "1000\t1\tCAT\nDOG", "Line 2 of a.ann"),

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -113,7 +113,7 @@ def compare(
     participant: str | None = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
-    suggested: Suggestion | None = None,
+    suggested: Suggestion | Literal[False] | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Comparison:
     """Summarise groups of recalls, and estimate the differences between each two groups.
@@ -128,6 +128,7 @@ def compare(
         resamples: The number of resamples to draw.
         seed: The seed of the random numbers.
         suggested: The result of `suggest` for the hierarchy, if you have it, to save computing it again.
+            False leaves the suggestion out.
         progress: Called with the number of resamples drawn so far, and their total.
 
     Returns:
@@ -176,7 +177,8 @@ def compare(
                     high=estimate.high,
                 )
             )
-    suggested = suggested or suggest(recalls.hierarchy)
+    if suggested is None:
+        suggested = suggest(recalls.hierarchy)
     summaries = {
         name: summarize(group, participant=participant, suggested=suggested) for name, group in groups.items()
     }

@@ -1,7 +1,7 @@
 """Statistics of recalls: pauses within a category and at switches, and cluster sizes."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -24,8 +24,7 @@ class Summary:
         levels: The number of its levels, counting the words.
         sequences: The number of sequences.
         empty_sequences: The sequences with no word on the list.
-        rows: The words said, on the list or not. Silences do not count, a name on two rows counts once, and
-            a sequence in which nothing was said counts as one row.
+        rows: The words said, on the list or not. Silences do not count, and a name on two rows counts once.
         off_list: The words said that are not on the list.
         repeats: The words of the list that had already been said in their sequence.
         known_pauses: The number of pauses that are known and above zero.
@@ -43,7 +42,7 @@ class Summary:
         participants: The number of participants.
         participants_compared: The participants who have both kinds of step.
         slower_at_switches: Those among them whose mean pause is longer at switches.
-        suggested: The `Suggestion` of ρ and diffusion times for the hierarchy.
+        suggested: The `Suggestion` of ρ and diffusion times for the hierarchy, or None if it was left out.
         switch: The rule for what counts as a switch, as in `Recalls.switch`.
     """
 
@@ -70,7 +69,7 @@ class Summary:
     participants: int
     participants_compared: int
     slower_at_switches: int
-    suggested: Suggestion
+    suggested: Suggestion | None
     switch: str = "first"
 
     def to_dict(self) -> dict[str, Any]:
@@ -82,10 +81,11 @@ class Summary:
         plain = asdict(self)
         if self.switch == "first":
             del plain["switch"]
-        plain["suggested"] = {
-            name: list(value) if isinstance(value, tuple) else value
-            for name, value in plain["suggested"].items()
-        }
+        if self.suggested:
+            plain["suggested"] = {
+                name: list(value) if isinstance(value, tuple) else value
+                for name, value in plain["suggested"].items()
+            }
         return {"format_version": 1, **plain}
 
 
@@ -139,7 +139,7 @@ def cluster_sizes(recalls: Recalls) -> Ints:
 
 
 def summarize(
-    recalls: Recalls, *, participant: str | None = None, suggested: Suggestion | None = None
+    recalls: Recalls, *, participant: str | None = None, suggested: Suggestion | Literal[False] | None = None
 ) -> Summary:
     """Describe recalls, and suggest settings for their hierarchy.
 
@@ -147,6 +147,7 @@ def summarize(
         recalls: The recalls to describe.
         participant: The column that names the participants. By default the first id column.
         suggested: The result of `suggest` for the hierarchy, if you have it, to save computing it again.
+            False leaves the suggestion out.
 
     Returns:
         A `Summary`.
@@ -173,7 +174,7 @@ def summarize(
         levels=h.depth,
         sequences=len(recalls),
         empty_sequences=int(np.sum(recalls.lengths == 0)),
-        rows=len(findings),
+        rows=len(findings) - count("no_word"),  # an empty sequence has one entry, without a word
         off_list=count("off_list"),
         repeats=count("repeat"),
         known_pauses=len(known),
@@ -191,7 +192,7 @@ def summarize(
         participants=len(steps.participants),
         participants_compared=int(np.sum(~np.isnan(slowing))),
         slower_at_switches=int(np.sum(slowing > 0)),
-        suggested=suggested or suggest(h),
+        suggested=suggest(h) if suggested is None else suggested or None,
         switch=recalls.switch,
     )
 

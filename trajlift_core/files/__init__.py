@@ -5,11 +5,14 @@ Start reading at `hierarchies.read_hierarchy` or `recall_table.read_recalls`. Ea
 1. `source` loads the bytes and decodes them, within the `Limits`.
 2. `parsing` turns them into a `table.Table` of text cells. It uses `delimited`, `workbook` or `transcripts`
    for the format, and `layout` to find the header. `folders` joins several files into one table.
-   A hierarchy that is not a table goes through `nested` (JSON and YAML) or `typed` (outlines) instead.
+   A hierarchy that is not a table goes through `nested` (JSON and YAML) or `typed` (outlines) instead,
+   unless it is a list of `records`.
 3. `hierarchy_columns` or `recall_columns` chooses the columns, helped by the usual column `names`.
-   `reshaping` gives a wide table a row per word, and `filters` picks the rows.
-4. For a hierarchy, `assembly` builds the tree. For recalls, `sequences` groups the rows, `times` reads the
-   times, and `recall_warnings` and `report` tell the user what happened.
+   `hierarchy_layouts` or `recall_layouts` gives a wide table a row per word, through `reshaping`.
+   `filters` picks the rows.
+4. For a hierarchy, `hierarchy_checks` looks for signs of another layout, and `assembly` builds the tree.
+   For recalls, `sequences` groups the rows, `times` reads the times, and `recall_warnings` and `report` tell
+   the user what happened.
 
 `results` and `settings` write files, through `cells` (CSV) and `atomic`.
 

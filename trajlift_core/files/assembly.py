@@ -101,7 +101,9 @@ def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Li
             Message(
                 "Words in several categories take their first: {count:,}, with their rows: {words}.",
                 count=len(several),
-                words=short_list(f"{word} ({short_list(rows)})" for word, rows in several.items()),
+                words=short_list(
+                    f"{word} ({short_list(dict.fromkeys(rows))})" for word, rows in several.items()
+                ),
             )
         )
     notes += itertools.islice(_similar_group_names(group_spellings), 5)

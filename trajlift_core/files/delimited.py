@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..messages import Message
+from ..messages import InputError, Message
 from .layout import is_comment
 from .names import is_usual_column_name
 
@@ -15,29 +15,50 @@ _BATCH = 256  # lines that are parsed at a time
 _MOST_LINES_IN_ROW = 500  # a quoted cell may hold line ends
 _MOST_BAD_QUOTES = 1000  # after so many, no row may run over several lines
 _SEPARATORS = "\t;|,，"
+_SEPARATOR_BY_NAME = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
 
-def records(text: str, notes: list[Message]) -> Iterator[list[str]]:
-    """Every row of the text, empty ones too. Remarks are added to ``notes``."""
+def records(text: str, notes: list[Message], separator: str | None = None) -> Iterator[list[str]]:
+    """Every row of the text, empty ones too. A ``separator`` of None is detected. Remarks go to ``notes``."""
+    if separator is not None:
+        separator = _named_separator(separator)
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
     # Excel lets the first line state the separator, as "sep=;".
     if stated := re.fullmatch(r'"?sep=([^\w"])"?\W*', lines[0] if lines else "", re.IGNORECASE):
-        separator = stated[1]
+        separator = separator or stated[1]
         lines[0] = "#"  # as a comment it is skipped, and the row numbers stay right
-    else:
+    elif separator is None:
         filled = (line[:1000].strip(" ") for line in lines if line.strip() and not is_comment(line))
         separator = _detect_separator("\n".join(itertools.islice(filled, 50)))
     return itertools.chain.from_iterable(_batches(lines, separator, notes))
+
+
+def _named_separator(name: str) -> str:
+    """The character that the user's option stands for."""
+    separator = _SEPARATOR_BY_NAME.get(name.lower(), name)
+    if len(separator) != 1 or separator.isalnum() or separator in '"\r\n':
+        raise InputError(
+            "The separator must be one punctuation mark, or the word tab or space, not {separator}.",
+            separator=repr(name),
+        )
+    return separator
 
 
 def _detect_separator(sample: str) -> str:
     """The separator of some opening lines. It is a tab if they have just one column."""
     import clevercsv
 
+    lines = sample.split("\n")
+    first_line = lines[0]
+    # A header shows the separator even if the cells below it hold lists, and so have more of another mark.
+    for mark in _SEPARATORS:
+        names = [name.strip('" ') for name in first_line.split(mark)]
+        is_header = all(name.replace(" ", "_").isidentifier() for name in names)
+        if is_header and any(map(is_usual_column_name, names)) and all(mark in line for line in lines):
+            return mark
     # Spaces separate only under a header of usual names: a list of words may hold "sea lion".
-    first_line = sample.partition("\n")[0]
     has_usual_names = sum(map(is_usual_column_name, first_line.split())) > 1
     space_separated = has_usual_names and set(first_line).isdisjoint(_SEPARATORS)
     dialect = clevercsv.Detector().detect(sample, delimiters=" " if space_separated else _SEPARATORS)

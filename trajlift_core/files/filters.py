@@ -1,4 +1,4 @@
-"""Row filters, such as ``list!=-1``."""
+"""Row filters, such as ``list!=-1`` and ``group=MCI,AD``."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Ints
 from ..messages import InputError, Message
 from ..words import fold
+from .inline_pauses import comma_separated
 from .table import Table, short_list
 from .workbook import cell_text
 
@@ -16,9 +17,22 @@ Where = str | Iterable[str] | Mapping[str, object] | None
 
 
 class Filter(NamedTuple):
+    """Keeps the rows that have one of some values in a column, or those that have none of them.
+
+    Attributes:
+        column: The column's name or number.
+        equal: Whether to keep the rows that have one of the values.
+        values: The values.
+        whole: The text that the values were split from. It is the one value if some cell holds it.
+    """
+
     column: str
-    equal: bool  # whether to keep the rows that have the value, or those that do not
-    value: str
+    equal: bool
+    values: tuple[str, ...]
+    whole: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.column}{'=' if self.equal else '!='}{self.whole or ','.join(self.values)}"
 
 
 Filters = list[Filter]
@@ -27,7 +41,7 @@ Filters = list[Filter]
 def parse_filters(where: Where) -> Filters:
     """Parse a reader's ``where`` option."""
     if isinstance(where, Mapping):
-        return [Filter(column, True, cell_text(value)) for column, value in where.items()]
+        return [Filter(column, True, _texts(value)) for column, value in where.items()]
     texts = [where] if isinstance(where, str) else where or ()
     filters = []
     for text in texts:
@@ -35,8 +49,17 @@ def parse_filters(where: Where) -> Filters:
         if not parts:
             raise InputError("Write a filter as COLUMN=VALUE or COLUMN!=VALUE, not {text}.", text=repr(text))
         column, operator, value = parts.groups()
-        filters.append(Filter(column.strip(), operator != "!=", value.strip()))
+        value = value.strip()
+        several = comma_separated(" ".join(value.replace("，", ",").splitlines()))
+        filters.append(Filter(column.strip(), operator != "!=", tuple(several) or (value,), value))
     return filters
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    """A value, or each of a collection of values, as a cell would hold it."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return tuple(map(cell_text, value))
+    return (cell_text(value),)
 
 
 def mentioned_columns(
@@ -59,14 +82,16 @@ def select_rows(table: Table, filters: Filters, notes: list[Message], filled: tu
     """The indices of the rows that pass every filter. The ``filled`` columns may hold merged cells."""
     table.require_rows()
     keep = np.ones(len(table), dtype=bool)
-    for name, equal, value in filters:
-        column = table.column(name)
-        wanted = _comparable(value)
-        if table.find(name) in filled:
+    for one in filters:
+        column = table.column(one.column)
+        if table.find(one.column) in filled:
             column = column.filled_down()
-        same = np.array([_comparable(text) == wanted for text in column.values])[column.codes]
-        shown = f"{name}{'=' if equal else '!='}{value}"
-        passed = keep & (same == equal)
+        spellings = [_comparable(text) for text in column.values]
+        present = {spellings[code] for code in np.flatnonzero(np.bincount(column.codes))}
+        wanted = _wanted_values(one, present, notes)
+        same = np.array([text in wanted for text in spellings])[column.codes]
+        shown = str(one)
+        passed = keep & (same == one.equal)
         if not passed.any():
             raise InputError(
                 "No row of {name} is left by the filter {filter}. Before it, that column holds {values}.",
@@ -78,6 +103,29 @@ def select_rows(table: Table, filters: Filters, notes: list[Message], filled: tu
             notes.append(Message("The filter {filter} removes no row.", filter=shown))
         keep = passed
     return np.flatnonzero(keep)
+
+
+def _wanted_values(one: Filter, present: set[str], notes: list[Message]) -> set[str]:
+    """The values that a filter looks for, given those that are ``present`` in its column."""
+    absent = [value for value in one.values if _comparable(value) not in present]
+    if one.whole is not None and _comparable(one.whole) in present:
+        if len(one.values) > 1 and not absent:  # "1,0" may be the number 1, or 1 and 0
+            notes.append(
+                Message(
+                    "The filter {filter} was read as one value. To give several, end it with a comma.",
+                    filter=str(one),
+                )
+            )
+        return {_comparable(one.whole)}
+    if 0 < len(absent) < len(one.values):
+        notes.append(
+            Message(
+                "No row has {values}, which the filter {filter} names.",
+                values=short_list(map(repr, absent)),
+                filter=str(one),
+            )
+        )
+    return set(map(_comparable, one.values))
 
 
 def _comparable(text: str) -> str:

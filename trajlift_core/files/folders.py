@@ -1,5 +1,6 @@
 """Several recall files, or a folder of them, as one table with a column of their names."""
 
+import mimetypes
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,11 +13,12 @@ import numpy as np
 from ..messages import InputError, Message
 from ..words import fold
 from .names import named
-from .source import Limits, Upload, load
+from .source import Limits, Upload, decode, load
 from .table import Table, short_list
+from .transcripts import format_of
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-_TRANSCRIPT_SUFFIXES = (".ann", ".par", ".textgrid")  # a .json file is a transcript only if it has times
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".tab")
+_TRANSCRIPT_SUFFIXES = (".ann", ".par", ".textgrid")  # only its contents tell whether a .json file is one
 _MOST_NOTES = 20
 
 
@@ -43,7 +45,7 @@ def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], li
 
     files: list[Any] = []
     for one in given:
-        files += _files_in(Path(one), notes) if _is_folder(one) else [one]
+        files += _files_in(Path(one), limits, notes) if _is_folder(one) else [one]
     name = Message("The set of {count:,} files", count=len(files))
     tables = _read_each(files, name, read, limits)
     if not tables:
@@ -135,13 +137,15 @@ def _looks_like_hierarchy(table: Table, words: Sequence[str]) -> bool:
     return has_every_word and not any(named(table.columns, role) for role in ("participant", "time", "onset"))
 
 
-def _files_in(folder: Path, notes: list[Message]) -> list[Path]:
+def _files_in(folder: Path, limits: Limits, notes: list[Message]) -> list[Path]:
     """The files to read, at any depth, in the order of their names and numbers."""
     everything = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
     visible = [path for path in everything if not _is_hidden(path.relative_to(folder))]
-    chosen = _without_par_copies([path for path in visible if _is_transcript(path)])
+    chosen = _without_par_copies([path for path in visible if _is_transcript(path, limits)])
     if not chosen:
         chosen = [path for path in visible if path.suffix.lower() in _TABLE_SUFFIXES]
+    if not chosen:  # a text file can have any suffix, such as .dat
+        chosen = [path for path in visible if not _is_recording(path) and _text_of(path, limits)]
     if not chosen:
         kinds = ", ".join([*_TABLE_SUFFIXES, *_TRANSCRIPT_SUFFIXES, ".json"])
         raise InputError("The folder {name} holds no {kinds} file.", name=folder.name, kinds=kinds)
@@ -158,10 +162,25 @@ def _is_hidden(path: Path) -> bool:
     return any(part.startswith((".", "~$")) for part in path.parts)
 
 
-def _is_transcript(path: Path) -> bool:
-    if path.suffix.lower() == ".json":
-        return b'"start"' in path.read_bytes()
-    return path.suffix.lower() in _TRANSCRIPT_SUFFIXES
+def _text_of(path: Path, limits: Limits) -> str:
+    """A file's text. It is empty if the file is too large or is not text."""
+    try:
+        return decode(load(path, limits))[0]
+    except InputError:
+        return ""
+
+
+def _is_recording(path: Path) -> bool:
+    """Whether a file is named as sound or video. Such files are large, and not worth opening."""
+    return (mimetypes.guess_type(path.name)[0] or "").startswith(("audio/", "video/"))
+
+
+def _is_transcript(path: Path, limits: Limits) -> bool:
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in _TRANSCRIPT_SUFFIXES
+    text = _text_of(path, limits)
+    is_silent = text.strip() == "[]"  # as faster-whisper's list of segments is
+    return is_silent or format_of(Upload(path.name, b""), text) is not None
 
 
 def _without_par_copies(paths: list[Path]) -> list[Path]:

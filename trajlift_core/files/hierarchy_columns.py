@@ -6,10 +6,10 @@ import re
 import numpy as np
 
 from ..arrays import Ints
-from ..messages import InputError
+from ..messages import InputError, Message
 from ..words import fold
 from .names import has_role, is_usual_column_name, named
-from .table import Table
+from .table import Column, Table, short_list
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 _FRACTION = re.compile(r"\d+[.,:][\d.,:]*[1-9]\d*")
@@ -21,6 +21,8 @@ def has_header(table: Table, mentioned: list[str]) -> bool:
 
     The main sign is that a group's name recurs further down its column, while a column's name does not.
     """
+    if table.has_field_names:
+        return True
     first_row = [column.values[column.codes[0]] for column in table.grid]
     if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first_row)):
         return True
@@ -39,26 +41,7 @@ def has_header(table: Table, mentioned: list[str]) -> bool:
     return any(len(codes) > 2 and 1 not in np.bincount(codes[1:]) for codes in columns)
 
 
-def looks_like_lists(table: Table) -> bool:
-    """Whether each column or row seems to be a category: no column has a usual name or repeats its texts."""
-    text_columns = [
-        column for column in table.grid if not _all_numbers(column.take(slice(1, None)).present())
-    ]
-    names = table.with_header(True).columns
-    if len(text_columns) < 2 or any(has_role(name, "word", "level") for name in names):
-        return False
-    filled = [column.folded()[~column.blank()] for column in text_columns]
-    # Lists in columns are filled from the top without gaps. Lists in rows make a table wider than it is tall.
-    filled_from_top = all(
-        len(codes) > 2 and not column.blank()[: len(codes)].any()
-        for column, codes in zip(text_columns[:2], filled, strict=False)
-    )
-    wider_than_tall = len(text_columns) > len(table.numbers) > 1
-    hardly_repeat = all(10 * len(np.unique(codes)) >= 9 * len(codes) for codes in filled)
-    return (filled_from_top or wider_than_tall) and hardly_repeat
-
-
-def _holds_measurements(table: Table, name: str) -> bool:
+def holds_measurements(table: Table, name: str) -> bool:
     """Whether a column holds times or positions, by its name or its fractions."""
     values = [text for text in table.distinct(name) if text]
     mostly_numbers = 2 * sum(text[0].isdigit() for text in values) > len(values)
@@ -75,12 +58,19 @@ def _is_counter(cells: list[str]) -> bool:
     return bool(np.all((increases == 1) | restarts))
 
 
+def _is_nearly_unique(column: Column) -> bool:
+    """Whether a column has over two values for every three filled rows. A few rows are too few to tell."""
+    filled = column.folded()[~column.blank()]
+    value_count = len(np.unique(filled))
+    return value_count > 5 and 3 * value_count > 2 * len(filled)
+
+
 def word_column(table: Table, kept: Ints, levels: tuple[str, ...]) -> str:
     """Choose the column of words: one with a usual name, or else the one with the most distinct texts.
 
     Only the ``kept`` rows count. The ``levels`` that the user named are chosen only if nothing else is left.
     """
-    possible = tuple(name for name in table.columns if not _holds_measurements(table, name))
+    possible = tuple(name for name in table.columns if not holds_measurements(table, name))
     if not possible:
         raise InputError("{name} holds times or positions, but no column of words.", name=table.name)
     candidates = tuple(name for name in possible if name not in levels) or possible
@@ -88,19 +78,20 @@ def word_column(table: Table, kept: Ints, levels: tuple[str, ...]) -> str:
     most = max(map(len, texts.values()))
     varied = {name for name in candidates if 2 * len(texts[name]) > most}
     if usual := [name for name in named(candidates, "word") if name in varied]:
-        return min(usual, key=lambda name: _all_numbers(texts[name]))  # the first that is not all numbers
+        return min(usual, key=lambda name: all_numbers(texts[name]))  # the first that is not all numbers
 
     def preference(name: str) -> tuple[bool, bool, int]:
         has_other_role = has_role(name, "level", "attribute", "participant")
-        return not has_other_role, name in varied and not _all_numbers(texts[name]), len(texts[name])
+        return not has_other_role, name in varied and not all_numbers(texts[name]), len(texts[name])
 
     return max(candidates, key=preference)
 
 
-def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
+def level_columns(table: Table, kept: Ints, word: str, notes: list[Message]) -> tuple[str, ...]:
     """The columns that group the words and nest in one another, coarsest first.
 
     A column named like a level is always one. Any other must group the words, and nest with those chosen.
+    If it is nearly unique to each word it is an id, and a note says so.
     """
     words = table.column(word).take(kept)
     rows = kept[np.sort(np.unique(words.folded(), return_index=True)[1])]  # each word's first row
@@ -125,10 +116,18 @@ def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
         if name not in named_levels
         and not has_role(name, "attribute")
         and 1 < group_counts[name] < len(rows)
-        and not _holds_measurements(table, name)
+        and not holds_measurements(table, name)
         and not _is_counter(columns[name].cells())
     ]
-    numeric = {name for name in others if _all_numbers(columns[name].present())}
+    if ids := [name for name in others if _is_nearly_unique(columns[name])]:
+        others = [name for name in others if name not in ids]
+        notes.append(
+            Message(
+                "Taken for ids and not for levels, because few words share a value: {columns}.",
+                columns=short_list(map(repr, ids)),
+            )
+        )
+    numeric = {name for name in others if all_numbers(columns[name].present())}
     chosen = list(named_levels)
     # Try text before numbers, and fine groups before coarse ones.
     for name in sorted(others, key=lambda name: (name in numeric, -group_counts[name]))[:100]:
@@ -145,5 +144,5 @@ def level_columns(table: Table, kept: Ints, word: str) -> tuple[str, ...]:
     return tuple(coarsest_first)
 
 
-def _all_numbers(values: list[str]) -> bool:
+def all_numbers(values: list[str]) -> bool:
     return all(_NUMBER.fullmatch(value) for value in values if value)

@@ -6,9 +6,14 @@ from collections.abc import Container, Iterable, Sequence
 
 from ..words import fold
 from .names import is_usual_column_name
+from .times import UNITS
 
 _COMMENT = re.compile(r"\s*(```|#(?!\d|N/A|[A-Z/0]+[!?]))")  # "#1" and spreadsheet errors are data
-_UNIT = re.compile(r"[(\[].{1,12}[)\]]|m?s|m?sec|(milli)?seconds|毫?秒|-|", re.IGNORECASE)
+_UNIT = re.compile(rf"[(\[].{{1,12}}[)\]]|{UNITS}|-|", re.IGNORECASE)
+# Gorilla's "END OF FILE", a database's "(12 rows)", and the like.
+_CLOSING_LINE = re.compile(
+    r"\W*(end[ _]of[ _]\w+( \w+)?|eof|\d+ (rows?|records?)( \w+)?)\W*|[^\w\s]+ ?end ?\W+", re.IGNORECASE
+)
 _TOTAL = re.compile(r"(grand )?totals?:?( [-\d.,]+)*|[合总總][计計]( [-\d.,]+)*", re.IGNORECASE)
 
 
@@ -35,6 +40,11 @@ def is_survey_header(header: Sequence[str], cells: Sequence[str]) -> bool:
 def is_total(cells: Sequence[str]) -> bool:
     """Whether a last row sums the table up."""
     return len(cells) > 1 and _TOTAL.fullmatch(" ".join(filter(None, cells))) is not None
+
+
+def is_closing_line(cell: str) -> bool:
+    """Whether a cell that is alone in its row says that the file ends there."""
+    return _CLOSING_LINE.fullmatch(cell) is not None
 
 
 def has_unnamed_row_numbers(header: list[str], below: list[list[str]]) -> bool:
@@ -98,7 +108,14 @@ def first_row_is_data(
     if {fold(name) for name in mentioned if not name.isdigit()} & set(map(fold, first)):
         return False
     words = sum(cell in known for cell in first)
-    usual_names = sum(is_usual_column_name(cell) and cell not in known for cell in first)
+    second = [cell.strip() for cell in next((cells for cells in below if any(cells)), [])]
+    # A name that recurs just below itself, as that of a tier does, is a value and names no column.
+    recurring = {upper for upper, lower in zip(first, second, strict=False) if upper == lower}
+    if first == second:  # the header is written twice
+        recurring = set()
+    usual_names = sum(
+        is_usual_column_name(cell) and cell not in known and cell not in recurring for cell in first
+    )
     if usual_names and usual_names >= words:
         return False
     column_numbers = [str(number) for number in range(len(first) + 1)]
@@ -107,8 +124,7 @@ def first_row_is_data(
     if words:
         return True
     # With no other sign, it is data if some cell and the one below are both numbers, or are equal.
-    second = next((cells for cells in below if any(cells)), [])
     return any(
         (upper[:1].isdigit() and lower[:1].isdigit()) or (upper != "" and upper == lower)
-        for upper, lower in zip(first, map(str.strip, second), strict=False)
+        for upper, lower in zip(first, second, strict=False)
     )

@@ -7,13 +7,14 @@ from ..words import fold
 # Each role's names, likeliest first, as `_key` spells them.
 _ROLES = {
     "word": "word words checkedwords recalledword itemname item items response recall recalled entry answer "
-    "answerkey exemplar term stimulus noun token text 词 词语 单词 词汇 詞 詞語 單詞 詞彙",
+    "answerkey exemplar exemplars members term stimulus noun token text 词 词语 单词 词汇 詞 詞語 單詞 詞彙",
     "response": "checkedwords recalledword recalleditem response responses recall recalled answer",
     "level": "supercategory superordinate domain domains 领域 領域 大类 大類 category categories "
     "categoryname semanticcategory 类别 類別 分类 分類 范畴 "
     "subcategory subordinate subgroup 子类 子類 小类 level",
-    "participant": "subject participant subj sub sbj patient person respondent pp ppt vp prolificpid worker "
-    "sid pid id recordid responseid 被试 受试者 被試 受試者 参与者 编号 編號",
+    "participant": "subject participant participantpublicid participantprivateid subj sub sbj patient person "
+    "respondent pp ppt vp prolificpid worker sid pid id recordid responseid "
+    "被试 受试者 被試 受試者 参与者 编号 編號",
     "list": "session sess ses visit wave run block list trial trialsthisn sequence 列表 试次 試次 序列",
     "position": "position pos serialpos serialposition outputposition responsenumber order rank 序号",
     "phase": "trialtype phase event eventtype type stage",
@@ -23,7 +24,10 @@ _ROLES = {
     "time": "responsetime time times timems timestamp start starttime tmin end tmax offset duration "
     "rt irt latency pause pauses pausems 时间 時間 停顿 停頓",
     "attribute": "size length frequency freq note notes comment comments remark remarks 备注 備註",
-    "other": "group class cluster type name label alias misspelling variant correct correction from to",
+    "parent": "parent parents parentid parentname hypernym broader 上位 上位词 父类",
+    "child": "child children hyponym narrower 下位 下位词",
+    "label": "name label",
+    "other": "group class cluster type alias misspelling variant correct correction from to",
 }
 _NAMES = {role: names.split() for role, names in _ROLES.items()}
 _ALL_NAMES = {name for names in _NAMES.values() for name in names}

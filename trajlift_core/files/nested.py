@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..messages import InputError
-from .source import Limits
+from .source import Limits, Upload
+
+YAML_SUFFIXES = (".yaml", ".yml")
 
 
 class Leaf(NamedTuple):
@@ -42,14 +44,30 @@ def parse_json(name: str, text: str, **options: Any) -> Any:
         raise InputError("{name} is nested too deeply or holds a huge number.", name=name) from None
 
 
-def json_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
-    """The words of a JSON hierarchy, in order."""
-    tree = parse_json(name, text, object_pairs_hook=Pairs, parse_int=str, parse_float=str, parse_constant=str)
+def parse_tree(file: Upload, text: str, limits: Limits) -> Any:
+    """Parse JSON or YAML. Look into the nodes of either with `is_mapping` and `contents`."""
+    if file.suffix in YAML_SUFFIXES:
+        return _parse_yaml(file.name, text, limits)
+    as_text = {"parse_int": str, "parse_float": str, "parse_constant": str}
+    return parse_json(file.name, text, object_pairs_hook=Pairs, **as_text)
+
+
+def is_mapping(node: Any) -> bool:
+    return isinstance(node, Pairs) or getattr(node, "id", None) == "mapping"
+
+
+def contents(node: Any) -> Any:
+    """A node's text, its list of nodes, or a mapping's list of (key, node). JSON is its own contents."""
+    return getattr(node, "value", node)
+
+
+def tree_leaves(name: str, tree: Any, limits: Limits) -> list[Leaf]:
+    """The words of a parsed hierarchy, in order."""
     return _LeafCollector(name, limits).leaves(tree)
 
 
-def yaml_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
-    """The words of a YAML hierarchy, in order."""
+def _parse_yaml(name: str, text: str, limits: Limits) -> Any:
+    """The node of a YAML file's document, or a list of nodes if it has several."""
     import yaml
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -73,7 +91,7 @@ def yaml_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
             line=mark.line + 1 if mark else 1,
             cause=getattr(error, "problem", None) or str(error).splitlines()[0],
         ) from None
-    return _LeafCollector(name, limits).leaves(documents)
+    return documents[0] if len(documents) == 1 else documents
 
 
 class _LeafCollector:
@@ -96,13 +114,11 @@ class _LeafCollector:
         self.steps += 1
         self.limits.check_words(self.name, max(self.steps // self.STEPS_PER_WORD, self.words // 2))
         self.limits.check_levels(self.name, max(len(path) + 1, depth // 2))
-        # A YAML node has a line, an id and a value. Parsed JSON is its own value.
-        line = node.start_mark.line + 1 if hasattr(node, "start_mark") else None
-        mapping = isinstance(node, Pairs) or getattr(node, "id", None) == "mapping"
-        value = getattr(node, "value", node)
-        if mapping:
+        line = node.start_mark.line + 1 if hasattr(node, "start_mark") else None  # only YAML has lines
+        value = contents(node)
+        if is_mapping(node):
             for key, child in value:
-                label = getattr(key, "value", key)
+                label = contents(key)
                 if not isinstance(label, str):
                     raise InputError(
                         "Line {line} of {name}: a group's name must be text.", line=line, name=self.name

@@ -11,8 +11,9 @@ import numpy as np
 from ..arrays import Bools, Ints
 from ..matching import Matcher
 from ..messages import InputError, Message
-from . import delimited, layout, transcripts, workbook
+from . import delimited, layout, nested, transcripts, workbook
 from .names import is_usual_column_name
+from .records import records_table
 from .source import LIMITS, Limits, Upload, decode, load
 from .table import Column, Table, numbering, short_list
 
@@ -33,12 +34,15 @@ def read_table(
     header: bool | None = None,
     mentioned: Sequence[str] = (),
     tier: str | None = None,
+    separator: str | None = None,
 ) -> Table:
     """Parse delimited text, a workbook, a transcript or a DataFrame. A `Table` is returned as it is.
 
+    Without ``known`` the file is not taken for recalls, and may also be a JSON or YAML list of records.
+
     Args:
         source: A path, a ``(name, bytes)`` pair, a DataFrame or a `Table`.
-        sheet, encoding, limits, tier: As for `read_recalls`.
+        sheet, encoding, limits, tier, separator: As for `read_recalls`.
         known: The words of the list, which help to tell a header from data.
         header: Whether the first row names the columns. By default it is worked out if ``known`` is given,
             and is true if not.
@@ -61,9 +65,9 @@ def read_table(
     if is_text:
         text, notes = decode(file, encoding)
         limits.check_table(file.name, text.count("\n"))
-        if format := _transcript_format(file, text):
-            return transcripts.read_transcript(file.name, text, format, tier, known).with_notes(notes)
-        records = delimited.records(text, notes)
+        if (table := _read_unless_delimited(file, text, known, tier, limits)) is not None:
+            return table.with_notes(notes)
+        records = delimited.records(text, notes, separator)
     else:
         records = workbook.records(file, sheet, limits, notes)
     head, start = _read_opening_rows(file.name, records, is_text=is_text)
@@ -79,12 +83,20 @@ def is_frame(source: Any) -> bool:
     return hasattr(source, "iloc") and hasattr(source, "columns")
 
 
-def _transcript_format(file: Upload, text: str) -> str | None:
-    if format := transcripts.format_of(file, text):
-        return format
-    # Any other JSON goes to the Whisper reader too, whose error says what is missing.
-    is_json = file.suffix == ".json" and re.search(r"^\s*[{\[]", text[:2000], re.MULTILINE)
-    return "Whisper" if is_json else None
+def _read_unless_delimited(
+    file: Upload, text: str, known: Matcher | None, tier: str | None, limits: Limits
+) -> Table | None:
+    """Read a transcript or a list of records. Gives None for text that should be split into cells."""
+    is_json = transcripts.looks_like_json(file, text)
+    format = "JSON" if is_json and known else transcripts.format_of(file, text)
+    if format:
+        return transcripts.read_transcript(file.name, text, format, tier, known or ())
+    if known or not (is_json or file.suffix in nested.YAML_SUFFIXES):
+        return None
+    table = records_table(file.name, nested.parse_tree(file, text, limits), limits)
+    if table is None:
+        raise InputError("{name} is not a table, so it has no columns to choose or filter.", name=file.name)
+    return table
 
 
 def _guess_header(
@@ -93,7 +105,16 @@ def _guess_header(
     """Whether the first row of recalls is a header. Unless that is obvious, a note says what was decided."""
     header = not layout.first_row_is_data(rows[0], rows[1:], known, mentioned)
     obvious = header and (mentioned or any(map(is_usual_column_name, rows[0])))
-    if not obvious:
+    words = [cell for cell in map(str.strip, rows[0]) if cell in known and any(map(str.isalpha, cell))]
+    if header and words:
+        notes.append(
+            Message(
+                "The first row was read as the header, though {word} is a word of the list. "
+                "If that row is data, use --header no.",
+                word=repr(words[0]),
+            )
+        )
+    elif not obvious:
         what = Message("the header") if header else Message("data, not as a header")
         notes.append(Message("The first row was read as {what}. To change that, use --header.", what=what))
     return header
@@ -201,7 +222,7 @@ def _from_records(
 def _rows_to_skip(
     grid: list[Column], filled: Ints, numbers: Ints, notes: list[Message], header: bool
 ) -> Bools:
-    """Which rows are comments, repeats of the header, units, totals or footnotes.
+    """Which rows are comments, repeats of the header, units, totals, footnotes or closing lines.
 
     ``filled`` is the number of filled cells in each row. A note lists the skipped rows that might be data.
     """
@@ -222,6 +243,8 @@ def _rows_to_skip(
                 doubtful[1 : at + 1] |= layout.is_survey_header(cells(0), cells(at))
         last = np.flatnonzero((filled > 0) & ~skipped).max(initial=0)
         doubtful[last] |= layout.is_total(cells(last))
+    alone_in_row = np.flatnonzero(filled == 1)
+    doubtful[alone_in_row] |= grid[0].take(alone_in_row).where(layout.is_closing_line)
     # Footnotes have one cell each, and an empty row parts them from the last row that has several.
     with_several_cells = np.flatnonzero((filled > 1) & ~skipped)
     if with_several_cells.size:

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..matching import Matcher
 from ..messages import InputError, Message
-from . import reshaping
+from . import recall_layouts, reshaping
 from .folders import require_columns
 from .names import has_role, named
+from .source import Limits
 from .table import Column, Table, short_list
+from .times import MISSING
 
 KINDS = ("onset", "pause_after", "pause_before")  # what a time column can hold
 _ROLES_WITHOUT_WORDS = ("participant", "list", "position", "time", *KINDS)
@@ -34,7 +36,7 @@ def propose_time(table: Table) -> TimeProposal:
 
 
 def one_word_per_row(
-    table: Table, known: Matcher, word: str | None, layout: str | None, ids: Iterable[str]
+    table: Table, known: Matcher, word: str | None, layout: str | None, ids: Iterable[str], limits: Limits
 ) -> tuple[Table, str]:
     """Find the words of a recall table, and reshape it to a row per word if a ``layout`` is given.
 
@@ -46,16 +48,17 @@ def one_word_per_row(
         word: The word column that the user named, or None. A wide layout may have several.
         layout: "rows", "columns" or "cell", if each of those holds a whole list. Otherwise None.
         ids: The id columns that the user named, which cannot hold the words.
+        limits: The largest table that reshaping may give.
 
     Returns:
         The table with a row per word, and the name of its word column.
     """
-    if layout not in (None, *reshaping.LAYOUTS):
+    if layout not in (None, *recall_layouts.LAYOUTS):
         raise InputError("The layout must be rows, columns or cell, not {layout}.", layout=repr(layout))
     candidates = [name for name in table.columns if name not in (*ids, *table.bounds)]
     if layout in ("rows", "columns"):
-        reshape = reshaping.from_rows if layout == "rows" else reshaping.from_columns
-        table = reshape(table, _wide_word_columns(table, candidates, known, word, layout), known)
+        reshape = recall_layouts.from_rows if layout == "rows" else recall_layouts.from_columns
+        table = reshape(table, _wide_word_columns(table, candidates, known, word, layout), known, limits)
         return table, table.columns[0]
     notes: list[Message] = []
     if word is None and table.timed:
@@ -65,7 +68,7 @@ def one_word_per_row(
     word = table.find(word)
     require_columns(table, [word])
     if layout == "cell":
-        table = reshaping.from_cells(table, word, known)
+        table = recall_layouts.from_cells(table, word, known, limits)
         return table, table.columns[0]
     if not table.timed:
         _check_for_lists_in_cells(table, word, known, notes)
@@ -141,7 +144,9 @@ def _columns_with_words(table: Table, candidates: list[str], known: Matcher, *, 
             found.append(name)
     if not wide:
         found.sort(key=lambda name: -hits[name])
-    found = found or named(tuple(candidates), "word")[:1]
+    # Perhaps nothing on the list was said. But a column "item" that holds only numbers holds no answers.
+    by_name = named(tuple(candidates), "word")
+    found = found or [name for name in by_name if not _holds_only_numbers(table, name)][:1]
     if not found:
         table.require_values(table.columns)
         raise InputError(
@@ -150,6 +155,11 @@ def _columns_with_words(table: Table, candidates: list[str], known: Matcher, *, 
             columns=short_list(map(repr, table.columns), 30),
         )
     return found
+
+
+def _holds_only_numbers(table: Table, name: str) -> bool:
+    texts = [text for text in table.distinct(name) if text.lower() not in MISSING]
+    return bool(texts) and not any(map(str.isalpha, "".join(texts)))
 
 
 def _choose_word_column(table: Table, with_words: list[str], notes: list[Message]) -> str:

@@ -49,17 +49,19 @@ def read_recalls(
     ignore: str | Iterable[str] | None = None,
     tier: str | None = None,
     switch: str = "first",
+    separator: str | None = None,
 ) -> Recalls:
     r"""Read recalled words and their times, and match the words to a hierarchy.
 
     A table (CSV, TSV or xlsx) has a row per word, in the order spoken, unless ``layout`` says otherwise.
     Give a column by its name, or by its number from 1. The kind of time is never guessed: name the time
     column with one of ``onset``, ``pause_after`` and ``pause_before``, or else every pause is unknown.
-    Transcripts (Praat TextGrid, Penn TotalRecall, and Whisper JSON) need no column or unit options.
+    Transcripts (Praat TextGrid, Penn TotalRecall, and the JSON of Whisper and other recognisers) need no
+    column or unit options.
 
-    Letter case, spacing, punctuation and accents are ignored when words are matched. A word that is not on
-    the list is left out of its sequence, but it still ends the pause before it. A zero, negative or
-    unreadable pause is unknown.
+    Letter case, spacing, punctuation and accents are ignored when words are matched, and so is the
+    difference between Traditional and Simplified Chinese. A word that is not on the list is left out of its
+    sequence, but it still ends the pause before it. A zero, negative or unreadable pause is unknown.
 
     Args:
         source: A path, a DataFrame, a ``(name, bytes)`` pair, a folder, or a list of files.
@@ -71,8 +73,8 @@ def read_recalls(
         pause_after: The column with the pause after each word.
         pause_before: The column with the pause before each word, as inter-response times usually are.
         unit: The unit of the times, "s" or "ms". A cell such as "800 ms" may state its own.
-        where: The rows to keep: ``"type=recall"``, ``"list!=-1"``, a list of such filters that must all
-            hold, or a dict of columns and values.
+        where: The rows to keep: ``"type=recall"``, ``"list!=-1"``, ``"group=MCI,AD"`` for either value, a
+            list of such filters that must all hold, or a dict that gives columns a value or a list of values.
         aliases: Misspellings, each with the word or words that it stands for, as a dict, a table, or a
             list of tables. Where two tables disagree, the later table is used.
         cap: Pauses of more than this many seconds are reported, and kept as they are. None reports none.
@@ -82,13 +84,16 @@ def read_recalls(
         limits: The largest input to accept.
         layout: By default each row holds one word. With "rows" each row holds a whole sequence, with
             "columns" each column does, and with "cell" one cell does. With "rows", give the stem of numbered
-            time columns, such as ``onset="rt"`` for rt_1, rt_2 and so on.
+            time columns, such as ``onset="rt"`` for rt_1, rt_2 and so on. With "cell", pauses may be
+            written between the words.
         header: Whether the first row names the columns. By default it is worked out.
         ignore: One mark or a list of marks, such as "um", that are not words and do not end a pause.
-        tier: The TextGrid tier to read. By default the one named like "words", or else the one that holds
-            words of the hierarchy.
+        tier: The tier to read from a TextGrid or an aligner's JSON. By default the one named like "words", or
+            else the one that holds words of the hierarchy.
         switch: For words in several categories. With "first", a step is a switch if its words' first
             categories differ. With "shared", it is a switch only if they have no category in common.
+        separator: The character between the cells of a text file, or "tab" or "space". By default it is
+            detected.
 
     Returns:
         The `Recalls`. Check ``preview()`` and ``report.warnings`` to see that the file was read as you meant.
@@ -123,14 +128,18 @@ def read_recalls(
         sheet=sheet,
         encoding=encoding,
         tier=tier,
+        separator=separator,
     )
-    table, word = one_word_per_row(parsed, matcher, word, layout, () if layout else parsed.find_all(id or ()))
+    named_ids = () if layout else parsed.find_all(id or ())
+    table, word = one_word_per_row(parsed, matcher, word, layout, named_ids, limits)
     limits.check_table(table.name, len(table), len(table.grid))
     notes = [*table.notes, *notes]
 
     # Find the time column.
     if table.timed and not kind:
         kind = time = "onset"
+    elif table.pause_column and not kind:
+        kind, time = "pause_after", table.pause_column
     if time:
         time = table.find(time)
     if time in table.per_list:
@@ -148,7 +157,7 @@ def read_recalls(
     findings, rows = _group_rows(table, kept, ids, word)
     unused = [name for name in table.columns if name not in (word, time, *ids)]
     fixed_by_filter = {table.find(one.column) for one in filters if one.equal}
-    sequences.refuse_study_rows(table, rows, (name for name in unused if name not in fixed_by_filter))
+    sequences.refuse_other_rows(table, rows, (name for name in unused if name not in fixed_by_filter))
 
     # Read the times, and work out the words and the pauses.
     if time:
@@ -161,7 +170,13 @@ def read_recalls(
     unknown_after = np.isin(rows.places, above_row_without_id) & (kind != "pause_after")
     ignored = [ignore] if isinstance(ignore, str) else list(ignore or ())
     said, row_findings = interpret(
-        rows, matcher, kind=kind, unknown_after=unknown_after, ignore=ignored, cap=cap
+        rows,
+        matcher,
+        kind=kind,
+        unknown_after=unknown_after,
+        ignore=ignored,
+        cap=cap,
+        is_transcript=table.timed,
     )
     findings[rows.places] = row_findings
     in_several_categories = np.isin(said.words, hierarchy.indices([*several, *hierarchy.also_in]))

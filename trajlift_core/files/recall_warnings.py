@@ -51,12 +51,15 @@ def about_rows(table: Table, written: Column, findings: Flags, recalls: Recalls)
         "ignored": Message("Ignored words, which cut no pause"),
         "joined": Message("Rows joined to the one before, as parts of one name"),
         "respelled": Message("Words matched without their punctuation or accents"),
+        "other_script": Message("Words matched across Traditional and Simplified Chinese"),
         "off_list": Message("Words that are not on the list, left out"),
         "extra_cells": Message("Rows with more cells than the header, whose times count as unknown"),
         "unreadable_time": Message("Times that are not numbers, counted as unknown"),
         "zero_pause": Message("Zero pauses, counted as unknown"),
         "negative_pause": Message("Negative pauses, counted as unknown"),
     }
+    if table.timed:  # every recording has silences
+        del losses["silence"]
     for name, what in losses.items():
         at = np.flatnonzero(findings & FINDINGS[name])
         if at.size:

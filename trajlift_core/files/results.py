@@ -115,7 +115,7 @@ def write_summary(
         comparison: A result of `compare`, whose values are written last.
     """
     values: dict[str, Any] = ({"source": source} if source else {}) | summary.to_dict()
-    values |= {f"suggested_{name}": value for name, value in values.pop("suggested").items()}
+    values |= {f"suggested_{name}": value for name, value in (values.pop("suggested") or {}).items()}
     if comparison:
         values |= comparison.flat()
     if file_format(target, format) == "npz":

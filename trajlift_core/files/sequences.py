@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..findings import FINDINGS
 from ..messages import InputError, Message
 from ..recalls import Entries
@@ -16,6 +16,9 @@ from .table import Column, Table
 # The values with which an event file marks the rows of its study phase, and those of its recall phase.
 _STUDY = re.compile(r"stud(y|ied)|encod(e|ing)|present(ed|ation)?|learn(ing)?|word|学习")
 _RECALL = re.compile(r"(free|immediate|delayed)?_?recall(ed)?|rec_?word|test|retriev(al|e)|回忆")
+# The values with which an aligner's table marks its rows of phones, and those of words.
+_PHONES = re.compile(r"(.*\W)?(phones?|phonemes?|syllables?|mau)")
+_WORDS = re.compile(r"(.*\W)?(words?|ort)")
 
 
 def number_groups(codes: list[Ints]) -> Ints:
@@ -120,17 +123,17 @@ def _id_column(table: Table, name: str, notes: list[Message]) -> Column:
     return Column(filled.values, first_spelling[filled.codes])
 
 
-def refuse_study_rows(table: Table, said: Entries, columns: Iterable[str]) -> None:
-    """Refuse a table in which one of these columns marks some rows as study and others as recall.
+def refuse_other_rows(table: Table, said: Entries, columns: Iterable[str]) -> None:
+    """Refuse a table in which one of these columns marks some rows as something other than recalled words.
 
-    An event file also lists the words that were shown for study. They would pass for recalled words.
+    An event file also lists the words that were shown for study, and an aligner's table also lists the
+    phones of each word. Both would pass for recalled words.
     """
     for name in columns:
         column = table.column(name).take(said.places)
-        if len(column.values) > 100:  # too varied to name a phase
+        if len(column.values) > 100:  # too varied to name a kind of row
             continue
-        study = column.where(lambda text: _STUDY.fullmatch(fold(text)))
-        recall = column.where(lambda text: _RECALL.fullmatch(fold(text)))
+        study, recall = _matching(column, _STUDY), _matching(column, _RECALL)
         in_one_sequence = np.intersect1d(said.sequence[study], said.sequence[recall]).size
         if study.any() and recall.any() and (in_one_sequence or has_role(name, "phase")):
             raise InputError(
@@ -140,6 +143,19 @@ def refuse_study_rows(table: Table, said: Entries, columns: Iterable[str]) -> No
                 value=repr(column.take(study).cells()[0]),
                 filter=f"{name}={column.take(recall).cells()[0]}",
             )
+        phones, words = _matching(column, _PHONES), _matching(column, _WORDS)
+        if phones.any() and words.any():
+            raise InputError(
+                "Row {row} is part of a word: {column} is {value}. Keep the words with --where {filter}.",
+                row=table.cite_rows(said.places[phones][:1]),
+                column=repr(name),
+                value=repr(column.take(phones).cells()[0]),
+                filter=f"{name}={column.take(words).cells()[0]}",
+            )
+
+
+def _matching(column: Column, pattern: re.Pattern[str]) -> Bools:
+    return column.where(lambda text: pattern.fullmatch(fold(text)))
 
 
 def warnings_about_ids(

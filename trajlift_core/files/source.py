@@ -12,6 +12,18 @@ from ..messages import InputError, Message
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "gb18030", "big5hkscs", "cp932", "cp949")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+# Files that people open by mistake, by the bytes with which they begin.
+_OTHER_KINDS = {
+    rb"%PDF-\d": Message("a PDF document"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP|....ftyp(hei|avi|mif)": Message(
+        "a picture"
+    ),
+    rb"RIFF....WAVE|ID3[\x02-\x04]|OggS\0|fLaC\0|\0...ftyp": Message("a sound or video recording"),
+    rb"MATLAB \d\.\d MAT-file": Message("a MATLAB file"),
+    rb"\$FL[23]@\(#\)": Message("an SPSS file"),
+    rb"<stata_dta>": Message("a Stata file"),
+    rb"\x1f\x8b": Message("a compressed file"),
+}
 
 
 class Upload(NamedTuple):
@@ -123,6 +135,8 @@ def load(source: Any, limits: Limits) -> Upload:
     """The bytes of a path or of a ``(name, bytes)`` pair, if they are within the limit."""
     if isinstance(source, str | os.PathLike):
         name = os.path.basename(source)
+        if os.path.isdir(source):
+            raise InputError("{name} is a folder. Name one file in it.", name=os.fspath(source))
         with open(source, "rb") as stream:
             limits.check_size(name, os.fstat(stream.fileno()).st_size)
             source = name, stream.read(limits.size + 1)  # a pipe reports no size, so limit the read too
@@ -156,6 +170,13 @@ def notes_on_encoding(name: str, encoding: str) -> list[Message]:
 
 def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message]]:
     """The text of a file with plain line ends, and a note if its encoding had to be guessed."""
+    for opening_bytes, kind in _OTHER_KINDS.items():
+        if re.match(opening_bytes, file.data, re.DOTALL):
+            raise InputError(
+                "{name} is {kind}, which cannot be read here. Save its words as a CSV or xlsx table.",
+                name=file.name,
+                kind=kind,
+            )
     chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))  # old programs end a file with Ctrl-Z
     try:
         text = file.data.decode(chosen)

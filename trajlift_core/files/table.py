@@ -99,6 +99,8 @@ class Table:
         origin: For each data row, the index of its table in ``sources``.
         bounds: The columns that were added to tell lists apart, such as ``file`` and ``row``.
         per_list: After reshaping, the columns whose one value for a list was copied beside each of its words.
+        pause_column: After reshaping, the column of the pauses that were written between the words, if any.
+        has_field_names: Whether it was a list of records, so that its first row is surely the header.
     """
 
     name: str
@@ -113,6 +115,8 @@ class Table:
     origin: Ints | None = None
     bounds: tuple[str, ...] = ()
     per_list: tuple[str, ...] = ()
+    pause_column: str | None = None
+    has_field_names: bool = False
 
     @classmethod
     def of(cls, name: str, columns: Mapping[str, Iterable[str]], numbers: Any, **rest: Any) -> "Table":

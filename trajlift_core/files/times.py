@@ -14,7 +14,9 @@ _PER_SECOND = {"s": 1.0, "ms": 1000.0}
 # The texts and the numbers that stand for a missing value.
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "—", ".", "?"}
 _MISSING_CODES = (-99, -999, -9999)
-_WITH_UNIT = re.compile(r"(.*\d)(ms|msec|毫秒|s|secs?|seconds?|秒)")  # 800ms
+_MILLISECONDS = r"ms|msecs?|millis|millisecs?|milliseconds?|毫秒"
+UNITS = rf"(?:{_MILLISECONDS}|s|secs?|seconds?|秒[钟鐘]?)"  # a pattern for every spelling of both units
+_WITH_UNIT = re.compile(rf"(.*\d)({UNITS})\.?")  # 800ms
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)")  # 1:02.5 or 10:15:02
 _TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")  # inside a date
 _TWO_NUMBERS = re.compile(r"\d\s+\d{1,2}\b")  # 1 5, where the space cannot be grouping thousands
@@ -135,7 +137,7 @@ def _parse_seconds(text: str, unit: str, decimal_comma: bool) -> float:
         return 3600 * int(hours or 0) + 60 * int(minutes) + float(seconds.replace(",", "."))
     if with_unit := _WITH_UNIT.fullmatch(text):
         text = with_unit[1]
-        unit = "ms" if with_unit[2] in ("ms", "msec", "毫秒") else "s"
+        unit = "ms" if re.fullmatch(_MILLISECONDS, with_unit[2]) else "s"
         decimal_comma = unit == "s"
     value = _parse_number(text, decimal_comma)
     return math.nan if value in _MISSING_CODES else value / _PER_SECOND[unit]

@@ -11,6 +11,7 @@ import numpy as np
 from ..hierarchy import Hierarchy
 from ..matching import Matcher
 from ..messages import InputError
+from .inline_pauses import comma_separated, tokens
 from .layout import is_comment
 from .nested import Leaf
 from .source import Limits
@@ -20,7 +21,6 @@ from .table import Column, Table
 _PUNCTUATION = str.maketrans("，、；;：\u3000\xa0", ",,,,:  ")
 _QUOTED = re.compile(r'("(?:[^"]|"")*")')
 _LABEL = re.compile(r'("(?:[^"]|"")*"|[^:,"]+?)\s*:(.*)')  # "pets: cat, dog" as its label and the rest
-_PAUSE = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+)(ms|s|秒|毫秒)?|\?")
 
 
 def _content_lines(name: str, text: str, limits: Limits) -> Iterator[tuple[int, str]]:
@@ -35,11 +35,6 @@ def _content_lines(name: str, text: str, limits: Limits) -> Iterator[tuple[int, 
             parts = _QUOTED.split(line)  # every second part is inside quotes
             parts[::2] = [part.translate(_PUNCTUATION) for part in parts[::2]]
             yield number, "".join(parts).expandtabs(4)
-
-
-def _items(text: str) -> list[str]:
-    """The items between the commas of a line. An item in quotes may hold commas."""
-    return [item.strip() for item in next(csv.reader([text.strip()], skipinitialspace=True)) if item.strip()]
 
 
 class _OutlineLine(NamedTuple):
@@ -86,7 +81,7 @@ def outline_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
             flush = not word_text and following.indent == line.indent and not _LABEL.fullmatch(following.text)
             groups.append(_OpenGroup(group, line.indent, flush))
             limits.check_levels(name, len(groups) + 1)
-        words = _items(word_text)
+        words = comma_separated(word_text)
         if label and not words and not groups[-1].contains(following.indent):
             words = [""]  # an empty group, which `assemble` reports as an entry without a word
         path = tuple(group.name for group in groups)
@@ -131,7 +126,7 @@ def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:
         label = _LABEL.fullmatch(line.strip())
         sequence_id, line = (label[1].strip('"'), label[2]) if label else (str(number), line)
         start = len(rows)
-        for token, is_pause in _tokens(line, known):
+        for token, is_pause in tokens(line, known):
             if not is_pause:
                 rows.append([sequence_id, str(number), token, ""])
             elif len(rows) == start or rows[-1][3]:  # there is no word yet, or it has a pause already
@@ -150,32 +145,3 @@ def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:
         raise InputError("{name} is empty.", name=name)
     comments = tuple(at for at, line in enumerate(text.splitlines(), start=1) if is_comment(line))
     return Table(name, tuple(map(Column.of, zip(*rows, strict=True))), np.array(numbers), comments=comments)
-
-
-def _tokens(line: str, known: Matcher) -> Iterator[tuple[str, bool]]:
-    """Each word or pause, and whether it is a pause."""
-    hierarchy = known.hierarchy
-
-    def with_decimal_point(match: re.Match[str]) -> str:  # "1,5" is one pause, unless a side of it is a word
-        return match[0] if match[1] in hierarchy or match[2] in hierarchy else f"{match[1]}.{match[2]}"
-
-    def is_pause(part: str) -> bool:
-        return part not in hierarchy and _PAUSE.fullmatch(part.strip("()")) is not None
-
-    line = re.sub(r"(?<![\w.])(\d+),(\d+)(?![\d.])", with_decimal_point, line)
-    line = re.sub(r"(?<=\d)\s+(?=(ms|s|秒|毫秒)(?![\w']))", "", line)  # "800 ms" becomes "800ms"
-    items = _items(line)
-    for item in items:
-        if item in hierarchy:
-            yield item, False
-            continue
-        runs = [(pause, list(parts)) for pause, parts in itertools.groupby(item.split(), is_pause)]
-        for pause, parts in runs:
-            if pause:
-                yield from ((part.strip("()"), True) for part in parts)
-                continue
-            words = list(known.join_parts(parts))
-            # Between commas or pauses, "table lamp" is one off-list answer, not "table" and then "lamp".
-            if (len(items) > 1 or len(runs) > 1) and not all(word in known for word in words):
-                words = [" ".join(parts)]
-            yield from ((word, False) for word in words)

@@ -59,7 +59,7 @@ def read_vectors(
     counts = None if words is None else count_words(words)
     wanted_by_loose_form: dict[str, list[str]] = {}
     for word in counts or ():
-        wanted_by_loose_form.setdefault(loose(word), []).append(word)
+        wanted_by_loose_form.setdefault(_key(word), []).append(word)
 
     best: dict[str, _Match] = {}
     notes: list[Message] = []
@@ -73,7 +73,7 @@ def read_vectors(
             if "\ufffd" in spelling:
                 undecoded.add(line)
                 continue
-            matching = [spelling] if counts is None else wanted_by_loose_form.get(loose(spelling), [])
+            matching = [spelling] if counts is None else wanted_by_loose_form.get(_key(spelling), [])
             for word in matching:
                 rank = _rank(word, spelling)
                 if word not in best or rank < best[word].rank:
@@ -115,11 +115,21 @@ class _Match(NamedTuple):
     vector: Floats
 
 
+def _key(word: str) -> str:
+    """The spelling under which a word is looked for. Some files write "sea lion" as "sea-lion"."""
+    return loose(word).replace("-", "") or word
+
+
 def _rank(word: str, spelling: str) -> int:
-    """How well the file's spelling matches a wanted word: 0 exactly, 1 in another case, and 2 loosely."""
+    """How well the file's spelling matches a wanted word.
+
+    It is 0 exactly, 1 in another case, 2 with other spaces or underscores, and 3 with other hyphens.
+    """
     if word == spelling:
         return 0
-    return 1 if word.casefold() == spelling.casefold() else 2
+    if word.casefold() == spelling.casefold():
+        return 1
+    return 2 if loose(word) == loose(spelling) else 3
 
 
 def _quoted(text: str) -> str:
