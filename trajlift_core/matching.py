@@ -87,7 +87,7 @@ class Matcher:
         self._answers_of_item: dict[str, list[str]] = {}
 
     def __contains__(self, text: object) -> bool:
-        return isinstance(text, str) and bool(self.positions(text))
+        return isinstance(text, str) and len(text) <= self._longest_spelling and bool(self.positions(text))
 
     def positions(self, text: str) -> tuple[int, ...]:
         """The positions of the words that a text stands for: none, one or, for an alias, perhaps several."""
@@ -131,7 +131,7 @@ class Matcher:
         """
         items = [item for item in map(str.strip, _ANSWER_SEPARATOR.split(text)) if item]
         has_separators = len(items) != 1
-        if len(text) <= self._longest_spelling and text in self:
+        if text in self:
             items = [text]
         if not has_separators:
             return self.join_parts(items[0].split())
@@ -208,4 +208,4 @@ class Matcher:
     @cached_property
     def _longest_spelling(self) -> int:
         """The most characters that one word may take, with room for extra spaces and punctuation."""
-        return 2 * max(map(len, (*self.hierarchy.words, *self.aliases))) + 10
+        return 2 * max(map(len, (*self.hierarchy.words, *self.aliases))) + 30

@@ -24,8 +24,8 @@ LAYOUTS = ("rows", "columns", "cell", "marks", "pairs")
 
 # A comma between two digits belongs to a number, and one inside brackets to a remark.
 _LIST_SEPARATOR = re.compile(r"(?:[;|\n、，；]|(?<!\d),|,(?!\d))(?![^(]{0,80}\))")
-_TICK = re.compile(r"1([.,]0+)?|[x×*+✓✔√☑✅•●]\ufe0f?|y|yes|t|true|wahr|vrai|ja|oui|是")
-_NO_TICK = re.compile(r"0([.,]0+)?|n|no|f|false|falsch|faux|nein|non|否|☐")
+_TICK = re.compile(r"1([.,]0+)?(e\+?0+)?|[x×*+✓✔√☑✅•●]\ufe0f?|y|yes|t|true|wahr|vrai|ja|oui|是")
+_NO_TICK = re.compile(r"0([.,]0+)?(e\+?0+)?|n|no|f|false|falsch|faux|nein|non|否|☐")
 
 
 def leaves_of_lists(table: Table, layout: str, header: bool) -> list[Leaf]:
@@ -106,7 +106,7 @@ def tick_columns(table: Table) -> list[str]:
         texts = column.present()
         if len(texts) > 12 or not any(map(is_tick, texts)):
             return False
-        return bool(5 * np.sum(~column.where(_is_tick_or_none)) <= np.sum(~column.blank()))
+        return bool(np.sum(~column.where(_is_tick_or_none)) <= max(1, np.sum(~column.blank()) // 5))
 
     return [name for name in table.columns if has_ticks(table.column(name))]
 

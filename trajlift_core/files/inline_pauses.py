@@ -4,6 +4,7 @@ import csv
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from ..matching import Matcher
 from .times import UNITS
@@ -11,7 +12,9 @@ from .times import UNITS
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)"
 _PAUSE = re.compile(rf"{_NUMBER}(?:{UNITS}\.?)?|\?", re.IGNORECASE)
 _SPACED_UNIT = re.compile(rf"(?<=\d)\s+(?!S\b)((?i:{UNITS}))(?![\w'])")  # a lone "S" may be an answer
-_IN_BRACKETS = re.compile(rf"[(\[（]\s*({_NUMBER}(?:{UNITS}\.?)?)\s*[)\]）]", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+),(\d+)(?![\d.])")
+_BRACKETS = "()[]（）"
+_IN_BRACKETS = re.compile(rf"([(\[（]{_NUMBER}(?:{UNITS}\.?)?[)\]）])", re.IGNORECASE)
 # A number that is surely a pause: it has brackets, decimals or a unit.
 _SURE_PAUSE = re.compile(rf"[(\[（]\s*{_NUMBER}\s*[)\]）]|(?<![\w.])\d*(\.\d+|\d\s*{UNITS})(?!\w)")
 _NUMBER_BETWEEN_WORDS = re.compile(r"[^\W\d][\s,;]+\d+[\s,;]+[^\W\d]")
@@ -39,34 +42,47 @@ def have_pauses(texts: Sequence[str], known: Matcher) -> bool:
     )
 
 
-def tokens(line: str, known: Matcher) -> Iterator[tuple[str, bool]]:
-    """Each word or pause of a line, and whether it is a pause. Commas or spaces separate them."""
-    hierarchy = known.hierarchy
+def count_numbers(text: str) -> int:
+    return len(re.findall(_NUMBER, text))
 
-    def with_decimal_point(match: re.Match[str]) -> str:  # "1,5" is one pause, unless a side of it is a word
-        return match[0] if match[1] in hierarchy or match[2] in hierarchy else f"{match[1]}.{match[2]}"
 
-    def with_unit_attached(match: re.Match[str]) -> str:  # "second" may be a word of the list
-        return match[0] if len(match[1]) > 2 and match[1] in hierarchy else match[1]
+class Tokenizer:
+    """Splits lines into words and pauses. The same texts come again and again, so it caches its work."""
 
-    def is_pause(part: str) -> bool:
-        return _PAUSE.fullmatch(part.strip("()[]（）")) is not None and part not in hierarchy
+    def __init__(self, known: Matcher) -> None:
+        self._known = known
+        self._is_listed = cache(known.hierarchy.__contains__)
+        self._is_pause = cache(self._looks_like_pause)
+        self._words = cache(self._find_words)
 
-    line = re.sub(r"(?<![\w.])(\d+),(\d+)(?![\d.])", with_decimal_point, line)
-    line = _SPACED_UNIT.sub(with_unit_attached, line)  # "800 ms" becomes "800ms"
-    items = comma_separated(line)
-    for item in items:
-        if item in hierarchy:
-            yield item, False
-            continue
-        pieces = _IN_BRACKETS.sub(r" (\1) ", item).split()
-        runs = [(pause, list(parts)) for pause, parts in itertools.groupby(pieces, is_pause)]
-        for pause, parts in runs:
-            if pause:
-                yield from ((part.strip("()[]（）"), True) for part in parts)
+    def tokens(self, line: str) -> Iterator[tuple[str, bool]]:
+        """Each word or pause of a line, and whether it is a pause. Commas or spaces separate them."""
+        line = _DECIMAL_COMMA.sub(self._with_decimal_point, line)
+        line = _SPACED_UNIT.sub(self._with_unit_attached, line)
+        items = comma_separated(line)
+        for item in items:
+            if self._is_listed(item):
+                yield item, False
                 continue
-            words = known.join_parts(parts)
-            # Between commas or pauses, "table lamp" is one off-list answer, not "table" and then "lamp".
-            if (len(items) > 1 or len(runs) > 1) and not all(word in known for word in words):
-                words = [" ".join(parts)]
-            yield from ((word, False) for word in words)
+            pieces = " ".join(_IN_BRACKETS.split(item)).split()
+            runs = [(pause, tuple(parts)) for pause, parts in itertools.groupby(pieces, self._is_pause)]
+            for pause, parts in runs:
+                texts = parts if pause else self._words(parts, len(items) > 1 or len(runs) > 1)
+                for text in texts:
+                    yield (text.strip(_BRACKETS) if pause else text), pause
+
+    def _with_decimal_point(self, match: re.Match[str]) -> str:
+        """Make one pause of "1,5", unless a side of it is a word."""
+        return match[0] if any(map(self._is_listed, match.groups())) else f"{match[1]}.{match[2]}"
+
+    def _with_unit_attached(self, match: re.Match[str]) -> str:
+        """Make "800ms" of "800 ms". A long unit, such as "second", may be a word of the list instead."""
+        return match[0] if len(match[1]) > 2 and self._is_listed(match[1]) else match[1]
+
+    def _looks_like_pause(self, part: str) -> bool:
+        return _PAUSE.fullmatch(part.strip(_BRACKETS)) is not None and not self._is_listed(part)
+
+    def _find_words(self, parts: tuple[str, ...], is_set_apart: bool) -> list[str]:
+        """Between commas or pauses, "table lamp" is one off-list answer, not "table" and then "lamp"."""
+        words = self._known.join_parts(list(parts))
+        return [" ".join(parts)] if is_set_apart and not all(word in self._known for word in words) else words

@@ -43,8 +43,8 @@ def is_total(cells: Sequence[str]) -> bool:
 
 
 def is_closing_line(cell: str) -> bool:
-    """Whether a cell that is alone in its row says that the file ends there."""
-    return _CLOSING_LINE.fullmatch(cell) is not None
+    """Whether a cell says that the file ends there."""
+    return len(cell) < 60 and _CLOSING_LINE.fullmatch(" ".join(cell.split())) is not None
 
 
 def has_unnamed_row_numbers(header: list[str], below: list[list[str]]) -> bool:
@@ -110,8 +110,10 @@ def first_row_is_data(
     words = sum(cell in known for cell in first)
     second = [cell.strip() for cell in next((cells for cells in below if any(cells)), [])]
     # A name that recurs just below itself, as that of a tier does, is a value and names no column.
-    recurring = {upper for upper, lower in zip(first, second, strict=False) if upper == lower}
-    if first == second:  # the header is written twice
+    recurring = {
+        upper for upper, lower in zip(first, second, strict=False) if fold(upper).strip(".") == fold(lower)
+    }
+    if recurring.issuperset(first):  # the header is written twice
         recurring = set()
     usual_names = sum(
         is_usual_column_name(cell) and cell not in known and cell not in recurring for cell in first

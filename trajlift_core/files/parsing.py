@@ -236,15 +236,18 @@ def _rows_to_skip(
         skipped |= np.all([column.codes == column.codes[0] for column in grid], axis=0)
     # Doubtful rows are skipped too, but with a note. The first kind is a comment that fills every column.
     doubtful = comments & (filled == len(grid)) & (filled > 1)
+    last = np.flatnonzero((filled > 0) & ~skipped).max(initial=0)
     if len(numbers) > 2:
         if header:
             doubtful[1] |= layout.is_units(cells(1))
             for at in (1, 2):
                 doubtful[1 : at + 1] |= layout.is_survey_header(cells(0), cells(at))
-        last = np.flatnonzero((filled > 0) & ~skipped).max(initial=0)
         doubtful[last] |= layout.is_total(cells(last))
-    alone_in_row = np.flatnonzero(filled == 1)
-    doubtful[alone_in_row] |= grid[0].take(alone_in_row).where(layout.is_closing_line)
+    # A closing line is the last row or, where several files were pasted together, is alone in its row.
+    alone = np.flatnonzero(filled == 1)
+    for column in grid if alone.size else ():
+        doubtful[alone] |= column.take(alone).where(layout.is_closing_line)
+    doubtful[last] |= layout.is_closing_line(next(filter(None, cells(last)), ""))
     # Footnotes have one cell each, and an empty row parts them from the last row that has several.
     with_several_cells = np.flatnonzero((filled > 1) & ~skipped)
     if with_several_cells.size:

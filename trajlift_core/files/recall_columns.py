@@ -78,7 +78,7 @@ def one_word_per_row(
 def _check_for_lists_in_cells(table: Table, word: str, known: Matcher, notes: list[Message]) -> None:
     """Warn if over 2% of the cells hold several words, and refuse the table if over a third do."""
     cells = _sample(table, word)
-    has_several = cells.where(lambda text: text not in known and _count_words(text, known) > 1)
+    has_several = cells.where(lambda text: text not in known and _has_words(text, known, 2))
     if 50 * has_several.sum() <= len(has_several):
         return
     first = table.column(word).codes.tolist().index(cells.codes[has_several][0])
@@ -97,13 +97,15 @@ def _sample(table: Table, name: str) -> Column:
     return table.column(name).take(slice(None, None, len(table) // _SAMPLE + 1))
 
 
-def _count_words(text: str, known: Matcher) -> int:
-    """The number of words of the list in a cell."""
+def _has_words(text: str, known: Matcher, least: int) -> bool:
+    """Whether a cell holds at least so many words of the list."""
     if text in known:
-        return 1
+        return least == 1
     if text.isalnum():  # there is nothing to split it at
-        return 0
-    return sum(answer in known for answer in known.split(text[:500]))
+        return False
+    # A long list mostly shows its words at once, so try its opening first.
+    openings = (text[:40], text[:500]) if len(text) > 80 else (text,)
+    return any(sum(answer in known for answer in known.split(opening)) >= least for opening in openings)
 
 
 def _wide_word_columns(
@@ -131,7 +133,7 @@ def _columns_with_words(table: Table, candidates: list[str], known: Matcher, *, 
     list_has_numbers = any(not any(map(str.isalpha, word)) for word in known.hierarchy.words[:_SAMPLE])
 
     def has_word(text: str) -> bool:
-        return (list_has_numbers or any(map(str.isalpha, text))) and _count_words(text, known) > 0
+        return (list_has_numbers or any(map(str.isalpha, text))) and _has_words(text, known, 1)
 
     candidates = [name for name in candidates if not has_role(name, *_ROLES_WITHOUT_WORDS)]
     hits = {name: int(_sample(table, name).where(has_word).sum()) for name in candidates}

@@ -1,7 +1,7 @@
 """Recalls with a whole list in each row, column or cell, as a table with a row per word."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -143,11 +143,13 @@ def from_cells(table: Table, word: str, known: Matcher, limits: Limits) -> Table
     times, is split too if each of its cells has a value for every word.
     """
     has_pauses = inline_pauses.have_pauses(table.distinct(word), known)
+    _refuse_too_many(table, word, inline_pauses.count_numbers if has_pauses else _count_items, limits)
+    tokenizer = inline_pauses.Tokenizer(known)
 
     def split(text: str) -> list[str]:
         answers = []
         if _is_answer(text, known):
-            answers = _words_with_pauses(text, known) if has_pauses else known.split(text)
+            answers = _words_with_pauses(text, tokenizer) if has_pauses else known.split(text)
         return answers or [""]  # an empty list is a sequence too
 
     rows, words = split_cells(table, word, split, limits)
@@ -175,14 +177,27 @@ def from_cells(table: Table, word: str, known: Matcher, limits: Limits) -> Table
     return replace(long, pause_column=pause_column)
 
 
-def _words_with_pauses(text: str, known: Matcher) -> list[str]:
+def _count_items(text: str) -> int:
+    """The number of items between a cell's separators, or between its spaces if it has no separators."""
+    items = text.translate(_TO_COMMAS).split(",")
+    return len(text.split()) if len(items) == 1 else len(items) - items.count("") - items.count(" ")
+
+
+def _refuse_too_many(table: Table, word: str, count: Callable[[str], int], limits: Limits) -> None:
+    """Refuse cells that would give too many rows, by a count that is far quicker than matching the words."""
+    column = table.column(word)
+    counts = np.array([count(text) for text in column.values])
+    limits.check_table(table.name, int(counts[column.codes].sum()) + 1, len(table.grid))
+
+
+def _words_with_pauses(text: str, tokenizer: inline_pauses.Tokenizer) -> list[str]:
     """The words of a cell, each followed by `_PAUSE_MARK` and its pause if it has one.
 
     A pause before the first word lies between no two words, and is dropped. Two pauses in a row are kept
     together, so that the report shows them as a time that cannot be read.
     """
     words: list[str] = []
-    for token, is_pause in inline_pauses.tokens(text.translate(_TO_COMMAS), known):
+    for token, is_pause in tokenizer.tokens(text.translate(_TO_COMMAS)):
         if not is_pause:
             words.append(token)
         elif words:

@@ -21,7 +21,8 @@ from .table import Column, Table, numbering
 Family = dict[str, str]
 
 # Qualtrics puts the number of a loop's round before the question, as in "2_Q1" and "2_Q4_Page Submit".
-_QUALTRICS_LOOP = re.compile(r"(\d+)_(Q(?:ID)?\d+(?:\.\d+)?\D*)", re.IGNORECASE)
+# R adds an X before such a name.
+_QUALTRICS_LOOP = re.compile(r"X?(\d+)[_ .-](Q(?:ID)?\d+(?:\.\d+)?\D*)", re.IGNORECASE)
 _LAST_NUMBER = re.compile(r"(.*?)[\W_]*(\d+)\)?(\D*)")
 
 

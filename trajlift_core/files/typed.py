@@ -11,7 +11,7 @@ import numpy as np
 from ..hierarchy import Hierarchy
 from ..matching import Matcher
 from ..messages import InputError
-from .inline_pauses import comma_separated, tokens
+from .inline_pauses import Tokenizer, comma_separated
 from .layout import is_comment
 from .nested import Leaf
 from .source import Limits
@@ -122,11 +122,12 @@ def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:
     """
     rows = [["id", "line", "word", "pause_after"]]
     numbers = [0]
+    tokenizer = Tokenizer(known)
     for number, line in _content_lines(name, text, limits):
         label = _LABEL.fullmatch(line.strip())
         sequence_id, line = (label[1].strip('"'), label[2]) if label else (str(number), line)
         start = len(rows)
-        for token, is_pause in tokens(line, known):
+        for token, is_pause in tokenizer.tokens(line):
             if not is_pause:
                 rows.append([sequence_id, str(number), token, ""])
             elif len(rows) == start or rows[-1][3]:  # there is no word yet, or it has a pause already
