@@ -42,6 +42,9 @@ EXPECTED_ROWS = {
         "figure 27 on catFR / summary",
         "summary on 3 files / on the same rows in one",
         "reading and summarising 1,000 rows / 100",
+        "500 words in cells / with a row each",
+        "refusing cells past the row limit / reading them",
+        "longest hold-up of another thread / a suggestion for 20 categories",
         "lifting 100 words to NPZ / saving as many numbers",
     ],
     "page": [

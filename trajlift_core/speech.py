@@ -180,9 +180,9 @@ def _split_words(
             if (word := matcher.find_joined(parts)) >= 0:
                 has_breaks = _WORD_BREAK.search(matcher.hierarchy.words[word]) is not None
                 if off_list_before[end] > off_list_before[start]:
-                    is_one_word = has_breaks or (gaps[start : end - 1] <= _LONGEST_GAP_IN_UNBROKEN_WORD).all()
+                    is_one_word = has_breaks or all(gaps[start : end - 1] <= _LONGEST_GAP_IN_UNBROKEN_WORD)
                 else:
-                    is_one_word = has_breaks and has_close_onset[start : end - 1].all()
+                    is_one_word = has_breaks and all(has_close_onset[start : end - 1])
                 if is_one_word:
                     longest = spoken[start:end], word
                     first_free = end

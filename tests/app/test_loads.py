@@ -20,7 +20,7 @@ RECALLS = (
     "1,B,fig,1\n1,B,plum,3\n1,B,dog,10\n1,C,dog,1\n1,C,cat,2\n1,C,fig,4\n"
 )
 ALIASES = "alias,word\ndgo,dog\n"
-PEOPLE = "subject,age,sex,group\nP01,71,F,a\nP02,68,M,b\nP03,75,F,a\nP04,80,F,b\n"
+PEOPLE = "subject,age,sex,town\nP01,71,F,Bath\nP02,68,M,York\nP03,75,F,Hull\nP04,80,F,Ely\n"
 MODEL = (ROOT / "tests/classifier/model-v1.safetensors").read_bytes()
 SETTINGS = (ROOT / "tests/files/settings-v1.json").read_bytes()
 OF_HKLLT = "subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\n"
@@ -279,6 +279,23 @@ def test_a_table_of_people_does_not_replace_the_fluency_norms():
     assert client.state.recalls is not None
     assert snapshot(client.upload("hierarchy_file", PEOPLE, "people.csv")) == before
     assert "people.csv does not match" in client.text("hierarchy")
+
+
+def test_a_doubted_list_waits_until_its_word_column_is_named():
+    client = Client("page=data").upload("hierarchy_file", "subject,age\nP01,71\nP02,68\n")
+    assert "holds only numbers" in client.text("hierarchy") and client.state.upload is None
+    assert client.reconnected().edit("hierarchy", word="age").state.hierarchy.words == ("71", "68")
+
+
+def test_a_layout_and_a_separator_outlive_the_connection():
+    client = Client("page=data").upload("hierarchy_file", "word;pets;farm\ncat;x;\ndog;x;x\ncow;;x\n")
+    hierarchy = client.edit("hierarchy", layout="marks", separator="semicolon").reconnected().state.hierarchy
+    assert hierarchy.to_tree() == {"pets": ["cat", "dog"], "farm": ["cow"]} and "dog" in hierarchy.also_in
+
+
+def test_json_of_another_kind_is_refused_as_recalls(client):
+    trials = '[{"subject": "A", "rt": 9, "response": {"Q0": "cat"}}, {"subject": "A", "rt": 7}]'
+    assert "JSON of another kind" in client.upload("recalls_file", trials, "r.json").text("recalls")
 
 
 def test_a_waiting_list_is_used_once_its_form_makes_it_match(client):

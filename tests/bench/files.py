@@ -9,13 +9,19 @@ Each result is a ratio of two timings from the same run. The two sides take turn
 - The folder is ``summary`` on 1,000 invented files of 20 rows, against one file with the same rows.
 - Scaling is `read_recalls` and `summarize` in this process, on 1,000,000 invented rows against 100,000.
   The rows are shaped like catFR's: three id columns, five words a list, onsets in ms steps up to 30 s.
+- The cell layout is `read_recalls` on lists of 50 words in a cell, against the same words with a row each.
+  Refusing is the same file under a row limit that it just exceeds, against reading it.
+- The hold-up is the longest that another thread waits while `suggest` works on 1,000 uneven categories in
+  100 domains, against the whole time. A server's other visitors wait that long.
 - Writing is `write_lifted` to NPZ, against saving ready-made arrays of the same size and syncing the file.
 """
 
+import contextlib
 import os
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +115,42 @@ def scaling_row(row_count, repeats):
     return ratio_row(name, large, small, repeats, at_most=12)
 
 
+def cell_layout_rows(word_count, repeats):
+    lists = np.random.default_rng(0).choice(HIERARCHY.words, (word_count // 50, 50)).tolist()
+    in_cells = "id,word\n" + "".join(f'P{at},"{", ".join(words)}"\n' for at, words in enumerate(lists))
+    in_rows = "id,word\n" + "".join(f"P{at},{word}\n" for at, words in enumerate(lists) for word in words)
+
+    def reading(text, **options):
+        return lambda: tl.read_recalls(("invented.csv", text.encode()), HIERARCHY, **options)
+
+    def refusing():
+        with contextlib.suppress(tl.InputError):
+            reading(in_cells, layout="cell", limits=tl.Limits(rows=word_count - 1))()
+
+    cells = reading(in_cells, layout="cell")
+    yield ratio_row(
+        f"{word_count:,} words in cells / with a row each", cells, reading(in_rows), repeats, at_most=2.5
+    )
+    yield ratio_row("refusing cells past the row limit / reading them", refusing, cells, repeats, at_most=0.5)
+
+
+def hold_up_row(category_count):
+    rng = np.random.default_rng(0)
+    tree = {}
+    for category in range(category_count):
+        words = [f"w{category}x{at}" for at in range(rng.integers(1, 9))]
+        tree.setdefault(f"d{category // 10}", {})[f"c{category}"] = words
+    with ThreadPoolExecutor(1) as pool:
+        search = pool.submit(tl.suggest, tl.Hierarchy(tree))
+        moments = [time.perf_counter()]
+        while len(moments) < 2 or not search.done():
+            time.sleep(0.005)
+            moments.append(time.perf_counter())
+    longest, whole = np.diff(moments).max(), moments[-1] - moments[0]
+    name = f"longest hold-up of another thread / a suggestion for {category_count:,} categories"
+    return Row(name, longest / whole, "x", at_most=0.02, detail=f"{longest:.3f} s against {whole:.2f} s")
+
+
 def writing_row(folder, word_count, repeats):
     recalls = tl.read_recalls(invented_csv(word_count), HIERARCHY, onset="onset")
     lift = tl.TrajLift(HIERARCHY)
@@ -133,4 +175,6 @@ def run(tiny=False):
         yield from catfr_rows(folder, repeats)
         yield many_files_row(folder, 3 if tiny else 1000, repeats)
         yield scaling_row(1000 if tiny else 1_000_000, repeats)
+        yield from cell_layout_rows(500 if tiny else 500_000, repeats)
+        yield hold_up_row(20 if tiny else 1000)
         yield writing_row(folder, 100 if tiny else 10_000, repeats=1 if tiny else 3)

@@ -32,3 +32,29 @@ def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
     dot = page.click("#fig27-apply").figure(27)["dot"]
     assert (dot["rho"], dot["tau"]) == (best["rho"], pytest.approx(best["tau"], rel=0.005))
     assert best["next_word"] >= page.figure(27)["cells"]["next_word"].max()
+
+
+@pytest.mark.parametrize(
+    ("layout", "name", "data"),
+    [
+        ("marks", "h.csv", b"word,pets,farm\ncat,1,\ndog,1,\ncow,,1\npig,,1\n"),
+        ("pairs", "h.csv", b"parent,child\nall,pets\nall,farm\npets,cat\npets,dog\nfarm,cow\nfarm,pig\n"),
+        ("cell", "h.json", b'[{"kind": "pets", "words": "cat;dog"}, {"kind": "farm", "words": "cow;pig"}]'),
+    ],
+)
+def test_a_refused_list_is_mended_by_its_layout(visit, layout, name, data):
+    page = visit("page=data").upload("hierarchy", (name, data))
+    assert f"--hierarchy-layout {layout}" in page.text("#hierarchy-waiting")
+    page.choose("hierarchy-layout", layout)
+    assert "4 words in 2 categories" in page.text("#hierarchy-card")
+
+
+def test_pauses_in_a_cell_and_a_filter_with_two_values(visit):
+    rows = b"id,said\nA,desk (1.5) lamp (4) aunt\nB,aunt (9) desk\nC,niece (1.5) aunt (4) onion\n"
+    page = visit("page=data").upload("recalls", ("r.csv", rows)).choose("recalls-layout", "cell")
+    assert "desk, 1.5 s, lamp, 4.0 s, aunt" in page.text("#preview")
+    page.choose("recalls-separator", "comma").page.fill("#recalls-where", "id=A,C")
+    page.page.press("#recalls-where", "Enter")
+    page.settle()
+    page.page.locator("#recalls-card").screenshot(path="/tmp/rd/recalls.png")  # TEMP
+    assert "1.5 s within a category and 4 s at a switch" in page.caption(18)

@@ -20,6 +20,9 @@ FILES = {
         "pets.csv": b"word,category\ncat,pets\ndog,pets\ncow,farm\npig,farm\nfig,fruit\nplum,fruit\n",
         "more pets.json": b'{"pets": ["cat", "dog", "fish"], "farm": ["cow", "pig"], "fruit": ["fig"]}',
         "ducks.csv": b"word,category\ncat,pets\nduck,pets\ncow,farm\nduck,farm\nfig,fruit\n",
+        "ticks.csv": b"word,pets,farm\ncat,1,\ndog,1,1\ncow,,1\npig,,1\n",
+        "records.json": b'[{"category": "pets", "words": ["cat", "dog"]}, '
+        b'{"category": "farm", "words": ["cow", "pig"]}]',
         "weather.csv": b"word,category\nrain,wet\nsnow,wet\nsun,dry\nwind,dry\n",
     },
     "recalls": {
@@ -217,6 +220,15 @@ class Walk:
         with self._keeping_everything(but=("waiting",)):
             place = self.random.choice([*FILES, "model"])
             return self._upload(place, self.random.choice(list(WRONG_FILES.items())))
+
+    @step(3)
+    def choose_how_to_read(self):
+        """A layout or a separator, which may mend a waiting file or spoil the one in use."""
+        selects = self.page.locator("select[name=layout]:visible, select[name=separator]:visible").all()
+        if not selects:
+            return False
+        select = self.random.choice(selects)
+        select.select_option(index=self.random.randrange(select.locator("option").count()))
 
     @step(4)
     def answer_a_question(self):

@@ -179,6 +179,12 @@ D3_TREE = {"name": "all", "children": [{"name": n, "children": [{"name": f"{n}1"
         ("h.csv", ",dog,cat,fig\ndog,1,.5,.1\ncat,.5,1,.2\nfig,.1,.2,1", None, "similarity matrix.*--graph"),
         ("h.csv", "word,dog,cat,fig\ndog,,,\ncat,0.5,,\nfig,0.1,0.2,", None, "similarity matrix"),
         ("h.csv", "word,category\n" + "\n".join(f"w{n},c{n}" for n in range(6)), None, "just one word"),
+        (
+            "h.csv",
+            "a,b,sim\ncat,dog,0.5\ncat,fig,0.1\ndog,fig,0.2\ndog,cow,0.4\nfig,cow,0.1\ncat,cow,0.3",
+            None,
+            "--graph",
+        ),
         ("h.yaml", "pets: cat, dog\nfarm: cow, pig", None, "several words in one text"),
         ("h.json", json.dumps(D3_TREE), None, "further records"),
         ("h.csv", "parent,child\na,b\nb,a\nb,cat\nb,dog", "pairs", "its own ancestor"),

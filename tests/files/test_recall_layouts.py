@@ -1,5 +1,7 @@
 """Survey exports, pauses between words, filters and files of the wrong kind. All data is invented."""
 
+import io
+
 import pytest
 
 import trajlift_core as tl
@@ -41,9 +43,8 @@ def test_the_separator_is_found_from_the_header_or_given():
     rows = "".join(f"P{n},otter;heron;goat;hen\n" for n in range(6))
     assert said(read("id,words\n" + rows, layout="cell")) == ["otter heron goat hen"] * 6
     assert said(read("id~word\nA~otter\nB~hen", separator="~")) == ["otter", "hen"]
-    assert tl.read_hierarchy(("h.txt", b"pets:cat\npets:dog"), separator=":").to_tree() == {
-        "pets": ["cat", "dog"]
-    }
+    h = tl.read_hierarchy(("h.txt", b"category:word\npets:cat\npets:dog"), separator=":")
+    assert h.to_tree() == {"pets": ["cat", "dog"]}
     with pytest.raises(tl.InputError, match="one punctuation mark"):
         read("id,word\nA,otter", separator="ab")
 
@@ -111,7 +112,7 @@ def test_an_aligners_phones_are_not_words():
 
 
 def test_a_column_of_numbers_is_not_taken_for_the_words():
-    with pytest.raises(tl.InputError, match="No column of r.csv holds words"):
+    with pytest.raises(tl.InputError, match="holds words of the hierarchy"):
         read("subject,item,onset\n1,3,1000\n1,5,2500")
 
 
@@ -122,8 +123,8 @@ def test_turkish_capitals_match():
 
 def test_a_vector_with_a_hyphen_matches_unless_a_closer_one_is_there():
     lines = b"sea-lion 1 0\notter 1 1\n"
-    assert read_vectors(("v.vec", lines), H.words).table["sea lion"].tolist() == [1, 0]
-    assert read_vectors(("v.vec", lines + b"sea_lion 0 1\n"), H.words).table["sea lion"].tolist() == [0, 1]
+    assert read_vectors(io.BytesIO(lines), H.words).table["sea lion"].tolist() == [1, 0]
+    assert read_vectors(io.BytesIO(lines + b"sea_lion 0 1\n"), H.words).table["sea lion"].tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(

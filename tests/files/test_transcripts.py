@@ -62,7 +62,7 @@ def test_json_without_word_times_is_refused_for_what_it_is(saved, cause):
 def test_a_silent_recording_is_an_empty_sequence(tmp_path, silent):
     (tmp_path / "a.json").write_text(json.dumps(LAYOUTS["Hugging Face"]))
     (tmp_path / "b.json").write_text(json.dumps(silent))
-    (tmp_path / "c.par").write_text("1000\t1\tOTTER # quietly\n")
+    (tmp_path / "last.par").write_text("1000\t1\tOTTER # quietly\n")
     (tmp_path / "notes.json").write_text('{"site": "A"}')
     recalls = tl.read_recalls(tmp_path, H)
     assert recalls.lengths.tolist() == [3, 0, 1] and tl.summarize(recalls).rows == 4

@@ -33,7 +33,7 @@ def doubts(table: Table, kept: Ints, word: str, levels: tuple[str, ...]) -> Iter
     name = table.name
     words = [text for text in table.column(word).take(kept).present() if text]
     is_pairs = _looks_like_pairs(table, word)
-    if _looks_like_matrix(table, words) or (is_pairs and _has_scores_for_pairs(table, word, levels)):
+    if _looks_like_matrix(table) or (is_pairs and _has_scores_for_pairs(table, word, levels)):
         yield Message(
             "{name} looks like a similarity matrix, or a list of similarities. Open it with --graph.",
             name=name,
@@ -64,7 +64,10 @@ def doubts(table: Table, kept: Ints, word: str, levels: tuple[str, ...]) -> Iter
             "--hierarchy-layout columns or rows.",
             name=name,
         )
-    if len(table.columns) > 1 and not has_role(word, "word") and all_numbers(words):
+    below_first = (
+        words if table.header else words[1:]
+    )  # the first row may be a header that was not recognised
+    if len(table.columns) > 1 and not has_role(word, "word") and below_first and all_numbers(below_first):
         yield Message(
             "No column of {name} is named like words, and the likeliest, {column}, holds only numbers.",
             name=name,
@@ -99,16 +102,15 @@ def _category_sizes(table: Table, kept: Ints, word: str, levels: tuple[str, ...]
     return np.unique(paths, axis=1, return_counts=True)[1]
 
 
-def _looks_like_matrix(table: Table, words: list[str]) -> bool:
-    """Whether most of the words also head a column of numbers."""
+def _looks_like_matrix(table: Table) -> bool:
+    """Whether most of the texts in one of the first columns also head a column of numbers."""
     square = table.with_header(True)
-    wanted = set(map(fold, words))
-    headed = [name for name in square.columns if fold(name) in wanted]
-    return (
-        len(headed) > 1
-        and 2 * len(headed) > len(wanted)
-        and all(2 * np.mean(square.column(name).where(_is_number_or_empty)) > 1 for name in headed[:20])
-    )
+    for labels in square.columns[:2]:
+        texts = {fold(text) for text in square.distinct(labels) if not all_numbers([text])}
+        headed = [name for name in square.columns if fold(name) in texts and name != labels]
+        if len(headed) > 1 and 2 * len(headed) > len(texts):
+            return all(np.mean(square.column(name).where(_is_number_or_empty)) > 0.5 for name in headed[:20])
+    return False
 
 
 def _is_number_or_empty(text: str) -> bool:

@@ -106,7 +106,8 @@ def tick_columns(table: Table) -> list[str]:
         texts = column.present()
         if len(texts) > 12 or not any(map(is_tick, texts)):
             return False
-        return bool(np.sum(~column.where(_is_tick_or_none)) <= max(1, np.sum(~column.blank()) // 5))
+        strays, filled = int(np.sum(~column.where(_is_tick_or_none))), int(np.sum(~column.blank()))
+        return strays <= max(1, filled // 5)
 
     return [name for name in table.columns if has_ticks(table.column(name))]
 

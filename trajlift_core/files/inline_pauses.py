@@ -16,7 +16,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+),(\d+)(?![\d.])")
 _BRACKETS = "()[]（）"
 _IN_BRACKETS = re.compile(rf"([(\[（]{_NUMBER}(?:{UNITS}\.?)?[)\]）])", re.IGNORECASE)
 # A number that is surely a pause: it has brackets, decimals or a unit.
-_SURE_PAUSE = re.compile(rf"[(\[（]\s*{_NUMBER}\s*[)\]）]|(?<![\w.])\d*(\.\d+|\d\s*{UNITS})(?!\w)")
+_SURE_PAUSE = re.compile(rf"[(\[（]\s*{_NUMBER}\s*[)\]）]|(?<![\w.])\d*(\.\d+|\d\s*(?i:{UNITS}))(?!\w)")
 _NUMBER_BETWEEN_WORDS = re.compile(r"[^\W\d][\s,;]+\d+[\s,;]+[^\W\d]")
 
 
@@ -40,6 +40,10 @@ def have_pauses(texts: Sequence[str], known: Matcher) -> bool:
         and not any(re.match(r"1\b", text) for text in with_digits)
         and not any(map(str.isdecimal, known.hierarchy.words))
     )
+
+
+def without_bracketed_pauses(text: str) -> str:
+    return _IN_BRACKETS.sub(" ", text)
 
 
 def count_numbers(text: str) -> int:

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Container, Iterable, Sequence
 
 from ..words import fold
-from .names import is_usual_column_name
+from .names import QUALTRICS_LOOP, is_usual_column_name
 from .times import UNITS
 
 _COMMENT = re.compile(r"\s*(```|#(?!\d|N/A|[A-Z/0]+[!?]))")  # "#1" and spreadsheet errors are data
@@ -125,6 +125,8 @@ def first_row_is_data(
         return False
     if words:
         return True
+    if any(map(QUALTRICS_LOOP.fullmatch, first)):
+        return False
     # With no other sign, it is data if some cell and the one below are both numbers, or are equal.
     return any(
         (upper[:1].isdigit() and lower[:1].isdigit()) or (upper != "" and upper == lower)

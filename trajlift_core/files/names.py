@@ -34,6 +34,9 @@ _ALL_NAMES = {name for names in _NAMES.values() for name in names}
 _ID_NAMES = {*_NAMES["participant"], *_NAMES["list"]}
 # What may follow the name of an id, as in "subject_id" and "List No."
 _ID_ENDING = re.compile(r"(id|idx|index|number|num|no|nr|n|code|name|编号|編號)$")
+# Qualtrics puts the number of a loop's round before the question, as in "2_Q1" and "2_Q4_Page Submit".
+# R adds an X before such a name.
+QUALTRICS_LOOP = re.compile(r"X?(\d+)[_ .-](Q(?:ID)?\d+(?:\.\d+)?\D*)", re.IGNORECASE)
 
 
 def _key(name: str) -> str:

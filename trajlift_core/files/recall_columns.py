@@ -9,6 +9,7 @@ from ..matching import Matcher
 from ..messages import InputError, Message
 from . import recall_layouts, reshaping
 from .folders import require_columns
+from .inline_pauses import without_bracketed_pauses
 from .names import has_role, named
 from .source import Limits
 from .table import Column, Table, short_list
@@ -103,8 +104,9 @@ def _has_words(text: str, known: Matcher, least: int) -> bool:
         return least == 1
     if text.isalnum():  # there is nothing to split it at
         return False
+    text = without_bracketed_pauses(text[:500])
     # A long list mostly shows its words at once, so try its opening first.
-    openings = (text[:40], text[:500]) if len(text) > 80 else (text,)
+    openings = (text[:40], text) if len(text) > 80 else (text,)
     return any(sum(answer in known for answer in known.split(opening)) >= least for opening in openings)
 
 

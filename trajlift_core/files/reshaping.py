@@ -14,15 +14,13 @@ import numpy as np
 
 from ..arrays import Ints
 from ..words import fold
+from .names import QUALTRICS_LOOP
 from .source import Limits
 from .table import Column, Table, numbering
 
 # Numbered columns that belong together, by their numbers: {"1": "vf_1", "2": "vf_2"}.
 Family = dict[str, str]
 
-# Qualtrics puts the number of a loop's round before the question, as in "2_Q1" and "2_Q4_Page Submit".
-# R adds an X before such a name.
-_QUALTRICS_LOOP = re.compile(r"X?(\d+)[_ .-](Q(?:ID)?\d+(?:\.\d+)?\D*)", re.IGNORECASE)
 _LAST_NUMBER = re.compile(r"(.*?)[\W_]*(\d+)\)?(\D*)")
 
 
@@ -54,7 +52,7 @@ def group_numbered_columns(columns: Sequence[str]) -> dict[str, Family]:
     found: dict[str, Family] = {}
     for name in columns:
         stem, number = name, ""
-        if loop := _QUALTRICS_LOOP.fullmatch(name):
+        if loop := QUALTRICS_LOOP.fullmatch(name):
             number, stem = loop.groups()
         elif len(name) < 200 and (parts := _LAST_NUMBER.fullmatch(name)):
             stem, number = parts[1] + parts[3], parts[2]
