@@ -2,9 +2,13 @@
 
 import argparse
 
+from trajlift_core.messages import Message
+
 from ..export import Output, save
 from ..export.output import SWEEPS
 from . import _opening, _reading
+
+_OUTPUT_OPTIONS = ("width", "height", "dpi", "font_size", "title", "bare", "columns", "plot", "sweep", "frames")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=".svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures; or else HTML",
     )
     add("--width", metavar="W", help="of a picture or film, such as 1600 (pixels) or 120mm")
+    add("--height", metavar="H", help="the figure is laid out to fill it (default: its own; a film is 16:9)")
+    add("--font-size", metavar="PT", help="of the smallest type, as printed (default: 7 for a width in mm)")
+    add("--title", metavar="TEXT", help="in place of the figure's own title")
+    add("--bare", action="store_true", help="leave out the title and the settings, which the metadata keep")
+    add("--columns", metavar="N", help="put the figures on one lettered sheet, with N side by side")
+    add("--plot", metavar="K", help="take only the Kth plot of a figure that has several")
     add("--dpi", metavar="N", help="pixels to the inch (default: 300 for a width in mm)")
     add("--sweep", choices=SWEEPS, help="what moves in a film")
     add("--frames", metavar="N", help="of a film, at 15 a second (default: 90, or a replay's own length)")
@@ -30,15 +40,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output = Output.of(args.output, width=args.width, dpi=args.dpi, sweep=args.sweep, frames=args.frames)
+    output = Output.of(args.output, **{name: getattr(args, name) for name in _OUTPUT_OPTIONS})
     state = _opening.opening_state(args)
     if args.figure:
         state.figure = ",".join(args.figure)
     _reading.check_outputs(args, *output.paths(state.figure))
     if output.warning:
         _reading.tell([f"warning: {output.warning}"])
+    warnings: list[Message] = []
     with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
-        sizes = save(state, output, lambda share: progress(int(100 * share), 100))
+        sizes = save(state, output, lambda share: progress(int(100 * share), 100), warn=warnings.append)
+    _reading.tell([f"warning: {warning}" for warning in warnings])
     for path, size in sizes.items():
         amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
         _reading.tell([f"Wrote {path} ({amount})."])

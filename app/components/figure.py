@@ -4,7 +4,7 @@ import os
 import threading
 import warnings
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -113,6 +113,13 @@ class Figure(StateViewer):
         dpi: float | None = None,
         sweep: str | None = None,
         frames: int | None = None,
+        height: float | str | None = None,
+        font_size: float | None = None,
+        title: str | None = None,
+        bare: bool = False,
+        plot: int | None = None,
+        others: Sequence[int | str] = (),
+        columns: int | None = None,
     ) -> None:
         """Write the figure as it stands, as ``trajlift export`` does.
 
@@ -122,16 +129,40 @@ class Figure(StateViewer):
             dpi: Pixels to the inch. For a width that is a length, the default is 300.
             sweep: The key that moves in a film: "tau", "rho", "latency" or "replay".
             frames: How many frames a film has, at 15 a second.
+            height: Like ``width``. The figure is laid out to fill that box. A film is 16:9 by default.
+            font_size: Of the smallest type as printed, in points. For a width that is a length, the default
+                is 7, or less with a warning if that does not fit.
+            title: In place of the figure's own title.
+            bare: Whether to leave out the title and the line of settings. The file's metadata keep them.
+            plot: The one plot to take from a figure that has several, counting from 1.
+            others: The names or numbers of more figures, which follow this one on a lettered sheet.
+            columns: How many figures of that sheet stand side by side. The default is 2.
 
         Raises:
-            ValueError: If the options do not suit the format, or if no browser is found to draw a picture.
+            ValueError: If the options do not suit the format, if the figure does not fit at the given
+                ``font_size``, or if no browser is found to draw a picture.
         """
-        output = Output.of(path, width=width, dpi=dpi, sweep=sweep, frames=frames)
+        output = Output.of(
+            path,
+            width=width,
+            height=height,
+            dpi=dpi,
+            font_size=font_size,
+            title=title,
+            bare=bare,
+            plot=plot,
+            columns=2 if others and columns is None else columns,
+            sweep=sweep,
+            frames=frames,
+        )
         state = self.state.copy()
-        state.figure = self.number
+        state.figure = [self.number, *([others] if isinstance(others, str | int) else others)]
         if output.warning:
             warnings.warn(output.warning, stacklevel=2)
-        save(state, output, trainer=_TRAINERS.get(self.state))
+        shortfalls: list[Message] = []
+        save(state, output, trainer=_TRAINERS.get(self.state), warn=shortfalls.append)
+        for shortfall in shortfalls:
+            warnings.warn(shortfall, stacklevel=2)
 
     def _refresh(self) -> None:
         with self._lock:

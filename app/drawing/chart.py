@@ -92,14 +92,19 @@ class Chart:
             axis_line_color=None,
             major_tick_line_color=None,
             major_tick_out=0,
+            tags=["names"],  # a picture is made tall enough to name every word
             major_label_policy=bk.NoOverlap(min_distance=-2 if len(labels) <= 32 else 1),
             major_label_orientation="horizontal" if side == "left" else UPRIGHT,
             **self.plots.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )
 
     def describe_for_browser(self, kind: str, **described: Any) -> None:
-        """Ask the browser to add a behaviour. assets/js/plot/handles.js and fit.js list the kinds."""
+        """Ask the browser to add a behaviour. assets/js/plot/handles.js and fit.js list most kinds."""
         self.plot.tags = [*self.plot.tags, {"kind": kind, **described}]
+
+    def keep_cells_square(self) -> None:
+        """In a picture, give one unit the same length on both axes, as a matrix needs."""
+        self.describe_for_browser("square")
 
     def draggable(self, kind: str = "knob", **tracks: Any) -> None:
         """Let the reader drag the glyphs that were drawn last.
@@ -220,9 +225,18 @@ class Chart:
             self.plot.renderers[-1].level = "overlay"
 
     def knob(self, source: str, **place: Any) -> None:
-        """Draw the ring that invites a drag, at the ``x`` and ``y`` in ``place``. Call `draggable` next."""
+        """Draw the ring that invites a drag, at the ``x`` and ``y`` in ``place``. Call `draggable` next.
+
+        A picture has no knobs. If ``x`` and ``y`` both name columns, the knob also marks a point of the data,
+        so a picture has a plain dot in its place.
+        """
+        if isinstance(place["x"], str) and isinstance(place["y"], str):
+            dot = {"fill_color": self.palette.ink, "line_color": self.palette.paper, "line_width": 1.5}
+            self.draw(source, bk.Scatter(x=place["x"], y=place["y"], size=11 * self.plots.zoom, **dot), ghost=False)
+            self.plot.renderers[-1].update(visible=False, tags=["picture only"])
         style = {"fill_color": self.palette.paper, "line_color": self.palette.ink, "line_width": 2.5}
         self.draw(source, bk.Scatter(**{"size": 14 * self.plots.zoom} | style | place), ghost=False)
+        self.plot.renderers[-1].tags = ["handle"]
 
     def symbol(self, x: float, y: float, text: str, colour: str, size: float = 12, **shift: float) -> None:
         """Draw a symbol such as "z_mod", in which what follows "_" is a subscript.
@@ -243,7 +257,7 @@ class Chart:
             self.text(at | {"text": [subscript]}, max(9, 0.75 * size), colour, text_align="left", **lowered)
 
     def key(self, entries: Sequence[tuple[str, str]], corner: str = "top_left", top: float = 2) -> None:
-        """Add a legend. It is painted on the canvas, so that it is in exported pictures too.
+        """Add a legend. A picture sets it above the plot, whatever its corner on the page.
 
         Args:
             entries: The text and the colour of each line.
@@ -263,6 +277,7 @@ class Chart:
                 text=bk.PlainText(text),
                 text_align="right" if right else "left",
                 text_baseline="top",
+                tags=["legend"],
                 **self.plots.font(11.5, colour=colour),
             )
             self.plot.add_layout(label)

@@ -34,9 +34,14 @@ def provenance(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> 
 
 
 def provenance_text(figure: FigureSpec, scene: Scene, frame: Frame) -> str:
-    """The small print as one line. A frame's own "source" takes the place of the usual one."""
-    parts = provenance(figure, scene)
-    return " · ".join(filter(None, (frame.get("source", parts["source"]), *parts["settings"])))
+    """The small print as one line."""
+    parts = (source_text(figure, scene, frame), *provenance(figure, scene)["settings"])
+    return " · ".join(filter(None, parts))
+
+
+def source_text(figure: FigureSpec, scene: Scene, frame: Frame) -> str:
+    """Where the data came from. A frame's own "source" takes the place of the usual one."""
+    return frame.get("source", _source(figure, scene)[0])
 
 
 def is_invented(figure: FigureSpec, scene: Scene, frame: Frame) -> bool:

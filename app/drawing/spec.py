@@ -11,10 +11,12 @@ from ..state.figure_names import FIGURE_NUMBERS, LAST_SHOWN_NUMBER
 from .scene import Scene
 
 # By the name of a data source, some of its columns.
-# By the name of a text slot such as "caption", its sentence.
+# By the name of a text slot such as "caption", its sentence. A picture has no caption, but it prints the
+# sentence "finding", which states the figure's result.
 Frame = dict[str, Any]
 FramesAt = Callable[[Scene, Sequence[float]], Iterator[Frame]]
 
+_PAGE_WIDTHS = {"wide": 960, "text": 680, "half": 560, "square": 520}  # in CSS pixels
 _PAUSE_KEYS = {"pauses", "latency", "position"}  # the latency is the pause at the position
 
 
@@ -172,6 +174,19 @@ class FigureSpec:
 
     def rows(self, scene: Scene) -> list[list[PlotBox]]:
         return [list(row) for _, row in itertools.groupby(self.layout(scene), lambda box: box.row)]
+
+    @property
+    def page_width(self) -> int:
+        """About how wide it is on the page, in CSS pixels."""
+        return _PAGE_WIDTHS[self.width]
+
+    def page_boxes(self, scene: Scene) -> list[dict[str, float]]:
+        """The size and the row of each plot on the page, from which the layout of a picture starts."""
+        boxes: list[dict[str, float]] = []
+        for row in self.rows(scene):
+            unit = self.page_width / sum(box.share for box in row)
+            boxes += [{"width": round(unit * box.share), "height": box.height, "row": box.row} for box in row]
+        return boxes
 
     def view_key(self, scene: Scene) -> Hashable:
         """One view serves every scene of a data set that has the same key."""

@@ -9,21 +9,28 @@ from pathlib import Path
 
 from trajlift_core import InputError
 
-from ..drawing.provenance import provenance_text, setting_text
+from ..article.encoding import encode
+from ..drawing.provenance import setting_text
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, merged
 from ..drawing.updates import Updates
 from ..state import State
 from ..state.stops import FILM_RATE
-from .headless import HeadlessRenderer, drawn_width
-from .output import SWEEPS, Output
+from .content import Metadata, Panel
+from .headless import HeadlessRenderer
+from .output import SWEEPS
+from .page_size import PageSize
+from .stills import Warn
 
 _FFMPEG_OPTIONS = {
-    # H.264 in yuv420p is what PowerPoint and Keynote play. It needs an even width and height.
-    "mp4": "-vf scale=trunc(iw/2)*2:trunc(ih/2)*2:out_color_matrix=bt709 -c:v libx264 -pix_fmt yuv420p "
-    "-crf 18 -preset veryfast -colorspace bt709 -color_primaries bt709 -color_trc bt709 -movflags +faststart",
+    # H.264 in yuv420p is what PowerPoint and Keynote play. ffmpeg takes the colour tags from the frames, so a
+    # filter sets them.
+    "mp4": "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 "
+    "-c:v libx264 -crf 18 -preset veryfast -movflags +faststart",
     "gif": "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle",
 }
+_LONGEST_GIF_BLOCK = 255  # bytes
 
 
 def check(figure: FigureSpec, sweep: str) -> None:
@@ -49,29 +56,39 @@ def film(
     renderer: HeadlessRenderer,
     figure: FigureSpec,
     scene: Scene,
-    output: Output,
+    size: PageSize,
+    name: str,
+    warn: Warn,
     advance: Callable[[float], None],
 ) -> bytes:
-    """The bytes of the GIF or MP4 file. ``advance`` is called with the share of frames that are done."""
+    """The bytes of the GIF or MP4 file.
+
+    ``name`` is what warnings and errors call it. ``advance`` is called with the share of frames that are done.
+    """
+    output = size.output
     assert output.sweep
     sweep = output.sweep
     updates = Updates(figure)
     scenes = [scene.with_value(sweep, value) for value in values_of(sweep, scene, output.frames)]
     changes = [merged(updates.due(frame_scene)) for frame_scene in scenes]
     axes = _take_axes(changes)
-    pixels = output.size(drawn_width(figure))[0]
+    texts = [
+        {"note": Panel(figure, one, changes[:1]).note(output), "movingValue": setting_text(sweep, one)}
+        for one in scenes
+    ]
     # The last frame has the longest pause, so a timeline that fits it fits them all.
-    renderer.mount(figure, scene, [*changes[:1], merged(changes), axes], pixels / drawn_width(figure))
-    notes = [provenance_text(figure, frame_scene, changes[0]) for frame_scene in scenes]
-    renderer.call("startFilm", notes, pixels)
+    panel = Panel(figure, scene, [changes[0], merged(changes), axes])
+    longest = max(texts, key=lambda text: len(text["note"]))
+    width, _ = renderer.lay_out(scene, [panel.content(output) | longest], size.request())
+    if warning := size.check_fit(width, name):
+        warn(warning)
 
     def pictures() -> Iterator[bytes]:
-        for index, (frame_scene, change, note) in enumerate(zip(scenes, changes, notes, strict=True)):
+        for index, (change, text) in enumerate(zip(changes, texts, strict=True)):
             advance(index / len(scenes))
-            setting = setting_text(sweep, frame_scene)
-            yield base64.b64decode(renderer.call("frame", renderer.encoded([change]), note, setting))
+            yield base64.b64decode(renderer.call("frame", [encode(change)], text, size.pixels))
 
-    return _encode(pictures(), output.format)
+    return _encode(pictures(), output.format, Metadata.of([Panel(figure, scenes[0], changes[:1])], output))
 
 
 def _take_axes(changes: Sequence[Frame]) -> Frame:
@@ -83,7 +100,7 @@ def _take_axes(changes: Sequence[Frame]) -> Frame:
     return {name: {"ends": [min(found), max(found)] if found else []} for name, found in ends.items()}
 
 
-def _encode(pictures: Iterable[bytes], kind: str) -> bytes:
+def _encode(pictures: Iterable[bytes], kind: str, metadata: Metadata) -> bytes:
     """Pipe PNG pictures through ffmpeg, and return the film. ``kind`` is "gif" or "mp4"."""
     from imageio_ffmpeg import get_ffmpeg_exe
 
@@ -91,7 +108,10 @@ def _encode(pictures: Iterable[bytes], kind: str) -> bytes:
         target = Path(folder) / f"film.{kind}"
         log = Path(folder) / "log"
         input_options = f"-loglevel error -f image2pipe -c:v png -framerate {FILM_RATE} -i -"
-        command = [get_ffmpeg_exe(), *input_options.split(), *_FFMPEG_OPTIONS[kind].split(), str(target)]
+        tags = ["-metadata", f"title={metadata.title}", "-metadata", f"comment={metadata.settings}"]
+        tags = [tag.replace("\0", "") for tag in tags]  # a word may hold this, but a command line cannot
+        options = [*input_options.split(), *_FFMPEG_OPTIONS[kind].split(), *tags]
+        command = [get_ffmpeg_exe(), *options, str(target)]
         with log.open("wb") as errors:
             ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors)
         try:
@@ -104,4 +124,12 @@ def _encode(pictures: Iterable[bytes], kind: str) -> bytes:
                 raise
         if ffmpeg.returncode:
             raise InputError("ffmpeg could not write the film: {why}", why=log.read_text(errors="replace"))
-        return target.read_bytes()
+        written = target.read_bytes()
+    return _with_gif_comment(written, f"{metadata.title} · {metadata.settings}") if kind == "gif" else written
+
+
+def _with_gif_comment(gif: bytes, comment: str) -> bytes:
+    """ffmpeg writes no metadata in a GIF, so a comment block is put before the byte that ends the file."""
+    text = comment.encode()
+    pieces = (text[at : at + _LONGEST_GIF_BLOCK] for at in range(0, len(text), _LONGEST_GIF_BLOCK))
+    return gif[:-1] + b"\x21\xfe" + b"".join(bytes([len(piece)]) + piece for piece in pieces) + b"\0" + gif[-1:]

@@ -1,28 +1,21 @@
 """A headless browser in which the page's own scripts draw figures, with no server and no network."""
 
 import asyncio
-import base64
 import contextlib
-import io
+import json
+import math
 import os
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from trajlift_core import InputError
 
-from ..article import encoding
 from ..article.page import Page
-from ..drawing.provenance import provenance_text
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, merged
-from ..drawing.updates import Updates
-from .output import Output
+from .output import CSS_DPI
 
-# A figure is laid out as wide as on the page, in CSS pixels, and then scaled.
-_WIDTHS = {"wide": 960, "text": 680, "half": 560, "square": 520}
-_MARGIN = 12  # on each side
 _BROWSER_COMMANDS = (
     "chromium",
     "chromium-browser",
@@ -43,6 +36,8 @@ _BROWSER_PATHS = (
     ),
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Without hinting, text has the same width at every scale, so labels stay where Bokeh has measured them.
+_UNHINTED = "--font-render-hinting=none"
 _POLICY_LOCK = threading.Lock()
 
 
@@ -90,69 +85,40 @@ def open_renderer() -> Iterator["HeadlessRenderer"]:
                 "`playwright install chromium`, or set TRAJLIFT_CHROMIUM to its path."
             )
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+            browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, _UNHINTED])
         except Error as error:
             why = error.message.splitlines()[0]
             raise InputError("The browser {path} did not start: {why}", path=path, why=why) from None
         yield HeadlessRenderer(browser)
 
 
-def drawn_width(figure: FigureSpec) -> int:
-    """The width at which the figure is laid out, with its margins, in CSS pixels."""
-    return _WIDTHS[figure.width] + 2 * _MARGIN
-
-
 class HeadlessRenderer:
-    """Draws figures as pictures in a headless browser. One renderer serves one language and theme."""
+    """Draws pictures in a headless browser, one at a time. One renderer serves one language and theme."""
 
     def __init__(self, browser: Any) -> None:
         self._browser = browser
         self._page: Any = None
-        self._pages_by_scale: dict[float, Any] = {}
+        self._printer: Any = None
 
-    def mount(self, figure: FigureSpec, scene: Scene, frames: Sequence[Frame], scale: float = 1) -> None:
-        """Draw a figure on a browser page that has ``scale`` device pixels per CSS pixel."""
-        page = Page(scene.replace(figure=(figure.number,)), [figure], {}, width=_WIDTHS[figure.width])
-        if scale not in self._pages_by_scale:
-            self._pages_by_scale[scale] = self._browser.new_page(device_scale_factor=scale, offline=True)
-            empty = Page(scene.replace(figure=()), [], {})
-            self._pages_by_scale[scale].set_content(empty.document("headless", {"margin": _MARGIN}, body=""))
-        self._page = self._pages_by_scale[scale]
-        self.call("mount", page.render("picture.html"), encoding.drawing(figure, scene), self.encoded(frames))
+    def lay_out(
+        self, scene: Scene, contents: Sequence[Mapping[str, Any]], request: Mapping[str, Any]
+    ) -> tuple[float, float]:
+        """Lay out a new picture, and give the width and height at which its figures fit."""
+        if not self._page:
+            self._page = self._browser.new_page(offline=True)
+            self._page.set_content(Page(scene.replace(figure=()), [], {}).document("headless", {}, body=""))
+        size = self.call("layOut", contents, request)
+        return size["width"], size["height"]
 
     def call(self, name: str, *arguments: Any) -> Any:
         """Call a function of assets/js/entries/headless.js."""
         assert self._page
-        return self._page.evaluate(f"(given) => renderer.{name}(...given)", list(arguments))
+        # Playwright passes one string much faster than it passes many nested values.
+        return self._page.evaluate(f"(given) => renderer.{name}(...JSON.parse(given))", json.dumps(arguments))
 
-    @staticmethod
-    def encoded(frames: Sequence[Frame]) -> list[dict[str, Any]]:
-        return [encoding.encode(frame) for frame in frames]
-
-    def still(self, figure: FigureSpec, scene: Scene, output: Output) -> bytes:
-        """The figure as the bytes of a PNG, SVG or PDF file."""
-        frames = Updates(figure).due(scene)
-        pixels, dpi = output.size(drawn_width(figure))
-        self.mount(figure, scene, frames)
-        note = provenance_text(figure, scene, merged(frames))
-        if output.format == "png":
-            return _with_dpi(base64.b64decode(self.call("png", note, pixels)), dpi)
-        if output.format == "svg":
-            size = (round(25.4 * pixels / dpi, 3), "mm") if output.inches or output.dpi else (pixels, "")
-            return self.call("svg", note, *size).encode()
-        return self._print_to_pdf(self.call("svg", note, 96 * pixels / dpi, ""))
-
-    def _print_to_pdf(self, svg: str) -> bytes:
-        with self._browser.new_page(offline=True) as page:
-            page.set_content(f"<style>svg {{ position: fixed; inset: 0 }}</style>{svg}")
-            box = page.locator("svg").first.bounding_box()
-            return page.pdf(width=f"{box['width']}px", height=f"{box['height']}px", print_background=True)
-
-
-def _with_dpi(png: bytes, dpi: float) -> bytes:
-    """The same picture with its dpi recorded, which tells other programs its printed size."""
-    from PIL import Image
-
-    stream = io.BytesIO()
-    Image.open(io.BytesIO(png)).convert("RGB").save(stream, "PNG", dpi=(dpi, dpi))
-    return stream.getvalue()
+    def print_to_pdf(self, svg: str, width: float, height: float) -> bytes:
+        """A PDF with the picture in the top left corner of a page a little larger than these inches."""
+        self._printer = self._printer or self._browser.new_page(offline=True)
+        self._printer.set_content(f"<style>svg {{ position: fixed; inset: 0 }}</style>{svg}")
+        across, down = (f"{math.ceil(CSS_DPI * inches) + 2}px" for inches in (width, height))
+        return self._printer.pdf(width=across, height=down, print_background=True)

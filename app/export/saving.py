@@ -1,7 +1,7 @@
 """Writes a state's figures to files."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from importlib.util import find_spec
 
@@ -19,21 +19,29 @@ from ..drawing.updates import Updates
 from ..figures import FIGURES
 from ..state import State
 from ..vectors.trainer import VectorTrainer
-from . import films
+from . import films, stills
 from .headless import open_renderer
 from .offline import offline_file
 from .output import FILMS, Output
+from .page_size import PageSize
 
 Advance = Callable[[float], None]
 
+_MARGINS = 24  # around a figure, in CSS pixels
+_WIDEST_PANEL = 680  # on a sheet with columns but no given width, in CSS pixels
+
 
 def save(
-    state: State, output: Output, advance: Advance = lambda share: None, trainer: VectorTrainer | None = None
+    state: State,
+    output: Output,
+    advance: Advance = lambda share: None,
+    trainer: VectorTrainer | None = None,
+    warn: stills.Warn = lambda message: None,
 ) -> dict[str, int]:
     """Write the figures that the state names, and give the size of each file.
 
     None is written until all are made. ``advance`` is told the share that is done, and ``trainer`` may have
-    trained the vectors already.
+    trained the vectors already. ``warn`` is told of each way in which a picture falls short.
     """
     paths, figures = output.paths(state.figure), [FIGURES[number] for number in state.figure]
     for figure in figures:
@@ -55,7 +63,10 @@ def save(
             'pip install ".[pictures]"'
         )
     else:
-        files = _draw(figures, _scene(state, figures, trainer), output, advance)
+        scene = _scene(state, figures, trainer)
+        _check_plot(figures, scene, output)
+        groups = [figures] if output.columns else [[figure] for figure in figures]
+        files = _draw(dict(zip(paths, groups, strict=True)), scene, output, advance, warn)
     for path, data in zip(paths, files, strict=True):
         with atomic_write(path) as file:
             file.write(data)
@@ -66,7 +77,34 @@ def _has_packages_for(output: Output) -> bool:
     packages = ["playwright", "PIL"]
     if output.format in FILMS:
         packages.append("imageio_ffmpeg")
+    if output.format == "pdf":
+        packages.append("pypdf")
     return all(find_spec(package) for package in packages)
+
+
+def _check_plot(figures: Sequence[FigureSpec], scene: Scene, output: Output) -> None:
+    """Refuse a plot that a figure lacks. Beside figures with several plots, one with a single plot is whole."""
+    counts = {figure.number: len(figure.layout(scene)) for figure in figures}
+    with_several = {number: count for number, count in counts.items() if count > 1}
+    for number, count in (with_several or counts).items():
+        if output.plot and output.plot > count:
+            raise InputError(
+                "Figure {number} has no plot {plot}. The number of its plots is {count}.",
+                number=number,
+                plot=output.plot,
+                count=count,
+            )
+
+
+def _page_size(figures: Sequence[FigureSpec], scene: Scene, output: Output) -> PageSize:
+    def width_on_page(figure: FigureSpec) -> float:
+        boxes = figure.page_boxes(scene)
+        return boxes[output.plot - 1]["width"] if output.plot and len(boxes) > 1 else figure.page_width
+
+    widest = max(map(width_on_page, figures))
+    columns = output.columns_for(len(figures))
+    drawn = widest if columns == 1 else columns * min(widest, _WIDEST_PANEL)
+    return PageSize.of(output, drawn + _MARGINS, scene.zoom)
 
 
 def _scene(state: State, figures: Sequence[FigureSpec], trainer: VectorTrainer | None) -> Scene:
@@ -88,26 +126,32 @@ def _numbers(figure: FigureSpec, scene: Scene) -> bytes:
     )
 
 
-def _draw(figures: Sequence[FigureSpec], scene: Scene, output: Output, advance: Advance) -> list[bytes]:
-    """Draw in a thread of its own, because Playwright will not run beside a notebook's event loop.
+def _draw(
+    groups: Mapping[str, Sequence[FigureSpec]], scene: Scene, output: Output, advance: Advance, warn: stills.Warn
+) -> list[bytes]:
+    """Draw a file for each group of figures. The groups are given by the names of their files.
 
-    This is not a `Job`, because the caller waits for it and must get its exceptions as they are.
+    They are drawn in another thread, because Playwright will not run beside a notebook's event loop. This is
+    not a `Job`, because the caller waits for it and must get its exceptions as they are.
     """
+    sizes = {name: _page_size(figures, scene, output) for name, figures in groups.items()}
+    scene = scene.replace(large=False)  # The sizes have taken large type into account.
     files: list[bytes] = []
     interrupted = threading.Event()
 
     def report_progress(share: float) -> None:
         if interrupted.is_set():
             raise CancelledError
-        advance((len(files) + share) / len(figures))
+        advance((len(files) + share) / len(groups))
 
     def work() -> None:
         with open_renderer() as renderer:
-            for figure in figures:
+            for name, figures in groups.items():
                 if output.sweep:
-                    files.append(films.film(renderer, figure, scene, output, report_progress))
+                    file = films.film(renderer, figures[0], scene, sizes[name], name, warn, report_progress)
                 else:
-                    files.append(renderer.still(figure, scene, output))
+                    file = stills.still(renderer, figures, scene, sizes[name], name, warn)
+                files.append(file)
                 report_progress(0)
 
     with ThreadPoolExecutor(1) as pool:

@@ -89,6 +89,7 @@ def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float,
     chart = plots.chart(
         (-0.5 - 1.5 * strip_width, edge + 4 * strip_width), (edge + 1.5 * strip_width, -0.5 - strip_width)
     )
+    chart.keep_cells_square()
     for side in ("left", "below"):
         chart.names(side, scene.mark_labels, picks=scene.mark_picks)
     colour_strips(chart, strip_width)

@@ -156,6 +156,7 @@ def _view_matrices(plots: FigurePlots) -> None:
         down = (edge + 1.5 * strip_width, -0.5 - strip_width)
         chart = plots.chart(across, down, name=_plot_name(at, method))
         chart.heading(_method_name(scene, method))
+        chart.keep_cells_square()
         colour_strips(chart, strip_width)
         chart.colour_bar(ramp, {}, (edge + strip_width, edge + 2 * strip_width, edge, -0.5))
         chart.text(f"ends:{method}", 10, x=edge + 2 * strip_width, text_align="left", x_offset=2)

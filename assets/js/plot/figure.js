@@ -43,6 +43,8 @@ export class FigureView {
     /** @type {Versions} */
     this.versions = {};
 
+    /** Its Bokeh document as JSON, from which a picture draws a copy. */
+    this.drawing = "";
     /** @type {BokehModel} */
     this.document = null;
     /** @type {BokehView[]} */
@@ -62,6 +64,7 @@ export class FigureView {
    * @param {{ shortCut: boolean }} options Whether to paint with repaint.js.
    */
   async mount(drawing, { shortCut }) {
+    this.drawing = drawing;
     const json = JSON.parse(drawing);
     const places = all(".plot", this.element);
     /** @type {string[]} */
@@ -98,6 +101,26 @@ export class FigureView {
     }
     await this.paint(changes);
     for (const [name, content] of texts) this.#write(name, content);
+  }
+
+  /** Wait until what has been applied is on the plots' canvases. */
+  async painted() {
+    await new Promise(requestAnimationFrame);
+    await Promise.all(this.views.map((view) => view.ready));
+  }
+
+  /**
+   * One frame with every column that it now shows.
+   * @returns {Frame}
+   */
+  shownFrame() {
+    /** @type {Record<string, Record<string, Column>>} */
+    const frame = {};
+    for (const [id, column] of this.received) {
+      const [sourceName, columnName] = id.split("\n");
+      frame[sourceName] = { ...frame[sourceName], [columnName]: column };
+    }
+    return frame;
   }
 
   remove() {

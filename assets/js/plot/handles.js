@@ -20,6 +20,7 @@ import { tryInternals } from "./internals.js";
  * @typedef {{ key: string, source: BokehModel, decimals?: number, length?: string }} Track
  */
 
+const OTHER_KINDS = ["fit", "square"]; // of tags, which are for fit.js and for pictures
 const HANDLE_PIXELS = 28;
 const PIXELS_BEFORE_A_DRAG = 5;
 const ACCENT = "#2b83c9";
@@ -36,7 +37,7 @@ const CHIP_STYLE =
  */
 export function addHandles(view, send, kindsLeftOut = []) {
   /** @type {any[]} */
-  const tags = view.model.tags.filter((/** @type {any} */ { kind }) => kind !== "fit" && !kindsLeftOut.includes(kind));
+  const tags = view.model.tags.filter((/** @type {any} */ { kind }) => ![...OTHER_KINDS, ...kindsLeftOut].includes(kind));
   if (!tags.length) return;
   const layer = new HandleLayer(view, send);
   /** @type {Placer[][]} */
