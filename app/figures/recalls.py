@@ -162,7 +162,8 @@ def _distribution_caption(scene: Scene) -> Frame:
         scene, "fig17.each", lambda recalls: {"median": _median_text(recalls.known_pauses)}
     )
     return {
-        "caption": t.sentences(_origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else "")
+        "caption": t.sentences(_origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else ""),
+        "finding": t.sentences(t("picture_finding.distribution", count=Count(len(pauses)), median=median), by_group),
     }
 
 
@@ -212,7 +213,11 @@ def _switches_caption(scene: Scene) -> Frame:
     column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
     who = t("fig18.who", column=column) if column else t("fig18.one")
     by_group = _by_group_note(scene, "fig18.each", lambda recalls: _mean_pause_texts(_steps(scene, recalls)))
-    return {"caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene), who)}
+    finding = t("picture_finding.switches", **_mean_pause_texts(steps), slower=slower, both=with_both_kinds)
+    return {
+        "caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene), who),
+        "finding": t.sentences(finding, by_group, _switch_rule_note(scene)),
+    }
 
 
 def _view_switches(plots: FigurePlots) -> None:
@@ -295,7 +300,11 @@ def _clusters_caption(scene: Scene) -> Frame:
     by_group = _by_group_note(
         scene, "fig19.each", lambda recalls: {"mean": _mean_text(cluster_sizes(recalls))}
     )
-    return {"caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene))}
+    finding = t("picture_finding.clusters", count=Count(len(sizes)), mean=_mean_text(sizes))
+    return {
+        "caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene)),
+        "finding": t.sentences(finding if sizes.size else caption, by_group, _switch_rule_note(scene)),
+    }
 
 
 def _view_compared_clusters(plots: FigurePlots) -> Chart:

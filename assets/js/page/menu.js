@@ -2,8 +2,8 @@
 
 import { all, create, find, get, on } from "../dom.js";
 import { csvOf } from "../plot/csv.js";
-import { canvasOf, layOutPicture, svgOf } from "../plot/picture.js";
 import { saveFile } from "./downloads.js";
+import { pictureOf } from "./menu-pictures.js";
 import { addNote } from "./notes.js";
 import { page } from "./state.js";
 
@@ -13,7 +13,6 @@ import { page } from "./state.js";
  * @typedef {{ key: string, text: string, labels: Record<string, string>, numeric: boolean }} SettingPattern
  */
 
-const LEAST_PNG_WIDTH = 1400; // pixels, which is enough for a slide
 const COPIED_NOTE_MILLISECONDS = 2500;
 
 export function listenToMenus() {
@@ -29,11 +28,11 @@ export function listenToMenus() {
   on("click", "[data-menu]", async (button) => {
     get("summary", button.closest(".menu")).focus();
     const figure = page.figures.get(Number(button.closest("figure").dataset.figure));
-    const kind = button.dataset.menu;
+    const [kind, shape] = button.dataset.menu.split("-");
     if (!figure) return;
     if (kind === "link") copy(linkTo(figure), figure);
     else if (kind === "iframe") copy(iframeCodeFor(figure), figure);
-    else if (figure.mounted) saveFile(`trajlift-figure-${figure.number}.${kind}`, await fileOf(figure, kind));
+    else if (figure.mounted) await download(figure, kind, shape);
   });
 }
 
@@ -115,15 +114,11 @@ function provenanceOf(figure) {
 /**
  * @param {FigureView} figure
  * @param {string} kind "csv", "svg" or "png".
- * @returns {Promise<Blob>}
+ * @param {string} [shape] Of a picture, if it is not as on screen.
  */
-async function fileOf(figure, kind) {
+async function download(figure, kind, shape) {
   const { note, invented } = provenanceOf(figure);
-  if (kind === "csv") return new Blob([csvOf(figure, invented)]);
-  const layout = layOutPicture(figure, { note });
-  if (kind === "svg") return new Blob([svgOf(layout)], { type: "image/svg+xml" });
-  const canvas = await canvasOf(layout, layout.width * Math.max(2, Math.ceil(LEAST_PNG_WIDTH / layout.width)));
-  return new Promise((resolve, reject) =>
-    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("No PNG")))),
-  );
+  const name = `trajlift-figure-${figure.number}${shape ? `-${shape}` : ""}.${kind}`;
+  if (kind === "csv") saveFile(name, new Blob([csvOf(figure, invented)]));
+  else saveFile(name, await pictureOf(figure, { kind, shape: shape ?? "screen", note }));
 }

@@ -12,7 +12,7 @@ import { legend, moved, paragraph, SMALLEST_TYPE, stacked, widthOf, wrapLines } 
 const HEADING_SIZE = 12;
 const ROOM_FOR_A_NAME = 12.5; // along an axis of words
 const LEAST_FRAME = { width: 70, height: 50 };
-// A diagram has no axis to thin out, so it needs at least this share of its size on the page.
+// A diagram has no axis to thin out, so it needs at least this share of its width on the page.
 const LEAST_SHARE_OF_DIAGRAM = 0.52;
 
 /** @param {string | { text: string }} text Bokeh takes either. */
@@ -48,6 +48,8 @@ export class PicturePlot {
       .map(entryOf);
     const [left, below] = [ofType(model.left, /Axis$/), ofType(model.below, /Axis$/)];
     this.hasAxis = { left: left.length > 0, bottom: below.length > 0 };
+    /** A diagram is a drawing, where other plots have a scale along the bottom. */
+    this.isDiagram = below.every((axis) => axis.tags.includes("names"));
     this.axisTitles = [...left, ...below]
       .filter((axis) => axis.axis_label)
       .map((axis) => ({ title: axis.axis_label, text: axis.axis_label.text, isUpright: left.includes(axis) }));
@@ -73,6 +75,12 @@ export class PicturePlot {
     return Math.min(this.nameCount * ROOM_FOR_A_NAME + top + bottom, this.height);
   }
 
+  /** The lines of a diagram with an axis of words are spaced for its type, so it needs most of its height. */
+  get leastHeight() {
+    const hasLines = this.isDiagram && (this.hasAxis.left || this.hasAxis.bottom);
+    return Math.max(this.heightForNames, (hasLines ? 0.9 : 0.55) * this.height);
+  }
+
   /**
    * The height that suits a width. A plot loses less height than width, because its type keeps its size.
    * @param {number} width
@@ -82,9 +90,8 @@ export class PicturePlot {
     const { left, top, right, bottom } = this.pageBorders;
     if (this.aspect) return Math.max(width - left - right, 1) * this.aspect + top + bottom;
     const share = width / this.width;
-    const kept = this.hasAxis.bottom ? clamp(share ** 0.75, 0.6, 1.15) : clamp(share ** 0.4, 0.8, 1.15);
-    const needed = this.hasAxis.bottom || !this.nameCount ? this.heightForNames : this.height;
-    return Math.max(kept * this.height, needed);
+    const kept = this.isDiagram ? clamp(share ** 0.4, 0.8, 1.15) : clamp(share ** 0.75, 0.6, 1.15);
+    return Math.max(kept * this.height, this.leastHeight);
   }
 
   /**
@@ -139,8 +146,8 @@ export class PicturePlot {
   get isLegible() {
     const { width, height } = this.view.frame.bbox;
     if (isStrip(this)) return width >= LEAST_FRAME.width;
-    if (this.hasAxis.bottom || this.aspect) return width >= LEAST_FRAME.width && height >= LEAST_FRAME.height;
-    return Math.min(this.place.width / this.width, this.place.height / this.height) >= LEAST_SHARE_OF_DIAGRAM;
+    if (!this.isDiagram || this.aspect) return width >= LEAST_FRAME.width && height >= LEAST_FRAME.height;
+    return this.place.width >= LEAST_SHARE_OF_DIAGRAM * this.width && this.place.height >= 0.85 * this.leastHeight;
   }
 
   /**

@@ -5,12 +5,15 @@
  * @property {number} width Its width on the page.
  * @property {number} height Its height on the page.
  * @property {number} row Its row on the page.
+ * @property {number} [aspect] The height of its frame over the width, if that is fixed.
+ * @property {number} leastHeight Below this, it would lose some of its words.
  * @property {(width: number) => number} heightAt The height that suits it at a width.
  */
 /** @typedef {{ width: number, height: number }} Size */
 
 export const GAP = 10; // between two plots
 const TALLEST_STRIP = 100;
+const FLATTER = 0.75; // Plots that stand side by side on the page are this much flatter one under another.
 const COMFORTABLE_SHARE = 0.62; // of its width on the page, below which a row is better broken up
 
 /**
@@ -63,7 +66,13 @@ export function widthsIn(row, width) {
  * @param {number} [height]
  */
 export function heightsOf(rows, width, height) {
-  const suited = rows.map((row) => Math.max(...widthsIn(row, width).map((own, at) => row[at].heightAt(own))));
+  const isBroken = new Set(rows.map((row) => row[0].row)).size < rows.length;
+  /** @type {(shape: Shape, width: number) => number} */
+  const suitedFor = (shape, own) => {
+    const suits = shape.heightAt(own);
+    return isBroken && !shape.aspect && !isStrip(shape) ? Math.max(FLATTER * suits, shape.leastHeight) : suits;
+  };
+  const suited = rows.map((row) => Math.max(...widthsIn(row, width).map((own, at) => suitedFor(row[at], own))));
   if (height === undefined) return suited.map(Math.ceil);
   const keeps = rows.map((row) => row.every(isStrip));
   const kept = sum(suited.filter((_, at) => keeps[at]));
