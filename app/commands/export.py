@@ -8,7 +8,18 @@ from ..export import Output, save
 from ..export.output import SWEEPS
 from . import _opening, _reading
 
-_OUTPUT_OPTIONS = ("width", "height", "dpi", "font_size", "title", "bare", "columns", "plot", "sweep", "frames")
+_OUTPUT_OPTIONS = (
+    "width",
+    "height",
+    "dpi",
+    "font_size",
+    "title",
+    "bare",
+    "columns",
+    "plot",
+    "sweep",
+    "frames",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

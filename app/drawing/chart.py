@@ -232,7 +232,9 @@ class Chart:
         """
         if isinstance(place["x"], str) and isinstance(place["y"], str):
             dot = {"fill_color": self.palette.ink, "line_color": self.palette.paper, "line_width": 1.5}
-            self.draw(source, bk.Scatter(x=place["x"], y=place["y"], size=11 * self.plots.zoom, **dot), ghost=False)
+            self.draw(
+                source, bk.Scatter(x=place["x"], y=place["y"], size=11 * self.plots.zoom, **dot), ghost=False
+            )
             self.plot.renderers[-1].update(visible=False, tags=["picture only"])
         style = {"fill_color": self.palette.paper, "line_color": self.palette.ink, "line_width": 2.5}
         self.draw(source, bk.Scatter(**{"size": 14 * self.plots.zoom} | style | place), ghost=False)

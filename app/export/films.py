@@ -132,4 +132,6 @@ def _with_gif_comment(gif: bytes, comment: str) -> bytes:
     """ffmpeg writes no metadata in a GIF, so a comment block is put before the byte that ends the file."""
     text = comment.encode()
     pieces = (text[at : at + _LONGEST_GIF_BLOCK] for at in range(0, len(text), _LONGEST_GIF_BLOCK))
-    return gif[:-1] + b"\x21\xfe" + b"".join(bytes([len(piece)]) + piece for piece in pieces) + b"\0" + gif[-1:]
+    return (
+        gif[:-1] + b"\x21\xfe" + b"".join(bytes([len(piece)]) + piece for piece in pieces) + b"\0" + gif[-1:]
+    )

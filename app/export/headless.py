@@ -85,10 +85,14 @@ def open_renderer() -> Iterator["HeadlessRenderer"]:
                 "`playwright install chromium`, or set TRAJLIFT_CHROMIUM to its path."
             )
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, _UNHINTED])
+            # On Ctrl-C Playwright would kill the browser, which then leaves a temporary folder behind.
+            browser = playwright.chromium.launch(
+                executable_path=path, args=[*QUIET, _UNHINTED], handle_sigint=False
+            )
         except Error as error:
             why = error.message.splitlines()[0]
             raise InputError("The browser {path} did not start: {why}", path=path, why=why) from None
+        stack.callback(browser.close)
         yield HeadlessRenderer(browser)
 
 

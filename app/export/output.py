@@ -230,7 +230,9 @@ def _read_title(title: Any) -> str | None:
     text = " ".join(str(title).encode(errors="replace").decode().replace("\0", " ").split())
     if len(text) > _LONGEST_TITLE:
         raise InputError(
-            "The title has {count:,} characters, and it may have {most}.", count=len(text), most=_LONGEST_TITLE
+            "The title has {count:,} characters, and it may have {most}.",
+            count=len(text),
+            most=_LONGEST_TITLE,
         )
     return text
 

@@ -127,7 +127,11 @@ def _numbers(figure: FigureSpec, scene: Scene) -> bytes:
 
 
 def _draw(
-    groups: Mapping[str, Sequence[FigureSpec]], scene: Scene, output: Output, advance: Advance, warn: stills.Warn
+    groups: Mapping[str, Sequence[FigureSpec]],
+    scene: Scene,
+    output: Output,
+    advance: Advance,
+    warn: stills.Warn,
 ) -> list[bytes]:
     """Draw a file for each group of figures. The groups are given by the names of their files.
 

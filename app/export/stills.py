@@ -91,10 +91,12 @@ def _finish_png(png: bytes, dpi: float, metadata: Metadata) -> bytes:
 
 def _finish_pdf(pdf: bytes, inches: tuple[float, float], metadata: Metadata, name: str, warn: Warn) -> bytes:
     """The same PDF with its metadata, cut to its exact size, because Chromium rounds the size of a page."""
-    from pypdf import PdfWriter
+    from pypdf import PdfReader, PdfWriter
     from pypdf.generic import RectangleObject
 
-    writer = PdfWriter(clone_from=io.BytesIO(pdf))
+    reader = PdfReader(io.BytesIO(pdf))
+    writer = PdfWriter(clone_from=reader)
+    writer.pdf_header = reader.pdf_header
     page = writer.pages[0]
     width, height = (POINTS_PER_INCH * length for length in inches)
     top = float(page.mediabox.top)

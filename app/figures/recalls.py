@@ -162,8 +162,12 @@ def _distribution_caption(scene: Scene) -> Frame:
         scene, "fig17.each", lambda recalls: {"median": _median_text(recalls.known_pauses)}
     )
     return {
-        "caption": t.sentences(_origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else ""),
-        "finding": t.sentences(t("picture_finding.distribution", count=Count(len(pauses)), median=median), by_group),
+        "caption": t.sentences(
+            _origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else ""
+        ),
+        "finding": t.sentences(
+            t("picture_finding.distribution", count=Count(len(pauses)), median=median), by_group
+        ),
     }
 
 

@@ -36,9 +36,10 @@ export function fitToFrame() {
   const frameSize = Math.min(innerWidth / USUAL_FRAME.width, innerHeight / usualHeight);
   growth = stage ? Math.max(frameSize, 1 / zoom) : 1;
   style.setProperty("--growth", String(growth));
-  classList.remove(...WAYS_TO_MAKE_ROOM);
+  classList.remove(...WAYS_TO_MAKE_ROOM, "reset-in-corner");
   if (!stage) return;
-  find("#unfold")?.setAttribute("aria-expanded", String(controlsAreUnfolded));
+  // Open controls take room from the plots, but only for as long as the reader wants them.
+  find("#unfold")?.setAttribute("aria-expanded", "false");
 
   /** @param {HTMLElement} plots */
   const lacksRoom = (plots) => {
@@ -50,5 +51,13 @@ export function fitToFrame() {
   for (const way of isUpright ? WAYS_TO_MAKE_ROOM.slice(0, 1) : WAYS_TO_MAKE_ROOM) {
     if (all(".plots", stage).some(lacksRoom)) classList.add(way);
   }
+  find("#unfold")?.setAttribute("aria-expanded", String(controlsAreUnfolded));
+  if (!classList.contains("folded") && resetHasOwnRow()) classList.add("reset-in-corner");
   for (const figure of page.figures.values()) if (figure.mounted) growWithFrame(figure);
+}
+
+function resetHasOwnRow() {
+  const reset = find("#reset")?.getBoundingClientRect();
+  const others = all(".bar [data-for] > *").map((control) => control.getBoundingClientRect());
+  return Boolean(reset?.height && others.every(({ bottom }) => bottom <= reset.top));
 }

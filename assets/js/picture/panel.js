@@ -25,6 +25,7 @@ import { moved, paragraph, SMALLEST_TYPE, stacked, table, widthOf } from "./text
  * @property {string} note Its small print.
  * @property {string} [movingValue] In a film, the setting that changes.
  */
+/** @typedef {{ above: number[], heights: number[] }} RowSizes The room over each row, and the height of its plots. */
 /** @typedef {{ paper: string, ink: string, muted: string }} Colours */
 
 export const TITLE_SIZE = 13;
@@ -141,14 +142,24 @@ export class Panel {
   }
 
   /**
+   * How rows of plots would share a place.
+   * @param {PicturePlot[][]} rows
+   * @param {Place} place
+   * @returns {RowSizes}
+   */
+  rowSizes(rows, place) {
+    const above = this.roomAbove(rows, place.width);
+    return { above, heights: heightsOf(rows, place.width, place.height - sum(above)) };
+  }
+
+  /**
    * Lay the plots out in these rows, to fill a place.
    * @param {PicturePlot[][]} rows
    * @param {Place} place
+   * @param {RowSizes} sizes
    */
-  fill(rows, place) {
+  fill(rows, place, { above, heights }) {
     this.place = place;
-    const above = this.roomAbove(rows, place.width);
-    const heights = heightsOf(rows, place.width, place.height - sum(above));
     let { y } = place;
     rows.forEach((row, index) => {
       let { x } = place;

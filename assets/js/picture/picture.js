@@ -5,11 +5,11 @@
 // type smaller, or say what size is needed.
 
 import { Panel, TITLE_SIZE } from "./panel.js";
-import { leastShare, rankedArrangements, sum } from "./rows.js";
+import { isStrip, leastShare, rankedArrangements, sum } from "./rows.js";
 import { moved, paragraph } from "./text.js";
 
-/** @import { Colours, PanelContent } from "./panel.js" */
-/** @import { PicturePlot } from "./plot.js" */
+/** @import { Colours, PanelContent, RowSizes } from "./panel.js" */
+/** @import { PicturePlot, Place } from "./plot.js" */
 /**
  * @typedef {object} LayoutRequest
  * @property {number} width
@@ -21,12 +21,22 @@ import { moved, paragraph } from "./text.js";
  * @property {boolean} [roomy] Whether to grow until the plots are nearly as large as on the page.
  * @property {boolean} [moving] Whether it is a film, whose labels stay where Bokeh draws them.
  */
+/**
+ * @typedef {object} Placement Where a figure goes.
+ * @property {Panel} panel
+ * @property {PicturePlot[][]} rows
+ * @property {Place} place
+ * @property {number} share The least share of its size on the page that any of its plots has.
+ */
 
 const MARGIN = 6;
 const GAP_BETWEEN_PANELS = 16;
+const NARROWEST_PANEL = 100;
 const GROWTH = 1.07;
 const ROOMY_SHARE = 0.75; // of their size on the page
 const HOPELESS_SHARE = 0.2; // Plots that would be smaller than this are not even drawn.
+// Labels that are still crowded in a plot this large stand for data that coincide, so more room would not help.
+const AMPLE_SHARE = 1.1;
 const TALLER = 1.25; // If the height is free, a crowded figure is tried again with this much more.
 // How far a label may be moved, in lines of text, before the plot counts as too crowded.
 const FARTHEST_MOVE = { still: 1, moving: 0.4 };
@@ -88,9 +98,9 @@ export class Picture {
     for (;;) {
       const places = this.#plan(attempts);
       if (!places) return false;
-      for (const { panel, rows, place } of places) panel.fill(rows, place);
+      for (const one of places) one.panel.fill(one.rows, one.place, levelRowSizes(one, places));
       alignFrames(this.plots);
-      const crowded = places.filter(({ panel, share }) => !this.#draw(panel, share));
+      const crowded = places.filter((one) => !this.#draw(one));
       if (!crowded.length) return true;
       for (const { panel } of crowded) attempts.set(panel, (attempts.get(panel) ?? 0) + 1);
     }
@@ -99,46 +109,42 @@ export class Picture {
   /**
    * Choose a place for each figure, and rows for its plots, and set the picture's height.
    * @param {Map<Panel, number>} attempts How many arrangements of each figure have failed.
-   * @returns Nothing if a figure has no arrangement left to try.
+   * @returns {Placement[] | null} Null if a figure has no arrangement left to try.
    */
   #plan(attempts) {
     const { columns = 1, height, plotsHeight, roomy } = this.request;
-    const isHeightFree = !height && !plotsHeight;
     const width = Math.floor((this.width - 2 * MARGIN - (columns - 1) * GAP_BETWEEN_PANELS) / columns);
-    if (width < 100) return null;
+    if (width < NARROWEST_PANEL) return null;
+    const isHeightFree = !height && !plotsHeight;
+    const choices = new Map(
+      this.panels.map((panel) => [panel, choicesAt(panel, width)[isHeightFree ? (attempts.get(panel) ?? 0) : 0]]),
+    );
+    if (![...choices.values()].every(Boolean)) return null;
 
     // A band is a row of figures on the sheet. Their titles, plots and small print all start level.
-    const bands = [];
-    for (let first = 0; first < this.panels.length; first += columns) {
-      const panels = this.panels.slice(first, first + columns);
-      const choices = panels.map((panel) => {
-        const ranked = rankedArrangements(panel.plots, width);
-        const choices = ranked.flatMap((rows) => [1, TALLER].map((stretch) => ({ rows, stretch })));
-        return choices[isHeightFree ? (attempts.get(panel) ?? 0) : 0];
-      });
-      if (!choices.every(Boolean)) return null;
-      bands.push({
+    const bands = Array.from({ length: Math.ceil(this.panels.length / columns) }, (_, index) => {
+      const panels = this.panels.slice(index * columns, (index + 1) * columns);
+      return {
         panels,
-        choices,
         above: Math.max(...panels.map((panel) => panel.header(width).height)),
+        suited: Math.max(...panels.map((panel) => choices.get(panel)?.height ?? 0)),
         below: Math.max(...panels.map((panel) => panel.footer(width).height)),
-        middle: Math.max(...choices.map(({ rows, stretch }, at) => stretch * panels[at].suitedHeight(rows, width))),
-      });
-    }
-
-    const title = this.#title().height;
-    let y = MARGIN + (title ? Math.ceil(title) + MARGIN : 0);
-    const aroundPlots = y + MARGIN + sum(bands.map(({ above, below }) => above + below + GAP_BETWEEN_PANELS)) - GAP_BETWEEN_PANELS;
-    const suited = sum(bands.map(({ middle }) => middle));
+      };
+    });
+    const titleHeight = Math.ceil(this.#title().height);
+    let y = MARGIN + (titleHeight && titleHeight + MARGIN);
+    const gaps = (bands.length - 1) * GAP_BETWEEN_PANELS;
+    const aroundPlots = y + sum(bands.map(({ above, below }) => above + below)) + gaps + MARGIN;
+    const allSuited = sum(bands.map(({ suited }) => suited));
     if (height) this.height = height * this.growth;
-    else this.height = Math.ceil(aroundPlots + (plotsHeight ? plotsHeight * this.growth : suited));
+    else this.height = Math.ceil(aroundPlots + (plotsHeight ? plotsHeight * this.growth : allSuited));
 
     const places = [];
-    for (const { panels, choices, above, below, middle } of bands) {
-      const bandHeight = Math.floor((middle * (this.height - aroundPlots)) / suited);
+    for (const { panels, above, suited, below } of bands) {
+      const bandHeight = Math.floor((suited * (this.height - aroundPlots)) / allSuited);
       for (const [column, panel] of panels.entries()) {
         const rows = isHeightFree
-          ? choices[column].rows
+          ? choices.get(panel)?.rows
           : rankedArrangements(panel.plots, width, bandHeight)[attempts.get(panel) ?? 0];
         if (!rows) return null;
         const share = leastShare(rows, width, bandHeight - sum(panel.roomAbove(rows, width)));
@@ -154,19 +160,47 @@ export class Picture {
 
   /**
    * Draw a figure's plots, and say whether they fit.
-   * @param {Panel} panel
-   * @param {number} share The least share of its size on the page that any of its plots has.
+   * @param {Placement} placement
    */
-  #draw(panel, share) {
+  #draw({ panel, share }) {
     const { moving, roomy } = this.request;
     const farthest = FARTHEST_MOVE[moving ? "moving" : "still"];
-    // Labels that are crowded at more than their size on the page stand for data that coincide. More room would not help.
-    const isAmple = share >= 1.2;
+    const isAmple = share >= AMPLE_SHARE;
     return panel.plots.every((plot) => {
       const hasRoom = plot.isLegible && !(roomy && plot.place.height < plot.heightForNames);
       return (hasRoom || isAmple) && (plot.draw() <= farthest || isAmple);
     });
   }
+}
+
+/**
+ * The rows and the heights to try, in order, for a figure that may be as tall as it needs.
+ * @param {Panel} panel
+ * @param {number} width
+ */
+function choicesAt(panel, width) {
+  return rankedArrangements(panel.plots, width).flatMap((rows) =>
+    [1, TALLER].map((stretch) => ({ rows, height: stretch * panel.suitedHeight(rows, width) })),
+  );
+}
+
+/**
+ * The sizes of a figure's rows. Figures that stand side by side, with equally many rows, keep those rows level.
+ * @param {Placement} own
+ * @param {Placement[]} places
+ * @returns {RowSizes}
+ */
+function levelRowSizes(own, places) {
+  const isFlexible = (/** @type {Placement} */ { panel }) => !panel.plots.some((plot) => isStrip(plot) || plot.aspect);
+  const isAlike = (/** @type {Placement} */ other) =>
+    other.place.y === own.place.y && other.rows.length === own.rows.length && isFlexible(own) && isFlexible(other);
+  const alike = places.filter((other) => other === own || isAlike(other));
+  const sizes = alike.map(({ panel, rows, place }) => panel.rowSizes(rows, place));
+  if (sizes.length === 1) return sizes[0];
+  const above = own.rows.map((_, row) => Math.max(...sizes.map((one) => one.above[row])));
+  const weights = own.rows.map((_, row) => sum(sizes.map((one) => one.heights[row])));
+  const scale = (own.place.height - sum(above)) / sum(weights);
+  return { above, heights: weights.map((weight) => Math.floor(scale * weight)) };
 }
 
 /**
@@ -180,7 +214,8 @@ function alignFrames(plots) {
     const borders = movable.map((plot) => plot.borders[side]);
     movable.forEach((plot, index) => {
       const near = borders.filter(
-        (border, other) => Math.abs(edgeOf(movable[other]) - edgeOf(plot)) <= 2 && border - borders[index] < WIDEST_ALIGNMENT,
+        (border, other) =>
+          Math.abs(edgeOf(movable[other]) - edgeOf(plot)) <= 2 && border - borders[index] < WIDEST_ALIGNMENT,
       );
       if (Math.max(...near) > borders[index]) plot.widenBorder(side, Math.max(...near));
     });

@@ -54,7 +54,10 @@ export class PicturePlot {
       .filter((axis) => axis.axis_label)
       .map((axis) => ({ title: axis.axis_label, text: axis.axis_label.text, isUpright: left.includes(axis) }));
     /** How many words its left axis names. */
-    this.nameCount = Math.max(0, ...left.map((axis) => (axis.tags.includes("names") ? axis.ticker.ticks?.length ?? 0 : 0)));
+    this.nameCount = Math.max(
+      0,
+      ...left.map((axis) => (axis.tags.includes("names") ? (axis.ticker.ticks?.length ?? 0) : 0)),
+    );
     /** @type {number | undefined} The height of its frame over the width, if its cells must be square. */
     this.aspect = model.tags.some((/** @type {{ kind: string }} */ tag) => tag.kind === "square")
       ? Math.abs((model.y_range.end - model.y_range.start) / (model.x_range.end - model.x_range.start))
@@ -118,7 +121,10 @@ export class PicturePlot {
     const { left, top, right, bottom } = this.pageBorders;
     for (const { title, text, isUpright } of this.axisTitles) {
       const room = isUpright ? place.height - Math.abs(bottom - top) / 2 : place.width - Math.abs(left - right) / 2;
-      const lines = wrapLines(text, (line) => widthOf(line, { size: HEADING_SIZE }) <= Math.max(room, 4 * SMALLEST_TYPE));
+      const lines = wrapLines(
+        text,
+        (line) => widthOf(line, { size: HEADING_SIZE }) <= Math.max(room, 4 * SMALLEST_TYPE),
+      );
       title.setv({ text: lines.join("\n") }, { silent: true });
     }
     this.view.model.setv(this.leastBorders, { silent: true });

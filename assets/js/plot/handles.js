@@ -37,7 +37,9 @@ const CHIP_STYLE =
  */
 export function addHandles(view, send, kindsLeftOut = []) {
   /** @type {any[]} */
-  const tags = view.model.tags.filter((/** @type {any} */ { kind }) => ![...OTHER_KINDS, ...kindsLeftOut].includes(kind));
+  const tags = view.model.tags.filter(
+    (/** @type {any} */ { kind }) => ![...OTHER_KINDS, ...kindsLeftOut].includes(kind),
+  );
   if (!tags.length) return;
   const layer = new HandleLayer(view, send);
   /** @type {Placer[][]} */
