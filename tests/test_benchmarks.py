@@ -69,7 +69,11 @@ EXPECTED_ROWS = {
         "CPU for the whole-page export, as a command",
         "CPU for the whole-page export, in a warm server",
     ],
-    "pictures": ["Figures 1 to 2 / one picture", "A film of 2 frames / one picture"],
+    "pictures": [
+        "Figures 1 to 2 / one picture",
+        "A film of 2 frames / one picture",
+        "A sheet of four / one picture",
+    ],
     "classroom": [
         "2 visitors: errors or crossed states",
         "2 visitors: median latency",

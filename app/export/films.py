@@ -30,6 +30,7 @@ _FFMPEG_OPTIONS = {
     "-c:v libx264 -crf 18 -preset veryfast -movflags +faststart",
     "gif": "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle",
 }
+_GIF_LOOP_BLOCK = b"NETSCAPE2.0\x03\x01\0\0\0"
 _LONGEST_GIF_BLOCK = 255  # bytes
 
 
@@ -63,7 +64,7 @@ def film(
 ) -> bytes:
     """The bytes of the GIF or MP4 file.
 
-    ``name`` is what warnings and errors call it. ``advance`` is called with the share of frames that are done.
+    ``name`` is what warnings and errors call it. ``advance`` is told the share of frames that are done.
     """
     output = size.output
     assert output.sweep
@@ -129,9 +130,8 @@ def _encode(pictures: Iterable[bytes], kind: str, metadata: Metadata) -> bytes:
 
 
 def _with_gif_comment(gif: bytes, comment: str) -> bytes:
-    """ffmpeg writes no metadata in a GIF, so a comment block is put before the byte that ends the file."""
+    """ffmpeg writes no metadata in a GIF, so a comment block is put after the block that makes it loop."""
     text = comment.encode()
     pieces = (text[at : at + _LONGEST_GIF_BLOCK] for at in range(0, len(text), _LONGEST_GIF_BLOCK))
-    return (
-        gif[:-1] + b"\x21\xfe" + b"".join(bytes([len(piece)]) + piece for piece in pieces) + b"\0" + gif[-1:]
-    )
+    block = b"\x21\xfe" + b"".join(bytes([len(piece)]) + piece for piece in pieces) + b"\0"
+    return gif.replace(_GIF_LOOP_BLOCK, _GIF_LOOP_BLOCK + block, 1)

@@ -123,6 +123,8 @@ class HeadlessRenderer:
     def print_to_pdf(self, svg: str, width: float, height: float) -> bytes:
         """A PDF with the picture in the top left corner of a page a little larger than these inches."""
         self._printer = self._printer or self._browser.new_page(offline=True)
-        self._printer.set_content(f"<style>svg {{ position: fixed; inset: 0 }}</style>{svg}")
+        # A font with no bold face stays regular, because an imitation of bold would be a Type 3 font.
+        style = "svg { position: fixed; inset: 0; font-synthesis: none }"
+        self._printer.set_content(f"<style>{style}</style>{svg}")
         across, down = (f"{math.ceil(CSS_DPI * inches) + 2}px" for inches in (width, height))
         return self._printer.pdf(width=across, height=down, print_background=True)

@@ -83,7 +83,7 @@ def _has_packages_for(output: Output) -> bool:
 
 
 def _check_plot(figures: Sequence[FigureSpec], scene: Scene, output: Output) -> None:
-    """Refuse a plot that a figure lacks. Beside figures with several plots, one with a single plot is whole."""
+    """Refuse a plot that a figure lacks. Among figures with several plots, one with just one is whole."""
     counts = {figure.number: len(figure.layout(scene)) for figure in figures}
     with_several = {number: count for number, count in counts.items() if count > 1}
     for number, count in (with_several or counts).items():

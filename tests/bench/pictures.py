@@ -1,6 +1,6 @@
-"""Wall time of ``trajlift export`` for one PNG, for thirteen, and for a film.
+"""Wall time of ``trajlift export`` for one PNG, for thirteen, for a film, and for a sheet of four.
 
-The three commands take turns, and each keeps the median of three runs.
+The commands take turns, and each keeps the median of three runs.
 """
 
 import sys
@@ -27,12 +27,14 @@ def run(tiny=False):
         "--figure 4 -o one.png",
         f"--figure 1-{last_figure} -o all.png",
         f"--figure 4 --sweep tau --frames {frames} -o film.mp4",
+        "--figure 4,6,7,10 --columns 2 -o sheet.png",
     )
     times = [[time_export(options) for options in commands] for _ in range(turns)]
-    one_picture, many_pictures, film = np.median(times, axis=0)
+    one_picture, many_pictures, film, sheet = np.median(times, axis=0)
     for name, seconds, target in (
         (f"Figures 1 to {last_figure}", many_pictures, 4),
         (f"A film of {frames} frames", film, 6),
+        ("A sheet of four", sheet, 2),
     ):
         detail = f"{seconds:.1f} s / {one_picture:.1f} s"
         yield Row(f"{name} / one picture", seconds / one_picture, "x", at_most=target, detail=detail)

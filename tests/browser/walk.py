@@ -147,6 +147,18 @@ class Walk:
         return self._click("[data-count], #fig28-steps_taken-restart")
 
     @step(3)
+    def download_a_picture(self):
+        """The picture is drawn from a copy of the figure, which must leave nothing behind on the page."""
+        if not (figure := self._any("figure:not(.away):has(.drawn)")):
+            return False
+        item = self.random.choice(["svg", "png"]) + self.random.choice(["", "-slide", "-column"])
+        self.taken[-1] += f" {figure.get_attribute('id')} {item}"
+        with self.page.expect_download() as caught:
+            figure.locator(f"[data-menu={item}]").evaluate("(button) => button.click()")
+        assert caught.value.path().read_bytes().startswith(b"<svg" if "svg" in item else b"\x89PNG")
+        assert not self.page.locator("body > [inert]").count()
+
+    @step(3)
     def point_at_a_symbol(self):
         """The tooltip stays open through the steps that follow, and must never be out of date."""
         if not (symbol := self._any("[data-symbol][tabindex]")):

@@ -85,16 +85,15 @@ function transformed(element, { x, y, width, height }) {
 
 /**
  * The patch and the border behind a label, which must move with it. Bokeh draws them just before the label.
- * @param {SVGTextElement} text
- * @param {Box} box
+ * @param {Element} element The label, or a part of its background that has been found.
+ * @param {Box} box The label's box.
+ * @returns {SVGPathElement[]}
  */
-function backgroundOf(text, box) {
-  const shapes = [];
-  for (let shape = text.previousElementSibling; shape instanceof SVGPathElement; shape = shape.previousElementSibling) {
-    const own = transformed(shape, shape.getBBox());
-    const margins = [box.left - own.left, own.right - box.right, box.top - own.top, own.bottom - box.bottom];
-    if (!margins.every((margin) => margin > -3 && margin < WIDEST_PADDING)) break;
-    shapes.push(shape);
-  }
-  return shapes;
+function backgroundOf(element, box) {
+  const shape = element.previousElementSibling;
+  if (!(shape instanceof SVGPathElement)) return [];
+  const own = transformed(shape, shape.getBBox());
+  const margins = [box.left - own.left, own.right - box.right, box.top - own.top, own.bottom - box.bottom];
+  const hugsLabel = margins.every((margin) => margin > -3 && margin < WIDEST_PADDING);
+  return hugsLabel ? [shape, ...backgroundOf(shape, box)] : [];
 }
