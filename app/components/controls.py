@@ -131,6 +131,11 @@ class Controls(StateViewer):
             case "stepper" | "text box":
                 box = widgets.TextInput(label=label, width=90)
                 return [self._bind(key, box, lambda scene: link.texts(self.state)[key])]
+            case "sequence pin":
+                toggle = widgets.Toggle(label=scene.t("people.pin"))
+                return [
+                    self._bind(key, toggle, lambda scene: scene[key] is not None, apply=self._pin_sequence)
+                ]
             case "checkbox":
                 return [self._bind(key, widgets.Checkbox(label=label, margin=(10, 10)))]
             case "checkboxes":
@@ -168,6 +173,9 @@ class Controls(StateViewer):
             state.moved = before
             state.move(state.word, category)
         self._moves_around_last_pick = before, state.moved
+
+    def _pin_sequence(self, is_pressed: bool) -> None:
+        self.state.pinned_sequence = self.state.sequence if is_pressed else None
 
     def _add_word(self, category: str) -> None:
         self.state.set_second_category(self.state.word, category)

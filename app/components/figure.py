@@ -26,7 +26,7 @@ from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
 from ..export import Output, save
-from ..figures import FIGURES
+from ..figures import FIGURES, figures_for
 from ..state import State, link
 from ..state.figure_names import read_figure
 from ..state.values import refusal
@@ -167,6 +167,7 @@ class Figure(StateViewer):
     def _refresh(self) -> None:
         with self._lock:
             scene = self._scene()
+            self._spec = figures_for(scene)[self._spec.number]
             if (needed := (scene.dataset, self._spec.view_key(scene))) != self._drawn_for:
                 self._draw(scene)
                 self._drawn_for = needed

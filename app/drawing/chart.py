@@ -166,9 +166,9 @@ class Chart:
             data.tags = list(dict.fromkeys([*data.tags, *tip]))  # a source's tags are its columns in the CSV
             self.plot.add_tools(hover(self.plots, [renderer], tip))
         if pick:
-            self._make_clickable(renderer)
+            self.make_clickable(renderer)
 
-    def _make_clickable(self, renderer: bk.GlyphRenderer) -> None:
+    def make_clickable(self, renderer: bk.GlyphRenderer) -> None:
         """All the clickable glyphs of a plot share one tap tool."""
         if tap := self.plot.select_one({"type": bk.TapTool}):
             tap.renderers = [*tap.renderers, renderer]
@@ -177,8 +177,14 @@ class Chart:
             self.plot.add_tools(tap)
 
     def numbers(self, source: str, *columns: str) -> None:
-        """Set which columns of a source go in the CSV, where they are not just those of its tooltip."""
-        self.plots.source(source).tags = list(columns)
+        """Set which columns of a source go in the CSV, where they are not just those of its tooltip.
+
+        A source that nothing draws is given an invisible glyph, which takes it into the browser.
+        """
+        data = self.plots.source(source)
+        data.tags = list(columns)
+        if not any(renderer.data_source is data for plot in self.plots.all for renderer in plot.renderers):
+            self._add_renderer(data, bk.Scatter(x=0, y=0), live=True).visible = False
 
     def line(self, source: Any, colour: str, tip: Sequence[str] = (), width: float = 2, **style: Any) -> None:
         """Draw a line. By default it runs through the columns "x" and "value"."""
@@ -233,7 +239,9 @@ class Chart:
         """
         if isinstance(place["x"], str) and isinstance(place["y"], str):
             dot = {"fill_color": self.palette.ink, "line_color": self.palette.paper, "line_width": 1.5}
-            self.draw(source, bk.Scatter(x=place["x"], y=place["y"], size=11 * self.plots.zoom, **dot), ghost=False)
+            self.draw(
+                source, bk.Scatter(x=place["x"], y=place["y"], size=11 * self.plots.zoom, **dot), ghost=False
+            )
             self.plot.renderers[-1].update(visible=False, tags=["picture only"])
         style = {"fill_color": self.palette.paper, "line_color": self.palette.ink, "line_width": 2.5}
         self.draw(source, bk.Scatter(**{"size": 14 * self.plots.zoom} | style | place), ghost=False)

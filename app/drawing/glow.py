@@ -1,4 +1,4 @@
-"""Heat on the graph: nodes that glow with their heat, and edges that glow with its flow."""
+"""Heat on the graph of a short list: nodes that glow with their heat, and edges that glow with its flow."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,48 +14,45 @@ from .scene import Scene
 from .spec import Frame
 
 # A node's halo is several faint discs, which add up towards its centre. These are their relative sizes.
-_HALO_DISCS = np.array([1, 0.78, 0.57, 0.38])
-_MOST_SOURCES = 6  # marks whose outgoing edges glow
+HALO_DISCS = np.array([1, 0.78, 0.57, 0.38])
+_MOST_SOURCES = 6  # words whose outgoing edges glow
 _SHADES = 64
 _LEAST_WARMTH = 0.1  # a node that is colder has no halo
 _LEAST_SHINE = 0.06  # an edge that is fainter is not drawn
 
 
 def glowing_pairs(scene: Scene, word: int) -> tuple[np.ndarray, np.ndarray]:
-    """The edges that may glow while a word's heat spreads, as the marks at their starts and at their ends.
+    """The edges that may glow while a word's heat spreads, as the words at their starts and at their ends.
 
-    They are the edges out of the word's own mark. In a small graph where the word's category is small too,
-    the edges that leave that category from its other marks are added.
+    They are the edges out of the word itself. In a small graph where the word's category is small too, the
+    edges that leave that category from its other words are added.
     """
-    marks = scene.marks
     category = scene.hierarchy.group_ids(1)
-    word_mark = marks.of[word]
-    sources = np.unique(marks.of[category == category[word]])
-    if len(sources) > _MOST_SOURCES or len(marks) > 20:
-        sources = np.array([word_mark])
-    rest = np.delete(np.arange(len(marks)), sources)
-    first = np.concatenate([np.repeat(sources, len(rest)), np.full(len(sources) - 1, word_mark)])
-    return first, np.concatenate([np.tile(rest, len(sources)), sources[sources != word_mark]])
+    sources = np.flatnonzero(category == category[word])
+    if len(sources) > _MOST_SOURCES or len(category) > 20:
+        sources = np.array([word])
+    rest = np.delete(np.arange(len(category)), sources)
+    first = np.concatenate([np.repeat(sources, len(rest)), np.full(len(sources) - 1, word)])
+    return first, np.concatenate([np.tile(rest, len(sources)), sources[sources != word]])
 
 
 def glow_places(scene: Scene, word: int) -> Frame:
     """The columns that depend on the word but not on its heat: the glowing edges, and the ring around it."""
     layout = arrange(scene)
-    mark = scene.marks.of[word]
     edges = edge_columns(layout, *glowing_pairs(scene, word))
     names = ["x0", "y0", "x1", "y1"]
     if layout.ring:
         names += ["cx", "cy"]
     return {
         "flows": {name: edges[name] for name in names},
-        "chosen": {"x": layout.x[[mark]], "y": layout.y[[mark]]},
+        "chosen": {"x": layout.x[[word]], "y": layout.y[[word]]},
     }
 
 
 def halo_places(scene: Scene) -> dict[str, Any]:
     """The centre of each disc of each node's halo, as columns of the source "halos"."""
     layout = arrange(scene)
-    return {"x": np.tile(layout.x, len(_HALO_DISCS)), "y": np.tile(layout.y, len(_HALO_DISCS))}
+    return {"x": np.tile(layout.x, len(HALO_DISCS)), "y": np.tile(layout.y, len(HALO_DISCS))}
 
 
 def to_shades(values: Floats) -> Floats:
@@ -70,23 +67,22 @@ def glows(scene: Scene, word: int, heats: Floats, scale: float = 1) -> Iterator[
     its heat and its flow on a scale from 0 to 1 that makes small values visible. ``scale`` enlarges the
     halos.
     """
-    marks, diffusion = scene.marks, scene.diffusion
+    blocks, diffusion = scene.dataset.blocks, scene.diffusion
     first, second = glowing_pairs(scene, word)
     root_degrees = np.sqrt(diffusion.degrees)
-    potentials = marks.sums(heats / root_degrees) / marks.sizes
-    weights = marks.pair_means(diffusion.block_weights(), 0.0) * np.outer(marks.sizes, marks.sizes)
-    flows = weights[first, second] * abs(potentials[:, first] - potentials[:, second]) / root_degrees[word]
+    potentials = heats / root_degrees
+    weights = diffusion.block_weights()[blocks[first], blocks[second]]
+    flows = weights * abs(potentials[:, first] - potentials[:, second]) / root_degrees[word]
     shines = to_shades(np.cbrt(9 * flows))
     shines = np.where(shines > _LEAST_SHINE, shines, 0)
 
-    mark_heats = marks.sums(heats)
-    warmths = to_shades(np.sqrt(mark_heats.clip(0)))
-    widest_halo = (64 if len(marks) > 24 else 110) * scale * scene.zoom  # in pixels
+    warmths = to_shades(np.sqrt(heats.clip(0)))
+    widest_halo = (64 if len(blocks) > 24 else 110) * scale * scene.zoom  # in pixels
     diameters = widest_halo * np.where(warmths > _LEAST_WARMTH, warmths, 0)
-    disc_sizes = (diameters[:, None] * _HALO_DISCS[:, None]).reshape(len(heats), -1).round()
+    disc_sizes = (diameters[:, None] * HALO_DISCS[:, None]).reshape(len(heats), -1).round()
     for k in range(len(heats)):
         yield {
-            "nodes": {"heat": mark_heats[k], "warmth": warmths[k]},
+            "nodes": {"heat": heats[k], "warmth": warmths[k]},
             "halos": {"size": disc_sizes[k]},
             "flows": {"shine": shines[k], "width": 0.4 + 4 * shines[k] ** 2},
         }

@@ -1,4 +1,4 @@
-"""Where the nodes of the graph go, in a unit square whose y runs downwards, and the boxes behind them."""
+"""Where the words of a short list go, in a unit square whose y runs downwards, and the boxes behind them."""
 
 import itertools
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ Box = tuple[float, float, float, float]  # left, right, top, bottom
 
 @dataclass
 class Layout:
-    """The places of the nodes, of which there is one for each mark, and of the groups' boxes.
+    """The places of the nodes, of which there is one for each word, and of the groups' boxes.
 
     Attributes:
         x: Each node's distance from the left, from 0 to 1.
@@ -49,9 +49,7 @@ class Layout:
     @property
     def node(self) -> float:
         """The diameter of a node in pixels."""
-        if not self.ring:
-            return 13
-        return 10 if len(self.x) <= 40 else 7
+        return 10 if self.ring else 13
 
 
 @cached_by("lang", "theme")
@@ -61,19 +59,18 @@ def arrange(scene: Scene) -> Layout:
     Few, small groups are drawn as clusters in nested boxes. Larger groups get a row for each word, still in
     nested boxes. A list that is too long for that is a plain ring, with at most one level of boxes.
     """
-    marks, unmoved = scene.marks, scene.dataset.origin.hierarchy
+    unmoved = scene.dataset.origin.hierarchy
     # A level keeps its boxes even if the reader has moved every word into one of its groups.
-    levels = [k for k in range(marks.level + 1, unmoved.depth) if len(unmoved.sizes(k)) > 1]
-    if marks.merged or not levels:
+    levels = [k for k in range(1, unmoved.depth) if len(unmoved.sizes(k)) > 1]
+    if not levels:
         return _ring(scene, [])
     return _clusters(scene, levels) or _nested_ring(scene, levels) or _ring(scene, levels[:1])
 
 
 def _clusters(scene: Scene, levels: list[int]) -> Layout | None:
     """Two columns of nested boxes, with a cluster of words in each innermost box. None if it is too full."""
-    h, marks = scene.hierarchy, scene.marks
-    innermost = h.group_ids(levels[0])[marks.starts]
-    outermost = h.group_ids(levels[-1])[marks.starts]
+    h = scene.hierarchy
+    innermost, outermost = h.group_ids(levels[0]), h.group_ids(levels[-1])
     # The columns part between two outermost groups, where they have most nearly the same number of clusters.
     splits = np.flatnonzero(np.diff(outermost)) + 1
     if not len(splits):
@@ -87,9 +84,9 @@ def _clusters(scene: Scene, levels: list[int]) -> Layout | None:
         or len(levels) > _MOST_CLUSTER_LEVELS
     ):
         return None
-    layout = Layout(np.zeros(len(marks)), np.zeros(len(marks)), [""] * len(marks))
+    layout = Layout(np.zeros(len(h)), np.zeros(len(h)), [""] * len(h))
     _nest(scene, layout, np.arange(split), levels, (0, 0.49, 0, 1))
-    _nest(scene, layout, np.arange(split, len(marks)), levels, (0.51, 1, 0, 1))
+    _nest(scene, layout, np.arange(split, len(h)), levels, (0.51, 1, 0, 1))
     if scene.dataset.words_key and h != scene.dataset.origin.hierarchy:  # a built-in list, with words moved
         margins = np.array([_half_width(word) for word in h.words]) / _PHONE_WIDTH
         layout.x = layout.x.clip(margins, 1 - margins)  # so that a long name stays on the plot
@@ -138,9 +135,8 @@ def _nest(
         _place_cluster(layout, members, box)
         return
     left, right, top, bottom = box
-    words = scene.marks.starts[members]
-    ids = scene.hierarchy.group_ids(levels[-1])[words]
-    innermost = scene.hierarchy.group_ids(levels[0])[words]
+    ids = scene.hierarchy.group_ids(levels[-1])[members]
+    innermost = scene.hierarchy.group_ids(levels[0])[members]
     groups = np.unique(ids)
     # A group's share of the height is its share of the clusters.
     cluster_counts = np.array([len(np.unique(innermost[ids == group])) for group in groups])
@@ -160,7 +156,7 @@ def _nest(
 
 
 def _place_cluster(layout: Layout, members: np.ndarray, box: tuple[float, ...]) -> None:
-    """Put marks in a box as two rows that bow away from each other. A single mark goes in the middle."""
+    """Put words in a box as two rows that bow away from each other. A single word goes in the middle."""
     left, right, top, bottom = box
     if len(members) > 1:
         rows = np.array_split(members, 2)
@@ -174,8 +170,8 @@ def _place_cluster(layout: Layout, members: np.ndarray, box: tuple[float, ...]) 
         tilt = 0.3 * bow * (0.5 - across)  # keeps edges from running through other nodes
         layout.x[row] = left + (right - left) * across
         layout.y[row] = (top + bottom) / 2 + sign * bow + tilt
-        for mark in row:
-            layout.sides[mark] = side
+        for word in row:
+            layout.sides[word] = side
 
 
 def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
@@ -184,12 +180,12 @@ def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
     No group is split between the arcs, unless it holds every word. Then its box goes round both.
     """
     h = scene.hierarchy
-    count = len(scene.marks)
+    count = len(h)
     undivided = [level for level in levels if len(h.sizes(level)) == 1]
     divided = [level for level in levels if level not in undivided]
     cuts = np.arange(1, count)
     if divided:
-        cuts = np.flatnonzero(np.diff(h.group_ids(divided[-1])[scene.marks.starts])) + 1
+        cuts = np.flatnonzero(np.diff(h.group_ids(divided[-1]))) + 1
 
     def rows_of_taller_arc(cut: int) -> float:
         return max(_rows_needed(scene, arc, divided) for arc in np.split(np.arange(count), [cut]))
@@ -214,9 +210,8 @@ def _nested_ring(scene: Scene, levels: list[int]) -> Layout | None:
 
 
 def _rows_needed(scene: Scene, members: np.ndarray, levels: list[int]) -> float:
-    """A row for each mark, and room for the heading and the gaps of each of their boxes."""
-    words = scene.marks.starts[members]
-    boxes = sum(len(np.unique(scene.hierarchy.group_ids(level)[words])) for level in levels)
+    """A row for each word, and room for the heading and the gaps of each of their boxes."""
+    boxes = sum(len(np.unique(scene.hierarchy.group_ids(level)[members])) for level in levels)
     return len(members) + boxes * (_HEADING_ROWS + 2 * _GAP_ROWS)
 
 
@@ -229,17 +224,17 @@ def _inside(box: Box, row_height: float) -> Box:
 def _stack(
     scene: Scene, layout: Layout, members: np.ndarray, levels: list[int], box: Box, row_height: float
 ) -> None:
-    """Fill a box from top to bottom with the boxes of the coarsest level, or else with the marks."""
+    """Fill a box from top to bottom with the boxes of the coarsest level, or else with the words."""
     left, right, top, bottom = box
     if not levels:
         layout.y[members] = top + (bottom - top) * (np.arange(len(members)) + 0.5) / len(members)
         return
     gap = _GAP_ROWS * row_height
-    spare_per_mark = (bottom - top + gap - _rows_needed(scene, members, levels) * row_height) / len(members)
-    ids = scene.hierarchy.group_ids(levels[-1])[scene.marks.starts[members]]
+    spare_per_word = (bottom - top + gap - _rows_needed(scene, members, levels) * row_height) / len(members)
+    ids = scene.hierarchy.group_ids(levels[-1])[members]
     for group in np.unique(ids):
         in_group = members[ids == group]
-        height = _rows_needed(scene, in_group, levels) * row_height + spare_per_mark * len(in_group)
+        height = _rows_needed(scene, in_group, levels) * row_height + spare_per_word * len(in_group)
         group_box = (left, right, top, top + height - gap)
         _add_box(scene, layout, levels[-1], group, group_box)
         _stack(scene, layout, in_group, levels[:-1], _inside(group_box, row_height), row_height)
@@ -249,8 +244,8 @@ def _stack(
 def _ring(scene: Scene, levels: list[int]) -> Layout:
     """Two arcs with rows evenly spaced in y, so that horizontal labels never collide."""
     h = scene.hierarchy
-    count = len(scene.marks)
-    ids = h.group_ids(levels[0])[scene.marks.starts] if levels else np.zeros(count, dtype=int)
+    count = len(h)
+    ids = h.group_ids(levels[0]) if levels else np.zeros(count, dtype=int)
     has_headings = bool(levels) and ids[-1] < _MOST_RING_HEADINGS
     # The arcs part between two groups if that is near the middle, and otherwise at the middle.
     cuts = np.flatnonzero(np.diff(ids)) + 1

@@ -14,7 +14,48 @@ _MOST_GROUPS = 64
 _RUNS = 32
 
 
-class Marks:
+class Partition:
+    """A division of the words into sets, which adds up values by set. ``len`` counts the sets.
+
+    Args:
+        of: For each word, the index of its set.
+        blocks: For each word, the number of its block, as `Diffusion.blocks` gives it.
+
+    Attributes:
+        sizes: For each set, how many words it has.
+        starts: Where each set begins, once the words are sorted by set.
+    """
+
+    def __init__(self, of: Ints, blocks: Ints) -> None:
+        self.of = of
+        self.sizes = np.bincount(of)
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        self._words_by_set = np.argsort(of, kind="stable")
+        # A row for each set, and a column for each block.
+        self._words_per_block = np.zeros((len(self), blocks.max() + 1))
+        np.add.at(self._words_per_block, (of, blocks), 1)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def pair_means(self, between_blocks: Floats, alone: float) -> Floats:
+        """For each two sets, the mean of a value, such as a weight, over their pairs of different words.
+
+        Args:
+            between_blocks: A square matrix with the value for a pair of words, by their two blocks.
+            alone: The result where there is no such pair, which is for a set of one word with itself.
+        """
+        totals = self._words_per_block @ between_blocks @ self._words_per_block.T
+        totals -= np.diag(self._words_per_block @ np.diag(between_blocks))
+        pairs = np.outer(self.sizes, self.sizes) - np.diag(self.sizes)
+        return np.where(pairs > 0, totals / np.maximum(pairs, 1), alone)
+
+    def sums(self, vectors: Floats) -> Floats:
+        """Add up the last axis, which runs over the words, within each set."""
+        return np.add.reduceat(vectors.take(self._words_by_set, axis=-1), self.starts, axis=-1)
+
+
+class Marks(Partition):
     """The marks of a hierarchy. Each is a stretch of neighbouring words, and ``len(marks)`` counts them.
 
     A list of up to 40 words has a mark for each word. A longer list has a mark for each group of the finest
@@ -41,16 +82,8 @@ class Marks:
         self.merged = not fits
         self.level = fits[0] if fits else max(k for k, count in enumerate(counts) if count > 1)
         ids = hierarchy.group_ids(self.level)
-        self.of = ids * _RUNS // counts[self.level] if self.merged else ids
-        self.sizes = np.bincount(self.of)
-        self.starts = np.cumsum(self.sizes) - self.sizes
+        super().__init__(ids * _RUNS // counts[self.level] if self.merged else ids, blocks)
         self.collapsed = len(self) < len(hierarchy)
-        # A row for each mark, and a column for each block.
-        self._words_per_block = np.zeros((len(self), blocks.max() + 1))
-        np.add.at(self._words_per_block, (self.of, blocks), 1)
-
-    def __len__(self) -> int:
-        return len(self.sizes)
 
     def labels(self, translate: Callable[[str], str]) -> list[str]:
         """The name of each mark. A run is named by its first and last groups."""
@@ -63,22 +96,6 @@ class Marks:
         """For each mark, an index for `Palette.category`: a word's category, or a group's own number."""
         ids = self.hierarchy.group_ids(1)[self.starts] if self.level == 0 else np.arange(len(self))
         return ids.tolist()
-
-    def pair_means(self, between_blocks: Floats, alone: float) -> Floats:
-        """For each two marks, the mean of a value, such as a weight, over their pairs of different words.
-
-        Args:
-            between_blocks: A square matrix with the value for a pair of words, by their two blocks.
-            alone: The result where there is no such pair, which is for a mark of one word with itself.
-        """
-        totals = self._words_per_block @ between_blocks @ self._words_per_block.T
-        totals -= np.diag(self._words_per_block @ np.diag(between_blocks))
-        pairs = np.outer(self.sizes, self.sizes) - np.diag(self.sizes)
-        return np.where(pairs > 0, totals / np.maximum(pairs, 1), alone)
-
-    def sums(self, vectors: Floats) -> Floats:
-        """Add up the last axis, which runs over the words, within each mark."""
-        return np.add.reduceat(vectors, self.starts, axis=-1)
 
     def slots(self, vectors: Floats, word: int, *, mean: bool = False) -> Floats:
         """Turn values by word into values by *slot*. A slot is a bar in a chart of one word's heat.

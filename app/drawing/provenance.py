@@ -139,8 +139,9 @@ def _source(figure: FigureSpec, scene: Scene) -> tuple[str, bool]:
     """Where the data came from, and whether they are invented."""
     t, recalls = scene.t, scene.dataset.own_recalls
     if figure.uses_sequence:
-        kind = scene.sequence_kind
-        return t(f"stamp.from_{kind}", number=scene["sequence"]), kind in ("example", "cohort")
+        drawn = [scene, scene.pinned] if scene.pinned and "pinned_sequence" in figure.drawn_for else [scene]
+        sources = [t(f"stamp.from_{one.sequence_kind}", number=one["sequence"]) for one in drawn]
+        return " · ".join(sources), any(one.sequence_kind in ("example", "cohort") for one in drawn)
     if figure.draws == "recalls" and recalls is not None:
         return t("stamp.from_sequences", count=Count(len(recalls))), False
     if figure.draws in ("recalls", "walks"):

@@ -156,6 +156,15 @@ class Scene:
         """The words of the sequence on show."""
         return self.dataset.sequence(self["sequence"])[0]
 
+    @cached_property
+    def pinned(self) -> "Scene | None":
+        """The scene of the pinned sequence, with its own pauses, unless there is none or it is on show."""
+        number = self["pinned_sequence"]
+        if number is None or number == self["sequence"]:
+            return None
+        pauses = self.dataset.sequence(number)[1]
+        return self.replace(sequence=number, position=1, pauses=pauses, pinned_sequence=None)
+
     @property
     def sequence_kind(self) -> str:
         """Where the sequence comes from: "example", "cohort", "own" or "recorded"."""

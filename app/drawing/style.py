@@ -35,6 +35,11 @@ class Palette:
     heat: tuple[str, ...]
     distances: tuple[str, ...]
 
+    @property
+    def pinned(self) -> str:
+        """The colour of a pinned sequence."""
+        return self.categories[0]
+
     def category(self, index: int) -> str:
         return self.categories[index % len(self.categories)]
 

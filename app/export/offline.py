@@ -23,7 +23,7 @@ from ..drawing.controls import keys_for
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, Part
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..state import Scope, State, to_text
 from ..state.figure_names import FIGURE_NUMBERS
 from ..state.pin import Pinned
@@ -44,7 +44,7 @@ def offline_file(
     scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0, anonymous=True)
     figures = {
         number: figure
-        for number, figure in FIGURES.items()
+        for number, figure in figures_for(scene).items()
         if not figure.needs_training and figure.shown(scene)
     }
     if refused := [number for number in scene["figure"] if number not in figures]:
@@ -73,7 +73,13 @@ def offline_file(
 
 def _without_sequence(scene: Scene) -> Scene:
     """A file holds nobody's recall unless it draws it."""
-    example = {"sequence": 0, "position": 1, "pauses": scene.dataset.example[1], "replay": 0.0}
+    example = {
+        "sequence": 0,
+        "position": 1,
+        "pauses": scene.dataset.example[1],
+        "replay": 0.0,
+        "pinned_sequence": None,
+    }
     if pin := scene["pin"]:
         example["pin"] = kept = Pinned(
             {key: value for key, value in pin.items() if key not in State.names_with(Scope.SEQUENCE)}

@@ -16,7 +16,7 @@ from ..drawing.provenance import is_invented
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, merged
 from ..drawing.updates import Updates
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..state import State
 from ..vectors.trainer import VectorTrainer
 from . import films, stills
@@ -43,7 +43,8 @@ def save(
     None is written until all are made. ``advance`` is told the share that is done, and ``trainer`` may have
     trained the vectors already. ``warn`` is told of each way in which a picture falls short.
     """
-    paths, figures = output.paths(state.figure), [FIGURES[number] for number in state.figure]
+    paths = output.paths(state.figure)
+    figures = [figures_for(Scene.of(state))[number] for number in state.figure]
     for figure in figures:
         if not figure.shown(Scene.of(state)):
             raise InputError(
@@ -127,7 +128,11 @@ def _numbers(figure: FigureSpec, scene: Scene) -> bytes:
 
 
 def _draw(
-    groups: Mapping[str, Sequence[FigureSpec]], scene: Scene, output: Output, advance: Advance, warn: stills.Warn
+    groups: Mapping[str, Sequence[FigureSpec]],
+    scene: Scene,
+    output: Output,
+    advance: Advance,
+    warn: stills.Warn,
 ) -> list[bytes]:
     """Draw a file for each group of figures. The groups are given by the names of their files.
 

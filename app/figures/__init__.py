@@ -7,12 +7,16 @@ Any `FigureSpec` at the top level of a module is found. A module has the figure'
 import importlib
 import pkgutil
 
+from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
+from .long_lists import LONG_LIST_FIGURES
 
 
 def _find_figures() -> dict[int, FigureSpec]:
     modules = [
-        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
+        importlib.import_module(f"{__name__}.{found.name}")
+        for found in pkgutil.iter_modules(__path__)
+        if not found.ispkg
     ]
     figures = [
         value for module in modules for value in vars(module).values() if isinstance(value, FigureSpec)
@@ -21,3 +25,8 @@ def _find_figures() -> dict[int, FigureSpec]:
 
 
 FIGURES = _find_figures()
+
+
+def figures_for(scene: Scene) -> dict[int, FigureSpec]:
+    """Every figure by its number, in the form that suits the length of the scene's list."""
+    return FIGURES | LONG_LIST_FIGURES if scene.marks.collapsed else FIGURES

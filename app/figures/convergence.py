@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from bokeh import models as bk
+from numpy.typing import ArrayLike
 
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.graph_drawing import EXTENT, LABEL_STYLE, label_places
@@ -17,83 +18,48 @@ from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import clip, num
 
-_MOST_DOTS = 600
-_ROSETTE_RADIUS = 0.022
 _TRAIL_GRID = 1024  # the points of a trail are rounded to this grid, so that an offline file can pack them
 _LEAST_OPACITY = 0.05  # a fainter name is left out
 
 
 @cached_by()
 def _homes(scene: Scene) -> np.ndarray:
-    """Each mark's place in figure 1."""
+    """Each word's place in figure 1."""
     layout = arrange(scene)
     return layout.x + 1j * layout.y
 
 
-@cached_by()
-def _rosettes(scene: Scene) -> np.ndarray | None:
-    """Where a mark is a category, its words stand around it in a small circle, a *rosette*.
-
-    Returns:
-        Each word's offset from its category; those of one category sum to zero. None if there are no
-        rosettes.
-    """
-    marks = scene.marks
-    # On a graph that is not a tree, the words of a category do not move as one.
-    if marks.level != 1 or marks.merged or len(marks.of) > _MOST_DOTS or scene.dataset.graph:
-        return None
-    turns = (np.arange(len(marks.of)) - marks.starts[marks.of]) / marks.sizes[marks.of]
-    return _ROSETTE_RADIUS * np.exp(2j * np.pi * turns) * (marks.sizes[marks.of] > 1)
+def centres_of_heat(scene: Scene, homes: np.ndarray, words: Sequence[str], times: ArrayLike) -> np.ndarray:
+    """The centre of each word's heat at its own time, where ``homes`` has every word's place."""
+    heats = scene.diffusion.heat(words, times)
+    return (heats @ homes.real + 1j * (heats @ homes.imag)) / heats.sum(axis=1)
 
 
-def _centres(scene: Scene, taus: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
-    """Two arrays shaped (τ, marks): the centre of the heat of each mark's first word, and its rosette's size.
-
-    The size starts at 1, and shrinks to 0 as the word's heat evens out within its category.
-    """
-    marks = scene.marks
-    words = [scene.hierarchy.words[at] for at in marks.starts]
-    heats = scene.diffusion.heat(words * len(taus), np.repeat(taus, len(words)))
-    heats = heats.reshape(len(taus), len(words), -1)
-    totals = heats.sum(axis=-1)
-    rows = np.arange(len(marks))
-    second_words = np.where(marks.sizes > 1, marks.starts + 1, marks.starts)
-    excess = heats[:, rows, marks.starts] - heats[:, rows, second_words]
-    return marks.sums(heats) @ _homes(scene) / totals, excess / totals
+def _centres(scene: Scene, taus: Sequence[float]) -> np.ndarray:
+    """The centre of every word's heat, shaped (τ, words)."""
+    words = scene.hierarchy.words
+    centres = centres_of_heat(scene, _homes(scene), words * len(taus), np.repeat(taus, len(words)))
+    return centres.reshape(len(taus), -1)
 
 
 @cached_by("rho")
 def _trail_times(scene: Scene) -> np.ndarray:
     """The times at which a trail has a point."""
     slowest = scene.diffusion.eigenvalues[1]
-    return np.append(0, np.geomspace(0.2, 4 / slowest, 14 if len(scene.hierarchy) <= _MOST_DOTS else 5))
+    return np.append(0, np.geomspace(0.2, 4 / slowest, 14))
 
 
 @cached_by("rho")
 def _trails(scene: Scene) -> np.ndarray:
-    """A row for each mark, with the points of its whole path. Each row ends in NaN, which breaks the line."""
-    centres, _ = _centres(scene, _trail_times(scene).tolist())
+    """A row for each word, with the points of its whole path. Each row ends in NaN, which breaks the line."""
+    centres = _centres(scene, _trail_times(scene).tolist())
     places = np.round(centres.T * _TRAIL_GRID) / _TRAIL_GRID
     return np.pad(places, ((0, 0), (0, 1)), constant_values=np.nan)
 
 
-def _dot_words(scene: Scene) -> np.ndarray:
-    """The word that each dot stands for."""
-    return scene.marks.starts if _rosettes(scene) is None else np.arange(len(scene.hierarchy))
-
-
 @follows()
 def _dot_names(scene: Scene) -> Frame:
-    """Each dot's word and colour."""
-    words = [scene.hierarchy.words[at] for at in _dot_words(scene)]
-    colours = scene.mark_colours
-    return {
-        "words": {
-            "label": [*map(scene.translate, words)],
-            "colour": [colours[mark] for mark in scene.marks.of[_dot_words(scene)]],
-            "pick": [f"word={word}" for word in words],
-        }
-    }
+    return {"words": {"label": scene.mark_labels, "colour": scene.mark_colours, "pick": scene.mark_picks}}
 
 
 @follows("rho")
@@ -105,37 +71,36 @@ def _trail_places(scene: Scene) -> Frame:
 class _Tier(NamedTuple):
     """The groups of one level, whose names replace those of their members once the members have met."""
 
-    averaging: np.ndarray  # shaped (groups, marks); it turns the marks' places into the groups' mean places
+    averaging: np.ndarray  # shaped (groups, words); it turns the words' places into the groups' mean places
     names: list[str]
 
 
 @cached_by("lang")
 def _tiers(scene: Scene) -> list[_Tier]:
-    """The marks, then each level that has fewer groups than the one before, and last the whole list."""
-    h, marks = scene.hierarchy, scene.marks
-    tiers = [_Tier(np.eye(len(marks)), scene.mark_labels)]
-    levels = () if marks.merged else range(marks.level + 1, h.depth)
-    for level in levels:
+    """The words, then each level that has fewer groups than the one before, and last the whole list."""
+    h = scene.hierarchy
+    tiers = [_Tier(np.eye(len(h)), scene.mark_labels)]
+    for level in range(1, h.depth):
         count = len(h.sizes(level))
         if 1 < count < len(tiers[-1].names):
-            members = np.arange(count)[:, None] == h.group_ids(level)[marks.starts]
+            members = np.arange(count)[:, None] == h.group_ids(level)
             names = [scene.translate(name) for name in scene.dataset.names(level)]
             tiers.append(_Tier(members / members.sum(1)[:, None], names))
-    return [*tiers, _Tier(np.full((1, len(marks)), 1 / len(marks)), [scene.t("fig25.all")])]
+    return [*tiers, _Tier(np.full((1, len(h)), 1 / len(h)), [scene.t("fig25.all")])]
 
 
 @cached_by("lang", "large")
 def _name_styles(scene: Scene) -> dict[str, np.ndarray]:
-    """The columns of the names that τ does not change. The marks come first, and then their groups."""
+    """The columns of the names that τ does not change. The words come first, and then their groups."""
     tiers = _tiers(scene)
     group_count = sum(len(tier.names) for tier in tiers[1:])
-    of_marks = label_places(scene)
+    of_words = label_places(scene)
     of_groups: dict[str, Any] = {
         "anchor": ["bottom_center"] * group_count,
         "dx": [0] * group_count,
         "dy": [-17 * scene.zoom] * group_count,
     }
-    return {column: np.append(of_marks[column], values) for column, values in of_groups.items()} | {
+    return {column: np.append(of_words[column], values) for column, values in of_groups.items()} | {
         "text": np.array([clip(name) for tier in tiers for name in tier.names]),
         "pick": np.array(scene.mark_picks + [""] * group_count),
         "weight": np.array(["normal"] * len(scene.marks) + ["bold"] * group_count),
@@ -168,22 +133,17 @@ def _name_places(scene: Scene, centres: np.ndarray) -> tuple[np.ndarray, np.ndar
 def _drift(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     """Where the dots and the names are at each τ, and the trails behind the dots."""
     t = scene.t
-    centres, rosette_sizes = _centres(scene, taus)
-    offsets = _rosettes(scene)
-    dots = centres
-    if offsets is not None:
-        dots = centres[:, scene.marks.of] + rosette_sizes[:, scene.marks.of] * offsets
+    centres = _centres(scene, taus)
     trails = _trails(scene)
     trail_times = _trail_times(scene)
     places, alphas = _name_places(scene, centres)
     styles = _name_styles(scene)
-    note = scene.collapse_note("fig25.first_words" if offsets is None else "fig25.rosettes")
     for k, tau in enumerate(taus):
         passed = np.searchsorted(trail_times, tau, "right")  # how many points of each trail are behind it
         shown = alphas[k] > _LEAST_OPACITY
         labels = {"x": places[k].real.round(3), "y": places[k].imag.round(3), "alpha": alphas[k]} | styles
         yield {
-            "words": {"x": dots[k].real, "y": dots[k].imag},
+            "words": {"x": centres[k].real, "y": centres[k].imag},
             "trails": {"y": np.where(np.arange(trails.shape[1]) < passed, trails.imag, np.nan).ravel()},
             "tips": {  # from the last point that was passed to the dot
                 "x0": trails[:, passed - 1].real,
@@ -192,7 +152,7 @@ def _drift(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
                 "y1": centres[k].imag,
             },
             "names": {name: column[shown].tolist() for name, column in labels.items()},
-            "caption": t.sentences(t("fig25.caption", tau=num(tau)), note),
+            "caption": t("fig25.caption", tau=num(tau)),
         }
 
 
@@ -204,11 +164,7 @@ def _view(plots: FigurePlots) -> None:
     chart.dots({"x": homes.real, "y": homes.imag}, size=5, y="y", fill_color=None, **faint)
     chart.draw("trails", bk.Line(x="x", y="y", **faint))
     chart.draw("tips", bk.Segment(x0="x0", y0="y0", x1="x1", y1="y1", **faint))
-    tip = ["label", "x", "y"]
-    if _rosettes(scene) is None:
-        chart.dots("words", tip, arrange(scene).node, pick=True, y="y")
-    else:
-        chart.dots("words", tip, 4, pick=True, y="y", line_color=None)
+    chart.dots("words", ["label", "x", "y"], arrange(scene).node, pick=True, y="y")
     chart.text(
         "names",
         10 if len(homes) > 20 else 11,

@@ -26,15 +26,18 @@ from ..state.edits import category_texts
 from ..text import num
 
 
-def _weights(scene: Scene) -> np.ndarray:
+def mark_weights(scene: Scene) -> np.ndarray:
     """The mean weight of the edges between each two marks."""
     return scene.marks.pair_means(scene.diffusion.block_weights(), 0.0)
 
 
-def _edges(scene: Scene, first: np.ndarray, second: np.ndarray) -> dict[str, object]:
+def pair_labels(scene: Scene, first: np.ndarray, second: np.ndarray) -> list[str]:
     labels = scene.mark_labels
-    names = [f"{labels[i]} – {labels[j]}" for i, j in zip(first, second, strict=True)]
-    return edge_columns(arrange(scene), first, second) | {"label": names}
+    return [f"{labels[i]} – {labels[j]}" for i, j in zip(first, second, strict=True)]
+
+
+def _edges(scene: Scene, first: np.ndarray, second: np.ndarray) -> dict[str, object]:
+    return edge_columns(arrange(scene), first, second) | {"label": pair_labels(scene, first, second)}
 
 
 def _chosen_pairs(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
@@ -51,7 +54,7 @@ def _places(scene: Scene) -> Frame:
 @follows("rho")
 def _strengths(scene: Scene) -> Frame:
     """Each edge's weight, and the opacity and width that show it."""
-    weight = _weights(scene)[np.triu_indices(len(scene.marks), 1)]
+    weight = mark_weights(scene)[np.triu_indices(len(scene.marks), 1)]
     return {"edges": {"weight": weight, "alpha": 0.35 * weight**0.5, "width": 0.6 + 1.2 * weight}}
 
 
@@ -94,26 +97,29 @@ def _strongest_and_weakest(scene: Scene, graph: WordGraph) -> str:
     return scene.t("fig1.similarities", rho=num(scene["rho"]), word=scene.translate(scene["word"]), **fields)
 
 
+def edges_caption(scene: Scene) -> str:
+    graph = scene.dataset.graph
+    if graph and graph.source == "similarities":
+        return _strongest_and_weakest(scene, graph)
+    return _edges_by_distance(scene)
+
+
 @follows("rho", "word")
 def _chosen_strengths(scene: Scene) -> Frame:
     """The weights of the chosen word's edges, and a caption about them."""
-    t, graph = scene.t, scene.dataset.graph
-    weight = _weights(scene)[_chosen_pairs(scene)]
-    if graph and graph.source == "similarities":
-        caption = _strongest_and_weakest(scene, graph)
-    else:
-        caption = _edges_by_distance(scene)
+    t = scene.t
+    weight = mark_weights(scene)[_chosen_pairs(scene)]
     rings = t("fig1.bridges") if _bridges(scene) else ""
     return {
         "own": {"weight": weight, "alpha": 0.17 + 0.75 * weight**0.4, "width": 0.6 + 2 * weight**0.6},
-        "caption": t.sentences(caption, rings, scene.collapse_note("fig1.collapsed")),
+        "caption": t.sentences(edges_caption(scene), rings),
     }
 
 
 def _bridges(scene: Scene) -> list[tuple[int, int]]:
-    """If each node is a word, the index of each that has a further category, with that category's index."""
+    """The index of each word that has a further category, with that category's index."""
     h, graph = scene.hierarchy, scene.dataset.graph
-    if not graph or graph.source != "categories" or scene.marks.collapsed:
+    if not graph or graph.source != "categories":
         return []
     numbers = {path: number for number, path in enumerate(h.groups(1))}
     further = graph.hierarchy.also_in.items()
@@ -136,9 +142,9 @@ def _draw_bridges(chart: Chart, layout: Layout) -> None:
 
 
 def _let_words_move(chart: Chart, layout: Layout, dots: object) -> None:
-    """If each node is a word, let it be dragged by its dot or its name. The names must be drawn last."""
+    """Let a word be dragged by its dot or its name. The names must be drawn last."""
     scene = chart.plots.scene
-    if scene.marks.level == 0 and not scene.marks.collapsed and layout.zones:
+    if layout.zones:
         texts = category_texts(scene.dataset)
         paths = scene.hierarchy.groups(1)
         zones = [[*map(float, box), texts[paths[group]]] for *box, group in layout.zones]
@@ -150,8 +156,7 @@ def _view(plots: FigurePlots) -> None:
     style = {"line_alpha": "alpha", "line_width": "width"}
     draw_edges(chart, layout, "edges", ["label", "weight"], line_color=plots.palette.muted, **style)
     draw_edges(chart, layout, "own", [], line_color=plots.palette.ink, **style)
-    tip = ["label", "words"] if plots.scene.marks.collapsed else ["label"]
-    chart.dots("nodes", tip, layout.node, pick=True, y="y")
+    chart.dots("nodes", ["label"], layout.node, pick=True, y="y")
     dots = chart.plot.renderers[-1]
     _draw_bridges(chart, layout)
     draw_ring(chart, layout)

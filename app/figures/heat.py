@@ -10,6 +10,7 @@ import numpy as np
 from bokeh import models as bk
 
 import trajlift_core as tl
+from trajlift_core.arrays import Floats
 
 from ..drawing.axes import tau_span
 from ..drawing.figure_plots import FigurePlots
@@ -29,10 +30,13 @@ def _bar_picks(scene: Scene) -> list[str]:
 
 
 @follows()
-def _places(scene: Scene) -> Frame:
+def _node_places(scene: Scene) -> Frame:
+    return {"nodes": node_columns(scene), "halos": halo_places(scene)}
+
+
+@follows()
+def bar_places(scene: Scene) -> Frame:
     return {
-        "nodes": node_columns(scene),
-        "halos": halo_places(scene),
         "bars": {
             "y": np.arange(len(scene.slot_labels)),
             "label": scene.slot_labels,
@@ -48,7 +52,7 @@ def _chosen_word(scene: Scene) -> Frame:
 
 
 @follows("rho", "word")
-def _gauge_stops(scene: Scene) -> Frame:
+def gauge_stops(scene: Scene) -> Frame:
     """The τ at each entropy, for dragging the gauge. It ends where the entropy stops rising."""
     taus = np.append(0, tau_span(scene).grid(16 if len(scene.hierarchy) <= 100 else 5))
     bits = tl.entropy(scene.diffusion.heat([scene["word"]] * len(taus), taus))
@@ -58,9 +62,16 @@ def _gauge_stops(scene: Scene) -> Frame:
 
 @follows_in_batches("rho", "tau", "word", over="tau")
 def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
-    """The glow, the bars and the entropy at each τ."""
-    t, word = scene.t, scene.word_index
     heats = scene.diffusion.heat([scene["word"]] * len(taus), taus)
+    for glow, frame in zip(
+        glows(scene, scene.word_index, heats), bars_and_caption(scene, taus, heats), strict=True
+    ):
+        yield glow | frame
+
+
+def bars_and_caption(scene: Scene, taus: Sequence[float], heats: Floats, note: str = "") -> Iterator[Frame]:
+    """The bars, the entropy and the caption at each τ. ``heats`` has the chosen word's embedding at each."""
+    t, word = scene.t, scene.word_index
     bars = scene.marks.slots(heats, word)
     warmths = to_shades(np.sqrt(bars.clip(0)))
     entropies = tl.entropy(heats)[:, None]
@@ -70,14 +81,13 @@ def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     word_shares = (heats[:, word] / totals).tolist()
     neighbour_shares = ((in_category - heats[:, word]) / totals).tolist()
     fixed_fields = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
-    note = scene.collapse_note("fig3.collapsed")
-    for k, (tau, glow) in enumerate(zip(taus, glows(scene, word, heats), strict=True)):
+    for k, tau in enumerate(taus):
         fields = {
             "own": percent(word_shares[k]),
             "near": percent(neighbour_shares[k]),
             "entropy": f"{entropies[k, 0]:.2f}",
         }
-        yield glow | {
+        yield {
             "bars": {"heat": bars[k], "warmth": warmths[k]},
             "gauge": {"entropy": entropies[k]},
             "caption": t.sentences(t("fig3.caption", tau=num(tau), **fields, **fixed_fields), note),
@@ -86,8 +96,8 @@ def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
 
 def _view(plots: FigurePlots) -> None:
     _view_graph(plots)
-    _view_bars(plots)
-    _view_gauge(plots)
+    view_bars(plots)
+    view_gauge(plots)
 
 
 def _view_graph(plots: FigurePlots) -> None:
@@ -98,7 +108,7 @@ def _view_graph(plots: FigurePlots) -> None:
     graph.numbers("nodes")  # none go in the CSV, because the bars have the same numbers
 
 
-def _view_bars(plots: FigurePlots) -> None:
+def view_bars(plots: FigurePlots) -> None:
     scene = plots.scene
     bars = plots.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
     bars.names("left", scene.slot_labels, size=10, picks=_bar_picks(scene))
@@ -108,7 +118,7 @@ def _view_bars(plots: FigurePlots) -> None:
     bars.draw("bars", bar, ["label", "heat"], pick=True)
 
 
-def _view_gauge(plots: FigurePlots) -> None:
+def view_gauge(plots: FigurePlots) -> None:
     t, palette = plots.t, plots.palette
     most = math.log2(len(plots.scene.hierarchy))  # the entropy, in bits, of evenly spread heat
     gauge = plots.chart((-0.02 * most, 1.02 * most), (-1.2, 3), name="entropy")
@@ -129,5 +139,9 @@ def _boxes(scene: Scene) -> list[PlotBox]:
 
 
 HEAT = FigureSpec(
-    "heat", [_places, _chosen_word, _gauge_stops, _heat], _view, _boxes, ghosts=("bars", "gauge")
+    "heat",
+    [_node_places, bar_places, _chosen_word, gauge_stops, _heat],
+    _view,
+    _boxes,
+    ghosts=("bars", "gauge"),
 )

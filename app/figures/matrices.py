@@ -57,20 +57,20 @@ def _weights(scene: Scene) -> Frame:
     }
 
 
-@follows("rho", "tau")
-def _cosines(scene: Scene) -> Frame:
+def cosines_caption(scene: Scene) -> str:
     t, diffusion = scene.t, scene.diffusion
-    cosines = scene.marks.pair_means(diffusion.block_similarity(scene.tau), 1.0)
     means = [
         t("fig4.mean", value=f"{mean:.2f}", where=scene.distance_label(distance))
         for distance, mean in enumerate(diffusion.mean_similarity(scene.tau), 1)
         if not math.isnan(mean)
     ]
-    caption = t("fig4.caption", tau=num(scene.tau), means=t.listing(means))
-    return {
-        "cells": {"cosine": cosines.ravel()},
-        "caption": t.sentences(caption, scene.grouping_note(), scene.collapse_note("fig2.collapsed")),
-    }
+    return t.sentences(t("fig4.caption", tau=num(scene.tau), means=t.listing(means)), scene.grouping_note())
+
+
+@follows("rho", "tau")
+def _cosines(scene: Scene) -> Frame:
+    cosines = scene.marks.pair_means(scene.diffusion.block_similarity(scene.tau), 1.0)
+    return {"cells": {"cosine": cosines.ravel()}, "caption": cosines_caption(scene)}
 
 
 def colour_strips(chart: Chart, strip_width: float) -> None:

@@ -1,87 +1,185 @@
-"""Figure 20, "path": a recall as a path through its categories. A longer pause is a thicker step."""
+"""Figure 20, "path": a recall on a time axis, with a lane for each category. A pinned recall shares the axis.
 
-from typing import Any
+The y axis is in pixels, and runs downwards. A lane has its category's name, then rows of words' names, and
+last the line on which its words' dots stand.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from bokeh import models as bk
 
-from trajlift_core.defaults import CAP
+from trajlift_core.arrays import Floats, Ints
 
-from ..drawing.chart import UPRIGHT
+from ..drawing import name_rows
+from ..drawing.chart import Chart
 from ..drawing.figure_plots import FigurePlots
-from ..drawing.holoviews_plots import holoviews, plot
-from ..drawing.scene import Scene
+from ..drawing.scene import Scene, cached_by
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
-from .pauses import sequence_note
+from ..state.pauses import UNKNOWN_PAUSE
+from ..text import Count, clip, num
+from .pauses import pinned_note, sequence_note
 
-_LONGEST_PATH, _MOST_HORIZONTAL_NAMES = 60, 4
+_LONGEST_PATH = 60
+_HEADING, _DOT_ROOM, _LANE_GAP, _AXIS = 16, 22, 3, 56  # heights, in pixels
+_MARGIN = 0.03  # at each end of the time axis, as a share of its length
 
 
-def _categories(scene: Scene) -> np.ndarray:
-    """The category of each recalled word."""
-    return scene.hierarchy.group_ids(1)[scene.hierarchy.indices(scene.recalled)]
+class _Path(NamedTuple):
+    """The drawn words of one recall. ``is_timed`` is False for a word that follows an unknown pause."""
+
+    words: list[str]
+    categories: Ints
+    times: Floats
+    is_timed: np.ndarray
+    pauses: Floats
+
+
+class _Lanes(NamedTuple):
+    """
+    Attributes:
+        categories: The category of each lane, in the order of the first visits.
+        tops: Where each lane starts, and then where the last one ends.
+        name_rows: For each word of the paths, taken end to end, the y of its name.
+    """
+
+    categories: list[int]
+    tops: Floats
+    name_rows: Floats
+
+    def dot_heights(self, path: _Path) -> Floats:
+        lanes = [self.categories.index(category) for category in path.categories]
+        return self.tops[1:][lanes] - _LANE_GAP - _DOT_ROOM / 2.5
+
+
+def _path(scene: Scene) -> _Path:
+    words, pauses = scene.dataset.sequence(scene["sequence"])
+    times, is_timed = scene.dataset.sequence_times(scene["sequence"])
+    drawn = slice(_LONGEST_PATH)
+    categories = scene.hierarchy.group_ids(1)[scene.hierarchy.indices(words[drawn])]
+    names = [*map(scene.translate, words[drawn])]
+    return _Path(names, categories, times[drawn], is_timed[drawn], np.array(pauses[drawn]))
+
+
+def _paths(scene: Scene) -> list[_Path]:
+    return [_path(scene), _path(scene.pinned)] if scene.pinned else [_path(scene)]
+
+
+@cached_by("sequence", "pinned_sequence", "lang")
+def _lanes(scene: Scene) -> _Lanes:
+    paths = _paths(scene)
+    names = np.array([clip(word) for path in paths for word in path.words])
+    categories = np.concatenate([path.categories for path in paths])
+    by_time = np.argsort(np.concatenate([path.times for path in paths]), kind="stable")
+    lanes = list(dict.fromkeys(categories.tolist()))
+    tops, heights = [0.0], np.zeros(len(names))
+    for category in lanes:
+        own = by_time[categories[by_time] == category]
+        rows = name_rows.rows_of(names[own].tolist())
+        heights[own] = tops[-1] + _HEADING + (rows + 0.5) * name_rows.ROW_HEIGHT
+        tops.append(tops[-1] + _HEADING + (rows.max() + 1) * name_rows.ROW_HEIGHT + _DOT_ROOM + _LANE_GAP)
+    return _Lanes(lanes, np.array(tops), heights)
 
 
 @follows()
 def _caption(scene: Scene) -> Frame:
     t = scene.t
-    categories = _categories(scene)
-    caption = t("fig20.caption", words=len(categories), switches=np.count_nonzero(np.diff(categories)))
-    cut = t("fig20.cut", most=_LONGEST_PATH) if len(categories) > _LONGEST_PATH else ""
-    return {"caption": t.sentences(sequence_note(scene, whole=True), caption, cut)}
+    categories = scene.hierarchy.group_ids(1)[scene.hierarchy.indices(scene.recalled)]
+    counts = {"words": Count(len(categories)), "switches": Count(np.count_nonzero(np.diff(categories)))}
+    lengths = [len(one.recalled) for one in (scene, scene.pinned) if one]
+    cut = t("fig20.cut", most=_LONGEST_PATH) if max(lengths) > _LONGEST_PATH else ""
+    is_timed = all(path.is_timed.all() for path in _paths(scene))
+    unknown = "" if is_timed else t("fig20.unknown", seconds=num(UNKNOWN_PAUSE))
+    origin = sequence_note(scene, whole=True)
+    return {"caption": t.sentences(origin, t("fig20.caption", **counts), pinned_note(scene), unknown, cut)}
+
+
+def _draw_lanes(chart: Chart, lanes: _Lanes, left: float) -> None:
+    scene = chart.plots.scene
+    columns = {
+        "y": lanes.tops[:-1],
+        "bottom": lanes.tops[1:] - _LANE_GAP,
+        "text": [
+            clip(scene.translate(scene.dataset.names(1)[category]), 40) for category in lanes.categories
+        ],
+    }
+    chart.draw(columns, bk.HStrip(y0="y", y1="bottom", fill_color=chart.palette.wash, line_color=None))
+    corner: dict[str, Any] = {"text_align": "left", "text_baseline": "top", "x_offset": 5, "y_offset": 3}
+    chart.text(columns, 10.5, bold=True, x=left, **corner)
+
+
+def _draw_path(chart: Chart, path: _Path, heights: Floats, *, is_pinned: bool) -> None:
+    """Its steps and its dots. The series of the pinned recall have "pinned" before their names."""
+    scene, words = chart.plots.scene, path.words
+    colour = chart.palette.pinned if is_pinned else chart.palette.ink
+    steps = {
+        "x0": path.times[:-1],
+        "x1": path.times[1:],
+        "y0": heights[:-1],
+        "y1": heights[1:],
+        "label": [f"{k + 1} {words[k]} → {words[k + 1]}" for k in range(len(words) - 1)],
+        "pause": path.pauses[:-1],
+        "dash": ["solid" if is_timed else "dotted" for is_timed in path.is_timed[1:]],
+    }
+    ends = {name: name for name in ("x0", "y0", "x1", "y1")}
+    style: dict[str, Any] = {"line_color": colour, "line_alpha": 0.55, "line_width": 1.5 * scene.zoom}
+    chart.draw(steps, bk.Segment(**ends, **style, line_dash={"field": "dash"}), ["label", "pause"])
+    chart.plot.renderers[-1].data_source.name = "pinned steps" if is_pinned else "steps"
+
+    categories = [scene.translate(scene.dataset.names(1)[category]) for category in path.categories]
+    labels = [f"{word} · {category}" for word, category in zip(words, categories, strict=True)]
+    dots = {"time": path.times, "y": heights, "label": labels}
+    marker = "square" if is_pinned else "circle"
+    chart.dots(dots, ["label", "time"], 9, x="time", y="y", fill_color=colour, marker=marker)
+    if is_pinned:
+        chart.plot.renderers[-1].data_source.name = "pinned data"
 
 
 def _view(plots: FigurePlots) -> None:
-    """The words run down the page, and the categories across, in the order of their first visit."""
     scene, palette = plots.scene, plots.palette
-    hv = holoviews()
-    words = [scene.translate(word) for word in scene.recalled[:_LONGEST_PATH]]
-    categories = _categories(scene)[:_LONGEST_PATH]
-    _, pauses = scene.dataset.sequence(scene["sequence"])
-    lanes = list(dict.fromkeys(categories.tolist()))  # the category of each column
-    x = [lanes.index(category) for category in categories]
-    names = [scene.translate(scene.dataset.names(1)[category]) for category in lanes]
-    steps = [
-        {
-            "x": x[k : k + 2],
-            "y": [k, k + 1],
-            "label": f"{k + 1} {words[k]} → {words[k + 1]}",
-            "pause": pauses[k],
-            "width": 1 + 2 * np.log1p(min(np.nan_to_num(pauses[k]), CAP)),
-        }
-        for k in range(len(words) - 1)
-    ]
-    path = hv.Contours(steps, vdims=["label", "pause", "width"])
-    path.opts(color=palette.ink, line_alpha=0.45, line_width="width", backend="bokeh")
-    limits: dict[str, Any] = {
-        "xlim": (-0.5, len(lanes) - 0.5),
-        "ylim": (-0.6, max(len(words), 4) - 0.4),
-        "invert_yaxis": True,
+    paths, lanes = _paths(scene), _lanes(scene)
+    times = np.concatenate([path.times for path in paths])
+    end = max(times.max(), 1)
+    left, length = -_MARGIN * end, (1 + 2 * _MARGIN) * end
+    chart = plots.chart((left, left + length), (lanes.tops[-1], 0))
+    chart.axis("below", plots.t("fig20.x"))
+    _draw_lanes(chart, lanes, left)
+
+    names = np.array([clip(word) for path in paths for word in path.words])
+    by_time = np.argsort(times, kind="stable")
+    shares = np.zeros(len(times))
+    shares[by_time] = name_rows.spread(
+        names[by_time].tolist(), (times[by_time] - left) / length, lanes.name_rows[by_time]
+    )
+    columns = {
+        "x": left + length * shares,
+        "y": lanes.name_rows,
+        "text": names.tolist(),
+        "edge": lanes.name_rows + name_rows.ROW_HEIGHT / 2,
+        "time": times,
+        "dot": np.concatenate([lanes.dot_heights(path) for path in paths]),
+        "ink": [
+            colour
+            for path, colour in zip(paths, (palette.ink, palette.pinned), strict=False)
+            for _ in path.words
+        ],
     }
-    chart = plot(plots, path, ["label", "pause"], series="steps", xaxis=None, yaxis=None, **limits)
-    chart.names("left", [f"{k} {word}" for k, word in enumerate(words, 1)], size=11)
-    axis = chart.names("above", names, size=11)
-    axis.major_label_orientation = "horizontal" if len(lanes) <= _MOST_HORIZONTAL_NAMES else UPRIGHT
-    if len(scene.dataset.names(1)) <= len(palette.categories):
-        colours = [palette.category(category) for category in lanes]
-    else:  # the categories' own colours repeat, so two lanes could look alike
-        colours = [palette.category(lane) for lane in range(len(lanes))]
-    stripes = {"x0": np.arange(len(lanes)) - 0.42, "x1": np.arange(len(lanes)) + 0.42, "colour": colours}
-    chart.draw(stripes, bk.VStrip(x0="x0", x1="x1", fill_color="colour", fill_alpha=0.12, line_color=None))
-    labels = [f"{word} · {names[lane]}" for word, lane in zip(words, x, strict=True)]
-    dots = {"x": x, "y": np.arange(len(x)), "label": labels, "colour": [colours[lane] for lane in x]}
-    chart.dots(dots, ["label"], 11, y="y")
-    chart.plot.renderers[-1].level = "glyph"  # over the path
+    chart.draw(columns, bk.Segment(x0="time", y0="dot", x1="x", y1="edge", line_color=palette.rule))
+    for index, path in enumerate(paths):
+        _draw_path(chart, path, lanes.dot_heights(path), is_pinned=index > 0)
+    chart.text(
+        columns, 11, "ink", on_top=True, background_fill_color=palette.wash, background_fill_alpha=0.85
+    )
 
 
 PATH = FigureSpec(
     "path",
     [_caption],
     _view,
-    lambda scene: [PlotBox(max(380, 110 + 14 * len(scene.recalled[:_LONGEST_PATH])))],
-    controls=("sequence",),
-    drawn_for=("sequence",),
-    width="half",
+    lambda scene: [PlotBox(round(_lanes(scene).tops[-1]) + _AXIS)],
+    controls=("sequence", "pinned_sequence"),
+    drawn_for=("sequence", "pinned_sequence"),
+    width="text",
     eager=False,
     pages=("data",),
 )

@@ -39,6 +39,13 @@ def sequence_note(scene: Scene, *, whole: bool = False) -> str:
     return t.sentences(t(f"sequence.{scene.sequence_kind}", number=scene["sequence"]), part)
 
 
+def pinned_note(scene: Scene) -> str:
+    """Which sequence is drawn beside the one on show, if any."""
+    if not (pinned := scene.pinned):
+        return ""
+    return scene.t(f"people.pinned_{pinned.sequence_kind}", number=pinned["sequence"])
+
+
 @follows()
 def _places(scene: Scene) -> Frame:
     steps = {

@@ -28,6 +28,7 @@ from ..text import Count, clip, num, power
 
 _DISTINCT_COLOURS = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
 _PAUSES_FOR_FINE_BINS = 2000
+_RARE = 0.002  # the share of the values that may lie beyond each end of an axis
 _LONGEST_GROUP_NAME = 60  # characters, in a caption
 
 
@@ -37,11 +38,21 @@ def _bin_edges(pauses: np.ndarray, *, fine: bool) -> np.ndarray:
     return np.geomspace(min(low, 0.5) / 1.1, max(high, 20) * 1.1, 41 if fine else 25)
 
 
-def _ticks(edges: np.ndarray) -> list[tuple[float, str]]:
-    """Ticks at the powers of ten and, if there is room, at three times each."""
-    powers = range(int(np.floor(np.log10(edges[0]))), int(np.log10(edges[-1])) + 1)
-    thirds = {3 * 10.0**k: f"{3 * 10.0**k:g}" for k in powers if len(powers) <= 4}
-    return sorted(({10.0**k: power(k) for k in powers} | thirds).items())
+def _filled_span(pauses: np.ndarray, edges: np.ndarray) -> tuple[float, float]:
+    """The ends of an axis that has all but the rarest pauses, so that extremes do not leave it empty."""
+    if not pauses.size:
+        return edges[0], edges[-1]
+    low, high = np.quantile(pauses, [_RARE, 1 - _RARE], method="nearest")
+    first, last = np.searchsorted(edges, [low, high], "right")
+    return edges[max(first - 2, 0)], edges[min(last + 1, len(edges) - 1)]
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Ticks at the powers of ten and, if there is room, at some of their multiples."""
+    powers = range(int(np.floor(np.log10(low))), int(np.log10(high)) + 1)
+    multiples = (2, 3, 5, 7) if high / low < 10 else (2, 5) if high / low < 2000 else ()
+    between = {times * 10.0**k: f"{times * 10.0**k:g}" for k in powers for times in multiples}
+    return sorted(({10.0**k: power(k) for k in powers} | between).items())
 
 
 @cached_by("by")
@@ -90,6 +101,7 @@ def _histograms(plots: FigurePlots, series: Mapping[str, tuple[np.ndarray, dict[
     sizes = [len(values) for values, _ in series.values()]
     sample_size = min(sizes) if plots.scene["by"] else sum(sizes)
     edges = _bin_edges(pauses, fine=sample_size > _PAUSES_FOR_FINE_BINS)
+    low, high = _filled_span(pauses, edges)
     labels = np.repeat([*series], sizes)
     steps = hv.Dataset({"label": labels, "pause": pauses}, "label", "pause", datatype=["dataframe"])
     grouped = dict(steps.groupby("label").items())
@@ -110,15 +122,16 @@ def _histograms(plots: FigurePlots, series: Mapping[str, tuple[np.ndarray, dict[
                 **fill, line_color=None, backend="bokeh"
             )
         layers[label], tallest = layer, max(tallest, shares.max())
+    beyond = Count(np.count_nonzero((pauses < low) | (pauses > high)))
     return plot(
         plots,
         hv.NdOverlay(layers, "label", sort=False),
         ["label", "pause", "count", "share"],
         logx=True,
-        xlim=(edges[0], edges[-1]),
-        ylim=(0, 1.3 * tallest),
-        xticks=_ticks(edges),
-        xlabel=plots.t("axis.pause"),
+        xlim=(low, high),
+        ylim=(0, 1.25 * tallest),
+        xticks=_ticks(low, high),
+        xlabel=plots.t("fig17.x_with_rest", count=beyond) if beyond else plots.t("axis.pause"),
         ylabel=plots.t("fig14.share"),
     )
 
@@ -162,8 +175,12 @@ def _distribution_caption(scene: Scene) -> Frame:
         scene, "fig17.each", lambda recalls: {"median": _median_text(recalls.known_pauses)}
     )
     return {
-        "caption": t.sentences(_origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else ""),
-        "finding": t.sentences(t("picture_finding.distribution", count=Count(len(pauses)), median=median), by_group),
+        "caption": t.sentences(
+            _origin_note(scene), caption, by_group, t("fig17.one_p90") if by_group else ""
+        ),
+        "finding": t.sentences(
+            t("picture_finding.distribution", count=Count(len(pauses)), median=median), by_group
+        ),
     }
 
 
@@ -180,16 +197,26 @@ def _view_distribution(plots: FigurePlots) -> None:
     )
     _legend(chart, colours if plots.scene["by"] else {}, "top_left")
     if pauses.size:
-        p90 = float(np.percentile(pauses, 90))
-        line = bk.VSpan(x="pause", line_color=plots.palette.ink, line_dash="dashed")
-        chart.draw({"label": ["δ₉₀"], "pause": [p90]}, line, ["label", "pause"])
-        chart.plot.renderers[-1].data_source.name = "p90"
-        label = {
-            "x": [p90],
-            "y": [0.95 * chart.plot.y_range.end],
-            "text": [f"δ₉₀ = {plots.t('ui.seconds', value=num(p90))}"],
-        }
-        chart.text(label, 12, plots.palette.ink, text_align="right", x_offset=-5)
+        median, p90 = np.percentile(pauses, [50, 90]).tolist()
+        _mark_pause(chart, "median", median, plots.t("fig17.median", value=num(median)), height=0.87)
+        _mark_pause(chart, "p90", p90, f"δ₉₀ = {plots.t('ui.seconds', value=num(p90))}", height=0.96)
+
+
+def _mark_pause(chart: Chart, series: str, pause: float, text: str, height: float) -> None:
+    """A dashed line at a pause, with a text at some share of the plot's height."""
+    top = height * chart.plot.y_range.end
+    line = bk.Segment(x0="pause", x1="pause", y0=0, y1=top, line_color=chart.palette.ink, line_dash="dashed")
+    label = "δ₉₀" if series == "p90" else series
+    chart.draw({"label": [label], "pause": [pause]}, line, ["label", "pause"])
+    chart.plot.renderers[-1].data_source.name = series
+    chart.plot.renderers[-1].level = "overlay"
+    chart.text(
+        {"x": [pause], "y": [top], "text": [text]},
+        12,
+        chart.palette.ink,
+        on_top=True,
+        background_fill_alpha=1,
+    )
 
 
 def _switch_rule_note(scene: Scene) -> str:
@@ -211,17 +238,23 @@ def _switches_caption(scene: Scene) -> Frame:
     with_both_kinds = Count((~np.isnan(slowing)).sum())
     caption = t("fig18.caption", **_mean_pause_texts(steps), slower=slower, both=with_both_kinds)
     column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
+    click = "" if scene["anonymous"] else t("fig18.click")
     who = t("fig18.who", column=column) if column else t("fig18.one")
     by_group = _by_group_note(scene, "fig18.each", lambda recalls: _mean_pause_texts(_steps(scene, recalls)))
     finding = t("picture_finding.switches", **_mean_pause_texts(steps), slower=slower, both=with_both_kinds)
     return {
-        "caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene), who),
+        "caption": t.sentences(_origin_note(scene), caption, by_group, _switch_rule_note(scene), who, click),
         "finding": t.sentences(finding, by_group, _switch_rule_note(scene)),
     }
 
 
+@cached_by("by", "anonymous", "lang")
+def _steps_by_group(scene: Scene) -> dict[str, StepPauses]:
+    return {name: _steps(scene, recalls) for name, recalls in _groups(scene).items()}
+
+
 def _view_switches(plots: FigurePlots) -> None:
-    groups = {name: _steps(plots.scene, recalls) for name, recalls in _groups(plots.scene).items()}
+    groups = _steps_by_group(plots.scene)
     _view_pooled_pauses(plots, groups)
     _view_participants(plots, groups)
 
@@ -243,6 +276,26 @@ def _view_pooled_pauses(plots: FigurePlots, groups: Mapping[str, StepPauses]) ->
     _legend(chart, colours if compared else {label: style["color"] for label, (_, style) in series.items()})
 
 
+def _picks(scene: Scene, people: np.ndarray) -> np.ndarray:
+    """What a click on each participant sets. A file that is handed on has one recall, and so sets nothing."""
+    if scene["anonymous"]:
+        return np.full(len(people), "", object)
+    return np.array([f"sequence={scene.dataset.first_sequence_of(person)}" for person in people], object)
+
+
+@follows("sequence", "by")
+def _chosen_person(scene: Scene) -> Frame:
+    """The place of a ring around the participant whose recall is on show."""
+    person = None if scene["anonymous"] else scene.dataset.person_of(scene["sequence"])
+    places = [
+        (steps.participant_within[at], steps.participant_switch[at])
+        for steps in _steps_by_group(scene).values()
+        for at, name in enumerate(steps.participants)
+        if name == person
+    ]
+    return {"chosen": {"x": [x for x, _ in places], "y": [y for _, y in places]}}
+
+
 def _participant_means(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> dict[str, np.ndarray]:
     """Columns with a row for each participant who has both kinds of pause."""
     compared = plots.scene["by"]
@@ -252,6 +305,7 @@ def _participant_means(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> 
         has_both = ~np.isnan(steps.participant_within + steps.participant_switch)
         within, switch = steps.participant_within[has_both], steps.participant_switch[has_both]
         labels = np.array(steps.participants, object)[has_both]
+        picks = _picks(plots.scene, labels)
         if plots.scene["anonymous"]:
             labels[:] = plots.t("fig18.someone")
             order = np.lexsort([within, switch])  # their order in the file would identify them too
@@ -259,7 +313,7 @@ def _participant_means(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> 
         if compared:
             labels = f"{name}: " + labels
         colour = np.full(len(labels), colours[name] if compared else plots.palette.scale(2))
-        tables.append({"within": within, "switch": switch, "label": labels, "colour": colour})
+        tables.append({"within": within, "switch": switch, "label": labels, "colour": colour, "pick": picks})
     return {column: np.concatenate([table[column] for table in tables]) for column in tables[0]}
 
 
@@ -268,9 +322,9 @@ def _view_participants(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> 
     t = plots.t
     hv = holoviews()
     means = _participant_means(plots, groups)
-    edges = _bin_edges(np.concatenate([means["within"], means["switch"]]), fine=False)
-    ends = (edges[0], edges[-1])
-    people = hv.Points(means, ["within", "switch"], ["label", "colour"])
+    both = np.concatenate([means["within"], means["switch"]])
+    ends = (both.min() / 1.25, both.max() * 1.25) if both.size else (0.5, 20)
+    people = hv.Points(means, ["within", "switch"], ["label", "colour", "pick"])
     diagonal = hv.Curve((ends, ends)).opts(color=plots.palette.rule, line_width=1, backend="bokeh")
     chart = plot(
         plots,
@@ -282,12 +336,16 @@ def _view_participants(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> 
         logy=True,
         xlim=ends,
         ylim=ends,
-        xticks=_ticks(edges),
-        yticks=_ticks(edges),
+        xticks=_ticks(*ends),
+        yticks=_ticks(*ends),
         xlabel=t("column.within"),
         ylabel=t("column.switch"),
     )
     chart.heading(t("fig18.people"))
+    chart.make_clickable(next(one for one in chart.plot.renderers if isinstance(one.glyph, bk.Scatter)))
+    ring: dict[str, Any] = {"fill_color": None, "line_color": plots.palette.ink, "line_width": 2}
+    chart.dots("chosen", size=14, y="y", **ring)
+    chart.plot.renderers[-1].tags = ["handle"]  # a picture singles nobody out
 
 
 @follows("by")
@@ -339,6 +397,17 @@ def _view_compared_clusters(plots: FigurePlots) -> Chart:
 def _view_clusters(plots: FigurePlots) -> None:
     chart = _view_compared_clusters(plots) if plots.scene["by"] else _view_all_clusters(plots)
     chart.plot.xaxis.ticker = bk.BasicTicker(min_interval=1)
+    sizes = cluster_sizes(plots.scene.dataset.recalls)
+    if not sizes.size:
+        return
+    largest = max(int(np.quantile(sizes, 1 - _RARE, method="nearest")), 4)
+    chart.plot.x_range.end = largest + 0.6
+    if beyond := Count(np.count_nonzero(sizes > largest)):
+        chart.plot.xaxis.axis_label = plots.t("fig19.x_with_rest", count=beyond)
+    if not plots.scene["by"]:
+        place = {"x": [largest + 0.5], "y": [0.95 * chart.plot.y_range.end]}
+        finding = plots.t("fig19.finding", mean=_mean_text(sizes))
+        chart.text(place | {"text": [finding]}, 13, plots.palette.ink, text_align="right")
 
 
 def _view_all_clusters(plots: FigurePlots) -> Chart:
@@ -370,14 +439,14 @@ DISTRIBUTION = _figure_of_recalls(
     [_distribution_caption],
     _view_distribution,
     [PlotBox(270)],
-    width="text",
+    width="half",
     controls=("by",),
 )
 SWITCHES = _figure_of_recalls(
     "switches",
-    [_switches_caption],
+    [_switches_caption, _chosen_person],
     _view_switches,
     [PlotBox(310), PlotBox(310)],
     offline=OfflineRules(holds="offline.holds_means"),
 )
-CLUSTERS = _figure_of_recalls("clusters", [_clusters_caption], _view_clusters, [PlotBox(380)], width="half")
+CLUSTERS = _figure_of_recalls("clusters", [_clusters_caption], _view_clusters, [PlotBox(270)], width="half")

@@ -13,7 +13,7 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..text import num
 
-_MOST_NUMBERED_BARS = 9
+_MOST_NUMBERED_BARS, _MOST_FINDINGS = 9, 4
 
 
 def _bars(scene: Scene) -> dict[str, object]:
@@ -36,13 +36,22 @@ def _resolution(scene: Scene) -> Frame:
     """The bars, the table of levels, and a caption that says what each scale resolves."""
     t, bands = scene.t, scene.diffusion.bands
     scales = list(zip(scene.scale_labels, scene.scale_times, strict=True))
-    verdicts = []
-    for name, tau in scales:
-        resolved = [scene.level_label(band.level) for band in bands if band.holds(tau, tau)]
-        verdicts.append(t("fig8.verdict", scale=name, verdict=t.listing(resolved) or t("fig16.no_level")))
+    resolved = [
+        t.listing(scene.level_label(band.level) for band in bands if band.holds(tau, tau))
+        or t("fig16.no_level")
+        for _, tau in scales
+    ]
+    verdicts = [
+        t("fig8.verdict", scale=name, verdict=levels)
+        for name, levels in zip(scene.scale_labels, resolved, strict=True)
+    ]
+    findings = [
+        t("fig16.shows", levels=levels) if len(scales) <= _MOST_FINDINGS else "" for levels in resolved
+    ]
     scales_by_band = [[name for name, tau in scales if band.holds(tau, tau)] for band in bands]
     return {
         "bars": _bars(scene),
+        "findings": {"x": np.arange(len(scales)), "text": [text.replace(" ", "\n", 1) for text in findings]},
         "table": {
             "level": [scene.level_label(band.level) for band in bands],
             "gap": [
@@ -63,21 +72,23 @@ def _resolution(scene: Scene) -> Frame:
 def _view(plots: FigurePlots) -> None:
     scene = plots.scene
     levels = [band.level for band in scene.diffusion.bands]
-    chart = plots.chart((-0.55, len(scene.scale_times) - 0.45), (0, 1.12))
+    chart = plots.chart((-0.55, len(scene.scale_times) - 0.45), (0, 1.35))
     chart.axis("below", ticks=dict(enumerate(scene.scale_labels)), major_tick_out=0)
     chart.axis("left", plots.t("fig7.y"), UNIT_TICKS, bounds=(0, 1))
     chart.draw(
         "bars", bk.VBar(x="x", top="cosine", width=0.7 / len(levels), **solid("colour")), ["label", "cosine"]
     )
     chart.text("bars", 10, y="cosine", text_baseline="bottom", y_offset=-2)
-    chart.key([(f"■ {scene.distance_label(k + 1)}", plots.palette.distance(k + 1)) for k in levels])
+    chart.text("findings", 11.5, plots.palette.ink, bold=True, y=1.24)
+    entries = [(f"■ {scene.distance_label(k + 1)}", plots.palette.distance(k + 1)) for k in levels]
+    chart.key(entries, top=48)
 
 
 RESOLUTION = FigureSpec(
     "resolution",
     [_resolution],
     _view,
-    [PlotBox(260)],
+    [PlotBox(290)],
     controls=("rho",),
     width="text",
     template="figures/resolution.html",

@@ -4,7 +4,7 @@ Each word is drawn at the centre of its heat. A place is held as the complex num
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from bokeh import models as bk
@@ -14,18 +14,27 @@ from ..drawing.chart import Chart
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.graph_drawing import LABEL_STYLE, graph_chart, label_places
 from ..drawing.graph_layout import arrange, graph_height
+from ..drawing.open_map import map_of_recall
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ..text import clip, num
-from .pauses import position_labels, sequence_note
+from .convergence import centres_of_heat
+from .pauses import pinned_note, position_labels, sequence_note
 
 _KEYS = ("rho", "r", "p90", "phi", "scale")
 
 
+def _homes(scene: Scene) -> np.ndarray:
+    """The place of every word of the list."""
+    if scene.marks.collapsed:
+        opened = map_of_recall(scene)
+        return (opened.x + 1j * opened.y)[opened.partition.of]
+    layout = arrange(scene)
+    return layout.x + 1j * layout.y
+
+
 def _centres(scene: Scene, words: Sequence[str], times: np.ndarray) -> np.ndarray:
-    """The centre of each word's heat at that word's own time."""
-    layout, heats = arrange(scene), scene.diffusion.heat(words, times)
-    return scene.marks.sums(heats) @ (layout.x + 1j * layout.y) / heats.sum(axis=1)
+    return centres_of_heat(scene, _homes(scene), words, times)
 
 
 def _scale(scene: Scene) -> int:
@@ -43,8 +52,8 @@ def _without_pauses(scene: Scene) -> np.ndarray:
 @follows()
 def _names(scene: Scene) -> Frame:
     names = {"label": position_labels(scene), "pick": [f"position={k + 1}" for k in scene.window]}
-    layout, marks = arrange(scene), scene.marks.of[scene.hierarchy.indices(_drawn_words(scene))]
-    return {"plain": names | {"home_x": layout.x[marks], "home_y": layout.y[marks]}, "lifted": names}
+    homes = _homes(scene)[scene.hierarchy.indices(_drawn_words(scene))]
+    return {"plain": names | {"home_x": homes.real, "home_y": homes.imag}, "lifted": names}
 
 
 @follows("rho", "scale")
@@ -64,6 +73,21 @@ def _lifted_path(scene: Scene) -> Frame:
     }
 
 
+@follows(*_KEYS)
+def _pinned_paths(scene: Scene) -> Frame:
+    """The same two paths for the pinned sequence, from its start."""
+    if not (pinned := scene.pinned):
+        return {}
+    words, pauses = _drawn_words(pinned), np.array(pinned["pauses"])[pinned.window]
+    plain = _centres(scene, words, scene.scale_times[_scale(scene)])
+    lifted = _centres(scene, words, scene.lift.times(pauses)[:, _scale(scene)])
+    names = {"label": position_labels(pinned)}
+    return {
+        "pinned plain": names | {"x": plain.real, "y": plain.imag},
+        "pinned lifted": names | {"x": lifted.real, "y": lifted.imag, "pause": pauses},
+    }
+
+
 @follows_in_batches(*_KEYS, "position", "latency", over="latency")
 def _chosen_word(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     """A ring around the chosen word, and the caption."""
@@ -71,7 +95,7 @@ def _chosen_word(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     times = scene.lift.times(pauses)[:, scale]
     places = _centres(scene, [scene.current] * len(pauses), times)
     fields = {"word": scene.translate(scene.current), "tau": num(scene.scale_times[scale])}
-    origin = sequence_note(scene)
+    origin = t.sentences(sequence_note(scene), pinned_note(scene))
     general = t("fig31.caption", scale=scene.scale_label(scale))
     for pause, time, place in zip(pauses, times, places, strict=True):
         kind = "fig31.unknown" if math.isnan(pause) else "fig31.chosen"
@@ -82,34 +106,51 @@ def _chosen_word(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         }
 
 
-def _plane(plots: FigurePlots, heading: str, name: str = "") -> Chart:
+def position_numbers(scene: Scene, node_of: np.ndarray) -> dict[int, str]:
+    """For each node that has a drawn word of the recall, the positions at which it was said, as in "2,5"."""
+    positions: dict[int, list[str]] = {}
+    for k in scene.window:
+        positions.setdefault(int(node_of[scene.hierarchy.index(scene.recalled[k])]), []).append(str(k + 1))
+    return {node: ",".join(numbers) for node, numbers in positions.items()}
+
+
+def _plane(plots: FigurePlots, name: str) -> Chart:
     """A plot with every word's place in figure 1. Only recalled words are named, each after its positions."""
     scene, palette = plots.scene, plots.palette
     chart, layout = graph_chart(plots, name, plain=True)
-    chart.heading(heading)
-    positions: list[list[str]] = [[] for _ in scene.mark_labels]
-    for k in scene.window:
-        positions[scene.marks.of[scene.hierarchy.index(scene.recalled[k])]].append(str(k + 1))
-    recalled = [mark for mark, numbers in enumerate(positions) if numbers]
     homes = {"x": layout.x, "y": layout.y}
     chart.dots(homes, size=5, y="y", fill_color=None, line_color=palette.muted, line_alpha=0.5)
-    names = {
-        name: [column[mark] for mark in recalled] for name, column in (homes | label_places(scene)).items()
-    }
-    names["text"] = [clip(f"{','.join(positions[mark])} {scene.mark_labels[mark]}", 20) for mark in recalled]
-    chart.text(names, 11, palette.ink, bold=True, **LABEL_STYLE)
-    tether = bk.Segment(x0="home_x", y0="home_y", x1="x", y1="y", line_color=palette.muted, line_dash=[1, 3])
-    chart.draw("plain", tether)
+    numbers = position_numbers(scene, scene.marks.of)
+    pinned = position_numbers(scene.pinned, scene.marks.of) if scene.pinned else {}
+    named = list(numbers | pinned)
+    names = {key: [column[word] for word in named] for key, column in (homes | label_places(scene)).items()}
+    names["text"] = [clip(f"{numbers.get(word, '')} {scene.mark_labels[word]}".strip(), 20) for word in named]
+    names["ink"] = [palette.ink if word in numbers else palette.pinned for word in named]
+    chart.text(names, 11, "ink", bold=True, **LABEL_STYLE)
     return chart
 
 
-def _view(plots: FigurePlots) -> None:
-    t, palette = plots.t, plots.palette
-    plain = _plane(plots, t("fig31.without"), "plain")
+def _draw_background(chart: Chart, heading: str, pinned_source: str) -> None:
+    """The heading, a dotted line from each word's place to its heat, and the pinned sequence's path."""
+    palette = chart.palette
+    chart.heading(chart.plots.t(heading))
+    tether = bk.Segment(x0="home_x", y0="home_y", x1="x", y1="y", line_color=palette.muted, line_dash=[1, 3])
+    chart.draw("plain", tether)
+    if chart.plots.scene.pinned:
+        chart.line(pinned_source, palette.pinned, width=1.5, y="y", line_dash=[5, 3])
+        chart.dots(pinned_source, ["label", "x", "y"], 7, y="y", marker="square", fill_color=palette.pinned)
+
+
+def view_paths(plots: FigurePlots, plane: Callable[[FigurePlots, str], Chart] = _plane) -> None:
+    """``plane`` adds a plot of the words' places, under a name."""
+    palette = plots.palette
+    plain = plane(plots, "plain")
+    _draw_background(plain, "fig31.without", "pinned plain")
     plain.line("plain", palette.ink, width=1.2, y="y")
     plain.dots("plain", ["label", "x", "y"], 8, pick=True, y="y", fill_color=palette.ink)
 
-    lifted = _plane(plots, t("fig31.with"))
+    lifted = plane(plots, "")
+    _draw_background(lifted, "fig31.with", "pinned lifted")
     lifted.dots("plain", size=5, y="y", fill_color=palette.muted, line_color=None)
     lifted.line("lifted", palette.ink, width=1.2, y="y")
     lifted.dots("lifted", ["label", "pause", "x", "y"], 6, pick=True, y="y", fill_color=palette.ink)
@@ -122,10 +163,11 @@ def _view(plots: FigurePlots) -> None:
 
 TRAJECTORY = FigureSpec(
     "trajectory",
-    [_names, _plain_path, _lifted_path, _chosen_word],
-    _view,
+    [_names, _plain_path, _lifted_path, _pinned_paths, _chosen_word],
+    view_paths,
     lambda scene: [PlotBox(graph_height(scene) + 70)] * 2,
-    controls=("sequence", "position", "latency", "scale"),
-    drawn_for=("sequence", "window"),
+    controls=("sequence", "pinned_sequence", "position", "latency", "scale"),
+    drawn_for=("sequence", "pinned_sequence", "window"),
+    pages=("explainer", "data"),
     offline=OfflineRules(also=("phi",)),
 )

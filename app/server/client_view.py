@@ -12,7 +12,7 @@ from ..drawing import controls
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, Part
 from ..drawing.updates import outdated, parts_of, version_of
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..jobs import JOB_QUEUE, Job
 from ..state import State
 from .protocol import Reply, Update, Versions
@@ -38,8 +38,9 @@ class ClientView:
     def __init__(self, scene: Scene, fragments: Mapping[str, Hashable], context: Mapping[str, Any]) -> None:
         self.layout = layout_of(scene)
         self._fragments, self._context = fragments, context
-        numbers = scene["figure"] or [n for n, figure in FIGURES.items() if scene["page"] in figure.pages]
-        self._figures = {number: FIGURES[number] for number in numbers if FIGURES[number].shown(scene)}
+        figures = figures_for(scene)
+        numbers = scene["figure"] or [n for n, figure in figures.items() if scene["page"] in figure.pages]
+        self._figures = {number: figures[number] for number in numbers if figures[number].shown(scene)}
         self._stops_basis = self._what_stops_follow(scene)
         self._slow_jobs: dict[int, tuple[Versions, Job]] = {}
 

@@ -109,7 +109,13 @@ class Counter(Control):
     kind = "counter"
 
 
-class Stepper(Control):
+class Stepper(Select):
     """A box for a sequence's number or id, between buttons for the previous and the next."""
 
     kind = "stepper"
+
+
+class SequencePin(Control):
+    """A button that pins the sequence on show, or that lets go of the pinned one."""
+
+    kind = "sequence pin"

@@ -1,7 +1,7 @@
 """The data that a page shows: a hierarchy, perhaps recalls and a classifier, and what follows from them."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -15,6 +15,7 @@ from trajlift_core.words import fold
 
 from ..text import LANGUAGES, text_for
 from .graphs import FIRST, Placements
+from .pauses import UNKNOWN_PAUSE
 
 if TYPE_CHECKING:
     from trajlift_core.classifier import Model
@@ -172,6 +173,32 @@ class Dataset:
         return np.flatnonzero(self.recalls.lengths).tolist()
 
     @cached_property
+    def people(self) -> dict[str, list[int]]:
+        """For each participant who has any, the numbers of their sequences that can be drawn."""
+        names, participant = self.recalls.participants(self.participant)
+        people: dict[str, list[int]] = {}
+        for number, index in enumerate(participant[self.sequences].tolist(), 1):
+            people.setdefault(names[index], []).append(number)
+        return people
+
+    def person_of(self, sequence: int) -> str | None:
+        """Who recalled a sequence. None for the invented example and for a recording."""
+        return next((name for name, numbers in self.people.items() if sequence in numbers), None)
+
+    def first_sequence_of(self, person: str) -> int:
+        """The sequence that choosing a person shows: the first of theirs that is as full as any."""
+        return max(self.people[person], key=lambda number: self._fullness[number - 1])
+
+    def neighbours_of(self, sequence: int) -> tuple[int, int]:
+        """The sequences before and after one. If its person has several, they are that person's."""
+        person = self.person_of(sequence)
+        numbers: Sequence[int] = range(RECORDED if self.edits.recorded else 0, len(self.sequences) + 1)
+        if person is not None and len(self.people) > 1 and len(self.people[person]) > 1:
+            numbers = self.people[person]
+        place = numbers.index(sequence)
+        return numbers[place - 1], numbers[(place + 1) % len(numbers)]
+
+    @cached_property
     def groupings(self) -> list[str]:
         """The columns whose groups can be compared."""
         id_values = zip(*self.recalls.ids, strict=True)  # a tuple of values for each id column
@@ -243,13 +270,14 @@ class Dataset:
 
     @cached_property
     def first_sequence(self) -> int:
-        """The number of the sequence that the page shows first.
-
-        It is the first with three timed steps, four words and a switch of category. If no sequence has all
-        that, it is the one that comes closest.
-        """
+        """The number of the sequence that the page shows first."""
         if self.has_invented_recalls or not self.sequences:
             return 0
+        return 1 + int(np.argmax(self._fullness))
+
+    @cached_property
+    def _fullness(self) -> np.ndarray:
+        """For each sequence, how near it comes to having three timed steps, four words and a switch."""
         on_list = self.recalls.entries.take(self.recalls.entries.words >= 0)
         has_next_word = np.diff(on_list.sequence, append=-1) == 0
         changes_category = np.diff(self.hierarchy.group_ids(1)[on_list.words], append=0) != 0
@@ -260,8 +288,22 @@ class Dataset:
         timed_steps = count_per_sequence(on_list.pauses > 0)
         switches = count_per_sequence(changes_category)
         lengths = self.recalls.lengths[self.sequences]
-        scores = timed_steps.clip(max=3) + lengths.clip(max=4) + switches.clip(max=1)
-        return 1 + int(np.argmax(scores))
+        return timed_steps.clip(max=3) + lengths.clip(max=4) + switches.clip(max=1)
+
+    def sequence_times(self, number: int) -> tuple[np.ndarray, np.ndarray]:
+        """When each word of a sequence was said, in seconds from its first, and whether that time is known.
+
+        Time that was spent on words that are not on the list counts too. An unknown pause counts as
+        `UNKNOWN_PAUSE`, and the word after it is marked as not known.
+        """
+        pauses = np.array(self.sequence(number)[1])
+        on_list = np.ones(len(pauses), bool)
+        if number > 0:
+            said = self.recalls.entries.take(self.recalls.entries.sequence == self.sequences[number - 1])
+            pauses, on_list = said.pauses, said.words >= 0
+        starts = np.append(0, np.nan_to_num(pauses, nan=UNKNOWN_PAUSE).cumsum()[:-1])[on_list]
+        unknown_so_far = np.append(0, np.isnan(pauses).cumsum()[:-1])[on_list]
+        return starts - starts[0], np.diff(unknown_so_far, prepend=unknown_so_far[0]) == 0
 
     def sequence_id(self, number: int) -> str:
         return "recorded" if number == RECORDED else " / ".join(self.recalls.ids[self.sequences[number - 1]])

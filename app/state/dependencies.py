@@ -46,7 +46,7 @@ def settle_all(state: Any) -> None:
     edits = Edits(*(getattr(state, name) for name in Edits._fields))
     if repr(edits) != repr(state.dataset.edits):  # as text, for NaN
         store_dataset(state, edited_dataset(state.dataset.origin, edits))
-    settle(state, "scales", "sequence")
+    settle(state, "scales", "sequence", "pinned_sequence")
     open_sequence(state)
     settled = {*Edits._fields, "scales", *state.names_with(Scope.SEQUENCE, Scope.DATA)}
     settle(state, *(name for name in state.declared() if name not in settled))
@@ -77,6 +77,13 @@ def after_recording(state: Any) -> None:
     settle_all(state)
     if state.recorded:
         state.sequence = RECORDED
+
+
+def after_sequence(state: Any) -> None:
+    """A pin's ghosts belong to one sequence. When another is shown, the pin keeps hold of that sequence."""
+    if state.pin and state.pin.sequence != state.sequence:
+        state.pinned_sequence = state.pin.sequence
+    open_sequence(state)
 
 
 def open_sequence(state: Any) -> None:

@@ -131,6 +131,8 @@ class History:
             else:
                 state.param.sequence.bounds = (RECORDED, len(upload.sequences))
                 store(state, "sequence", sequence)
+            if upload.own_recalls is not old.origin.own_recalls:
+                self.chosen.discard("pinned_sequence")
             if old.origin.hierarchy != upload.hierarchy:
                 store(state, "pin", None)
                 self.chosen -= {"moved", "also"}

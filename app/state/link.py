@@ -113,6 +113,8 @@ def to_query(state: Any, *, private: bool = False, only: Collection[str] | None 
         if (hides_upload and declaration.private) or (hides_sequence and declaration.scope is Scope.SEQUENCE):
             continue
         value = getattr(state, name)
+        if name == "pinned_sequence" and value == RECORDED and not private:
+            continue
         differs_on_server = only is None and name in state.server_defaults.keys
         if name == "list" and is_served:
             pairs.append((name, SERVED))

@@ -113,6 +113,16 @@ class SequenceNumber(Whole):
         return "recorded" if value == RECORDED else str(value)
 
 
+class PinnedSequence(Key, param.Parameter):
+    """A sequence, as `SequenceNumber` reads one, or None."""
+
+    def read(self, value: Any, state: Any) -> int | None:
+        return None if value is None or value == "" else state.dataset.find_sequence(to_text(value))
+
+    def write(self, value: int | None, state: Any) -> str:
+        return "" if value is None else "recorded" if value == RECORDED else str(value)
+
+
 class Pauses(Key, param.Parameter):
     """A pause for every position. It also reads edits by position, as ``{2: 3.5}`` or "2:3.5"."""
 

@@ -7,11 +7,12 @@ from trajlift_core.scales import SCALES
 from ..text import format_float, percent
 from . import heat_steps
 from .controls import Options
-from .dataset import BUILT_IN
+from .dataset import BUILT_IN, RECORDED
 from .edits import category_texts
 from .graphs import ALL, FILE, FIRST, MOST_GRAPH_WORDS
 
 LEARNERS = ("skip-gram", "cbow", "subwords", "glove")
+_MOST_PEOPLE = 2000  # in a drop-down list
 
 
 def words(scene: Any) -> Options:
@@ -22,6 +23,19 @@ def positions(scene: Any) -> Options:
     return [
         (str(number), f"{number} {scene.translate(word)}") for number, word in enumerate(scene.recalled, 1)
     ]
+
+
+def people(scene: Any) -> Options:
+    """Each participant, by the sequence that choosing them shows. Empty if there is no choice to make."""
+    dataset, sequence = scene.dataset, scene["sequence"]
+    if not 1 < len(dataset.people) <= _MOST_PEOPLE:
+        return []
+    person = dataset.person_of(sequence)
+    options = [
+        (str(sequence if name == person else dataset.first_sequence_of(name)), name)
+        for name in dataset.people
+    ]
+    return options if person is not None else [("recorded" if sequence == RECORDED else "0", "–"), *options]
 
 
 def categories(scene: Any) -> Options:

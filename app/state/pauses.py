@@ -9,7 +9,8 @@ from trajlift_core.arrays import Floats
 from trajlift_core.defaults import CAP
 
 REPLAY_SPEED = 2  # times as fast as life
-_UNKNOWN_PAUSE, _SHORTEST_PAUSE = 2.0, 0.3  # seconds, in a replay
+UNKNOWN_PAUSE = 2.0  # seconds that an unknown pause takes up on a time axis
+_SHORTEST_PAUSE = 0.3  # seconds, in a replay
 
 
 def original_pauses(state: Any) -> tuple[float, ...]:
@@ -28,7 +29,7 @@ def onsets(pauses: Sequence[float]) -> Floats:
     Heat stops spreading at the cap, so a longer pause is cut there. An unknown or very short pause still
     lasts long enough to be seen.
     """
-    spans = np.nan_to_num(np.array(pauses, dtype=float), nan=_UNKNOWN_PAUSE).clip(_SHORTEST_PAUSE, CAP)
+    spans = np.nan_to_num(np.array(pauses, dtype=float), nan=UNKNOWN_PAUSE).clip(_SHORTEST_PAUSE, CAP)
     return np.append(0, spans.cumsum()).round(9)
 
 

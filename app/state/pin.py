@@ -18,6 +18,7 @@ class Pinned(dict[str, Any]):
     """The values of the pinned keys. ``query`` has the same as a link writes them."""
 
     query = ""
+    sequence = 0  # that was on show when the settings were pinned
 
 
 class Pin(Key, param.Parameter):
@@ -34,6 +35,7 @@ class Pin(Key, param.Parameter):
         source = state if is_now else _state_at(value, names, state)
         pinned = Pinned({name: getattr(source, name) for name in names})
         pinned.query = link.to_query(source, private=True, only=names)
+        pinned.sequence = state.sequence
         return pinned
 
     def write(self, value: Pinned | None, state: Any) -> str:

@@ -47,16 +47,22 @@ def format_float(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e")
 
 
+def width_in_letters(label: str) -> float:
+    """About how many small letters a label is as wide as."""
+    return sum(map(_letter_width, label))
+
+
+def _letter_width(letter: str) -> float:
+    if letter >= "\u2e80":  # Chinese, Japanese and Korean characters start here
+        return 2
+    return 1.25 if letter.isupper() else 1
+
+
 def clip(label: str, most: int = 15) -> str:
     """Shorten a label for an axis to the width of about ``most`` small letters. Tooltips show all of it."""
     width = 0.0
     for index, letter in enumerate(label):
-        if letter >= "\u2e80":  # Chinese, Japanese and Korean characters start here
-            width += 2
-        elif letter.isupper():
-            width += 1.25
-        else:
-            width += 1
+        width += _letter_width(letter)
         if width > most and index < len(label) - 1:
             return label[:index].rstrip() + "…"
     return label

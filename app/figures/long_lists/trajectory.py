@@ -1,0 +1,34 @@
+"""Figure 31 on a long list: the trajectory runs through the categories that the recall touches, opened."""
+
+from dataclasses import replace
+
+from ...drawing import open_drawing as drawing
+from ...drawing.chart import Chart
+from ...drawing.figure_plots import FigurePlots
+from ...drawing.open_map import map_of_recall, short_name
+from ...drawing.spec import PlotBox
+from .. import trajectory
+
+_HEADING_HEIGHT = 30  # pixels
+
+
+def _plane(plots: FigurePlots, name: str) -> Chart:
+    """The map, in which a recalled word is named after its positions."""
+    scene, palette = plots.scene, plots.palette
+    layout = map_of_recall(scene)
+    fixed = drawing.map_frame(scene, layout)
+    chart = drawing.open_chart(plots, name, fixed)
+    chart.dots(fixed["open nodes"], size=5, y="y", fill_color=None, line_color=palette.muted, line_alpha=0.5)
+    numbers = trajectory.position_numbers(scene, layout.partition.of)
+    labels = [f"{numbers.get(index, '')} {node.label}".strip() for index, node in enumerate(layout.nodes)]
+    inks = [palette.ink if index in numbers else palette.muted for index in range(len(labels))]
+    names = fixed["names"] | {"text": [*map(short_name, labels)], "ink": inks}
+    drawing.draw_names(chart, names, pick=False, background_fill_color=None)
+    return chart
+
+
+TRAJECTORY = replace(
+    trajectory.TRAJECTORY,
+    view=lambda plots: trajectory.view_paths(plots, _plane),
+    boxes=lambda scene: [PlotBox(map_of_recall(scene).height + _HEADING_HEIGHT)] * 2,
+)
