@@ -12,7 +12,7 @@ from .hierarchy import Hierarchy
 from .messages import InputError, Message
 from .vectors.reading import read_vectors
 
-_VECTOR_SUFFIXES = (".vec", ".w2v", ".emb", ".glove")
+VECTOR_SUFFIXES = (".vec", ".w2v", ".emb", ".glove")
 _OPENING = 2**17  # bytes, which hold two lines of even the widest vectors
 _VECTOR_HEADER = re.compile(r"\d+[ \t]+\d+")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -90,7 +90,7 @@ def _read(source: Any, name: str, hierarchy: Hierarchy | None, limits: Limits, m
 
 def _holds_vectors(name: str, opening: bytes) -> bool:
     """Whether a file is named as vectors are, or starts with a word and its numbers on each line."""
-    if name.lower().endswith(_VECTOR_SUFFIXES):
+    if name.lower().endswith(VECTOR_SUFFIXES):
         return True
     text = opening.decode(encoding_of(opening), "replace")
     lines = [line.strip() for line in text.splitlines() if line.strip()][:2]

@@ -27,8 +27,10 @@ from ..state.graphs import FILE
 from ..state.tour import TOUR, TOUR_ORDER
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
 from ..text.scripts import bundle
+from ..uploads import suggested
 from . import lesson, recorder
 from .grid import Grid, moving_keys
+from .headlines import headlines
 from .short_cuts import uses_short_cut
 from .symbols import mark_symbols
 
@@ -56,9 +58,11 @@ TEMPLATES.globals |= {
     "TOUR": TOUR,
     "TOUR_ORDER": TOUR_ORDER,
     "bar_keys": controls.bar_keys,
+    "headlines": headlines,
     "lesson": lesson,
     "placements_text": placements_text,
     "recorder": recorder,
+    "suggested": suggested,
 }
 TEMPLATES.filters |= {
     "stops_text": lambda stops: stops_text(tuple(stops)),
@@ -68,7 +72,7 @@ TEMPLATES.filters |= {
     "counted": Count,
     "digest": lambda text: crc32(text.encode()),
 }
-_STYLE_SHEETS = ("css/page.css", "css/controls.css", "css/figures.css", "css/recorder.css")
+_STYLE_SHEETS = ("css/page.css", "css/controls.css", "css/figures.css", "css/recorder.css", "css/study.css")
 _IDS_ON_DATA_PAGE = (
     "own",
     "workbench",

@@ -1,14 +1,13 @@
 """All that the server holds for one visitor, and how their browser can bring it back to a new session."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any
 
 from trajlift_core.messages import Message
 
 from ..state import BUILT_IN, State, link
 from ..uploads.download_jobs import DownloadJobs
-from ..uploads.inbox import Inbox
+from ..uploads.inbox import Inbox, upload_id
 from ..uploads.loader import DataLoader
 from ..uploads.vector_page import VectorPage
 from .protocol import Held
@@ -40,7 +39,7 @@ class SessionData:
 
     def restore(self, held: Held, query: str) -> list[Message]:
         """Carry on from an earlier session. Any part of ``held`` may be absent."""
-        take_file = cache(self.inbox.take)  # a file may be both in use and waiting
+        take_file = self.inbox.file_taker()
         stored: Mapping[str, Any] = held
         # A tab that release 3d4348d served has stored its typed text under the second names.
         if data := stored.get("data") or stored.get("bench"):
@@ -61,10 +60,10 @@ class SessionData:
 
 
 def _upload_ids(saved: Any) -> Iterator[str]:
-    """The id of every file that is named anywhere in some JSON."""
+    """For every file that is named anywhere in some JSON, the id of its upload."""
     if isinstance(saved, dict):
         for key, value in saved.items():
-            yield from [value] if key == "upload" else _upload_ids(value)
+            yield from [upload_id(value)] if key == "upload" else _upload_ids(value)
     elif isinstance(saved, list | tuple):
         for item in saved:
             yield from _upload_ids(item)

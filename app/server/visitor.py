@@ -17,6 +17,7 @@ from ..jobs import JOB_QUEUE
 from ..state import RECORDED, UPLOAD, State, link
 from ..text import text_for
 from ..uploads.outcome import Outcome
+from ..uploads.suggested import follows_suggestion
 from .actions import act
 from .client_view import ClientView, layout_of
 from .protocol import AheadRequest, Held, Note, Reply, Request, RootAttributes, Update
@@ -199,7 +200,7 @@ class Visitor:
         }
         is_whole_page = not scene["figure"]
         if scene["page"] == "data" and is_whole_page:
-            versions["workbench"] = data.loader.version
+            versions["workbench"] = (data.loader.version, follows_suggestion(scene))
         if scene.vectors:
             tables = scene["tables"]
             versions["lab-status"] = (tables.runs, trainer.status, round(trainer.progress, 2))

@@ -21,7 +21,7 @@ class GraphName(Choice):
     def read(self, value: Any, state: Any) -> str:
         dataset = state.dataset.origin
         if isinstance(value, str) and value == FILE and not dataset.similarities:
-            raise tl.InputError("No graph file is open. Open one on the page “Your data”, or give --graph.")
+            raise tl.InputError("No graph file is open. Open one on the page “Your data”.")
         name = super().read(value, state)
         if name == ALL and dataset.hierarchy.also_in:
             check_size(len(dataset.hierarchy), MOST_GRAPH_WORDS)

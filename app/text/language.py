@@ -13,6 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from trajlift_core.messages import Message
 
 from .assets import ASSETS
+from .options import with_field_names
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 _MARKDOWN = MarkdownIt("commonmark").use(
@@ -53,16 +54,20 @@ class Text:
         """Markdown and TeX as HTML and MathML. It takes no values, so no user's text can pass through it."""
         return _render(self.strings[key])
 
-    def message(self, message: Any) -> str:
-        """A message or error of the core, translated."""
+    def message(self, message: Any, *, fields: bool = False) -> str:
+        """A message or error of the core, translated.
+
+        With ``fields``, it names the fields of the page "Your data" in place of the commands' options.
+        """
         message = getattr(message, "message", message)
         if not isinstance(message, Message):
             return str(message)
         values = {
-            name: self.message(value) if isinstance(value, Message) else value
+            name: self.message(value, fields=fields) if isinstance(value, Message) else value
             for name, value in message.values.items()
         }
-        return self.messages.get(message.template, message.template).format(**values)
+        template = self.messages.get(message.template, message.template)
+        return (with_field_names(template, self.strings) if fields else template).format(**values)
 
     def listing(self, items: Iterable[str]) -> str:
         """Join items with this language's comma."""

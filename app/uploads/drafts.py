@@ -33,6 +33,11 @@ _FILE_CHOICES = ("sheet", "encoding", "separator")
 _DERIVED_FIELDS = ("table", "columns")  # not saved, because they can be read from the file again
 
 
+def is_about_opening(error: tl.InputError) -> bool:
+    """Whether another choice of encoding or tier may get past an error, although the file gave no table."""
+    return not error.message.values.keys().isdisjoint({"tiers", "encoding"})
+
+
 def _split_at_semicolons(text: str) -> list[str]:
     return [part.strip() for part in text.split(";") if part.strip()]
 
@@ -171,6 +176,7 @@ class RecallDraft(Draft):
 
     Attributes:
         aliases: The alias tables, in the order in which they were opened.
+        mended: The off-list words that the visitor has corrected on the page, each with its right word.
         chosen: Whether the visitor has chosen the columns. Until then, they are proposed again for each
             hierarchy.
         columns: The table's columns, after it has been reshaped to one word per row.
@@ -179,6 +185,7 @@ class RecallDraft(Draft):
     """
 
     aliases: tuple[File, ...] = ()
+    mended: tuple[tuple[str, str], ...] = ()
     chosen: bool = False
     columns: tuple[str, ...] = ()
     id: tuple[str, ...] = ()
@@ -243,10 +250,14 @@ class RecallDraft(Draft):
     def _chosen_word_column(self) -> str | None:
         return self.word if self.chosen and self.word else None
 
+    def alias_tables(self) -> list[Any]:
+        """As `read_aliases` takes them. The visitor's own corrections come last, and so override the files."""
+        tables: list[Any] = [file.upload for file in self.aliases]
+        return [*tables, dict(self.mended)] if self.mended else tables
+
     def read(self, base: Dataset) -> tl.Recalls:
         hierarchy = base.hierarchy
-        aliases = [file.upload for file in self.aliases]
-        options: dict[str, Any] = {"aliases": aliases or None, "limits": APP_LIMITS}
+        options: dict[str, Any] = {"aliases": self.alias_tables() or None, "limits": APP_LIMITS}
         if self.typed:
             recalls = read_lines(_untranslated(self.file.text, base.spellings()), hierarchy, **options)
         else:

@@ -4,12 +4,13 @@ import base64
 import gc
 import itertools
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 from weakref import WeakSet
 
 from trajlift_core import InputError
-from trajlift_core.files.source import Upload
+from trajlift_core.files.source import Upload, decode
 from trajlift_core.messages import Message
 
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES, MOST_FILES, upload_budget
@@ -22,7 +23,8 @@ class File:
     """An uploaded file. It counts against the server's budget for as long as anything refers to it.
 
     Attributes:
-        id: The browser's name for it, under which it can be sent again.
+        id: The browser's name for it, under which it can be sent again. For some of an upload's files, their
+            indices follow a slash, as in "k3x9/0,2".
         parts: If it is several files end to end, the name and size of each.
     """
 
@@ -45,7 +47,39 @@ class File:
 
     @property
     def text(self) -> str:
-        return self.data.decode()
+        return decode(self.upload)[0]
+
+    def split(self) -> list["File"]:
+        """Each of its files on its own."""
+        return [self._holding([index], [upload]) for index, upload in enumerate(self.uploads)]
+
+    def select(self, indices: Sequence[int]) -> "File":
+        """Some of its files, as one."""
+        uploads = self.uploads
+        selection = self._holding(indices, [uploads[index] for index in indices])
+        with _ADMITTING:
+            _HELD.add(selection)  # it takes the place of the whole upload, which was admitted
+        return selection
+
+    def _holding(self, indices: Sequence[int], uploads: Sequence[Upload]) -> "File":
+        if not self.parts:
+            return self
+        data = b"".join(upload.data for upload in uploads)
+        name = uploads[0].name if len(uploads) == 1 else _name_of_set(len(uploads))
+        file = File(f"{self.id}/{','.join(map(str, indices))}", name, len(data))
+        file.data = data
+        if len(uploads) > 1:
+            file.parts = [(upload.name, len(upload.data)) for upload in uploads]
+        return file
+
+
+def upload_id(file_id: str) -> str:
+    """The id of the upload in which a file came."""
+    return file_id.partition("/")[0]
+
+
+def _name_of_set(count: int) -> Message:
+    return Message("The set of {count:,} files", count=count)
 
 
 _HELD: WeakSet[File] = WeakSet()
@@ -87,11 +121,7 @@ class Inbox:
                 parts = [(str(name)[:120], max(int(size), 0)) for name, size in piece.get("parts", ())]
                 if len(parts) > MOST_FILES:
                     raise InputError("Open at most {most:,} files at once.", most=MOST_FILES)
-                name = (
-                    Message("The set of {count:,} files", count=len(parts))
-                    if parts
-                    else str(piece["file"])[:120]
-                )
+                name = _name_of_set(len(parts)) if parts else str(piece["file"])[:120]
                 self._files[id] = opened = _admit(id, name, int(piece["size"]))
                 opened.parts = parts
             except InputError as error:
@@ -106,3 +136,15 @@ class Inbox:
         if file is None or len(file.data) < file.size:
             raise InputError("The upload was interrupted. Try again.")
         return file
+
+    def file_taker(self) -> Callable[[str], File]:
+        """A function that gives the file with an id, as often as it is asked, even if it is part of an upload."""
+        take_upload = cache(self.take)
+
+        @cache
+        def take_file(file_id: str) -> File:
+            whole, _, indices = file_id.partition("/")
+            upload = take_upload(whole)
+            return upload.select([*map(int, indices.split(","))]) if indices else upload
+
+        return take_file

@@ -3,35 +3,41 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeGuard
 
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
+from ..drawing.scene import Scene
 from ..state import BUILT_IN, UPLOAD, State
+from ..state.graphs import ALL
 from ..text import num
-from . import settings, slots
-from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft
+from ..text.options import names_an_option
+from . import mending, settings, slots, suggested
+from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, is_about_opening
 from .inbox import File, Inbox
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES
 from .outcome import Outcome
 from .sources import Sources
+from .study import Study, sort_files
 from .undo import Change, UndoList
-
-_MOST_MATCHES = 30
 
 
 class DataLoader:
     """Acts on the buttons and forms of the page "Your data", for one visitor.
 
-    The page has four *cards*: "hierarchy", "recalls", "graph" and "model". A file is opened in a *slot*,
-    which says what it is read as. Each card has the slot of its own name, and "recalls" also has the slot
-    "aliases". A *draft* is a file with the choices in its form.
+    A study's files are dropped on the page together, and study.py sorts them. Each file then has its place
+    on a *card*, which is a box among the reading options: "hierarchy", "recalls", "graph" or "model". A file
+    can also be opened there, in a *slot*, which says what it is read as. Each card has the slot of its own
+    name, and "recalls" also has the slot "aliases". A *draft* is a file with the choices in its form.
 
     Attributes:
-        errors: By card, why its last load was refused.
-        matches: If asked for, each off-list word with its rows and the list's words that are close to it.
+        errors: By card, why its last load was refused. The drop zone is "study", and the corrections "mend".
+        refused: The name of each file of the latest drop that could not be used or kept, and the reason.
+        matches: The off-list words, while the visitor is correcting them.
+        word_being_mended: The off-list word that was last corrected, beside which an error is shown.
         version: It changes whenever the cards may have.
     """
 
@@ -43,7 +49,9 @@ class DataLoader:
         self.version = 0
         self.errors: dict[str, Message] = {}
         self.undo_list = UndoList()
-        self.matches: list[tuple[str, list[int], list[str]]] | None = None
+        self.refused: list[tuple[str, Message]] = []
+        self.matches: list[mending.OffListWord] | None = None
+        self.word_being_mended = ""
         self._inbox = inbox
         self._sources = Sources()
         self._notes: list[str] = []
@@ -59,15 +67,26 @@ class DataLoader:
         """Call the method ``_on_<name>``. A refusal is shown on the card whose slot begins that name."""
         self.version += 1
         self._notes = []
+        file = None
         with self._showing_errors(_card_of(name.partition("_")[0])):
-            getattr(self, f"_on_{name}")(form)
-        return Outcome(notes=self._notes)
+            file = getattr(self, f"_on_{name}")(form)
+        return Outcome(notes=self._notes, file=file)
+
+    @property
+    def has_question(self) -> bool:
+        """Whether a file waits for a choice, or was read with a warning that a reading option can settle."""
+        sources = self.sources
+        notes = list(sources.reading.notes) if sources.reading else []
+        if sources.recalls and sources.dataset and not sources.unfit:
+            notes += sources.dataset.recalls.report.warnings
+        return bool(sources.waiting.keys() - {"model"}) or any(map(names_an_option, notes))
 
     def undo(self) -> None:
         if change := self.undo_list.pop():
             self.state.history.restore(change.state)
             self._sources = change.sources
             self.errors = {}
+            self.refused = []
             self.matches = None
             self.version += 1
 
@@ -97,6 +116,26 @@ class DataLoader:
     def _on_undo(self, form: Mapping[str, Any]) -> None:
         self.undo()
 
+    def _on_study_files(self, form: Mapping[str, Any]) -> None:
+        self.refused = []
+        upload, old = self._inbox.take(form["upload"]), self.sources
+        study = sort_files(upload, has_own_list=old.hierarchy is not None)
+        self.refused = study.unreadable
+        change = Change("study", _describe_study(study), old, self.state.history.snapshot())
+        self._sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
+        with self.undo_list.as_one(change):
+            self._load_study(study)
+
+    def _on_study_answer(self, form: Mapping[str, Any]) -> None:
+        """The visitor has said what an unclear file is. With no slot, they have left it out."""
+        file_id, _, slot = form["value"].partition(" ")
+        unclear = self.sources.unclear
+        if file := next((one for one in unclear if one.id == file_id), None):
+            self._sources = replace(self.sources, unclear=tuple(one for one in unclear if one is not file))
+            self.refused = [entry for entry in self.refused if entry[0] != file.name]
+            if slot and not self._load_dropped(file, slot, lambda: self._load(file, slot)):
+                self._sources = replace(self.sources, unclear=unclear)  # it may be something else
+
     def _on_hierarchy_file(self, form: Mapping[str, Any]) -> None:
         self._open(self._inbox.take(form["upload"]), "hierarchy")
 
@@ -110,16 +149,14 @@ class DataLoader:
         self._load(self._inbox.take(form["upload"]), "model")
 
     def _on_graph_file(self, form: Mapping[str, Any]) -> None:
-        """Read a graph of the visitor's own list, or else of the list on show.
+        self._load(self._inbox.take(form["upload"]), "graph")
 
-        As in the commands, a graph of quite other words takes the place of the default list.
-        """
-        file, old = self._inbox.take(form["upload"]), self.sources
-        base = old.dataset or self.state.dataset.origin
-        is_free = base.own_recalls is None and not (old.hierarchy or base.classifier)
-        may_bring_words = is_free and (old.has_graphs_words or base.words_key == BUILT_IN[0])
-        new = old.with_graph(file, base, or_own_words=may_bring_words)
-        self._commit(new, "graph", _describe_load(file))
+    def _on_graph_all(self, form: Mapping[str, Any]) -> None:
+        """Let heat flow through all of a word's categories. That graph has a suggestion of its own."""
+        was_following = suggested.follows_suggestion(Scene.of(self.state))
+        self.state.graph = ALL
+        if was_following:
+            suggested.apply_suggestion(self.state)
 
     def _on_graph_clear(self, form: Mapping[str, Any]) -> None:
         if self.sources.graph:
@@ -130,8 +167,10 @@ class DataLoader:
 
     def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
         old = self.sources.recalls
-        aliases = old.aliases if old and old.typed else ()
-        self._load_recalls(RecallDraft(self._inbox.take(form["upload"]), typed=True, aliases=aliases))
+        draft = RecallDraft(self._inbox.take(form["upload"]), typed=True)
+        if old and old.typed:
+            draft = replace(draft, aliases=old.aliases, mended=old.mended)
+        self._load_recalls(draft)
 
     def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
         if draft := self._draft_behind(form, "hierarchy"):
@@ -177,10 +216,38 @@ class DataLoader:
             if kept != draft.aliases:
                 self._load_recalls(replace(draft, aliases=kept), Message("Removed the alias table."))
 
-    def _on_recalls_matches(self, form: Mapping[str, Any]) -> None:
-        if report := self.state.dataset.recalls.report:
-            words = list(report.off_list().items())[:_MOST_MATCHES]
-            self.matches = [(word, rows, report.close_matches(word)) for word, rows in words]
+    def _on_mend_open(self, form: Mapping[str, Any]) -> None:
+        self.matches = mending.off_list_words(self.state.dataset.own_recalls)
+
+    def _on_mend_close(self, form: Mapping[str, Any]) -> None:
+        self.matches = None
+
+    def _on_mend_word(self, form: Mapping[str, Any]) -> None:
+        """Correct a word to the close match whose button was pressed, or else to what was typed."""
+        sources, typed = self.sources, form.get("value") or form["right"].strip()
+        if sources.recalls and sources.dataset and typed:
+            self.word_being_mended = written = form["written"]
+            right = mending.listed_word(typed, sources.dataset.hierarchy)
+            description = Message("Corrected {written} to {right}.", written=written[:60], right=right)
+            self._mend(sources.recalls, dict(sources.recalls.mended) | {written: right}, description)
+
+    def _on_mend_remove(self, form: Mapping[str, Any]) -> None:
+        if draft := self.sources.recalls:
+            kept = {written: right for written, right in draft.mended if written != form["value"]}
+            self._mend(draft, kept, Message("Removed the correction."))
+
+    def _on_mend_download(self, form: Mapping[str, Any]) -> tuple[str, bytes] | None:
+        sources = self.sources
+        if not (sources.recalls and sources.dataset):
+            return None
+        return "trajlift-my-aliases.csv", mending.alias_table(sources.recalls, sources.dataset.hierarchy)
+
+    def _mend(self, draft: RecallDraft, corrections: Mapping[str, str], description: Message) -> None:
+        mended = tuple(corrections.items())
+        if mended != draft.mended:
+            new = replace(self._read_recalls(replace(draft, mended=mended)), waiting=self.sources.waiting)
+            self._commit(new, "mend", description, edited=draft.file)
+            self._on_mend_open({})
 
     def _draft_behind(self, form: Mapping[str, Any], card: str) -> Any:
         drafts = self.sources.waiting.get(card), getattr(self.sources, card)
@@ -202,15 +269,68 @@ class DataLoader:
         else:
             self._sources = self.sources.with_waiting(_card_of(slot), slots.Misplaced(file, slot, likely))
 
+    def _load_study(self, study: Study) -> None:
+        """The list comes first, because the other files are read with it."""
+        word_list, graph = study.word_list, study.graph
+        recalls = study.recalls and RecallDraft(study.recalls, aliases=tuple(study.aliases))
+        if word_list:
+            if recalls:  # a list that loads takes up the recalls that are waiting
+                self._sources = self.sources.with_waiting("recalls", recalls)
+                self.errors.pop("recalls", None)
+            draft = HierarchyDraft(word_list, is_model=slots.slot_by_name(word_list) == "model")
+            load = partial(self._load_hierarchy, draft, confirmed=bool(recalls))
+            self._load_dropped(word_list, draft.card, load)
+        elif recalls and study.unclear:  # one of those may be their list
+            self._sources = self.sources.with_waiting("recalls", recalls)
+            self.errors.pop("recalls", None)
+        elif recalls:
+            self._load_dropped(recalls.file, "recalls", partial(self._load_recalls, recalls))
+        for file in () if recalls else study.aliases:
+            self._load_dropped(file, "aliases", partial(self._load, file, "aliases"))
+
+        used_list = self.sources.hierarchy and self.sources.hierarchy.file
+        if graph and word_list and word_list is not used_list:  # it cannot be read without its list
+            self._sources = replace(self.sources, unclear=(*self.sources.unclear, graph))
+        elif graph:
+            self._load_dropped(graph, "graph", partial(self._load, graph, "graph"))
+
+    def _load_dropped(self, file: File, slot: str, load: Callable[[], None]) -> bool:
+        """Load a dropped file, and say whether it is now in use or waiting on its card.
+
+        If it is neither, its error stands in the drop zone.
+        """
+        card = _card_of(slot)
+        with self._showing_errors(card):
+            load()
+        waiting = self.sources.waiting.get(card)
+        if card in self.errors and not (waiting and waiting.file is file):
+            self.refused.append((file.name, self.errors.pop(card)))
+            return False
+        return True
+
     def _load(self, file: File, slot: str) -> None:
         if slot == "recalls":
             self._load_recalls(RecallDraft(file))
+        elif slot == "graph":
+            self._load_graph(file)
         elif slot != "aliases":
             self._load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
         elif isinstance(draft := self.sources.recalls or self.sources.waiting.get("recalls"), RecallDraft):
             self._add_aliases(draft, file)
         else:
             raise InputError("Open the recalls first, and then their alias table.")
+
+    def _load_graph(self, file: File) -> None:
+        """Read a graph of the visitor's own list, or else of the list on show.
+
+        As in the commands, a graph of quite other words takes the place of the default list.
+        """
+        old = self.sources
+        base = old.dataset or self.state.dataset.origin
+        is_free = base.own_recalls is None and not (old.hierarchy or base.classifier)
+        may_bring_words = is_free and (old.has_graphs_words or base.words_key == BUILT_IN[0])
+        new = old.with_graph(file, base, or_own_words=may_bring_words)
+        self._commit(new, "graph", _describe_load(file))
 
     def _add_aliases(self, draft: RecallDraft, file: File) -> None:
         """Add a table to those that the recalls have, unless it gives no alias for their list."""
@@ -309,7 +429,7 @@ class DataLoader:
             elif draft.table is None:
                 draft = replace(draft, table=draft.parse().with_header(draft.header is not False))
         except InputError as error:
-            if error.message.values.keys().isdisjoint({"tiers", "encoding"}):
+            if not is_about_opening(error):
                 return
         self._sources = self.sources.with_waiting(card, draft)
 
@@ -322,6 +442,7 @@ class DataLoader:
         change = Change(
             card, description, self.sources.with_waiting(card, None), state.history.snapshot(), edited
         )
+        shown_before, is_free = state.dataset.origin, suggested.is_free_to_suggest(state)
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
@@ -331,6 +452,8 @@ class DataLoader:
                 state.list = shown if stay else UPLOAD
             else:
                 state.history.drop_upload()
+        if is_free and not stay and new.has_other_graph_than(shown_before):
+            suggested.apply_suggestion(state)
         self._sources = new
         self.matches = None
         self.undo_list.add(change)
@@ -358,3 +481,17 @@ def _card_of(slot: str) -> str:
 
 def _describe_load(file: File, typed: bool = False) -> Message:
     return Message("Read what you typed.") if typed else Message("Read {name}.", name=file.name)
+
+
+def _describe_study(study: Study) -> Message:
+    files = [study.word_list, study.recalls, *study.aliases, study.graph]
+    names = [file.name for file in files if file]
+    if len(names) == 1:
+        return Message("Read {name}.", name=names[0])
+    if study.word_list and study.recalls:
+        return Message(
+            "Hierarchy: {hierarchy}. Recalls: {recalls}.",
+            hierarchy=study.word_list.name,
+            recalls=study.recalls.name,
+        )
+    return Message("Read the files.")

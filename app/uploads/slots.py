@@ -1,23 +1,25 @@
-"""Notices a file that was opened as the wrong thing.
+"""Says what a file looks like, so that it is not opened as the wrong thing.
 
-A *slot* is what a file is read as: "hierarchy", "recalls", "aliases" or "model".
+A *slot* is what a file is read as: "hierarchy", "recalls", "aliases", "graph" or "model".
 """
 
 import contextlib
 from typing import NamedTuple
 
 from trajlift_core import InputError
+from trajlift_core.files.hierarchy_checks import looks_like_matrix
 from trajlift_core.files.names import named
 from trajlift_core.files.recall_columns import KINDS
 from trajlift_core.files.source import decode
 from trajlift_core.files.table import Table
 from trajlift_core.files.transcripts import format_of
+from trajlift_core.files.hierarchy_columns import all_numbers
 from trajlift_core.words import fold
 
 from .inbox import File
 
 _SLOT_BY_SUFFIX = {".safetensors": "model", ".json": "hierarchy", ".yaml": "hierarchy", ".yml": "hierarchy"}
-_TRANSCRIPT_SUFFIXES = (".json", ".textgrid", ".ann")
+_TRANSCRIPT_SUFFIXES = (".json", ".textgrid", ".ann", ".par")
 
 
 class Misplaced(NamedTuple):
@@ -59,3 +61,12 @@ def slot_by_columns(table: Table) -> str | None:
     if len(columns) == 2 and {"alias", "misspelling"} & set(map(fold, columns)):
         return "aliases"
     return "hierarchy" if level_columns and not (has_times or id_columns or words_repeat) else None
+
+
+def holds_similarities(table: Table) -> bool:
+    """Whether a table is a square of numbers, or has two columns of the same words and one of numbers."""
+    if len(table.columns) != 3:
+        return looks_like_matrix(table)
+    first, second, third = (table.distinct(name) for name in table.columns)
+    in_both = set(map(fold, first)) & set(map(fold, second))
+    return all_numbers(third) and not all_numbers(first) and 2 * len(in_both) > len(first)

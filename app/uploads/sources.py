@@ -41,6 +41,8 @@ class Sources:
         has_graphs_words: Whether the words came from the graph file, for want of a hierarchy.
         waiting: The drafts and `Misplaced` files that are not in use until the visitor corrects or confirms
             them. Each is stored under its card, the box on the page: "hierarchy", "model" or "recalls".
+        unclear: The dropped files that wait until the visitor says what they are.
+        latest_drop: The id of the files that were last dropped together.
     """
 
     dataset: Dataset | None = None
@@ -53,6 +55,8 @@ class Sources:
     graph_unfit: Message | None = None
     has_graphs_words: bool = False
     waiting: Mapping[str, Any] = field(default_factory=dict)
+    unclear: tuple[File, ...] = ()
+    latest_drop: str = ""
 
     def with_waiting(self, card: str, draft: Any) -> Self:
         """Make ``draft`` the one that waits in ``card``. None leaves nothing waiting there."""
@@ -84,6 +88,13 @@ class Sources:
                 except InputError as error:
                     unfit = error.message
         return replace(new, unfit=unfit if self.recalls else None)
+
+    def has_other_graph_than(self, old: Dataset) -> bool:
+        """Whether these sources bring another list or graph, and no saved settings to go with it."""
+        new = self.dataset
+        if new is None or new.classifier or (self.reading and self.reading.settings):
+            return False
+        return new.hierarchy != old.hierarchy or new.similarities is not old.similarities
 
     def recalls_fit(self, new: Self) -> bool:
         """Whether the list in ``new``, which `with_hierarchy` gave, matches the recalls that are loaded."""
@@ -138,7 +149,7 @@ class Sources:
                 raise InputError(
                     "The recalls need this file's words. Remove them, or open a hierarchy first."
                 )
-            return replace(type(self)(), waiting=self.waiting)
+            return replace(type(self)(), waiting=self.waiting, unclear=self.unclear, latest_drop=self.latest_drop)
         dataset = self.dataset and self.dataset.replace(similarities=_saved_similarities(self.reading))
         new = replace(self, dataset=dataset, graph=None, graph_notes=(), graph_unfit=None)
         return new._without_empty_dataset()
@@ -171,6 +182,8 @@ class Sources:
             "used": used,
             "waiting": waiting,
             "asked": misplaced,
+            "unclear": [{"upload": file.id} for file in self.unclear],
+            "latest_drop": self.latest_drop,
             "graph": self.graph and {"upload": self.graph.id, "words": self.has_graphs_words},
             "list": self.dataset and self.dataset.words_key,
         }
@@ -202,7 +215,8 @@ class Sources:
             new = replace(new, graph=graph)._with_graph_read_again()
         if "recalls" in used and "hierarchy" not in used:
             new = new.with_recalls(used["recalls"], new.dataset or base)
-        return replace(new, waiting=waiting)
+        unclear = tuple(take_file(entry["upload"]) for entry in saved.get("unclear", ()))
+        return replace(new, waiting=waiting, unclear=unclear, latest_drop=saved.get("latest_drop", ""))
 
 
 def _saved_similarities(reading: HierarchyReading | None) -> WordGraph | None:

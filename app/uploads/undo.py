@@ -1,5 +1,7 @@
 """What Undo can take back on the page "Your data"."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from trajlift_core.messages import Message
@@ -44,6 +46,18 @@ class UndoList:
         loads = [index for index, one in enumerate(self.changes) if one.edited is None]
         if len(loads) > _MOST_LOADS:
             del self.changes[: loads[-_MOST_LOADS]]
+
+    @contextlib.contextmanager
+    def as_one(self, change: Change) -> Iterator[None]:
+        """Whatever is added inside this block is replaced by one change."""
+        earlier, times_before = self.changes, self.times_added
+        self.changes = []
+        try:
+            yield
+        finally:
+            self.changes = earlier
+            if self.times_added != times_before:
+                self.add(change)
 
     def pop(self) -> Change | None:
         return self.changes.pop() if self.changes else None

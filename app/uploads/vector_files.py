@@ -1,4 +1,4 @@
-"""A visitor's files for the page "Seeded or learned?": pasted text, and a file of word vectors."""
+"""A visitor's files for the page "Seeded or learned?": a text, and a file of word vectors."""
 
 import io
 from collections.abc import Mapping
@@ -40,11 +40,11 @@ class _UndoStep(NamedTuple):
 
 
 class VectorFiles:
-    """Holds the pasted text and the vector file, with one step of Undo, and gives the trainer the vectors.
+    """Holds the text and the vector file, with one step of Undo, and gives the trainer the vectors.
 
     Attributes:
         in_use: The files, under the names "text" and "vectors". Either may be absent.
-        error: Why the latest vector file was refused.
+        error: Why the latest file was refused.
         version: It changes whenever anything here does.
     """
 
@@ -60,6 +60,7 @@ class VectorFiles:
         tl.vectors.text_corpus(file.text, state.hierarchy)  # refuse bad text before it replaces anything
         self._replace("text", file, state)
         state.corpus = "text"
+        self.set_error(None)
 
     def use_vectors(self, file: File, state: State) -> None:
         self._read(file, state.hierarchy)

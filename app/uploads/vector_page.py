@@ -41,9 +41,10 @@ class VectorPage:
                 self.trainer.forget_settings()
             case "text":
                 self.files.use_text(self._inbox.take(form["upload"]), state)
-            case "vectors":
+            case "text_file" | "vectors":
+                use = self.files.use_vectors if name == "vectors" else self.files.use_text
                 try:
-                    self.files.use_vectors(self._inbox.take(form["upload"]), state)
+                    use(self._inbox.take(form["upload"]), state)
                 except tl.InputError as error:
                     self.files.set_error(error.message)
             case "undo":

@@ -141,7 +141,7 @@ def _files_in(folder: Path, limits: Limits, notes: list[Message]) -> list[Path]:
     """The files to read, at any depth, in the order of their names and numbers."""
     everything = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
     visible = [path for path in everything if not _is_hidden(path.relative_to(folder))]
-    chosen = _without_par_copies([path for path in visible if _is_transcript(path, limits)])
+    chosen = without_par_copies([path for path in visible if _is_transcript(path, limits)])
     if not chosen:
         chosen = [path for path in visible if path.suffix.lower() in _TABLE_SUFFIXES]
     if not chosen:  # a text file can have any suffix, such as .dat
@@ -183,7 +183,7 @@ def _is_transcript(path: Path, limits: Limits) -> bool:
     return is_silent or format_of(Upload(path.name, b""), text) is not None
 
 
-def _without_par_copies(paths: list[Path]) -> list[Path]:
+def without_par_copies(paths: list[Path]) -> list[Path]:
     """Leave out each .par file that has an .ann file of the same name, or that recall would count twice."""
     annotated = {path.with_suffix("") for path in paths if path.suffix.lower() == ".ann"}
     return [path for path in paths if path.suffix.lower() != ".par" or path.with_suffix("") not in annotated]

@@ -33,7 +33,7 @@ def doubts(table: Table, kept: Ints, word: str, levels: tuple[str, ...]) -> Iter
     name = table.name
     words = [text for text in table.column(word).take(kept).present() if text]
     is_pairs = _looks_like_pairs(table, word)
-    if _looks_like_matrix(table) or (is_pairs and _has_scores_for_pairs(table, word, levels)):
+    if looks_like_matrix(table) or (is_pairs and _has_scores_for_pairs(table, word, levels)):
         yield Message(
             "{name} looks like a similarity matrix, or a list of similarities. Open it with --graph.",
             name=name,
@@ -102,7 +102,7 @@ def _category_sizes(table: Table, kept: Ints, word: str, levels: tuple[str, ...]
     return np.unique(paths, axis=1, return_counts=True)[1]
 
 
-def _looks_like_matrix(table: Table) -> bool:
+def looks_like_matrix(table: Table) -> bool:
     """Whether most of the texts in one of the first columns also head a column of numbers."""
     square = table.with_header(True)
     for labels in square.columns[:2]:

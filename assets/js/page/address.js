@@ -62,13 +62,21 @@ export function leavePage(name) {
 
 export function enterPage() {
   scrollTo(0, reasonForTurning === "history" ? (scrollPositions[page.values.page] ?? 0) : 0);
-  if (reasonForTurning === "fragment") document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  if (reasonForTurning === "fragment") showPlaceInAddress();
   reasonForTurning = null;
+}
+
+/** The place may be folded away, as the cards of "Your data" are. */
+function showPlaceInAddress() {
+  const place = document.getElementById(location.hash.slice(1));
+  place?.parentElement?.closest("details")?.setAttribute("open", "");
+  place?.scrollIntoView();
 }
 
 /** A fragment may name a place on another page, as "#own" does. */
 export function followFragment() {
   const id = location.hash.slice(1);
+  if (document.getElementById(id)?.closest("details:not([open])")) showPlaceInAddress();
   if (!Object.hasOwn(page.places, id) || document.getElementById(id)) return;
   if (reasonForTurning === "history" || page.values.figure || page.places[id] === page.values.page) return;
   reasonForTurning = "fragment";

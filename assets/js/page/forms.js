@@ -1,6 +1,7 @@
 // Buttons, forms and file fields that ask the server to do something.
 
 import { find, on } from "../dom.js";
+import { listenToDrops } from "./drop.js";
 import { sendAction, showActivity } from "./requests.js";
 import { addUpload } from "./uploads.js";
 
@@ -20,7 +21,17 @@ async function sendFiles(name, files, options) {
   sendAction({ name, upload: await addUpload(files, options) });
 }
 
+/**
+ * @param {HTMLInputElement} field
+ * @param {File[]} files
+ */
+function sendThroughField(field, files) {
+  return sendFiles(field.dataset.upload ?? "", files, { limit: Number(field.dataset.limit) });
+}
+
 export function listenToForms() {
+  listenToDrops(sendThroughField);
+
   on("submit", "form[data-action]", (form, event) => {
     event.preventDefault();
     /** @type {HTMLTextAreaElement | null} */
@@ -37,7 +48,7 @@ export function listenToForms() {
 
   on("change", "input[data-upload]", async (field) => {
     if (!field.files.length) return;
-    await sendFiles(field.dataset.upload, [...field.files], { limit: Number(field.dataset.limit) });
+    await sendThroughField(field, [...field.files]);
     field.value = ""; // so that choosing the same file again is a change
   });
 }

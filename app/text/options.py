@@ -1,0 +1,47 @@
+"""The readers' messages name options of the commands, such as ``--word``. The page has fields instead."""
+
+import re
+from collections.abc import Mapping
+
+from trajlift_core.messages import Message
+
+# For each option, the key of its field's label.
+_LABEL_BY_OPTION = {
+    "by": "control.by",
+    "graph": "graph_card.open",
+    "header": "loader.header",
+    "hierarchy-layout": "loader.layout",
+    "hierarchy-word": "loader.word",
+    "id": "loader.ids",
+    "ignore": "loader.ignore",
+    "layout": "loader.layout",
+    "levels": "loader.levels",
+    "participant": "loader.participant",
+    "switch": "loader.switch",
+    "tier": "loader.tier",
+    "where": "loader.where",
+    "word": "loader.word",
+}
+# For each value whose entry in a field's menu is worded otherwise, the key of that entry.
+_LABEL_BY_VALUE = {"first": "loader.first", "shared": "loader.shared", "no": "loader.no"}
+_VALUE = r"\{\w+\}|speaker=…|(?:first|shared|no|rows|columns|cell|marks|pairs|folder)\b"
+_OPTION = re.compile(rf"--({'|'.join(_LABEL_BY_OPTION)})(?![\w-])(?: ({_VALUE}))?", re.ASCII)
+
+
+def names_an_option(message: Message) -> bool:
+    """Whether a message, or one inside it, says which option would settle it."""
+    inner = [value for value in message.values.values() if isinstance(value, Message)]
+    return bool(_OPTION.search(message.template)) or any(map(names_an_option, inner))
+
+
+def with_field_names(template: str, strings: Mapping[str, str]) -> str:
+    """Put a field's label in place of each option. A template holds no user's text, so none is changed."""
+
+    def field(option: re.Match[str]) -> str:
+        label, value = strings[_LABEL_BY_OPTION[option[1]]].rstrip(":："), option[2]
+        if not value:
+            return strings["loader.field"].format(label=label)
+        value = strings[_LABEL_BY_VALUE[value]] if value in _LABEL_BY_VALUE else value
+        return strings["loader.field_with_value"].format(label=label, value=value)
+
+    return _OPTION.sub(field, template)

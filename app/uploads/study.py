@@ -1,0 +1,138 @@
+"""Sorts the files of a study, which arrive together, into the hierarchy, the recalls and the rest.
+
+slots.py defines a *slot*, and says which slot one file implies.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from trajlift_core import InputError
+from trajlift_core.files.folders import without_par_copies
+from trajlift_core.files.names import is_usual_column_name
+from trajlift_core.files.table import Table
+from trajlift_core.graph_reading import VECTOR_SUFFIXES
+from trajlift_core.messages import Message
+from trajlift_core.words import fold
+
+from . import slots
+from .drafts import Draft, is_about_opening
+from .inbox import File
+
+_LIST_SLOTS = ("hierarchy", "model")  # a saved model holds a hierarchy
+_FEWEST_ALIKE = 3  # so many files of one shape are recalls, though none of them says so
+
+
+class _Shape(NamedTuple):
+    """What files of one kind have in common. ``column_names`` has only those that are usual in a header."""
+
+    suffix: str
+    column_count: int
+    column_names: frozenset[str]
+
+
+@dataclass
+class Study:
+    """What each of the files is taken to be.
+
+    Attributes:
+        word_list: The hierarchy, a settings file or a saved model.
+        recalls: All the files of recalls, as one.
+        unclear: The files about which the visitor must be asked.
+        unreadable: For each file that nothing can read, its name and the reason.
+    """
+
+    word_list: File | None = None
+    recalls: File | None = None
+    aliases: list[File] = field(default_factory=list)
+    graph: File | None = None
+    unclear: list[File] = field(default_factory=list)
+    unreadable: list[tuple[str, Message]] = field(default_factory=list)
+
+
+def sort_files(upload: File, *, has_own_list: bool) -> Study:
+    """Work out what each file of an upload is.
+
+    A file that could be either a hierarchy or recalls is taken to be the one that the upload lacks. It is
+    not taken for a hierarchy if the visitor already has one.
+    """
+    study = Study()
+    by_slot, unknown = _group(upload, study.unreadable)
+    lists = [index for slot in _LIST_SLOTS for index in by_slot[slot]]
+    recalls = by_slot["recalls"]
+    for group in [group for group in unknown if len(group) >= _FEWEST_ALIKE]:
+        unknown.remove(group)
+        recalls += group
+    if len(unknown) == 1 and lists and not recalls:
+        recalls += unknown.pop()
+    elif len(unknown) == 1 and len(unknown[0]) == 1 and recalls and not (lists or has_own_list):
+        lists += unknown.pop()
+
+    unclear = [[index] for group in unknown for index in group]
+    if len(lists) == 1:
+        study.word_list = upload.select(lists)
+    else:
+        unclear += [[index] for index in lists]
+    if len(by_slot["graph"]) == 1:
+        study.graph = upload.select(by_slot["graph"])
+    else:
+        unclear += [[index] for index in by_slot["graph"]]
+    study.recalls = upload.select(sorted(recalls)) if recalls else None
+    study.aliases = [upload.select([index]) for index in by_slot["aliases"]]
+    study.unclear = [upload.select(indices) for indices in sorted(unclear)]
+    return study
+
+
+def _group(
+    upload: File, unreadable: list[tuple[str, Message]]
+) -> tuple[dict[str, list[int]], list[list[int]]]:
+    """The indices of the files by slot, and those that imply no slot, in groups of one shape."""
+    by_slot: dict[str, list[int]] = defaultdict(list)
+    by_shape: dict[_Shape, list[int]] = defaultdict(list)
+    shapes_of_recalls = set()
+    files = upload.split()
+    wanted = set(without_par_copies([Path(file.name) for file in files]))
+    for index, file in enumerate(files):
+        if Path(file.name) not in wanted:
+            continue
+        try:
+            slot, table = _slot_and_table(file)
+        except InputError as error:
+            unreadable.append((file.name, error.message))
+            continue
+        shape = _shape(file, table)
+        if slot:
+            by_slot[slot].append(index)
+        else:
+            by_shape[shape].append(index)
+        if slot == "recalls" and shape.column_names:
+            shapes_of_recalls.add(shape)
+
+    for shape in shapes_of_recalls:  # the file of someone who recalled nothing has only the others' header
+        by_slot["recalls"] += by_shape.pop(shape, [])
+    return by_slot, list(by_shape.values())
+
+
+def _slot_and_table(file: File) -> tuple[str | None, Table | None]:
+    """The slot that a file implies, if any, and its table if it had to be parsed."""
+    if file.upload.suffix in VECTOR_SUFFIXES:
+        return "graph", None
+    by_name = slots.slot_by_name(file)
+    if by_name in ("recalls", "model"):
+        return by_name, None
+    try:
+        table = Draft(file).parse()
+    except InputError as error:
+        if by_name or is_about_opening(error):
+            return by_name, None
+        raise
+    if slots.holds_similarities(table):
+        return "graph", table
+    return slots.slot_by_columns(table) or by_name, table
+
+
+def _shape(file: File, table: Table | None) -> _Shape:
+    columns = () if table is None else table.columns
+    usual_names = frozenset(fold(name) for name in columns if is_usual_column_name(name))
+    return _Shape(file.upload.suffix, len(columns), usual_names)
