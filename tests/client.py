@@ -70,8 +70,11 @@ class Client:
         return self.act(f"loader.{card}_form", **{k: html.unescape(v) for k, v in fields.items()} | changes)
 
     def text(self, card):
-        section = re.search(rf'id="{card}-card".*?</section>', self.cards, re.S)[0]
-        return html.unescape(re.sub(r"<[^>]*>", "", section))
+        """What a card says. For the recalls, that includes the results above the cards."""
+        ids = "recalls|results" if card == "recalls" else card
+        sections = re.findall(rf'id="(?:{ids})-card".*?</section>', self.cards, re.S)
+        assert sections
+        return html.unescape(re.sub(r"<[^>]*>", "", " ".join(sections)))
 
     @property
     def notes(self):

@@ -23,9 +23,11 @@ NO_CHROMIUM = (
 )
 SETTLED = """(states) => states.includes(document.body.dataset.state)
   && !document.querySelector("[data-fitting]")"""
-BRING_INTO_BAR = (
-    """(found) => found[0]?.closest(".untaught")?.querySelector("input, select, button").focus()"""
-)
+BRING_INTO_REACH = """([element]) => {
+  element?.closest(".untaught")?.querySelector("input, select, button").focus();
+  if (element?.matches(".fold > summary")) return;
+  element?.closest(".fold, #more-downloads")?.setAttribute("open", "");
+}"""
 SOURCES = """(number) => {
   const plot = Bokeh.documents.map((doc) => doc.get_model_by_name(`figure-${number}`)).find(Boolean);
   const renderers = plot.document.roots().flatMap((root) => root.renderers);
@@ -128,12 +130,12 @@ class Reader:
 
     def reach(self, selector):
         """Turn to the page that has an element, if this one lacks it. A control that has yet to join the bar
-        is given the focus, which brings it in."""
+        is given the focus, which brings it in, and one that is folded away on "Your data" is unfolded."""
         for name in ("data", "explainer"):
             if not self.frame.locator(selector).count() and self.frame.locator(f"#to-{name}").count():
                 self.frame.locator(f"#to-{name}").evaluate("(button) => button.click()")
                 self.settle()
-        self.frame.locator(selector).evaluate_all(BRING_INTO_BAR)
+        self.frame.locator(selector).evaluate_all(BRING_INTO_REACH)
         return self.frame.locator(selector)
 
     def type(self, control, value):

@@ -89,7 +89,7 @@ def open_chart(
 
 
 def draw_names(chart: Chart, source: Any = "names", *, pick: bool = True, **style: Any) -> None:
-    place = {"anchor": {"field": "anchor"}, "x_offset": "dx"}
+    place: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx"}
     chart.text(source, NAME_SIZE, "ink", on_top=True, pick=pick, **place | style)
 
 

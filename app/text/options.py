@@ -22,16 +22,19 @@ _LABEL_BY_OPTION = {
     "where": "loader.where",
     "word": "loader.word",
 }
+# A warning that names only these offers another analysis of a file that was read rightly.
+_CHOICES_OF_ANALYSIS = {"ignore", "switch"}
 # For each value whose entry in a field's menu is worded otherwise, the key of that entry.
 _LABEL_BY_VALUE = {"first": "loader.first", "shared": "loader.shared", "no": "loader.no"}
 _VALUE = r"\{\w+\}|speaker=…|(?:first|shared|no|rows|columns|cell|marks|pairs|folder)\b"
 _OPTION = re.compile(rf"--({'|'.join(_LABEL_BY_OPTION)})(?![\w-])(?: ({_VALUE}))?", re.ASCII)
 
 
-def names_an_option(message: Message) -> bool:
-    """Whether a message, or one inside it, says which option would settle it."""
+def doubts_the_reading(message: Message) -> bool:
+    """Whether a warning, or one inside it, says that the file may need to be read with another option."""
     inner = [value for value in message.values.values() if isinstance(value, Message)]
-    return bool(_OPTION.search(message.template)) or any(map(names_an_option, inner))
+    options = {option for option, _ in _OPTION.findall(message.template)}
+    return bool(options - _CHOICES_OF_ANALYSIS) or any(map(doubts_the_reading, inner))
 
 
 def with_field_names(template: str, strings: Mapping[str, str]) -> str:

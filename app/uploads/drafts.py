@@ -251,7 +251,7 @@ class RecallDraft(Draft):
         return self.word if self.chosen and self.word else None
 
     def alias_tables(self) -> list[Any]:
-        """As `read_aliases` takes them. The visitor's own corrections come last, and so override the files."""
+        """As `read_aliases` takes them. The visitor's corrections come last, and so override the files."""
         tables: list[Any] = [file.upload for file in self.aliases]
         return [*tables, dict(self.mended)] if self.mended else tables
 

@@ -138,7 +138,7 @@ class Inbox:
         return file
 
     def file_taker(self) -> Callable[[str], File]:
-        """A function that gives the file with an id, as often as it is asked, even if it is part of an upload."""
+        """A function that gives a file by its id as often as it is asked, even if it is part of an upload."""
         take_upload = cache(self.take)
 
         @cache

@@ -14,7 +14,7 @@ from ..drawing.scene import Scene
 from ..state import BUILT_IN, UPLOAD, State
 from ..state.graphs import ALL
 from ..text import num
-from ..text.options import names_an_option
+from ..text.options import doubts_the_reading
 from . import mending, settings, slots, suggested
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, is_about_opening
 from .inbox import File, Inbox
@@ -79,7 +79,7 @@ class DataLoader:
         notes = list(sources.reading.notes) if sources.reading else []
         if sources.recalls and sources.dataset and not sources.unfit:
             notes += sources.dataset.recalls.report.warnings
-        return bool(sources.waiting.keys() - {"model"}) or any(map(names_an_option, notes))
+        return bool(sources.waiting.keys() - {"model"}) or any(map(doubts_the_reading, notes))
 
     def undo(self) -> None:
         if change := self.undo_list.pop():

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from trajlift_core import InputError
 from trajlift_core.files.hierarchy_checks import looks_like_matrix
+from trajlift_core.files.hierarchy_columns import all_numbers
 from trajlift_core.files.names import named
 from trajlift_core.files.recall_columns import KINDS
 from trajlift_core.files.source import decode
 from trajlift_core.files.table import Table
 from trajlift_core.files.transcripts import format_of
-from trajlift_core.files.hierarchy_columns import all_numbers
 from trajlift_core.words import fold
 
 from .inbox import File

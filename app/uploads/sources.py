@@ -149,7 +149,9 @@ class Sources:
                 raise InputError(
                     "The recalls need this file's words. Remove them, or open a hierarchy first."
                 )
-            return replace(type(self)(), waiting=self.waiting, unclear=self.unclear, latest_drop=self.latest_drop)
+            return replace(
+                type(self)(), waiting=self.waiting, unclear=self.unclear, latest_drop=self.latest_drop
+            )
         dataset = self.dataset and self.dataset.replace(similarities=_saved_similarities(self.reading))
         new = replace(self, dataset=dataset, graph=None, graph_notes=(), graph_unfit=None)
         return new._without_empty_dataset()

@@ -48,7 +48,8 @@ def test_all_categories_take_one_click_and_a_file_takes_their_place(visit):
 
 def test_an_offline_file_and_a_picture_keep_the_graph(reader, tmp_path):
     options = ["export", "--state", "also=desk:relatives&tau=1", "--figure", "cosines"]
-    assert main([*options, "-o", str(file := tmp_path / "talk.html")]) == 0
+    file = tmp_path / "talk.html"
+    assert main([*options, "-o", str(file)]) == 0
     page = reader().open(file.as_uri())
     rho = page.slide("bar-rho", 30)
     expected = Dense(HKLLT, rho, BRIDGED).cosines(1).ravel()

@@ -164,7 +164,7 @@ def test_summary_saves_settings_that_other_commands_use(run, graph, dense):
     assert served.phi == "sqrt"
     assert_allclose(served.dataset.diffusion(10.0).weights(), dense.weights)
     overridden = _opening.opening_state(
-        parser.parse_args("--hierarchy s.json --graph first --phi log".split())
+        parser.parse_args(["--hierarchy", "s.json", "--graph", "first", "--phi", "log"])
     )
     assert (overridden.phi, overridden.dataset.graph) == ("log", None)
 

@@ -53,7 +53,9 @@ def _names_with_room(scene: Scene, places: np.ndarray) -> list[int]:
     x += sides * (drawing.NAME_GAP + half_widths)
     y = np.concatenate([places.imag, *(source["y"] for source in fixed)]) * layout.height
     y[len(places) :][: len(layout.boxes)] += _LINE_HEIGHT  # a heading hangs under the top of its box
-    overlaps = (abs(x[:, None] - x) < half_widths[:, None] + half_widths) & (abs(y[:, None] - y) < _LINE_HEIGHT)
+    overlaps = (abs(x[:, None] - x) < half_widths[:, None] + half_widths) & (
+        abs(y[:, None] - y) < _LINE_HEIGHT
+    )
     is_covered = overlaps[len(places) :].any(axis=0)
     shown = []
     for node in (layout.partition.of[scene.word_index], *range(len(places))):

@@ -98,7 +98,7 @@ def _view(plots: FigurePlots) -> None:
     chart.draw("strips", bk.Rect(x="at", y=1 + _STRIP, width="side", height=_STRIP, **paint))
     chart.text("headings", 10, bold=True, y=-_HEADING_ROOM / 2)
     chart.text("row names", 10, palette.ink, pick=True, x=-2.2 * _STRIP, y="at", text_align="right")
-    below = {"x": "at", "y": 1 + 2.2 * _STRIP, "angle": UPRIGHT, "text_align": "right"}
+    below: dict[str, Any] = {"x": "at", "y": 1 + 2.2 * _STRIP, "angle": UPRIGHT, "text_align": "right"}
     chart.text("column names", 10, palette.ink, pick=True, **below)
     outline = {"fill_color": None, "line_color": palette.ink, "line_width": 1.5}
     chart.draw("row", bk.Rect(x=0.5, y="y", width=1, height="side", **outline))

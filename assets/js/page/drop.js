@@ -59,7 +59,9 @@ async function filesIn(folder, path) {
       continue;
     }
     /** @type {File} */
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     if (!/^(audio|video)\//.test(file.type)) files.push(new File([file], path + file.name));
   }
   return files;
