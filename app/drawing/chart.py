@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from bokeh import models as bk
 from bokeh.core.properties import field, value
 
 from ..text import clip
+from .marks import MOST_NAMES_WITH_ROOM
 from .style import FONT, gradient
 
 # A `FigurePlots`. That class makes charts, so importing it here would be a cycle.
@@ -75,7 +77,7 @@ class Chart:
         size: float = 0,
         picks: Sequence[str] = (),
     ) -> bk.Axis:
-        """Add an axis whose ticks are words. Where the words would collide, some are left out.
+        """Add an axis whose ticks are words. Where many words would collide, some keep only their tick.
 
         Args:
             side: "left", "above" or "below". Words that are not on the left are turned upright.
@@ -85,16 +87,19 @@ class Chart:
             picks: The setting that a click on each word applies.
         """
         places = range(len(labels)) if at is None else at
+        is_uneven = len(set(np.diff(places).round(6))) > 2
+        has_ticks = is_uneven or len(labels) > MOST_NAMES_WITH_ROOM
         if picks:
             self.describe_for_browser("names", side=side, at=[*map(float, places)], picks=list(picks))
         return self.axis(
             side,
             ticks={place: clip(label) for place, label in zip(places, labels, strict=True)},
             axis_line_color=None,
-            major_tick_line_color=None,
-            major_tick_out=0,
+            major_tick_line_color=self.palette.muted if has_ticks else None,
+            major_tick_in=0,
+            major_tick_out=3 if has_ticks else 0,
             tags=["names"],  # a picture is made tall enough to name every word
-            major_label_policy=bk.NoOverlap(min_distance=-2 if len(labels) <= 32 else 1),
+            major_label_policy=bk.NoOverlap(min_distance=1 if is_uneven else -2),
             major_label_orientation="horizontal" if side == "left" else UPRIGHT,
             **self.plots.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )

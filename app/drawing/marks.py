@@ -9,6 +9,7 @@ from trajlift_core.arrays import Floats, Ints
 
 from ..state import Dataset
 
+MOST_NAMES_WITH_ROOM = 24  # along one axis, on a phone
 _MOST_WORDS = 40
 _MOST_GROUPS = 64
 _RUNS = 32

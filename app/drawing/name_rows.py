@@ -28,7 +28,7 @@ def rows_of(names: Sequence[str], least: int = 1) -> Ints:
     return places % count
 
 
-def spread(names: Sequence[str], shares: Floats, rows: Ints) -> Floats:
+def spread(names: Sequence[str], shares: Floats, rows: Ints | Floats) -> Floats:
     """The centre of each name: at its share of the axis, or as near to that as the other names allow."""
     widths, centres = _widths(names), np.zeros(len(names))
     for row in np.unique(rows):

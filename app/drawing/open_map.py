@@ -77,6 +77,16 @@ class OpenMap:
         return np.array([node.y for node in self.nodes])
 
     @property
+    def homes(self) -> np.ndarray:
+        """Each word's place as x + iy, for the centre of a word's heat.
+
+        The words of closed groups count as lying in the middle of the boxes. Their places in the list below
+        would drag every centre down over that list's names.
+        """
+        middle = 0.5 + 0.5j * max(box.bottom for box in self.boxes)
+        return np.where(self.is_open, self.x + 1j * self.y, middle)[self.partition.of]
+
+    @property
     def is_open(self) -> np.ndarray:
         return np.array([node.box >= 0 for node in self.nodes])
 

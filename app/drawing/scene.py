@@ -17,7 +17,7 @@ from ..state import RECORDED, Dataset, State
 from ..state.edits import category_texts
 from ..state.pauses import with_pause
 from ..text import text_for
-from .marks import marks_of
+from .marks import MOST_NAMES_WITH_ROOM, marks_of
 from .style import PALETTES
 
 WINDOW = 12  # positions of a sequence that are drawn at once
@@ -244,6 +244,11 @@ class Scene:
         groups = self.level_label(self.marks.level)
         groups = self.t("ui.runs", groups=groups) if self.marks.merged else groups
         return self.t(key, count=f"{len(self.hierarchy):,}", groups=groups)
+
+    def ticks_note(self, *, uneven: bool = False) -> str:
+        """The sentence on names that an axis of marks may lack room for. ``uneven`` marks can be crowded."""
+        may_crowd = len(self.slot_labels) > MOST_NAMES_WITH_ROOM or (uneven and self.marks.collapsed)
+        return self.t("open.ticks") if may_crowd else ""
 
     def grouping_note(self) -> str:
         """The sentence that says which category counts in a mean by category, if words have several."""

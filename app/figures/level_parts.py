@@ -110,7 +110,7 @@ def _fading(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     bars = scene.marks.slots(np.concatenate([parts, heats[:, None]], axis=1), scene.word_index)
 
     sources, word = _sources(scene), scene.translate(scene["word"])
-    collapsed = scene.collapse_note("fig3.collapsed")
+    collapsed = scene.t.sentences(scene.collapse_note("fig3.collapsed"), scene.ticks_note())
     for k, tau in enumerate(taus):
         texts, shares = [], []
         for row, name in enumerate(names):

@@ -53,7 +53,7 @@ def _weights(scene: Scene) -> Frame:
         caption = t.sentences(caption, t("fig2.categories") if graph else "")
     return {
         "cells": {"weight": weights, "shade": np.where(weights > 0, weights, np.nan)},
-        "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed")),
+        "caption": t.sentences(caption, scene.collapse_note("fig2.collapsed"), scene.ticks_note()),
     }
 
 

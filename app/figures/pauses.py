@@ -19,6 +19,7 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ..text import num
 
+_BAR_HEIGHT, _AXES_HEIGHT = 12, 90  # pixels
 _AXIS_STEP = 1.22  # the heat axis ends at a power of this, so that a small change leaves it alone
 _MOST_NUMBERED = 8  # bars whose change is written beside them
 _LEAST_NUMBERED_CHANGE = 5e-3
@@ -106,7 +107,7 @@ def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         "tau": num(tau),
     }
     origin = sequence_note(scene)
-    collapsed = scene.collapse_note("fig3.collapsed")
+    collapsed = scene.t.sentences(scene.collapse_note("fig3.collapsed"), scene.ticks_note())
     for pause, time, z_mod, dz, size in zip(pauses, times, modulated, residuals, sizes, strict=True):
         fields = {"pause": scene.pause_text(pause), "stretched": num(time), "size": num(size)}
         if math.isnan(pause):
@@ -194,11 +195,17 @@ def _view_bars(plots: FigurePlots) -> None:
         renderer.x_range_name = "key"
 
 
+def _boxes(scene: Scene) -> list[PlotBox]:
+    """Tall enough to name every bar."""
+    height = max(graph_height(scene) - 20, len(scene.slot_labels) * _BAR_HEIGHT + _AXES_HEIGHT)
+    return [PlotBox(height), PlotBox(height, share=1.2)]
+
+
 PAUSE = FigureSpec(
     "pause",
     [_places, _timeline, _cursor, _heat_axis, _embeddings],
     _view,
-    lambda scene: [PlotBox(graph_height(scene) - 20), PlotBox(graph_height(scene) - 20, share=1.2)],
+    _boxes,
     controls=("sequence", "position", "latency", "scale"),
     drawn_for=("sequence", "window"),
     ghosts=("bars", "fit"),

@@ -74,6 +74,7 @@ def _eigenvalues(scene: Scene) -> Frame:
             t("fig5.caption", count=len(scene.hierarchy), bands=t.listing(band_texts)),
             t("fig5.thinned", most=_MOST_DOTS) if thinned else "",
             scene.gap_note(),
+            scene.ticks_note(uneven=True),
         ),
         "bend": _bend(scene, low, high),
     }

@@ -27,8 +27,7 @@ _KEYS = ("rho", "r", "p90", "phi", "scale")
 def _homes(scene: Scene) -> np.ndarray:
     """The place of every word of the list."""
     if scene.marks.collapsed:
-        opened = map_of_recall(scene)
-        return (opened.x + 1j * opened.y)[opened.partition.of]
+        return map_of_recall(scene).homes
     layout = arrange(scene)
     return layout.x + 1j * layout.y
 
@@ -97,6 +96,7 @@ def _chosen_word(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     fields = {"word": scene.translate(scene.current), "tau": num(scene.scale_times[scale])}
     origin = t.sentences(sequence_note(scene), pinned_note(scene))
     general = t("fig31.caption", scale=scene.scale_label(scale))
+    general = t.sentences(general, t("open.middle") if scene.marks.collapsed else "")
     for pause, time, place in zip(pauses, times, places, strict=True):
         kind = "fig31.unknown" if math.isnan(pause) else "fig31.chosen"
         chosen = t(kind, pause=scene.pause_text(pause), stretched=num(time), **fields)

@@ -442,18 +442,18 @@ class DataLoader:
         change = Change(
             card, description, self.sources.with_waiting(card, None), state.history.snapshot(), edited
         )
-        shown_before, is_free = state.dataset.origin, suggested.is_free_to_suggest(state)
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
                 if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
                     state.list = UPLOAD  # for the settings that it had
+                wants_suggestion = not new.has_saved_settings and suggested.is_wanted(state, new.dataset)
                 state.history.use_upload(new.dataset)
+                if wants_suggestion:
+                    suggested.apply_suggestion(state)
                 state.list = shown if stay else UPLOAD
             else:
                 state.history.drop_upload()
-        if is_free and not stay and new.has_other_graph_than(shown_before):
-            suggested.apply_suggestion(state)
         self._sources = new
         self.matches = None
         self.undo_list.add(change)

@@ -89,12 +89,10 @@ class Sources:
                     unfit = error.message
         return replace(new, unfit=unfit if self.recalls else None)
 
-    def has_other_graph_than(self, old: Dataset) -> bool:
-        """Whether these sources bring another list or graph, and no saved settings to go with it."""
-        new = self.dataset
-        if new is None or new.classifier or (self.reading and self.reading.settings):
-            return False
-        return new.hierarchy != old.hierarchy or new.similarities is not old.similarities
+    @property
+    def has_saved_settings(self) -> bool:
+        """Whether the list came in a settings file or a model, which has a ρ of its own."""
+        return bool((self.dataset and self.dataset.classifier) or (self.reading and self.reading.settings))
 
     def recalls_fit(self, new: Self) -> bool:
         """Whether the list in ``new``, which `with_hierarchy` gave, matches the recalls that are loaded."""

@@ -19,9 +19,17 @@ def follows_suggestion(scene: Scene) -> bool:
     return bool(scene["scales"] == "levels" and scene["rho"] == scene.dataset.suggestion.rho)
 
 
-def is_free_to_suggest(state: State) -> bool:
-    """Whether the visitor has left ρ and the scales alone, or has only followed the last suggestion."""
-    return state.history.chosen.isdisjoint({"rho", "scales"}) or follows_suggestion(Scene.of(state))
+def is_wanted(state: State, new: Dataset) -> bool:
+    """Whether data that are about to be shown should get their suggestion.
+
+    A new list does if the visitor has left ρ and the scales alone. A new list or graph also does if the
+    visitor was following the last suggestion.
+    """
+    old = state.dataset.origin
+    is_new_list = new.hierarchy != old.hierarchy
+    if follows_suggestion(Scene.of(state)):
+        return is_new_list or new.similarities is not old.similarities
+    return is_new_list and state.history.chosen.isdisjoint({"rho", "scales"})
 
 
 def apply_suggestion(state: State) -> None:

@@ -131,7 +131,7 @@ def test_a_version_1_settings_file_loads_and_saves_unchanged(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "format version 2"),
+        ({"version": 3}, "format version 3"),
         ({"format": "other"}, "not a TrajLift settings file"),
         ({"rho": 0.5}, "rho must be at least 1"),
         ({"scale_times": 3}, "list of at least one number"),

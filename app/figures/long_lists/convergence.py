@@ -69,7 +69,7 @@ def _names_with_room(scene: Scene, places: np.ndarray) -> list[int]:
 def _drift(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     t, layout, names = scene.t, map_of_nearby(scene), _at_home(scene)["names"]
     words = [scene.hierarchy.words[node.words[0]] for node in layout.nodes if node.box >= 0]
-    homes = (layout.x + 1j * layout.y)[layout.partition.of]
+    homes = layout.homes
     note = drawing.open_note(scene, "open.nearby")
     for tau in taus:
         places = convergence.centres_of_heat(scene, homes, words, tau)
@@ -79,7 +79,7 @@ def _drift(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
             "tethers": {"x1": places.real, "y1": places.imag},
             "names": {name: [column[node] for node in shown] for name, column in names.items()}
             | {"x": places.real[shown], "y": places.imag[shown]},
-            "caption": t.sentences(t("open.convergence", tau=num(tau)), note),
+            "caption": t.sentences(t("open.convergence", tau=num(tau)), note, t("open.middle")),
         }
 
 

@@ -4,6 +4,7 @@ The matrix fills the unit square. Its names are drawn beside it as marks, becaus
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
