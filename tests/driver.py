@@ -161,11 +161,15 @@ class Reader:
         return self.settle()
 
     def upload(self, control, file):
-        """Upload a path, or a (name, bytes) pair, and wait for the card to be drawn again."""
-        if isinstance(file, tuple):
-            file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        """Upload a path, a (name, bytes) pair or a list of either, and wait for the card to be drawn again."""
+        files = [
+            {"name": one[0], "mimeType": "application/octet-stream", "buffer": one[1]}
+            if isinstance(one, tuple)
+            else one
+            for one in (file if isinstance(file, list) else [file])
+        ]
         field = self.reach(f"#{control}-file").element_handle()
-        field.set_input_files(file)
+        field.set_input_files(files)
         self.frame.wait_for_function("(field) => !field.isConnected", arg=field)
         return self.settle()
 

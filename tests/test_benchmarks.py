@@ -62,8 +62,8 @@ EXPECTED_ROWS = {
         *(f"After a 0.2 s drag, {slider}: last paint / one update" for slider in SLIDERS),
         "Figure 3's gauge / the τ slider",
         "Figure 14: slider to refitted probe",
-        *(f"Slider to paint, {slider}: 312 words / 16 words" for slider in SLIDERS),
     ],
+    "study": ["From the drop to figure 18 / summary", "Slider to paint, τ: catFR / 16 words"],
     "graphs": [
         "Setting up 20 words' similarities / one eigh",
         *(
@@ -111,7 +111,7 @@ EXPECTED_ROWS = {
         "recovery curves, catFR",
     ],
 }
-BROWSER_GROUPS = {"page", "graphs", "sliders", "components", "distance", "designs", "pictures"}
+BROWSER_GROUPS = {"page", "study", "graphs", "sliders", "components", "distance", "designs", "pictures"}
 PRINT_CHROMIUM_PATH = """
 from playwright.sync_api import sync_playwright
 from trajlift_app.export.headless import find_chromium
@@ -132,7 +132,7 @@ def skip_unless_it_can_run(group):
         pytest.skip("PyTorch is absent: run make train-extra")
     if group == "vectors" and not importlib.util.find_spec("gensim"):
         pytest.skip("gensim is absent: the test extra installs it before Python 3.14")
-    if group in ("files", "vectors"):
+    if group in ("files", "study", "vectors"):
         public("catfr/catfr_recalls.csv")
     if group == "graphs":
         public("fluency/troyernorms.csv")

@@ -58,7 +58,8 @@ def slot_by_columns(table: Table) -> str | None:
         return "recalls"
     if words_repeat and (id_columns or number_columns):
         return "recalls"
-    if len(columns) == 2 and {"alias", "misspelling"} & set(map(fold, columns)):
+    has_aliases = not {"alias", "misspelling"}.isdisjoint(map(fold, columns))
+    if has_aliases and (len(columns) == 2 or not (level_columns or id_columns)):
         return "aliases"
     return "hierarchy" if level_columns and not (has_times or id_columns or words_repeat) else None
 
@@ -67,6 +68,8 @@ def holds_similarities(table: Table) -> bool:
     """Whether a table is a square of numbers, or has two columns of the same words and one of numbers."""
     if len(table.columns) != 3:
         return looks_like_matrix(table)
-    first, second, third = (table.distinct(name) for name in table.columns)
-    in_both = set(map(fold, first)) & set(map(fold, second))
-    return all_numbers(third) and not all_numbers(first) and 2 * len(in_both) > len(first)
+    first, second, third = (column.cells() for column in table.grid)
+    left, right = set(map(fold, first)), set(map(fold, second))
+    words_repeat = max(len(left), len(right)) < len(first)
+    share_words = 2 * len(left & right) >= min(len(left), len(right))
+    return words_repeat and share_words and all_numbers(third[1:]) and not all_numbers(first[1:])

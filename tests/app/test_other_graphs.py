@@ -38,7 +38,9 @@ def weights(state):
 
 
 def with_table():
-    return Client().upload("hierarchy_file", DUCKS).upload("graph_file", TABLE.to_csv(), "ratings.csv")
+    return (
+        Client("rho=10").upload("hierarchy_file", DUCKS).upload("graph_file", TABLE.to_csv(), "ratings.csv")
+    )
 
 
 @pytest.mark.parametrize(

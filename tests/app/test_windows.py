@@ -14,6 +14,7 @@ import pytest
 import trajlift_app as ta
 from trajlift_app import commands, jobs
 from trajlift_app.export import films
+from trajlift_app.export.content import Metadata
 
 import trajlift_core as tl
 from tests.driver import NO_CHROMIUM
@@ -78,7 +79,7 @@ def test_a_closed_pipe_to_ffmpeg_gives_ffmpegs_own_reason(monkeypatch):
     monkeypatch.setattr("imageio_ffmpeg.get_ffmpeg_exe", lambda: "ffmpeg")
     monkeypatch.setattr(subprocess, "Popen", failing_ffmpeg)
     with pytest.raises(tl.InputError, match="no such codec"):
-        films._encode([b"picture"], "gif", {})
+        films._encode([b"picture"], "gif", Metadata("", "", ""))
 
 
 @pytest.mark.parametrize(("file_name", "status"), [(None, 141), ("what?.csv", 2)])

@@ -8,7 +8,6 @@ The baseline, in baseline.py, is measured once, and every ratio is taken against
 The baseline takes most of this group's time. The groups `sliders` and `components` leave it out.
 """
 
-import json
 
 import numpy as np
 
@@ -31,8 +30,7 @@ from tests.bench.browser import (
 )
 from tests.bench.figures import COMPARED_FIGURES
 from tests.bench.report import Row
-from tests.driver import Reader, fetch
-from tests.oracle import even_tree
+from tests.driver import fetch
 
 FULL = Plan(visits=5, moves=15, drags=7)
 # The targets say how many times faster than the baseline a slider must be.
@@ -147,17 +145,6 @@ def refit_row(page, noise_levels):
     return Row("Figure 14: slider to refitted probe", np.median(times) / 1e3, "s", at_most=1)
 
 
-def large_hierarchy_rows(page, plan, small_ms):
-    """Upload 26 categories of 12 words, and time the sliders again."""
-    reader = Reader(page)
-    reader.upload("hierarchy", ("big.json", json.dumps(even_tree(26, 12)).encode()))
-    reader.click("#to-explainer").settle(everything=True)
-    for slider, large_ms in time_sliders(page, plan).items():
-        name = f"Slider to paint, {slider.label}: 312 words / 16 words"
-        detail = f"{large_ms:.1f} ms / {small_ms[slider]:.1f} ms"
-        yield Row(name, large_ms / small_ms[slider], "x", at_most=2, detail=detail)
-
-
 def run(tiny=False):
     plan = TINY if tiny else FULL
     with chromium() as browser:
@@ -178,4 +165,3 @@ def run(tiny=False):
                 yield jump_row(page, slider, plan, baseline_ms)
             yield gauge_row(page, plan, our_ms[TAU])
             yield refit_row(page, [0.3] if tiny else [0.3, 0.4, 0.5, 0.6, 0.7])
-            yield from large_hierarchy_rows(page, plan, our_ms)

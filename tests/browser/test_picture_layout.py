@@ -26,8 +26,9 @@ from trajlift_app.vectors.trainer import VectorTrainer
 
 import trajlift_core as tl
 from tests.driver import find_chromium
+from tests.oracle import even_tree
 from tests.printed import Printed, poppler
-from tests.public_data import ROOT
+from tests.public_data import ROOT, public
 
 pytestmark = pytest.mark.browser
 SHAPES = {
@@ -234,3 +235,28 @@ def test_large_controls_cover_no_plot_and_reset_has_no_row_of_its_own(visit):
     page = visit("figure=4&large=1", width=960, height=600)
     assert page.page.locator(".bar").bounding_box()["height"] < 60
     assert page.type("bar-rho", 3).click("#reset").page.input_value("#bar-rho-box") == "10"
+
+
+@pytest.fixture(scope="module")
+def long_lists():
+    """catFR, Troyer's norms as a tree and with all categories, and 5,000 words, each at its suggested ρ."""
+    catfr = tl.read_hierarchy(public("catfr/catfr_hierarchy.csv"))
+    animals = tl.read_hierarchy(public("fluency/troyernorms.csv"))
+    fluency = tl.read_recalls(public("fluency/reed_animals_RTs.csv"), animals)
+    return {
+        "catFR": State(recalls=tl.read_recalls(public("catfr/catfr_recalls.csv"), catfr), rho=200),
+        "animals": State(recalls=fluency, rho=2000),
+        "animals, all categories": State(recalls=fluency, graph="all", rho=100),
+        "5,000 words": State(hierarchy=tl.Hierarchy(even_tree(1000, 5)), rho=5000),
+    }
+
+
+@pytest.mark.parametrize("name", ["catFR", "animals", "animals, all categories", "5,000 words"])
+def test_no_label_of_a_long_list_is_cut_or_covered(name, long_lists, tmp_path):
+    state = long_lists[name]
+    state.scales = "levels"
+    for number in (1, 3, 4, 20, 24, 25, 31):
+        state.figure = number
+        save(state, Output.of(tmp_path / "f.pdf", width="170mm"), warn=lambda warning: None)
+        printed = Printed(tmp_path / "f.pdf")
+        assert (printed.cut_words(), printed.overlapping_words()) == ([], []), number

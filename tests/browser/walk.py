@@ -14,6 +14,7 @@ import numpy as np
 
 from tests.client import Client
 from tests.driver import SOURCES, panel_serve
+from tests.oracle import even_tree
 
 FILES = {
     "hierarchy": {
@@ -23,6 +24,9 @@ FILES = {
         "ticks.csv": b"word,pets,farm\ncat,1,\ndog,1,1\ncow,,1\npig,,1\n",
         "records.json": b'[{"category": "pets", "words": ["cat", "dog"]}, '
         b'{"category": "farm", "words": ["cow", "pig"]}]',
+        "long.json": json.dumps(
+            even_tree(9, 6) | {"pets": ["cat", "dog"], "fruit": ["fig", "plum"]}
+        ).encode(),
         "weather.csv": b"word,category\nrain,wet\nsnow,wet\nsun,dry\nwind,dry\n",
     },
     "recalls": {
@@ -242,6 +246,33 @@ class Walk:
             place = self.random.choice([*FILES, "model"])
             return self._upload(place, self.random.choice(list(WRONG_FILES.items())))
 
+    @step(6)
+    def drop_files(self):
+        """Any few at once. They may hold two hierarchies, a wrong file, or recalls of another list."""
+        everything = [*(file for files in FILES.values() for file in files.items()), *WRONG_FILES.items()]
+        return self._upload("study", self.random.sample(everything, self.random.randint(1, 4)))
+
+    @step(3)
+    def correct_a_word(self):
+        if self._click("#find-matches") is False:
+            return False
+        self.reader.settle()
+        if field := self._any("#mending input[name=right]"):
+            field.fill(self.random.choice(["dog", "desk", "no such word"]))
+            field.press("Enter")
+
+    @step(2)
+    def fold_or_unfold_the_options(self):
+        return self._click(".fold > summary")
+
+    @step(3)
+    def choose_a_person_or_pin_a_recall(self):
+        if self.random.random() < 0.5:
+            return self._click("[id$=pinned_sequence]")
+        if not (people := self._any("select[id$=person]")):
+            return False
+        people.select_option(index=self.random.randrange(people.locator("option").count()))
+
     @step(3)
     def choose_how_to_read(self):
         """A layout or a separator, which may mend a waiting file or spoil the one in use."""
@@ -253,7 +284,7 @@ class Walk:
 
     @step(4)
     def answer_a_question(self):
-        return self._click(".waiting button")
+        return self._click(".waiting button, .unclear button, #use-papers, #use-all-categories")
 
     @step(5)
     def undo(self):
@@ -263,7 +294,7 @@ class Walk:
     def type_a_list(self):
         if not self.page.locator("#hierarchy-typed").count():
             return False
-        self.page.locator("#hierarchy-typed").evaluate("(section) => (section.open = true)")
+        self.reader.reach("#hierarchy-typed").evaluate("(section) => (section.open = true)")
         self.page.fill("#hierarchy-text", f"pets: cat, dog, w{self.random.randrange(3)}\nfruit: fig, plum")
         self.page.click("#hierarchy-read")
 
@@ -271,7 +302,7 @@ class Walk:
     def leave_text_half_typed(self):
         if not self.page.locator("#recalls-typed").count():
             return False
-        self.page.locator("#recalls-typed").evaluate("(section) => (section.open = true)")
+        self.reader.reach("#recalls-typed").evaluate("(section) => (section.open = true)")
         self.draft = f"cat {self.random.randrange(9)} do"
         self.page.fill("#recalls-text", self.draft)
 
@@ -442,7 +473,8 @@ class Walk:
     def _upload(self, place, file):
         if not self.page.locator(f"#{place}-file").count():
             return False
-        self.taken[-1] += f" {file[0]} as {place}"
+        names = [name for name, _ in file] if isinstance(file, list) else file[0]
+        self.taken[-1] += f" {names} as {place}"
         self.reader.upload(place, file)
 
 

@@ -1,0 +1,214 @@
+"""A study's files are dropped together, sorted, and read in one step. The page then shows results first."""
+
+import html
+import itertools
+import json
+import re
+
+import pytest
+from trajlift_app.text import LANGUAGES, text_for
+from trajlift_app.text.options import with_field_names
+
+import trajlift_core as tl
+from tests.client import Client
+from tests.oracle import even_tree
+from tests.public_data import ROOT, public
+
+WORDS = b"word,category\ncat,pets\ndog,pets\nfig,fruit\nplum,fruit\n"
+RECALLS = (
+    b"subject,word,onset\nA,cat,1\nA,dgo,2\nA,fig,5\nA,plum,6\nB,fig,1\nB,plum,3\nB,dog,10\nB,pulm,11\n"
+    b"C,dog,1\nC,cat,2\nC,fig,3\n"
+)
+ALIASES = b"alias,word\ndgo,dog\n"
+PAIRS = b"cat,dog,9\nfig,plum,7\ncat,fig,1\ndog,fig,2\n"
+BARE_WORDS = b"pets: cat, dog\nfruit: fig, plum\n"
+PDF = b"%PDF-1.7\n"
+LONG_LIST = json.dumps(even_tree(26, 12)).encode()
+
+
+def drop(client=None, **files):
+    """Drop files, whose names are the keywords with a dot for their last underscore."""
+    named = {".".join(name.rsplit("_", 1)): data for name, data in files.items()}
+    client = client or Client()
+    if len(named) == 1:
+        ((name, data),) = named.items()
+        return client.upload("study_files", data, name)
+    return client.upload("study_files", named)
+
+
+def options_are_open(client):
+    return bool(re.search(r'id="reading-options-[^"]*" open', client.cards))
+
+
+def answer(client, slot, number=1):
+    value = re.search(rf'id="unclear-{number}-{slot}"[^>]* value="([^"]*)"', client.cards)[1]
+    return client.act("loader.study_answer", value=html.unescape(value))
+
+
+@pytest.fixture
+def client():
+    return drop(words_csv=WORDS, recalls_csv=RECALLS)
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(4), 2)))
+def test_files_are_told_apart_by_their_contents_in_any_order(order):
+    contents = [WORDS, RECALLS, ALIASES, PAIRS]
+    contents = [contents[at] for at in (*order, *sorted({0, 1, 2, 3} - {*order}))]
+    client = drop(**{f"file{at}_csv": data for at, data in enumerate(contents)})
+    for state in (client.state, client.reconnected().state):
+        assert state.hierarchy.words == ("cat", "dog", "fig", "plum") and state.graph == "file"
+        assert state.recalls.preview(0) == "cat, 1.0 s, dog, 3.0 s, fig, 1.0 s, plum"
+    assert not options_are_open(client) and "What is" not in client.text("study")
+
+
+def test_the_headline_numbers(client):
+    results = " ".join(client.text("results").split())
+    assert "Read as: cat, 1.0 s, [dgo]" in results
+    assert "9 words recalled, in 3 sequences by 3 participants" in results
+    assert "1.33 s mean pause between two words of one category" in results  # 1, 2 and 1
+    assert "4.00 s mean pause at a switch" in results  # 7 and 1
+    assert "1 of 2 participants pause longer" in results  # A has no switch between two listed words
+
+
+def test_one_undo_takes_back_the_whole_drop(client):
+    before = client.state.dataset, client.state.rho
+    drop(client, words_json=LONG_LIST, recalls_csv=b"subject,word,onset\nA,w0-0,1\n")
+    assert len(client.state.hierarchy) == 312
+    client.act("loader.undo")
+    assert (client.state.dataset, client.state.rho) == before and not client.loader.sources.waiting
+    assert client.act("loader.undo").state.upload is None
+
+
+def test_a_file_that_says_nothing_of_itself_is_the_one_that_is_lacking():
+    assert len(drop(list_txt=BARE_WORDS, recalls_csv=RECALLS).state.recalls) == 3
+    assert drop(words_csv=WORDS, said_txt=b"cat\nfig\nplum\n").state.recalls.lengths.tolist() == [3]
+
+
+def test_a_file_for_each_person_makes_one_set_of_recalls():
+    people = {
+        "a_csv": b"word,onset\ncat,1\nfig,3\n",
+        "b_csv": b"word,onset\ndog,1\n",
+        "c_csv": b"word,onset\n",
+    }
+    client = drop(**people, words_csv=WORDS)
+    for state in (client.state, client.reconnected().state):
+        assert [recall.words for recall in state.recalls][:2] == [("cat", "fig"), ("dog",)]
+    assert "What is" not in client.text("study")
+
+
+def test_unclear_files_are_asked_about_and_the_question_outlives_the_connection():
+    client = drop(list_txt=BARE_WORDS, notes_md=b"Run in May\n", recalls_csv=RECALLS).reconnected()
+    assert "What is list.txt?" in client.text("study") and "What is notes.md?" in client.text("study")
+    assert client.state.upload is None
+    answer(answer(client, "hierarchy"), "none")
+    assert len(client.state.recalls) == 3 and "What is" not in client.text("study")
+
+
+def test_two_hierarchies_are_asked_about_and_a_wrong_answer_can_be_changed():
+    client = drop(old_csv=WORDS, new_csv=WORDS + b"kiwi,fruit\n")
+    answer(client, "graph", 2)
+    assert "new.csv was not used" in client.text("study") and "What is new.csv?" in client.text("study")
+    assert len(answer(client, "hierarchy", 2).state.hierarchy) == 5
+    assert "was not used" not in client.text("study")
+
+
+def test_an_unreadable_file_is_named_and_the_others_are_read():
+    client = drop(paper_pdf=PDF, words_csv=WORDS, recalls_csv=RECALLS)
+    assert "paper.pdf was not used. paper.pdf is a PDF document" in client.text("study")
+    assert len(client.state.recalls) == 3 and not options_are_open(client)
+    dataset = client.state.dataset
+    assert drop(client, empty_csv=b"").state.dataset is dataset
+    assert "empty.csv was not used" in client.text("study") and "paper.pdf" not in client.text("study")
+
+
+def test_a_question_opens_the_options_and_hides_the_old_preview(client):
+    drop(client, new_csv=b"subject,word,rt\nA,cat,1\nA,fig,2\n")
+    assert options_are_open(client) and 'id="preview"' not in client.cards
+    assert re.search(r"new.csv is not in use yet.\s+Say what the column 'rt' holds", client.text("recalls"))
+    assert "cat, 1.0 s, fig" in client.edit("recalls", at=1, kind="onset").text("results")
+
+
+def test_recalls_wait_for_a_hierarchy_that_needs_a_choice():
+    client = drop(words_csv=b'category,words\npets,"cat, dog"\nfruit,"fig, plum"\n', recalls_csv=RECALLS)
+    assert options_are_open(client) and "“Layout: cell”" in client.text("hierarchy")
+    assert len(client.reconnected().edit("hierarchy", layout="cell").state.recalls) == 3
+
+
+def test_catfr_loads_with_folded_options_and_its_suggestion():
+    files = {name: public(f"catfr/catfr_{name}.csv").read_bytes() for name in ("recalls", "hierarchy")}
+    client = drop(a_csv=files["recalls"], b_csv=files["hierarchy"])
+    assert (client.state.rho, client.state.scales) == (200, "levels") and not options_are_open(client)
+    for expected in ("2.31 s", "4.45 s", "240 of 253", "“Ignore these marks: UM”", "Use the paper’s"):
+        assert expected in client.text("results")
+
+
+def test_a_list_gets_its_suggestion_unless_the_reader_has_chosen(client):
+    suggested = tl.suggest(tl.Hierarchy(json.loads(LONG_LIST))).rho
+    assert drop(client, long_json=LONG_LIST).act("loader.confirm", value="hierarchy").state.rho == suggested
+    assert drop(Client("rho=7"), long_json=LONG_LIST).state.rho == 7
+    assert drop(Client("scales=0.1,1"), long_json=LONG_LIST).state.rho == 10
+
+    papers = drop(long_json=LONG_LIST).set(scales="paper", rho=10, tau="meso")
+    assert "do not use the settings that we suggest" in papers.text("results")
+    assert (drop(papers, words_csv=WORDS).state.rho, papers.state.scales) == (10, "paper")
+
+    settings = (ROOT / "tests/files/settings-v1.json").read_bytes()
+    assert drop(settings_json=settings).state.rho == tl.Settings.load(settings).rho
+
+
+def test_all_categories_are_one_click_away_and_bring_their_own_suggestion():
+    client = drop(words_csv=WORDS + b"cat,fruit\n").act("loader.graph_all")
+    graph = client.state.dataset.graph
+    assert graph.source == "categories" and client.state.rho == tl.suggest(graph).rho
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_message_of_a_reader_names_an_option_on_the_page(lang):
+    translations = text_for("zh").messages
+    sources = "".join(
+        path.read_text(encoding="utf-8") for path in (ROOT / "trajlift_core/files").glob("*.py")
+    )
+    templates = [template for template in translations if " --" in template and template[:30] in sources]
+    assert len(templates) > 15
+    for template in templates:
+        worded = translations[template] if lang == "zh" else template
+        assert "--" not in with_field_names(worded, text_for(lang).strings), template
+
+
+def test_an_option_in_the_users_own_text_is_left_alone():
+    client = drop(words_csv=WORDS, recalls_csv=b"subject,word,--ignore\nA,cat,1\nA,fig,2\n")
+    assert "'--ignore'" in client.edit("recalls", time="--ignore").text("recalls")
+
+
+def test_words_are_corrected_in_place_and_the_corrections_can_be_used_again(client):
+    client.act("loader.mend_open")
+    assert [(word.written, word.rows) for word in client.loader.matches] == [("dgo", [3]), ("pulm", [9])]
+    assert client.loader.matches[1].close_matches == ["plum"]
+    client.act("loader.mend_word", written="pulm", right="", value="plum")
+    assert "Unknown word 'dig'" in client.act("loader.mend_word", written="dgo", right="dig").text("results")
+    client.act("loader.mend_word", written="dgo", right=" DOG ")
+    assert client.reconnected().state.recalls.lengths.tolist() == [4, 4, 3]
+
+    table = client.download("loader.mend_download")
+    assert table.decode("utf-8-sig").split() == ["alias,word", "pulm,plum", "dgo,dog"]
+    assert drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table).state.recalls.lengths.sum() == 11
+    assert client.act("loader.undo").state.recalls.lengths.tolist() == [3, 4, 3]
+    assert client.act("loader.mend_remove", value="pulm").state.recalls.lengths.tolist() == [3, 3, 3]
+
+
+def test_the_downloaded_table_has_the_aliases_that_were_opened_too():
+    client = drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=b"alias,word\ndgo,dog cat\n")
+    table = client.act("loader.mend_word", written="pulm", right="plum").download("loader.mend_download")
+    again = drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table)
+    assert [one.words for one in again.state.recalls] == [one.words for one in client.state.recalls]
+    assert again.state.recalls.lengths.tolist() == [5, 4, 3]
+
+
+def test_a_text_file_is_a_corpus_in_any_encoding():
+    client = Client("page=vectors")
+    client.upload("trainer.text_file", "Le desk et la lamp du café. ".encode("utf-16"), "story.txt")
+    assert client.state.corpus == "text" and "café" in client.visitor.data.trainer.corpus.counts
+    client.upload("trainer.text_file", PDF, "paper.pdf")
+    assert "paper.pdf is a PDF document" in client.visitor.data.vector_page.files.error
+    assert "café" in client.visitor.data.trainer.corpus.counts
+    client.visitor.data.close()
