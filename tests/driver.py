@@ -161,7 +161,7 @@ class Reader:
         return self.settle()
 
     def upload(self, control, file):
-        """Upload a path, a (name, bytes) pair or a list of either, and wait for the card to be drawn again."""
+        """Upload a path, a (name, bytes) pair or a list of either, and wait for the page to show it."""
         files = [
             {"name": one[0], "mimeType": "application/octet-stream", "buffer": one[1]}
             if isinstance(one, tuple)

@@ -31,7 +31,8 @@ def provenance(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> 
     if model:
         settings.append(scene.t("stamp.model", rho=num(model.rho)))
     source, invented = _source(figure, scene)
-    return {"settings": [*_about_list(figure, scene), *settings], "source": source, "invented": invented}
+    about_list = [] if figure.draws == "small graph" else _about_list(figure, scene)
+    return {"settings": [*about_list, *settings], "source": source, "invented": invented}
 
 
 def provenance_text(figure: FigureSpec, scene: Scene, frame: Frame) -> str:

@@ -1,8 +1,8 @@
 """A real study on the page: the wait for its first result, and its sliders against those on 16 words.
 
-The study is catFR. The wait runs from choosing its two files in the drop zone until figure 18 has been painted,
-on a page that was just opened. It takes turns with ``trajlift summary`` on the same files, as a command. The
-sliders are timed as in `page`, at the suggested settings and with categories open.
+The study is catFR. The wait runs from choosing its two files in the drop zone until figure 18 has been
+painted, on a page that was just opened. It takes turns with ``trajlift summary`` on the same files, as a
+command. The sliders are timed as in `page`, at the suggested settings and with categories open.
 """
 
 import time
