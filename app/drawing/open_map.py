@@ -211,7 +211,10 @@ def _in_columns(scene: Scene, named: Mapping[int, Sequence[int]], least_rows: in
 
 
 def _with_closed_groups(scene: Scene, nodes: list[Node], boxes: list[Box]) -> OpenMap:
-    """Add a node for what is left of each mark. Each mark keeps its place in the list, open or not."""
+    """Add a node for the closed words of each group in ``scene.marks``.
+
+    A group that is wholly open leaves its place empty, so that the others do not move.
+    """
     marks, top = scene.marks, max(box.bottom for box in boxes) + _GAP
     rows = math.ceil(len(marks) / _COLUMNS)
     is_closed = np.ones(len(scene.hierarchy), bool)

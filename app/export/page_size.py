@@ -1,6 +1,7 @@
 """Turns the size of a picture and of its type into the size at which the browser lays it out.
 
-The browser's smallest type always has the same size, so a narrow picture with large type is a small layout.
+In the browser, the smallest type always has the same size. To print that type larger, the figures are laid out
+in a smaller box, which is then scaled up.
 assets/js/picture/picture.js lets a layout grow until the figures fit.
 """
 

@@ -447,6 +447,7 @@ SWITCHES = _figure_of_recalls(
     [_switches_caption, _chosen_person],
     _view_switches,
     [PlotBox(310), PlotBox(310)],
+    printed=("by",),
     offline=OfflineRules(holds="offline.holds_means"),
 )
 CLUSTERS = _figure_of_recalls("clusters", [_clusters_caption], _view_clusters, [PlotBox(270)], width="half")

@@ -46,7 +46,7 @@ def act(action: Action, data: SessionData) -> Outcome | None:
 
             data.downloads.start(file, action, export, shared_as)
         case "download" if downloads.is_slow(state, value):
-            work = downloads.slow_work(scene, value, matches=data.loader.matches is not None)
+            work = downloads.slow_work(scene, value, matches=data.loader.off_list_words is not None)
             data.downloads.start(f"trajlift-{value}", action, work, shared_as)
         case "download":
             return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))

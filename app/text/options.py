@@ -22,7 +22,7 @@ _LABEL_BY_OPTION = {
     "where": "loader.where",
     "word": "loader.word",
 }
-# A warning that names only these offers another analysis of a file that was read rightly.
+# These options change the analysis and not the parsing, so a warning that names only these is no doubt.
 _CHOICES_OF_ANALYSIS = {"ignore", "switch"}
 # For each value whose entry in a field's menu is worded otherwise, the key of that entry.
 _LABEL_BY_VALUE = {"first": "loader.first", "shared": "loader.shared", "no": "loader.no"}

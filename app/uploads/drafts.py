@@ -176,7 +176,7 @@ class RecallDraft(Draft):
 
     Attributes:
         aliases: The alias tables, in the order in which they were opened.
-        mended: The off-list words that the visitor has corrected on the page, each with its right word.
+        corrections: The off-list words that the visitor has corrected on the page, each with its right word.
         chosen: Whether the visitor has chosen the columns. Until then, they are proposed again for each
             hierarchy.
         columns: The table's columns, after it has been reshaped to one word per row.
@@ -185,7 +185,7 @@ class RecallDraft(Draft):
     """
 
     aliases: tuple[File, ...] = ()
-    mended: tuple[tuple[str, str], ...] = ()
+    corrections: tuple[tuple[str, str], ...] = ()
     chosen: bool = False
     columns: tuple[str, ...] = ()
     id: tuple[str, ...] = ()
@@ -253,7 +253,7 @@ class RecallDraft(Draft):
     def alias_tables(self) -> list[Any]:
         """As `read_aliases` takes them. The visitor's corrections come last, and so override the files."""
         tables: list[Any] = [file.upload for file in self.aliases]
-        return [*tables, dict(self.mended)] if self.mended else tables
+        return [*tables, dict(self.corrections)] if self.corrections else tables
 
     def read(self, base: Dataset) -> tl.Recalls:
         hierarchy = base.hierarchy

@@ -51,22 +51,26 @@ class File:
 
     def split(self) -> list["File"]:
         """Each of its files on its own."""
+        if not self.parts:
+            return [self]
         return [self._holding([index], [upload]) for index, upload in enumerate(self.uploads)]
 
     def select(self, indices: Sequence[int]) -> "File":
         """Some of its files, as one."""
-        uploads = self.uploads
-        selection = self._holding(indices, [uploads[index] for index in indices])
-        with _ADMITTING:
-            _HELD.add(selection)  # it takes the place of the whole upload, which was admitted
-        return selection
-
-    def _holding(self, indices: Sequence[int], uploads: Sequence[Upload]) -> "File":
         if not self.parts:
             return self
+        uploads = self.uploads
+        return _counted(self._holding(indices, [uploads[index] for index in indices]))
+
+    def joined_with(self, other: "File") -> "File":
+        """These files and others of the same upload, as one."""
+        indices = [int(index) for file in (self, other) for index in file.id.partition("/")[2].split(",")]
+        return _counted(self._holding(indices, [*self.uploads, *other.uploads]))
+
+    def _holding(self, indices: Sequence[int], uploads: Sequence[Upload]) -> "File":
         data = b"".join(upload.data for upload in uploads)
         name = uploads[0].name if len(uploads) == 1 else _name_of_set(len(uploads))
-        file = File(f"{self.id}/{','.join(map(str, indices))}", name, len(data))
+        file = File(f"{upload_id(self.id)}/{','.join(map(str, indices))}", name, len(data))
         file.data = data
         if len(uploads) > 1:
             file.parts = [(upload.name, len(upload.data)) for upload in uploads]
@@ -84,6 +88,13 @@ def _name_of_set(count: int) -> Message:
 
 _HELD: WeakSet[File] = WeakSet()
 _ADMITTING = threading.Lock()
+
+
+def _counted(file: File) -> File:
+    """Count part of an upload against the budget. It takes the place of the whole, which was admitted."""
+    with _ADMITTING:
+        _HELD.add(file)
+    return file
 
 
 def _admit(id: str, name: str, size: int) -> File:

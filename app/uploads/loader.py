@@ -1,7 +1,7 @@
-"""A visitor's own files. A load changes the page only once it has wholly succeeded, and can be undone."""
+"""A visitor's own files. Each is used only once it has been read without error, and can be undone."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeGuard
@@ -11,13 +11,13 @@ from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
 from ..drawing.scene import Scene
-from ..state import BUILT_IN, UPLOAD, State
+from ..state import BUILT_IN, UPLOAD, Dataset, State
 from ..state.graphs import ALL
 from ..text import num
 from ..text.options import doubts_the_reading
-from . import mending, settings, slots, suggested
+from . import corrections, settings, slots, suggested
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, is_about_opening
-from .inbox import File, Inbox
+from .inbox import File, Inbox, upload_id
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES
 from .outcome import Outcome
 from .sources import Sources
@@ -34,10 +34,10 @@ class DataLoader:
     name, and "recalls" also has the slot "aliases". A *draft* is a file with the choices in its form.
 
     Attributes:
-        errors: By card, why its last load was refused. The drop zone is "study", and the corrections "mend".
+        errors: By card, why its last load was refused. The drop zone is "study", and a word's is "correction".
         refused: The name of each file of the latest drop that could not be used or kept, and the reason.
-        matches: The off-list words, while the visitor is correcting them.
-        word_being_mended: The off-list word that was last corrected, beside which an error is shown.
+        off_list_words: The words that can be corrected, or None while the corrections are closed.
+        word_being_corrected: The off-list word that was last corrected, beside which an error is shown.
         version: It changes whenever the cards may have.
     """
 
@@ -50,8 +50,8 @@ class DataLoader:
         self.errors: dict[str, Message] = {}
         self.undo_list = UndoList()
         self.refused: list[tuple[str, Message]] = []
-        self.matches: list[mending.OffListWord] | None = None
-        self.word_being_mended = ""
+        self.off_list_words: list[corrections.OffListWord] | None = None
+        self.word_being_corrected = ""
         self._inbox = inbox
         self._sources = Sources()
         self._notes: list[str] = []
@@ -64,7 +64,7 @@ class DataLoader:
         return self._sources
 
     def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
-        """Call the method ``_on_<name>``. A refusal is shown on the card whose slot begins that name."""
+        """Call the method ``_on_<name>``. Its error goes to the card that the name's first word implies."""
         self.version += 1
         self._notes = []
         file = None
@@ -87,7 +87,10 @@ class DataLoader:
             self._sources = change.sources
             self.errors = {}
             self.refused = []
-            self.matches = None
+            if change.card == "correction" and self.off_list_words is not None:
+                self._on_correction_open({})
+            else:
+                self.off_list_words = None
             self.version += 1
 
     def restore(self, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> None:
@@ -98,7 +101,9 @@ class DataLoader:
         self._sources = new
         for card, draft in new.waiting.items():
             if isinstance(draft, Draft) and not _is_unconfirmed(draft):
-                self._keep_refused(card, draft)
+                with self._showing_errors(card):  # so that the page says again why it is waiting
+                    self._keep_refused(card, draft)
+                    self._read_only(draft)
         self._review_unconfirmed()
 
     def close(self) -> None:
@@ -121,20 +126,56 @@ class DataLoader:
         upload, old = self._inbox.take(form["upload"]), self.sources
         study = sort_files(upload, has_own_list=old.hierarchy is not None)
         self.refused = study.unreadable
-        change = Change("study", _describe_study(study), old, self.state.history.snapshot())
-        self._sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
-        with self.undo_list.as_one(change):
+        if study.is_list_guessed and study.word_list and not self._fits_its_recalls(study):
+            study = replace(study, word_list=None, unclear=[study.word_list, *study.unclear])
+        with self._as_one_drop(_describe_study(study)):
+            if study.word_list or study.recalls or study.unclear:  # another study, so the old questions go
+                self._sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
             self._load_study(study)
 
     def _on_study_answer(self, form: Mapping[str, Any]) -> None:
         """The visitor has said what an unclear file is. With no slot, they have left it out."""
         file_id, _, slot = form["value"].partition(" ")
         unclear = self.sources.unclear
-        if file := next((one for one in unclear if one.id == file_id), None):
+        if not (file := next((one for one in unclear if one.id == file_id), None)):
+            return
+        self.refused = [entry for entry in self.refused if entry[0] != file.name]
+        with self._as_one_drop(_describe_open(file) if slot else Message("Left out {name}.", name=file.name)):
             self._sources = replace(self.sources, unclear=tuple(one for one in unclear if one is not file))
-            self.refused = [entry for entry in self.refused if entry[0] != file.name]
-            if slot and not self._load_dropped(file, slot, lambda: self._load(file, slot)):
+            recalls = self._latest_recalls()
+            if slot == "recalls" and recalls and upload_id(recalls.file.id) == upload_id(file.id):
+                joined = RecallDraft(recalls.file.joined_with(file), aliases=recalls.aliases)
+                is_kept = self._load_dropped(joined.file, slot, partial(self._load_recalls, joined))
+            else:
+                is_kept = not slot or self._load_dropped(file, slot, partial(self._load, file, slot))
+            if not is_kept:
                 self._sources = replace(self.sources, unclear=unclear)  # it may be something else
+
+    def _as_one_drop(self, description: Message) -> contextlib.AbstractContextManager[None]:
+        """Make all that happens in a block one step of Undo, even if files only wait or are asked about."""
+
+        def held_files() -> dict[str, Any]:
+            return self.sources.as_json() | {"latest_drop": ""}
+
+        before = held_files()
+        change = Change("study", description, self.sources, self.state.history.snapshot())
+        return self.undo_list.as_one(change, lambda: held_files() != before)
+
+    def _fits_its_recalls(self, study: Study) -> bool:
+        """Whether a study's list can be read, and has words of the study's recalls."""
+        assert study.word_list and study.recalls
+        try:
+            reading, _ = HierarchyDraft(study.word_list).read()
+            recalls = RecallDraft(study.recalls).proposed_for(reading.hierarchy)
+            replace(recalls, time="").read(Dataset(reading.hierarchy))
+        except InputError:
+            return False
+        return True
+
+    def _latest_recalls(self) -> RecallDraft | None:
+        """The recalls that are waiting, or else those in use."""
+        waiting = self.sources.waiting.get("recalls")
+        return waiting if isinstance(waiting, RecallDraft) else self.sources.recalls
 
     def _on_hierarchy_file(self, form: Mapping[str, Any]) -> None:
         self._open(self._inbox.take(form["upload"]), "hierarchy")
@@ -169,7 +210,7 @@ class DataLoader:
         old = self.sources.recalls
         draft = RecallDraft(self._inbox.take(form["upload"]), typed=True)
         if old and old.typed:
-            draft = replace(draft, aliases=old.aliases, mended=old.mended)
+            draft = replace(draft, aliases=old.aliases, corrections=old.corrections)
         self._load_recalls(draft)
 
     def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
@@ -216,51 +257,51 @@ class DataLoader:
             if kept != draft.aliases:
                 self._load_recalls(replace(draft, aliases=kept), Message("Removed the alias table."))
 
-    def _on_mend_open(self, form: Mapping[str, Any]) -> None:
-        self.matches = mending.off_list_words(self.state.dataset.own_recalls)
+    def _on_correction_open(self, form: Mapping[str, Any]) -> None:
+        self.off_list_words = corrections.off_list_words(self.state.dataset.own_recalls)
 
-    def _on_mend_close(self, form: Mapping[str, Any]) -> None:
-        self.matches = None
+    def _on_correction_close(self, form: Mapping[str, Any]) -> None:
+        self.off_list_words = None
 
-    def _on_mend_word(self, form: Mapping[str, Any]) -> None:
+    def _on_correction_word(self, form: Mapping[str, Any]) -> None:
         """Correct a word to the close match whose button was pressed, or else to what was typed."""
         sources, typed = self.sources, form.get("value") or form["right"].strip()
         if sources.recalls and sources.dataset and typed:
-            self.word_being_mended = written = form["written"]
-            right = mending.listed_word(typed, sources.dataset.hierarchy)
+            self.word_being_corrected = written = form["written"]
+            right = corrections.listed_word(typed, sources.dataset.hierarchy)
             description = Message("Corrected {written} to {right}.", written=written[:60], right=right)
-            self._mend(sources.recalls, dict(sources.recalls.mended) | {written: right}, description)
+            self._correct(sources.recalls, dict(sources.recalls.corrections) | {written: right}, description)
 
-    def _on_mend_remove(self, form: Mapping[str, Any]) -> None:
+    def _on_correction_remove(self, form: Mapping[str, Any]) -> None:
         if draft := self.sources.recalls:
-            kept = {written: right for written, right in draft.mended if written != form["value"]}
-            self._mend(draft, kept, Message("Removed the correction."))
+            kept = {written: right for written, right in draft.corrections if written != form["value"]}
+            self._correct(draft, kept, Message("Removed the correction."))
 
-    def _on_mend_download(self, form: Mapping[str, Any]) -> tuple[str, bytes] | None:
+    def _on_correction_download(self, form: Mapping[str, Any]) -> tuple[str, bytes] | None:
         sources = self.sources
         if not (sources.recalls and sources.dataset):
             return None
-        return "trajlift-my-aliases.csv", mending.alias_table(sources.recalls, sources.dataset.hierarchy)
+        return "trajlift-my-aliases.csv", corrections.alias_table(sources.recalls, sources.dataset.hierarchy)
 
-    def _mend(self, draft: RecallDraft, corrections: Mapping[str, str], description: Message) -> None:
-        mended = tuple(corrections.items())
-        if mended != draft.mended:
-            new = replace(self._read_recalls(replace(draft, mended=mended)), waiting=self.sources.waiting)
-            self._commit(new, "mend", description, edited=draft.file)
-            self._on_mend_open({})
+    def _correct(self, draft: RecallDraft, right_words: Mapping[str, str], description: Message) -> None:
+        pairs = tuple(right_words.items())
+        if pairs != draft.corrections:
+            new = replace(self._read_recalls(replace(draft, corrections=pairs)), waiting=self.sources.waiting)
+            self._commit(new, "correction", description, edited=(draft.file, "corrections"))
+            self._on_correction_open({})
 
     def _draft_behind(self, form: Mapping[str, Any], card: str) -> Any:
         drafts = self.sources.waiting.get(card), getattr(self.sources, card)
         return next((one for one in drafts if isinstance(one, Draft) and one.file.id == form["of"]), None)
 
     def _is_in_use(self, draft: Draft, card: str) -> bool:
-        """Enter in a field sends its form twice, and one Undo should take that back."""
+        """Enter in a field sends its form twice, and the second must not add a step of Undo."""
         used = getattr(self.sources, card)
         return bool(used) and used.as_json() == draft.as_json() and card not in self.sources.waiting
 
     def _open(self, file: File, slot: str) -> None:
         """Load a file, or ask first if it plainly belongs in another slot."""
-        likely = slots.slot_by_name(file)
+        likely = slots.slot_by_type(file)
         with contextlib.suppress(InputError):  # the slot's own reader says what is wrong
             if likely in (None, "hierarchy"):  # JSON may be a list of records, which is a table
                 likely = slots.slot_by_columns(Draft(file).parse())
@@ -274,15 +315,12 @@ class DataLoader:
         word_list, graph = study.word_list, study.graph
         recalls = study.recalls and RecallDraft(study.recalls, aliases=tuple(study.aliases))
         if word_list:
-            if recalls:  # a list that loads takes up the recalls that are waiting
+            if recalls:  # park them first, because `with_hierarchy` reads waiting recalls with the new list
                 self._sources = self.sources.with_waiting("recalls", recalls)
                 self.errors.pop("recalls", None)
-            draft = HierarchyDraft(word_list, is_model=slots.slot_by_name(word_list) == "model")
+            draft = HierarchyDraft(word_list, is_model=slots.slot_by_type(word_list) == "model")
             load = partial(self._load_hierarchy, draft, confirmed=bool(recalls))
             self._load_dropped(word_list, draft.card, load)
-        elif recalls and study.unclear:  # one of those may be their list
-            self._sources = self.sources.with_waiting("recalls", recalls)
-            self.errors.pop("recalls", None)
         elif recalls:
             self._load_dropped(recalls.file, "recalls", partial(self._load_recalls, recalls))
         for file in () if recalls else study.aliases:
@@ -297,13 +335,14 @@ class DataLoader:
     def _load_dropped(self, file: File, slot: str, load: Callable[[], None]) -> bool:
         """Load a dropped file, and say whether it is now in use or waiting on its card.
 
-        If it is neither, its error stands in the drop zone.
+        Otherwise its error is moved from the card to `refused`.
         """
         card = _card_of(slot)
         with self._showing_errors(card):
             load()
         waiting = self.sources.waiting.get(card)
-        if card in self.errors and not (waiting and waiting.file is file):
+        is_waiting = waiting and file in (waiting.file, *getattr(waiting, "aliases", ()))
+        if card in self.errors and not is_waiting:
             self.refused.append((file.name, self.errors.pop(card)))
             return False
         return True
@@ -315,7 +354,7 @@ class DataLoader:
             self._load_graph(file)
         elif slot != "aliases":
             self._load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
-        elif isinstance(draft := self.sources.recalls or self.sources.waiting.get("recalls"), RecallDraft):
+        elif draft := self._latest_recalls():
             self._add_aliases(draft, file)
         else:
             raise InputError("Open the recalls first, and then their alias table.")
@@ -339,7 +378,11 @@ class DataLoader:
                 "Recalls can have at most {most} alias tables. Remove one, or join them into one file.",
                 most=MOST_ALIAS_TABLES,
             )
-        draft = replace(draft, aliases=(*draft.aliases, file))
+        in_use = self.sources.recalls
+        if not (in_use and in_use.file is draft.file):  # the recalls are waiting, and may go on waiting
+            self._load_recalls(replace(draft, aliases=(*draft.aliases, file)))
+            return
+        draft = replace(in_use, aliases=(*in_use.aliases, file))
         new = self._read_recalls(draft)
         assert new.dataset
         if not read_aliases(file.upload, new.dataset.hierarchy, APP_LIMITS, []):
@@ -357,7 +400,7 @@ class DataLoader:
         try:
             new = old.with_hierarchy(draft)
         except InputError:
-            if not (draft.typed or draft.is_model or slots.slot_by_name(draft.file) in ("recalls", "model")):
+            if not (draft.typed or draft.is_model or slots.slot_by_type(draft.file) in ("recalls", "model")):
                 self._keep_refused("hierarchy", draft)
             raise
         is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
@@ -418,11 +461,22 @@ class DataLoader:
         assert draft
         if old.hierarchy and not new.hierarchy:
             self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
+        if old.recalls and old.recalls.corrections and not draft.corrections:
+            self._notes.append(
+                Message("Your corrections belong to the earlier recalls, which Undo brings back.")
+            )
         is_edit = old.recalls and (old.recalls.file, old.recalls.aliases) == (draft.file, draft.aliases)
         self._commit(new, "recalls", description, edited=draft.file if is_edit else None)
 
+    def _read_only(self, draft: Draft) -> None:
+        """Raise the error that loading a draft would, and change nothing."""
+        if isinstance(draft, RecallDraft):
+            self._read_recalls(draft)
+        elif isinstance(draft, HierarchyDraft):
+            draft.read()
+
     def _keep_refused(self, card: str, draft: Any) -> None:
-        """Keep a refused draft and its form, if other choices or another hierarchy may yet mend it."""
+        """Keep a refused draft and its form, if other choices or another hierarchy may make it readable."""
         try:
             if card == "recalls":
                 draft = draft.proposed_for((self.state.upload or self.state.dataset.origin).hierarchy)
@@ -434,7 +488,7 @@ class DataLoader:
         self._sources = self.sources.with_waiting(card, draft)
 
     def _commit(
-        self, new: Sources, card: str, description: Message, *, stay: bool = False, edited: File | None = None
+        self, new: Sources, card: str, description: Message, *, stay: bool = False, edited: Hashable = None
     ) -> None:
         """Show the new data or, with ``stay``, go on showing the same list."""
         state = self.state
@@ -446,7 +500,7 @@ class DataLoader:
             if new.dataset:
                 new.dataset.prepare()
                 if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
-                    state.list = UPLOAD  # for the settings that it had
+                    state.list = UPLOAD  # first, so that the upload's earlier settings carry over
                 wants_suggestion = not new.has_saved_settings and suggested.is_wanted(state, new.dataset)
                 state.history.use_upload(new.dataset)
                 if wants_suggestion:
@@ -455,7 +509,7 @@ class DataLoader:
             else:
                 state.history.drop_upload()
         self._sources = new
-        self.matches = None
+        self.off_list_words = None
         self.undo_list.add(change)
         self._review_unconfirmed()
         self._note_kept_p90()
@@ -483,15 +537,19 @@ def _describe_load(file: File, typed: bool = False) -> Message:
     return Message("Read what you typed.") if typed else Message("Read {name}.", name=file.name)
 
 
+def _describe_open(file: File) -> Message:
+    return Message("Opened {name}.", name=file.name)
+
+
 def _describe_study(study: Study) -> Message:
     files = [study.word_list, study.recalls, *study.aliases, study.graph]
-    names = [file.name for file in files if file]
-    if len(names) == 1:
-        return Message("Read {name}.", name=names[0])
+    opened = [file for file in (*files, *study.unclear) if file]
+    if len(opened) == 1:
+        return _describe_open(opened[0])
     if study.word_list and study.recalls:
         return Message(
             "Hierarchy: {hierarchy}. Recalls: {recalls}.",
             hierarchy=study.word_list.name,
             recalls=study.recalls.name,
         )
-    return Message("Read the files.")
+    return Message("Opened the files.")

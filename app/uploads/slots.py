@@ -30,7 +30,7 @@ class Misplaced(NamedTuple):
     looks_like: str
 
 
-def slot_by_name(file: File) -> str | None:
+def slot_by_type(file: File) -> str | None:
     """The slot that the file's type implies, or None. Several files at once, or a transcript, are recalls."""
     with contextlib.suppress(InputError):
         if file.parts or (

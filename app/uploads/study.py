@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from trajlift_core import InputError
 from trajlift_core.files.folders import without_par_copies
-from trajlift_core.files.names import is_usual_column_name
+from trajlift_core.files.names import is_usual_column_name, named
 from trajlift_core.files.table import Table
 from trajlift_core.graph_reading import VECTOR_SUFFIXES
 from trajlift_core.messages import Message
@@ -21,7 +21,7 @@ from .drafts import Draft, is_about_opening
 from .inbox import File
 
 _LIST_SLOTS = ("hierarchy", "model")  # a saved model holds a hierarchy
-_FEWEST_ALIKE = 3  # so many files of one shape are recalls, though none of them says so
+_FEWEST_ALIKE = 3  # this many unknown files of one shape are taken for recalls, a file for each person
 
 
 class _Shape(NamedTuple):
@@ -38,12 +38,14 @@ class Study:
 
     Attributes:
         word_list: The hierarchy, a settings file or a saved model.
+        is_list_guessed: Whether that file is taken for the hierarchy only because no other file is.
         recalls: All the files of recalls, as one.
         unclear: The files about which the visitor must be asked.
-        unreadable: For each file that nothing can read, its name and the reason.
+        unreadable: For each file that cannot be used, its name and the reason.
     """
 
     word_list: File | None = None
+    is_list_guessed: bool = False
     recalls: File | None = None
     aliases: list[File] = field(default_factory=list)
     graph: File | None = None
@@ -61,13 +63,14 @@ def sort_files(upload: File, *, has_own_list: bool) -> Study:
     by_slot, unknown = _group(upload, study.unreadable)
     lists = [index for slot in _LIST_SLOTS for index in by_slot[slot]]
     recalls = by_slot["recalls"]
-    for group in [group for group in unknown if len(group) >= _FEWEST_ALIKE]:
-        unknown.remove(group)
-        recalls += group
+    if not recalls:
+        recalls = [index for group in unknown if len(group) >= _FEWEST_ALIKE for index in group]
+        unknown = [group for group in unknown if len(group) < _FEWEST_ALIKE]
     if len(unknown) == 1 and lists and not recalls:
         recalls += unknown.pop()
     elif len(unknown) == 1 and len(unknown[0]) == 1 and recalls and not (lists or has_own_list):
         lists += unknown.pop()
+        study.is_list_guessed = True
 
     unclear = [[index] for group in unknown for index in group]
     if len(lists) == 1:
@@ -91,6 +94,7 @@ def _group(
     by_slot: dict[str, list[int]] = defaultdict(list)
     by_shape: dict[_Shape, list[int]] = defaultdict(list)
     shapes_of_recalls = set()
+    file_by_contents: dict[bytes, File] = {}
     files = upload.split()
     wanted = set(without_par_copies([Path(file.name) for file in files]))
     for index, file in enumerate(files):
@@ -98,6 +102,10 @@ def _group(
             continue
         try:
             slot, table = _slot_and_table(file)
+            # Two people can give the same answers, but not under the same id.
+            has_ids = table is not None and len(table) and named(table.columns, "participant")
+            if has_ids and (original := file_by_contents.setdefault(file.data, file)) is not file:
+                raise InputError("It is a copy of {name}.", name=original.name)
         except InputError as error:
             unreadable.append((file.name, error.message))
             continue
@@ -118,18 +126,18 @@ def _slot_and_table(file: File) -> tuple[str | None, Table | None]:
     """The slot that a file implies, if any, and its table if it had to be parsed."""
     if file.upload.suffix in VECTOR_SUFFIXES:
         return "graph", None
-    by_name = slots.slot_by_name(file)
-    if by_name in ("recalls", "model"):
-        return by_name, None
+    by_type = slots.slot_by_type(file)
+    if by_type in ("recalls", "model"):
+        return by_type, None
     try:
         table = Draft(file).parse()
     except InputError as error:
-        if by_name or is_about_opening(error):
-            return by_name, None
+        if by_type or is_about_opening(error):
+            return by_type, None
         raise
     if slots.holds_similarities(table):
         return "graph", table
-    return slots.slot_by_columns(table) or by_name, table
+    return slots.slot_by_columns(table) or by_type, table
 
 
 def _shape(file: File, table: Table | None) -> _Shape:

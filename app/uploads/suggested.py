@@ -9,7 +9,7 @@ PAPERS_SETTINGS = {"scales": "paper", "rho": f"{defaults.RHO:g}", "tau": "meso"}
 
 
 def suggested_settings(dataset: Dataset) -> dict[str, str]:
-    """The suggestion for a list, as the texts of keys."""
+    """The suggestion for a list, as keys with their values written as in a link."""
     suggestion = dataset.suggestion
     tau = "meso" if len(suggestion.scale_times) > 1 else "micro"
     return {"scales": "levels", "rho": f"{suggestion.rho:g}", "tau": tau}

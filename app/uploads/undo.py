@@ -1,13 +1,12 @@
 """What Undo can take back on the page "Your data"."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from trajlift_core.messages import Message
 
 from ..state.history import Snapshot
-from .inbox import File
 from .sources import Sources
 
 _MOST_LOADS = 3
@@ -20,14 +19,14 @@ class Change(NamedTuple):
     description: Message  # shown beside that button
     sources: Sources
     state: Snapshot
-    edited: File | None = None  # the file whose form was edited, if this is an edit
+    edited: Hashable = None  # for an edit, what was edited: a file's form, or its corrections
 
 
 class UndoList:
     """The last few changes to a visitor's data, the latest last.
 
-    Only the latest edit of each file's form is kept. Edits do not count towards the limit, so trying out
-    columns never pushes out the data that was there before the file.
+    Only the latest edit of each file's form is kept, and only the latest correction of a word. Edits do not
+    count towards the limit, so trying out columns never pushes out the data that came before the file.
     """
 
     def __init__(self) -> None:
@@ -40,7 +39,7 @@ class UndoList:
 
     def add(self, change: Change) -> None:
         if change.edited is not None:
-            self.changes = [earlier for earlier in self.changes if earlier.edited is not change.edited]
+            self.changes = [earlier for earlier in self.changes if earlier.edited != change.edited]
         self.changes.append(change)
         self.times_added += 1
         loads = [index for index, one in enumerate(self.changes) if one.edited is None]
@@ -48,15 +47,14 @@ class UndoList:
             del self.changes[: loads[-_MOST_LOADS]]
 
     @contextlib.contextmanager
-    def as_one(self, change: Change) -> Iterator[None]:
-        """Whatever is added inside this block is replaced by one change."""
-        earlier, times_before = self.changes, self.times_added
-        self.changes = []
+    def as_one(self, change: Change, has_changed: Callable[[], bool]) -> Iterator[None]:
+        """Record one change in place of any that are added inside this block, if ``has_changed`` says so."""
+        earlier, self.changes = self.changes, []
         try:
             yield
         finally:
             self.changes = earlier
-            if self.times_added != times_before:
+            if has_changed():
                 self.add(change)
 
     def pop(self) -> Change | None:

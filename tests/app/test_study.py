@@ -112,6 +112,36 @@ def test_two_hierarchies_are_asked_about_and_a_wrong_answer_can_be_changed():
     assert "was not used" not in client.text("study")
 
 
+def test_a_file_that_is_called_recalls_joins_the_others_of_its_drop():
+    client = drop(words_csv=WORDS)
+    drop(client, a_txt=b"cat\nfig\n", b_txt=b"plum\ndog\ncat\n")
+    answer(answer(client, "recalls"), "recalls")
+    assert client.reconnected().state.recalls.lengths.tolist() == [2, 3]
+    assert client.act("loader.undo").state.recalls.lengths.tolist() == [2]
+
+
+def test_stray_files_are_asked_about_and_spoil_nothing():
+    notes = {f"{name}_txt": b"Run in May\nby the lab\n" for name in ("readme", "notes", "licence")}
+    assert len(drop(words_csv=WORDS, recalls_csv=RECALLS, **notes).state.recalls) == 3
+    client = drop(readme_txt=notes["readme_txt"], recalls_csv=b"subject,word,onset\nA,desk,1\nA,lamp,2\n")
+    assert client.state.recalls[0].words == ("desk", "lamp") and "What is readme.txt?" in client.text("study")
+    assert "What is readme.txt?" in drop(client, paper_pdf=PDF).text("study")
+
+
+def test_a_copy_of_the_recalls_does_not_double_them():
+    client = drop(words_csv=WORDS, recalls_csv=RECALLS, copy_csv=RECALLS)
+    assert len(client.state.recalls) == 3 and "It is a copy of recalls.csv" in client.text("study")
+
+
+def test_waiting_recalls_take_aliases_keep_their_question_and_can_be_undone(client):
+    drop(drop(client, new_csv=b"subject,word,rt\nA,cat,1\nA,dgo,2\n"), typos_csv=ALIASES)
+    again = client.reconnected()
+    assert "Say what the column 'rt' holds" in again.text("recalls")
+    assert again.edit("recalls", at=1, kind="onset").state.recalls.preview() == "cat, 1.0 s, dog"
+    client.act("loader.undo").act("loader.undo")
+    assert len(client.state.recalls) == 3 and not client.loader.sources.waiting
+
+
 def test_an_unreadable_file_is_named_and_the_others_are_read():
     client = drop(paper_pdf=PDF, words_csv=WORDS, recalls_csv=RECALLS)
     assert "paper.pdf was not used. paper.pdf is a PDF document" in client.text("study")
@@ -181,24 +211,31 @@ def test_an_option_in_the_users_own_text_is_left_alone():
 
 
 def test_words_are_corrected_in_place_and_the_corrections_can_be_used_again(client):
-    client.act("loader.mend_open")
-    assert [(word.written, word.rows) for word in client.loader.matches] == [("dgo", [3]), ("pulm", [9])]
-    assert client.loader.matches[1].close_matches == ["plum"]
-    client.act("loader.mend_word", written="pulm", right="", value="plum")
-    assert "Unknown word 'dig'" in client.act("loader.mend_word", written="dgo", right="dig").text("results")
-    client.act("loader.mend_word", written="dgo", right=" DOG ")
+    client.act("loader.correction_open")
+    assert [(word.written, word.rows) for word in client.loader.off_list_words] == [
+        ("dgo", [3]),
+        ("pulm", [9]),
+    ]
+    assert client.loader.off_list_words[1].close_matches == ["plum"]
+    client.act("loader.correction_word", written="pulm", right="", value="plum")
+    assert "Unknown word 'dig'" in client.act("loader.correction_word", written="dgo", right="dig").text(
+        "results"
+    )
+    client.act("loader.correction_word", written="dgo", right=" DOG ")
     assert client.reconnected().state.recalls.lengths.tolist() == [4, 4, 3]
 
-    table = client.download("loader.mend_download")
+    table = client.download("loader.correction_download")
     assert table.decode("utf-8-sig").split() == ["alias,word", "pulm,plum", "dgo,dog"]
     assert drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table).state.recalls.lengths.sum() == 11
     assert client.act("loader.undo").state.recalls.lengths.tolist() == [3, 4, 3]
-    assert client.act("loader.mend_remove", value="pulm").state.recalls.lengths.tolist() == [3, 3, 3]
+    assert client.act("loader.correction_remove", value="pulm").state.recalls.lengths.tolist() == [3, 3, 3]
 
 
 def test_the_downloaded_table_has_the_aliases_that_were_opened_too():
     client = drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=b"alias,word\ndgo,dog cat\n")
-    table = client.act("loader.mend_word", written="pulm", right="plum").download("loader.mend_download")
+    table = client.act("loader.correction_word", written="pulm", right="plum").download(
+        "loader.correction_download"
+    )
     again = drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table)
     assert [one.words for one in again.state.recalls] == [one.words for one in client.state.recalls]
     assert again.state.recalls.lengths.tolist() == [5, 4, 3]
@@ -212,3 +249,8 @@ def test_a_text_file_is_a_corpus_in_any_encoding():
     assert "paper.pdf is a PDF document" in client.visitor.data.vector_page.files.error
     assert "café" in client.visitor.data.trainer.corpus.counts
     client.visitor.data.close()
+
+
+def test_new_recalls_say_that_corrections_stay_behind(client):
+    client.act("loader.correction_word", written="dgo", right="dog")
+    assert "Your corrections belong to the earlier recalls" in drop(client, again_csv=RECALLS).notes

@@ -8,7 +8,6 @@ The baseline, in baseline.py, is measured once, and every ratio is taken against
 The baseline takes most of this group's time. The groups `sliders` and `components` leave it out.
 """
 
-
 import numpy as np
 
 from tests.bench.browser import (

@@ -58,8 +58,8 @@ def test_a_dropped_folder_is_read_without_its_hidden_files_and_recordings(visit,
 
 def test_words_are_corrected_by_click_and_by_keyboard(visit, tmp_path):
     reader = drag_in(visit("page=data"), write_study(tmp_path)).click("#find-matches")
-    reader.click("#mending button[value=plum]").click("#theme")
-    reader.page.fill("#mending input[name=right]", "dog")
+    reader.click("#corrections button[value=plum]").click("#theme")
+    reader.page.fill("#corrections input[name=right]", "dog")
     reader.page.keyboard.press("Enter")
     assert "Every recalled word is now on the list" in reader.settle().text("#results-card")
     assert reader.download("#download-aliases").decode("utf-8-sig").split()[1:] == ["pulm,plum", "dgo,dog"]

@@ -257,7 +257,7 @@ class Walk:
         if self._click("#find-matches") is False:
             return False
         self.reader.settle()
-        if field := self._any("#mending input[name=right]"):
+        if field := self._any("#corrections input[name=right]"):
             field.fill(self.random.choice(["dog", "desk", "no such word"]))
             field.press("Enter")
 

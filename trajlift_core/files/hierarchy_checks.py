@@ -114,7 +114,7 @@ def looks_like_matrix(table: Table) -> bool:
 
 
 def _is_number_or_empty(text: str) -> bool:
-    return all_numbers([text])
+    return all_numbers([text])  # it accepts an empty cell too
 
 
 def _looks_like_marks(table: Table, word: str, levels: tuple[str, ...]) -> bool:
