@@ -26,7 +26,7 @@ class Word(NamedTuple):
 def poppler(program, *arguments):
     if not shutil.which(program):
         pytest.skip(f"{program} is absent: install poppler to check PDF files")
-    return subprocess.check_output([program, *map(str, arguments)], encoding="utf-8")
+    return subprocess.check_output([program, *map(str, arguments)], encoding="utf-8", errors="replace")
 
 
 class Printed:

@@ -10,7 +10,6 @@ from .files.source import LIMITS, Limits, encoding_of, load
 from .graph import MOST_WORDS, WordGraph, check_size
 from .hierarchy import Hierarchy
 from .messages import InputError, Message
-from .vectors.reading import read_vectors
 
 VECTOR_SUFFIXES = (".vec", ".w2v", ".emb", ".glove")
 _OPENING = 2**17  # bytes, which hold two lines of even the widest vectors
@@ -81,6 +80,8 @@ def _read(source: Any, name: str, hierarchy: Hierarchy | None, limits: Limits, m
         frame = read_similarities(load(source, limits), hierarchy, limits, most, notes)
         check_size(len(frame) if hierarchy is None else 0, most)
         return GraphReading(WordGraph.from_similarity(frame, hierarchy), tuple(notes))
+    from .vectors.reading import read_vectors  # the package of vectors is loaded on first use
+
     wanted = hierarchy.words if hierarchy else None
     found = read_vectors(source if is_on_disk else io.BytesIO(source.data), wanted)
     check_size(len(found.table), most)

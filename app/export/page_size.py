@@ -1,7 +1,7 @@
 """Turns the size of a picture and of its type into the size at which the browser lays it out.
 
-In the browser, the smallest type always has the same size. To print that type larger, the figures are laid out
-in a smaller box, which is then scaled up.
+In the browser, the smallest type always has the same size. To print that type larger, the figures are laid
+out in a smaller box, which is then scaled up.
 assets/js/picture/picture.js lets a layout grow until the figures fit.
 """
 

@@ -35,6 +35,8 @@ class ServerDefaults(NamedTuple):
     def of(cls, state: Any) -> "ServerDefaults":
         settings = state.names_with(Scope.LIST, Scope.SEQUENCE)
         keys = frozenset(dict(parse_qsl(to_query(state, private=True))))
+        if "pin" in keys:  # a link to another sequence would then pin the server's own
+            keys |= {"pinned_sequence"}
         return cls(state.list, to_query(state, private=True, only=settings), keys)
 
 

@@ -34,7 +34,8 @@ class DataLoader:
     name, and "recalls" also has the slot "aliases". A *draft* is a file with the choices in its form.
 
     Attributes:
-        errors: By card, why its last load was refused. The drop zone is "study", and a word's is "correction".
+        errors: By card, why its last load was refused. There are also errors under "study", for the drop
+            zone, and under "correction".
         refused: The name of each file of the latest drop that could not be used or kept, and the reason.
         off_list_words: The words that can be corrected, or None while the corrections are closed.
         word_being_corrected: The off-list word that was last corrected, beside which an error is shown.

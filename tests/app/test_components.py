@@ -140,7 +140,7 @@ def test_the_replays_slider_and_figure_follow_an_edited_pause():
     controls.widgets["replay_slider"].value = controls.widgets["replay_slider"].end
     assert state.replay == pytest.approx(15 + 1.2 + 7 + 1.5 + 12 + 2 + 8.5 + 2, abs=0.11)
     state.replay = 10
-    assert "“desk” comes a pause of 15 s" in figure.caption
+    assert "waits 15 s after “desk”" in figure.caption
 
 
 def test_show_keeps_its_arguments_and_gives_components():

@@ -45,7 +45,7 @@ def test_several_files_outlive_a_reconnection_and_can_be_undone(client):
 
 def test_a_wide_table_waits_for_its_layout(client):
     client.upload("recalls_file", "id,w1,w2,w3\nA,cat,dog,fig\nB,plum,cat,\n")
-    assert "--layout rows" in client.text("recalls") and client.state.dataset.own_recalls is None
+    assert "“Layout: rows”" in client.text("recalls") and client.state.dataset.own_recalls is None
     client.edit("recalls", layout="rows")
     assert [words for _, words, _ in said(client)] == [("cat", "dog", "fig"), ("plum", "cat")]
     assert len(client.reconnected().state.dataset.recalls) == 2

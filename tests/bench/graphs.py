@@ -64,7 +64,8 @@ def browser_rows(norms, plan):
         reader = Reader(visit(browser, server).page).upload("hierarchy", norms)
         times = []
         for graph in GRAPHS:
-            reader.click(f"#use-graph-{graph}").click("#to-explainer").settle(everything=True)
+            reader.click(f"#use-graph-{graph}").click("#to-explainer").type("bar-tau", 1).type("bar-rho", 10)
+            reader.settle(everything=True)
             times.append(time_sliders(reader.page, plan))
     for slider in TARGETS:
         yield ratio_row("Slider to paint", slider, *(own[slider] for own in times))

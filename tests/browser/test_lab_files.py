@@ -44,7 +44,7 @@ def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
 )
 def test_a_refused_list_is_mended_by_its_layout(visit, layout, name, data):
     page = visit("page=data").upload("hierarchy", (name, data))
-    assert f"--hierarchy-layout {layout}" in page.text("#hierarchy-waiting")
+    assert f"“Layout: {layout}”" in page.text("#hierarchy-waiting")
     page.choose("hierarchy-layout", layout)
     assert "4 words in 2 categories" in page.text("#hierarchy-card")
 

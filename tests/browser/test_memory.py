@@ -80,7 +80,7 @@ def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
 
 def test_after_a_restart_the_page_sends_again_what_it_holds(reader):
     with panel_serve() as server:
-        page = reader().open(server.url).upload("hierarchy", WORDS).upload("recalls", RECALLS)
+        page = reader().open(f"{server.url}?rho=10").upload("study", [WORDS, RECALLS])
         page.choose("bar-word", "fig").type("fig9-latency", 9).click("#recalls-typed summary")
     page.page.wait_for_selector("#lost")
     page.page.fill("#fig16-rho-box", "20")

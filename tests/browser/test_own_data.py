@@ -63,7 +63,7 @@ def test_catfr_upload_suggestion_and_figures(visit):
     assert "GIRAFFE" not in (query := page.query()) and "BLENDER" not in query
     assert "made from uploaded data" in visit(query).text("#notes")
     page.click("#report summary").click("#find-matches")
-    assert "2,161" in page.text("#report") and "close matches" in page.text("#report")
+    assert "2,161" in page.text("#report") and "SUNFLOWER" in page.text("#corrections")
     saved = np.load(io.BytesIO(page.download("[value='sequence.npz']")))
     close(saved["residual"][0, 1], change)
     assert saved["rows"][0] == 3

@@ -183,7 +183,7 @@ class Walk:
 
     @step(3)
     def play(self):
-        if not (button := self._any("[data-play]")):
+        if not (button := self._any("[data-play]:not(.untaught *)")):
             return False
         for _ in range(2):
             button.click()
