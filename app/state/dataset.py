@@ -190,10 +190,11 @@ class Dataset:
         return max(self.people[person], key=lambda number: self._fullness[number - 1])
 
     def neighbours_of(self, sequence: int) -> tuple[int, int]:
-        """The sequences before and after one. If its person has several, they are that person's."""
+        """The sequences before and after one. In the user's recalls, they keep to one person."""
         person = self.person_of(sequence)
         numbers: Sequence[int] = range(RECORDED if self.edits.recorded else 0, len(self.sequences) + 1)
-        if person is not None and len(self.people) > 1 and len(self.people[person]) > 1:
+        has_people = self.own_recalls is not None and len(self.people) > 1
+        if person is not None and has_people and len(self.people[person]) > 1:
             numbers = self.people[person]
         place = numbers.index(sequence)
         return numbers[place - 1], numbers[(place + 1) % len(numbers)]

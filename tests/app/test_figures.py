@@ -174,7 +174,7 @@ def test_a_figure_reads_no_key_that_it_does_not_follow(number, full_scene):
     """Otherwise it would go stale, live and offline."""
     figure, others = FIGURES[number], dict(OTHER_VALUES)
     redrawn = {"lang", "theme", "large", "scales", "list", "hierarchy", "recalls", "classifier"}
-    redrawn |= {"moved", "recorded"}
+    redrawn |= {"moved", "also", "graph", "recorded"}
     for name in keys_with_controls().keys() & State.declared().keys() - {
         *others,
         *redrawn,

@@ -52,7 +52,9 @@ FOLLOWERS = {key: figures_moved_by(key) for key in keys_for(FIGURES.values())}
 FOLLOWERS |= {
     "sequence": [FIGURES[9]],
     "category": [FIGURES[2]],
-}  # which change the data, and so every figure
+    "second_category": [FIGURES[2]],
+    "pinned_sequence": [FIGURES[31]],
+}  # which no part follows, because they have their figures drawn again
 
 
 def use_control(page, key):

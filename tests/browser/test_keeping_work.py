@@ -92,7 +92,7 @@ def test_the_replay_follows_an_edited_pause(visit):
     page = visit("figure=pause,replay", **MOVING).type("bar-latency", 15)
     pauses = [15, *PAUSES[1:]]
     assert check(plays_past(page, 4).click("#replay"), pauses=pauses) < 15
-    assert "“desk” comes a pause of 15 s" in page.caption(24)
+    assert "waits 15 s after “desk”" in page.caption(24)
     close(page.figure(24)["data"]["time"], np.append(0, np.cumsum(pauses[:-1])))
     page.page.press("#bar-replay", "End")
     assert check(page.settle(), pauses=pauses) == pytest.approx(sum(pauses[:-1]) + 2)

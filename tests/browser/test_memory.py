@@ -38,7 +38,7 @@ def test_answers_outlive_new_pages_and_verdicts_never_outlive_their_cause(visit)
 def test_the_tour_keeps_the_pin_and_the_theme_and_survives_set_up(visit):
     page = visit("step=6&theme=dark").click("#pin").click(".tour .main:visible")
     page.click("#exercise-5 summary").click("#exercise-5 [data-set]")
-    assert "Step 7" in page.text(".tour") and page.page.get_attribute("#pin", "aria-pressed") == "true"
+    assert "Step 10 of" in page.text(".tour") and page.page.get_attribute("#pin", "aria-pressed") == "true"
     assert page.page.get_attribute(".tour a:visible", "href") == "?step=7&theme=dark"
 
 
@@ -65,7 +65,7 @@ def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
 
 
 def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
-    page = visit().click("#hierarchy-typed summary").click("#recalls-typed summary")
+    page = visit("rho=10").click("#hierarchy-typed summary").click("#recalls-typed summary")
     page.page.fill("#hierarchy-text", "pets: cat, dog\nfruit: fig, plum")
     page.click("#hierarchy-read").choose("bar-word", "fig").type("bar-tau", 2).reach("#recalls-text").fill(
         "cat 1"

@@ -169,8 +169,10 @@ def test_the_step_keys_work_with_alt_or_alt_graph(visit):
 def labels(page, number):
     """Each text that the plots paint, with its size in pixels."""
     svg = ElementTree.fromstring(page.from_menu(number, "svg"))
+    scale = float(svg.get("width")) / float(svg.get("viewBox").split()[2])
     return [
-        (node.text, float(node.get("font-size").removesuffix("px"))) for node in svg.findall("{*}g//{*}text")
+        (node.text, scale * float(node.get("font-size").removesuffix("px")))
+        for node in svg.findall("{*}g//{*}text")
     ]
 
 

@@ -36,7 +36,7 @@ def test_the_keyboard_steps_through_second_categories(visit):
 
 def test_all_categories_take_one_click_and_a_file_takes_their_place(visit):
     words = b"word,category\ncat,pets\nduck,pets\ncow,farm\npig,farm\nduck,farm\n"
-    page = visit("page=data").upload("hierarchy", ("ducks.csv", words)).click("#use-graph-all")
+    page = visit("page=data&rho=10").upload("hierarchy", ("ducks.csv", words)).click("#use-graph-all")
     assert page.page.get_attribute("#use-graph-all", "aria-pressed") == "true"
     expected = Dense(DUCKS, 10, with_second_category(DUCKS, "duck", "cow")).weights
     close(page.figure(2)["cells"]["weight"], expected.ravel())

@@ -41,7 +41,7 @@ def test_catfr_upload_suggestion_and_figures(visit):
     assert np.diag(cosines).min() >= 0.5 and cosines[0, 1] <= 0.1
     close(page.figure(2)["cells"]["weight"][:2], [1, 1 / 200])
     close(page.figure(3)["bars"]["heat"][:3], dense.heat(dense.words[0], tau)[[0, 1, 12]] * [1, 11, 12])
-    assert "micro: fits, meso: fits" in page.caption(8)
+    assert "every scale stays within its level" in page.caption(8)
 
     steps, word = page.figure(9), dense.words.index("GIRAFFE")
     assert steps["steps"]["label"][0] == "1 GIRAFFE"

@@ -55,21 +55,37 @@ function taughtIn(section) {
 /** @param {string[]} names */
 function bringIn(names) {
   for (const name of names) arrived.add(name);
-  for (const part of all(".bar .untaught")) part.classList.toggle("untaught", !arrived.has(part.dataset.taught ?? ""));
   reserveRoom();
 }
 
-/** The bar always takes up the room of all its controls, so that the page does not jump when one arrives. */
+/**
+ * Show the controls that have arrived. The bar always takes up the room of all its controls, so that the page does
+ * not jump when one does.
+ */
 function reserveRoom() {
   const bar = find(".bar");
-  if (!bar) return;
-  const waiting = all(".bar .untaught");
-  bar.style.marginBottom = "";
-  if (!waiting.length) return;
-  for (const part of waiting) part.classList.remove("untaught");
-  const fullHeight = bar.offsetHeight;
-  for (const part of waiting) part.classList.add("untaught");
-  bar.style.marginBottom = `${fullHeight - bar.offsetHeight}px`;
+  if (!bar || !find(".untaught", bar)) return;
+  /** @param {HTMLElement} part */
+  const hasArrived = (part) => arrived.has(part.dataset.taught ?? "");
+  const room = heightWith(bar, () => true) - heightWith(bar, hasArrived);
+  for (const part of all(".untaught", bar).filter(hasArrived)) part.classList.remove("untaught");
+  bar.style.marginBottom = room ? `${room}px` : "";
+}
+
+/**
+ * The bar's height if some more of its controls were shown. This measures a copy, because the browser would scroll
+ * to make up for each change of the bar itself.
+ * @param {HTMLElement} bar
+ * @param {(part: HTMLElement) => boolean} isShown
+ */
+function heightWith(bar, isShown) {
+  const copy = /** @type {HTMLElement} */ (bar.cloneNode(true));
+  for (const part of all(".untaught", copy).filter(isShown)) part.classList.remove("untaught");
+  copy.style.cssText = `position: fixed; visibility: hidden; width: ${bar.offsetWidth}px`;
+  bar.parentElement?.append(copy);
+  const height = copy.offsetHeight;
+  copy.remove();
+  return height;
 }
 
 /** Call this when other figures have come on screen. */

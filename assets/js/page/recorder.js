@@ -65,7 +65,10 @@ export class Recorder {
     for (const word of all("[data-say]", dialog)) word.toggleAttribute("disabled", stage === "study");
     get("#said", dialog).replaceChildren(...this.#answers.map(([text]) => create("li", { textContent: text })));
     get("#unsay", dialog).toggleAttribute("disabled", !this.#answers.length);
-    if (!dialog.open) dialog.showModal();
+    if (!dialog.open) {
+      dialog.showModal();
+      get("#take-typing", dialog).focus(); // a slide from another origin may not use the attribute autofocus
+    }
     if (stage === "typing") this.#box.focus();
   }
 
