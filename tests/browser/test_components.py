@@ -123,7 +123,9 @@ def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
         drag(page.locator(".handle.word").nth(12), 1, 0.25, 0.3)
         page.get_by_text("“desk” has 4 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("relatives", timeout=60_000)
+        old_play_button = page.get_by_role("button", name="▶").last.element_handle()
         page.get_by_role("button", name="Undo move").click()
+        page.wait_for_function("(button) => !button.isConnected", arg=old_play_button)  # all are made anew
         page.get_by_text("“desk” has 3 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("furniture", timeout=60_000)
 

@@ -53,8 +53,8 @@ FOLLOWERS |= {
     "sequence": [FIGURES[9]],
     "category": [FIGURES[2]],
     "second_category": [FIGURES[2]],
-    "pinned_sequence": [FIGURES[31]],
-}  # which no part follows, because they have their figures drawn again
+}  # which change the data, and so every figure
+del FOLLOWERS["pinned_sequence"]  # it shows only once another sequence is chosen, as test_study.py does
 
 
 def use_control(page, key):
