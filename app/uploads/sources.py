@@ -94,6 +94,18 @@ class Sources:
         """Whether the list came in a settings file or a model, which has a ρ of its own."""
         return bool((self.dataset and self.dataset.classifier) or (self.reading and self.reading.settings))
 
+    @property
+    def remarks_on_list(self) -> list[tuple[str, Message]]:
+        """What the readers noticed in the files of the hierarchy and the graph, each with its file's name."""
+        remarks = []
+        if self.hierarchy and self.reading and not self.hierarchy.typed:
+            # A table's first note only says which columns were read.
+            notes = self.reading.notes if self.reading.table is None else self.reading.notes[1:]
+            remarks += [(self.hierarchy.file.name, note) for note in notes]
+        if self.graph:
+            remarks += [(self.graph.name, note) for note in self.graph_notes]
+        return remarks
+
     def recalls_fit(self, new: Self) -> bool:
         """Whether the list in ``new``, which `with_hierarchy` gave, matches the recalls that are loaded."""
         if new.recalls:

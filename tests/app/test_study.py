@@ -70,6 +70,12 @@ def test_the_headline_numbers(client):
     assert "1 of 2 participants pause longer" in results  # A has no switch between two listed words
 
 
+def test_a_doubt_about_the_hierarchy_is_not_folded_away(client):
+    assert "words.csv" not in client.text("results")
+    drop(client, words_csv=WORDS + b"kiwi,fruit.\n")
+    assert "words.csv: 'fruit' and 'fruit.' were kept as two groups." in client.text("results")
+
+
 def test_one_undo_takes_back_the_whole_drop(client):
     before = client.state.dataset, client.state.rho
     drop(client, words_json=LONG_LIST, recalls_csv=b"subject,word,onset\nA,w0-0,1\n")
