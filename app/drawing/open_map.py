@@ -153,11 +153,25 @@ def map_of_nearby(scene: Scene) -> OpenMap:
 
 @cached_by("sequence", "pinned_sequence", "lang")
 def map_of_recall(scene: Scene) -> OpenMap:
-    """The categories that the sequence on show and the pinned one touch, for as long as there is room.
+    """The categories that the sequence on show and the pinned one touch."""
+    return _map_of_said(scene, [word for one in _drawn_scenes(scene) for word in one.recalled])
 
-    The words that were said always have nodes. The others have them too if there are few categories.
+
+@cached_by("sequence", "pinned_sequence", "window", "lang")
+def map_of_window(scene: Scene) -> OpenMap:
+    """As `map_of_recall`, for only the stretch of each sequence that is drawn at a time."""
+    return _map_of_said(scene, [one.recalled[k] for one in _drawn_scenes(scene) for k in one.window])
+
+
+def _drawn_scenes(scene: Scene) -> list[Scene]:
+    return [scene, scene.pinned] if scene.pinned else [scene]
+
+
+def _map_of_said(scene: Scene, words: Sequence[str]) -> OpenMap:
+    """The categories of some words, for as long as there is room.
+
+    Those words always have nodes. The other words of their categories do too if the categories are few.
     """
-    words = [*scene.recalled, *(scene.pinned.recalled if scene.pinned else ())]
     said: dict[int, list[int]] = {}
     for word in dict.fromkeys(scene.hierarchy.indices(words).tolist()):
         said.setdefault(category_of(scene, word), []).append(word)

@@ -94,7 +94,8 @@ def _caption(scene: Scene) -> Frame:
     return {"caption": t.sentences(origin, t("fig20.caption", **counts), pinned_note(scene), unknown, cut)}
 
 
-def _draw_lanes(chart: Chart, lanes: _Lanes, left: float) -> None:
+def _draw_lanes(chart: Chart, lanes: _Lanes, right: float) -> None:
+    """Their names stand at the right, because a recall is at its densest when it starts."""
     scene = chart.plots.scene
     columns = {
         "y": lanes.tops[:-1],
@@ -104,8 +105,8 @@ def _draw_lanes(chart: Chart, lanes: _Lanes, left: float) -> None:
         ],
     }
     chart.draw(columns, bk.HStrip(y0="y", y1="bottom", fill_color=chart.palette.wash, line_color=None))
-    corner: dict[str, Any] = {"text_align": "left", "text_baseline": "top", "x_offset": 5, "y_offset": 3}
-    chart.text(columns, 10.5, bold=True, x=left, **corner)
+    corner: dict[str, Any] = {"text_align": "right", "text_baseline": "top", "x_offset": -5, "y_offset": 3}
+    chart.text(columns, 10.5, bold=True, x=right, **corner)
 
 
 def _draw_path(chart: Chart, path: _Path, heights: Floats, *, is_pinned: bool) -> None:
@@ -143,7 +144,7 @@ def _view(plots: FigurePlots) -> None:
     left, length = -_MARGIN * end, (1 + 2 * _MARGIN) * end
     chart = plots.chart((left, left + length), (lanes.tops[-1], 0))
     chart.axis("below", plots.t("fig20.x"))
-    _draw_lanes(chart, lanes, left)
+    _draw_lanes(chart, lanes, left + length)
 
     names = np.array([clip(word) for path in paths for word in path.words])
     by_time = np.argsort(times, kind="stable")

@@ -14,7 +14,7 @@ from ..drawing.chart import Chart
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.graph_drawing import LABEL_STYLE, graph_chart, label_places
 from ..drawing.graph_layout import arrange, graph_height
-from ..drawing.open_map import map_of_recall
+from ..drawing.open_map import map_of_window
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ..text import clip, num
@@ -27,7 +27,7 @@ _KEYS = ("rho", "r", "p90", "phi", "scale")
 def _homes(scene: Scene) -> np.ndarray:
     """The place of every word of the list."""
     if scene.marks.collapsed:
-        return map_of_recall(scene).homes
+        return map_of_window(scene).homes
     layout = arrange(scene)
     return layout.x + 1j * layout.y
 

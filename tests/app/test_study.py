@@ -185,7 +185,7 @@ def test_a_list_gets_its_suggestion_unless_the_reader_has_chosen(client):
     assert drop(Client("scales=0.1,1"), long_json=LONG_LIST).state.rho == 10
 
     papers = drop(long_json=LONG_LIST).set(scales="paper", rho=10, tau="meso")
-    assert "do not use the settings that we suggest" in papers.text("results")
+    assert "not at the settings that we suggest" in papers.text("results")
     assert (drop(papers, words_csv=WORDS).state.rho, papers.state.scales) == (10, "paper")
 
     settings = (ROOT / "tests/files/settings-v1.json").read_bytes()

@@ -89,7 +89,7 @@ def _view(plots: FigurePlots) -> None:
     drawing.draw_names(chart, "group names", background_fill_color=None)
     chart.draw("tethers", bk.Segment(**drawing.SEGMENT, line_color=plots.palette.muted, line_alpha=0.3))
     chart.dots("words", ["label", "x", "y"], "size", pick=True, y="y")
-    drawing.draw_names(chart, background_fill_color=None)
+    drawing.draw_names(chart)
 
 
 CONVERGENCE = replace(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...drawing import open_drawing as drawing
 from ...drawing.chart import Chart
 from ...drawing.figure_plots import FigurePlots
-from ...drawing.open_map import map_of_recall, short_name
+from ...drawing.open_map import map_of_window, short_name
 from ...drawing.spec import PlotBox
 from .. import trajectory
 
@@ -15,7 +15,7 @@ _HEADING_HEIGHT = 30  # pixels
 def _plane(plots: FigurePlots, name: str) -> Chart:
     """The map. In an open category only the recalled words are named, each after its positions."""
     scene, palette = plots.scene, plots.palette
-    layout = map_of_recall(scene)
+    layout = map_of_window(scene)
     fixed = drawing.map_frame(scene, layout)
     chart = drawing.open_chart(plots, name, fixed)
     chart.dots(fixed["open nodes"], size=5, y="y", fill_color=None, line_color=palette.muted, line_alpha=0.5)
@@ -34,5 +34,5 @@ def _plane(plots: FigurePlots, name: str) -> Chart:
 TRAJECTORY = replace(
     trajectory.TRAJECTORY,
     view=lambda plots: trajectory.view_paths(plots, _plane),
-    boxes=lambda scene: [PlotBox(map_of_recall(scene).height + _HEADING_HEIGHT)] * 2,
+    boxes=lambda scene: [PlotBox(map_of_window(scene).height + _HEADING_HEIGHT)] * 2,
 )
