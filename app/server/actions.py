@@ -27,6 +27,10 @@ def act(action: Action, data: SessionData) -> Outcome | None:
             return Outcome(text=symbols.present_value(scene, name))
         case "loader":
             return data.loader.act(name, action)
+        case "drop_zone":
+            return data.drop_zone.act(name, action)
+        case "corrections":
+            return data.corrections.act(name, action)
         case "trainer":
             return data.vector_page.act(name, action, state)
         case "record":
@@ -46,7 +50,7 @@ def act(action: Action, data: SessionData) -> Outcome | None:
 
             data.downloads.start(file, action, export, shared_as)
         case "download" if downloads.is_slow(state, value):
-            work = downloads.slow_work(scene, value, matches=data.loader.off_list_words is not None)
+            work = downloads.slow_work(scene, value, matches=data.corrections.off_list_words is not None)
             data.downloads.start(f"trajlift-{value}", action, work, shared_as)
         case "download":
             return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
@@ -55,4 +59,7 @@ def act(action: Action, data: SessionData) -> Outcome | None:
 
 def is_load(action: Action) -> bool:
     """Whether it may read a file, which can take seconds."""
-    return action["name"].partition(".")[0] in ("loader", "restore") or "upload" in action
+    return (
+        action["name"].partition(".")[0] in ("loader", "drop_zone", "corrections", "restore")
+        or "upload" in action
+    )

@@ -6,7 +6,9 @@ from typing import Any
 from trajlift_core.messages import Message
 
 from ..state import BUILT_IN, State, link
+from ..uploads.corrections import Corrections
 from ..uploads.download_jobs import DownloadJobs
+from ..uploads.drop_zone import DropZone
 from ..uploads.inbox import Inbox, upload_id
 from ..uploads.loader import DataLoader
 from ..uploads.vector_page import VectorPage
@@ -17,6 +19,7 @@ class SessionData:
     def __init__(self, state: State) -> None:
         self.state, self.inbox, self.downloads = state, Inbox(), DownloadJobs()
         self.loader = DataLoader(state, self.inbox)
+        self.drop_zone, self.corrections = DropZone(self.loader, self.inbox), Corrections(self.loader)
         self.vector_page = VectorPage(self.inbox)
         self.trainer = self.vector_page.trainer
 

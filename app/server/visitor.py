@@ -187,7 +187,8 @@ class Visitor:
 
     def _new_view(self, scene: Scene) -> ClientView:
         context: dict[str, Any] = {
-            name: getattr(self.data, name) for name in ("loader", "trainer", "vector_page", "downloads")
+            name: getattr(self.data, name)
+            for name in ("loader", "corrections", "trainer", "vector_page", "downloads")
         }
         return ClientView(scene, self._fragment_versions(scene), context | {"state": self.state})
 

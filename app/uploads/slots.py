@@ -30,6 +30,11 @@ class Misplaced(NamedTuple):
     looks_like: str
 
 
+def card_of(slot: str) -> str:
+    """The box among the reading options in which a slot's file is shown."""
+    return slot.replace("aliases", "recalls")
+
+
 def slot_by_type(file: File) -> str | None:
     """The slot that the file's type implies, or None. Several files at once, or a transcript, are recalls."""
     with contextlib.suppress(InputError):

@@ -29,11 +29,11 @@ LONG_LIST = json.dumps(even_tree(26, 12)).encode()
 def drop(client=None, **files):
     """Drop files, whose names are the keywords with a dot for their last underscore."""
     named = {".".join(name.rsplit("_", 1)): data for name, data in files.items()}
-    client = client or Client()
+    client = (client or Client()).set(page="data")
     if len(named) == 1:
         ((name, data),) = named.items()
-        return client.upload("study_files", data, name)
-    return client.upload("study_files", named)
+        return client.upload("drop_zone.files", data, name)
+    return client.upload("drop_zone.files", named)
 
 
 def options_are_open(client):
@@ -42,7 +42,7 @@ def options_are_open(client):
 
 def answer(client, slot, number=1):
     value = re.search(rf'id="unclear-{number}-{slot}"[^>]* value="([^"]*)"', client.cards)[1]
-    return client.act("loader.study_answer", value=html.unescape(value))
+    return client.act("drop_zone.answer", value=html.unescape(value))
 
 
 @pytest.fixture
@@ -217,31 +217,27 @@ def test_an_option_in_the_users_own_text_is_left_alone():
 
 
 def test_words_are_corrected_in_place_and_the_corrections_can_be_used_again(client):
-    client.act("loader.correction_open")
-    assert [(word.written, word.rows) for word in client.loader.off_list_words] == [
+    client.act("corrections.open")
+    assert [(word.written, word.rows) for word in client.visitor.data.corrections.off_list_words] == [
         ("dgo", [3]),
         ("pulm", [9]),
     ]
-    assert client.loader.off_list_words[1].close_matches == ["plum"]
-    client.act("loader.correction_word", written="pulm", right="", value="plum")
-    assert "Unknown word 'dig'" in client.act("loader.correction_word", written="dgo", right="dig").text(
-        "results"
-    )
-    client.act("loader.correction_word", written="dgo", right=" DOG ")
+    assert client.visitor.data.corrections.off_list_words[1].close_matches == ["plum"]
+    client.act("corrections.word", written="pulm", right="", value="plum")
+    assert "Unknown word 'dig'" in client.act("corrections.word", written="dgo", right="dig").text("results")
+    client.act("corrections.word", written="dgo", right=" DOG ")
     assert client.reconnected().state.recalls.lengths.tolist() == [4, 4, 3]
 
-    table = client.download("loader.correction_download")
+    table = client.download("corrections.download")
     assert table.decode("utf-8-sig").split() == ["alias,word", "pulm,plum", "dgo,dog"]
     assert drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table).state.recalls.lengths.sum() == 11
     assert client.act("loader.undo").state.recalls.lengths.tolist() == [3, 4, 3]
-    assert client.act("loader.correction_remove", value="pulm").state.recalls.lengths.tolist() == [3, 3, 3]
+    assert client.act("corrections.remove", value="pulm").state.recalls.lengths.tolist() == [3, 3, 3]
 
 
 def test_the_downloaded_table_has_the_aliases_that_were_opened_too():
     client = drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=b"alias,word\ndgo,dog cat\n")
-    table = client.act("loader.correction_word", written="pulm", right="plum").download(
-        "loader.correction_download"
-    )
+    table = client.act("corrections.word", written="pulm", right="plum").download("corrections.download")
     again = drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table)
     assert [one.words for one in again.state.recalls] == [one.words for one in client.state.recalls]
     assert again.state.recalls.lengths.tolist() == [5, 4, 3]
@@ -258,5 +254,5 @@ def test_a_text_file_is_a_corpus_in_any_encoding():
 
 
 def test_new_recalls_say_that_corrections_stay_behind(client):
-    client.act("loader.correction_word", written="dgo", right="dog")
+    client.act("corrections.word", written="dgo", right="dog")
     assert "Your corrections belong to the earlier recalls" in drop(client, again_csv=RECALLS).notes

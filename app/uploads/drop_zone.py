@@ -1,0 +1,144 @@
+"""Loads the files of a study that were dropped together, and asks about those that study.py cannot place."""
+
+import contextlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from trajlift_core import InputError
+from trajlift_core.messages import Message
+
+from ..state import Dataset
+from . import slots
+from .drafts import HierarchyDraft, RecallDraft
+from .inbox import File, Inbox, upload_id
+from .loader import DataLoader
+from .outcome import Outcome
+from .study import Study, sort_files
+from .undo import Change
+
+
+class DropZone:
+    """Hands each of several files to a visitor's `DataLoader`, as one step of Undo."""
+
+    def __init__(self, loader: DataLoader, inbox: Inbox) -> None:
+        self._loader = loader
+        self._inbox = inbox
+
+    def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
+        """Call the method ``_on_<name>``."""
+        return self._loader.handle("study", getattr(self, f"_on_{name}"), form)
+
+    def _on_files(self, form: Mapping[str, Any]) -> None:
+        self._loader.refused = []
+        upload, old = self._inbox.take(form["upload"]), self._loader.sources
+        study = sort_files(upload, has_own_list=old.hierarchy is not None)
+        self._loader.refused = study.unreadable
+        if study.is_list_guessed and study.word_list and not _fits_its_recalls(study):
+            study = replace(study, word_list=None, unclear=[study.word_list, *study.unclear])
+        with self._as_one_drop(_describe_study(study)):
+            if study.word_list or study.recalls or study.unclear:  # another study, so the old questions go
+                self._loader.sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
+            self._load_study(study)
+
+    def _on_answer(self, form: Mapping[str, Any]) -> None:
+        """The visitor has said what an unclear file is. With no slot, they have left it out."""
+        file_id, _, slot = form["value"].partition(" ")
+        unclear = self._loader.sources.unclear
+        if not (file := next((one for one in unclear if one.id == file_id), None)):
+            return
+        self._loader.refused = [entry for entry in self._loader.refused if entry[0] != file.name]
+        with self._as_one_drop(_describe_open(file) if slot else Message("Left out {name}.", name=file.name)):
+            self._loader.sources = replace(
+                self._loader.sources, unclear=tuple(one for one in unclear if one is not file)
+            )
+            recalls = self._loader.latest_recalls()
+            if slot == "recalls" and recalls and upload_id(recalls.file.id) == upload_id(file.id):
+                joined = RecallDraft(recalls.file.joined_with(file), aliases=recalls.aliases)
+                is_kept = self._load_dropped(joined.file, slot, partial(self._loader.load_recalls, joined))
+            else:
+                is_kept = not slot or self._load_dropped(file, slot, partial(self._loader.load, file, slot))
+            if not is_kept:
+                self._loader.sources = replace(
+                    self._loader.sources, unclear=unclear
+                )  # it may be something else
+
+    def _as_one_drop(self, description: Message) -> contextlib.AbstractContextManager[None]:
+        """Make all that happens in a block one step of Undo, even if files only wait or are asked about."""
+
+        def held_files() -> dict[str, Any]:
+            return self._loader.sources.as_json() | {"latest_drop": ""}
+
+        before = held_files()
+        change = Change("study", description, self._loader.sources, self._loader.state.history.snapshot())
+        return self._loader.undo_list.as_one(change, lambda: held_files() != before)
+
+    def _load_study(self, study: Study) -> None:
+        """The list comes first, because the other files are read with it."""
+        word_list, graph = study.word_list, study.graph
+        recalls = study.recalls and RecallDraft(study.recalls, aliases=tuple(study.aliases))
+        if word_list:
+            if recalls:  # park them first, because `with_hierarchy` reads waiting recalls with the new list
+                self._loader.sources = self._loader.sources.with_waiting("recalls", recalls)
+                self._loader.errors.pop("recalls", None)
+            draft = HierarchyDraft(word_list, is_model=slots.slot_by_type(word_list) == "model")
+            load = partial(self._loader.load_hierarchy, draft, confirmed=bool(recalls))
+            self._load_dropped(word_list, draft.card, load)
+        elif recalls:
+            self._load_dropped(recalls.file, "recalls", partial(self._loader.load_recalls, recalls))
+        for file in () if recalls else study.aliases:
+            self._load_dropped(file, "aliases", partial(self._loader.load, file, "aliases"))
+
+        used_list = self._loader.sources.hierarchy and self._loader.sources.hierarchy.file
+        if graph and word_list and word_list is not used_list:  # it cannot be read without its list
+            self._loader.sources = replace(
+                self._loader.sources, unclear=(*self._loader.sources.unclear, graph)
+            )
+        elif graph:
+            self._load_dropped(graph, "graph", partial(self._loader.load, graph, "graph"))
+
+    def _load_dropped(self, file: File, slot: str, load: Callable[[], None]) -> bool:
+        """Load a dropped file, and say whether it is now in use or waiting on its card.
+
+        Otherwise its error is moved from the card to the loader's ``refused``.
+        """
+        card = slots.card_of(slot)
+        with self._loader.showing_errors(card):
+            load()
+        waiting = self._loader.sources.waiting.get(card)
+        is_waiting = waiting and file in (waiting.file, *getattr(waiting, "aliases", ()))
+        if card in self._loader.errors and not is_waiting:
+            self._loader.refused.append((file.name, self._loader.errors.pop(card)))
+            return False
+        return True
+
+
+def _fits_its_recalls(study: Study) -> bool:
+    """Whether a study's list can be read, and has words of the study's recalls."""
+    assert study.word_list and study.recalls
+    try:
+        reading, _ = HierarchyDraft(study.word_list).read()
+        recalls = RecallDraft(study.recalls).proposed_for(reading.hierarchy)
+        replace(recalls, time="").read(Dataset(reading.hierarchy))
+    except InputError:
+        return False
+    return True
+
+
+def _describe_open(file: File) -> Message:
+    return Message("Opened {name}.", name=file.name)
+
+
+def _describe_study(study: Study) -> Message:
+    files = [study.word_list, study.recalls, *study.aliases, study.graph]
+    opened = [file for file in (*files, *study.unclear) if file]
+    if len(opened) == 1:
+        return _describe_open(opened[0])
+    if study.word_list and study.recalls:
+        return Message(
+            "Hierarchy: {hierarchy}. Recalls: {recalls}.",
+            hierarchy=study.word_list.name,
+            recalls=study.recalls.name,
+        )
+    return Message("Opened the files.")
