@@ -69,4 +69,4 @@ def test_too_few_people_get_no_winner():
     few = tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp", "aunt"]] * 2, [[1, 9, None]] * 2)
     frame = frame_of(State(recalls=few))
     assert dots(frame["leads"]) == dots(frame["rival"]) == []
-    assert "There is no verdict" in frame["caption"] and "wins" not in frame["caption"]
+    assert "too little data for a verdict" in frame["caption"] and "wins" not in frame["caption"]

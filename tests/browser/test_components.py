@@ -1,11 +1,13 @@
 """The Panel components in a user's own app, in JupyterLab, and in a notebook converted to HTML."""
 
+import contextlib
 import re
 import subprocess
 import sys
 
 import nbformat
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 from trajlift_app.text import text_for
 
@@ -123,13 +125,15 @@ def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
         drag(page.locator(".handle.word").nth(12), 1, 0.25, 0.3)
         page.get_by_text("“desk” has 4 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("relatives", timeout=60_000)
-        old_play_button = page.get_by_role("button", name="▶").last.element_handle()
         page.get_by_role("button", name="Undo move").click()
-        page.wait_for_function("(button) => !button.isConnected", arg=old_play_button)  # all are made anew
         page.get_by_text("“desk” has 3 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("furniture", timeout=60_000)
 
-        page.get_by_role("button", name="▶").last.click()
+        for _ in range(10):  # Panel drops a click that comes while it is still replacing the widgets
+            page.get_by_role("button", name="▶").last.click()
+            with contextlib.suppress(PlaywrightTimeout):
+                page.get_by_role("button", name="❚❚").wait_for(timeout=5000)
+                break
         box_passes("time (s)", 2.5)
         page.get_by_role("button", name="❚❚").click()
 

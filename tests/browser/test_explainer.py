@@ -68,7 +68,7 @@ def use_control(page, key):
     kind = declared_control(key).kind
     if kind == "slider":
         control.fill(str(int(control.get_attribute("max")) * 2 // 3))
-    elif kind in ("select", "word mover"):
+    elif kind in ("select", "word mover", "category adder"):
         control.select_option(index=2 if control.locator("option").count() > 2 else 1)
     elif kind == "checkboxes":
         control.locator("input").last.click()
