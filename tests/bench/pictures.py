@@ -32,8 +32,8 @@ def run(tiny=False):
     times = [[time_export(options) for options in commands] for _ in range(turns)]
     one_picture, many_pictures, film, sheet = np.median(times, axis=0)
     for name, seconds, target in (
-        (f"Figures 1 to {last_figure}", many_pictures, 4),
-        (f"A film of {frames} frames", film, 6),
+        (f"Figures 1 to {last_figure}", many_pictures, 3.6),
+        (f"A film of {frames} frames", film, 4.8),
         ("A sheet of four", sheet, 2),
     ):
         detail = f"{seconds:.1f} s / {one_picture:.1f} s"

@@ -31,6 +31,8 @@ def have_pauses(texts: Sequence[str], known: Matcher) -> bool:
     A bare whole number could be an answer, or could count the answers. Such numbers are taken for pauses
     only if most of the lists have them, no list starts with 1, and the hierarchy has no numbers.
     """
+    if not any(map(str.isdecimal, set().union(*texts))):  # far quicker than searching each text
+        return False
     with_digits = [text for text in texts if re.search(r"\d", text)]
     if any(found[0] not in known for text in with_digits for found in _SURE_PAUSE.finditer(text)):
         return True

@@ -104,6 +104,8 @@ def _has_words(text: str, known: Matcher, least: int) -> bool:
         return least == 1
     if text.isalnum():  # there is nothing to split it at
         return False
+    if least == 1 and text.partition(", ")[0] in known:  # the usual list, which need not be split
+        return True
     text = without_bracketed_pauses(text[:500])
     # A long list mostly shows its words at once, so try its opening first.
     openings = (text[:40], text) if len(text) > 80 else (text,)
