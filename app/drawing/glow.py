@@ -79,7 +79,7 @@ def glows(scene: Scene, word: int, heats: Floats, scale: float = 1) -> Iterator[
     warmths = to_shades(np.sqrt(heats.clip(0)))
     widest_halo = (64 if len(blocks) > 24 else 110) * scale * scene.zoom  # in pixels
     diameters = widest_halo * np.where(warmths > _LEAST_WARMTH, warmths, 0)
-    disc_sizes = (diameters[:, None] * HALO_DISCS[:, None]).reshape(len(heats), -1).round()
+    disc_sizes = halo_disc_sizes(diameters)
     for k in range(len(heats)):
         yield {
             "nodes": {"heat": heats[k], "warmth": warmths[k]},
@@ -101,3 +101,8 @@ def draw_glow(chart: Chart, layout: Layout, *, pick: bool) -> None:
     chart.dots("halos", size="size", y="y", fill_color=palette.heat[2], fill_alpha=0.13, line_color=None)
     outline = {"line_color": palette.muted, "line_alpha": 0.5}
     chart.dots("nodes", ["label", "heat"], layout.node, pick, y="y", fill_color=heat_colour(chart), **outline)
+
+
+def halo_disc_sizes(diameters: Floats) -> Floats:
+    """The size of every disc of the halos. ``diameters`` has a row for each frame, and so has the result."""
+    return (diameters[:, None] * HALO_DISCS[:, None]).reshape(len(diameters), -1).round()

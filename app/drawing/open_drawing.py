@@ -10,7 +10,7 @@ from trajlift_core.arrays import Floats
 
 from .chart import Chart
 from .figure_plots import FigurePlots
-from .glow import HALO_DISCS, heat_colour, to_shades
+from .glow import HALO_DISCS, halo_disc_sizes, heat_colour, to_shades
 from .graph_drawing import EXTENT
 from .open_map import OpenMap, short_name
 from .scene import Scene
@@ -140,7 +140,7 @@ def glows(scene: Scene, layout: OpenMap, word: int, heats: Floats) -> Iterator[F
     node_heats = nodes.sums(heats)
     warmths = to_shades(np.cbrt(node_heats.clip(0) / nodes.sizes))
     diameters = _WIDEST_HALO * scene.zoom * np.where(warmths > _LEAST_WARMTH, warmths, 0)[:, layout.is_open]
-    disc_sizes = (diameters[:, None] * HALO_DISCS[:, None]).reshape(len(heats), -1).round()
+    disc_sizes = halo_disc_sizes(diameters)
     for k in range(len(heats)):
         yield {
             "open nodes": {"heat": node_heats[k], "warmth": warmths[k]},
