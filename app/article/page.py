@@ -31,6 +31,7 @@ from ..uploads import suggested
 from . import lesson, recorder
 from .grid import Grid, moving_keys
 from .headlines import headlines
+from .security_policy import security_policy
 from .short_cuts import uses_short_cut
 from .symbols import mark_symbols
 
@@ -73,6 +74,11 @@ TEMPLATES.filters |= {
     "digest": lambda text: crc32(text.encode()),
 }
 _STYLE_SHEETS = ("css/page.css", "css/controls.css", "css/figures.css", "css/recorder.css", "css/study.css")
+# On a fresh visit, what is below the first screen is laid out once its figure has been drawn.
+_MARK_FRESH_VISIT = (
+    'if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") '
+    'document.documentElement.dataset.opening = ""'
+)
 _IDS_ON_DATA_PAGE = (
     "own",
     "workbench",
@@ -238,7 +244,7 @@ class Page:
         boot: Mapping[str, Any],
         *,
         bokeh_url: str = "",
-        tail: str = "",
+        session: str = "",
         body: str | None = None,
     ) -> str:
         """The whole HTML file.
@@ -247,7 +253,7 @@ class Page:
             entry: The module of assets/js/entries whose ``start`` function is given ``boot``.
             boot: What the script needs at once, beyond what every page is given.
             bokeh_url: Where BokehJS is. Without it, the file holds BokehJS itself.
-            tail: HTML for the end of the body.
+            session: The HTML from which a served page's script learns its session.
             body: HTML in place of the page's own.
         """
         common = {
@@ -255,19 +261,26 @@ class Page:
             "places": {} if self.offline else _pages_by_id(),
             "short_cut": uses_short_cut("repaint"),
         }
+        scripts = {"opening": _MARK_FRESH_VISIT, "main": _main_script(entry)}
+        if not bokeh_url:
+            scripts["bokeh"] = _inline_bokeh()
         return TEMPLATES.get_template("document.html").render(
             root=self.root_attributes(),
-            offline=self.offline,
+            policy=security_policy(scripts.values(), is_served=bool(bokeh_url)),
             t=self.scene.t,
             icon=base64.b64encode(read("icon.svg").encode()).decode(),
             css=Markup(read(*_STYLE_SHEETS)),
             body=Markup(self.body() if body is None else body),
             boot={**boot, **common},
             bokeh_url=bokeh_url,
-            bokeh=Markup("" if bokeh_url else _inline_bokeh()),
-            script=Markup(bundle(entry)),
-            tail=Markup(tail),
+            scripts=scripts,
+            session=Markup(session),
         )
+
+
+@cache
+def _main_script(entry: str) -> str:
+    return f'{bundle(entry)}.start(JSON.parse(document.getElementById("boot").textContent));'
 
 
 def _inline_bokeh() -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 _opening_state: "State | None" = None  # what each visitor of this process starts from
+_is_shared = False  # whether --share was given
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--num-procs", type=int, default=1, metavar="N", help="server processes (not on Windows)"
     )
     parser.add_argument("--show", action="store_true", help="open the page in a browser")
+    _add_data_arguments(parser)
+
+
+def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    """The options that ``panel serve app --args`` takes too."""
+    parser.add_argument(
+        "--share",
+        action="store_true",
+        help="show the served recalls to every visitor (default: only to a browser on this machine)",
+    )
     _opening.add_arguments(parser)
 
 
@@ -52,6 +63,7 @@ def run(args: argparse.Namespace) -> None:
     import panel as pn
 
     from ..server import hosting
+    from ..server.local_visitors import is_loopback
 
     host = "localhost" if args.address in _EVERY_ADDRESS else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
@@ -65,7 +77,7 @@ def run(args: argparse.Namespace) -> None:
             num_procs=args.num_procs,
             show=args.show,
             start=False,
-            **(host_check if hosting.is_loopback(args.address) else {}),
+            **(host_check if is_loopback(args.address) else {}),
         )
     except (OSError, SystemExit) as error:
         if getattr(error, "errno", errno.EADDRINUSE) != errno.EADDRINUSE:
@@ -78,7 +90,7 @@ def run(args: argparse.Namespace) -> None:
 def prepare_for_panel(words: Sequence[str]) -> None:
     """Load the data for a plain ``panel serve app``. ``words`` are the arguments after --args."""
     parser = argparse.ArgumentParser(prog="panel serve app --args", allow_abbrev=False)
-    _opening.add_arguments(parser)
+    _add_data_arguments(parser)
     panel_parser = argparse.ArgumentParser(add_help=False)
     panel_parser.add_argument("--address", default="")
     try:
@@ -91,29 +103,40 @@ def serve_visitor() -> None:
     """Build one visitor's page, from a copy of the opening state."""
     from ..server.session import explainer
 
-    explainer(_opening_state and _opening_state.copy())
+    explainer(_opening_state and _opening_state.copy(), share=_is_shared)
 
 
 def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()) -> None:
-    """Load the data, warn if other people can reach private data, and warm the caches."""
-    global _opening_state
-    _opening_state = _opening.opening_state(args)
+    """Load the data, say who can see them, and warm the caches."""
+    global _opening_state, _is_shared
+    _opening_state = state = _opening.opening_state(args)
+    _is_shared = args.share
     from ..server import hosting
     from ..server.session import warm_up
     from ..state import link
 
-    if args.state or _opening_state.list != "hkllt":
-        _opening_state.server_defaults = link.ServerDefaults.of(_opening_state)
-    if _opening_state.upload and (origins or not hosting.is_loopback(address)):
-        if address in _EVERY_ADDRESS:
-            where = "this machine over any network"
-        elif hosting.is_loopback(address):
-            where = ", ".join(origins)
-        else:
-            where = f"this machine at {address}"
-        what = "these words and recalls, with the participants' ids" if args.recalls else "these words"
-        _reading.tell(
-            [f"warning: Anyone who can reach {where} can see and download {what}. There is no login."]
-        )
+    if args.state or state.list != "hkllt":
+        state.server_defaults = link.ServerDefaults.of(state)
+    if state.upload and (reachable_at := _reachable_at(address, origins)):
+        _reading.tell([_who_can_see(args, reachable_at)])
     hosting.keep_query_at_root()
-    warm_up(_opening_state.copy())
+    hosting.refuse_embedding_by_script()
+    warm_up(state.copy())
+
+
+def _reachable_at(address: str, origins: Sequence[str]) -> str:
+    """Where other machines can reach the server, or "" if they cannot."""
+    from ..server.local_visitors import is_loopback
+
+    if address in _EVERY_ADDRESS:
+        return "this machine over any network"
+    return ", ".join(origins) if is_loopback(address) else f"this machine at {address}"
+
+
+def _who_can_see(args: argparse.Namespace, where: str) -> str:
+    if args.recalls and not args.share:
+        return (
+            "The recalls are shown only on this machine, at localhost. To show them to others, add --share."
+        )
+    what = "these words and recalls, with the participants' ids" if args.recalls else "these words"
+    return f"warning: Anyone who can reach {where} can see and download {what}. There is no login."

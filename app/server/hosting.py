@@ -1,7 +1,5 @@
 """Adjusts Panel's server for the article: sessions, redirects and the host names that it answers to."""
 
-import contextlib
-import ipaddress
 import logging
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -9,8 +7,10 @@ from typing import Any
 
 import panel as pn
 from bokeh.server.auth_provider import AuthProvider
-from panel.io.server import RootHandler
+from panel.io.server import AutoloadJsHandler, RootHandler
 from tornado.web import Finish, RequestHandler
+
+from .local_visitors import is_loopback
 
 
 def give_each_visitor_a_session() -> None:
@@ -35,11 +35,16 @@ def keep_query_at_root() -> None:
     RootHandler.redirect = redirect
 
 
-def is_loopback(name: str) -> bool:
-    """Whether a host name or IP address can only mean this machine."""
-    with contextlib.suppress(ValueError):
-        return ipaddress.ip_address(name.strip("[]")).is_loopback
-    return f".{name.lower().rstrip('.')}".endswith(".localhost")
+def refuse_embedding_by_script() -> None:
+    """Answer 404 to Bokeh's autoload.js, a script that loads further scripts from any host that its URL names.
+
+    The article is a whole page, and so is embedded with an iframe.
+    """
+
+    async def refuse(handler: RequestHandler, *args: Any, **kwargs: Any) -> None:
+        handler.send_error(404)
+
+    AutoloadJsHandler.get = refuse
 
 
 class KnownHosts(AuthProvider):

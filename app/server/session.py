@@ -27,11 +27,12 @@ from trajlift_core import InputError
 from ..article import encoding
 from ..article.short_cuts import send_at_once
 from ..drawing.scene import Scene
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..jobs import JOB_QUEUE
 from ..state import State
 from . import hosting
 from .actions import is_load
+from .local_visitors import is_local
 from .protocol import Reply, Request
 from .visitor import Visitor, only_slides
 from .workload import Workload
@@ -39,8 +40,8 @@ from .workload import Workload
 _CONNECT_HERE = "<!-- connect -->"
 # Our page is finished HTML by now. It goes in as two values, so no user's text is ever read as a template.
 _TEMPLATE = jinja2.Template(
-    '{{ head }}<div id="session" hidden>{% for doc in docs %}{% for root in doc.roots %}'
-    '<div id="{{ root.elementid }}"></div>{% endfor %}{% endfor %}{{ plot_script }}</div>{{ foot }}'
+    '{{ head }}<div id="session" hidden></div>'
+    '<script type="application/json" id="session-token">{"token":{{ doc.token | tojson }}}</script>{{ foot }}'
 )
 _FEW_BLOCKS = 64  # with no more than these, a slider's move is answered too quickly to be worth a thread
 _SWITCH_INTERVAL = 1e-4  # seconds
@@ -50,12 +51,14 @@ _BUSY_SHARE = 0.1
 _SERVER_WORKLOAD = Workload()
 
 
-def explainer(state: State | None = None) -> None:
+def explainer(state: State | None = None, *, share: bool = False) -> None:
     """Serve the whole article in the current Panel session, as in ``pn.serve(explainer)``.
 
     Args:
         state: The state that the page shows. Setting it from Python moves the page, and visitors who are
             given the same state share it. By default each visitor gets a new one.
+        share: Whether visitors on other machines may see the state's recalls. Without it, they get a new
+            state and a note whenever the given state has recalls.
 
     Raises:
         ValueError: If it is called outside a session of a Panel server.
@@ -64,15 +67,18 @@ def explainer(state: State | None = None) -> None:
     if document is None or document.session_context is None:
         raise InputError("The article needs a server: pass this function to pn.serve, without calling it.")
     hosting.give_each_visitor_a_session()
-    Session(document, state or State())
+    # Bokeh's public request takes its headers from a token, which the visitor can write.
+    request = document.session_context.request._request
+    Session(document, state or State(), may_see_recalls=share or is_local(request))
 
 
 class Session:
     """Fills one browser's document, answers its requests, and tells it when Python has changed the state."""
 
-    def __init__(self, document: Document, state: State) -> None:
+    def __init__(self, document: Document, state: State, *, may_see_recalls: bool) -> None:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
-        self._document, self._visitor = document, Visitor(state, urlencode(pairs))
+        self._document = document
+        self._visitor = Visitor(state, urlencode(pairs), may_see_recalls=may_see_recalls)
         self._workload = Workload()
         self._answering_thread: int | None = None  # the id of the thread that is answering a request, if any
         self._requests_in_threads = 0
@@ -85,13 +91,12 @@ class Session:
         document.add_root(request)
         document.add_root(self._reply)
         document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
+        self._watched_state = state
         self._watcher = state.param.watch(self._on_state_change, [*state.declared()])
         document.on_session_destroyed(self._close)
 
-        bokeh_url = f"{pn.state.rel_path or '.'}/static/js/bokeh.min.js?v={bokeh.__version__}"
-        head, _, foot = self._visitor.document(bokeh_url=bokeh_url, tail=_CONNECT_HERE).rpartition(
-            _CONNECT_HERE
-        )
+        html = self._visitor.document(bokeh_url=_bokeh_url(document), session=_CONNECT_HERE)
+        head, _, foot = html.rpartition(_CONNECT_HERE)
         document.template = _TEMPLATE
         document.template_variables.update(head=head, foot=foot)
 
@@ -161,8 +166,19 @@ class Session:
         self._send_unasked({"state_changed": True})
 
     def _close(self, context: Any) -> None:
-        self._visitor.state.param.unwatch(self._watcher)
+        self._watched_state.param.unwatch(self._watcher)
         self._visitor.data.close()
+
+
+def _bokeh_url(document: Document) -> str:
+    """Where BokehJS is, relative to the page, so that a prefix or a proxy changes nothing.
+
+    It follows from the route under which the server has the app. `pn.state.rel_path` would not do, because a
+    link can set it.
+    """
+    route = document.session_context.server_context.application_context.url
+    to_root = "../" * route.strip("/").count("/") or "./"
+    return f"{to_root}static/js/bokeh.min.js?v={bokeh.__version__}"
 
 
 def warm_up(state: State) -> None:
@@ -170,7 +186,7 @@ def warm_up(state: State) -> None:
     state.param.update(page="explainer", figure=())  # training must not start before the server forks
     Visitor(state).document(bokeh_url="unused")
     scene = Scene.of(state)
-    for figure in FIGURES.values():
+    for figure in figures_for(scene).values():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
             encoding.drawing(figure, scene)
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile

@@ -5,7 +5,7 @@ import contextlib
 import logging
 from collections.abc import Hashable
 from typing import Any, cast
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from trajlift_core import InputError, UnknownWordError
 from trajlift_core.messages import Message
@@ -15,6 +15,7 @@ from ..drawing.scene import Scene
 from ..figures import FIGURES
 from ..jobs import JOB_QUEUE
 from ..state import RECORDED, UPLOAD, State, link
+from ..state.dataset import SERVED
 from ..text import text_for
 from ..uploads.outcome import Outcome
 from ..uploads.suggested import follows_suggestion
@@ -39,12 +40,18 @@ class Visitor:
     Args:
         state: The visitor's state.
         query: That of the link with which they came.
+        may_see_recalls: Whether they may see recalls that they did not load themselves.
     """
 
-    def __init__(self, state: State, query: str = "") -> None:
+    def __init__(self, state: State, query: str = "", *, may_see_recalls: bool = True) -> None:
         self.state, self.data = state, SessionData(state)
-        self._opening_notes = link.open_query(state, query)
-        if state.dataset.origin.served and ("list", UPLOAD) in parse_qsl(query):
+        self._may_see_recalls = may_see_recalls
+        self._opening_notes = self._leave_private_recalls()
+        pairs = parse_qsl(query, keep_blank_values=True)
+        if self._opening_notes:  # that note says why the served list is not on show
+            query = urlencode([pair for pair in pairs if pair != ("list", SERVED)])
+        self._opening_notes += link.open_query(self.state, query)
+        if self.state.dataset.origin.served and ("list", UPLOAD) in pairs:
             note = Message("This link was made from an upload. These are the server's data instead.")
             self._opening_notes.append(note)
         self._view: ClientView
@@ -73,7 +80,27 @@ class Visitor:
     def failure(self, why: str = "") -> Reply:
         return {"notes": [self._note(why or text_for(self.state.lang)("ui.failed"))], "failed": True}
 
+    def _leave_private_recalls(self) -> list[Message]:
+        """Move to a new state if this one has recalls that the visitor may not see. A note then says so."""
+        upload = self.state.upload
+        has_recalls = upload is not None and upload.own_recalls is not None
+        if self._may_see_recalls or not has_recalls or self.data.loader.sources.recalls:
+            return []
+        self.data.close()
+        self.state = State(**{name: getattr(self.state, name) for name in ("lang", "theme", "large")})
+        self.data = SessionData(self.state)
+        return [
+            Message(
+                "This server's recalls are shown only on its own machine, at localhost, so you see the "
+                "built-in list. Its owner can show them to everyone with --share."
+            )
+        ]
+
     def _answer(self, request: Request) -> Reply:
+        # A state that several visitors share may have been given recalls since the last request.
+        if notes := self._leave_private_recalls():
+            scene = self._scene()
+            return self._status(scene) | self._new_page(scene) | {"notes": [*map(self._note, notes)]}
         was_showing_recording = self.state.sequence == RECORDED
         refusals = link.apply(self.state, request.get("set", ()))
 

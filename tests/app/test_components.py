@@ -12,6 +12,7 @@ from trajlift_app.figures import FIGURES
 import trajlift_core as tl
 from tests.oracle import Dense
 from tests.public_data import ROOT
+from tests.same_numbers import assert_same_numbers
 from trajlift_core.classifier import load_model
 
 pytestmark = pytest.mark.slow
@@ -48,7 +49,7 @@ def test_every_figure_is_a_filled_component_that_equals_a_fresh_one_after_change
         {name: source.data for name, source in sources(one).items() if name} for one in (figure, fresh)
     )
     assert repr(drawn.keys()) == repr(expected.keys())
-    np.testing.assert_equal(*({name: dict(data) for name, data in one.items()} for one in (drawn, expected)))
+    assert_same_numbers(*({name: dict(data) for name, data in one.items()} for one in (drawn, expected)))
     assert figure.data.keys() == fresh.data.keys()
     for series, table in figure.data.items():
         pd.testing.assert_frame_equal(table, fresh.data[series])

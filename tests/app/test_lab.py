@@ -15,6 +15,7 @@ from trajlift_app.jobs import JOB_QUEUE, WORKERS
 
 import trajlift_core as tl
 from tests.client import Client
+from tests.same_numbers import assert_same_numbers
 
 pytestmark = pytest.mark.slow
 TEXT = "desk lamp mirror onion. aunt niece cousin. cucumber onion eggplant. " * 5
@@ -98,7 +99,7 @@ def test_another_learner_keeps_what_is_trained_and_gives_what_a_fresh_start_does
     assert finished(client).visitor.data.trainer.results().tables["glove"] is before
     fresh = finished(Client("page=vectors&learners=cbow,glove").upload("trainer.text", TEXT))
     for number in (21, 22, 23):
-        np.testing.assert_equal(frame(client, number), frame(fresh, number))
+        assert_same_numbers(frame(client, number), frame(fresh, number))
     assert "not complete" not in frame(client, 23)["caption"] and "score:skip-gram" not in frame(client, 23)
     assert finished(client.set(context=3)).visitor.data.trainer.results().tables["glove"] is not before
 

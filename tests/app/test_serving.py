@@ -72,10 +72,11 @@ def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
     [
         ([], None),
         (
-            ["--address", "0.0.0.0"],
+            ["--address", "0.0.0.0", "--share"],
             "this machine over any network can see and download these words and recalls",
         ),
-        (["--allow-websocket-origin", "lab.example.org"], "reach lab.example.org can see"),
+        (["--allow-websocket-origin", "lab.example.org", "--share"], "reach lab.example.org can see"),
+        (["--address", "0.0.0.0"], "only on this machine"),
     ],
 )
 def test_serving_data_beyond_loopback_says_who_can_see_it(options, told, tmp_path, monkeypatch, capsys):

@@ -15,6 +15,7 @@ from trajlift_app.commands import main
 import trajlift_core as tl
 from tests.browser.reference import FITS, PAUSES, check_figures, close
 from tests.oracle import Dense
+from tests.same_numbers import assert_same_numbers
 
 pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
@@ -110,7 +111,7 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
 
     def same_numbers(numbers):
         for number in numbers:
-            np.testing.assert_equal(offline.figure(number), server.figure(number))
+            assert_same_numbers(offline.figure(number), server.figure(number))
             assert offline.caption(number) == server.caption(number)
 
     same_numbers([*range(1, 15), 16, *range(28, 32)])
@@ -135,7 +136,7 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
     ghost = offline.figure(10)["ghost size:0"]
     assert "pin=" in offline.query() and len(ghost["norm"])
     offline.page.reload()
-    np.testing.assert_equal(offline.settle().figure(10)["ghost size:0"], ghost)
+    assert_same_numbers(offline.settle().figure(10)["ghost size:0"], ghost)
     follows_the_lesson(offline, server)
     shows_figures_alone(offline, file.as_uri())
 
@@ -194,3 +195,19 @@ def test_the_export_command(reader, tmp_path, capsys):
         assert main(["export", *bad, "-o", str(file)]) == 2
         assert cause in capsys.readouterr().err
     assert re.search('lang="zh', file.read_text(encoding="utf-8"))
+
+
+def test_a_page_and_an_offline_file_run_no_script_that_they_were_not_made_with(visit, reader, tmp_path):
+    inject = """() => new Promise((done) => {
+      document.addEventListener("securitypolicyviolation", () => done(window.hasRun ?? false));
+      document.body.append(Object.assign(document.createElement("script"), {textContent: "hasRun = true"}));
+      if (window.hasRun) done(true);
+    })"""
+    server = visit("figure=4")
+    (file := tmp_path / "slide.html").write_bytes(
+        server.look_at(4).click("#figure-4 .menu summary").download("#figure-4 .menu [data-action]")
+    )
+    for page in (server, reader(offline=True).open(file.as_uri())):
+        assert page.figure(4)["cells"]["cosine"].size == 256 and page.problems == []
+        assert page.page.evaluate(inject) is False
+        page.settle().problems.clear()

@@ -121,6 +121,6 @@ def test_with_reduced_motion_play_takes_steps(visit):
 def test_axe_finds_nothing_serious(visit, node_modules, query):
     page = visit(query).settle(everything=True).page
     page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((details) => details.open = true)")
-    page.add_script_tag(path=node_modules / "axe-core/axe.min.js")
+    page.evaluate((node_modules / "axe-core/axe.min.js").read_text("utf-8"))  # the page refuses a script tag
     found = page.evaluate("axe.run().then((result) => result.violations)")
     assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []

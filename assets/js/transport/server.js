@@ -60,8 +60,14 @@ export function connectToServer({ onLost, onStateChanged }) {
     }, times * patience);
   }
 
-  /** Wait until Bokeh has opened the session that is on the page. */
-  async function findRequestModel() {
+  /**
+   * Have Bokeh open a session, on the server that this page came from, and wait until it is open.
+   * @param {Document} html A page from that server, which holds the session's token.
+   */
+  async function openSession(html) {
+    const { token } = JSON.parse(get("#session-token", html).textContent ?? "");
+    get("#session").replaceChildren();
+    Bokeh.embed.embed_items({}, [{ token, elementid: "session" }]);
     const timer = giveUpAfter(PATIENCE_TO_CONNECT);
     /** @param {BokehModel} document */
     const isNewSession = (document) =>
@@ -88,7 +94,7 @@ export function connectToServer({ onLost, onStateChanged }) {
     if (replyModel.text) onStateChanged();
     return session.get_model_by_name("trajlift-request");
   }
-  requestModel = findRequestModel();
+  requestModel = openSession(document);
 
   return {
     /** @param {Request} request */
@@ -106,17 +112,16 @@ export function connectToServer({ onLost, onStateChanged }) {
       }
     },
 
-    /** Fetch the page again, and run only the part of it that connects. */
+    /** Fetch the page again, only for the token of its new session. */
     async reconnect(query) {
       const response = await fetch(`${location.pathname}?${query}`, {
         cache: "no-store",
         signal: AbortSignal.timeout(patience),
       });
       const freshPage = new DOMParser().parseFromString(await response.text(), "text/html");
-      const connector = get("#session", freshPage).innerHTML;
+      get("#session-token", freshPage); // it throws if this is another page, such as a proxy's error
       closeSocket();
-      requestModel = findRequestModel();
-      get("#session").replaceChildren(document.createRange().createContextualFragment(connector));
+      requestModel = openSession(freshPage);
     },
   };
 }
