@@ -15,7 +15,7 @@ from tests.driver import NO_CHROMIUM
 from tests.public_data import ROOT
 
 pytestmark = pytest.mark.slow
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 # Commands that install, start a server, train a network or export the whole page. Other tests cover them.

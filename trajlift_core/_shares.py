@@ -42,6 +42,40 @@ def shares(s: Spectrum, sources: Ints, targets: Ints, times: Floats) -> Floats:
     return found.clip(_TINY, 1.0)
 
 
+def mean_around(
+    s: Spectrum, block_modes: tuple[Floats, Floats], sources: Ints, values: Floats, times: Floats
+) -> Floats:
+    """The means of values around source words, weighted by heat. See `Diffusion.mean_around`."""
+    times = np.clip(times, _SHORTEST, _LONGEST)
+    eigenvalues, modes = block_modes
+    # The heat that has left a source is one more such sum, with a value of 1 for every word.
+    values = np.vstack([values, np.ones(len(s.block_of))])
+    by_block = np.array([np.bincount(s.block_of, row) for row in values])
+    by_mode = by_block @ modes
+    block = s.block_of[sources]
+    sizes, inner = s.sizes[s.kind_of[block]], s.inner[s.kind_of[block]]
+    at_mates = by_block[:, block] - values[:, sources]
+
+    sums = np.empty((len(values), len(sources), times.shape[1]))
+    size = max(1, _BATCH // len(modes))
+    for start in range(0, len(sources), size):
+        part = slice(start, start + size)
+        own, entries = times[part] if len(times) > 1 else times, modes[block[part]]
+        weights = entries * (by_mode[:, None] - values[:, sources[part], None] * entries)
+        gains = np.expm1(-own[..., None] * eigenvalues)
+        sums[:, part] = np.einsum("vpm,ptm->vpt", weights, gains) if len(times) > 1 else weights @ gains[0].T
+        sums[:, part] -= (at_mates[:, part] / sizes[part])[..., None] * np.expm1(-own * inner[part, None])
+
+    doubtful = ~(sums[-1] > _DOUBTFUL * np.minimum(times, 1.0 if s.exact else 1 / s.values[1]))
+    means = sums[:-1] / np.where(doubtful, 1.0, sums[-1])
+    for k in np.flatnonzero(doubtful.any(axis=1)):  # a lone word, from which almost no heat has left
+        around = by_block[:-1] - np.outer(values[:-1, sources[k]], np.arange(len(modes)) == block[k])
+        targets = np.flatnonzero((np.arange(len(modes)) != block[k]) | (sizes[k] > 1))
+        own = times[[k]] if len(times) > 1 else times
+        means[:, k] = around[:, targets] @ shares(s, np.full(len(targets), block[k]), targets, own)
+    return means
+
+
 def _from_modes(s: Spectrum, first: Ints, second: Ints, together: Bools, times: Floats) -> Floats:
     """The heat on each target, and on all words but the source, stacked. The pairs are given by kinds."""
     words = s.copies * s.sizes

@@ -16,7 +16,7 @@ from ._checks import durations, floats, number, one_per_word
 from ._solver import solve
 from .arrays import Floats, Ints
 from .defaults import RHO
-from .graph import WordGraph
+from .graph import WordGraph, graph_of, hierarchy_of
 from .hierarchy import Hierarchy
 from .messages import InputError
 
@@ -34,7 +34,8 @@ class Diffusion:
     `blocks`. The time to set up is cubic in the number of `kinds`.
 
     Args:
-        hierarchy: The words and their groups, whose tree is the graph. It may also be a `WordGraph`.
+        hierarchy: The words and their groups, or a `WordGraph`. All of a word's categories count. For the
+            tree, give ``hierarchy.first_categories()``.
         rho: ρ ≥ 1, the factor by which an edge gets weaker with each level climbed.
 
     Examples:
@@ -47,12 +48,11 @@ class Diffusion:
     """
 
     def __init__(self, hierarchy: Hierarchy | WordGraph, *, rho: float = RHO) -> None:
-        if not isinstance(hierarchy, Hierarchy | WordGraph):
-            raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-        self._graph = hierarchy if isinstance(hierarchy, WordGraph) else None
-        self._hierarchy = hierarchy.hierarchy if isinstance(hierarchy, WordGraph) else hierarchy
+        graph = graph_of(hierarchy)
+        self._graph = graph if isinstance(graph, WordGraph) else None
+        self._hierarchy = hierarchy_of(graph)
         self._rho = number("rho", rho, least=1)
-        self._spectrum = s = solve(hierarchy, self._rho)
+        self._spectrum = s = solve(graph, self._rho)
         self._block_of = s.block_of
         self._sizes = s.sizes[s.kind_of]  # of each block
         self._inner = s.inner[s.kind_of]  # the eigenvalue of the modes inside each block
@@ -209,6 +209,19 @@ class Diffusion:
             The shares, shaped (K, 1) or (K, T). None is exactly 0, so each has a logarithm.
         """
         return _shares.shares(self._spectrum, self._block_of[sources], self._block_of[targets], times)
+
+    def mean_around(self, sources: Ints, values: Floats, times: Floats) -> Floats:
+        """Average a value over the words other than a source word, each weighted by the heat on it.
+
+        Args:
+            sources: An array with the positions of K source words in the hierarchy.
+            values: (V, N). V sets of a positive value for each word.
+            times: Diffusion times above 0, shaped as for `shares`.
+
+        Returns:
+            The means, shaped (V, K, 1) or (V, K, T).
+        """
+        return _shares.mean_around(self._spectrum, self._block_modes, sources, values, times)
 
     def rate(self, words: Iterable[str], tau: ArrayLike) -> Floats:
         """Compute how fast the embeddings change. Multiplied by τ̃ − τ, this is the first-order residual.

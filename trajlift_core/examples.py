@@ -2,68 +2,18 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
+from .built_in_lists import HIERARCHIES
 from .files.cells import line, write_csv
 from .files.recall_table import read_recalls
 from .files.source import Upload
 from .files.typed import to_outline
-from .hierarchy import Hierarchy, hkllt
+from .hierarchy import Hierarchy
 from .messages import InputError
 from .recalls import Recalls
-
-
-def _two_level() -> Hierarchy:
-    return Hierarchy(
-        {
-            "fruit": ["apple", "banana", "grape", "peach", "cherry"],
-            "tools": ["hammer", "saw", "drill", "wrench", "pliers"],
-            "clothes": ["shirt", "coat", "skirt", "sock", "scarf"],
-            "instruments": ["piano", "violin", "drum", "flute", "guitar"],
-        }
-    )
-
-
-def _four_level() -> Hierarchy:
-    return Hierarchy(
-        {
-            "living": {
-                "animals": {"mammals": ["horse", "pig", "rabbit"], "birds": ["sparrow", "owl", "duck"]},
-                "plants": {"trees": ["oak", "pine", "willow"], "flowers": ["rose", "tulip", "lily"]},
-            },
-            "made": {
-                "vehicles": {"road": ["bus", "truck", "bicycle"], "water": ["canoe", "ferry", "yacht"]},
-                "kitchenware": {"cutlery": ["fork", "knife", "spoon"], "crockery": ["plate", "bowl", "cup"]},
-            },
-        }
-    )
-
-
-def _uneven() -> Hierarchy:
-    return Hierarchy(
-        {
-            "nature": {
-                "weather": ["rain", "snow", "wind", "fog", "thunder", "hail", "frost"],
-                "landscape": ["mountain", "river", "valley", "island"],
-                "sky": ["moon"],
-            },
-            "town": {
-                "buildings": ["school", "hospital", "library", "museum", "station"],
-                "jobs": ["doctor", "teacher"],
-            },
-            "food": {"drinks": ["tea", "coffee", "milk"]},
-        }
-    )
-
-
-HIERARCHIES: dict[str, Callable[[], Hierarchy]] = {
-    "hkllt": hkllt,
-    "two-level": _two_level,
-    "four-level": _four_level,
-    "uneven": _uneven,
-}
 
 
 def hierarchy(key: str) -> Hierarchy:
@@ -128,7 +78,7 @@ def cohort(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, see
         `Recalls` with the id columns "participant" and "trial".
 
     Examples:
-        >>> cohort(hkllt(), participants=2, trials=1).ids
+        >>> cohort(hierarchy("hkllt"), participants=2, trials=1).ids
         (('P01', '1'), ('P02', '1'))
     """
     file = cohort_file(hierarchy, participants=participants, trials=trials, seed=seed)

@@ -29,12 +29,15 @@ class Finding(enum.IntFlag):
     NEGATIVE_PAUSE = enum.auto()
     CAPPED_PAUSE = enum.auto()  # the pause after it is longer than the cap
     OTHER_SCRIPT = enum.auto()  # its word matched only in the other Chinese script
+    FILLER = enum.auto()  # it holds a filler such as "um", a noise, or only punctuation
+    PLURAL = enum.auto()  # its word is the plural of a word on the list
+    COPY = enum.auto()  # an earlier file has the same recall
 
 
 # The bit of each finding, by the name that reports use.
 FINDINGS = {name.lower(): int(flag) for name, flag in Finding.__members__.items()}
 # The findings that keep a row out of its sequence. A row has at most one of them.
-LEFT_OUT = ("filtered", "no_id", "no_word", "off_list", "silence", "ignored")
+LEFT_OUT = ("filtered", "no_id", "no_word", "off_list", "silence", "ignored", "filler", "copy")
 
 
 def examine(sequence: Ints, words: Ints, blank: Bools, pauses: Floats, cap: float | None) -> Flags:

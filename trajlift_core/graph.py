@@ -6,14 +6,15 @@ Several categories:    d = the least distance over all the categories of the two
 Similarities s:        d = 1 + 2 (s_max − s) / (s_max − s_min)
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _similarities
 from .arrays import Floats, Ints
-from .hierarchy import Hierarchy, Path
+from .hierarchy import Hierarchy, Path, add_word
 from .messages import InputError
 
 if TYPE_CHECKING:
@@ -26,10 +27,10 @@ class WordGraph:
     """The distances between the words of a list, where they do not come from a tree alone.
 
     Make one with `overlapping`, `from_similarity` or `from_vectors`, and give it to `Diffusion` or `TrajLift`
-    in place of a hierarchy. ``len(graph)`` is the number of words, N, which is at most 5,000.
+    in place of a hierarchy. ``len(graph)`` is the number of words, N.
 
     Words that have exactly the same categories are interchangeable, and make one *block*. In a graph of
-    similarities each word is a block of its own. Below, B is the number of blocks.
+    similarities each word is a block of its own. Below, B is the number of blocks, which is at most 5,000.
 
     Attributes:
         hierarchy: The words in order, with the groups that name and colour them and define a switch.
@@ -54,6 +55,8 @@ class WordGraph:
     def overlapping(cls, hierarchy: Hierarchy) -> "WordGraph":
         """Make the graph in which every category of a word counts, and not only its first.
 
+        `Diffusion` and `TrajLift` make this graph by themselves from a hierarchy with further categories.
+
         Args:
             hierarchy: The words and their groups. Its ``also_in`` holds the further categories.
 
@@ -61,14 +64,16 @@ class WordGraph:
             The graph. Without further categories it has the distances of the tree.
 
         Raises:
-            InputError: If there are over 5,000 words, or a further category is at another depth.
+            InputError: If there are over 5,000 blocks, or a further category is at another depth.
         """
-        _check_list(hierarchy)
+        _check_type(hierarchy)
+        _check_further_categories(hierarchy)
         numbers: dict[tuple[Path, frozenset[Path]], int] = {}
         blocks = [
-            numbers.setdefault((first, _all_categories(hierarchy, word, first)), len(numbers))
-            for word, first in zip(hierarchy.words, hierarchy.paths, strict=True)
+            numbers.setdefault((first, hierarchy.categories(at)), len(numbers))
+            for at, first in enumerate(hierarchy.paths)
         ]
+        check_blocks(len(numbers))
         distances = np.full((len(numbers), len(numbers)), float(hierarchy.depth))
         # Go from the coarsest groups to the finest, so that the least distance is written last.
         for length in range(1, hierarchy.depth):
@@ -129,8 +134,18 @@ class WordGraph:
         return other is self or (
             isinstance(other, WordGraph)
             and self.hierarchy == other.hierarchy
-            and np.array_equal(self.distances(), other.distances())
+            and np.array_equal(self._distances_among(other.blocks), other._distances_among(self.blocks))
         )
+
+    def _distances_among(self, other_blocks: Ints) -> Floats:
+        """The distances among enough words to tell two graphs apart: two of each block that they share."""
+        shared_block = self.blocks * len(self) + other_blocks
+        first = np.unique(shared_block, return_index=True)[1]
+        last = len(self) - 1 - np.unique(shared_block[::-1], return_index=True)[1]
+        blocks = self.blocks[np.union1d(first, last)]
+        distances = self.block_distances[np.ix_(blocks, blocks)]
+        np.fill_diagonal(distances, 0.0)
+        return distances
 
     def __hash__(self) -> int:
         return hash(self.hierarchy)
@@ -178,6 +193,37 @@ class WordGraph:
         order = self.hierarchy.indices(hierarchy.words)
         return of_distances(hierarchy, self.block_distances[np.ix_(order, order)])
 
+    @cached_property
+    def in_standard_order(self) -> "WordGraph":
+        """The same graph, in a form that does not depend on which of a word's categories was listed first.
+
+        Each word's largest category stands first, and the groups and words are sorted by name.
+        """
+        h = self.hierarchy
+        sizes = Counter(path for at in range(len(h)) for path in h.categories(at))
+        ranked = {
+            word: sorted(h.categories(at), key=lambda path: (-sizes[path], path))
+            for at, word in enumerate(h.words)
+        }
+        tree: dict[str, Any] = {}
+        for word in sorted(ranked, key=lambda word: (ranked[word][0], word)):
+            add_word(tree, ranked[word][0], word)
+        standard = Hierarchy(tree, also_in={word: paths[1:] for word, paths in ranked.items() if paths[1:]})
+        return WordGraph.overlapping(standard) if self.source == "categories" else self.regrouped(standard)
+
+
+def graph_of(words: Hierarchy | WordGraph) -> Hierarchy | WordGraph:
+    """What heat flows on. That is a hierarchy's tree, unless some of its words have several categories."""
+    if isinstance(words, WordGraph):
+        return words
+    _check_type(words)
+    return WordGraph.overlapping(words) if words.also_in else words
+
+
+def hierarchy_of(graph: Hierarchy | WordGraph) -> Hierarchy:
+    """The words and groups of a graph, or of a tree."""
+    return graph.hierarchy if isinstance(graph, WordGraph) else graph
+
 
 def of_distances(hierarchy: Hierarchy, distances: Floats) -> WordGraph:
     """A graph of similarities, from N × N distances that are known to be good. It keeps that array."""
@@ -195,21 +241,36 @@ def check_size(words: int, most: int = MOST_WORDS) -> None:
         )
 
 
-def _check_list(hierarchy: Hierarchy) -> None:
-    """Refuse what is not a hierarchy, or is too long for a graph."""
+def check_blocks(blocks: int, most: int = MOST_WORDS) -> None:
+    """Refuse a graph of categories that would be too slow to solve."""
+    if blocks > most:
+        raise InputError(
+            "The words have {count:,} different combinations of categories, and heat can follow {most:,} at "
+            "most. List each word in one category only, or give a command --graph first.",
+            most=most,
+            count=blocks,
+        )
+
+
+def _check_type(hierarchy: Hierarchy) -> None:
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
+
+
+def _check_list(hierarchy: Hierarchy) -> None:
+    """Refuse what is not a hierarchy, or is too long for a graph of similarities."""
+    _check_type(hierarchy)
     check_size(len(hierarchy))
 
 
-def _all_categories(hierarchy: Hierarchy, word: str, first: Path) -> frozenset[Path]:
-    further = hierarchy.also_in.get(word, ())
-    for path in further:
-        if len(path) != len(first):
-            raise InputError(
-                "{word} is also in {path}, but a category of this list has a path like {example}.",
-                word=repr(word),
-                path=repr(" / ".join(path)),
-                example=repr(" / ".join(first)),
-            )
-    return frozenset([first, *further])
+def _check_further_categories(hierarchy: Hierarchy) -> None:
+    example = hierarchy.paths[0]
+    for word, paths in hierarchy.also_in.items():
+        for path in paths:
+            if len(path) != len(example):
+                raise InputError(
+                    "{word} is also in {path}, but a category of this list has a path like {example}.",
+                    word=repr(word),
+                    path=repr(" / ".join(path)),
+                    example=repr(" / ".join(hierarchy.paths[hierarchy.index(word)])),
+                )

@@ -28,8 +28,9 @@ class Hierarchy:
         words: Every word, in the order of the tree. A word's "position" is its index in this tuple.
         paths: For each word, the names of its groups, coarsest first.
         depth: The number of levels, counting the words: 1 for a flat list, 2 for words in categories.
-        also_in: The further categories, as given. `shares_category` and `WordGraph.overlapping` use them.
-            They do not change the tree, and two hierarchies that differ only in them are equal.
+        also_in: The further categories, as given. They count for heat and for switches, but `paths`, `groups`
+            and `distances` describe the tree of first categories. Two hierarchies that differ only in
+            further categories are equal.
 
     Raises:
         InputError: If there are fewer than two words, a word is repeated, a group is empty, or the
@@ -201,14 +202,34 @@ class Hierarchy:
         Returns:
             A boolean array with one entry per pair.
         """
+        if not self.also_in:
+            return self.group_ids(1)[first] == self.group_ids(1)[second]
         # Each distinct pair is looked at once, as the one number first · N + second.
         pairs, which = np.unique(first * len(self) + second, return_inverse=True)
 
-        def categories(at: int) -> set[Path]:
-            return {self.paths[at], *self.also_in.get(self.words[at], ())}
-
-        found = (categories(pair // len(self)) & categories(pair % len(self)) for pair in pairs.tolist())
+        found = (
+            self.categories(pair // len(self)) & self.categories(pair % len(self)) for pair in pairs.tolist()
+        )
         return np.fromiter(map(bool, found), bool)[which]
+
+    def categories(self, at: int) -> frozenset[Path]:
+        """Name all the categories of a word.
+
+        Args:
+            at: The word's position.
+
+        Returns:
+            The paths of its first category, and of those in ``also_in``.
+        """
+        return frozenset([self.paths[at], *self.also_in.get(self.words[at], ())])
+
+    def first_categories(self) -> "Hierarchy":
+        """Leave each word in its first category only, so that heat flows on a tree.
+
+        Returns:
+            The same words and groups, without ``also_in``.
+        """
+        return Hierarchy(self.to_tree()) if self.also_in else self
 
     def to_tree(self) -> dict[str, Any] | list[str]:
         """Turn the hierarchy back into plain data.

@@ -3,6 +3,7 @@
 τ̃ = τ_s (1 + γ φ(δ)),    γ = (r − 1)/φ(δ90),    z_mod = exp(−τ̃L) e_v,    Δz = z_mod − z(τ_s)
 """
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,13 +13,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._checks import durations, number, one_per_word
 from .arrays import Floats, Ints
-from .defaults import CAP, P90, PHI, RHO, R
+from .defaults import CAP, PHI, R
 from .diffusion import Diffusion
 from .fusion import Fusion, fuse, layer_norm
-from .graph import WordGraph
+from .graph import WordGraph, graph_of
 from .hierarchy import Hierarchy
 from .messages import InputError
-from .pause_curves import PAUSE_CURVES, check_curve_name
+from .pause_curves import PAUSE_CURVES, check_curve_name, checked_p90, default_p90
+from .recalls import Recalls
+from .suggestion import rho_and_scales
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +77,16 @@ class TrajLift:
     Each scale has a diffusion time τ. The pause after a word stretches that time, so the word's heat
     spreads further. The residual is the change that this makes to the embedding.
 
+    If neither ``rho`` nor ``scale_times`` is given, a list of your own gets those that `suggest` finds for
+    it, with one scale for each of its levels. The defaults below then do not apply.
+
     Args:
         hierarchy: The words and their groups, a `WordGraph`, or a `Diffusion` on either to use again.
+            All of a word's categories count. For the tree, give ``hierarchy.first_categories()``.
         rho: ρ, the factor by which an edge gets weaker with each level climbed. By default 10, or the ρ of
             the given `Diffusion`.
-        p90: δ90, the pause in seconds that stretches τ by ``r``. `fit` takes it from data.
+        p90: δ90, the pause in seconds that stretches τ by ``r``. It cannot be above the cap. By default
+            12, or the cap if that is less. `fit` takes it from data.
         r: The factor, at least 1, by which a pause of δ90 stretches τ.
         cap: Longer pauses count as this many seconds. None for no cap.
         scale_times: τ of each scale, finest first. By default those of micro, meso and macro.
@@ -98,14 +106,16 @@ class TrajLift:
         hierarchy: Hierarchy | WordGraph | Diffusion,
         *,
         rho: float | None = None,
-        p90: float = P90,
+        p90: float | None = None,
         r: float = R,
         cap: float | None = CAP,
         scale_times: ArrayLike | None = None,
         phi: str | Callable[[Floats], ArrayLike] | None = None,
     ) -> None:
         if not isinstance(hierarchy, Diffusion):
-            self.diffusion = Diffusion(hierarchy, rho=RHO if rho is None else rho)
+            graph = graph_of(hierarchy)
+            rho, scale_times = rho_and_scales(graph, rho, scale_times)
+            self.diffusion = Diffusion(graph, rho=rho)
         elif rho in (None, hierarchy.rho):
             self.diffusion = hierarchy
         else:
@@ -117,7 +127,7 @@ class TrajLift:
         if self.scale_times.ndim != 1 or not self.scale_times.size:
             raise InputError("scale_times must be a list of at least one number.")
         self.phi = phi if phi is None or callable(phi) else check_curve_name(phi)
-        self.p90 = self._checked_p90(p90)
+        self.p90 = self._checked_p90(default_p90(self.cap) if p90 is None else p90)
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -151,7 +161,7 @@ class TrajLift:
             This lift, with its new ``p90``.
 
         Raises:
-            InputError: If no pause is known.
+            InputError: If no pause is known, or if their δ90 is above the cap.
         """
         parts = [recalls.known_pauses] if hasattr(recalls, "known_pauses") else recalls
         pauses = np.concatenate([[], *(self._signal(part).ravel() for part in parts)])
@@ -227,9 +237,18 @@ class TrajLift:
         return np.asarray(curve(capped), dtype=np.float64)
 
     def _checked_p90(self, p90: float) -> float:
-        value = number("p90", p90, least=0, exclusive=True)
+        value = checked_p90(p90, self.cap)
         number("phi(p90)", self._phi(np.array([value]))[0], least=0, exclusive=True)
         return value
+
+
+def with_p90_of(lift: TrajLift, pauses: Floats) -> TrajLift:
+    """A copy with δ90 from a split's pauses, or the cap if that is less, so that no split is refused."""
+    uncapped = copy.copy(lift)
+    uncapped.cap = None
+    fitted = copy.copy(lift)
+    fitted.p90 = min(uncapped.fit([pauses]).p90, lift.cap or np.inf)
+    return fitted
 
 
 def modulated(lift: TrajLift, words: Sequence[str], times: Floats) -> Floats:
@@ -249,6 +268,8 @@ def residual(lift: TrajLift, words: Sequence[str], times: Floats) -> Floats:
 
 def lift_each(lift: TrajLift, sequences: Iterable[Any]) -> Iterator[Lifted]:
     """Lift `Recalls`, or ``(words, pauses)`` pairs, one at a time. An `InputError` names its sequence."""
+    if isinstance(sequences, Recalls):
+        sequences.require_explained_times()
     for at, sequence in enumerate(sequences):
         words, pauses = (sequence.words, sequence.pauses) if hasattr(sequence, "words") else sequence
         try:

@@ -15,7 +15,29 @@ MOST_PARTS = 8
 _PUNCTUATION = re.compile(r"^[\W_]+|[^\w\u0300-\u1cff]+$|[-‐–'’_.]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
+# A filler, a noise in brackets, or punctuation. TotalRecall writes "<>" or "vv" for a vocalisation.
+_FILLER = re.compile(
+    r"[<\[({].*[>\])}]|[\W_]+|\W*(vv|u+[hm]+|uhm+|e+[hr]+m*|a+h+|h*m{2,}|h+m|ä+h+m*|euh|嗯+|呃+|啊+|唔)\W*"
+)
+# These marks look like noises, but stand for a word that the transcriber could not make out.
+_UNKNOWN_WORD = re.compile(r"[<\[({]+(unk(nown)?|oov|inaudible|unintelligible|unclear|x+|\?+)[>\])}]+|\?{2,}")
+# The endings of plain English plurals, each with what the singular has in its place.
+_PLURALS = (
+    (re.compile(r"(?<=[a-z])(?<!s)s$"), ""),
+    (re.compile(r"(?:(?<=[sxzo])|(?<=[cs]h))es$"), ""),
+    (re.compile(r"(?<=[a-z])ies$"), "y"),
+)
 _ANSWER_SEPARATOR = re.compile(r"[,;|/\n\t，、；。]|\.\s")
+
+
+def is_filler(text: str) -> bool:
+    """Whether a text is no word: a filler, a noise or punctuation. A pause runs across it.
+
+    >>> [is_filler(text) for text in ("Um,", "<cough>", "，", "<unk>", "zebra")]
+    [True, True, True, False, False]
+    """
+    folded = fold(text)
+    return _FILLER.fullmatch(folded) is not None and _UNKNOWN_WORD.fullmatch(folded) is None
 
 
 def _unpunctuated(text: str) -> str:
@@ -63,8 +85,8 @@ class Matcher:
     """Finds the word of a hierarchy that a text stands for.
 
     It tries the text as it is (apart from case and spacing), then without punctuation, then without
-    accents too, and last in the other Chinese script, Traditional or Simplified. The first match wins, so
-    words that differ only by an accent stay apart.
+    accents too, then as a plain English plural, and last in the other Chinese script, Traditional or
+    Simplified. The first match wins, so words that differ only by an accent stay apart.
 
     Args:
         hierarchy: The words to match.
@@ -72,7 +94,7 @@ class Matcher:
 
     Examples:
         >>> matcher = Matcher(Hierarchy(["côte", "côté", "Käse", "sea lion"]))
-        >>> [matcher.find(text) for text in ("Côté,", "kase", "cote", "Sea-lion.")]
+        >>> [matcher.find(text) for text in ("Côté,", "kase", "cote", "Sea-lions.")]
         [1, 2, -1, 3]
         >>> matcher.split("käse sea lion; table lamp")
         ['käse', 'sea lion', 'table lamp']
@@ -114,7 +136,11 @@ class Matcher:
 
     def is_in_other_script(self, text: str) -> bool:
         """Whether a text matches a word only when Traditional and Simplified Chinese count as the same."""
-        return self.find(text) >= 0 and self._look_up_in_own_script(text) is None
+        return self._needs_loose_match(text) and not self.is_plural(text)
+
+    def is_plural(self, text: str) -> bool:
+        """Whether a text matches a word only as its plural."""
+        return self._needs_loose_match(text) and self._look_up_singular(text) is not None
 
     def is_prefix(self, text: str) -> bool:
         """Whether some longer word or alias starts with this text, as "sea lion" starts with "sea"."""
@@ -176,9 +202,21 @@ class Matcher:
 
     def _look_up(self, text: str) -> int:
         position = self._look_up_in_own_script(text)
+        if position is None:
+            position = self._look_up_singular(text)
         if position is not None:
             return position
         return self._in_one_script.get(_loosest(text), -1) if _CHINESE.search(text) else -1
+
+    def _needs_loose_match(self, text: str) -> bool:
+        return self.find(text) >= 0 and self._look_up_in_own_script(text) is None
+
+    def _look_up_singular(self, text: str) -> int | None:
+        """As `_look_up_in_own_script`, for the word of which a text is the plural."""
+        plural = _unpunctuated(text)
+        singulars = (ending.sub(singular, plural) for ending, singular in _PLURALS if ending.search(plural))
+        positions = map(self._look_up_in_own_script, singulars)
+        return next((position for position in positions if position is not None), None)
 
     def _look_up_in_own_script(self, text: str) -> int | None:
         """The position of the word, -1 if the text could be either of two words, or None if it is none."""

@@ -19,13 +19,18 @@ from .arrays import Bools, Floats, Ints
 from .defaults import CAP
 from .findings import FINDINGS, Flags, examine
 from .hierarchy import Hierarchy
-from .matching import Matcher
+from .matching import Matcher, is_filler
 from .messages import InputError, Message
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 SWITCHES = ("first", "shared")
+
+
+def check_switch_rule(rule: str) -> None:
+    if rule not in SWITCHES:
+        raise InputError("switch must be 'first' or 'shared', not {value}.", value=repr(rule))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +93,10 @@ class Recalls:
         ids: Each sequence's value in each of ``id_columns``.
         entries: Everything that was said, on the list or not, as arrays with the sequences end to end.
         report: What became of every row of the file, or None without a file. A subset keeps it whole.
-        switch: "first" if a step is a switch when its words' first categories differ, and "shared" if it
-            is a switch only when they have no category in common.
+        switch: "shared" if a step is a switch only when its words have no category in common, and "first"
+            if it is one whenever their first categories differ.
+        participant_columns: The columns that together name a participant. With none, the first id column
+            does.
     """
 
     hierarchy: Hierarchy
@@ -97,11 +104,11 @@ class Recalls:
     ids: tuple[tuple[str, ...], ...]
     entries: Entries
     report: Any = None
-    switch: str = "first"
+    switch: str = "shared"
+    participant_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.switch not in SWITCHES:
-            raise InputError("switch must be 'first' or 'shared', not {value}.", value=repr(self.switch))
+        check_switch_rule(self.switch)
 
     @classmethod
     def from_lists(
@@ -111,14 +118,14 @@ class Recalls:
         pauses: Iterable[ArrayLike] | None = None,
         *,
         ids: Iterable[object] | None = None,
-        switch: str = "first",
+        switch: str = "shared",
     ) -> "Recalls":
         """Build recalls from Python lists.
 
         Args:
             hierarchy: The list of words to match.
             words: One list of words per sequence. Words that are not in the hierarchy are left out, with a
-                warning.
+                warning. A pause runs across a filler such as "um".
             pauses: One list per sequence, with the pause in seconds after each word. A pause of None, NaN
                 or 0 is unknown. By default all are unknown.
             ids: A name for each sequence. By default 1, 2, and so on.
@@ -153,18 +160,25 @@ class Recalls:
         written = np.array([word for sequence in word_lists for word in sequence], object)
         seconds = np.concatenate([[], *pause_arrays])
         positions = np.fromiter(map(Matcher(hierarchy).find, written), np.intp)
+        sequence = np.repeat(np.arange(len(word_lists)), lengths)
+        rows = np.flatnonzero(
+            [at >= 0 or not is_filler(text) for at, text in zip(positions, written, strict=True)]
+        )
+        # The pause after a word takes in those after any fillers that follow it in its sequence.
+        edges = np.union1d(rows, np.flatnonzero(np.diff(sequence, prepend=-1)))
+        seconds = np.add.reduceat(seconds, edges)[np.searchsorted(edges, rows)]
+        sequence, positions, written = sequence[rows], positions[rows], written[rows]
         if off_list := list(dict.fromkeys(written[positions < 0])):
             note = Message("Words that are not on the list, left out")
             warnings.warn(f"{note}: {', '.join(map(repr, off_list[:10]))}.", stacklevel=2)
-        sequence = np.repeat(np.arange(len(word_lists)), lengths)
         entries = Entries(
             sequence=sequence,
             words=positions,
             written=written,
             pauses=np.where(seconds > 0, seconds, np.nan),
-            rows=np.arange(1, len(written) + 1),
+            rows=rows + 1,
             findings=examine(sequence, positions, written == "", seconds, CAP),
-            places=np.arange(len(written)),
+            places=rows,
         )
         return cls(hierarchy, ("id",), tuple((str(name),) for name in names), entries, switch=switch)
 
@@ -194,6 +208,15 @@ class Recalls:
     def known_pauses(self) -> Floats:
         """Every known pause in seconds, also those next to off-list words."""
         return self.entries.pauses[~np.isnan(self.entries.pauses)]
+
+    def require_explained_times(self) -> None:
+        """Refuse recalls whose file has a column of times that was not read, for want of its meaning.
+
+        Raises:
+            InputError: If there is such a column. The message names the options that explain it.
+        """
+        if self.report and self.report.unexplained_times:
+            raise InputError(self.report.unexplained_times)
 
     def subset(self, indices: ArrayLike) -> "Recalls":
         """Pick some of the sequences.
@@ -258,22 +281,38 @@ class Recalls:
             return self.hierarchy.shares_category(one, other)
         return self.hierarchy.group_ids(1)[one] == self.hierarchy.group_ids(1)[other]
 
+    def category_names(self) -> list[str | None]:
+        """Name the categories that count under the rule in ``switch``.
+
+        Returns:
+            For each word of the list its category, or its categories in alphabetical order with " | " between
+            them. It is None on a list without categories.
+        """
+        h = self.hierarchy.first_categories() if self.switch == "first" else self.hierarchy
+        names = (sorted(path[-1] for path in h.categories(at) if path) for at in range(len(h)))
+        return [" | ".join(own) or None for own in names]
+
     def participants(self, column: str | None = None) -> tuple[tuple[str, ...], Ints]:
         """Tell who recalled each sequence.
 
         Args:
-            column: The column that names the participants. By default the first id column.
+            column: The column that names the participants, or several with commas between them. By default
+                `participant_columns`.
 
         Returns:
             The participants' names in order of appearance, and for each sequence an index into those names.
         """
-        column = column or next(iter(self.id_columns), None)
-        if column in self.id_columns:
-            names = [parts[self.id_columns.index(column)] for parts in self.ids]
-        elif column:
-            names = self.per_sequence(column)
-        else:
-            names = [""] * len(self)  # with no id column, there is one nameless participant
+        columns = self.participant_columns or self.id_columns[:1]
+        if column:
+            columns = self.report.find_columns(column) if self.report else (column,)
+        values = [
+            [parts[self.id_columns.index(name)] for parts in self.ids]
+            if name in self.id_columns
+            else self.per_sequence(name)
+            for name in columns
+        ]
+        # With no id column, there is one nameless participant.
+        names = map(" / ".join, zip(*values, strict=True)) if values else [""] * len(self)
         numbers: dict[str, int] = {}
         participant = np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.intp)
         return tuple(numbers), participant
@@ -349,7 +388,7 @@ class Recalls:
         h = self.hierarchy
         said = self.entries.take(self.entries.findings & FINDINGS["no_word"] == 0)
         # An off-list word has the position -1, and so picks the final None.
-        categories = np.array([*(path[-1] if path else None for path in h.paths), None], object)
+        categories = np.array([*self.category_names(), None], object)
         columns = {
             "position": 1 + np.arange(len(said.rows)) - np.searchsorted(said.sequence, said.sequence),
             "word": np.where(said.words >= 0, np.array(h.words, object)[said.words], said.written),

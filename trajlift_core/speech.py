@@ -1,7 +1,7 @@
 """From the rows of a transcript to what was said: its words, and the pause after each.
 
-Rows and words do not match one to one. A row may be a silence, which is no word. Two rows may spell one
-word, as "sea" and "lion" do. And one row may be an alias that stands for several words.
+Rows and words do not match one to one. A row may be a silence or a filler, which is no word. Two rows may
+spell one word, as "sea" and "lion" do. And one row may be an alias that stands for several words.
 """
 
 import re
@@ -11,14 +11,13 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints
 from .findings import FINDINGS, Flags, examine
-from .matching import MOST_PARTS, Matcher
+from .matching import MOST_PARTS, Matcher, is_filler
 from .recalls import Entries
 from .words import fold
 
 _SILENCES = {"sil", "sp", "!sil", "<sil>", "[sil]", "<eps>", "<p:>"}
 # In a transcript these are silences too. Praat writes "silent", and whisper.cpp "[BLANK_AUDIO]".
 _TRANSCRIPT_SILENCES = {"", "silent", "<silence>", "[silence]", "[blank_audio]"}
-_VOCALISATION = re.compile(r"[<\[({].*[>\])}]|\W+|(vv|spn|u+[hm]+|erm?|hm+|嗯|呃)\W*")
 # The most seconds from one part of a word to the next. "thunder", "storm" may well be two answers, so
 # a word that the list writes without a break is only joined if its parts come very quickly.
 _LONGEST_GAP = 2.0
@@ -26,12 +25,8 @@ _LONGEST_GAP_IN_UNBROKEN_WORD = 0.45
 # A space, an underscore or a hyphen; or Chinese or Japanese writing, which does not mark its breaks.
 _WORD_BREAK = re.compile(r"[\s_-]|[\u3040-\u9fff]")
 _SILENT = FINDINGS["no_word"] | FINDINGS["silence"]
-_NOT_SAID = _SILENT | FINDINGS["ignored"]
-
-
-def is_vocalisation(text: str) -> bool:
-    """Whether a text marks a sound that is no word, as "um" and "<cough>" do."""
-    return _VOCALISATION.fullmatch(fold(text)) is not None
+_NOT_SAID = _SILENT | FINDINGS["ignored"] | FINDINGS["filler"]
+_HOW_MATCHED = FINDINGS["respelled"] | FINDINGS["alias"] | FINDINGS["other_script"] | FINDINGS["plural"]
 
 
 def interpret(
@@ -46,15 +41,15 @@ def interpret(
 ) -> tuple[Entries, Flags]:
     """Work out what was said.
 
-    Silences, ignored words and the later parts of a joined word get no entry, so a pause runs across them.
-    A sequence with nothing else keeps one entry without a word, so that the sequence is not lost.
+    Silences, fillers, ignored words and the later parts of a joined word get no entry, so a pause runs across
+    them. A sequence with nothing else keeps one entry without a word, so that the sequence is not lost.
 
     Args:
         rows: One entry per source row. Its ``words`` are not used, and its ``pauses`` hold the row's time.
         matcher: Finds the words of the list.
         kind: What those times are: "onset", "pause_after", "pause_before", or None if there are none.
         unknown_after: The rows after which the pause is unknown, whatever the times say.
-        ignore: Marks that are not words, such as "um".
+        ignore: Further marks that are not words, such as "and".
         cap: Longer pauses are flagged.
         is_transcript: Whether the rows are the stretches of a recording. One with no label is then a silence.
 
@@ -88,9 +83,8 @@ def interpret(
         words[parts[0]] = word
         entry_counts[parts[0]] = 1
         written[parts[0]] = " ".join(written[parts])
-        flags[parts] &= ~np.uint32(FINDINGS["respelled"] | FINDINGS["alias"] | FINDINGS["other_script"])
-        if matcher.is_in_other_script(written[parts[0]]):
-            flags[parts[0]] |= FINDINGS["other_script"]
+        flags[parts] &= ~np.uint32(_HOW_MATCHED)
+        flags[parts[0]] |= _loose_match_finding(written[parts[0]], matcher)
         flags[parts[1:]] |= FINDINGS["joined"]
     entry_counts[flags & (_NOT_SAID | FINDINGS["joined"]) > 0] = 0
 
@@ -137,9 +131,15 @@ def _text_finding(text: str, matcher: Matcher, ignored: set[str], silences: set[
         return 0
     if fold(text) in silences:
         return FINDINGS["silence"]
-    if matcher.is_in_other_script(text):
-        return FINDINGS["other_script"]
-    return FINDINGS["respelled"] if text in matcher else 0
+    if text in matcher:
+        return _loose_match_finding(text, matcher) or FINDINGS["respelled"]
+    return FINDINGS["filler"] if is_filler(text) else 0
+
+
+def _loose_match_finding(text: str, matcher: Matcher) -> int:
+    if matcher.is_plural(text):
+        return FINDINGS["plural"]
+    return FINDINGS["other_script"] if matcher.is_in_other_script(text) else 0
 
 
 def _split_words(

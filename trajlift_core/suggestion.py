@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ._checks import number
 from .arrays import Floats
+from .built_in_lists import is_built_in
 from .defaults import RHO, R
 from .diffusion import Diffusion
-from .graph import WordGraph
+from .graph import WordGraph, graph_of, hierarchy_of
 from .hierarchy import Hierarchy
 
-RHO_GRID = (*(step * 10.0**power for power in range(6) for step in (1, 2, 3, 5)), 1e6)
+# It starts at 2, because at ρ = 1 all edges are equal, and nothing is left of the graph.
+RHO_GRID = tuple(step * 10.0**power for power in range(6) for step in (2, 3, 5, 10))
 _LARGE_GRAPH = 600  # with more blocks than this, only the powers of ten are tried
 _LEAST_WITHIN, _MOST_ACROSS = 0.5, 0.1
 _TIMES_TRIED, _LEAST_LEAD = 64, 0.05
@@ -28,9 +31,9 @@ class Suggestion:
         rho: The suggested ρ.
         scale_times: One τ per level, finest first, as `TrajLift` takes them.
         resolved: For each level, whether every time from its τ to rτ resolves it (see `Band`).
-        within: The mean cosine between words of one category, at the categories' τ. None if there is just
-            one category, or if every word has its own.
-        across: The same for words of different categories.
+        within: The mean cosine between words that share a category, at the categories' τ. None if all
+            words share one, or if no two do.
+        across: The same for words that share no category.
     """
 
     rho: float
@@ -51,12 +54,39 @@ def reach(rho: float) -> float:
     return max(100.0, 10.0 ** float(np.ceil(np.log10(2 * rho))))
 
 
+def starts_from_suggestion(graph: Hierarchy | WordGraph) -> bool:
+    """Whether a list gets its suggested ρ and scales when neither is given.
+
+    The built-in lists keep the paper's settings. So does a list without categories, which has no levels to
+    fit.
+    """
+    hierarchy = hierarchy_of(graph)
+    return hierarchy.depth > 1 and not is_built_in(hierarchy)
+
+
+def rho_and_scales(
+    graph: Hierarchy | WordGraph,
+    rho: float | None,
+    scale_times: Any,
+    suggested: Callable[[], Suggestion] | None = None,
+) -> tuple[float, Any]:
+    """The ρ and the scales' times to use, where None means not given. Times of None are the paper's.
+
+    ``suggested`` stands in for `suggest`, if the caller keeps its result.
+    """
+    if rho is None and scale_times is None and starts_from_suggestion(graph):
+        best = suggested() if suggested else suggest(graph)
+        return best.rho, best.scale_times
+    return RHO if rho is None else rho, scale_times
+
+
 def is_quick_to_suggest(hierarchy: Hierarchy | WordGraph) -> bool:
     """Whether `suggest` takes at most a few seconds.
 
     Its time is cubic in the number of kinds of category, where sibling categories of one size are one kind.
     In a `WordGraph`, each block is a kind.
     """
+    hierarchy = graph_of(hierarchy)
     if isinstance(hierarchy, WordGraph):
         return len(hierarchy.block_distances) <= _MOST_KINDS_FOR_QUICK_SEARCH
     parents = hierarchy.group_ids(min(2, hierarchy.depth))[hierarchy.starts(1)]
@@ -76,6 +106,8 @@ def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
       in for their edges. That serves most groups. On a `WordGraph`, whose bands are wide, it is instead the
       τ whose range best tells the level's groups apart by their mean cosines, if any does.
 
+    A word with several categories counts here in the largest of them, so their order changes nothing.
+
     Args:
         diffusion: The diffusion on the hierarchy, at the chosen ρ.
         r: The factor by which a long pause stretches τ.
@@ -84,6 +116,12 @@ def level_times(diffusion: Diffusion, *, r: float = R) -> Floats:
         One τ per level, finest first.
     """
     r = number("r", r, least=1)
+    if diffusion.graph and diffusion.hierarchy.also_in:
+        diffusion = Diffusion(diffusion.graph.in_standard_order, rho=diffusion.rho)
+    return _level_times(diffusion, r)
+
+
+def _level_times(diffusion: Diffusion, r: float) -> Floats:
     times = np.full(diffusion.hierarchy.depth, diffusion.scale_times[0])
     times[:] = min(times[0], diffusion.bands[0].end / (2 * r))
     for finer, band in pairwise(diffusion.bands):
@@ -108,32 +146,47 @@ def _clearest_time(diffusion: Diffusion, finer: int, level: int, r: float) -> fl
     return float(taus[leads.argmax()]) if leads.max() >= _LEAST_LEAD else None
 
 
-def assess(diffusion: Diffusion, *, r: float = R) -> Suggestion:
+def _assess(diffusion: Diffusion, r: float) -> Suggestion:
     """How well `level_times` does at this diffusion's ρ."""
-    h = diffusion.hierarchy
-    times = level_times(diffusion, r=r)
+    times = _level_times(diffusion, r)
     fits = {band.level for band in diffusion.bands if band.holds(times[band.level], r * times[band.level])}
-    within = across = None
-    if 1 < len(h.sizes(1)) < len(h):
-        means = diffusion.mean_similarity(times[1])
-        pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(1, h.depth + 1)])
-        within, across = float(means[0]), float(np.nansum(means[1:] * pairs) / pairs.sum())
-    return Suggestion(
-        diffusion.rho, tuple(times.tolist()), tuple(k in fits for k in range(h.depth)), within, across
-    )
+    resolved = tuple(level in fits for level in range(len(times)))
+    return Suggestion(diffusion.rho, tuple(times.tolist()), resolved, *_mean_cosines(diffusion, times))
+
+
+def _mean_cosines(diffusion: Diffusion, times: Floats) -> tuple[float, float] | tuple[None, None]:
+    """At the categories' time, the mean cosine of the pairs that share a category, and of the other pairs."""
+    h = diffusion.hierarchy
+    if h.also_in:
+        _, members, sizes = np.unique(diffusion.blocks, return_index=True, return_counts=True)
+        pairs = np.outer(sizes, sizes) - np.diag(sizes)
+        categories = WordGraph.overlapping(h)
+        blocks = categories.blocks[members]
+        shares = categories.block_distances[np.ix_(blocks, blocks)] == 1
+        if not (pairs[shares].any() and pairs[~shares].any()):
+            return None, None
+        cosines = diffusion.block_similarity(times[1])
+        within, across = (float(np.average(cosines[kind], weights=pairs[kind])) for kind in (shares, ~shares))
+        return within, across
+    if not 1 < len(h.sizes(1)) < len(h):
+        return None, None
+    means = diffusion.mean_similarity(times[1])
+    pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(1, h.depth + 1)])
+    return float(means[0]), float(np.nansum(means[1:] * pairs) / pairs.sum())
 
 
 def suggest(
     hierarchy: Hierarchy | WordGraph, *, r: float = R, progress: Callable[[int, int], None] | None = None
 ) -> Suggestion:
-    """Find a ρ and diffusion times that suit a hierarchy. The defaults suit only a list like HKLLT.
+    """Find a ρ and diffusion times that suit a hierarchy. The paper's suit only a list like HKLLT.
 
-    It takes the smallest ρ of 1, 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and the categories
+    It takes the smallest ρ of 2, 3, 5, 10, 20, … 10⁶ at which all levels are resolved and the categories
     are separated. If no ρ does all that, it takes the smallest that does the most.
 
     The categories of a `WordGraph` may be separated at no ρ. It then takes the smallest ρ at which ``within``
-    leads ``across`` by at least half as much as at any ρ. A graph without categories keeps ρ = 10.
-    On a graph of over 600 blocks, only the powers of ten are tried.
+    leads ``across`` by at least half as much as at any ρ. If no ρ gives a lead of 0.05, the graph
+    cuts across the categories, and keeps ρ = 10. So does a list without categories. Similarities never get
+    a ρ below 10, and on a graph of over 600 blocks, only the powers of ten are tried.
 
     Args:
         hierarchy: The words and their groups, or a `WordGraph`.
@@ -148,23 +201,38 @@ def suggest(
         >>> suggest(hkllt()).rho
         10.0
     """
-    is_graph = isinstance(hierarchy, WordGraph)
-    if isinstance(hierarchy, WordGraph) and len(hierarchy.hierarchy.sizes(1)) in (1, len(hierarchy)):
-        return assess(Diffusion(hierarchy, rho=RHO), r=r)
-    is_large = isinstance(hierarchy, WordGraph) and len(hierarchy.block_distances) > _LARGE_GRAPH
-    grid = RHO_GRID[::4] if is_large else RHO_GRID
+    r = number("r", r, least=1)
+    graph = graph_of(hierarchy)
+    if isinstance(graph, WordGraph) and graph.hierarchy.also_in:
+        graph = graph.in_standard_order
+    h = hierarchy_of(graph)
+    has_no_categories = len(h.sizes(1)) in (1, len(h)) and not h.also_in
+    if has_no_categories and (isinstance(graph, WordGraph) or h.depth <= 2):
+        return _assess(Diffusion(graph, rho=RHO), r)
+
+    grid = _rhos_to_try(graph)
     tried = []
     for rho in grid:
-        diffusion = Diffusion(hierarchy, rho=rho)
-        tried.append(assess(diffusion, r=r))
+        diffusion = Diffusion(graph, rho=rho)
+        tried.append(_assess(diffusion, r))
         if tried[-1].separated and sum(tried[-1].resolved) == len(diffusion.bands):
             break
         if progress:
             progress(len(tried), len(grid))
-    if is_graph and not any(one.separated for one in tried):
+    if isinstance(graph, WordGraph) and not any(one.separated for one in tried):
         leads = np.array([(one.within or 0) - (one.across or 0) for one in tried])
-        return tried[int(np.argmax(leads >= leads.max() / 2))]
+        is_cut_across = leads.max() < _LEAST_LEAD
+        return tried[grid.index(RHO) if is_cut_across else int(np.argmax(leads >= leads.max() / 2))]
     return max(tried, key=lambda one: (sum(one.resolved) + one.separated, -one.rho))
+
+
+def _rhos_to_try(graph: Hierarchy | WordGraph) -> tuple[float, ...]:
+    if not isinstance(graph, WordGraph):
+        return RHO_GRID
+    from_ten = RHO_GRID[RHO_GRID.index(RHO) :]
+    if len(graph.block_distances) > _LARGE_GRAPH:
+        return from_ten[::4]
+    return from_ten if graph.source == "similarities" else RHO_GRID
 
 
 def fitting_range(
@@ -178,9 +246,11 @@ def fitting_range(
     """
     from scipy.optimize import brentq, minimize_scalar
 
+    graph = graph_of(hierarchy)
+
     def overshoot(log_rho: float) -> float:
         """The log of the factor by which the worst scale leaves its region. At most 0 if they all fit."""
-        diffusion = Diffusion(hierarchy, rho=np.exp(log_rho))
+        diffusion = Diffusion(graph, rho=np.exp(log_rho))
         times = diffusion.scale_times
         pairs = [(band, times[band.level]) for band in diffusion.bands if band.level < len(times)]
         return float(np.log(max((max(band.start / t, r * t / band.end) for band, t in pairs), default=2)))

@@ -1,26 +1,35 @@
 """The options that choose the data and the settings with which a served or exported page starts."""
 
 import argparse
-import dataclasses
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import trajlift_core as tl
 from trajlift_core.analysis import split
+from trajlift_core.defaults import CAP
 
-from . import _graph, _method, _reading
+from . import _reading, _study
 
 if TYPE_CHECKING:
+    from trajlift_core.classifier import Model
+    from trajlift_core.study import Study
+
     from ..state import State
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--state", default="", metavar="URL_OR_QUERY", help="a link, or its part after the ?")
-    add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
+    add(
+        "--state",
+        action="append",
+        default=[],
+        metavar="URL_OR_QUERY",
+        help="a link, or its part after the ?; repeatable, and a later value of a key wins",
+    )
+    _reading.add_participant_argument(parser)
     add("--by", metavar="COL", help="compare the groups of this column in figures 17 to 19")
     add("--model", metavar="FILE", help="a saved classifier, for figures 13 and 15; it brings its hierarchy")
-    _method.add_method_arguments(parser)
+    _study.add_arguments(parser, "cap")
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser, required=False)
 
@@ -28,58 +37,60 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def opening_state(args: argparse.Namespace) -> "State":
     """Load the data that the options name, and return the state in which the page starts.
 
-    The settings come from the settings file or the saved model, if there is one. --graph and --phi
+    The settings come from the settings file or the saved model, if there is one. Options such as --graph
     override them, and --state overrides those.
     """
-    from ..state import Dataset, State, link
-    from ..state.graphs import MOST_GRAPH_WORDS, keys_for_graph, similarities_in
+    from ..state import link
+    from ..state.graphs import MOST_GRAPH_WORDS
     from ..uploads import settings
 
-    options = (*_reading.RECALL_OPTIONS, "participant", "by")
-    default_values = (None, "s", "first")  # --unit defaults to "s", and --switch to "first"
-    given = [name for name in options if getattr(args, name) not in default_values]
-    if given and not args.recalls:
-        raise tl.InputError("{option} needs --recalls FILE.", option=f"--{given[0].replace('_', '-')}")
-    hierarchy = _reading.load_hierarchy(args)
+    _refuse_options_without_recalls(args)
     model = tl.classifier.load_model(args.model) if args.model else None
-    if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
-        raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
+    study = _study.load(args, model=model, most_words=MOST_GRAPH_WORDS)
+    state = _state_with_data(study, model, args)
     if model:
-        hierarchy = model.hierarchy
-    hierarchy, graph = _graph.choose(args, hierarchy, MOST_GRAPH_WORDS, or_own_words=not model)
-    saved_settings = args.settings or model
-    recalls = _reading.load_recalls(args, hierarchy) if args.recalls else None
-    if recalls is not None and args.participant:
-        # Refuse a wrong column name now, before a figure needs the column.
-        recalls.per_sequence(args.participant)
+        settings.apply_model(state, model)
+    _reading.tell(settings.apply(state, study, args.settings.view if args.settings else {}))
+    if model and not state.classifier:
+        _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
+    if args.by:
+        split(
+            study.recalls_in_use, args.by
+        )  # raises an error that says why, if the column cannot be compared
+        state.by = args.by
+    queries = (urlsplit(text).query if "://" in text or "?" in text else text for text in args.state)
+    link.open_strictly(state, "&".join(queries))
+    return state
+
+
+def _refuse_options_without_recalls(args: argparse.Namespace) -> None:
+    for name in () if args.recalls else (*_reading.RECALL_OPTIONS, "participant", "by"):
+        if getattr(args, name) is not None:
+            raise tl.InputError("{option} needs --recalls FILE.", option=f"--{name.replace('_', '-')}")
+
+
+def _state_with_data(study: "Study", model: "Model | None", args: argparse.Namespace) -> "State":
+    """A state that shows the study's data, at their default settings."""
+    from ..state import Dataset, State
+    from ..state.graphs import similarities_in
+
+    if study.recalls is not None:
+        study.recalls.require_explained_times()
+        study.recalls.participants(args.participant)  # refuses a wrong column now, before a figure needs it
     dataset = Dataset(
-        hierarchy,
-        recalls=recalls,
+        study.hierarchy,
+        recalls=study.recalls,
         classifier=model,
         participant=args.participant,
-        rho=saved_settings.rho if saved_settings else 1,
-        similarities=similarities_in(graph),
+        rho=study.rho or 1,
+        cap=study.cap,
+        similarities=similarities_in(study.graph),
     )
     state = State()
-    if dataset.words_key and not (saved_settings or graph or hierarchy.also_in) and recalls is None:
+    has_own_data = args.settings or model or args.recalls or dataset.graph or study.cap != CAP
+    if dataset.words_key and not has_own_data:
         state.list = dataset.words_key
     else:
         dataset.served = True
         state.history.use_upload(dataset)
-    if args.settings:
-        _reading.tell(settings.apply(state, dataclasses.replace(args.settings, graph=graph)))
-    else:
-        if graph:
-            state.graph, state.also = keys_for_graph(graph, hierarchy)
-        if model:
-            state.rho = model.rho
-    if model and graph:
-        _reading.tell(["The model was trained on the tree, so it is shown only while the graph is 'first'."])
-    if args.phi:
-        state.phi = args.phi
-    if recalls is not None and args.by:
-        split(recalls, args.by)  # raises an error that says why, if the column cannot be compared
-        state.by = args.by
-    is_link = "://" in args.state or "?" in args.state
-    link.open_strictly(state, urlsplit(args.state).query if is_link else args.state)
     return state

@@ -4,11 +4,13 @@ import argparse
 import contextlib
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import trajlift_core as tl
 from trajlift_core import examples
+from trajlift_core.files import check_not_protected
 
 _WHERE_HELP = "keep these rows; COL=A,B keeps either value; also !=; repeatable"
 _SEPARATOR_HELP = "the character between cells, or tab or space (default: detected)"
@@ -42,7 +44,7 @@ def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
 
 RECALL_OPTIONS = (
     *("id", "word", "onset", "pause_after", "pause_before"),
-    *("unit", "where", "aliases", "sheet", "encoding"),
+    *("no_times", "unit", "where", "aliases", "sheet", "encoding"),
     *("layout", "header", "ignore", "tier", "switch", "separator"),
 )
 
@@ -63,23 +65,30 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--layout", choices=["rows", "columns", "cell"], help="where each list is (default: a row per word)")
     add("--header", choices=["yes", "no"], help="whether the table has a header (default: detected)")
     add_time = group.add_mutually_exclusive_group().add_argument
-    add_time("--onset", metavar="COL", help="the time at which each word began")
+    add_time(
+        "--onset", metavar="COL", help="the time at which each word began (default: a column such as onset_s)"
+    )
     add_time("--pause-after", metavar="COL", help="the pause after each word")
     add_time("--pause-before", metavar="COL", help="the pause before each word")
-    add("--unit", choices=["s", "ms"], default="s", help="the unit of the times (default: s)")
+    add_time("--no-times", action="store_true", default=None, help="read no times, so every pause is unknown")
+    add(
+        "--unit",
+        choices=["s", "ms"],
+        help="the unit of the times (default: the one in the column's name, or s)",
+    )
     add("--where", action="append", metavar="COL=VALUE", help=_WHERE_HELP)
     add("--aliases", metavar="FILE", help="a table of misspellings and the words they stand for")
     add(
         "--ignore",
         action="append",
         metavar="WORD",
-        help="a mark that is no word and cuts no pause; repeatable",
+        help="a further mark that, like um, is no word and cuts no pause; repeatable",
     )
     add(
         "--switch",
         choices=["first", "shared"],
-        default="first",
-        help="shared: words that have any category in common make no switch (default: first)",
+        help="a switch is a step to another first category, or one with no shared category (default: by the "
+        "categories that --graph counts)",
     )
     add(
         "--tier",
@@ -127,17 +136,13 @@ def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
     return hierarchy
 
 
-def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy) -> tl.Recalls:
+def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy, cap: float | None) -> tl.Recalls:
     """Read the recalls, and print the columns chosen, a preview and any warnings."""
-    settings = getattr(args, "settings", None) or tl.Settings(hierarchy)
-    options = {name: getattr(args, name) for name in RECALL_OPTIONS}
-    options["header"] = args.header and args.header == "yes"
-    recalls = tl.read_recalls(args.recalls, hierarchy, cap=settings.cap, **options)
+    options = {name: getattr(args, name) for name in RECALL_OPTIONS if name not in ("switch", "no_times")}
+    options |= {"header": args.header and args.header == "yes", "times": not args.no_times}
+    recalls = tl.read_recalls(args.recalls, hierarchy, cap=cap, **options)
     tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
     tell(f"warning: {warning}" for warning in recalls.report.warnings)
-    time_columns = (args.onset, args.pause_after, args.pause_before)
-    if all(column is None for column in time_columns) and not recalls.known_pauses.size:
-        tell(["Use --onset COL, --pause-after COL or --pause-before COL."])
     return recalls
 
 
@@ -145,6 +150,21 @@ def tell(lines: Iterable[str]) -> None:
     """Print notes for the user on stderr, so that stdout holds only results."""
     for line in lines:
         print(line, file=sys.stderr)
+
+
+def add_participant_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--participant", metavar="COL[,COL]", help="the columns that name a participant (default: detected)"
+    )
+
+
+def check_suffix(path: str | None, *suffixes: str) -> None:
+    """Refuse an output whose suffix promises another format. It may have none, as a pipe does."""
+    suffix = Path(path or "").suffix.lower()
+    if suffix and suffix not in suffixes:
+        raise tl.InputError(
+            "Cannot write {name}: the name must end in {suffixes}.", name=path, suffixes=" or ".join(suffixes)
+        )
 
 
 def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
@@ -167,6 +187,7 @@ def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
             raise tl.InputError(
                 "Cannot write {path}: name a file in a folder that you can write to.", path=output
             )
+        check_not_protected(output)
         if target.is_file() and any(os.path.isfile(path) and target.samefile(path) for path in inputs):
             raise tl.InputError("{name} is an input. Choose another name for the output.", name=output)
         in_input_folder = any(target.is_relative_to(folder) for folder in input_folders)
@@ -178,6 +199,21 @@ def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
         if folded_path in earlier_outputs:
             raise tl.InputError("{name} is named for two outputs. Give each its own name.", name=output)
         earlier_outputs.add(folded_path)
+
+
+def progress_line(label: str) -> Callable[[int, int], None]:
+    """A function ``advance(done, total)`` that prints the label once, if the work turns out slow."""
+    first_call: float | None = None
+    has_told = False
+
+    def advance(done: int, total: int) -> None:
+        nonlocal first_call, has_told
+        first_call = first_call or time.monotonic()
+        if not has_told and time.monotonic() - first_call > 1:
+            has_told = True
+            tell([f"{label}…"])
+
+    return advance
 
 
 @contextlib.contextmanager

@@ -91,6 +91,7 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.model == "lstm" and args.phi != defaults.PHI:
         raise InputError("--phi does not apply to the lstm model, which reads the pauses as they are.")
+    _reading.check_suffix(args.output, ".safetensors")
     _reading.check_outputs(args, args.output)
     runs: list[dict[str, Any]] = []
     best_model = None

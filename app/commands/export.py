@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         required=True,
         metavar="FILE",
-        help=".svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures; or else HTML",
+        help=".html; or .svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures",
     )
     add("--width", metavar="W", help="of a picture or film, such as 1600 (pixels) or 120mm")
     add("--height", metavar="H", help="the figure is laid out to fill it (default: its own; a film is 16:9)")
@@ -56,8 +56,6 @@ def run(args: argparse.Namespace) -> None:
     if args.figure:
         state.figure = ",".join(args.figure)
     _reading.check_outputs(args, *output.paths(state.figure))
-    if output.warning:
-        _reading.tell([f"warning: {output.warning}"])
     warnings: list[Message] = []
     with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
         sizes = save(state, output, lambda share: progress(int(100 * share), 100), warn=warnings.append)

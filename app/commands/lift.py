@@ -5,31 +5,35 @@ import argparse
 import trajlift_core as tl
 from trajlift_core.files import file_format
 
-from . import _method, _reading
+from . import _reading, _study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
-    _method.add_scale_arguments(parser)
+    _study.add_arguments(parser, "rho", "scale_times", "p90", "cap")
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help="a .npz or .csv file")
-    add("--p90", type=float, metavar="SECONDS", help="default: the settings file's, or that of these recalls")
     add("--only", choices=["modulated", "residual"], help="write one of the two arrays")
 
 
 def run(args: argparse.Namespace) -> None:
     file_format(args.output)
     _reading.check_outputs(args, args.output)
-    lift = _method.load_settings(args).to_lift()
-    recalls = _reading.load_recalls(args, lift.hierarchy)
+    study = _study.load(args)
+    recalls = study.recalls_in_use
     word_count = int(recalls.lengths.sum())
     if not word_count:
         raise tl.InputError("No recalled word is on the list, so there is nothing to lift.")
-    if args.p90 is None and args.settings is None:
-        lift.fit(recalls)
+    recalls.require_explained_times()
+    if study.p90 is None and not (recalls.known_pauses.size or args.no_times):
+        raise tl.InputError(
+            "There are no known pauses, so every residual would be zero. Name a column of times with "
+            "--onset, --pause-after or --pause-before. To do without them, use --no-times."
+        )
+    lift = study.lift
     with _reading.progress_bar("Lifting") as progress:
         arrays = [args.only] if args.only else ["modulated", "residual"]
         tl.write_lifted(args.output, lift, recalls, arrays=arrays, progress=progress)
     written = f"{word_count:,} words in {len(recalls):,} sequences"
-    print(f"Wrote {written} to {args.output} ({_method.settings_text(lift)}).")
+    print(f"Wrote {written} to {args.output} ({_study.settings_text(lift)}).")

@@ -21,10 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     args.hierarchy = args.model  # the model file is where the hierarchy comes from
+    _reading.check_suffix(args.output, ".csv")
     _reading.check_outputs(args, args.output)
     model = load_model(args.model)
-    args.settings = tl.Settings(model.hierarchy, cap=model.start.cap)
-    recalls = _reading.load_recalls(args, model.hierarchy)
+    recalls = _reading.load_recalls(args, model.hierarchy, model.start.cap)
+    recalls.require_explained_times()
     if not recalls.lengths.any():
         raise tl.InputError("No recalled word is on the model's list, so there is nothing to classify.")
     probabilities = model.predict(tqdm(recalls, desc="Predicting", unit="sequence", delay=2, mininterval=1))

@@ -4,25 +4,38 @@ import argparse
 import itertools
 import json
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 import trajlift_core as tl
+from trajlift_core.analysis import Estimate
 from trajlift_core.files import file_format
-from trajlift_core.suggestion import is_quick_to_suggest
+from trajlift_core.suggestion import is_quick_to_suggest, reach
 
-from . import _method, _reading
+from . import _reading, _study
 
 _LEFT_OUT = "left out, because they are slow to find for a list this large. Add --suggest to wait for them"
+_VERDICTS = {
+    "helps": "pauses help heat to predict the next word",
+    "none": "these recalls show no clear gain from pauses",
+    "hurts": "pauses make the prediction worse",
+    "untested": "the test needs five participants, or one participant with five sequences",
+}
+_WINNERS = {
+    "heat": "heat predicts better than the rival, which uses categories and pauses but no heat",
+    "rival": "the rival, which uses categories and pauses but no heat, predicts better than heat",
+    "neither": "heat is level with the rival, which uses categories and pauses but no heat",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
-    _method.add_method_arguments(parser)
+    _study.add_arguments(parser, "rho", "scale_times", "p90", "cap")
     add = parser.add_argument
-    add("--participant", metavar="COL", help="the column of participants (default: the first id column)")
+    _reading.add_participant_argument(parser)
     add("--by", metavar="COL", help="compare the groups of this column, with bootstrap intervals")
-    add("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
+    add("--test", action="store_true", help="test whether pauses help to predict the next word")
+    add("--seed", type=int, default=0, help="of the bootstrap and of the test (default: 0)")
     add("--json", action="store_true", help="print JSON")
     add("-o", "--output", metavar="FILE", help="also write the summary to a .csv or .npz file")
     add("--report", metavar="FILE", help="write what became of every row to a CSV file")
@@ -31,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--save-settings",
         metavar="FILE",
-        help="write the hierarchy, graph, phi, suggested scales and p90 as JSON",
+        help="write the hierarchy, and the settings that lift and table would use, as JSON",
     )
 
 
@@ -40,50 +53,76 @@ def run(args: argparse.Namespace) -> None:
         file_format(args.output)
     if args.matches and not args.report:
         raise tl.InputError("--matches needs --report FILE.")
+    _reading.check_suffix(args.report, ".csv")
+    _reading.check_suffix(args.save_settings, ".json")
     _reading.check_outputs(args, args.output, args.report, args.save_settings)
-    given = _method.load_settings(args)
-    if args.phi and not args.save_settings:
-        _reading.tell(["--phi changes nothing in a summary. It is kept by --save-settings."])
-    recalls = _reading.load_recalls(args, given.hierarchy)
+    study = _study.load(args)
+    recalls, graph = study.recalls_in_use, study.graph_in_use
+    settings = tl.Settings.of(study) if args.save_settings else None  # it may refuse, so before any writing
     suggested: tl.Suggestion | Literal[False] = False
-    if args.suggest or args.save_settings or is_quick_to_suggest(given.graph or given.hierarchy):
-        with _reading.progress_bar("Suggesting settings", delay=1) as progress:
-            suggested = tl.suggest(given.graph or given.hierarchy, progress=progress)
+    if args.suggest or args.save_settings or args.test or is_quick_to_suggest(graph):
+        suggested = study.suggestion
     else:
         _reading.tell([f"The suggested settings are {_LEFT_OUT}."])
     summary = tl.summarize(recalls, participant=args.participant, suggested=suggested)
-    comparison = None
+    resampling: dict[str, Any] = {"participant": args.participant, "seed": abs(args.seed)}
+    comparison = test = None
     if args.by:
         with _reading.progress_bar("Resampling", delay=1) as progress:
-            options = {"participant": args.participant, "seed": abs(args.seed), "suggested": suggested}
-            comparison = tl.compare(recalls, args.by, progress=progress, **options)
+            comparison = tl.compare(recalls, args.by, progress=progress, suggested=suggested, **resampling)
+    if args.test:
+        method: dict[str, Any] = {"r": study.r, "p90": study.p90, "cap": study.cap, "phi": study.phi}
+        test = tl.pause_test(
+            recalls, graph=graph, most_rho=reach(study.suggestion.rho), **method, **resampling
+        )
+
     if args.output:
         tl.write_summary(args.output, summary, comparison=comparison)
     if args.report:
         with _reading.progress_bar("Report") as progress:
             recalls.report.write_csv(args.report, matches=args.matches, progress=progress)
-    if args.save_settings and (best := summary.suggested):
-        p90 = summary.p90_pause or tl.Settings.p90
-        saved = tl.Settings(
-            given.hierarchy,
-            rho=best.rho,
-            scale_times=best.scale_times,
-            p90=p90,
-            phi=given.phi,
-            graph=given.graph,
-        )
-        saved.save(args.save_settings)
+    if settings:
+        settings.save(args.save_settings)
+    source = graph.source if isinstance(graph, tl.WordGraph) else None
     if args.json:
-        compared = {"comparison": comparison.to_dict()} if comparison else {}
-        graph = {"graph": given.graph.source} if given.graph else {}
-        print(json.dumps(summary.to_dict() | graph | compared, indent=2, allow_nan=False))
-    else:
-        lines = [_summary_text(summary)]
-        if given.graph and suggested:
-            lines.append(f"{'Suggested for':24}the graph of {given.graph.source}")
-        if comparison:
-            lines.extend(_comparison_lines(comparison))
-        print("\n".join(lines))
+        further = {
+            "graph": source,
+            "comparison": comparison and comparison.to_dict(),
+            "test": test and test.to_dict(),
+        }
+        plain = summary.to_dict() | {name: value for name, value in further.items() if value}
+        print(json.dumps(plain, indent=2, allow_nan=False))
+        return
+    lines = [_summary_text(summary)]
+    if source and suggested:
+        lines.append(f"{'Suggested for':24}the graph of {source}")
+    if comparison:
+        lines.extend(_comparison_lines(comparison))
+    if test:
+        lines.extend(_test_lines(test))
+    print("\n".join(lines))
+
+
+def _test_lines(test: tl.PauseTest) -> Iterator[str]:
+    def interval(estimate: Estimate) -> str:
+        return f"{estimate.value:+.4f} ({estimate.low:+.4f} to {estimate.high:+.4f})"
+
+    held_out = "sequences" if test.by_sequence else "participants"
+    yield f"\nThe next-word test, on {test.steps:,} steps of {test.participants:,} held-out {held_out}."
+    if (baseline := test.frequency_held_out) is not None:
+        yield "Scores are in nats per step, and higher is better. Differences have 95% intervals."
+        rows = {
+            "Frequency alone": f"{baseline:.4f}",
+            "Heat and frequency": f"{baseline + (test.over_frequency.value or 0):.4f}",
+            "Rival and frequency": f"{baseline + (test.rival_over_frequency.value or 0):.4f}",
+            "Heat less frequency": interval(test.over_frequency),
+            "Heat less the rival": interval(test.over_rival),
+            "Pauses add to heat": interval(test.gain),
+            "Shuffled pauses add": interval(test.shuffled_gain),
+            "Winner": f"{test.winner}: {_WINNERS[test.winner]}",
+        }
+        yield from (f"{name:24}{value}" for name, value in rows.items())
+    yield f"{'Verdict':24}{test.verdict}: {_VERDICTS[test.verdict]}"
 
 
 def _comparison_lines(comparison: tl.Comparison) -> Iterator[str]:

@@ -9,19 +9,19 @@ from typing import Any
 from trajlift_core.classifier import CONFIGURATIONS, cross_validate
 from trajlift_core.defaults import PHI
 
-from . import _method, _reading, _training
+from . import _reading, _study, _training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
     _reading.add_recall_arguments(parser)
-    _method.add_scale_arguments(parser)
+    _study.add_arguments(parser, "rho", "scale_times", "cap")
     add = parser.add_argument
     add("--label", required=True, metavar="COL", help="the column that holds each sequence's class")
     add(
         "--group",
-        metavar="COL",
-        help="keep each of its values, such as a participant, on one side of a split",
+        metavar="COL[,COL]",
+        help="keep each of its values on one side of a split (default: each participant)",
     )
     add("--model", choices=list(CONFIGURATIONS), default="paper", help="default %(default)s")
     add("--splits", type=int, default=15, help="the number of random 80/20 splits (default %(default)s)")
@@ -41,13 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _training.require_positive(args, "splits", "epochs")
     configuration = _training.configuration(args)
+    _reading.check_suffix(args.output, ".safetensors")
     _reading.check_outputs(args, args.output)
     _training.require_torch()
-    lift = _method.load_settings(args).to_lift()
-    recalls = _reading.load_recalls(args, lift.hierarchy)
-    if args.group is None:
-        _reading.tell(["Without --group, one participant's sequences can be on both sides of a split."])
-    study = cross_validate(
+    study = _study.load(args)
+    lift, recalls = study.lift, study.recalls_in_use
+    validation = cross_validate(
         lift,
         recalls,
         configuration=configuration,
@@ -57,19 +56,21 @@ def run(args: argparse.Namespace) -> None:
     )
     result = {
         "sequences": len(recalls),
-        "groups": None if args.group is None else len(set(recalls.per_sequence(args.group))),
-        "classes": study.counts,
+        "groups": len(recalls.participants(args.group)[0]),
+        "classes": validation.counts,
         **{name: getattr(args, name) for name in ("model", "splits", "epochs", "seed")},
         "configuration": dataclasses.asdict(configuration),
         "rho": lift.rho,
         "scale_times": lift.scale_times.tolist(),
-        "scores": {name: _summarise(scores, tuple(study.counts)) for name, scores in study.scores.items()},
+        "scores": {
+            name: _summarise(scores, tuple(validation.counts)) for name, scores in validation.scores.items()
+        },
     }
     if lift.phi_name != PHI:
         result["phi"] = lift.phi_name
     try:
         if args.output:
-            study.final_model().save(args.output)
+            validation.final_model().save(args.output)
     finally:  # neither the model nor the scores are lost if the other fails
         print(json.dumps(result, indent=2) if args.json else _score_table(result), flush=True)
 
@@ -98,10 +99,9 @@ def _score_table(result: dict[str, Any]) -> str:
         rows.append([title, *(_training.percent(cell["mean"], cell["sd"]) for cell in cells)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     counts = ", ".join(f"{name} {count:,}" for name, count in result["classes"].items())
-    grouped = "" if result["groups"] is None else f" in {result['groups']:,} groups"
     return "\n".join(
         [
-            f"{result['sequences']:,} sequences{grouped}: {counts}",
+            f"{result['sequences']:,} sequences in {result['groups']:,} groups: {counts}",
             f"Held-out scores in %, mean ± SD. Splits: {result['splits']}. Epochs: {result['epochs']}.",
             *("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
         ]

@@ -4,17 +4,23 @@ import argparse
 from pathlib import Path
 
 import trajlift_core as tl
-from trajlift_core.scales import SCALES
+from trajlift_core.graph_reading import VECTOR_SUFFIXES
+from trajlift_core.scales import scale_names
 from trajlift_core.vectors import heat_vectors, write_projector, write_word2vec
 
-from . import _method, _reading
+from . import _reading, _study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _reading.add_hierarchy_arguments(parser)
-    _method.add_scale_arguments(parser, times=False)
+    _study.add_arguments(parser, "rho")
     add = parser.add_argument
-    add("--tau", required=True, metavar="T", help="the diffusion time: a number, or micro, meso or macro")
+    add(
+        "--tau",
+        required=True,
+        metavar="T",
+        help="the diffusion time: a number, or a scale's name such as meso",
+    )
     add(
         "-o",
         "--output",
@@ -27,27 +33,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     output = Path(args.output)
     metadata = str(output.with_suffix(".metadata.tsv")) if output.suffix.lower() == ".tsv" else None
+    _reading.check_suffix(args.output, *VECTOR_SUFFIXES, ".txt", ".tsv")
     _reading.check_outputs(args, args.output, metadata)
-    diffusion = _method.load_settings(args).to_lift().diffusion
+    lift = _study.load(args).lift
+    diffusion = lift.diffusion
     if args.phi:
         _reading.tell(["--phi changes nothing here, because these vectors use no pauses."])
-    tau = _parse_tau(args.tau, diffusion)
+    tau = _parse_tau(args.tau, lift)
     table = heat_vectors(diffusion, tau=tau)
     if metadata:
         write_projector(table, args.output, metadata, hierarchy=diffusion.hierarchy)
     else:
         write_word2vec(table, args.output)
     files = " and ".join(filter(None, (args.output, metadata)))
-    settings = f"rho {diffusion.rho:g}; tau {tau:.6g}{_method.graph_text(diffusion)}"
+    settings = f"rho {diffusion.rho:g}; tau {tau:.6g}{_study.graph_text(diffusion)}"
     _reading.tell([f"Wrote {len(table):,} vectors to {files} ({settings})."])
 
 
-def _parse_tau(text: str, diffusion: tl.Diffusion) -> float:
-    if text.lower() in SCALES:
-        return float(diffusion.scale_times[SCALES.index(text.lower())])
+def _parse_tau(text: str, lift: tl.TrajLift) -> float:
+    names = scale_names(len(lift.scale_times))
+    if text.lower() in names:
+        return float(lift.scale_times[names.index(text.lower())])
     try:
         return float(text)
     except ValueError:
         raise tl.InputError(
-            "--tau must be a number, micro, meso or macro, not {value}.", value=repr(text)
+            "--tau must be a number, or one of this list's scales ({names}), not {value}.",
+            names=", ".join(names),
+            value=repr(text),
         ) from None

@@ -157,8 +157,6 @@ class Figure(StateViewer):
         )
         state = self.state.copy()
         state.figure = [self.number, *([others] if isinstance(others, str | int) else others)]
-        if output.warning:
-            warnings.warn(output.warning, stacklevel=2)
         shortfalls: list[Message] = []
         save(state, output, trainer=_TRAINERS.get(self.state), warn=shortfalls.append)
         for shortfall in shortfalls:

@@ -4,8 +4,10 @@ from collections.abc import Collection
 from typing import Any
 from urllib.parse import parse_qsl
 
+from trajlift_core.defaults import CAP
+
 from ..state import State, to_text
-from ..state.graphs import ALL, FILE
+from ..state.graphs import ALL, FILE, FOLLOWS_GRAPH
 from ..state.kinds import Switch
 from ..text import Count, format_float, num
 from .controls import describe, keys_for
@@ -115,6 +117,10 @@ def _about_list(figure: FigureSpec, scene: Scene) -> list[str]:
         for word, path in moves:
             texts.append(t("stamp.move", word=scene.translate(word), category=scene.translate(path[-1])))
     texts += _about_graph(scene)
+    if figure.draws == "recalls" and scene["switch"] != FOLLOWS_GRAPH:
+        texts.append(t("stamp.switch", value=t(f"switch.{scene['switch']}")))
+    if "p90" in figure.follows and (cap := scene.dataset.cap) != CAP:
+        texts.append(t("stamp.no_cap") if cap is None else t("stamp.cap", value=num(cap)))
     if scales == "levels" and "rho" in figure.follows:
         texts.append(t("stamp.levels"))
     elif scales != "paper" and "rho" in figure.follows:
@@ -125,7 +131,7 @@ def _about_list(figure: FigureSpec, scene: Scene) -> list[str]:
 def _about_graph(scene: Scene) -> list[str]:
     t, also = scene.t, scene["also"]
     if not scene.dataset.graph:
-        return []
+        return [t("stamp.first_categories")] if scene.hierarchy.also_in else []
     if scene["graph"] == FILE:
         return [t("stamp.similarities")]
     texts = [t("stamp.all_categories")] if scene["graph"] == ALL and scene.hierarchy.also_in else []

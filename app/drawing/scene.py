@@ -113,7 +113,11 @@ class Scene:
         """The diffusion time of each scale."""
         if self["scales"] == "paper":
             return self.diffusion.scale_times
-        return tl.level_times(self.diffusion) if self["scales"] == "levels" else np.array(self["scales"])
+        if self["scales"] == "levels":
+            return self.dataset.cached(
+                tl.level_times, self["rho"], lambda: tl.level_times(self.diffusion), size=256
+            )
+        return np.array(self["scales"])
 
     @property
     def scale_names(self) -> list[str]:
@@ -143,7 +147,12 @@ class Scene:
     def lift(self) -> tl.TrajLift:
         """The method at the current settings. ``lift.times(pauses)`` gives the stretched times."""
         return tl.TrajLift(
-            self.diffusion, p90=self["p90"], r=self["r"], phi=self["phi"], scale_times=self.scale_times
+            self.diffusion,
+            p90=self["p90"],
+            r=self["r"],
+            cap=self.dataset.cap,
+            phi=self["phi"],
+            scale_times=self.scale_times,
         )
 
     @property

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from trajlift_core import InputError
-from trajlift_core.messages import Message
 
 from ..state import State
 from ..state.values import read_number, read_whole, refusal, to_text
@@ -16,10 +15,7 @@ from ..state.values import read_number, read_whole, refusal, to_text
 STILLS = ("svg", "png", "pdf")
 FILMS = ("gif", "mp4")
 SWEEPS = [name for name, key in State.declared().items() if key.declaration.slides]
-_UNSUPPORTED_SUFFIXES = (
-    "apng avi avif bmp emf eps heic heif ico jfif jp2 jpe jpeg jpg jxl m4v mkv mov mpeg mpg ogv pgf ppm ps "
-    "psd svgz tga tif tiff webm webp wmf wmv"
-)
+_HTML_SUFFIXES = ("html", "htm", "")  # a pipe has no suffix
 MM_PER_INCH = 25.4
 POINTS_PER_INCH = 72
 CSS_DPI = 96
@@ -77,12 +73,13 @@ class Output:
     ) -> "Output":
         """Make an `Output` from the user's options. Checks that need the figures come later."""
         suffix = os.path.splitext(path)[1][1:].lower()
-        if suffix in _UNSUPPORTED_SUFFIXES.split():
+        if suffix not in (*STILLS, *FILMS, "csv", *_HTML_SUFFIXES):
             raise InputError(
-                "We cannot write .{suffix}. Choose .svg, .png or .pdf, or for a film .gif or .mp4.",
+                "We cannot write .{suffix}. Choose .svg, .png, .pdf, .csv or .html, or for a film .gif or "
+                ".mp4.",
                 suffix=suffix,
             )
-        kind = suffix if suffix in (*STILLS, *FILMS, "csv") else "html"
+        kind = "html" if suffix in _HTML_SUFFIXES else suffix
         if kind in FILMS and sweep not in SWEEPS:
             raise InputError("A film needs a sweep: tau, rho, latency or replay.")
         if kind not in FILMS and (sweep, frames) != (None, None):
@@ -122,19 +119,6 @@ class Output:
         if width is not None:
             output.shape(0)  # refuses a width or a height that is out of range
         return output
-
-    @property
-    def warning(self) -> Message | None:
-        """What to tell someone who gets HTML although the name's suffix promises another format."""
-        suffix = os.path.splitext(self.path)[1]
-        if self.format != "html" or suffix.lower() in ("", ".html", ".htm"):
-            return None
-        return Message(
-            "{name} is written as HTML, because {suffix} is not a format that can be exported. "
-            "The formats are .html, .svg, .png, .pdf, .gif, .mp4 and .csv.",
-            name=self.path,
-            suffix=suffix,
-        )
 
     def paths(self, numbers: Sequence[int]) -> list[str]:
         """The files to write for the figures with these numbers.

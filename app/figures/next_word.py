@@ -1,7 +1,8 @@
 """Figure 27, "next-word": how well a word's heat predicts the next word of a recall.
 
-The first plot shows the score at each ρ and τ. The other two are about held-out participants. They show what
-the pauses add to each model, and how far heat is ahead of a rival that uses no heat.
+The first plot shows the score at each ρ and τ. The others are about held-out participants. They show what
+the pauses add to each model, how far heat is ahead of a rival that uses no heat, and how far both are ahead
+of the words' frequencies alone.
 """
 
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from trajlift_core.analysis.bootstrap import Estimate
 from trajlift_core.analysis.grid_search import search_grid
 from trajlift_core.defaults import PHI, R
 from trajlift_core.messages import Message
+from trajlift_core.suggestion import reach
 
 from ..drawing.axes import LogSpan
 from ..drawing.chart import Chart, mapped, solid
@@ -34,6 +36,11 @@ _BAR_STEPS = 48
 _RIVAL_COLOUR, _STAR_COLOUR, _HEAT_COLOUR = 4, 2, 3
 
 
+def _most_rho(scene: Scene) -> float:
+    """The end of the search, as in Python and the commands. A settings file may take the slider further."""
+    return reach(scene.dataset.suggestion.rho)
+
+
 @cached_by("r", "p90", "phi", "search")
 def _pause_test(scene: Scene) -> tl.PauseTest | Message:
     """The result, or why there is none."""
@@ -41,13 +48,14 @@ def _pause_test(scene: Scene) -> tl.PauseTest | Message:
     try:
         return tl.pause_test(
             dataset.recalls,
-            graph=dataset.graph,
+            graph=dataset.graph_or_tree,
+            cap=dataset.cap,
             r=scene["r"],
             p90=scene["p90"],
             phi=scene["phi"],
             search=scene["search"],
             participant=dataset.participant,
-            most_rho=dataset.rho_max,
+            most_rho=_most_rho(scene),
         )
     except tl.InputError as error:
         return error.message
@@ -100,7 +108,7 @@ def _verdict(scene: Scene, test: tl.PauseTest) -> str:
 
 def _held_out_sentences(scene: Scene, test: tl.PauseTest) -> str:
     """Which model wins, and the numbers behind both verdicts."""
-    if test.held_out is None or test.rival_held_out is None:
+    if test.held_out is None or test.rival_held_out is None or test.frequency_held_out is None:
         return ""
     t = scene.t
     unit = "sequences" if test.by_sequence else "participants"
@@ -112,6 +120,11 @@ def _held_out_sentences(scene: Scene, test: tl.PauseTest) -> str:
             heat=_score(test.held_out + (test.gain.value or 0)),
             rival=_score(test.rival_held_out + (test.rival_gain.value or 0)),
             lead=_interval(scene, test.over_rival),
+        ),
+        t(
+            "fig27.baseline",
+            score=_score(test.frequency_held_out),
+            lead=_interval(scene, test.over_frequency),
         ),
         t("fig27.gains", real=_interval(scene, test.gain), shuffled=_interval(scene, test.shuffled_gain)),
     )
@@ -146,7 +159,7 @@ def _intervals(scene: Scene, estimates: Mapping[str, tuple[Estimate, str]], star
 
 
 def _held_out_frame(scene: Scene, test: tl.PauseTest) -> Frame:
-    """The two plots of intervals, with the ends of their axes."""
+    """The three plots of intervals, with the ends of their axes."""
     palette = scene.palette
     heat_colour, rival_colour = palette.category(_HEAT_COLOUR), palette.category(_RIVAL_COLOUR)
     gains = _intervals(
@@ -160,6 +173,14 @@ def _held_out_frame(scene: Scene, test: tl.PauseTest) -> Frame:
             "fig27.lead_without": (test.over_rival_without, palette.muted),
         },
     )
+    baseline = _intervals(
+        scene,
+        {
+            "fig27.heat_over_frequency": (test.over_frequency, heat_colour),
+            "fig27.rival_over_frequency": (test.rival_over_frequency, rival_colour),
+        },
+    )
+    lowest, highest = min([0, *baseline["low"]]), max([0.01, *baseline["high"]])
     least = min([0, *gains["low"], *rival["low"]])
     most = max([0.001, *gains["high"], *rival["high"]])
     widest = max([0.001, *abs(leads["low"]), *abs(leads["high"])])
@@ -167,6 +188,8 @@ def _held_out_frame(scene: Scene, test: tl.PauseTest) -> Frame:
         "gains": gains,
         "rival": rival,
         "leads": leads,
+        "baseline": baseline,
+        "fit baseline": {"ends": [lowest - 0.15 * (highest - lowest), highest + 0.12 * (highest - lowest)]},
         "fit": {"ends": [least - 0.12 * (most - least), most + 0.12 * (most - least)]},
         "fit leads": {"ends": [-1.3 * widest, 1.3 * widest]},
     }
@@ -180,7 +203,13 @@ def _result(scene: Scene) -> Frame:
     test = _pause_test(scene.replace(r=R, phi=PHI) if scene["search"] else scene)
     if isinstance(test, Message):
         no_data = {"ends": [-0.01, 0.01]}
-        return {"caption": t.message(test), "apply": "", "fit": no_data, "fit leads": no_data}
+        return {
+            "caption": t.message(test),
+            "apply": "",
+            "fit": no_data,
+            "fit leads": no_data,
+            "fit baseline": no_data,
+        }
     rho = test.best.rho
     tau = min(float(f"{test.best.tau:.3g}"), scene.dataset.tau_max)
     settings = [f"rho={rho:g}", f"tau={tau:g}"]
@@ -206,21 +235,24 @@ def _result(scene: Scene) -> Frame:
 
 @follows("rho", "tau")
 def _current_setting(scene: Scene) -> Frame:
-    """The dot at the reader's ρ and τ. It stays on the plot even if τ is beyond it."""
-    _, taus = search_grid(scene.dataset.rho_max)
-    x = np.clip([scene.tau], taus[0], taus[-1])
-    return {"dot": {"x": x, "tau": [scene.tau], "rho": [scene["rho"]], "label": [scene.t("fig26.dot")]}}
+    """The dot at the reader's ρ and τ. It stays on the plot even if they are beyond it."""
+    rhos, taus = search_grid(_most_rho(scene))
+    x, y = np.clip([scene.tau], taus[0], taus[-1]), [min(scene["rho"], rhos[-1])]
+    return {
+        "dot": {"x": x, "y": y, "tau": [scene.tau], "rho": [scene["rho"]], "label": [scene.t("fig26.dot")]}
+    }
 
 
 def _view(plots: FigurePlots) -> None:
     _view_scores(plots)
     _view_gains(plots)
     _view_leads(plots)
+    _view_baseline(plots)
 
 
 def _view_scores(plots: FigurePlots) -> None:
     t, palette = plots.t, plots.palette
-    all_rhos, all_taus = search_grid(plots.scene.dataset.rho_max)
+    all_rhos, all_taus = search_grid(_most_rho(plots.scene))
     rhos, taus = ([float(values[0]), float(values[-1])] for values in (all_rhos, all_taus))
     chart = plots.chart(tuple(taus), (rhos[0], float(_on_log_axis(all_rhos, _KEY_TOP))), log="xy")
     chart.heading(t("fig27.plane"))
@@ -230,8 +262,8 @@ def _view_scores(plots: FigurePlots) -> None:
     colour = solid(mapped("shade", plots.mapper(palette.ramp, 0, 1)))
     chart.draw("cells", bk.Quad(left="left", right="right", bottom="bottom", top="top", **colour), _CELL_TIP)
     _draw_key(chart, all_rhos, all_taus)
-    chart.dots("dot", ["label", "tau", "rho"], 12, y="rho", fill_color=palette.ink)
-    chart.knob("dot", x="x", y="rho", fill_color=palette.ink, line_color=palette.paper, size=17 * plots.zoom)
+    chart.dots("dot", ["label", "tau", "rho"], 12, y="y", fill_color=palette.ink)
+    chart.knob("dot", x="x", y="y", fill_color=palette.ink, line_color=palette.paper, size=17 * plots.zoom)
     chart.draggable(x=chart.track("tau", taus), y=chart.track("rho", rhos))
     star = {"marker": "star", "fill_color": palette.category(_STAR_COLOUR)}
     chart.dots("best", ["label", *_CELL_TIP], 19, pick=True, x="tau", y="rho", **star)
@@ -290,11 +322,19 @@ def _view_leads(plots: FigurePlots) -> None:
     chart.fit("y", "fit leads")
 
 
+def _view_baseline(plots: FigurePlots) -> None:
+    t = plots.t
+    chart = _interval_chart(plots, "baseline", [t("fig27.tick_heat"), t("fig27.tick_rival")], ["baseline"])
+    chart.heading(t("fig27.over_frequency"))
+    chart.key([(t("fig27.frequency_alone"), plots.palette.muted)], "bottom_left")
+    chart.fit("y", "fit baseline")
+
+
 NEXT_WORD = FigureSpec(
     "next-word",
     [_result, _current_setting],
     _view,
-    [PlotBox(360, share=4.6), PlotBox(360, share=3), PlotBox(360, share=3)],
+    [PlotBox(360, share=4.6), PlotBox(360, share=3.2), PlotBox(360, share=2.7), PlotBox(360, share=2.7)],
     controls=("r", "p90", "phi", "search"),
     eager=False,
     template="figures/next-word.html",

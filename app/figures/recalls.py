@@ -237,7 +237,8 @@ def _switches_caption(scene: Scene) -> Frame:
     slower = int((slowing > 0).sum())
     with_both_kinds = Count((~np.isnan(slowing)).sum())
     caption = t("fig18.caption", **_mean_pause_texts(steps), slower=slower, both=with_both_kinds)
-    column = scene.dataset.participant or next(iter(scene.dataset.recalls.id_columns), "")
+    recalls = scene.dataset.recalls
+    column = scene.dataset.participant or " + ".join(recalls.participant_columns or recalls.id_columns[:1])
     click = "" if scene["anonymous"] else t("fig18.click")
     who = t("fig18.who", column=column) if column else t("fig18.one")
     by_group = _by_group_note(scene, "fig18.each", lambda recalls: _mean_pause_texts(_steps(scene, recalls)))

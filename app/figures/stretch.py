@@ -45,7 +45,7 @@ def _stretches(scene: Scene, signals: ArrayLike, phi: str = "") -> Floats:
         scene.dataset.diffusion(scene.dataset.rho_max),
         r=scene["r"],
         p90=_long_signal(scene),
-        cap=None if scene["by_position"] else CAP,
+        cap=None if scene["by_position"] else scene.dataset.cap,
         phi=phi or scene["phi"],
         scale_times=[1],
     )
@@ -57,13 +57,14 @@ def _curves(scene: Scene) -> Frame:
     """The chosen curve, the others for comparison, and the lines that mark δ90, r and the cap."""
     t, end, r = scene.t, _axis_end(scene), scene["r"]
     by_position = scene["by_position"]
-    signals = _CURVE_SHARES * end if by_position else np.append(_CURVE_SHARES * CAP, end)
+    bend = min(scene.dataset.cap or end, end)  # the curve is flat beyond the cap
+    signals = _CURVE_SHARES * end if by_position else np.append(_CURVE_SHARES * bend, end)
     chosen = _stretches(scene, signals)
     others = [
         np.append(_stretches(scene, signals, phi), np.nan) for phi in PAUSE_CURVES if phi != scene["phi"]
     ]
     top = 1.15 * max(chosen.max(), 2)
-    long = _long_signal(scene) if by_position else min(_long_signal(scene), CAP)
+    long = _long_signal(scene) if by_position else min(_long_signal(scene), bend)
 
     guides = [(0, r, long, r), (long, 0, long, r)]
     notes: list[tuple[float, float, str, str]] = [(0, r, f"r = {num(r)}", "bottom_left")]
@@ -71,9 +72,9 @@ def _curves(scene: Scene) -> Frame:
         (long, 0.1 * top, t("fig30.long_position" if by_position else "fig30.long_pause"), "bottom_right")
     )
     notes.append((end, 0, t("fig30.x_position" if by_position else "axis.pause"), "bottom_right"))
-    if not by_position:
-        guides.append((CAP, 0, CAP, top))
-        notes.append((CAP, top, t("fig30.cap"), "top_right"))
+    if not by_position and bend < end:
+        guides.append((bend, 0, bend, top))
+        notes.append((bend, top, t("fig30.cap"), "top_right"))
     return {
         "curve": {"signal": signals, "stretch": chosen},
         "others": {

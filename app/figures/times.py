@@ -178,7 +178,7 @@ def _ranges(scene: Scene) -> Frame:
     t, times = scene.t, scene.scale_times
     verdicts = fits(scene)
     outcomes = [t(_VERDICT_KEYS[fit]) for fit in verdicts]
-    capped = scene.lift.times(CAP)
+    capped = scene.lift.times(scene.dataset.cap or CAP)
     unresolved = [scene.level_label(band.level) for band in scene.diffusion.bands if not band.resolved]
     caption = t(
         "fig8.caption" if scene["r"] > 1 else "fig8.unstretched",

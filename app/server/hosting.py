@@ -36,7 +36,7 @@ def keep_query_at_root() -> None:
 
 
 def refuse_embedding_by_script() -> None:
-    """Answer 404 to Bokeh's autoload.js, a script that loads further scripts from any host that its URL names.
+    """Answer 404 to Bokeh's autoload.js, which loads scripts from any host that its URL names.
 
     The article is a whole page, and so is embedded with an iframe.
     """

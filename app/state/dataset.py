@@ -10,11 +10,12 @@ import numpy as np
 import trajlift_core as tl
 from trajlift_core import defaults, examples
 from trajlift_core.analysis.comparison import MOST_GROUPS
-from trajlift_core.suggestion import fitting_range, reach
+from trajlift_core.study import Study
+from trajlift_core.suggestion import fitting_range, reach, starts_from_suggestion
 from trajlift_core.words import fold
 
 from ..text import LANGUAGES, text_for
-from .graphs import FIRST, Placements
+from .graphs import ALL, FILE, FIRST, FOLLOWS_GRAPH, Placements, graph_for
 from .pauses import UNKNOWN_PAUSE
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ BUILT_IN = tuple(examples.HIERARCHIES)
 UPLOAD = "upload"
 SERVED = "served"  # what a link calls the data that the server was started with
 RECORDED = -1  # the number of the sequence that the reader recorded
-P90_RANGE = (0.001, 1e6)
+LEAST_P90, _MOST_P90 = 0.001, 1e6
 T = TypeVar("T")
 _EXAMPLE_WORDS = ("desk", "lamp", "mirror", "aunt", "niece", "onion", "cucumber", "India")
 _EXAMPLE_PAUSES = (2.5, 1.2, 7.0, 1.5, 12.0, 2.0, 8.5)
@@ -35,6 +36,7 @@ class Edits(NamedTuple):
     """The values of the keys that change the data on show."""
 
     graph: str = FIRST
+    switch: str = FOLLOWS_GRAPH
     moved: Placements = ()
     also: Placements = ()
     recorded: tuple[tuple[str, float], ...] = ()
@@ -53,14 +55,15 @@ class Dataset:
         words_key: The built-in list whose words these are, if any. Only those are translated.
         served: Whether the server was started with it. Every visitor has it, so links may refer to it.
         similarities: The graph from the user's file of similarities or vectors, whether or not it is in use.
-        edits: The reader's edits. Only an `EditedDataset` has any.
-        graph: The graph on which the heat flows, or None for the hierarchy's tree. Only an `EditedDataset`
-            has one, because the keys "graph" and "also" choose it.
+        saved_model: The user's classifier, whether or not it suits the graph.
+        cap: Longer pauses count as this many seconds. Only a settings file or a command changes it.
+        edits: The values of the keys that give these data. Only in an `EditedDataset` are they not the
+            defaults.
+        graph: The graph on which the heat flows, or None for the hierarchy's tree.
+        study: It gives the defaults that follow from these data, as it does in the commands.
     """
 
     served = False
-    edits = Edits()
-    graph: tl.WordGraph | None = None
 
     def __init__(
         self,
@@ -71,16 +74,23 @@ class Dataset:
         classifier: "Model | None" = None,
         participant: str | None = None,
         rho: float = 1,
+        cap: float | None = defaults.CAP,
         similarities: tl.WordGraph | None = None,
+        edits: Edits | None = None,
     ) -> None:
         self.hierarchy = hierarchy
         self.key = key
         self.own_recalls = recalls
-        self.classifier = classifier
+        self.saved_model = classifier
         self.words_key = next((name for name in BUILT_IN if examples.hierarchy(name) == hierarchy), None)
         self.participant = participant
         self._rho = rho
+        self.cap = cap
         self.similarities = similarities
+        self.edits = edits = edits or self._default_edits()
+        self.graph = graph_for(hierarchy, edits.graph, edits.also, similarities)
+        switch = None if edits.switch == FOLLOWS_GRAPH else edits.switch
+        self.study = Study(hierarchy, recalls, self.graph or hierarchy.first_categories(), switch, cap=cap)
         diffusions_kept = 256 if len(hierarchy) <= 40 else 4
         if self.graph and self.block_count > _LARGE_GRAPH:
             diffusions_kept = 2
@@ -90,6 +100,11 @@ class Dataset:
         )
         self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
         self._caches: dict[Hashable, Callable[[Hashable], list[Any]]] = {}
+
+    def _default_edits(self) -> Edits:
+        graph = FILE if self.similarities else ALL if self.hierarchy.also_in else FIRST
+        was_read_by_first = self.own_recalls is not None and self.own_recalls.switch == "first"
+        return Edits(graph, "first" if was_read_by_first and self.hierarchy.also_in else FOLLOWS_GRAPH)
 
     def cached(self, purpose: Hashable, key: Hashable, compute: Callable[[], T], *, size: int = 64) -> T:
         """A result that is computed once, and kept with these data. It must not be changed.
@@ -111,7 +126,17 @@ class Dataset:
     @property
     def graph_or_tree(self) -> tl.WordGraph | tl.Hierarchy:
         """What the heat flows on, as `Diffusion` takes it."""
-        return self.graph or self.hierarchy
+        return self.study.graph_in_use
+
+    @cached_property
+    def classifier(self) -> "Model | None":
+        """The saved model, if it was trained on the graph that is on show."""
+        model = self.saved_model
+        return (
+            model
+            if model and (model.start.diffusion.graph or model.hierarchy) == self.graph_or_tree
+            else None
+        )
 
     @property
     def blocks(self) -> np.ndarray:
@@ -144,14 +169,15 @@ class Dataset:
         """The same words with other ``recalls``, another ``classifier`` or other ``similarities``."""
         current: dict[str, Any] = {
             "recalls": self.own_recalls,
-            "classifier": self.classifier,
+            "classifier": self.saved_model,
             "similarities": self.similarities,
         }
         if all(current.get(name) is value for name, value in changes.items()):
             return self
         current["participant"] = None if "recalls" in changes else self.participant
-        dataset = Dataset(self.hierarchy, rho=self._rho, **(current | changes))
-        dataset.suggestion = self.suggestion
+        dataset = Dataset(self.hierarchy, rho=self._rho, cap=self.cap, **(current | changes))
+        if dataset.similarities is self.similarities:
+            dataset.suggestion = self.suggestion
         return dataset
 
     def prepare(self) -> None:
@@ -160,12 +186,22 @@ class Dataset:
 
     @cached_property
     def suggestion(self) -> tl.Suggestion:
-        return tl.suggest(self.graph_or_tree)
+        return self.study.suggestion
+
+    @cached_property
+    def starts_from_suggestion(self) -> bool:
+        return starts_from_suggestion(self.origin.hierarchy)
 
     @cached_property
     def recalls(self) -> "tl.Recalls":
-        """The uploaded recalls, or else an invented cohort."""
-        return examples.cohort(self.hierarchy) if self.own_recalls is None else self.own_recalls
+        """The uploaded recalls, or else an invented cohort, with the rule by which switches are counted."""
+        if self.own_recalls is not None:
+            return self.study.recalls_in_use
+        return self.study.with_switch_rule(self.origin.cohort.regrouped(self.hierarchy))
+
+    @cached_property
+    def cohort(self) -> "tl.Recalls":
+        return examples.cohort(self.hierarchy)
 
     @cached_property
     def sequences(self) -> list[int]:
@@ -208,15 +244,19 @@ class Dataset:
 
     @cached_property
     def p90(self) -> float:
-        """The 90th percentile of the user's pauses in seconds, or the default if there are none."""
-        if self.own_recalls is None or not len(self.own_recalls.known_pauses):
-            return defaults.P90
-        fitted = tl.TrajLift(self.diffusion(defaults.RHO)).fit(self.own_recalls).p90
-        return float(np.clip(fitted, *P90_RANGE))
+        """The 90th percentile of the user's pauses in seconds, or the default if there are none.
+
+        If that is above the cap, it is the cap, as it is for any pause.
+        """
+        return float(np.clip(self.study.p90_in_use, LEAST_P90, self.p90_max))
+
+    @property
+    def p90_max(self) -> float:
+        return self.cap or _MOST_P90
 
     @cached_property
     def rho_max(self) -> float:
-        wanted = max(self.suggestion.rho, self._rho, self.classifier.rho if self.classifier else 1)
+        wanted = max(self.suggestion.rho, self._rho, self.saved_model.rho if self.saved_model else 1)
         return reach(wanted)
 
     @cached_property
@@ -281,7 +321,8 @@ class Dataset:
         """For each sequence, how near it comes to having three timed steps, four words and a switch."""
         on_list = self.recalls.entries.take(self.recalls.entries.words >= 0)
         has_next_word = np.diff(on_list.sequence, append=-1) == 0
-        changes_category = np.diff(self.hierarchy.group_ids(1)[on_list.words], append=0) != 0
+        entries = np.flatnonzero(self.recalls.entries.words >= 0)
+        changes_category = ~self.recalls.stays(entries, np.roll(entries, -1))
 
         def count_per_sequence(steps: np.ndarray) -> np.ndarray:
             return np.bincount(on_list.sequence, steps & has_next_word)[self.sequences]

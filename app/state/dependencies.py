@@ -67,7 +67,7 @@ def store_dataset(state: Any, dataset: Dataset) -> None:
 
 
 def after_scales(state: Any) -> None:
-    settle(state, "tau", "scale")
+    settle(state, "rho", "tau", "scale")
     store(state, "pin", None)
 
 

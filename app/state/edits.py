@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,12 +11,12 @@ import param
 
 import trajlift_core as tl
 from trajlift_core import InputError
-from trajlift_core.graph import check_size
+from trajlift_core.graph import check_blocks
 from trajlift_core.hierarchy import Path
 from trajlift_core.words import fold
 
 from .dataset import UPLOAD, Dataset, Edits
-from .graphs import FILE, MOST_GRAPH_WORDS, Placements, graph_for
+from .graphs import FILE, MOST_GRAPH_WORDS, Placements
 from .key import Key
 from .values import read_items, read_number, to_text
 
@@ -27,7 +27,7 @@ _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:/"})
 
 
 class EditedDataset(Dataset):
-    """A data set with another graph, moved words or a recording. Its recalls are those of the original.
+    """A data set with another graph or rule for a switch, with moved words, or with a recording.
 
     Args:
         base: The original, or an edit of it. What it has solved is used again if the graph is the same.
@@ -36,28 +36,28 @@ class EditedDataset(Dataset):
 
     def __init__(self, base: Dataset, edits: Edits) -> None:
         self._origin = origin = base.origin
-        self.edits = edits
         hierarchy = _regrouped(origin.hierarchy, edits.moved)
-        self.graph = graph_for(hierarchy, edits.graph, edits.also, origin.similarities)
         own = None if origin.own_recalls is None else origin.own_recalls.regrouped(hierarchy)
-        super().__init__(hierarchy, key=origin.key, recalls=own, participant=origin.participant)
-        self.words_key, self.similarities = origin.words_key, origin.similarities
+        super().__init__(
+            hierarchy,
+            key=origin.key,
+            recalls=None if own is None else replace(own, switch="shared"),  # the edits hold the rule
+            classifier=origin.saved_model,
+            participant=origin.participant,
+            rho=origin.rho_max / 2.001,  # the ρ slider ends at twice this, rounded up, and so keeps its end
+            cap=origin.cap,
+            similarities=origin.similarities,
+            edits=edits,
+        )
+        self.words_key = origin.words_key
         for name in ("example", "first_word", "unseen_word", "first_sequence", "p90", "groupings"):
             setattr(self, name, getattr(origin, name))
-        if self.graph_or_tree == origin.hierarchy:  # a model knows only the tree that it was trained on
-            self.classifier = origin.classifier
         if self.graph_or_tree == base.graph_or_tree:
             self.diffusion, self.suggestion = base.diffusion, base.suggestion
-        # The ρ slider ends at twice this, rounded up, and so keeps its end.
-        self._rho = origin.rho_max / 2.001
 
     @property
     def origin(self) -> Dataset:
         return self._origin
-
-    @cached_property
-    def recalls(self) -> "tl.Recalls":
-        return self.origin.recalls.regrouped(self.hierarchy)
 
 
 def edited_dataset(origin: Dataset, edits: Edits) -> Dataset:
@@ -68,9 +68,9 @@ def edited_dataset(origin: Dataset, edits: Edits) -> Dataset:
     """
     if edits.recorded:
         return EditedDataset(edited_dataset(origin, edits._replace(recorded=())), edits)
-    if edits == Edits():
+    if edits == origin.edits:
         return origin
-    size = 2 if origin.key == UPLOAD else 16
+    size = 4 if origin.key == UPLOAD else 16
     return origin.cached(EditedDataset, edits, lambda: EditedDataset(origin, edits), size=size)
 
 
@@ -144,7 +144,7 @@ class Also(Moved):
     def read(self, value: Any, state: Any) -> Placements:
         also = tuple(dict.fromkeys(super().read(value, state)))
         if also:
-            check_size(len(state.dataset.hierarchy), MOST_GRAPH_WORDS)
+            check_blocks(state.dataset.origin.block_count + len(also), MOST_GRAPH_WORDS)
             if state.graph == FILE:
                 raise InputError("The graph comes from a file, so a second category would change nothing.")
         return also

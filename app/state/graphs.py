@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 import trajlift_core as tl
-from trajlift_core.graph import check_size
+from trajlift_core.graph import check_blocks, check_size
 from trajlift_core.hierarchy import Path
 
 from .kinds import Choice
 
 FIRST, ALL, FILE = "first", "all", "file"
-MOST_GRAPH_WORDS = 2_000  # the library takes more, but every move of ρ solves the graph again
+FOLLOWS_GRAPH = "graph"  # the key "switch" when no rule has been chosen
+MOST_GRAPH_WORDS = 2_000  # or blocks. The library takes more, but every move of ρ solves the graph again.
 
 Placements = tuple[tuple[str, Path], ...]  # words, each with a category
 
@@ -22,16 +23,17 @@ class GraphName(Choice):
         dataset = state.dataset.origin
         if isinstance(value, str) and value == FILE and not dataset.similarities:
             raise tl.InputError("No graph file is open. Open one on the page “Your data”.")
-        name = super().read(value, state)
-        if name == ALL and dataset.hierarchy.also_in:
-            check_size(len(dataset.hierarchy), MOST_GRAPH_WORDS)
-        return name
+        return super().read(value, state)
+
+    def belongs_in_link(self, value: Any, state: Any) -> bool:
+        """Where words have several categories, a link always says which of them count."""
+        return super().belongs_in_link(value, state) or value == ALL
 
     def __set__(self, state: Any, value: Any) -> None:
         if not isinstance(value, tl.WordGraph):
             super().__set__(state, value)
             return
-        check_size(len(value), MOST_GRAPH_WORDS)
+        _check_graph(value)
         with state.batch():
             state.history.use_graph(value)
             super().__set__(state, ALL if value.source == "categories" else FILE)
@@ -51,19 +53,29 @@ def graph_for(
     for word, path in dict.fromkeys([*(_further_categories(hierarchy) if name == ALL else ()), *also]):
         if path != hierarchy.paths[hierarchy.index(word)]:
             further.setdefault(word, []).append(path)
-    return tl.WordGraph.overlapping(tl.Hierarchy(hierarchy.to_tree(), also_in=further)) if further else None
+    if not further:
+        return None
+    graph = tl.WordGraph.overlapping(tl.Hierarchy(hierarchy.to_tree(), also_in=further))
+    _check_graph(graph)
+    return graph
 
 
-def similarities_in(graph: tl.WordGraph | None) -> tl.WordGraph | None:
+def _check_graph(graph: tl.WordGraph) -> None:
+    check = check_blocks if graph.source == "categories" else check_size
+    check(len(graph.block_distances), MOST_GRAPH_WORDS)
+
+
+def similarities_in(graph: tl.WordGraph | tl.Hierarchy | None) -> tl.WordGraph | None:
     """A saved graph as a data set holds it. One of categories is None, because the keys make it again."""
-    if graph:
-        check_size(len(graph), MOST_GRAPH_WORDS)
-    return graph if graph and graph.source == "similarities" else None
+    if not isinstance(graph, tl.WordGraph):
+        return None
+    _check_graph(graph)
+    return graph if graph.source == "similarities" else None
 
 
-def keys_for_graph(graph: tl.WordGraph | None, hierarchy: tl.Hierarchy) -> tuple[str, Placements]:
+def keys_for_graph(graph: tl.WordGraph | tl.Hierarchy, hierarchy: tl.Hierarchy) -> tuple[str, Placements]:
     """The values of "graph" and "also" from which `graph_for` makes a graph of this hierarchy again."""
-    if graph is None:
+    if isinstance(graph, tl.Hierarchy):
         return FIRST, ()
     if graph.source == "similarities":
         return FILE, ()

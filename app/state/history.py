@@ -89,10 +89,11 @@ class History:
         state = self._state
         given, dataset = getattr(state, name), state.dataset.origin
         store_dataset(state, state.dataset)  # so that nothing has changed if what follows fails
-        if given is not None and (hierarchy := getattr(given, "hierarchy", given)) != dataset.hierarchy:
+        hierarchy = getattr(given, "hierarchy", given)
+        if given is not None and hierarchy != dataset.hierarchy:
             dataset = Dataset(hierarchy)  # the recalls and the classifier of other words are dropped
-        elif name == "hierarchy" and given is not None:
-            dataset = _with_further_categories(dataset, given)
+        elif given is not None and (name == "hierarchy" or not dataset.hierarchy.also_in):
+            dataset = _with_further_categories(dataset, hierarchy)
         if name != "hierarchy":
             dataset = dataset.replace(**{name: given})
         if dataset is not state.dataset.origin:
@@ -125,6 +126,8 @@ class History:
             if old.key != UPLOAD:
                 self.other_lists[old.key] = self._list_settings()
             self.other_lists.pop(UPLOAD, None)
+            if "rho" in self.chosen:  # the scales go with it
+                self.chosen.add("scales")
             store_dataset(state, upload)
             if sequence is None:
                 self.chosen.discard("sequence")
@@ -241,8 +244,9 @@ def _with_further_categories(dataset: Dataset, hierarchy: Hierarchy) -> Dataset:
     return Dataset(
         hierarchy,
         recalls=None if dataset.own_recalls is None else dataset.own_recalls.regrouped(hierarchy),
-        classifier=dataset.classifier,
+        classifier=dataset.saved_model,
         participant=dataset.participant,
+        cap=dataset.cap,
         similarities=dataset.similarities,
     )
 

@@ -13,6 +13,7 @@ from trajlift_core.messages import Message
 from .dataset import RECORDED, SERVED, UPLOAD
 from .dependencies import in_order
 from .key import Scope
+from .starting_point import follow_defaults_again, with_scales_for_rho
 from .values import refusal
 
 _IGNORED_PREFIXES = ("bokeh-", "utm_", "_", "reopen")  # of names in a query that are not settings
@@ -78,8 +79,10 @@ def _apply_one(state: Any, name: str, text: Any) -> list[Message]:
 
 def open_query(state: Any, query: str) -> list[Message]:
     """Apply a query. Its keys may come in any order, and of a key that is given twice the last counts."""
-    pairs = in_order(state, dict(parse_qsl(query, keep_blank_values=True)))
-    return apply(state, (pair for pair in pairs if not pair[0].startswith(_IGNORED_PREFIXES)))
+    pairs = in_order(state, with_scales_for_rho(state, dict(parse_qsl(query, keep_blank_values=True))))
+    notes = apply(state, (pair for pair in pairs if not pair[0].startswith(_IGNORED_PREFIXES)))
+    follow_defaults_again(state)  # every link names ρ, so that is no sign of a choice
+    return notes
 
 
 def open_strictly(state: Any, query: str) -> None:

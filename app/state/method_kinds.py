@@ -65,6 +65,10 @@ class Scales(Key, param.Parameter):
             raise InputError("Give from 1 to {most} times.", most=_MOST_SCALES)
         return tuple(read_number(time, 1e-6, 1e100) for time in times)
 
+    def belongs_in_link(self, value: Any, state: Any) -> bool:
+        """A link always names ρ, and would mean the paper's scales if it named none."""
+        return value != "paper" or self.default_for(state) != "paper"
+
 
 class Word(Choice):
     """A word of the list, in any letter case."""

@@ -50,7 +50,7 @@ def categories(scene: Any) -> Options:
 def second_categories(scene: Any) -> Options:
     """Empty where no word can be given a second category."""
     own = categories(scene)
-    if len(own) < 2 or scene["graph"] == FILE or len(scene.hierarchy) > MOST_GRAPH_WORDS:
+    if len(own) < 2 or scene["graph"] == FILE or scene.dataset.block_count >= MOST_GRAPH_WORDS:
         return []
     return [("", scene.t("control.no_second_category")), *own]
 

@@ -18,9 +18,10 @@ from param.parameterized import batch_call_watchers
 
 import trajlift_core as tl
 from trajlift_core.classifier import NOISE, VARIANTS, Model
-from trajlift_core.defaults import CAP, PHI, RHO, R
+from trajlift_core.defaults import CAP, PHI, R
 from trajlift_core.messages import Message
 from trajlift_core.pause_curves import PAUSE_CURVES
+from trajlift_core.recalls import SWITCHES
 from trajlift_core.scales import SCALES
 
 from ..text import LANGUAGES
@@ -39,9 +40,9 @@ from .controls import (
     TextBox,
     WordMover,
 )
-from .dataset import BUILT_IN, P90_RANGE, RECORDED, UPLOAD, Dataset, built_in
+from .dataset import BUILT_IN, LEAST_P90, RECORDED, UPLOAD, Dataset, built_in
 from .edits import Also, Moved, Recorded
-from .graphs import FILE, FIRST, GraphName, graph_names
+from .graphs import FOLLOWS_GRAPH, GraphName, graph_names
 from .history import History
 from .key import Key, Scope, store
 from .kinds import Choice, Choices, Instance, Number, Switch, Text, Whole
@@ -63,6 +64,7 @@ from .method_kinds import (
 from .pauses import REPLAY_SPEED, latest_moment, original_pauses
 from .pin import Pin
 from .references import References
+from .starting_point import default_rho, default_scales, with_scales_for_rho
 from .tour import TOUR, go_to_step
 from .values import refusal
 
@@ -87,7 +89,7 @@ class State(param.Parameterized):
     # The graph and the diffusion
 
     rho = Number(
-        default=RHO,
+        default=default_rho,
         bounds=(1, lambda state: state.dataset.rho_max),
         doc="ρ. An edge is this many times weaker for each level that two words must climb to share a group.",
         always_in_link=True,
@@ -131,10 +133,10 @@ class State(param.Parameterized):
     )
     p90 = Number(
         default=lambda state: state.dataset.p90,
-        bounds=P90_RANGE,
+        bounds=(LEAST_P90, lambda state: state.dataset.p90_max),
         doc="δ90, a long pause in seconds. By default it is the 90th percentile of the user's pauses, or 12.",
         pinned=True,
-        control=Slider(stops.even_stops(0.5, CAP, 0.1)),
+        control=Slider(stops.p90_stops),
         precedence=5,
     )
     phi = Choice(
@@ -148,8 +150,9 @@ class State(param.Parameterized):
         offline_if_asked=True,
     )
     scales = Scales(
-        default="paper",
-        doc="The scales' times: 'paper' for micro, meso and macro, 'levels' for one per level, or a list.",
+        default=default_scales,
+        doc="The scales' times: 'paper' for micro, meso and macro, 'levels' for one per level, or a list. A "
+        "list of the user's own starts with 'levels' and its suggested ρ, unless ρ is given.",
         order=8,
         after_change=dependencies.after_scales,
         rebuilds="figures",
@@ -229,16 +232,26 @@ class State(param.Parameterized):
         precedence=12,
     )
     graph = GraphName(
-        default=lambda state: FILE if state.dataset.similarities else FIRST,
+        default=lambda state: state.dataset.origin.edits.graph,
         options=graph_names,
         doc="Where heat flows: in each word's 'first' category, in 'all' its categories, or on the graph of "
         "an open 'file'. It also takes a `WordGraph`, which brings its hierarchy.",
         order=6,
         after_change=dependencies.settle_all,
-        private=True,
         in_settings_file=False,  # the file has the graph itself
         control=Buttons(options.graphs),
         precedence=12.2,
+    )
+    switch = Choice(
+        default=lambda state: state.dataset.origin.edits.switch,
+        options=(FOLLOWS_GRAPH, *SWITCHES),
+        doc="Which steps are switches: those to another 'first' category, those with no 'shared' category, "
+        "or those that leave the categories which the 'graph' counts.",
+        order=6,
+        after_change=dependencies.settle_all,
+        in_settings_file=False,  # the file has it outside its view
+        control=Select(),
+        precedence=12.3,
     )
     also = Also(
         default=(),
@@ -552,7 +565,7 @@ class State(param.Parameterized):
         if isinstance(values.get("graph"), tl.WordGraph):  # it brings data, and so goes before other keys
             self.graph = values.pop("graph")
             hierarchies.add(self.hierarchy)
-        for name, value in dependencies.in_order(self, values):
+        for name, value in dependencies.in_order(self, with_scales_for_rho(self, values)):
             setattr(self, name, value)
             if name in self.names_with(Scope.DATA) and value is not None:
                 hierarchies.add(self.dataset.origin.hierarchy)
@@ -572,7 +585,7 @@ class State(param.Parameterized):
             keep_pin: Whether the ghosts stay too. They cannot if the scales or the sequence change.
         """
         with self.batch():
-            if not keep_pin or self.scales != "paper":
+            if not keep_pin or self.scales != default_scales(self):
                 store(self, "pin", None)
             self.history.chosen &= {"pin", *self.names_with(Scope.PAGE)}
             self.history.edited_pauses.clear()

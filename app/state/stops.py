@@ -54,6 +54,11 @@ def even_stops(low: float, high: float, step: float) -> Callable[[Any], list[flo
 # Sliders
 
 
+def p90_stops(scene: Any) -> list[float]:
+    most = min(scene.dataset.p90_max, CAP)
+    return [seconds for seconds in even_stops(0.5, CAP, 0.1)(scene) if seconds < most] + [most]
+
+
 def rho_stops(scene: Any) -> list[float]:
     """A hundred for each power of ten."""
     most = scene.dataset.rho_max

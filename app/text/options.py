@@ -13,28 +13,24 @@ _LABEL_BY_OPTION = {
     "hierarchy-layout": "loader.layout",
     "hierarchy-word": "loader.word",
     "id": "loader.ids",
-    "ignore": "loader.ignore",
     "layout": "loader.layout",
     "levels": "loader.levels",
     "participant": "loader.participant",
-    "switch": "loader.switch",
     "tier": "loader.tier",
+    "unit": "loader.unit",
     "where": "loader.where",
     "word": "loader.word",
 }
-# These options change the analysis and not the parsing, so a warning that names only these is no doubt.
-_CHOICES_OF_ANALYSIS = {"ignore", "switch"}
 # For each value whose entry in a field's menu is worded otherwise, the key of that entry.
-_LABEL_BY_VALUE = {"first": "loader.first", "shared": "loader.shared", "no": "loader.no"}
-_VALUE = r"\{\w+\}|speaker=…|(?:first|shared|no|rows|columns|cell|marks|pairs|folder)\b"
+_LABEL_BY_VALUE = {"no": "loader.no", "s": "loader.s", "ms": "loader.ms"}
+_VALUE = r"\{\w+\}|(?:no|ms|s|rows|columns|cell|marks|pairs|folder)\b"
 _OPTION = re.compile(rf"--({'|'.join(_LABEL_BY_OPTION)})(?![\w-])(?: ({_VALUE}))?", re.ASCII)
 
 
 def doubts_the_reading(message: Message) -> bool:
     """Whether a warning, or one inside it, says that the file may need to be read with another option."""
     inner = [value for value in message.values.values() if isinstance(value, Message)]
-    options = {option for option, _ in _OPTION.findall(message.template)}
-    return bool(options - _CHOICES_OF_ANALYSIS) or any(map(doubts_the_reading, inner))
+    return bool(_OPTION.search(message.template)) or any(map(doubts_the_reading, inner))
 
 
 def with_field_names(template: str, strings: Mapping[str, str]) -> str:

@@ -17,7 +17,6 @@ from trajlift_core.analysis.summary import step_pauses
 from trajlift_core.classifier import Model, load_model
 from trajlift_core.files.assembly import HierarchyReading
 from trajlift_core.files.hierarchies import read_outline
-from trajlift_core.files.names import named
 from trajlift_core.files.parsing import read_table
 from trajlift_core.files.recall_columns import KINDS, one_word_per_row, propose_time
 from trajlift_core.files.recall_table import open_recalls, read_lines
@@ -180,6 +179,7 @@ class RecallDraft(Draft):
         chosen: Whether the visitor has chosen the columns. Until then, they are proposed again for each
             hierarchy.
         columns: The table's columns, after it has been reshaped to one word per row.
+        ids_confirmed: Whether the visitor has changed or confirmed the id columns, as --id does in a command.
         time: The column of times, if any.
         kind: What the column of times holds: onsets, pauses after each word, or pauses before it.
     """
@@ -189,19 +189,19 @@ class RecallDraft(Draft):
     chosen: bool = False
     columns: tuple[str, ...] = ()
     id: tuple[str, ...] = ()
+    ids_confirmed: bool = False
     participant: str = ""
     word: str = ""
     time: str = ""
     kind: str = ""
-    unit: str = "s"
+    unit: str = ""
     tier: str = ""
     ignore: str = ""
-    switch: str = "first"
 
     def proposed_for(self, hierarchy: tl.Hierarchy) -> Self:
         """A draft with the choices that the columns' names and contents suggest.
 
-        Whether a column of times holds onsets or pauses is taken from its name only.
+        They are those that `read_recalls` makes by itself, and are here so that the form can show them.
         """
         if self.typed:
             return self
@@ -222,28 +222,33 @@ class RecallDraft(Draft):
             return draft
         ids = tuple(choose_ids(long_table, np.arange(len(long_table)), None, []))
         time, kind = propose_time(long_table)
-        unit = "ms" if time and time.lower().rstrip(")] ").endswith(("_ms", " ms", "(ms", "[ms")) else "s"
-        candidates = (*named(ids, "participant"), *ids)
-        participant = candidates[0] if candidates else ""
         columns: dict[str, Any] = {
             "word": "" if self.layout else word,
             "time": time or "",
             "kind": kind or "",
         }
-        return replace(draft, id=ids, participant=participant, unit=unit, **columns)
+        return replace(draft, id=ids, **columns)
 
     def edited(self, form: Mapping[str, Any]) -> Self:
         if reopened := self._with_new_file_choices(form, "tier"):
-            return replace(reopened, chosen=False, where=self.where if reopened.sheet == self.sheet else "")
+            return replace(
+                reopened,
+                chosen=False,
+                ids_confirmed=False,
+                where=self.where if reopened.sheet == self.sheet else "",
+            )
         if self.table is None:
             return self
         ticked = [name for key, name in form.items() if key.startswith("id-")]
         ids = tuple(dict.fromkeys([*(name for name in self.id if name in ticked), *ticked]))
         choices = {
-            key: form.get(key, "") for key in ("participant", "word", "time", "kind", "where", "ignore")
+            key: form.get(key, "")
+            for key in ("participant", "word", "time", "kind", "unit", "where", "ignore")
         }
-        choices |= {"unit": form.get("unit", "s"), "switch": form.get("switch", self.switch)}
-        draft = replace(self, chosen=True, id=ids, **choices)
+        if self.table.timed:  # the form of a transcript has no choice of times
+            choices |= {"time": self.time, "kind": self.kind}
+        is_confirmed = self.ids_confirmed or ids != self.id or form.get("value") == "confirm-ids"
+        draft = replace(self, chosen=True, id=ids, ids_confirmed=is_confirmed, **choices)
         # If the visitor picks another column of times, the old column's kind does not carry over to it.
         return replace(draft, kind="") if draft.time != self.time and draft.kind == self.kind else draft
 
@@ -264,14 +269,13 @@ class RecallDraft(Draft):
             if self.time and self.kind in KINDS:
                 options[self.kind] = self.time
             options |= {
-                "id": self.id if self.chosen else None,
+                "id": self.id if self.ids_confirmed else None,
                 "word": self._chosen_word_column(),
-                "unit": self.unit,
-            }
-            options |= {
+                "times": bool(self.time) or not self.chosen,
+                "unit": self.unit or None,
+                "cap": base.cap,
                 "layout": self.layout or None,
                 "ignore": _split_at_semicolons(self.ignore),
-                "switch": self.switch,
             }
             recalls = tl.read_recalls(
                 self.table, hierarchy, where=_split_at_semicolons(self.where), **options

@@ -1,4 +1,4 @@
-"""Loads the files of a study that were dropped together, and asks about those that study.py cannot place."""
+"""Loads the files of a study that were dropped together, and asks about those that cannot be placed."""
 
 import contextlib
 from collections.abc import Callable, Mapping
@@ -12,10 +12,10 @@ from trajlift_core.messages import Message
 from ..state import Dataset
 from . import slots
 from .drafts import HierarchyDraft, RecallDraft
+from .file_sorting import SortedFiles, sort_files
 from .inbox import File, Inbox, upload_id
 from .loader import DataLoader
 from .outcome import Outcome
-from .study import Study, sort_files
 from .undo import Change
 
 
@@ -74,7 +74,7 @@ class DropZone:
         change = Change("study", description, self._loader.sources, self._loader.state.history.snapshot())
         return self._loader.undo_list.as_one(change, lambda: held_files() != before)
 
-    def _load_study(self, study: Study) -> None:
+    def _load_study(self, study: SortedFiles) -> None:
         """The list comes first, because the other files are read with it."""
         word_list, graph = study.word_list, study.graph
         recalls = study.recalls and RecallDraft(study.recalls, aliases=tuple(study.aliases))
@@ -114,13 +114,13 @@ class DropZone:
         return True
 
 
-def _fits_its_recalls(study: Study) -> bool:
+def _fits_its_recalls(study: SortedFiles) -> bool:
     """Whether a study's list can be read, and has words of the study's recalls."""
     assert study.word_list and study.recalls
     try:
         reading, _ = HierarchyDraft(study.word_list).read()
         recalls = RecallDraft(study.recalls).proposed_for(reading.hierarchy)
-        replace(recalls, time="").read(Dataset(reading.hierarchy))
+        replace(recalls, chosen=True, ids_confirmed=True, time="").read(Dataset(reading.hierarchy))
     except InputError:
         return False
     return True
@@ -130,7 +130,7 @@ def _describe_open(file: File) -> Message:
     return Message("Opened {name}.", name=file.name)
 
 
-def _describe_study(study: Study) -> Message:
+def _describe_study(study: SortedFiles) -> Message:
     files = [study.word_list, study.recalls, *study.aliases, study.graph]
     opened = [file for file in (*files, *study.unclear) if file]
     if len(opened) == 1:

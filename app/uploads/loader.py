@@ -9,12 +9,11 @@ from trajlift_core import InputError, UnknownWordError
 from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
-from ..drawing.scene import Scene
 from ..state import BUILT_IN, UPLOAD, State
-from ..state.graphs import ALL
+from ..state.starting_point import follow_defaults_again
 from ..text import num
 from ..text.options import doubts_the_reading
-from . import settings, slots, suggested
+from . import settings, slots
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, is_about_opening
 from .inbox import File, Inbox
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES
@@ -85,6 +84,12 @@ class DataLoader:
             notes += sources.dataset.recalls.report.warnings
         return bool(sources.waiting.keys() - {"model"}) or any(map(doubts_the_reading, notes))
 
+    @property
+    def asks_to_confirm_ids(self) -> bool:
+        """Whether the recalls were refused over a doubt that the visitor may overrule."""
+        error = self.errors.get("recalls")
+        return error is not None and {"doubt", "ids"} <= error.values.keys()
+
     def undo(self) -> None:
         if change := self.undo_list.pop():
             self.state.history.restore(change.state)
@@ -141,13 +146,6 @@ class DataLoader:
 
     def _on_graph_file(self, form: Mapping[str, Any]) -> None:
         self.load(self._inbox.take(form["upload"]), "graph")
-
-    def _on_graph_all(self, form: Mapping[str, Any]) -> None:
-        """Let heat flow through all of a word's categories. That graph has a suggestion of its own."""
-        was_following = suggested.follows_suggestion(Scene.of(self.state))
-        self.state.graph = ALL
-        if was_following:
-            suggested.apply_suggestion(self.state)
 
     def _on_graph_clear(self, form: Mapping[str, Any]) -> None:
         if self.sources.graph:
@@ -247,7 +245,7 @@ class DataLoader:
         """
         old = self.sources
         base = old.dataset or self.state.dataset.origin
-        is_free = base.own_recalls is None and not (old.hierarchy or base.classifier)
+        is_free = base.own_recalls is None and not (old.hierarchy or base.saved_model)
         may_bring_words = is_free and (old.has_graphs_words or base.words_key == BUILT_IN[0])
         new = old.with_graph(file, base, or_own_words=may_bring_words)
         self.commit(new, "graph", _describe_load(file))
@@ -297,10 +295,11 @@ class DataLoader:
         elif isinstance(waiting := new.waiting["recalls"], RecallDraft):
             with self.showing_errors("recalls"):  # the reason may be another now
                 self.load_recalls(waiting)
-        if new.dataset and new.dataset.classifier:
-            self.state.rho = new.dataset.classifier.rho
-        if new.reading and new.reading.settings:
-            self._notes = [*settings.apply(self.state, new.reading.settings)]
+        if new.dataset and new.dataset.saved_model:
+            settings.apply_model(self.state, new.dataset.saved_model)
+        if saved := new.reading and new.reading.settings:
+            self.state.reset()
+            self._notes = [*settings.apply(self.state, saved.to_study(), saved.view)]
             self._note_kept_p90()
 
     def _ask_to_confirm(self, new: Sources) -> None:
@@ -382,10 +381,10 @@ class DataLoader:
                 new.dataset.prepare()
                 if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
                     state.list = UPLOAD  # first, so that the upload's earlier settings carry over
-                wants_suggestion = not new.has_saved_settings and suggested.is_wanted(state, new.dataset)
+                follow_defaults_again(state)
+                if self.sources.has_saved_settings and new.reading is not self.sources.reading:
+                    state.history.chosen -= {"rho", "scales", "graph", "switch"}  # they came with that file
                 state.history.use_upload(new.dataset)
-                if wants_suggestion:
-                    suggested.apply_suggestion(state)
                 state.list = shown if stay else UPLOAD
             else:
                 state.history.drop_upload()
@@ -397,7 +396,7 @@ class DataLoader:
     def _note_kept_p90(self) -> None:
         recalls = self.state.recalls
         kept = self.state.p90
-        fitted = self.state.dataset.p90
+        fitted = self.state.dataset.study.p90_in_use
         if recalls is not None and len(recalls.known_pauses) and num(kept) != num(fitted):
             note = Message(
                 "δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(fitted)

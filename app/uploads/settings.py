@@ -1,16 +1,21 @@
 """The state as a settings file, and back."""
 
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+import numpy as np
+
 import trajlift_core as tl
-from trajlift_core.defaults import CAP
+from trajlift_core.classifier import Model
 from trajlift_core.messages import Message
+from trajlift_core.study import Study
 
 from ..drawing.scene import Scene
 from ..state import RECORDED, Scope, State, link, to_text
 from ..state.graphs import keys_for_graph
 
-_METHOD_KEYS = ("rho", "r", "p90", "phi")  # which `Settings` has under the same names
+_METHOD_KEYS = ("rho", "r", "p90", "phi")  # which `Settings` and `Study` have under the same names
 
 
 def _unsaved(state: State) -> list[str]:
@@ -25,17 +30,32 @@ def capture(state: State) -> tl.Settings:
     view = {key: text for key, text in parse_qsl(link.to_query(state, private=True)) if key not in unsaved}
     times = None if state.scales == "paper" else tuple(scene.scale_times.tolist())
     method = {name: scene[name] for name in _METHOD_KEYS}
-    return tl.Settings(scene.hierarchy, scale_times=times, view=view, graph=scene.dataset.graph, **method)
+    study = scene.dataset.study
+    of_data: dict[str, Any] = {"graph": study.graph, "switch": study.switch, "cap": study.cap}
+    return tl.Settings(scene.hierarchy, scale_times=times, view=view, **of_data, **method)
 
 
-def apply(state: State, saved: tl.Settings) -> list[Message]:
-    """Apply a file's settings to a state that shows its hierarchy, with a note for each that cannot be."""
-    graph, also = keys_for_graph(saved.graph, saved.hierarchy)
-    method = {name: getattr(saved, name) for name in _METHOD_KEYS} | {"scales": saved.scale_times or "paper"}
-    view = {key: text for key, text in saved.view.items() if key not in _unsaved(state)}
-    state.reset()
-    notes = link.apply(state, [("graph", graph), ("also", also)])
-    notes += link.open_query(state, urlencode({key: to_text(value) for key, value in method.items()} | view))
-    if saved.cap != CAP:
-        notes.append(Message("The page caps pauses at 20 s, whatever the file's cap."))
-    return notes
+def apply(state: State, study: Study, view: Mapping[str, str]) -> list[Message]:
+    """Apply a study's choices and a saved view to a state with its data. Each that fails gets a note."""
+    notes = []
+    if study.graph is not None:
+        graph, also = keys_for_graph(study.graph_in_use, study.hierarchy)
+        notes += link.apply(state, [("graph", graph), ("also", also)])
+    choices = {name: getattr(study, name) for name in (*_METHOD_KEYS, "switch")} | {
+        "scales": study.scale_times
+    }
+    texts = {name: to_text(value) for name, value in choices.items() if value is not None}
+    texts |= {key: text for key, text in view.items() if key not in _unsaved(state)}
+    return notes + link.open_query(state, urlencode(texts))
+
+
+def apply_model(state: State, model: Model) -> None:
+    """Show the ρ and the scales with which a model's training began."""
+    start = model.start
+    rules = {"paper": start.diffusion.scale_times, "levels": tl.level_times(start.diffusion)}
+    same = (
+        name
+        for name, times in rules.items()
+        if len(times) == len(start.scale_times) and np.allclose(times, start.scale_times)
+    )
+    link.apply(state, [("scales", next(same, "paper")), ("rho", model.rho)])

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from trajlift_core import InputError, WordGraph
+from trajlift_core.defaults import CAP
 from trajlift_core.files.assembly import HierarchyReading
 from trajlift_core.graph_reading import read_graph
 from trajlift_core.messages import Message
@@ -73,8 +74,11 @@ class Sources:
         reading, model = draft.read()
         saved_settings = model or reading.settings
         similarities = _saved_similarities(reading)
-        rho = saved_settings.rho if saved_settings else 1
-        dataset = Dataset(reading.hierarchy, classifier=model, rho=rho, similarities=similarities)
+        rho = saved_settings and saved_settings.rho
+        cap = reading.settings.cap if reading.settings else CAP
+        dataset = Dataset(
+            reading.hierarchy, classifier=model, rho=rho or 1, cap=cap, similarities=similarities
+        )
         new = replace(self, dataset=dataset, hierarchy=replace(draft, table=reading.table), reading=reading)
         new = replace(new, has_graphs_words=False).with_waiting("hierarchy", None).with_waiting("model", None)
         new = replace(new, graph=None, graph_unfit=None) if similarities else new._with_graph_read_again()
@@ -92,7 +96,7 @@ class Sources:
     @property
     def has_saved_settings(self) -> bool:
         """Whether the list came in a settings file or a model, which has a ρ of its own."""
-        return bool((self.dataset and self.dataset.classifier) or (self.reading and self.reading.settings))
+        return bool((self.dataset and self.dataset.saved_model) or (self.reading and self.reading.settings))
 
     @property
     def remarks_on_list(self) -> list[tuple[str, Message]]:
@@ -171,7 +175,7 @@ class Sources:
         dataset = self.dataset
         if dataset is None or not dataset.words_key or dataset.own_recalls is not None:
             return self
-        is_own = self.hierarchy or self.graph or dataset.classifier or dataset.similarities
+        is_own = self.hierarchy or self.graph or dataset.saved_model or dataset.similarities
         return self if is_own else replace(self, dataset=None)
 
     def without_recalls(self) -> Self:

@@ -45,7 +45,9 @@ def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Tra
 
     def one_hot_and_heat() -> Trained:
         given = tl.vectors.misfile(hierarchy, settings["misfiled"])
-        diffusion = tl.Diffusion(graph.regrouped(given) if graph else given, rho=settings["rho"])
+        diffusion = tl.Diffusion(
+            graph.regrouped(given) if graph else given.first_categories(), rho=settings["rho"]
+        )
         heat = tl.vectors.heat_vectors(diffusion, tau=settings["tau"])
         return dataset.cached("one-hot vectors", None, one_hot).with_table(
             "heat", heat, hierarchy, mapped=mapped
@@ -60,7 +62,7 @@ def untrained(dataset: Dataset, corpus: Any, settings: Mapping[str, Any]) -> Tra
 def _curves(corpus: Any, dataset: Dataset, settings: Mapping[str, Any], **more: Any) -> Any:
     heat = {name: settings[name] for name in ("misfiled", "rho", "tau")}
     return tl.vectors.recovery_curves(
-        corpus, dataset.hierarchy, graph=dataset.graph, seeds=SEEDS, **heat, **more
+        corpus, dataset.hierarchy, graph=dataset.graph_or_tree, seeds=SEEDS, **heat, **more
     )
 
 

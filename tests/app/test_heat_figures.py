@@ -55,7 +55,7 @@ def test_an_edge_glows_with_the_flow_that_the_laplacian_gives():
 
 @pytest.mark.parametrize("tree", [random_tree(np.random.default_rng(1), 3), even_tree(6, 5) | {"one": ["x"]}])
 def test_words_sit_at_the_mean_of_their_heat(tree):
-    homes, later = (frame(25, hierarchy=tl.Hierarchy(tree), tau=tau)["words"] for tau in (0, 1.3))
+    homes, later = (frame(25, hierarchy=tl.Hierarchy(tree), rho=10, tau=tau)["words"] for tau in (0, 1.3))
     kernel = Dense(tree, 10).kernel(1.3)
     for axis in "xy":
         assert_allclose(later[axis], kernel @ homes[axis] / kernel.sum(axis=1), atol=1e-12)

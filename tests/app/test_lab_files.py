@@ -34,8 +34,8 @@ def said(client):
 
 def test_several_files_outlive_a_reconnection_and_can_be_undone(client):
     client.upload("recalls_file", ANNOTATED, "P1.ann")
-    assert said(client) == [(("P1",), ("cat", "dog"), [1]), (("P2",), ("fig", "cat"), [2.5])]
-    assert said(client.edit("recalls", ignore="<>"))[0][2] == [4]
+    assert said(client) == [(("P1",), ("cat", "dog"), [4]), (("P2",), ("fig", "cat"), [2.5])]
+    assert said(client.edit("recalls", ignore="fig"))[1][1] == ("cat",)
     assert said(client.reconnected()) == said(client)
     before = said(client)
     client.upload("recalls_file", ANNOTATED | {"P3.ann": b"nonsense"}, "P1.ann")

@@ -1,7 +1,6 @@
 """The app on graphs that are not trees: the keys, the figures, the card "Graph" and the downloads."""
 
 import io
-import json
 
 import numpy as np
 import pandas as pd
@@ -38,9 +37,8 @@ def weights(state):
 
 
 def with_table():
-    return (
-        Client("rho=10").upload("hierarchy_file", DUCKS).upload("graph_file", TABLE.to_csv(), "ratings.csv")
-    )
+    client = Client().upload("hierarchy_file", DUCKS).upload("graph_file", TABLE.to_csv(), "ratings.csv")
+    return client.set(scales="paper")  # which brings the paper's ρ
 
 
 @pytest.mark.parametrize(
@@ -51,7 +49,7 @@ def with_table():
     ],
 )
 def test_the_figures_show_the_graph(values, word, dense):
-    state = State(**values, tau=1, word=word)
+    state = State(**values, rho=10, tau=1, word=word)
     pairs = np.triu_indices(len(dense.words), 1)
     assert_allclose(frame(state, 1)["edges"]["weight"], dense.weights[pairs])
     assert_allclose(frame(state, 2)["cells"]["weight"], dense.weights.ravel())
@@ -70,7 +68,7 @@ def test_the_figures_show_the_graph(values, word, dense):
 def test_a_long_list_shows_means_over_the_true_pairs():
     tree = even_tree(5, 10)
     dense = Dense(tree, 10, with_second_category(tree, "w0-3", "w2-0"))
-    state = State(hierarchy=tl.Hierarchy(tree), also="w0-3:c2", tau=1)
+    state = State(hierarchy=tl.Hierarchy(tree), also="w0-3:c2", rho=10, tau=1)
     cosines = dense.cosines(1)
     np.fill_diagonal(cosines, np.nan)
     means = np.nanmean(cosines.reshape(5, 10, 5, 10), axis=(1, 3))
@@ -140,27 +138,26 @@ def test_a_bad_link_says_why_and_leaves_the_tree(query, why):
     assert why in note and state.dataset.graph is None
 
 
-def test_a_graph_of_over_2000_words_is_refused():
+def test_a_graph_is_limited_by_its_blocks():
     long_list = tl.Hierarchy(even_tree(3, 667), also_in={"w0-0": [("c1",)]})
-    client = Client(state=State(hierarchy=long_list))
-    for values in ({"graph": "all"}, {"also": "w0-1:c1"}):
-        assert "at most 2,000 words, but this one has 2,001" in client.set(**values).notes
+    client = Client(state=State(hierarchy=long_list)).set(also="w0-1:c2")
+    assert not client.notes and client.state.dataset.block_count == 5
     assert "at most 2,000 words" in client.upload("graph_file", TABLE.to_csv()).text("graph")
-    with pytest.raises(ValueError, match="at most 2,000 words"):
-        client.state.graph = tl.WordGraph.overlapping(long_list)
-    assert client.state.dataset.graph is None
+    with pytest.raises(ValueError, match="2,001 different combinations"):
+        client.state.hierarchy = tl.Hierarchy(even_tree(2001, 1), also_in={"w0-0": [("c1",)]})
+    assert client.state.hierarchy == long_list
 
 
-def test_all_categories_are_offered_when_a_list_has_them():
+def test_all_categories_count_until_the_tree_is_chosen():
     client = Client("page=data")
-    assert 'data-set="graph=all"' not in client.cards
+    assert 'data-set="graph=first"' not in client.cards
     client.upload("hierarchy_file", DUCKS)
-    assert 'data-set="graph=all"' in client.cards and "1 word in several" in client.text("graph")
-    assert_allclose(weights(client.state), Dense(TREE, 10).weights)
-    expected = Dense(TREE, 10, with_second_category(TREE, "duck", "cow")).weights
-    client.set(graph="all").upload("recalls_file", RECALLS)
-    for state in (client.state, client.reconnected().state):
-        assert_allclose(weights(state), expected)
+    assert 'data-set="graph=first"' in client.cards and "graph=all" in client.reply["query"]
+    assert_allclose(weights(client.state), Dense(TREE, 10, with_second_category(TREE, "duck", "cow")).weights)
+    client.set(graph="first").upload("recalls_file", RECALLS)
+    reloaded = Client(client.reply["query"]).upload("hierarchy_file", DUCKS)
+    for state in (client.state, client.reconnected().state, reloaded.state):
+        assert_allclose(weights(state), Dense(TREE, 10).weights)
 
 
 def test_a_graph_file_is_used_kept_undone_and_removed():
@@ -172,7 +169,7 @@ def test_a_graph_file_is_used_kept_undone_and_removed():
     assert "comes from a file" in client.set(also="cat:farm").notes
     assert client.set(graph="first").reconnected().state.dataset.graph is None
     assert client.upload("graph_file", TABLE.to_csv()).state.graph == "file"
-    assert client.act("loader.graph_clear").state.graph == "first"
+    assert client.act("loader.graph_clear").state.graph == "all"
     assert_allclose(weights(client.act("loader.undo").state), RATED.weights)
 
 
@@ -230,10 +227,9 @@ def test_a_settings_file_brings_back_the_graph_and_phi(values):
         assert_allclose(weights(state), weights(client.state))
 
 
-def test_the_page_reads_phi_from_the_librarys_settings_and_writes_version_1_without_it():
+def test_the_page_reads_phi_from_the_librarys_settings():
     saved = tl.Settings(tl.hkllt(), phi="linear").to_bytes()
     assert Client().upload("hierarchy_file", saved, "settings.json").state.phi == "linear"
-    assert json.loads(Client().download("download", "settings.json"))["version"] == 1
 
 
 def test_downloads_follow_the_graph_and_phi():

@@ -108,7 +108,8 @@ def test_the_article_under_a_nested_route_finds_its_script_and_keeps_its_recalls
     code = (
         "import sys, panel as pn, trajlift_app as ta, trajlift_core as tl;"
         "state = ta.State(recalls=tl.read_recalls(sys.argv[2], tl.hkllt()));"
-        "pn.serve({'a/b': lambda: ta.explainer(state)}, port=int(sys.argv[1]), address='localhost', show=False)"
+        "pn.serve({'a/b': lambda: ta.explainer(state)}, port=int(sys.argv[1]), address='localhost', "
+        "show=False)"
     )
     with running([sys.executable, "-c", code, "{port}", recalls_file]) as server:
         page = page_from(server, "/a/b?page=data")

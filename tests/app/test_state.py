@@ -119,7 +119,7 @@ def test_settings_restore_the_whole_state():
     saved, _ = opened(RELEASED_LINK.replace("&figure=4,7", "").replace("&corpus=text", ""))
     file = tl.Settings.load(workbench_settings.capture(saved).to_bytes())
     state = State(hierarchy=file.hierarchy)
-    assert workbench_settings.apply(state, file) == []
+    assert workbench_settings.apply(state, file.to_study(), file.view) == []
     assert link.texts(state) == link.texts(saved)
 
 
@@ -155,7 +155,7 @@ def test_python_values_and_link_text_agree():
 
 
 def test_watchers_see_the_keys_that_hang_together_change_as_one():
-    state, seen = State(position=8, tau="macro", word="lamp"), []
+    state, seen = State(position=8, rho=10, tau="macro", word="lamp"), []
     state.param.watch(
         lambda *events: seen.append((state.word, state.position, state.latency)), [*State.declared()]
     )
@@ -234,11 +234,11 @@ def test_widgets_of_names_show_only_their_own_options():
 
 
 def test_data_come_as_objects():
-    recalls = tl.Recalls.from_lists(PETS, [["dog"], ["cat", "dog", "fig"]], [[None], [1, 40, None]])
+    recalls = tl.Recalls.from_lists(PETS, [["dog"], ["cat", "dog", "fig"]], [[None], [1, 21, None]])
     state = State(recalls=recalls, rho=30)
-    assert (state.hierarchy, state.sequence, state.p90) == (PETS, 2, np.percentile([1, 40], 90))
+    assert (state.hierarchy, state.sequence, state.p90) == (PETS, 2, np.percentile([1, 21], 90))
     state.position = 2
-    assert state.latency == 40
+    assert state.latency == 21
     state.hierarchy = tl.hkllt()
     assert (state.recalls, state.sequence, state.p90, state.rho) == (None, 0, 12, 30)
     with pytest.raises(ValueError, match="same words"):

@@ -136,7 +136,7 @@ def test_stray_files_are_asked_about_and_spoil_nothing():
 
 def test_a_copy_of_the_recalls_does_not_double_them():
     client = drop(words_csv=WORDS, recalls_csv=RECALLS, copy_csv=RECALLS)
-    assert len(client.state.recalls) == 3 and "It is a copy of recalls.csv" in client.text("study")
+    assert len(client.state.recalls) == 3 and "repeat a recall of an earlier file" in client.text("results")
 
 
 def test_waiting_recalls_take_aliases_keep_their_question_and_can_be_undone(client):
@@ -174,7 +174,7 @@ def test_catfr_loads_with_folded_options_and_its_suggestion():
     files = {name: public(f"catfr/catfr_{name}.csv").read_bytes() for name in ("recalls", "hierarchy")}
     client = drop(a_csv=files["recalls"], b_csv=files["hierarchy"])
     assert (client.state.rho, client.state.scales) == (200, "levels") and not options_are_open(client)
-    for expected in ("2.31 s", "4.45 s", "240 of 253", "“Ignore these marks: UM”", "Use the paper’s"):
+    for expected in ("2.31 s", "4.44 s", "240 of 253", "'STORM' (43)", "Use the paper’s"):
         assert expected in client.text("results")
 
 
@@ -192,10 +192,12 @@ def test_a_list_gets_its_suggestion_unless_the_reader_has_chosen(client):
     assert drop(settings_json=settings).state.rho == tl.Settings.load(settings).rho
 
 
-def test_all_categories_are_one_click_away_and_bring_their_own_suggestion():
-    client = drop(words_csv=WORDS + b"cat,fruit\n").act("loader.graph_all")
+def test_all_categories_count_and_each_graph_brings_its_own_suggestion():
+    client = drop(words_csv=WORDS + b"cat,fruit\n")
     graph = client.state.dataset.graph
     assert graph.source == "categories" and client.state.rho == tl.suggest(graph).rho
+    tree = tl.suggest(graph.hierarchy.first_categories())
+    assert client.reconnected().set(graph="first").state.rho == tree.rho != client.state.rho
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -205,6 +207,10 @@ def test_no_message_of_a_reader_names_an_option_on_the_page(lang):
         path.read_text(encoding="utf-8") for path in (ROOT / "trajlift_core/files").glob("*.py")
     )
     templates = [template for template in translations if " --" in template and template[:30] in sources]
+    # The page asks about times in its own words, and --vad is an option of whisper.cpp.
+    templates = [
+        template for template in templates if "--no-times" not in template and "--vad" not in template
+    ]
     assert len(templates) > 15
     for template in templates:
         worded = translations[template] if lang == "zh" else template

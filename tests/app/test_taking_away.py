@@ -76,7 +76,7 @@ def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch, capsys
     monkeypatch.setitem(sys.modules, "playwright", None)
     assert main(["export", "--figure", "4", "-o", str(tmp_path / "f.svg")]) == 2
     assert 'pip install ".[pictures]"' in capsys.readouterr().err
-    for name, start in (("f.csv", b"\xef\xbb\xbfseries,"), ("slide.v2", b"<!DOCTYPE html>")):
+    for name, start in (("f.csv", b"\xef\xbb\xbfseries,"), ("slide.html", b"<!DOCTYPE html>")):
         assert main(["export", "--figure", "5", "-o", str(tmp_path / name)]) == 0
         assert (tmp_path / name).read_bytes().startswith(start)
 

@@ -170,7 +170,7 @@ def test_class_weights_balance_a_rare_class(torch):
         (["--splits", 0], "--splits"),
         (["--projection", 0], "projection"),
         (["-o", "absent/model"], "Cannot write"),
-        (["-o", "invented.csv"], "is an input"),
+        (["-o", "invented.csv"], "must end in .safetensors"),
     ],
 )
 def test_train_explains_bad_input(torch, trajlift, recalls, monkeypatch, options, cause):
@@ -264,7 +264,7 @@ def test_the_documented_catfr_copies_differ_only_in_the_order_of_pauses(tmp_path
             "catfr_shuffled.csv", hierarchy, id="subject,session,list,copy", word="word", pause_after="pause"
         )
     )
-    assert len(both) == 11_712
+    assert len(both) == 11_724
     for real, copy in zip(both[::2], both[1::2], strict=True):
         assert real.words == copy.words and len(real) >= 4
         assert np.array_equal(np.isnan(real.pauses), np.isnan(copy.pauses))
@@ -279,3 +279,35 @@ def test_the_documented_python_examples_run(torch, tmp_path, monkeypatch):
         exec(documented(mark), names)
     assert names["probabilities"].sum() == pytest.approx(1)
     assert names["logits"].shape == (2, 2)
+
+
+def test_no_participant_is_on_both_sides_of_a_split(trajlift, torch, tmp_path, monkeypatch):
+    """Each person always says the same words, and their labels mean nothing."""
+    rng, drawn = np.random.default_rng(0), []
+    rows = [
+        f"{trial},P{person},{'ab'[person % 2]},{word},{2 * k + 1}\n"
+        for person, words in enumerate(rng.choice(tl.hkllt().words, (10, 4)))
+        for trial in (3, 5, 8)
+        for k, word in enumerate(words)
+    ]
+    (file := tmp_path / "r.csv").write_text("list,subject,cond,word,onset_s\n" + "".join(rows))
+    monkeypatch.setattr(
+        "trajlift_core.classifier.experiments.make_splits",
+        lambda *given: drawn.extend(make_splits(*given)) or drawn,
+    )
+    command = [
+        "train",
+        "--recalls",
+        file,
+        "--id",
+        "list,subject",
+        "--label",
+        "cond",
+        "--splits",
+        3,
+        "--epochs",
+        1,
+    ]
+    assert trajlift(*command, "--json")["groups"] == 10 and len(drawn) == 3
+    for train, test in drawn:
+        assert set(train // 3).isdisjoint(test // 3)

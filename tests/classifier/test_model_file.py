@@ -65,7 +65,8 @@ def test_a_model_takes_empty_input_and_explains_bad_input():
 def test_saving_keeps_everything(tmp_path):
     load_model(MODEL_V1).save(tmp_path / "copy")
     with safe_open(MODEL_V1, "numpy") as old, safe_open(tmp_path / "copy", "numpy") as new:
-        assert old.metadata() == new.metadata()
+        then, now = (json.loads(file.metadata()["settings"]) for file in (old, new))
+        assert now == then | {"also_in": {}, "phi": "log"} and new.metadata()["version"] == "3"
     assert np.array_equal(
         load_model(tmp_path / "copy").predict([SAMPLE]), load_model(MODEL_V1).predict([SAMPLE])
     )
@@ -92,7 +93,7 @@ BAD_FILES = {
     "pickle": (pickle.dumps({"weights": 1}), "not a TrajLift model"),
     "plain safetensors": (safetensors.numpy.save({"x": f32(1)}), "not a TrajLift model"),
     "other format": (rewritten(format="pt"), "not a TrajLift model"),
-    "newer": (rewritten(version="3"), "format 3.*up to 2"),
+    "newer": (rewritten(version="4"), "format 4.*up to 3"),
     "curve": (rewritten({"phi": "cubic"}, version="2"), "cubic"),
     "cut header": (MODEL_V1.read_bytes()[:200], "cut short"),
     "cut arrays": (MODEL_V1.read_bytes()[:-4], "cut short"),
@@ -149,8 +150,11 @@ def test_a_version_2_file_brings_its_curve_for_pauses():
     assert model.predict([SAMPLE])[0] == pytest.approx([0.508423, 0.491577], abs=1e-6)
 
 
-@pytest.mark.parametrize("version", ["1", "2"])
-def test_a_model_is_saved_as_version_2_only_if_it_has_another_curve(version, tmp_path):
-    load_model(MODEL_V1.with_name(f"model-v{version}.safetensors")).save(path := tmp_path / "again")
-    with safe_open(path, "numpy") as file:
-        assert file.metadata()["version"] == version
+def test_a_version_3_file_keeps_its_further_categories():
+    model = load_model(MODEL_V1.with_name("model-v3.safetensors"))
+    assert model.start.diffusion.graph.hierarchy.also_in == {"desk": (("abstract", "relatives"),)}
+    assert model.predict([SAMPLE])[0] == pytest.approx([0.141978, 0.858022], abs=1e-6)
+
+
+def test_a_saved_p90_above_the_cap_acts_as_the_cap():
+    assert load_model(rewritten({"p90": 900})).start.gamma == pytest.approx(2 / np.log(21))

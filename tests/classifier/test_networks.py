@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import trajlift_core as tl
-from tests.oracle import Dense, even_tree, layer_norm, random_tree, stretch
+from tests.oracle import Dense, even_tree, layer_norm, random_tree, stretch, with_second_category
 from trajlift_core.classifier import PAPER, STEPS, Configuration, Curve, load_model
 
 torch = pytest.importorskip("torch")
@@ -79,7 +79,7 @@ def test_lift_agrees_with_the_core_in_float32_at_the_edges(settings):
 
 @pytest.mark.parametrize("phi", ["sqrt", "linear"])
 def test_the_network_and_its_saved_model_follow_phi(phi):
-    lift, dense = tl.TrajLift(tl.Hierarchy(UNEVEN), phi=phi), Dense(UNEVEN, 10)
+    lift, dense = tl.TrajLift(tl.Hierarchy(UNEVEN), rho=10, phi=phi), Dense(UNEVEN, 10)
     inputs = batch(lift.hierarchy)
     sequences = pairs(lift.hierarchy, *inputs)
     modulated = HeatLift(lift, dtype=torch.float64)(*inputs)[0].detach()
@@ -136,8 +136,22 @@ def test_numpy_model_matches_the_network(configuration, times):
     np.testing.assert_allclose(blocks, theirs.detach().permute(2, 0, 1), atol=1e-9)
 
 
+@every_configuration
+def test_the_network_and_its_saved_model_count_all_categories(configuration):
+    lift = tl.TrajLift(tl.Hierarchy(UNEVEN, also_in={"q": [("b", "z")]}), rho=10)
+    dense, inputs = Dense(UNEVEN, 10, with_second_category(UNEVEN, "q", "t")), batch(lift.hierarchy)
+    sequences = pairs(lift.hierarchy, *inputs)
+    modulated = HeatLift(lift, dtype=torch.float64)(*inputs)[0].detach()
+    for k, (word, pause) in enumerate(zip(*sequences[0], strict=True)):
+        expected = [dense.heat(word, tau * stretch(pause)) for tau in dense.scale_times]
+        np.testing.assert_allclose(modulated[0, k], expected, atol=1e-12)
+    made = network(lift, configuration)
+    saved = load_model(as_model(made, lift)._to_bytes())
+    np.testing.assert_allclose(saved.predict(sequences), made(*inputs).softmax(dim=1).detach(), atol=1e-5)
+
+
 def test_paper_fusion_is_the_written_formula():
-    lift, dense = tl.TrajLift(tl.Hierarchy(UNEVEN)), Dense(UNEVEN, 10)
+    lift, dense = tl.TrajLift(tl.Hierarchy(UNEVEN), rho=10), Dense(UNEVEN, 10)
     model = as_model(network(lift, PAPER), lift)
     z = []
     for tau, gamma in zip(model.scale_times, model.gammas, strict=True):

@@ -72,7 +72,7 @@ def test_sequences_and_participants_pool_their_steps(per, keys):
         "mean_within_pause_s": steps[~steps.switch].groupby(keys).pause_after_s.mean(),
         "mean_switch_pause_s": steps[steps.switch].groupby(keys).pause_after_s.mean(),
         "mean_cosine_meso": grouped.cosine_meso.mean(),
-        "mean_residual_macro": grouped.residual_macro.mean(),
+        "mean_residual_meso": grouped.residual_meso.mean(),
     }
     for name, values in expected.items():
         np.testing.assert_allclose(table[name], values.reindex(table.index), err_msg=name)

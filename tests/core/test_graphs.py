@@ -142,7 +142,11 @@ def test_a_second_category_is_a_bridge():
     cosines = tl.Diffusion(tl.WordGraph.overlapping(h)).similarity(1)
     found = cosines[h.indices(["desk", "desk", "lamp"]), h.indices(["aunt", "lamp", "aunt"])]
     assert found.round(6).tolist() == [0.497106, 0.505192, 0.120738]
-    assert tl.Diffusion(h).similarity(1)[h.index("lamp"), h.index("aunt")].round(6) == 0.021787
+    assert_allclose(tl.Diffusion(h).similarity(1), cosines)
+    assert (
+        tl.Diffusion(h.first_categories()).similarity(1)[h.index("lamp"), h.index("aunt")].round(6)
+        == 0.021787
+    )
 
 
 def test_similarities_give_the_reference_heat_in_any_order_and_case():
@@ -191,7 +195,9 @@ def test_missing_words_and_too_many_words_are_refused():
     with pytest.raises(tl.InputError, match="'elm' has a zero vector"):
         tl.WordGraph.from_vectors({"dog": [1, 0], "fig": [0, 1], "cat": [1, 1], "elm": [0, 0]}, h)
     with pytest.raises(tl.InputError, match="at most 5,000 words, but this one has 5,001"):
-        tl.WordGraph.overlapping(tl.Hierarchy([f"w{k}" for k in range(5001)]))
+        tl.WordGraph.from_vectors({}, tl.Hierarchy([f"w{k}" for k in range(5001)]))
+    with pytest.raises(tl.InputError, match=r"5,001 different combinations of categories.*--graph first"):
+        tl.Diffusion(tl.Hierarchy({f"c{k}": [f"w{k}"] for k in range(5001)}, also_in={"w0": [("c1",)]}))
 
 
 @pytest.mark.parametrize("depth", [2, 7, 12, 30])
@@ -212,21 +218,24 @@ def test_the_smallest_shares_keep_their_digits(seed):
     tree = sparse_tree(rng, (3, 7, 12)[seed % 3], rng.integers(4, 9))
     graph, distances = with_bridges(rng, tree)
     if seed % 2:
-        graph, distances = graph.hierarchy, graph.hierarchy.distances()
+        graph, distances = graph.hierarchy.first_categories(), graph.hierarchy.distances()
     rho, count = (10, 1e3, 1e6, 1e6)[seed // 4], len(graph)
     times = [1e-6, 0.3, 1, 37.5, 1e7, 1e40]
     first, second = np.nonzero(1 - np.eye(count))
-    found = tl.Diffusion(graph, rho=rho).shares(first, second, np.array([times]))
+    diffusion, frequencies = tl.Diffusion(graph, rho=rho), rng.integers(50, size=(2, count)) + 0.5
+    found = diffusion.shares(first, second, np.array([times]))
+    means = diffusion.mean_around(np.arange(count), frequencies, np.array([times]))
     with mpmath.workdps(200):
         weights = mpmath.matrix(count)
         for i, j in zip(first.tolist(), second.tolist(), strict=True):
             weights[i, j] = mpmath.mpf(rho) ** int(1 - distances[i, j])
         scale = mpmath.diag([1 / mpmath.sqrt(sum(weights[i, :])) for i in range(count)])
         values, vectors = mpmath.eigsy(mpmath.eye(count) - scale * weights * scale)
-        for tau, shares in zip(times, found.T, strict=True):
+        for tau, shares, mean in zip(times, found.T, means.T, strict=True):
             kernel = vectors * mpmath.diag([mpmath.exp(-tau * value) for value in values]) * vectors.T
             kernel = np.array(kernel.tolist(), float) * (1 - np.eye(count))
             assert_allclose(shares, kernel[first, second] / kernel.sum(axis=1)[first], rtol=1e-7)
+            assert_allclose(mean, kernel @ frequencies.T / kernel.sum(axis=1)[:, None], rtol=1e-6)
 
 
 def test_the_suggestion_separates_troyers_categories_although_the_bands_overlap():

@@ -75,8 +75,8 @@ def test_another_signal_and_phi():
 
 def test_fit_and_batches():
     model = tl.TrajLift(H)
-    assert model.fit([[1, 2, NAN], [], [0, 101]]) is model
-    assert model.p90 == pytest.approx(2 + 0.8 * 99)
+    assert model.fit([[1, 2, NAN], [], [0, 21]]) is model
+    assert model.p90 == pytest.approx(2 + 0.8 * 19)
     batch = model.lift_batch([(["desk", "lamp"], [2, NAN]), ([], []), (["aunt"], [3])])
     assert batch.lengths.tolist() == [2, 0, 1]
     assert batch.mask.tolist() == [[True, True], [False, False], [True, False]]
@@ -92,9 +92,9 @@ def test_lifts_a_real_catfr_sequence():
     with public("catfr/catfr_recalls.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if list(row.values())[:3] == ["R1004D", "0", "2"]]
     words, pauses = [row["word"] for row in rows], np.diff([*(float(row["onset_s"]) for row in rows), NAN])
-    out, dense = tl.TrajLift(tl.Hierarchy(tree)).lift(words, pauses), Dense(tree, 10)
-    assert out.residual.shape == (len(rows), 3, 312)
-    assert_allclose(out.residual[0, 1], dense.residual(words[0], dense.scale_times[1], pauses[0]), atol=1e-13)
+    out, dense = tl.TrajLift(tl.Hierarchy(tree)).lift(words, pauses), Dense(tree, 200)
+    assert out.residual.shape == (len(rows), 2, 312)
+    assert_allclose(out.residual[0, 1], dense.residual(words[0], 1.5726069918675, pauses[0]), atol=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -38,9 +38,9 @@ def sharing(also_in):
 def graph_case(name):
     """A graph for the test, the distances that it should have, and which words the rival should group."""
     if name == "first":
-        return None, 2 - sharing({}), sharing({})
+        return ANIMALS.first_categories(), 2 - sharing({}), sharing({})
     if name == "all":
-        return tl.WordGraph.overlapping(ANIMALS), 2 - sharing(ALSO_IN), sharing(ALSO_IN)
+        return None, 2 - sharing(ALSO_IN), sharing(ALSO_IN)
     noise = np.random.default_rng(0).random((len(WORDS), len(WORDS)))
     ratings = sharing(ALSO_IN) + noise + noise.T
     pairs = ratings[~np.eye(len(WORDS), dtype=bool)]
@@ -72,10 +72,14 @@ def steps_of(recalls):
     ]
 
 
-def dense_score(recalls, distances, rho, tau, r, phi):
+def laplacian_of(distances, rho):
     weights = rho ** (1.0 - distances) * (1 - np.eye(len(WORDS)))
     roots = np.sqrt(weights.sum(axis=1))
-    laplacian = np.eye(len(WORDS)) - weights / roots / roots[:, None]
+    return np.eye(len(WORDS)) - weights / roots / roots[:, None]
+
+
+def dense_score(recalls, distances, rho, tau, r, phi):
+    laplacian = laplacian_of(distances, rho)
     logs = []
     for word, after, pause in steps_of(recalls):
         time = tau * (1 + (r - 1) * CURVES[phi](pause) / CURVES[phi](P90))
@@ -84,24 +88,65 @@ def dense_score(recalls, distances, rho, tau, r, phi):
     return np.mean(logs)
 
 
+def frequencies_in(steps):
+    return np.bincount([after for _, after, _ in steps], minlength=len(WORDS)) + 0.5
+
+
+def held_out_in_turn(recalls):
+    """For each person, the steps of the others and their own."""
+    for person in range(len(recalls)):
+        yield steps_of(recalls.subset(np.arange(len(recalls)) != person)), steps_of(recalls.subset([person]))
+
+
+def heat_scores(recalls, distances, test, candidates):
+    """Heat's mean score with frequencies, with each person held out in turn, by trying every setting.
+
+    Also the pairs of r and φ that were chosen.
+    """
+
+    def score(steps, frequencies, modes, r, phi):
+        """The mean at each τ of the grid."""
+        word, after, pause = map(np.array, zip(*steps, strict=True))
+        times = np.outer(test.taus, 1 + (r - 1) * CURVES[phi](pause) / CURVES[phi](P90))
+        values, vectors = modes
+        weights = (np.expm1(-times[..., None] * values) * vectors[word]) @ vectors.T * frequencies
+        weights[:, np.arange(len(word)), word] = 0
+        return np.log(weights[:, np.arange(len(word)), after] / weights.sum(axis=2)).mean(axis=1)
+
+    settings = [
+        (np.linalg.eigh(laplacian_of(distances, rho)), *pair) for rho in test.rhos for pair in candidates
+    ]
+    scores, choices = [], set()
+    for others, own in held_out_in_turn(recalls):
+        frequencies = frequencies_in(others)
+        trained = np.array([score(others, frequencies, *setting) for setting in settings])
+        best, tau = np.unravel_index(trained.argmax(), trained.shape)
+        scores.append(score(own, frequencies, *settings[best])[tau])
+        choices.add(settings[best][1:])
+    return np.mean(scores), choices
+
+
 def rival_scores(recalls, mates, curves):
     """The rival's mean score, with each person held out in turn. It is fitted by a general optimiser."""
 
-    def score(b, steps, curve):
+    def score(b, steps, curve, frequencies):
         word, after, pause = map(np.array, zip(*steps, strict=True))
-        log_weights = mates[word] * (b[0] + b[1] * curve(pause))[:, None]
+        log_weights = mates[word] * (b[0] + b[1] * curve(pause))[:, None] + np.log(frequencies)
         log_weights[np.arange(len(word)), word] = -np.inf
         return np.mean(log_weights[np.arange(len(word)), after] - logsumexp(log_weights, axis=1))
 
     scores = []
-    for person in range(len(recalls)):
-        others = steps_of(recalls.subset(np.arange(len(recalls)) != person))
+    for others, own in held_out_in_turn(recalls):
+        frequencies = frequencies_in(others)
         fits = [
-            (minimize(lambda b, *data: -score(b, *data), [0, 0], (others, curve), tol=1e-9), curve)
+            (
+                minimize(lambda b, *data: -score(b, *data), [0, 0], (others, curve, frequencies), tol=1e-9),
+                curve,
+            )
             for curve in curves
         ]
         fit, curve = min(fits, key=lambda pair: pair[0].fun)
-        scores.append(score(fit.x, steps_of(recalls.subset([person])), curve))
+        scores.append(score(fit.x, own, curve, frequencies))
     return np.mean(scores)
 
 
@@ -125,20 +170,29 @@ def test_heat_and_the_rival_match_their_definitions(name, phi):
     assert test.over_rival_without.value == pytest.approx(test.held_out - without, abs=1e-6)
     assert (test.r, test.phi) == (4, phi)
 
+    heat, heat_without = (heat_scores(recalls, distances, test, [(r, phi)])[0] for r in (4, 1))
+    assert (test.held_out, test.gain.value) == pytest.approx((heat_without, heat - heat_without), abs=1e-6)
+    alone = np.mean(
+        [
+            np.log(frequencies_in(others)[after] / np.delete(frequencies_in(others), word).sum())
+            for others, own in held_out_in_turn(recalls)
+            for word, after, _ in own
+        ]
+    )
+    assert test.frequency_held_out == pytest.approx(alone, abs=1e-12)
+    leads = test.over_frequency.value, test.rival_over_frequency.value
+    assert leads == pytest.approx((heat - alone, with_pauses - alone), abs=1e-6)
+
 
 def test_a_search_chooses_r_and_phi_without_the_held_out_person():
-    graph, _, mates = graph_case("all")
+    graph, distances, mates = graph_case("all")
     recalls = animal_recalls(link=0.55)  # so weak that the best r is in doubt
     options = {"graph": graph, "p90": P90}
     test = tl.pause_test(recalls, search=True, most_rho=10, **options)
-    scores, choices = [], set()
-    for person in range(5):
-        others = tl.pause_test(recalls.subset(np.arange(5) != person), search=True, most_rho=10, **options)
-        chosen = {"rho": others.best.rho, "tau": others.best.tau, "r": others.r, "phi": others.phi}
-        scores.append(tl.next_word_score(recalls.subset([person]), **chosen, **options))
-        choices.add((others.r, others.phi))
+    candidates = [(1, "log"), *((r, phi) for phi in CURVES for r in (1.5, 2, 3, 5, 7, 10))]
+    expected, choices = heat_scores(recalls, distances, test, candidates)
     assert len(choices) > 1, "Unless the folds choose differently, a leak would go unnoticed."
-    assert test.held_out + test.gain.value == pytest.approx(np.mean(scores), abs=1e-12)
+    assert test.held_out + test.gain.value == pytest.approx(expected, abs=1e-6)
     rival = rival_scores(recalls, mates, CURVES.values())
     assert test.rival_held_out + test.rival_gain.value == pytest.approx(rival, abs=1e-6)
 
@@ -150,14 +204,14 @@ def test_a_search_chooses_r_and_phi_without_the_held_out_person():
 def test_the_rival_is_finite_when_nobody_ever_switches():
     said = tl.Recalls.from_lists(tl.hkllt(), [["desk", "lamp", "mirror"]] * 5, [[1, 3, None]] * 5)
     test = tl.pause_test(said)
-    assert test.rival_held_out == pytest.approx(-np.log(3), abs=1e-4)
+    assert test.rival_held_out == pytest.approx(np.log([4.5 / 9.5, 4.5 / 5.5]).mean(), abs=1e-4)
     assert test.rival_gain.value == pytest.approx(0, abs=1e-4)
 
 
-def test_the_rival_can_only_guess_on_a_list_without_categories():
+def test_the_rival_has_only_frequencies_on_a_list_without_categories():
     graph = graph_case("ratings")[0]
     test = tl.pause_test(animal_recalls().regrouped(graph.hierarchy), graph=graph)
-    assert (test.rival_held_out, test.rival_gain.value) == pytest.approx((test.chance, 0))
+    assert (test.rival_held_out, test.rival_gain.value) == pytest.approx((test.frequency_held_out, 0))
     assert test.held_out > test.chance
 
 
@@ -184,7 +238,7 @@ def test_bad_arguments_are_named(function):
     longer = tl.WordGraph.overlapping(tl.Hierarchy(TREE | {"air": ["owl"]}))
     for options, message in (
         ({"phi": "cube"}, "phi must be one of log, sqrt, linear"),
-        ({"graph": "all"}, "graph must be a WordGraph or None, not str"),
+        ({"graph": "all"}, "graph must be a WordGraph, a Hierarchy or None, not str"),
         ({"graph": tl.WordGraph.overlapping(tl.hkllt())}, "only one has 'cat'"),
         ({"graph": longer}, "only one has 'owl'"),
     ):
@@ -232,17 +286,13 @@ def test_the_test_finds_a_gain_only_where_there_is_one():
     assert tl.pause_test(recalls.subset([0, 1])).verdict == "untested"
 
 
-def test_nobody_is_scored_at_settings_that_they_helped_to_choose():
-    recalls = walks(8, 1, people=5)  # so that each fold is one person
-    test, gains = tl.pause_test(recalls, r=8, p90=10, most_rho=100), []
-    for person in range(5):
-        others = tl.pause_test(recalls.subset(np.arange(5) != person), r=8, p90=10, most_rho=100)
-        real, without = (
-            tl.next_word_score(recalls.subset([person]), rho=best.rho, tau=best.tau, r=r, p90=10)
-            for best, r in ((others.best, 8), (others.best_without, 1))
-        )
-        gains.append(real - without)
-    assert test.gain.value == pytest.approx(np.mean(gains), abs=1e-12)
+def test_frequency_alone_explains_recalls_that_ignore_the_graph():
+    rng = np.random.default_rng(0)
+    popularity = rng.dirichlet(np.full(16, 0.5))
+    words = rng.choice(tl.hkllt().words, size=(30, 60), p=popularity).tolist()
+    test = tl.pause_test(tl.Recalls.from_lists(tl.hkllt(), words, rng.lognormal(1, 1, (30, 60))))
+    assert test.frequency_held_out > test.chance + 0.3
+    assert abs(test.over_frequency.value) < 0.01 and test.verdict == "none"
 
 
 @pytest.mark.parametrize("tree", [["a", "b", "c"], {"all": ["a", "b", "c"]}])

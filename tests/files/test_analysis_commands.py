@@ -64,7 +64,7 @@ def test_a_row_per_list_or_person(run, per):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("table -o t.npz", "must be .csv"),
+        ("table -o t.npz", "must end in .csv"),
         ("table -o recalls.csv", "is an input"),
         ("table --per participant --participant nobody -o t.csv", "nobody"),
         ("summary --by word -o t.csv", "changes inside sequence"),

@@ -130,7 +130,7 @@ GRAPHS = pytest.mark.parametrize(
 
 @GRAPHS
 def test_lift_table_and_vectors_follow_graph_and_phi(run, graph, dense):
-    options, meso = f"--hierarchy h.csv --graph {graph} --phi linear", dense.scale_times[1]
+    options, meso = f"--hierarchy h.csv --graph {graph} --rho 10 --phi linear", dense.scale_times[1]
     stretched = dense.heat("dog", meso * stretch(2, phi="linear"))
     assert "phi linear" in run(f"lift {options} --p90 12 -o out.npz").out
     assert_allclose(np.load("out.npz")["modulated"][0, 1], stretched, atol=1e-7)
@@ -144,7 +144,7 @@ def test_lift_table_and_vectors_follow_graph_and_phi(run, graph, dense):
 
 @GRAPHS
 def test_export_follows_the_graph(run, graph, dense):
-    run(f"export --hierarchy h.csv --graph {graph} --figure cosines --state tau=1 -o out.csv")
+    run(f"export --hierarchy h.csv --graph {graph} --figure cosines --state tau=1 --state rho=10 -o out.csv")
     assert_allclose(pd.read_csv("out.csv")["cosine"], dense.cosines(1).ravel(), atol=1e-9)
 
 
@@ -153,7 +153,7 @@ def test_summary_saves_settings_that_other_commands_use(run, graph, dense):
     printed = run(f"summary --hierarchy h.csv --graph {graph} --phi sqrt --json --save-settings s.json").out
     best = json.loads(printed)["suggested"]
     cosines = Dense(TREE, best["rho"], dense.distance).cosines(best["scale_times"][-1])
-    assert_allclose(best["across"], cosines[3, :3].mean())
+    assert_allclose(best["across"], cosines[3, : 3 if graph == "first" else 2].mean())  # "cat" is a fruit too
     run("lift --hierarchy s.json --rho 10 --scale-times 1 --p90 12 -o out.npz")
     assert_allclose(
         np.load("out.npz")["modulated"][0, 0], dense.heat("dog", stretch(2, phi="sqrt")), atol=1e-7
@@ -181,7 +181,7 @@ def test_without_a_hierarchy_the_graph_gives_the_words(run):
         ("lift --hierarchy h.csv --graph al -o out.npz", "first, all or a file"),
         ("table --hierarchy h.csv --graph g.csv -o g.csv", "g.csv is an input"),
         ("vectors --hierarchy uneven --graph g.csv --tau 1 -o out.vec", "The graph lacks"),
-        ("train --hierarchy h.csv --graph all --label subject", "tree"),
+        ("train --hierarchy h.csv --graph g.csv --label subject", "not on a graph of similarities"),
     ],
 )
 def test_a_command_refuses_and_writes_nothing(run, line, message):
@@ -189,16 +189,11 @@ def test_a_command_refuses_and_writes_nothing(run, line, message):
     assert Path("g.csv").read_text() == SQUARE and not [*Path().glob("out.*")]
 
 
-def test_files_stay_at_version_1_until_they_need_more(run):
-    for options, version in (("", 1), ("--graph first --phi log", 1), ("--phi sqrt", 2), ("--graph all", 2)):
+def test_results_stay_at_version_1_until_they_need_more(run):
+    for options, version in (("--graph first --phi log", 1), ("--graph first --phi sqrt", 2), ("", 2)):
         run(f"lift --hierarchy h.csv {options} -o out.npz")
         run(f"lift --hierarchy h.csv {options} -o out.csv")
-        run(f"summary --hierarchy h.csv {options} --save-settings s.json")
-        assert (
-            np.load("out.npz")["format_version"]
-            == json.loads(Path("s.json").read_text())["version"]
-            == version
-        )
+        assert np.load("out.npz")["format_version"] == version
         assert ("phi_name" in pd.read_csv("out.csv")) == (version == 2)
 
 

@@ -115,7 +115,7 @@ def test_outlines(text):
     assert inspect(text, "h.txt").hierarchy.to_tree() == PETS
 
 
-def test_a_version_1_settings_file_loads_and_saves_unchanged(tmp_path):
+def test_a_version_1_settings_file_loads_and_saves_with_the_same_meaning(tmp_path):
     fixture = Path(__file__).with_name("settings-v1.json")
     settings = tl.Settings.load(fixture)
     h = tl.Hierarchy({"animals": {"pets": ["cat", "狗"]}, "food": {"fruit": ["fig"]}})
@@ -125,13 +125,13 @@ def test_a_version_1_settings_file_loads_and_saves_unchanged(tmp_path):
     lift = settings.to_lift()
     assert (lift.rho, lift.r, lift.p90, lift.cap, lift.scale_times.tolist()) == (30, 2.5, 7.5, None, [0.1, 2])
     settings.save(tmp_path / "s.json")
-    assert json.loads((tmp_path / "s.json").read_bytes()) == json.loads(fixture.read_bytes())
+    assert tl.Settings.load(tmp_path / "s.json") == settings
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "format version 3"),
+        ({"version": 4}, "format version 4"),
         ({"format": "other"}, "not a TrajLift settings file"),
         ({"rho": 0.5}, "rho must be at least 1"),
         ({"scale_times": 3}, "list of at least one number"),

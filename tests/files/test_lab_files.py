@@ -121,8 +121,12 @@ def test_ids_as_people_spell_them(person, block):
 
 def test_repeats_name_the_column_that_would_split_them():
     rows = "".join(f"A,{k},{day},{word}\n" for day in "xy" for k, word in enumerate(["cat", "dog", "cow"]))
-    assert "'day' would split them: use --id id,day" in warnings(read("id,k,day,word\n" + rows))
-    assert "If 'who' names people" in warnings(read("who,word\nA,cat\nA,dog\nB,cow\nB,pig"))
+    assert "'day' would split them: use --id id,day" in warnings(read("id,k,day,word\n" + rows, id="id"))
+    with pytest.raises(ValueError, match="'day' would split them: use --id id,day"):
+        read("id,k,day,word\n" + rows)
+    with pytest.raises(ValueError, match="If 'who' names people or lists, use --id who"):
+        read("who,word\nA,cat\nA,dog\nB,cow\nB,pig")
+    assert len(read("who,word\nA,cat\nA,dog\nB,cow\nB,pig", id="")) == 1
 
 
 def test_a_trial_that_counts_words_is_no_id():
@@ -145,7 +149,7 @@ def test_study_rows_are_refused_until_they_are_filtered(column, study, recall):
 def test_no_first_row_is_lost():
     assert read('"Cat,",0.5,0.9\ndog,1.5,1.9\ncow,4.5,4.9', onset="2").preview() == STEPS
     noise = read("500\t-1\t<>\n1500\t1\tCAT\n2500\t2\tDOG", onset="1", unit="ms")
-    assert noise.preview() == "[<>], 1.0 s, cat, 1.0 s, dog"
+    assert noise.preview() == "cat, 1.0 s, dog" and noise.report.rows("filler") == [1]
     assert read("cat\ndog\ncat").preview() == "cat, dog, cat"
     assert read("A,sofa\nA,dog", id="1").preview() == "[sofa], dog"
     assert "read as the header" in warnings(read("sofa\ndog"))
@@ -270,10 +274,11 @@ def test_annotation_options():
     assert read(ANN, "a.ann", onset="1", word="3", unit="ms").preview() == STEPS
     assert read(grid("a", "b"), "a.TextGrid", tier="B").preview() == STEPS
     noisy = "1000.0\t1\tDOG\n3000.0\t-1\t<>\n7000.0\t4\tCOW\n"
-    assert "--ignore '<>'" in warnings(plain := read(noisy, "a.ann")) and plain[0].pauses[0] == 2
-    assert read(noisy, "a.ann", ignore=["<>"]).preview() == "dog, 6.0 s, cow"
+    assert read(noisy, "a.ann").preview() == "dog, 6.0 s, cow"
+    assert read(noisy.replace("<>", "AND"), "a.ann", ignore=["and"]).preview() == "dog, 6.0 s, cow"
     voices = json.dumps({"words": [word | {"speaker": f"S{k % 2}"} for k, word in enumerate(WORDS)]})
-    assert "several speakers: S0, S1" in warnings(read(voices, "a.json"))
+    with pytest.raises(ValueError, match=r"several speakers: S0, S1. Keep one with --where speaker=S0"):
+        read(voices, "a.json")
     assert read(voices, "a.json", where="speaker=S0").preview() == "cat, 4.0 s, cow"
 
 
@@ -379,7 +384,6 @@ def test_a_word_in_several_categories():
         recalls = read("word,t\ncat,1\ndog,2\npig,7\nhen,8", hierarchy=saved, onset="t", switch=switch)
         s = tl.summarize(recalls.subset([0]))
         assert (s.mean_within_pause, s.mean_switch_pause, s.mean_cluster_size) == expected
-        assert "but not their first: 1." in warnings(recalls)
 
 
 PETS = {"pets": ["cat", "dog", "hamster"], "farm": ["cow", "pig", "goat"]}

@@ -19,8 +19,8 @@ from trajlift_core.files import results
 from trajlift_core.files.atomic import atomic_write
 
 TREE = {"a": {"x": ["=cat", "dog, big", "狗"], "y": ["position"]}, "b": {"z": ["fig", "NA"]}}
-RECALLS = 'id,word,t\n@A,=cat,1\n@A,sofa,3\n@A,"dog, big",4\n@A,NA,34\nB,sofa,1\nC,position,2\nC,狗,2.5\n'
-WORDS, PAUSES = ["=cat", "dog, big", "NA", "position", "狗"], [2, 30, np.nan, 0.5, np.nan]
+RECALLS = 'id,word,t\n@A,=cat,1\n@A,sofa,3\n@A,"dog, big",4\n@A,NA,29\nB,sofa,1\nC,position,2\nC,狗,2.5\n'
+WORDS, PAUSES = ["=cat", "dog, big", "NA", "position", "狗"], [2, 25, np.nan, 0.5, np.nan]
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def expected(rho=10, scale_times=None):
-    dense, p90 = Dense(TREE, rho), np.percentile([2, 1, 30, 0.5], 90)
+    dense, p90 = Dense(TREE, rho), np.percentile([2, 1, 25, 0.5], 90)
     times = dense.scale_times if scale_times is None else scale_times
     pairs = list(zip(WORDS, PAUSES, strict=True))
     modulated = [[dense.heat(word, tau * stretch(pause, p90=p90)) for tau in times] for word, pause in pairs]
@@ -69,7 +69,7 @@ def test_npz_holds_the_dense_result_and_its_labels(run):
 
 
 def test_csv_holds_the_same_and_no_formula(run):
-    assert run("lift", "--onset t -o out.csv")[0] == 0
+    assert run("lift", "--onset t --rho 10 -o out.csv")[0] == 0
     frame = pd.read_csv("out.csv", keep_default_na=False)
     assert list(frame.columns[-6:]) == ["'=cat", "dog, big", "狗", "word:position", "fig", "NA"]
     assert frame.iloc[0, :6].tolist() == ["'@A", 2, 1, "'=cat", "2.0", "micro"]
@@ -97,7 +97,7 @@ def test_summary_as_text_and_npz(run):
     with np.load("s.npz", allow_pickle=False) as saved:
         assert (saved["off_list"], saved["mean_switch_pause"], np.isnan(saved["mean_within_pause"])) == (
             2,
-            15.25,
+            12.75,
             True,
         )
 
@@ -105,7 +105,8 @@ def test_summary_as_text_and_npz(run):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("-o out.npz", "no known pauses"),
+        ("-o out.npz", "'t' seems to hold times"),
+        ("--onset t -o out.npz --p90 21", "capped at 20 s"),
         ("--onset t -o out.txt", ".csv or .npz"),
         ("--onset t -o r.csv", "is an input"),
         ("--onset t -o missing/out.npz", "missing/out.npz"),

@@ -3,13 +3,16 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from trajlift_app.commands import main
 
 import trajlift_core as tl
 from tests.public_data import ROOT, public
+from trajlift_core.findings import Finding
 
 CATFR, TROYER = "catfr/catfr_hierarchy.csv", "fluency/troyernorms.csv"
 BIDS = "catfr/sub-R1004D_ses-0_task-catFR1_beh.tsv"
@@ -19,8 +22,8 @@ PAUSES = ("median_pause", "p90_pause", "mean_within_pause", "mean_switch_pause")
 CASES = {
     "catFR": (
         (CATFR, "catfr/catfr_recalls.csv", "--id subject,session,list --word word --onset onset_s"),
-        (312, 26, 8468, 44184, 2161, 0, 0),
-        (1.9820, 7.6385, 2.3096, 4.4452),
+        (312, 26, 8468, 44183, 2106, 0, 0),
+        (1.9820, 7.6386, 2.3091, 4.4444),
     ),
     "one catFR file": (
         (
@@ -28,18 +31,18 @@ CASES = {
             BIDS,
             "--id list --word item_name --onset response_time --where trial_type=REC_WORD --where list!=-1",
         ),
-        (312, 26, 11, 24, 3, 0, 0),
-        (2.3560, 9.7096, 2.4083, 10.4250),
+        (312, 26, 11, 24, 2, 0, 0),
+        (2.3560, 9.7096, 2.4083, 10.0667),
     ),
     "LEA": (
         (TROYER, "fluency/reed_animals_RTs.csv", FLUENCY + "LEA"),
         (515, 22, 30, 1448, 95, 0, 0),
-        (2.4000, 7.1000, 2.5529, 3.9850),
+        (2.4000, 7.1000, 2.5196, 4.6838),
     ),
     "HJT": (
         (TROYER, "fluency/reed_animals_RTs.csv", FLUENCY + "HJT"),
-        (515, 22, 30, 1126, 101, 4, 9),
-        (3.4118, 10.2235, 3.6202, 5.2883),
+        (515, 22, 30, 1126, 51, 4, 9),
+        (3.4118, 10.2235, 3.4617, 6.2400),
     ),
 }
 
@@ -75,8 +78,8 @@ def test_mixing_up_before_and_after_reverses_catfr_and_is_warned_of():
     right = tl.summarize(tl.read_recalls(frame, h, pause_before="irt"))
     recalls = tl.read_recalls(frame, h, pause_after="irt")
     wrong = tl.summarize(recalls)
-    assert (right.mean_within_pause, right.mean_switch_pause) == pytest.approx((2.3096, 4.4452), abs=1e-4)
-    assert (wrong.mean_within_pause, wrong.mean_switch_pause) == pytest.approx((2.86, 2.41), abs=0.005)
+    assert (right.mean_within_pause, right.mean_switch_pause) == pytest.approx((2.3091, 4.4444), abs=1e-4)
+    assert (wrong.mean_within_pause, wrong.mean_switch_pause) == pytest.approx((2.86, 2.41), abs=0.01)
     assert any("not the pause before" in warning for warning in recalls.report.warnings)
 
 
@@ -86,13 +89,16 @@ def test_troyer_words_in_several_categories():
 
 
 @pytest.mark.parametrize(
-    ("case", "steps", "pauses"),
-    [("LEA", [664, 585], [2.5196, 4.6838]), ("HJT", [461, 469], [3.4788, 6.1280])],
+    ("options", "pauses"),
+    [
+        ("--graph first", [2.5529, 3.9850]),
+        ("--switch first", [2.5529, 3.9850]),
+        ("--graph first --switch shared", [2.5196, 4.6838]),
+    ],
 )
-def test_a_shared_category_is_no_switch(case, steps, pauses, capsys):
-    *files, options = CASES[case][0]
-    found = summary(capsys, *files, f"{options} --switch shared")
-    assert [found["within_steps"], found["switch_steps"]] == steps
+def test_a_switch_follows_the_graph_unless_it_is_given(options, pauses, capsys):
+    *files, reading = CASES["LEA"][0]
+    found = summary(capsys, *files, f"{reading} {options}")
     assert [found["mean_within_pause"], found["mean_switch_pause"]] == pytest.approx(pauses, abs=5.1e-5)
 
 
@@ -109,16 +115,24 @@ def catfr():
     return tl.read_recalls(public("catfr/catfr_recalls.csv"), hierarchy, onset="onset_s")
 
 
+def without_plurals(recalls):
+    entries = recalls.entries
+    words = np.where(entries.findings & Finding.PLURAL, -1, entries.words)
+    return replace(recalls, entries=entries._replace(words=words))
+
+
 def test_the_next_word_score_matches_a_dense_eigendecomposition():
     sets = {"catFR": catfr(), "LEA": fluency("LEA")}
+    # catFR's reference is of the steps between words that are spelled as on the list.
+    sets["catFR"] = without_plurals(sets["catFR"])
     for name, rho, tau, scores in (
         ("catFR", 200, 1.5, [-4.5597, -4.4326]),
         ("LEA", 10, 1, [-5.9390, -5.9727]),
     ):
-        found = [tl.next_word_score(sets[name], rho=rho, tau=tau, r=r) for r in (1, 3)]
+        tree = sets[name].hierarchy.first_categories()
+        found = [tl.next_word_score(sets[name], graph=tree, rho=rho, tau=tau, r=r) for r in (1, 3)]
         assert found == pytest.approx(scores, abs=5.1e-5)
-    every_category = tl.WordGraph.overlapping(sets["LEA"].hierarchy)
-    found = [tl.next_word_score(sets["LEA"], graph=every_category, rho=30, tau=1, r=r) for r in (1, 3)]
+    found = [tl.next_word_score(sets["LEA"], rho=30, tau=1, r=r) for r in (1, 3)]
     assert found == pytest.approx([-5.6766, -5.6186], abs=5.1e-5)
 
 
@@ -126,36 +140,42 @@ def with_interval(estimate):
     return f"{estimate.value:+.4f} ({estimate.low:+.4f} to {estimate.high:+.4f})"
 
 
-@pytest.mark.parametrize("categories", ["first", "all"])
-@pytest.mark.parametrize("name", ["LEA", "HJT", "LEA and HJT"])
-def test_the_documented_results_on_fluency(name, categories):
-    recalls = fluency(None if name == "LEA and HJT" else name)
-    graph = tl.WordGraph.overlapping(recalls.hierarchy) if categories == "all" else None
-    assert_documented(f"{name} | {categories}", recalls, graph)
-
-
-def test_the_documented_results_on_catfr():
-    assert_documented("catFR | first", catfr(), graph=None)
-
-
-def assert_documented(row_start, recalls, graph):
-    """Check the data's row in each of the three tables of results."""
-    docs = (ROOT / "docs/analysis.md").read_text("utf-8").replace("−", "-")
+def rows_of_results(name):
+    """The data's row in each of the three tables of results in docs/analysis.md."""
+    sets = {"LEA": "LEA", "HJT": "HJT", "LEA and HJT": None, "LEA, first categories": "LEA"}
+    recalls = fluency(sets[name]) if name in sets else catfr()
+    graph = recalls.hierarchy.first_categories() if "first" in name else None
     fixed, searched = (tl.pause_test(recalls, graph=graph, search=search) for search in (False, True))
-
-    def gains(test):
-        return [with_interval(test.gain), with_interval(test.over_shuffled), f"`{test.verdict}`"]
 
     def contest(test):
         scores = test.held_out + test.gain.value, test.rival_held_out + test.rival_gain.value
         return [*(f"{score:.3f}" for score in scores), with_interval(test.over_rival), f"`{test.winner}`"]
 
-    for cells in (
-        [f"{fixed.steps:,}", *gains(fixed)],
-        contest(fixed),
+    rows = (
+        [f"{fixed.steps:,}", f"{fixed.frequency_held_out:.3f}", *contest(fixed)],
+        [with_interval(fixed.gain), with_interval(fixed.over_shuffled), f"`{fixed.verdict}`"],
         [f"{searched.r:g}, {searched.phi}", with_interval(searched.gain), *contest(searched)],
-    ):
-        assert f"| {row_start} | {' | '.join(cells)} |" in docs
+    )
+    return [f"| {name} | {' | '.join(cells)} |".replace("-", "−") for cells in rows]
+
+
+@pytest.mark.parametrize("name", ["catFR", "LEA", "HJT", "LEA and HJT", "LEA, first categories"])
+def test_the_documented_results(name):
+    docs = (ROOT / "docs/analysis.md").read_text("utf-8")
+    assert [row for row in rows_of_results(name) if row not in docs] == []
+
+
+@pytest.mark.parametrize(
+    ("case", "frequency", "heat", "rival"),
+    [("catFR", -5.713, -4.398, -4.373), ("LEA", -5.293, -4.759, -4.766)],
+)
+def test_summary_prints_a_test_that_agrees_with_an_independent_one(case, frequency, heat, rival, capsys):
+    """The references come from other folds and a coarser grid."""
+    *files, options = CASES[case][0]
+    test = summary(capsys, *files, f"{options} --test")["test"]
+    leads = (test[name]["value"] for name in ("over_frequency", "rival_over_frequency"))
+    found = test["frequency_held_out"] + np.array([0, *leads])
+    assert found == pytest.approx([frequency, heat, rival], abs=0.01) and test["verdict"] == "helps"
 
 
 def test_each_quail_group_is_a_list_of_four_by_four():

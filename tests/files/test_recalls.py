@@ -65,7 +65,7 @@ def test_against_plain_loops(seed):
     np.testing.assert_allclose(found.within, steps[True])
     np.testing.assert_allclose(found.switch, steps[False])
     assert cluster_sizes(recalls).tolist() == runs
-    assert tl.TrajLift(H).fit(recalls).p90 == pytest.approx(np.percentile(known, 90))
+    assert tl.TrajLift(H, cap=None).fit(recalls).p90 == pytest.approx(np.percentile(known, 90))
 
 
 MESSY = """Pilot study
@@ -152,7 +152,7 @@ def test_subset_and_values_per_sequence():
 def test_the_kind_of_time_is_never_guessed():
     text = "subject,trial,studied,response,IRT\n1,1,desk,desk,1\n1,1,lamp,sofa,2\n1,1,aunt,aunt,2"
     assert propose_time(read_table(("r.csv", text.encode()))) == ("IRT", None)
-    assert read(text).known_pauses.size == 0 and warned(read(text), "No time column")
+    assert read(text).known_pauses.size == 0 and warned(read(text), "'IRT' seems to hold times")
     assert read(text, pause_before="IRT").preview() == "desk, 2.0 s, [sofa], 2.0 s, aunt"
     assert read(text, pause_after="IRT").preview() == "desk, 1.0 s, [sofa], 2.0 s, aunt, 2.0 s"
 
@@ -160,10 +160,10 @@ def test_the_kind_of_time_is_never_guessed():
 @pytest.mark.parametrize(
     ("times", "options", "warning"),
     [
-        (range(0, 24_000, 2000), {"onset": "t"}, "median pause is 2000 s"),
+        (range(0, 24_000, 2000), {"onset": "t", "unit": "s"}, "median pause is 2000 s"),
         (range(12), {"onset": "t", "unit": "ms"}, "median pause is 0.001 s"),
         (range(1, 13), {"pause_after": "t"}, "keeps rising"),
-        ([1, 2, 3] * 4, {"onset": "t"}, "often go backwards"),
+        ([1, 2, 3] * 4, {"onset": "t", "id": "id"}, "Onsets go backwards"),
         (['"1,250"', '"2,500"'], {"onset": "t"}, "read as 1.25 s"),
         (['"1,250"', '"2,500"'], {"onset": "t", "unit": "ms"}, "read as 1250 ms"),
         (["1,5", "2,5"], {"onset": "t"}, "more cells than the header"),
@@ -192,7 +192,7 @@ def test_doubtful_times_are_warned_of(times, options, warning):
     }.items(),
 )
 def test_spellings_of_a_time(cell, seconds):
-    recalls = read(f"id;word;t\nA;desk;{cell}\nA;lamp;1", pause_after="t")
+    recalls = read(f"id;word;t\nA;desk;{cell}\nA;lamp;1", pause_after="t", unit="s")
     np.testing.assert_allclose(recalls[0].pauses, [seconds, 1])
 
 

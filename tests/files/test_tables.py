@@ -186,7 +186,10 @@ def test_files_at_the_limits_are_read():
     for name in ("h.json", "h.yaml"):
         assert tl.read_hierarchy((name, b'{"a": ' * 11 + b'["x","y"]' + b"}" * 11)).depth == 12
     rows = b"id,word,t\n" + b"".join(b"%d,NA,1\n%d,123,3\n" % (k, k) for k in range(500)) * 1000
-    assert len(tl.read_recalls(("r.csv", rows), H, pause_after="t", limits=APP_LIMITS).known_pauses) == 10**6
+    assert (
+        len(tl.read_recalls(("r.csv", rows), H, id="id", pause_after="t", limits=APP_LIMITS).known_pauses)
+        == 10**6
+    )
 
 
 @pytest.mark.parametrize("name", ["f.csv", "f.txt", "f.json", "f.yaml"])

@@ -86,7 +86,7 @@ def test_catfr_overrules_a_wrong_prior():
         public("catfr/catfr_recalls.csv"), h, id=["subject", "session", "list"], word="word", onset="onset_s"
     )
     corpus = tv.Corpus(recalls, h)
-    assert corpus.size == 44_184 - 2_161
+    assert corpus.size == 44_183 - 2_106
     scores = means(corpus, h, sizes=[300, corpus.size], seeds=1, misfiled=0.25, learners=ALL)
     for learner in ALL:
         random, seeded = scores[learner], scores[f"{learner} seeded"]

@@ -1,5 +1,6 @@
 """Statistics of recalls: a summary, tables, a comparison of groups, and the next-word test."""
 
+from .bootstrap import Estimate
 from .comparison import Comparison, compare, split
 from .held_out import pause_test
 from .next_word import next_word_score
@@ -10,6 +11,7 @@ from .verdict import PauseTest
 __all__ = [
     "UNITS",
     "Comparison",
+    "Estimate",
     "PauseTest",
     "Summary",
     "compare",

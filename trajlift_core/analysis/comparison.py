@@ -126,7 +126,7 @@ def compare(
     Args:
         recalls: The recalls of all groups.
         by: The column that gives each sequence's group. It must have 2 to 8 values.
-        participant: The column that names the participants. By default the first id column.
+        participant: The column that names the participants. By default `Recalls.participant_columns`.
         resamples: The number of resamples to draw.
         seed: The seed of the random numbers.
         suggested: The result of `suggest` for the hierarchy, if you have it, to save computing it again.

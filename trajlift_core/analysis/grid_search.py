@@ -7,11 +7,15 @@ Scoring every step at every point would be slow. Two facts make it fast:
   the shifted place is interpolated from `_NODES` grid points around it, with weights that do not depend on
   ρ or τ.
 
+With frequencies, the probability of word j is f_j times its share of the heat, over the mean frequency that
+the heat lands on. That mean depends only on the source word and the time, and is interpolated in the same
+way.
+
 The result is within 1e-7 of scoring step by step.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,33 +38,60 @@ def search_grid(most_rho: float) -> tuple[Floats, Floats]:
     return np.array([float(f"{rho:.3g}") for rho in rhos]), _taus_at(np.arange(count))
 
 
-def grid_sums(steps: Steps, stretches: Floats, fold: Ints, rhos: Floats, tau_count: int) -> Floats:
-    """Sum the steps' log-probabilities in each fold, at every point of the grid.
+class GridSums(NamedTuple):
+    """Sums of the steps' log-probabilities, at every point of the grid.
+
+    Attributes:
+        heat_alone: (stretch, ρ, τ). Over all steps, with no frequencies.
+        training: (stretch, fold, ρ, τ). Over the steps of the other folds, with that fold's frequencies. The
+            term Σ ln f_j is left out, because it is the same at every point.
+    """
+
+    heat_alone: Floats
+    training: Floats
+
+
+def grid_sums(
+    steps: Steps, stretches: Floats, fold: Ints, frequencies: Floats, rhos: Floats, tau_count: int
+) -> GridSums:
+    """Score the steps at every point of the grid.
 
     Args:
         steps: The steps to score.
         stretches: A row for each way to stretch τ, with a factor of at least 1 for each step.
         fold: Each step's fold, numbered from 0.
+        frequencies: For each fold, the words' frequencies in the other folds.
         rhos: The values of ρ.
         tau_count: How many values of τ the grid has.
-
-    Returns:
-        An array shaped (stretch, fold, ρ, τ).
     """
     from scipy.sparse import vstack
 
     examples, step_type = _step_types(steps)
+    sources, source_of_step = np.unique(steps.first, return_inverse=True)
     shifts = _TAUS_PER_DECADE * np.log10(stretches)
     width = int(shifts.max()) + _NODES
-    weights = vstack([_interpolation_weights(row, fold, step_type, width) for row in shifts])
     longer_grid = _taus_at(np.arange(tau_count + width - 1) - _NODES_BELOW)
-    sums = []
+    folds = range(len(frequencies))
+    by_type = vstack([_interpolation_weights(row, fold, step_type, width) for row in shifts])
+    by_source = [_interpolation_weights(row, fold, source_of_step, width) for row in shifts]
+    in_fold = [vstack([weights[k * width : (k + 1) * width] for weights in by_source]) for k in folds]
+    in_other_folds = [sum(in_fold) - own for own in in_fold]
+
+    def at_each_tau(weighted_logs: Floats) -> Floats:
+        """From a row for each whole shift to one sum for each stretch, fold and τ."""
+        shifted = weighted_logs.reshape(len(stretches), -1, width, len(longer_grid))
+        return np.sum([shifted[:, :, k, k : k + tau_count] for k in range(width)], axis=0)
+
+    heat_alone, training = [], []
     for rho in rhos:  # one at a time, because the diffusion on a large graph takes much memory
         diffusion = Diffusion(steps.graph, rho=rho)
-        logs = np.log(diffusion.shares(steps.first[examples], steps.second[examples], longer_grid[None]))
-        shifted = (weights @ logs).reshape(len(stretches), -1, width, len(longer_grid))
-        sums.append(sum(shifted[:, :, k, k : k + tau_count] for k in range(width)))
-    return np.stack(sums, axis=2)
+        shares = diffusion.shares(steps.first[examples], steps.second[examples], longer_grid[None])
+        share_sums = at_each_tau(by_type @ np.log(shares))
+        log_means = np.log(diffusion.mean_around(sources, frequencies, longer_grid[None]))
+        mean_sums = np.hstack([at_each_tau(in_other_folds[k] @ log_means[k]) for k in folds])
+        heat_alone.append(share_sums.sum(axis=1))
+        training.append(heat_alone[-1][:, None] - share_sums - mean_sums)
+    return GridSums(np.stack(heat_alone, axis=1), np.stack(training, axis=2))
 
 
 def _taus_at(places: Ints) -> Floats:

@@ -1,6 +1,7 @@
 """The next-word test of the method's premise, that a longer pause reaches further. It needs no training.
 
 Participants are split into folds. Each fold is scored at settings that were chosen on the other folds.
+Some words are named far more often than others, so every model is given their frequencies in those folds.
 """
 
 import math
@@ -13,6 +14,7 @@ from ..arrays import Floats, Ints
 from ..defaults import CAP, PHI, R
 from ..diffusion import Diffusion
 from ..graph import WordGraph
+from ..hierarchy import Hierarchy
 from ..messages import InputError
 from ..pause_curves import PAUSE_CURVES, check_curve_name
 from ..recalls import Recalls
@@ -34,6 +36,8 @@ _CONTRASTS = {
     "rival_gain": ("rival", "rival without"),
     "over_rival": ("real", "rival"),
     "over_rival_without": ("without", "rival without"),
+    "over_frequency": ("real", "frequency"),
+    "rival_over_frequency": ("rival", "frequency"),
 }
 
 
@@ -46,27 +50,29 @@ def pause_test(
     participant: str | None = None,
     most_rho: float | None = None,
     seed: int = 0,
-    graph: WordGraph | None = None,
+    graph: WordGraph | Hierarchy | None = None,
     phi: str = PHI,
     search: bool = False,
 ) -> PauseTest:
     """Test whether pauses help to predict the next word, and whether heat does so better than a rival.
 
     For each fifth of the participants in turn, it chooses ρ and τ on the others and scores that fifth as
-    `next_word_score` does. It does so without pauses, with the real pauses, and with pauses that are
-    shuffled among one participant's steps at similar positions. The rival uses categories and pauses but no
-    heat, and is fitted and scored on the same folds. Intervals come from resampling participants.
+    `next_word_score` does, but with each word's heat multiplied by how often the others named that word. It
+    does so without pauses, with the real pauses, and with pauses that are shuffled among one participant's
+    steps at similar positions. The rival uses the same frequencies, with categories and pauses but no heat.
+    The baseline uses the frequencies alone. Intervals come from resampling participants.
 
     Args:
         recalls: The recalls to test.
         r: The factor by which a pause of δ90 stretches τ.
         p90: δ90 in seconds. By default the 90th percentile of the recalls' pauses.
         cap: Longer pauses count as this many seconds. None for no cap.
-        participant: The column that names the participants. By default the first id column.
+        participant: The column that names the participants. By default `Recalls.participant_columns`.
         most_rho: The largest ρ to try. By default a power of ten well above the suggested ρ.
         seed: The seed of the folds, the shuffle and the resamples.
-        graph: The graph on which heat spreads, with the same words as the recalls' hierarchy. The rival then
-            counts every category that two words share. By default both use only each word's first category.
+        graph: The graph on which heat spreads, with the same words as the recalls' hierarchy. By default all
+            the categories of each word count. With ``hierarchy.first_categories()``, heat and the rival both
+            use only the first.
         phi: φ, the curve through which pauses pass: "log", "sqrt" or "linear".
         search: Whether to choose r, from 1 to 10, and φ along with ρ and τ, in place of ``r`` and ``phi``.
             The rival then chooses its φ too.
@@ -86,10 +92,10 @@ def pause_test(
     steps = scored_steps(recalls, graph, p90, cap)
     candidates = _candidates(r, phi, search)
     h = recalls.hierarchy
-    blocks = h.group_ids(1) if graph is None else graph.blocks
+    blocks = steps.graph.blocks if isinstance(steps.graph, WordGraph) else steps.graph.group_ids(1)
     if blocks.max() == 0:
         raise InputError("The list has just one category, so every next word is as likely at any setting.")
-    most = reach(suggest(h).rho) if most_rho is None else number("most_rho", most_rho, least=1)
+    most = reach(suggest(steps.graph).rho) if most_rho is None else number("most_rho", most_rho, least=1)
     rhos, taus = search_grid(most)
 
     # Give each step an owner, numbered from 0, and each owner a fold.
@@ -105,18 +111,21 @@ def pause_test(
     shuffled = real[:, shuffled_order(speaker, steps.position, rng)]
     stretches = np.vstack([np.ones(len(steps)), real, shuffled])
     rows = {"without": slice(0, 1), "real": slice(1, 1 + len(real)), "shuffled": slice(1 + len(real), None)}
-    sums = grid_sums(steps, stretches, fold, rhos, len(taus))
+    frequencies = steps.frequencies(fold)
+    sums = grid_sums(steps, stretches, fold, frequencies, rhos, len(taus))
 
-    held_out = rival_held_out = None
+    means: dict[str, float] = {}
     estimates = dict.fromkeys(_CONTRASTS, Estimate(None, None, None))
     if people >= FOLDS:
-        conditions = {name: (stretches[own], sums[own]) for name, own in rows.items()}
-        logs = _heat_logs(steps, conditions, fold, rhos, taus)
-        logs |= _rival_logs(recalls, steps, [*PAUSE_CURVES] if search else [phi], fold)
-        held_out, rival_held_out = float(logs["without"].mean()), float(logs["rival without"].mean())
+        conditions = {name: (stretches[own], sums.training[own]) for name, own in rows.items()}
+        logs = _heat_logs(steps, conditions, fold, frequencies, rhos, taus)
+        logs |= _rival_logs(steps, Rival(steps, h, fold, frequencies), [*PAUSE_CURVES] if search else [phi])
+        others = frequencies.sum(axis=1)[fold] - frequencies[fold, steps.first]
+        logs["frequency"] = np.log(frequencies[fold, steps.second] / others)
+        means = {name: float(values.mean()) for name, values in logs.items()}
         estimates = _estimates(logs, owner, seed)
 
-    scores = sums.sum(axis=1) / len(steps)
+    scores = sums.heat_alone / len(steps)
     chosen = _best_cell(scores[rows["real"]])[0]
     real_scores = scores[rows["real"]][chosen]
     return PauseTest(
@@ -129,10 +138,11 @@ def pause_test(
         scores=real_scores,
         best=_best_setting(real_scores, rhos, taus),
         best_without=_best_setting(scores[0], rhos, taus),
-        held_out=held_out,
+        held_out=means.get("without"),
         r=candidates[chosen][0],
         phi=candidates[chosen][1],
-        rival_held_out=rival_held_out,
+        rival_held_out=means.get("rival without"),
+        frequency_held_out=means.get("frequency"),
         **estimates,
     )
 
@@ -157,36 +167,41 @@ def _best_setting(scores: Floats, rhos: Floats, taus: Floats) -> Setting:
 
 
 def _heat_logs(
-    steps: Steps, conditions: dict[str, tuple[Floats, Floats]], fold: Ints, rhos: Floats, taus: Floats
+    steps: Steps,
+    conditions: dict[str, tuple[Floats, Floats]],
+    fold: Ints,
+    frequencies: Floats,
+    rhos: Floats,
+    taus: Floats,
 ) -> dict[str, Floats]:
     """For each condition, each step's log-probability at the settings that are best on the other folds.
 
-    A condition has the stretches among which it may choose, and their `grid_sums`.
+    A condition has the stretches among which it may choose, and their training sums from `grid_sums`.
     """
     choices_by_rho = defaultdict(list)  # so that the diffusion at each chosen ρ is solved only once
     for name, (stretches, sums) in conditions.items():
         for k in range(FOLDS):
-            chosen, row, column = _best_cell(np.delete(sums, k, axis=1).sum(axis=1))
-            in_fold = fold == k
-            choices_by_rho[rhos[row]].append((name, in_fold, taus[column] * stretches[chosen, in_fold]))
+            chosen, row, column = _best_cell(sums[:, k])
+            choices_by_rho[rhos[row]].append((name, k, taus[column] * stretches[chosen, fold == k, None]))
 
     logs = {name: np.empty(len(steps)) for name in conditions}
     for rho, choices in choices_by_rho.items():
         diffusion = Diffusion(steps.graph, rho=rho)
-        for name, in_fold, times in choices:
-            shares = diffusion.shares(steps.first[in_fold], steps.second[in_fold], times[:, None])
-            logs[name][in_fold] = np.log(shares[:, 0])
+        for name, k, times in choices:
+            first, second = steps.first[fold == k], steps.second[fold == k]
+            shares = diffusion.shares(first, second, times)[:, 0]
+            mean_frequency = diffusion.mean_around(first, frequencies[[k]], times)[0, :, 0]
+            logs[name][fold == k] = np.log(frequencies[k, second] * shares / mean_frequency)
     return logs
 
 
-def _rival_logs(recalls: Recalls, steps: Steps, curves: list[str], fold: Ints) -> dict[str, Floats]:
+def _rival_logs(steps: Steps, rival: Rival, curves: list[str]) -> dict[str, Floats]:
     """Each step's log-probability under the rival that was fitted on the other folds."""
-    rival = Rival(steps, recalls.hierarchy)
     # At r = 2 the stretch is 1 + φ(δ)/φ(δ90), and dividing φ by a constant only rescales b1.
     signals = [steps.stretch(2, curve) - 1 for curve in curves]
     return {
-        "rival": rival.held_out_logs(signals, fold),
-        "rival without": rival.held_out_logs([np.zeros(len(steps))], fold),
+        "rival": rival.held_out_logs(signals),
+        "rival without": rival.held_out_logs([np.zeros(len(steps))]),
     }
 
 

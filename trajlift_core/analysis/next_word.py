@@ -10,6 +10,7 @@ from .._checks import number
 from ..defaults import CAP, PHI, RHO, R
 from ..diffusion import Diffusion
 from ..graph import WordGraph
+from ..hierarchy import Hierarchy
 from ..recalls import Recalls
 from .steps import scored_steps
 
@@ -22,7 +23,7 @@ def next_word_score(
     r: float = R,
     p90: float | None = None,
     cap: float | None = CAP,
-    graph: WordGraph | None = None,
+    graph: WordGraph | Hierarchy | None = None,
     phi: str = PHI,
 ) -> float:
     """Score how well a word's heat, stretched by its pause, predicts the next word.
@@ -37,8 +38,8 @@ def next_word_score(
         r: The factor by which a pause of δ90 stretches τ. With 1, the pauses are ignored.
         p90: δ90 in seconds. By default the 90th percentile of the recalls' pauses.
         cap: Longer pauses count as this many seconds. None for no cap.
-        graph: The graph on which heat spreads, with the same words as the recalls' hierarchy. By default it
-            is that hierarchy's tree, in which a word has only its first category.
+        graph: The graph on which heat spreads, with the same words as the recalls' hierarchy. By default
+            all the categories of each word count. For the tree, give ``hierarchy.first_categories()``.
         phi: φ, the curve through which pauses pass: "log", "sqrt" or "linear".
 
     Returns:

@@ -1,8 +1,9 @@
-"""The rival of heat in the next-word test: a model of the next word from categories and pauses alone.
+"""The rival of heat in the next-word test: a model from frequencies, categories and pauses.
 
-After word v and a pause δ, each word that shares a category with v has the weight exp(b0 + b1 φ(δ)), and
-every other word has the weight 1. If m words share a category with v and n do not, the log-odds that the
-next word is one of the m are b0 + b1 φ(δ) + ln(m/n). So fitting b0 and b1 is a logistic regression.
+After word v and a pause δ, a word j that shares a category with v has the weight f_j exp(b0 + b1 φ(δ)), where
+f_j is its frequency. Every other word has the weight f_j. If the frequencies of those two sides add up to m
+and n, the log-odds that the next word stays are b0 + b1 φ(δ) + ln(m/n). So fitting b0 and b1 is a logistic
+regression.
 """
 
 from collections.abc import Sequence
@@ -26,48 +27,51 @@ class Rival:
     Args:
         steps: The steps to predict.
         hierarchy: The recalls' list. It gives the categories if the steps' graph is one of similarities.
+        fold: Each step's fold.
+        frequencies: For each fold, the words' frequencies in the other folds.
     """
 
-    def __init__(self, steps: Steps, hierarchy: Hierarchy) -> None:
-        stays, mates = _shared_categories(steps, hierarchy)
-        others = len(hierarchy) - 1 - mates
-        self._stays = stays
-        # A word with only mates, or with none, gives all next words the same weight whatever b0 and b1 are.
-        self._has_choice = (mates > 0) & (others > 0)
-        self._offset = np.log(mates.clip(min=1) / others.clip(min=1))
-        self._log_within_side = -np.log(np.where(stays, mates, others))
+    def __init__(self, steps: Steps, hierarchy: Hierarchy, fold: Ints, frequencies: Floats) -> None:
+        blocks, share = _shared_categories(steps, hierarchy)
+        source = blocks[steps.first]
+        self._fold = fold
+        self._stays = share[source, blocks[steps.second]]
+        # These have a row for each fold, and a column for each step.
+        by_block = np.array([np.bincount(blocks, row) for row in frequencies])
+        mates = (by_block @ share)[:, source] - frequencies[:, steps.first]
+        others = (by_block @ ~share)[:, source]
+        self._log_within_side = np.log(frequencies[:, steps.second] / np.where(self._stays, mates, others))
+        # A word with only mates, or with none, gives the next words the same weights whatever b0 and b1 are.
+        self._has_choice = (mates[0] > 0) & (others[0] > 0)
+        self._offset = np.log(np.where(self._has_choice, mates, 1) / np.where(self._has_choice, others, 1))
 
-    def held_out_logs(self, signals: Sequence[Floats], fold: Ints) -> Floats:
+    def held_out_logs(self, signals: Sequence[Floats]) -> Floats:
         """Each step's log-probability, with b0 and b1 fitted on the other folds.
 
         Args:
             signals: Candidates for φ(δ) of each step. The other folds also choose among these. A signal
                 that is 0 for every step ignores the pauses.
-            fold: Each step's fold.
         """
-        logs = self._log_within_side.copy()
+        fold = self._fold
+        logs = self._log_within_side[fold, np.arange(len(fold))]
         designs = [np.array([np.ones(len(signal)), signal]) for signal in signals]
-        for k in np.unique(fold):
+        for k, offset in enumerate(self._offset):
             train, test = self._has_choice & (fold != k), self._has_choice & (fold == k)
-            fits = [_fit(design[:, train], self._offset[train], self._stays[train]) for design in designs]
+            fits = [_fit(design[:, train], offset[train], self._stays[train]) for design in designs]
             best = int(np.argmax([likelihood for _, likelihood in fits]))
-            log_odds = fits[best][0] @ designs[best][:, test] + self._offset[test]
+            log_odds = fits[best][0] @ designs[best][:, test] + offset[test]
             logs[test] += _log_probabilities(log_odds, self._stays[test])
         return logs
 
 
-def _shared_categories(steps: Steps, hierarchy: Hierarchy) -> tuple[Bools, Ints]:
-    """For each step, whether its two words share a category, and how many words share one with the first."""
+def _shared_categories(steps: Steps, hierarchy: Hierarchy) -> tuple[Ints, Bools]:
+    """The block of each word of the steps' graph, and which pairs of blocks share a category."""
     graph = steps.graph
     if isinstance(graph, Hierarchy):
-        categories = graph.group_ids(1)
-        own = categories[steps.first]
-        return own == categories[steps.second], graph.sizes(1)[own] - 1
+        return graph.group_ids(1), np.eye(len(graph.sizes(1)), dtype=bool)
     overlapping = graph if graph.source == "categories" else WordGraph.overlapping(hierarchy)
     blocks = overlapping.blocks[overlapping.hierarchy.indices(graph.hierarchy.words)]  # in the graph's order
-    share = overlapping.block_distances == 1
-    mates = share @ np.bincount(blocks) - 1
-    return share[blocks[steps.first], blocks[steps.second]], mates[blocks[steps.first]]
+    return blocks, overlapping.block_distances == 1
 
 
 def _log_probabilities(log_odds: Floats, stays: Bools) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..graph import WordGraph
+from ..graph import WordGraph, graph_of, hierarchy_of
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError
@@ -13,6 +13,7 @@ from ..pause_curves import check_curve_name
 from ..recalls import Recalls
 
 _SHUFFLED_TOGETHER = 6  # steps
+_UNSEEN = 0.5  # added to every word's count, so that a word that was never named is still possible
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Steps:
     """Neighbouring rows that are both on the list, with different words and a known pause.
 
     Attributes:
-        graph: What the heat spreads on.
+        graph: What the heat spreads on. A `Hierarchy` here is a tree.
         first, second: The positions of each step's two words among the words of ``graph``.
         pause: The seconds between the two words.
         sequence: The number of each step's sequence.
@@ -39,6 +40,12 @@ class Steps:
     def __len__(self) -> int:
         return len(self.first)
 
+    def frequencies(self, fold: Ints) -> Floats:
+        """For each fold and each word, how many steps of the other folds end on that word, plus 0.5."""
+        counts = np.zeros((fold.max() + 1, len(self.graph)))
+        np.add.at(counts, (fold, self.second), 1)
+        return counts.sum(axis=0) - counts + _UNSEEN
+
     def stretch(self, r: float, phi: str) -> Floats:
         """τ̃ / τ for each step: the factor by which its pause lengthens the diffusion."""
         curve = check_curve_name(phi)
@@ -49,10 +56,13 @@ class Steps:
         return lift.times(self.pause)[:, 0]
 
 
-def scored_steps(recalls: Recalls, graph: WordGraph | None, p90: float | None, cap: float | None) -> Steps:
+def scored_steps(
+    recalls: Recalls, graph: WordGraph | Hierarchy | None, p90: float | None, cap: float | None
+) -> Steps:
     """Find the steps that can be scored. Without a ``graph``, heat spreads on the recalls' hierarchy."""
     if not isinstance(recalls, Recalls):
         raise InputError("Expected Recalls, not {kind}.", kind=type(recalls).__name__)
+    recalls.require_explained_times()
     said = recalls.entries
     at = recalls.steps(timed=True)
     at = at[said.words[at] != said.words[at + 1]]
@@ -60,12 +70,12 @@ def scored_steps(recalls: Recalls, graph: WordGraph | None, p90: float | None, c
         raise InputError(
             "No step between two words of the list has a known pause, so there is nothing to score."
         )
-    lift = TrajLift(recalls.hierarchy, cap=cap, p90=1 if p90 is None else p90)
+    lift = TrajLift(recalls.hierarchy.first_categories(), scale_times=[1], cap=cap, p90=p90)
     if p90 is None:
         lift.fit(recalls)
     places = _places_in_graph(recalls.hierarchy, graph)
     return Steps(
-        graph=recalls.hierarchy if graph is None else graph,
+        graph=graph_of(graph or recalls.hierarchy),
         first=places[said.words[at]],
         second=places[said.words[at + 1]],
         pause=said.pauses[at],
@@ -75,20 +85,23 @@ def scored_steps(recalls: Recalls, graph: WordGraph | None, p90: float | None, c
     )
 
 
-def _places_in_graph(hierarchy: Hierarchy, graph: WordGraph | None) -> Ints:
+def _places_in_graph(hierarchy: Hierarchy, graph: WordGraph | Hierarchy | None) -> Ints:
     """For each word of the recalls' list, its position among the graph's words, whose order may differ."""
     if graph is None:
         return np.arange(len(hierarchy))
-    if not isinstance(graph, WordGraph):
-        raise InputError("graph must be a WordGraph or None, not {kind}.", kind=type(graph).__name__)
-    for own, other in ((hierarchy, graph.hierarchy), (graph.hierarchy, hierarchy)):
+    if not isinstance(graph, WordGraph | Hierarchy):
+        raise InputError(
+            "graph must be a WordGraph, a Hierarchy or None, not {kind}.", kind=type(graph).__name__
+        )
+    of_graph = hierarchy_of(graph)
+    for own, other in ((hierarchy, of_graph), (of_graph, hierarchy)):
         for word in own.words:
             if word not in other:
                 raise InputError(
                     "The graph and the recalls' list must have the same words, but only one has {word}.",
                     word=repr(word),
                 )
-    return graph.hierarchy.indices(hierarchy.words)
+    return of_graph.indices(hierarchy.words)
 
 
 def shuffled_order(participant: Ints, position: Ints, rng: np.random.Generator) -> Ints:

@@ -43,7 +43,8 @@ class Summary:
         participants_compared: The participants who have both kinds of step.
         slower_at_switches: Those among them whose mean pause is longer at switches.
         suggested: The `Suggestion` of ρ and diffusion times for the hierarchy, or None if it was left out.
-        switch: The rule for what counts as a switch, as in `Recalls.switch`.
+        switch: The rule for what counts as a switch, as in `Recalls.switch`. It is "first" if no
+            word has several categories.
     """
 
     words: int
@@ -145,7 +146,7 @@ def summarize(
 
     Args:
         recalls: The recalls to describe.
-        participant: The column that names the participants. By default the first id column.
+        participant: The column that names the participants. By default `Recalls.participant_columns`.
         suggested: The result of `suggest` for the hierarchy, if you have it, to save computing it again.
             False leaves the suggestion out.
 
@@ -193,7 +194,7 @@ def summarize(
         participants_compared=int(np.sum(~np.isnan(slowing))),
         slower_at_switches=int(np.sum(slowing > 0)),
         suggested=suggest(h) if suggested is None else suggested or None,
-        switch=recalls.switch,
+        switch=recalls.switch if h.also_in else "first",
     )
 
 

@@ -10,6 +10,7 @@ from ..lift import TrajLift
 from ..messages import InputError
 from ..recalls import Recalls
 from ..scales import scale_names
+from ..study import Study
 from .summary import cluster_starts
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def tabulate(
         per: What a row is: a "step" (two neighbouring words of the list), a "sequence" or a "participant".
         lift: Gives the graph, ρ, φ, the scales and δ90. By default `TrajLift`'s own, with δ90 from
             these recalls.
-        participant: The column that names the participants. By default the first id column.
+        participant: The column that names the participants. By default `Recalls.participant_columns`.
 
     Returns:
         A DataFrame that starts with the id columns and `Recalls.labels`. A table of participants has only
@@ -54,10 +55,9 @@ def tabulate(
 
     if per not in UNITS:
         raise InputError("per must be step, sequence or participant, not {value}.", value=repr(per))
+    recalls.require_explained_times()
     if lift is None:
-        lift = TrajLift(recalls.hierarchy)
-        if recalls.known_pauses.size:
-            lift.fit(recalls)
+        lift = Study(recalls.hierarchy, recalls).lift
     if lift.hierarchy != recalls.hierarchy:
         raise InputError("The lift and the recalls must have the same words and groups.")
     ids = np.array(recalls.ids, object).reshape(len(recalls), len(recalls.id_columns))
@@ -88,7 +88,7 @@ def _per_step(recalls: Recalls, steps: Ints) -> dict[str, Any]:
     """The columns that describe each step itself."""
     said = recalls.entries
     words = np.array(recalls.hierarchy.words, object)
-    categories = np.array([path[-1] if path else None for path in recalls.hierarchy.paths], object)
+    categories = np.array(recalls.category_names(), object)
     spoken = np.cumsum(said.findings & FINDINGS["no_word"] == 0)
     return {
         "position": 1 + spoken[steps] - spoken[np.searchsorted(said.sequence, said.sequence[steps])],

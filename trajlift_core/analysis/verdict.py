@@ -1,7 +1,7 @@
 """The result of the next-word test, and the rules that put it into words."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
 from ..arrays import Floats
 from ..defaults import PHI, R
@@ -26,7 +26,8 @@ class PauseTest:
 
     Scores are those of `next_word_score`, in nats per step. Each gain or lead has a ``value`` and a 95%
     interval from ``low`` to ``high``. With fewer than five participants these and the held-out scores are
-    None. The rival uses no heat. It knows only which words share a category, and how long the pause was.
+    None. Every held-out model knows how often the other participants named each word. The rival uses no
+    heat. Beyond those frequencies it knows only which words share a category, and how long the pause was.
 
     Attributes:
         steps: The number of steps that were scored.
@@ -36,7 +37,8 @@ class PauseTest:
         chance: The score of guessing, −ln(N − 1).
         rhos: The values of ρ that were tried.
         taus: The values of τ that were tried.
-        scores: The score on all steps with the real pauses, with a row per ρ and a column per τ.
+        scores: The `next_word_score` of all steps with the real pauses, with a row per ρ and a column per τ.
+            It is of heat alone, without the frequencies.
         best: The ``rho``, ``tau`` and ``score`` of the best point of that grid.
         best_without: The same without pauses, that is with r = 1.
         held_out: Heat's score without pauses, on participants who played no part in choosing ρ and τ.
@@ -48,6 +50,9 @@ class PauseTest:
         rival_gain: What the real pauses add to ``rival_held_out``.
         over_rival: Heat's held-out score less the rival's, both with the real pauses.
         over_rival_without: The same with neither of them using the pauses.
+        frequency_held_out: The baseline, which is the held-out score of the words' frequencies alone.
+        over_frequency: Heat's held-out score with the real pauses, less that baseline.
+        rival_over_frequency: The same for the rival.
     """
 
     steps: int
@@ -69,6 +74,20 @@ class PauseTest:
     rival_gain: Estimate = _UNKNOWN
     over_rival: Estimate = _UNKNOWN
     over_rival_without: Estimate = _UNKNOWN
+    frequency_held_out: float | None = None
+    over_frequency: Estimate = _UNKNOWN
+    rival_over_frequency: Estimate = _UNKNOWN
+
+    def to_dict(self) -> dict[str, Any]:
+        """Turn the result into plain data, as ``trajlift summary --test --json`` prints it.
+
+        Returns:
+            The verdict, the winner, and the attributes other than the grid.
+        """
+        plain = {name: value for name, value in vars(self).items() if name not in ("rhos", "taus", "scores")}
+        nested = {name: asdict(value) for name, value in plain.items() if isinstance(value, Estimate)}
+        nested |= {"best": self.best._asdict(), "best_without": self.best_without._asdict()}
+        return {"verdict": self.verdict, "winner": self.winner, **plain, **nested}
 
     @property
     def verdict(self) -> str:

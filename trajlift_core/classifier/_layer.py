@@ -6,7 +6,8 @@ on categories and of one more, orthogonal to them:
     x = Σ_m shared_m u_m + own · (e_v − 1_g / n_g)
 
 So it is computed and measured with G + 1 numbers, and spread over the N words last of all. The T real
-words of a batch lie along the last axis, so that spreading copies whole rows.
+words of a batch lie along the last axis, so that spreading copies whole rows. If some words have several
+categories, the blocks of the `WordGraph` take the place of the categories.
 """
 
 import math
@@ -38,13 +39,14 @@ class HeatLift(nn.Module):
     """`TrajLift` as a PyTorch module for padded batches. It learns the τ and γ of each scale.
 
     Args:
-        lift: Gives the hierarchy, ρ, φ, the cap, and the τ and γ to start from. Its graph must be a tree,
-            and its φ one of the named curves.
+        lift: Gives the hierarchy, ρ, φ, the cap, and the τ and γ to start from. Its graph must be one of
+            categories, and its φ one of the named curves.
         bound_gamma: Keep each γ under the given lift's γ, in place of only keeping it positive.
         dtype: Give ``torch.float64`` here for full precision: ``.double()`` keeps the earlier rounding.
 
     Attributes:
-        group: (N,). The number of each word's category.
+        group: (N,). The number of each word's category, or of its block if some words have several
+            categories.
         sizes: (G,). The number of words in each category.
         modes: (G, G). The eigenvectors of L that are constant on categories, one in each column.
         values: (G,). Their eigenvalues.
@@ -74,9 +76,9 @@ class HeatLift(nn.Module):
         def tensor(values: ArrayLike) -> Tensor:
             return torch.tensor(np.array(values), dtype=dtype or torch.get_default_dtype())
 
-        spectrum = solve(lift.hierarchy, lift.rho)
+        spectrum = solve(lift.diffusion.graph or lift.hierarchy, lift.rho)
         values, modes = spectrum.block_modes()
-        group, sizes = lift.hierarchy.group_ids(1), lift.hierarchy.sizes(1)
+        group, sizes = spectrum.block_of, np.bincount(spectrum.block_of)
         for name, buffer in {
             "group": torch.tensor(group.tolist()),
             "sizes": tensor(sizes),

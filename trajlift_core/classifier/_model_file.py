@@ -15,7 +15,8 @@ import safetensors.numpy
 from ..files.source import LIMITS, Limits, load
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
-from ..messages import InputError
+from ..messages import InputError, UnknownWordError
+from ..pause_curves import p90_as_saved
 from ._model_format import CURVES, FORMAT, VERSION, Arrays, checksum
 from .configuration import HIDDEN, LAYERS, Configuration, check_gates
 from .model import LSTM_PARTS, Curve, Model
@@ -100,10 +101,10 @@ def _read(data: bytes, metadata: dict[str, Any]) -> tuple[dict[str, Any], Hierar
         raise InputError("Its contents do not match their checksum.")
     try:
         settings = _settings(json.loads(text))
-        return settings, Hierarchy(settings["hierarchy"]), tensors
+        return settings, Hierarchy(settings["hierarchy"], also_in=settings.get("also_in")), tensors
     except InputError:
         raise
-    except (ValueError, RecursionError):
+    except (ValueError, UnknownWordError, RecursionError):
         raise InputError("Its settings cannot be read.") from None
 
 
@@ -116,7 +117,8 @@ def _build(settings: dict[str, Any], hierarchy: Hierarchy, tensors: Arrays) -> M
         hierarchy,
         scale_times=settings["start_times"],
         phi=settings.get("phi"),
-        **{key: settings[key] for key in ("rho", "p90", "r", "cap")},
+        p90=p90_as_saved(settings["p90"], settings["cap"]),
+        **{key: settings[key] for key in ("rho", "r", "cap")},
     )
     loss, train, held_out = (tensors.pop(f"curve.{name}").astype(float) for name in CURVES)
     curve = Curve(loss, train, held_out, settings["kept_epoch"])

@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 FORMAT = "trajlift-classifier"
-VERSION = 2  # it adds the setting "phi". A model with the default φ is still written as version 1.
+VERSION = 3  # 2 added the setting "phi", and 3 adds "also_in"
 CURVES = ("loss", "train_accuracy", "held_out_accuracy")
 
 Arrays = dict[str, NDArray[Any]]
@@ -18,7 +18,7 @@ Arrays = dict[str, NDArray[Any]]
 def pack(settings: dict[str, Any], arrays: Arrays) -> bytes:
     tensors = {name: np.ascontiguousarray(array, dtype="<f4") for name, array in arrays.items()}
     text = json.dumps(settings)
-    metadata = {"format": FORMAT, "version": str(VERSION if "phi" in settings else 1), "settings": text}
+    metadata = {"format": FORMAT, "version": str(VERSION), "settings": text}
     return safetensors.numpy.save(tensors, metadata | {"sha256": checksum(text, tensors)})
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..defaults import PHI, RHO
-from ..lift import TrajLift
+from ..lift import TrajLift, with_p90_of
 from ..messages import InputError
 from ..scales import SCALES
 from ._linear import logistic, standardiser
@@ -88,7 +88,7 @@ def fitted(walks: Walks, rho: float, scales: Iterable[str], phi: str = PHI) -> T
         raise InputError("Choose one or more of the scales micro, meso and macro, not {names}.", names=names)
     diffusion = TrajLift(walks.hierarchy, rho=rho).diffusion
     times = diffusion.scale_times[[name in names for name in SCALES]]
-    return TrajLift(diffusion, scale_times=times, phi=phi).fit([walks.pauses[walks.train]])
+    return with_p90_of(TrajLift(diffusion, scale_times=times, phi=phi), walks.pauses[walks.train])
 
 
 def step_features(walks: Walks, lift: TrajLift) -> tuple[Floats, Floats]:

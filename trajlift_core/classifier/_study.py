@@ -1,6 +1,5 @@
 """Cross-validation of the classifier on labelled recalls, beside three controls that it should beat."""
 
-import copy
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ints
-from ..lift import TrajLift
+from ..lift import TrajLift, with_p90_of
 from ._evaluation import Scores, Split, score
 from ._linear import logistic
 from ._networks import Classifier
@@ -69,7 +68,7 @@ class Study:
     ) -> tuple[Classifier, TrajLift, Curve]:
         train = examples.take(rows)
         held_out = None if held_out_rows is None else examples.take(held_out_rows)
-        lift = copy.copy(self.lift).fit([train.sequences.pauses]) if self.fit_p90 else self.lift
+        lift = with_p90_of(self.lift, train.sequences.pauses) if self.fit_p90 else self.lift
         with seeded(int(np.random.SeedSequence([self.seed, number]).generate_state(1)[0])):
             network = build(lift, self.configuration, train)
             return network, lift, fit(network, train, held_out, epochs=self.epochs, progress=advance)

@@ -66,10 +66,10 @@ def check_gates(words: int, scales: int) -> None:
 
 def check_lift(lift: TrajLift) -> None:
     """Refuse a lift that the classifier cannot be trained with."""
-    if lift.diffusion.graph is not None:
+    if lift.diffusion.graph and lift.diffusion.graph.source == "similarities":
         raise InputError(
-            "The classifier works only on the tree of a hierarchy, not on a graph of all categories or of "
-            "similarities. Give it the hierarchy, or use --graph first."
+            "The classifier works only on the categories of a hierarchy, not on a graph of similarities. "
+            "Give it the hierarchy, or use --graph all."
         )
     if lift.phi_name is None:
         raise InputError("The classifier takes φ only by name: log, sqrt or linear.")

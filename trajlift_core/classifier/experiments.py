@@ -86,6 +86,22 @@ def run_benchmark(
     return BenchmarkRun(score, curve, model)
 
 
+def _groups(recalls: Recalls, columns: str | None) -> list[str]:
+    """For each sequence, the participant or other group that must stay on one side of a split."""
+    if columns is None and recalls.report and recalls.report.has_unexplained_folders:
+        raise InputError(
+            "The files are in folders, and a participant must stay on one side of a split. If each folder "
+            "is a person, use --group folder. If each file is one, use --group file."
+        )
+    names, owner = recalls.participants(columns)
+    if columns is None and len(names) < 2:
+        raise InputError(
+            "These recalls have just one participant, who cannot be on both sides of a split. To test on "
+            "other lists of the same person, name their columns with --group."
+        )
+    return [names[at] for at in owner]
+
+
 def cross_validate(
     lift: TrajLift,
     recalls: Recalls,
@@ -108,7 +124,8 @@ def cross_validate(
         lift: Gives the hierarchy, ρ, φ, and the τ and γ that training starts from.
         recalls: The sequences to classify.
         label: The column with each sequence's class. Each class needs at least five sequences.
-        group: A column, such as the participant, whose every value stays on one side of a split.
+        group: The column, or several with commas, whose every value stays on one side of a split. By default
+            each participant does.
         configuration: The classifier's design.
         fit_p90: Whether each training takes δ90 from its own pauses, in place of the lift's.
         splits: The number of splits.
@@ -124,9 +141,10 @@ def cross_validate(
     for name, value, least in (("splits", splits, 1), ("epochs", epochs, 1), ("seed", seed, 0)):
         whole(name, value, least=least)
     check_lift(lift)
+    recalls.require_explained_times()
     check_gates(len(lift.hierarchy), len(lift.scale_times))
     classes, labels = encode_labels(recalls.per_sequence(label))
-    groups = None if group is None else recalls.per_sequence(group)
+    groups = _groups(recalls, group)
     drawn = make_splits(classes, labels, groups, splits, np.random.default_rng(seed))
     sequences = pad(lift.hierarchy, recalls)
     if not sequences.lengths.any():

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats
-from ..defaults import PHI
 from ..files.atomic import atomic_write
 from ..fusion import Fusion, fuse, layer_norm
 from ..hierarchy import Hierarchy
@@ -39,7 +38,9 @@ class _LearnedLift(TrajLift):
     """A lift with a γ of its own at each scale."""
 
     def __init__(self, start: TrajLift, scale_times: Floats, gammas: Floats) -> None:
-        super().__init__(start.diffusion, cap=start.cap, scale_times=scale_times, phi=start.phi)
+        super().__init__(
+            start.diffusion, p90=start.p90, cap=start.cap, scale_times=scale_times, phi=start.phi
+        )
         self._learned_gammas = gammas
 
     def _gammas(self) -> Floats:
@@ -144,14 +145,14 @@ class Model:
         settings = {
             "hierarchy": self.hierarchy.to_tree(),
             **{name: getattr(start, name) for name in ("rho", "p90", "r", "cap")},
+            "also_in": self.hierarchy.also_in,
+            "phi": start.phi_name,
             "start_times": start.scale_times.tolist(),
             "configuration": dataclasses.asdict(self.configuration),
             "classes": self.classes,
             "epochs": len(curve.loss),
             "kept_epoch": curve.kept_epoch,
         }
-        if start.phi_name != PHI:
-            settings["phi"] = start.phi_name
         return pack(settings, self._weights | {f"curve.{name}": getattr(curve, name) for name in CURVES})
 
     def _fuse(self, lifted: Lifted) -> Fusion:

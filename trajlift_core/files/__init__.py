@@ -11,8 +11,8 @@ Start reading at `hierarchies.read_hierarchy` or `recall_table.read_recalls`. Ea
    `hierarchy_layouts` or `recall_layouts` gives a wide table a row per word, through `reshaping`.
    `filters` picks the rows.
 4. For a hierarchy, `hierarchy_checks` looks for signs of another layout, and `assembly` builds the tree.
-   For recalls, `sequences` groups the rows, `times` reads the times, and `recall_warnings` and `report` tell
-   the user what happened.
+   For recalls, `copies` finds those that two files hold, `sequences` groups the rows, and `id_checks` checks
+   that grouping. `times` reads the times, and `recall_warnings` and `report` tell the user what happened.
 
 `results` and `settings` write files, through `cells` (CSV) and `atomic`.
 
@@ -20,7 +20,7 @@ A parameter called ``notes`` is a list to which a function appends its remarks f
 is what a spreadsheet shows, and a "row index" counts a table's data rows from 0.
 """
 
-from .atomic import atomic_write
+from .atomic import atomic_write, check_not_protected
 from .cells import line as csv_line
 from .cells import write_csv, write_frame
 from .hierarchies import inspect_hierarchy, read_hierarchy
@@ -33,6 +33,7 @@ __all__ = [
     "Limits",
     "Settings",
     "atomic_write",
+    "check_not_protected",
     "csv_line",
     "file_format",
     "inspect_hierarchy",

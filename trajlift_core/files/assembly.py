@@ -22,7 +22,7 @@ class HierarchyReading:
     Attributes:
         hierarchy: The hierarchy.
         notes: Remarks for the user: the columns chosen, and every row that was not taken as it stands.
-        several: For each word that is listed in several categories, its row numbers. It takes the first.
+        several: For each word that is listed in several categories, its row numbers.
         repeated: The numbers of the rows that repeat a word in its category.
         incomplete: The numbers of the rows that lack a word or a group.
         table: The parsed table, if the source was one.
@@ -99,7 +99,7 @@ def assemble(name: str, leaves: Iterable[Leaf], notes: list[Message], limits: Li
     if several:
         notes.append(
             Message(
-                "Words in several categories take their first: {count:,}, with their rows: {words}.",
+                "Words in several categories: {count:,}, with their rows: {words}.",
                 count=len(several),
                 words=short_list(
                     f"{word} ({short_list(dict.fromkeys(rows))})" for word, rows in several.items()

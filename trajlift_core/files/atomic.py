@@ -1,19 +1,29 @@
 """Writes that leave either the whole new file or the old one."""
 
 import contextlib
+import errno
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 Target = str | os.PathLike[str] | BinaryIO
+_ANY_WRITE_BIT = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
+
+def check_not_protected(path: str | os.PathLike[str]) -> None:
+    """Refuse a write-protected file. Replacing it would succeed, because that needs only its folder."""
+    if os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & _ANY_WRITE_BIT):
+        raise PermissionError(errno.EACCES, "The file is write-protected", os.fspath(path))
 
 
 @contextlib.contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of ``path`` only if the block ends without an error."""
+    check_not_protected(path)
     final = Path(os.path.realpath(path))
     partial = final.parent / f".{final.name[:40]}.{uuid.uuid4().hex[:12]}.part"
     try:

@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..matching import Matcher
 from ..messages import InputError, Message
 from ..words import fold
 from .names import named
@@ -20,18 +22,25 @@ from .transcripts import format_of
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".tab")
 _TRANSCRIPT_SUFFIXES = (".ann", ".par", ".textgrid")  # only its contents tell whether a .json file is one
 _MOST_NOTES = 20
+FOLDER_QUESTION = Message("If each folder is a person, use --participant folder; if a group, --by folder.")
+# A folder that is named as people are in a study: "sub-01", "P7", "LTP093", "R1004D" or "12".
+_PERSON_FOLDER = re.compile(
+    r"sub-\w+|(subj(ect)?|sub|participant|patient|pp|id|[a-z]|[a-z]{2,4}(?=\d{3}))?[-_ ]?\d+[a-z]?",
+    re.IGNORECASE,
+)
 
 
-def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], limits: Limits) -> Table:
+def read_all(source: Any, read: Callable[[Any], Table], known: Matcher, limits: Limits) -> Table:
     """Parse one file, several files or folders, into one table.
 
     Of a folder that holds transcripts, only those are read. A file that has other columns than the rest and
-    holds every word of the list is taken to be the hierarchy, and is left out.
+    holds every word of the list is taken to be the hierarchy, and is left out. So is one that has other
+    columns and no words at all.
 
     Args:
         source: As for `read_recalls`.
         read: Parses one file.
-        words: The words of the list.
+        known: Finds the words of the list.
         limits: They apply to each file, and to all the files together.
 
     Returns:
@@ -51,11 +60,22 @@ def read_all(source: Any, read: Callable[[Any], Table], words: Sequence[str], li
     if not tables:
         raise InputError("{name} is empty.", name=name)
 
-    if (hierarchy := _find_hierarchy(tables, words)) is not None:
+    if (hierarchy := _find_hierarchy(tables, known.hierarchy.words)) is not None:
         tables.remove(hierarchy)
         notes.append(
             Message("{name} holds the list itself, and was not read as recalls.", name=hierarchy.name)
         )
+    if others := _tables_without_words(tables, known):
+        tables = [table for table in tables if table not in others]
+        names = short_list(table.name for table in others)
+        notes.append(
+            Message(
+                "Tables with no words of the list, not read: {count:,} ({names}).",
+                count=len(others),
+                names=names,
+            )
+        )
+    _refuse_two_transcripts_of_one_recording(tables)
     if unusual := _files_with_unusual_columns(tables):
         notes.append(
             Message("Files whose columns differ from the others': {names}.", names=short_list(unusual))
@@ -119,6 +139,59 @@ def _files_with_unusual_columns(tables: list[Table]) -> list[str]:
         return []
     usual, _ = counts.most_common(1)[0]
     return [table.name for table in tables if not table.timed and _column_set(table) != usual]
+
+
+def _tables_without_words(tables: list[Table], known: Matcher) -> list[Table]:
+    """Tables of another kind, such as a list of electrodes. An empty recall has the others' columns."""
+    if len(_count_column_sets(tables)) < 2:
+        return []
+
+    def has_words(table: Table) -> bool:
+        texts = (text[:200] for column in table.grid for text in column.values[:2000] if not text.isdigit())
+        return any(answer in known for text in texts for answer in known.split(text))
+
+    with_words: set[frozenset[str]] = set()
+    for table in tables:
+        if (columns := _column_set(table)) not in with_words and has_words(table):
+            with_words.add(columns)
+    return [
+        table
+        for table in tables
+        if with_words
+        and not (table.timed or _column_set(table) in with_words or named(table.columns, "word"))
+    ]
+
+
+def _refuse_two_transcripts_of_one_recording(tables: list[Table]) -> None:
+    by_stem: dict[str, str] = {}
+    for table in tables:
+        earlier = (
+            by_stem.setdefault(fold(os.path.splitext(table.name)[0]), table.name) if table.timed else None
+        )
+        if earlier and fold(earlier) != fold(table.name):
+            raise InputError(
+                "{one} and {other} seem to be two transcripts of one recording, which would count twice. "
+                "Keep one of them, or rename it.",
+                one=earlier,
+                other=table.name,
+            )
+
+
+def _folders(table: Table) -> list[str]:
+    """The folders of joined files, if they are in several."""
+    folders = table.distinct("folder") if table.sources and "folder" in table.columns else []
+    return folders if len(folders) > 1 else []
+
+
+def has_folder_per_person(table: Table) -> bool:
+    """Whether joined files are in folders that are named like participants."""
+    folders = _folders(table)
+    return bool(folders) and all(map(_PERSON_FOLDER.fullmatch, folders))
+
+
+def has_unexplained_folders(table: Table) -> bool:
+    """Whether joined files are in folders that could be either people or groups."""
+    return bool(_folders(table)) and not (has_folder_per_person(table) or named(table.columns, "participant"))
 
 
 def _find_hierarchy(tables: list[Table], words: Sequence[str]) -> Table | None:
@@ -203,9 +276,6 @@ def _joined(tables: list[Table], name: str, notes: list[Message]) -> Table:
         columns["folder"] = [
             label.partition("/")[0] if "/" in label else "" for label in columns[file_column]
         ]
-        notes.append(
-            Message("If each folder is a person, use --participant folder; if a group, --by folder.")
-        )
 
     joined = Table.of(
         name,

@@ -21,7 +21,7 @@ class _Layout(NamedTuple):
         words: The way from one line to the list of its words. It is empty if each line should be one word.
         text: The way from a word to its text.
         start: The way from a word to its onset.
-        unit: The unit of the onsets.
+        unit: The unit of the onsets, if only one program writes this layout. Others usually write seconds.
         setting: The setting with which the program times single words.
         in_pieces: Whether a word may come in pieces, of which only the first starts with a space.
     """
@@ -30,7 +30,7 @@ class _Layout(NamedTuple):
     words: Path
     text: Path
     start: Path
-    unit: str = "s"
+    unit: str = ""
     setting: str = ""
     in_pieces: bool = False
 
@@ -38,6 +38,7 @@ class _Layout(NamedTuple):
 _WHISPER = "Whisper: --word_timestamps True"
 _FASTER_WHISPER = "faster-whisper: word_timestamps=True"
 _WHISPER_CPP = "whisper.cpp: --max-len 1 --split-on-word"
+_WHISPER_CPP_WITHOUT_SPACES = "whisper.cpp: --output-json-full"  # Chinese has no spaces to split at
 _HUGGING_FACE = 'Hugging Face: return_timestamps="word"'
 # The first layout that gives word times is used.
 _LAYOUTS = (
@@ -52,9 +53,9 @@ _LAYOUTS = (
     _Layout((), ("words",), ("word",), ("start",), setting=_FASTER_WHISPER),
     _Layout((), ("words",), (2,), (0,)),
     _Layout((), (), ("word",), ("start",)),
-    # whisper.cpp: a segment for each word, or else the tokens that --output-json-full adds.
-    _Layout(("transcription",), (), ("text",), ("offsets", "from"), "ms", _WHISPER_CPP, in_pieces=True),
+    # whisper.cpp: the tokens that --output-json-full adds, or else a segment for each word.
     _Layout(("transcription",), ("tokens",), ("text",), ("offsets", "from"), "ms", in_pieces=True),
+    _Layout(("transcription",), (), ("text",), ("offsets", "from"), "ms", _WHISPER_CPP, in_pieces=True),
     # Hugging Face pipelines.
     _Layout(("chunks",), (), ("text",), ("timestamp", 0), setting=_HUGGING_FACE),
     # One tier of the Montreal Forced Aligner.
@@ -63,11 +64,13 @@ _LAYOUTS = (
 _CONTROL_TOKEN = re.compile(r"\[_\w+\]|<\|.*\|>")  # whisper.cpp's [_BEG_] and <|endoftext|>
 _CHINESE = re.compile("[\u3040-\u9fff]")  # or Japanese: neither has spaces between words
 _SEVERAL_WORDS = re.compile(r"\w[.,!?]?\s+\w|\w[，、。]\s*\w|[\u3040-\u9fff]{5}")
+_BETWEEN_WORDS = re.compile(r"[\s，、。；]+")
+_TOKEN_SLACK = 200  # milliseconds by which a token may miss its line
 _FIELD_NAMES = re.compile(r'"(start|offsets|timestamp|entries)"\s*:')
 
 
 class TimedWord(NamedTuple):
-    """A word of a transcript. Its onset has its unit, as in "1.5 s", and is empty if it is not known."""
+    """A word of a transcript. Its onset is a text such as "1.5" or "800 ms", or is empty if unknown."""
 
     onset: str
     text: str
@@ -111,22 +114,47 @@ def timed_words(name: str, saved: Any, known: Container[str]) -> list[TimedWord]
         # A program with a setting for word times may write whole lines in the very same fields.
         may_be_lines = bool(layout.setting) and not layout.words
         if words and not (may_be_lines and _are_whole_lines(words, known)):
+            if layout.in_pieces and layout.words:
+                _check_tokens_lie_in_lines(name, _items(saved, layout.lines))
             return words
     if any(_is_silent(saved, layout) for layout in _LAYOUTS):
         return []
     for layout in _LAYOUTS:
         if layout.setting and _times_lines(saved, layout):
+            lacks_spaces = layout.in_pieces and any(
+                _CHINESE.search(line.text) for line in _words(saved, layout)
+            )
             raise InputError(
                 "{name} has no word times, only those of whole lines. "
                 "Run the recogniser again with word times ({setting}).",
                 name=name,
-                setting=layout.setting,
+                setting=_WHISPER_CPP_WITHOUT_SPACES if lacks_spaces else layout.setting,
             )
     raise InputError(
         "{name} is JSON of another kind than the word times of Whisper, WhisperX, whisper.cpp, "
         "faster-whisper, Hugging Face or the Montreal Forced Aligner. Export it as a CSV table.",
         name=name,
     )
+
+
+def _check_tokens_lie_in_lines(name: str, lines: list[Any]) -> None:
+    """whisper.cpp's --vad cuts out the silences, and then puts them back into the times of the lines only."""
+    for number, line in enumerate(lines, start=1):
+        start, end = (_follow(line, ("offsets", side)) for side in ("from", "to"))
+        for token in _items(line, ("tokens",)):
+            text, onset = _follow(token, ("text",)), _follow(token, ("offsets", "from"))
+            is_timed = all(isinstance(time, int | float) for time in (start, end, onset))
+            is_word = (
+                isinstance(text, str) and any(map(str.isalnum, text)) and not _CONTROL_TOKEN.fullmatch(text)
+            )
+            if is_timed and is_word and not start - _TOKEN_SLACK <= onset <= end + _TOKEN_SLACK:
+                raise InputError(
+                    "In {name}, the times of the tokens lie outside their lines, first in line {line}. "
+                    "whisper.cpp's --vad leaves them so, and the pauses would be wrong. Run it again "
+                    "without --vad.",
+                    name=name,
+                    line=number,
+                )
 
 
 def _follow(node: Any, path: Path) -> Any:
@@ -154,19 +182,40 @@ def _is_time(value: Any) -> bool:
 
 def _words(saved: Any, layout: _Layout) -> list[TimedWord]:
     """The words that are where a layout expects them. There are none unless some word has a time."""
-    words = []
-    for line in _items(saved, layout.lines):
-        for word in _items(line, layout.words) if layout.words else [line]:
-            text, start = _follow(word, layout.text), _follow(word, layout.start)
-            if isinstance(text, str) and not _CONTROL_TOKEN.fullmatch(text):
-                onset = f"{start} {layout.unit}" if _is_time(start) else ""
-                speaker = _follow(word, ("speaker",))
-                words.append(TimedWord(onset, text, "" if speaker is None else str(speaker)))
-    if not any(word.onset for word in words):
+    lines = _items(saved, layout.lines)
+    words_by_line = [_timed_words_of(line, layout) for line in lines]
+    if not any(word.onset for words in words_by_line for word in words):
         return []
+    # A line that the aligner gave up on still holds words. Without them, its neighbours would make a step.
+    words = [
+        word
+        for line, own in zip(lines, words_by_line, strict=True)
+        for word in own or _untimed_words_of(line)
+    ]
     if layout.in_pieces and any(word.text.startswith(" ") for word in words):
         words = _join_pieces(words)
     return [word._replace(text=word.text.strip()) for word in words]
+
+
+def _timed_words_of(line: Any, layout: _Layout) -> list[TimedWord]:
+    words = []
+    for word in _items(line, layout.words) if layout.words else [line]:
+        text, start = _follow(word, layout.text), _follow(word, layout.start)
+        if isinstance(text, str) and not _CONTROL_TOKEN.fullmatch(text):
+            onset = f"{start} {layout.unit}".strip() if _is_time(start) else ""
+            words.append(TimedWord(onset, text, _speaker_of(word) or _speaker_of(line)))
+    return words
+
+
+def _untimed_words_of(line: Any) -> list[TimedWord]:
+    text = _follow(line, ("text",))
+    parts = _BETWEEN_WORDS.split(_CONTROL_TOKEN.sub(" ", text)) if isinstance(text, str) else []
+    return [TimedWord("", f" {part}", _speaker_of(line)) for part in parts if part]
+
+
+def _speaker_of(node: Any) -> str:
+    speaker = _follow(node, ("speaker",))
+    return "" if speaker is None else str(speaker)
 
 
 def _join_pieces(pieces: Iterable[TimedWord]) -> list[TimedWord]:

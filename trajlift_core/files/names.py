@@ -15,6 +15,8 @@ _ROLES = {
     "participant": "subject participant participantpublicid participantprivateid subj sub sbj patient person "
     "respondent pp ppt vp prolificpid worker sid pid id recordid responseid "
     "被试 受试者 被試 受試者 参与者 编号 編號",
+    "cohort": "group cohort dataset site population 组别 組別",  # people in different ones may share an id
+    "trait": "age agegroup sex gender diagnosis 性别 性別 年龄 年齡",
     "list": "session sess ses visit wave run block list trial trialsthisn sequence 列表 试次 試次 序列",
     "position": "position pos serialpos serialposition outputposition responsenumber order rank 序号",
     "phase": "trialtype phase event eventtype type stage",
@@ -22,7 +24,7 @@ _ROLES = {
     "pause_after": "pauseafter pauseafters pauseafterms",
     "pause_before": "pausebefore pausebefores pausebeforems",
     "time": "responsetime time times timems timestamp start starttime tmin end tmax offset duration "
-    "rt irt latency pause pauses pausems 时间 時間 停顿 停頓",
+    "t rt irt latency pause pauses pausems 时间 時間 停顿 停頓",
     "attribute": "size length frequency freq note notes comment comments remark remarks 备注 備註",
     "parent": "parent parents parentid parentname hypernym broader 上位 上位词 父类",
     "child": "child children hyponym narrower 下位 下位词",
@@ -30,10 +32,14 @@ _ROLES = {
     "other": "group class cluster type alias misspelling variant correct correction from to",
 }
 _NAMES = {role: names.split() for role, names in _ROLES.items()}
-_ALL_NAMES = {name for names in _NAMES.values() for name in names}
+_ALL_NAMES = {name for role, names in _NAMES.items() if role not in ("cohort", "trait") for name in names}
 _ID_NAMES = {*_NAMES["participant"], *_NAMES["list"]}
 # What may follow the name of an id, as in "subject_id" and "List No."
 _ID_ENDING = re.compile(r"(id|idx|index|number|num|no|nr|n|code|name|编号|編號)$")
+# What may follow the name of a time, as in "onset_s" and "RT (in ms)".
+MILLISECONDS = r"ms|msecs?|millis|millisecs?|milliseconds?|毫秒"
+_UNIT_ENDING = re.compile(rf"(in)?({MILLISECONDS}|s|secs?|seconds?|秒)$")
+_TIME_ROLES = ("onset", "pause_after", "pause_before", "time")
 # Qualtrics puts the number of a loop's round before the question, as in "2_Q1" and "2_Q4_Page Submit".
 # R adds an X before such a name.
 QUALTRICS_LOOP = re.compile(r"X?(\d+)[_ .-](Q(?:ID)?\d+(?:\.\d+)?\D*)", re.IGNORECASE)
@@ -50,6 +56,8 @@ def _rank(name: str, role: str) -> int | None:
     names = _NAMES[role]
     if role in ("participant", "list") and key not in names:
         key = _ID_ENDING.sub("", key)
+    if role in _TIME_ROLES and key not in names:
+        key = _UNIT_ENDING.sub("", key)
     return names.index(key) if key in names else None
 
 
@@ -71,6 +79,17 @@ def named(columns: tuple[str, ...], role: str) -> list[str]:
     ranks = {column: at for column in columns if (at := _rank(column, role)) is not None}
     # Names of one rank, such as "level 2" and "level 10", go in the order of their numbers.
     return sorted(ranks, key=lambda name: (ranks[name], re.sub(r"\D", "", name).zfill(3)))
+
+
+def unit_in_name(name: str) -> str:
+    """The unit of a column of times: "ms" if its name says so, and otherwise "s".
+
+    >>> [unit_in_name(name) for name in ("onset_ms", "Delay (msec)", "OnsetMs", "onset_s", "items")]
+    ['ms', 'ms', 'ms', 's', 's']
+    """
+    set_apart = re.search(rf"(^|[\W_])({MILLISECONDS})\W*$", name, re.IGNORECASE)
+    run_on = has_role(name, *_TIME_ROLES) and re.search(rf"({MILLISECONDS})$", _key(name))
+    return "ms" if set_apart or run_on else "s"
 
 
 def is_usual_column_name(cell: str) -> bool:

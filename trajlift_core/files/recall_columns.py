@@ -21,19 +21,24 @@ _SAMPLE = 20_000  # the most rows that are looked at to choose a column
 
 
 class TimeProposal(NamedTuple):
-    """A time column to offer to the user, or None. ``kind`` is given only if the column's name states it."""
+    """The likeliest column of times, or None. ``kind`` is given only if the column's name states it."""
 
     column: str | None
     kind: str | None
 
 
 def propose_time(table: Table) -> TimeProposal:
-    """The column whose name most suggests that it holds the times."""
-    for kind in KINDS:
-        if columns := named(table.columns, kind):
-            return TimeProposal(columns[0], kind)
-    columns = named(table.columns, "time")
-    return TimeProposal(columns[0] if columns else None, None)
+    """The column whose name most suggests that it holds the time of each word."""
+    if table.timed:
+        return TimeProposal("onset", "onset")
+    if table.pause_column:
+        return TimeProposal(table.pause_column, "pause_after")
+    per_word = tuple(name for name in table.columns if name not in table.per_list)
+    for role in (*KINDS, "time"):
+        for name in named(per_word, role):
+            if any(character.isdigit() for text in table.distinct(name) for character in text):
+                return TimeProposal(name, role if role in KINDS else None)
+    return TimeProposal(None, None)
 
 
 def one_word_per_row(
@@ -62,6 +67,7 @@ def one_word_per_row(
         table = reshape(table, _wide_word_columns(table, candidates, known, word, layout), known, limits)
         return table, table.columns[0]
     notes: list[Message] = []
+    is_named = word is not None
     if word is None and table.timed:
         word = "word"
     elif word is None:
@@ -72,12 +78,17 @@ def one_word_per_row(
         table = recall_layouts.from_cells(table, word, known, limits)
         return table, table.columns[0]
     if not table.timed:
-        _check_for_lists_in_cells(table, word, known, notes)
+        _check_for_lists_in_cells(table, word, known, notes, is_named=is_named)
     return table.with_notes(notes), word
 
 
-def _check_for_lists_in_cells(table: Table, word: str, known: Matcher, notes: list[Message]) -> None:
-    """Warn if over 2% of the cells hold several words, and refuse the table if over a third do."""
+def _check_for_lists_in_cells(
+    table: Table, word: str, known: Matcher, notes: list[Message], *, is_named: bool
+) -> None:
+    """Refuse a table in which over 2% of the cells hold several words.
+
+    If the user has named the column, up to a third may do so, with a warning.
+    """
     cells = _sample(table, word)
     has_several = cells.where(lambda text: text not in known and _has_words(text, known, 2))
     if 50 * has_several.sum() <= len(has_several):
@@ -90,6 +101,10 @@ def _check_for_lists_in_cells(table: Table, word: str, known: Matcher, notes: li
     )
     if 3 * has_several.sum() > np.sum(~cells.blank()):
         raise InputError(warning)
+    if not is_named:
+        raise InputError(
+            "{doubt} If each cell is one answer, use --word {column}.", doubt=warning, column=word
+        )
     notes.append(warning)
 
 

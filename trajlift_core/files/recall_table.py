@@ -17,13 +17,16 @@ from ..recalls import Entries, Recalls
 from ..speech import interpret
 from . import folders, recall_warnings, sequences
 from .aliases import read_aliases
+from .copies import copied_rows
 from .filters import Where, mentioned_columns, parse_filters, select_rows
+from .id_checks import check_ids
+from .names import unit_in_name
 from .parsing import read_table
-from .recall_columns import KINDS, one_word_per_row
+from .recall_columns import KINDS, one_word_per_row, propose_time
 from .report import Report
 from .source import LIMITS, Limits
 from .table import Column, Table, short_list
-from .times import read_seconds
+from .times import needs_unit, read_seconds
 from .typed import lines_table
 
 
@@ -36,7 +39,7 @@ def read_recalls(
     onset: str | None = None,
     pause_after: str | None = None,
     pause_before: str | None = None,
-    unit: str = "s",
+    unit: str | None = None,
     where: Where = None,
     aliases: Any = None,
     cap: float | None = CAP,
@@ -48,19 +51,22 @@ def read_recalls(
     header: bool | None = None,
     ignore: str | Iterable[str] | None = None,
     tier: str | None = None,
-    switch: str = "first",
+    switch: str = "shared",
     separator: str | None = None,
+    times: bool = True,
 ) -> Recalls:
     r"""Read recalled words and their times, and match the words to a hierarchy.
 
     A table (CSV, TSV or xlsx) has a row per word, in the order spoken, unless ``layout`` says otherwise.
-    Give a column by its name, or by its number from 1. The kind of time is never guessed: name the time
-    column with one of ``onset``, ``pause_after`` and ``pause_before``, or else every pause is unknown.
+    Give a column by its name, or by its number from 1. A column whose name says what its times are,
+    such as "onset_ms", is found by itself. Name any other with one of ``onset``, ``pause_after`` and
+    ``pause_before``. Until then every pause is unknown, and the recalls cannot be lifted or tabulated.
     Transcripts (Praat TextGrid, Penn TotalRecall, and the JSON of Whisper and other recognisers) need no
-    column or unit options.
+    column options.
 
     Letter case, spacing, punctuation and accents are ignored when words are matched, and so is the
-    difference between Traditional and Simplified Chinese. A word that is not on the list is left out of its
+    difference between Traditional and Simplified Chinese. A plain English plural matches its singular. A
+    pause runs across fillers, noises and punctuation. A word that is not on the list is left out of its
     sequence, but it still ends the pause before it. A zero, negative or unreadable pause is unknown.
 
     Args:
@@ -72,7 +78,8 @@ def read_recalls(
         onset: The column with the time at which each word began.
         pause_after: The column with the pause after each word.
         pause_before: The column with the pause before each word, as inter-response times usually are.
-        unit: The unit of the times, "s" or "ms". A cell such as "800 ms" may state its own.
+        unit: The unit of the times, "s" or "ms". By default the one in the column's name, or else seconds,
+            as long as the pauses are then plausible. A cell such as "800 ms" may state its own.
         where: The rows to keep: ``"type=recall"``, ``"list!=-1"``, ``"group=MCI,AD"`` for either value, a
             list of such filters that must all hold, or a dict that gives columns a value or a list of values.
         aliases: Misspellings, each with the word or words that it stands for, as a dict, a table, or a
@@ -87,13 +94,14 @@ def read_recalls(
             time columns, such as ``onset="rt"`` for rt_1, rt_2 and so on. With "cell", pauses may be
             written between the words.
         header: Whether the first row names the columns. By default it is worked out.
-        ignore: One mark or a list of marks, such as "um", that are not words and do not end a pause.
+        ignore: One or more further marks, such as "and", that are not words and do not end a pause.
         tier: The tier to read from a TextGrid or an aligner's JSON. By default the one named like "words", or
             else the one that holds words of the hierarchy.
-        switch: For words in several categories. With "first", a step is a switch if its words' first
-            categories differ. With "shared", it is a switch only if they have no category in common.
+        switch: For words in several categories. With "shared", a step is a switch only if its words have no
+            category in common. With "first", it is one whenever their first categories differ.
         separator: The character between the cells of a text file, or "tab" or "space". By default it is
             detected.
+        times: False reads no times, whatever columns there are.
 
     Returns:
         The `Recalls`. Check ``preview()`` and ``report.warnings`` to see that the file was read as you meant.
@@ -110,7 +118,7 @@ def read_recalls(
     """
     if not isinstance(hierarchy, Hierarchy):
         raise InputError("Expected a Hierarchy, not {kind}.", kind=type(hierarchy).__name__)
-    kind, time = _time_option(onset, pause_after, pause_before)
+    kind, time = _time_option(onset, pause_after, pause_before, times=times)
     notes: list[Message] = []
     matcher = Matcher(hierarchy, None if aliases is None else read_aliases(aliases, hierarchy, limits, notes))
     if id is not None and not isinstance(id, str):
@@ -136,10 +144,11 @@ def read_recalls(
     notes = [*table.notes, *notes]
 
     # Find the time column.
-    if table.timed and not kind:
-        kind = time = "onset"
-    elif table.pause_column and not kind:
-        kind, time = "pause_after", table.pause_column
+    unexplained_times = None
+    if times and not kind:
+        time, kind = propose_time(table)
+        if time and not kind:
+            unexplained_times, time = recall_warnings.ask_about_times(time), None
     if time:
         time = table.find(time)
     if time in table.per_list:
@@ -149,21 +158,26 @@ def read_recalls(
 
     # Filter the rows, and group them into sequences.
     given_ids = None if id is None else table.find_all(id)
-    kept = select_rows(
-        table, filters, notes, filled=sequences.usual_ids(table) if given_ids is None else given_ids
-    )
+    likely_ids = sequences.usual_ids(table) if given_ids is None else given_ids
+    kept = select_rows(table, filters, notes, filled=likely_ids)
+    is_copy = copied_rows(table, kept, likely_ids, word, time)
+    copies, kept = kept[is_copy], kept[~is_copy]
     ids = sequences.choose_ids(table, kept, given_ids, notes)
     table.require_values([word, *ids, time] if time else [word, *ids])
     findings, rows = _group_rows(table, kept, ids, word)
+    findings[copies] = FINDINGS["copy"]
     unused = [name for name in table.columns if name not in (word, time, *ids)]
     fixed_by_filter = {table.find(one.column) for one in filters if one.equal}
     sequences.refuse_other_rows(table, rows, (name for name in unused if name not in fixed_by_filter))
 
     # Read the times, and work out the words and the pauses.
+    unit_read = unit or unit_in_name(time or "")
     if time:
-        times, unreadable = read_seconds(table, time, rows.places, unit, notes, allow_dates=kind == "onset")
+        seconds, unreadable = read_seconds(
+            table, time, rows.places, unit_read, notes, allow_dates=kind == "onset"
+        )
         # In a row with extra cells, the time may have been shifted out of its column.
-        rows.pauses[:] = np.where(table.spills[rows.places], np.nan, times)
+        rows.pauses[:] = np.where(table.spills[rows.places], np.nan, seconds)
         rows.findings[unreadable] |= FINDINGS["unreadable_time"]
     # A row without an id may be the next word of the sequence above it, which would end that row's pause.
     above_row_without_id = kept[:-1][findings[kept[1:]] == FINDINGS["no_id"]]
@@ -182,21 +196,40 @@ def read_recalls(
     in_several_categories = np.isin(said.words, hierarchy.indices([*several, *hierarchy.also_in]))
     findings[said.places[in_several_categories]] |= FINDINGS["several_categories"]
     entries = said._replace(pauses=np.where(said.pauses > 0, said.pauses, np.nan))
-    recalls = Recalls(hierarchy, tuple(ids), _sequence_ids(said, ids), entries, switch=switch)
+    recalls = Recalls(
+        hierarchy,
+        tuple(ids),
+        _sequence_ids(said, ids),
+        entries,
+        switch=switch,
+        participant_columns=sequences.participant_columns(table, [*ids]),
+    )
 
     # Tell the user what was done, and what looks wrong.
-    notes += recall_warnings.about_rows(table, table.column(word), findings, recalls)
-    notes += sequences.warnings_about_ids(table, said, ids, unused, kind)
-    notes += recall_warnings.about_times(said, kind, time)
-    choice = recall_warnings.describe_choice(tuple(ids), word, kind, time, "s" if table.timed else unit)
-    report = Report(choice, tuple(notes), table, hierarchy, ids, word, time, said, findings)
+    notes += recall_warnings.about_rows(table, table.column(word), findings, said)
+    notes += check_ids(
+        table, hierarchy, said, [*ids], unused, are_given=id is not None, has_onsets=kind == "onset"
+    )
+    if folders.has_unexplained_folders(table):
+        notes.append(folders.FOLDER_QUESTION)
+    if kind and time:
+        has_bare_numbers = needs_unit(table.column(time).take(rows.places))
+        notes += recall_warnings.check_unit(said, is_stated=unit is not None or not has_bare_numbers)
+        notes += recall_warnings.about_times(said, kind, time)
+        unit_read = unit_read if has_bare_numbers else "s"
+    elif times:
+        notes.append(unexplained_times or Message("No column of times was found, so every pause is unknown."))
+    choice = recall_warnings.describe_choice(tuple(ids), word, kind, time, unit_read)
+    report = Report(
+        choice, tuple(notes), unexplained_times, table, hierarchy, ids, word, time, said, findings
+    )
     return replace(recalls, report=report)
 
 
-def _time_option(*columns: str | None) -> tuple[str | None, str | None]:
+def _time_option(*columns: str | None, times: bool) -> tuple[str | None, str | None]:
     """The kind of time and its column, given the option for each of `KINDS`. Both are None without times."""
     given = [(kind, column) for kind, column in zip(KINDS, columns, strict=True) if column is not None]
-    if len(given) > 1:
+    if len(given) > int(times):
         raise InputError("Choose only one kind of time: onsets, pauses after or pauses before.")
     return given[0] if given else (None, None)
 
@@ -246,7 +279,7 @@ def _sequence_ids(said: Entries, ids: dict[str, Column]) -> tuple[tuple[str, ...
 def open_recalls(source: Any, known: Matcher, *, limits: Limits = LIMITS, **options: Any) -> Table:
     """Parse a file, or parse and join several. The ``options`` are those of `read_table`."""
     read_one = partial(read_table, known=known, limits=limits, **options)
-    table = folders.read_all(source, read_one, known.hierarchy.words, limits)
+    table = folders.read_all(source, read_one, known, limits)
     table.require_rows()
     return table
 
@@ -259,4 +292,6 @@ def read_lines(text: str, hierarchy: Hierarchy, *, limits: Limits = LIMITS, **op
     'desk, 1.5 s, mustard greens, 0.8 s, onion'
     """
     table = lines_table(Message("The typed text"), text, Matcher(hierarchy), limits)
-    return read_recalls(table, hierarchy, id="id,line", word="word", pause_after="pause_after", **options)
+    return read_recalls(
+        table, hierarchy, id="id,line", word="word", pause_after="pause_after", unit="s", **options
+    )

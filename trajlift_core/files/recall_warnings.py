@@ -2,14 +2,12 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from ..findings import FINDINGS, Flags
-from ..messages import Message
-from ..recalls import Entries, Recalls
-from ..speech import is_vocalisation
+from ..messages import InputError, Message
+from ..recalls import Entries
 from .names import has_role
 from .table import Column, Table, short_list
 
@@ -42,15 +40,18 @@ def describe_choice(
     )
 
 
-def about_rows(table: Table, written: Column, findings: Flags, recalls: Recalls) -> Iterator[Message]:
+def about_rows(table: Table, written: Column, findings: Flags, said: Entries) -> Iterator[Message]:
     """A warning for each finding that loses or changes a word or a pause. ``written`` is the word column."""
     losses = {
         "no_id": Message("Rows without an id, left out"),
+        "copy": Message("Rows that repeat a recall of an earlier file, left out"),
         "no_word": Message("Rows without a word"),
         "silence": Message("Silence marks, which cut no pause"),
+        "filler": Message("Fillers, noises and punctuation, which cut no pause"),
         "ignored": Message("Ignored words, which cut no pause"),
         "joined": Message("Rows joined to the one before, as parts of one name"),
         "respelled": Message("Words matched without their punctuation or accents"),
+        "plural": Message("Plurals matched to their singular"),
         "other_script": Message("Words matched across Traditional and Simplified Chinese"),
         "off_list": Message("Words that are not on the list, left out"),
         "extra_cells": Message("Rows with more cells than the header, whose times count as unknown"),
@@ -62,59 +63,61 @@ def about_rows(table: Table, written: Column, findings: Flags, recalls: Recalls)
         del losses["silence"]
     for name, what in losses.items():
         at = np.flatnonzero(findings & FINDINGS[name])
-        if at.size:
-            yield Message(
-                "{what}: {count:,} (rows {rows}).", what=what, count=len(at), rows=table.cite_rows(at)
+        if not at.size:
+            continue
+        warning = Message(
+            "{what}: {count:,} (rows {rows}).", what=what, count=len(at), rows=table.cite_rows(at)
+        )
+        if name == "off_list":
+            warning = Message(
+                "{warning} The commonest: {words}.", warning=warning, words=_commonest(written.take(at))
             )
-    off_list = written.take(findings & FINDINGS["off_list"] > 0)
-    if noises := [text for text in off_list.present() if is_vocalisation(text)]:
-        yield Message(
-            "Marks such as {marks} look like vocalisations. Each ends the pause before it. "
-            "To let pauses run across them, use --ignore {first}.",
-            marks=short_list(map(repr, noises)),
-            first=shlex.quote(noises[0][:40]),
-        )
-    if 2 * len(off_list.codes) > len(recalls.entries.rows):
+        yield warning
+    if 2 * np.count_nonzero(findings & FINDINGS["off_list"]) > len(said.rows):
         yield Message("Most words are not on the list. Check the hierarchy, the word column and the filters.")
-    if count := _steps_that_depend_on_switch_rule(recalls):
-        yield Message(
-            "Steps between words that share a category, but not their first: {count:,}. They are switches "
-            "with --switch first, and stay within with --switch shared. This reading uses {rule}.",
-            count=count,
-            rule=recalls.switch,
-        )
 
 
-def _steps_that_depend_on_switch_rule(recalls: Recalls) -> int:
-    """How many steps are switches by the rule "first", but not by the rule "shared"."""
-    if not recalls.hierarchy.also_in:
-        return 0
-    steps = recalls.steps(timed=recalls.known_pauses.size > 0)
-    stays_by_first = replace(recalls, switch="first").stays(steps, steps + 1)
-    stays_by_shared = replace(recalls, switch="shared").stays(steps, steps + 1)
-    return int(np.sum(stays_by_shared & ~stays_by_first))
+def _commonest(written: Column) -> str:
+    """The few commonest texts of some rows, each with its count, whatever its letter case."""
+    _, first_rows, counts = np.unique(written.folded(), return_index=True, return_counts=True)
+    order = np.lexsort((first_rows, -counts))[:6]
+    texts = written.take(first_rows[order]).cells()
+    return short_list(f"{text[:40]!r} ({count:,})" for text, count in zip(texts, counts[order], strict=True))
 
 
-def about_times(said: Entries, kind: str | None, time: str | None) -> Iterator[Message]:
-    """Signs of the wrong unit, or the wrong kind of time."""
-    pauses = said.pauses
-    is_last = np.diff(said.sequence, append=-1) != 0
-    known = pauses[pauses > 0]
-    if time is None:
-        yield Message(
-            "No time column was chosen, so every pause is unknown. "
-            "Say which column holds onsets, pauses after or pauses before."
-        )
+def ask_about_times(column: str) -> Message:
+    return Message(
+        "The column {column} seems to hold times. Say what they are, with --onset {name}, --pause-after "
+        "{name} or --pause-before {name}. To do without them, use --no-times.",
+        column=repr(column),
+        name=shlex.quote(column),
+    )
+
+
+def check_unit(said: Entries, *, is_stated: bool) -> Iterator[Message]:
+    """Refuse pauses that are far too long or too short, unless the user or the cells have stated the unit."""
+    known = said.pauses[said.pauses > 0]
+    if not known.size or _PLAUSIBLE_MEDIAN[0] <= (median := float(np.median(known))) <= _PLAUSIBLE_MEDIAN[1]:
         return
-    if not known.size:
-        yield Message("The column {column} gives no known pause.", column=repr(time))
-        return
-    median = float(np.median(known))
-    if not _PLAUSIBLE_MEDIAN[0] <= median <= _PLAUSIBLE_MEDIAN[1]:
-        yield Message(
-            "The median pause is {median:.4g} s, which is implausible. Check the unit and the kind of time.",
+    if not is_stated:
+        raise InputError(
+            "The median pause would be {median:.4g} s, which is implausible. Give the unit of the times, "
+            "with --unit ms or --unit s.",
             median=median,
         )
+    yield Message(
+        "The median pause is {median:.4g} s, which is implausible. Check the unit and the kind of time.",
+        median=median,
+    )
+
+
+def about_times(said: Entries, kind: str, time: str) -> Iterator[Message]:
+    """Signs of the wrong kind of time."""
+    pauses = said.pauses
+    is_last = np.diff(said.sequence, append=-1) != 0
+    if not np.any(pauses > 0):
+        yield Message("The column {column} gives no known pause.", column=repr(time))
+        return
     changes = np.diff(pauses)[~is_last[:-1]]
     if kind != "onset" and np.sum(changes > 0) >= max(10, 0.95 * np.sum(~np.isnan(changes))):
         yield Message(

@@ -14,6 +14,7 @@ from ..recalls import Entries, Recalls
 from ..words import close_matches
 from .atomic import Target
 from .cells import Progress, write_frame
+from .folders import has_unexplained_folders
 from .table import Column, Table
 
 
@@ -27,10 +28,13 @@ class Report:
     Attributes:
         choice: A sentence that says which columns were read.
         warnings: What deserves a look before the results are trusted.
+        unexplained_times: If the file has a column of times that was not read, a sentence that asks for its
+            meaning. Otherwise None.
     """
 
     choice: Message
     warnings: tuple[Message, ...]
+    unexplained_times: Message | None
     _table: Table
     _hierarchy: Hierarchy
     _ids: dict[str, Column]
@@ -70,6 +74,15 @@ class Report:
     def close_matches(self, word: str) -> list[str]:
         """The words of the list that are spelled most like this one. Each call searches the whole list."""
         return close_matches(word, self._hierarchy.words, cutoff=0.7)
+
+    @property
+    def has_unexplained_folders(self) -> bool:
+        """Whether the files were in folders that could be either people or groups."""
+        return has_unexplained_folders(self._table)
+
+    def find_columns(self, names: str) -> tuple[str, ...]:
+        """The exact names of some columns, given with commas between them."""
+        return self._table.find_all(names)
 
     def other_columns(self) -> list[str]:
         """The columns other than the ids, the word, the time, and the row number that reshaping adds."""

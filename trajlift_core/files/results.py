@@ -75,6 +75,8 @@ def write_lifted(
     wanted = (arrays,) if isinstance(arrays, str) else tuple(arrays)
     if not wanted or not set(wanted) <= set(_ARRAYS):
         raise InputError("arrays must be 'modulated', 'residual' or both, not {value}.", value=repr(wanted))
+    if isinstance(recalls, Recalls):
+        recalls.require_explained_times()
     words = _LiftedWords(lift, recalls, tuple(dict.fromkeys(wanted)), progress)
     if id_columns is not None and len(id_columns) != len(words.id_columns):
         raise InputError("id_columns must name the {count} parts of an id.", count=len(words.id_columns))

@@ -1,4 +1,4 @@
-"""A `WordGraph` as the JSON that a settings file holds under "graph"."""
+"""A `WordGraph` or a tree as the JSON that a settings file holds under "graph"."""
 
 import base64
 import zlib
@@ -11,24 +11,28 @@ from ..hierarchy import Hierarchy
 from ..messages import InputError
 
 
-def to_json(graph: WordGraph) -> dict[str, Any]:
+def to_json(graph: WordGraph | Hierarchy) -> dict[str, Any]:
     """The further categories, or else the distances above the diagonal, row by row, packed as text."""
+    if isinstance(graph, Hierarchy):
+        return {"source": "tree"}
     if graph.source == "categories":
         return {"source": graph.source, "also_in": graph.hierarchy.also_in}
     numbers = graph.block_distances[np.triu_indices(len(graph), 1)].astype("<f8")
     return {"source": graph.source, "distances": base64.b64encode(zlib.compress(numbers.tobytes())).decode()}
 
 
-def from_json(saved: Any, hierarchy: Hierarchy) -> WordGraph:
+def from_json(saved: Any, hierarchy: Hierarchy) -> WordGraph | Hierarchy:
     """The graph that `to_json` described, on the words of ``hierarchy``."""
     damaged = InputError("The saved graph is damaged, or does not belong to these words.")
-    count = len(hierarchy)
-    check_size(count)
     source = saved.get("source") if isinstance(saved, dict) else None
+    if source == "tree":
+        return hierarchy.first_categories()
     if source == "categories":
         return WordGraph.overlapping(Hierarchy(hierarchy.to_tree(), also_in=saved.get("also_in")))
     if source != "similarities":
         raise damaged
+    count = len(hierarchy)
+    check_size(count)
     size = 8 * count * (count - 1) // 2
     try:
         unpacker = zlib.decompressobj()

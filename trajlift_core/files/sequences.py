@@ -1,17 +1,18 @@
-"""Choosing the id columns, which tell the sequences of a recall table apart, and checking that choice."""
+"""Choosing the id columns that tell a table's sequences apart, and refusing rows that are no recalls."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..findings import FINDINGS
 from ..messages import InputError, Message
 from ..recalls import Entries
 from ..words import fold
+from .folders import has_folder_per_person
 from .names import has_role, named
-from .table import Column, Table
+from .table import Column, Table, short_list
 
 # The values with which an event file marks the rows of its study phase, and those of its recall phase.
 _STUDY = re.compile(r"stud(y|ied)|encod(e|ing)|present(ed|ation)?|learn(ing)?|word|学习")
@@ -70,11 +71,13 @@ def choose_ids(
         # A column such as "trial" may go up by one with each word. Then it does not tell sequences apart.
         for name in reversed(list(ids)):
             others = [other for other in (*ids, *table.bounds) if other != name]
-            increases = _increases(ids[name].take(kept))[np.diff(sequence_numbers(others)) == 0]
-            mostly_by_one = 2 * np.sum(increases == 1) > len(increases)
-            if len(increases) > 1 and np.all(increases != 0) and mostly_by_one:
+            if counts_words(ids[name].take(kept), np.diff(sequence_numbers(others)) == 0):
                 del ids[name]
-                notes += _counts_words(name, restarts=bool(np.any(increases < 0)))
+                notes.append(
+                    Message(
+                        "{column} counts words, so it is not an id. If it is, use --id.", column=repr(name)
+                    )
+                )
     for name in table.bounds:
         if name in ids or (given and name.startswith("row")):
             continue
@@ -85,18 +88,17 @@ def choose_ids(
     return ids
 
 
-def _increases(column: Column) -> Ints:
-    """How much a column's whole number rises from each row to the next."""
+def counts_words(column: Column, inside: Bools) -> Literal["", "rising", "restarting"]:
+    """Whether a column goes up by one with each word, and if so, whether it also starts again.
+
+    ``inside`` says of each row but the last whether the next row is in the same sequence.
+    """
     not_a_number = -9  # far enough below 0 that no number is one more than it
     numbers = [int(text) if text.isdecimal() and len(text) < 10 else not_a_number for text in column.values]
-    return np.diff(np.array(numbers)[column.codes])
-
-
-def _counts_words(name: str, *, restarts: bool) -> Iterator[Message]:
-    """The notes for a column that is not used as an id because it counts the words."""
-    yield Message("{column} counts words, so it is not an id. If it is, use --id.", column=repr(name))
-    if restarts:
-        yield Message("{column} starts again inside a sequence. An id may be missing.", column=repr(name))
+    increases = np.diff(np.array(numbers)[column.codes])[inside]
+    if len(increases) < 2 or np.any(increases == 0) or 2 * np.sum(increases == 1) <= len(increases):
+        return ""
+    return "restarting" if np.any(increases < 0) else "rising"
 
 
 def _id_column(table: Table, name: str, notes: list[Message]) -> Column:
@@ -127,7 +129,7 @@ def refuse_other_rows(table: Table, said: Entries, columns: Iterable[str]) -> No
     """Refuse a table in which one of these columns marks some rows as something other than recalled words.
 
     An event file also lists the words that were shown for study, and an aligner's table also lists the
-    phones of each word. Both would pass for recalled words.
+    phones of each word. A recording may also hold an interviewer's words. All would pass for recalled words.
     """
     for name in columns:
         column = table.column(name).take(said.places)
@@ -143,6 +145,13 @@ def refuse_other_rows(table: Table, said: Entries, columns: Iterable[str]) -> No
                 value=repr(column.take(study).cells()[0]),
                 filter=f"{name}={column.take(recall).cells()[0]}",
             )
+        if fold(name) == "speaker" and _varies_inside_a_sequence(column, said):
+            speakers = sorted(filter(None, column.present()))
+            raise InputError(
+                "There are several speakers: {names}. Keep one with --where {filter}.",
+                names=short_list(speakers),
+                filter=f"{name}={speakers[0]}",
+            )
         phones, words = _matching(column, _PHONES), _matching(column, _WORDS)
         if phones.any() and words.any():
             raise InputError(
@@ -154,73 +163,17 @@ def refuse_other_rows(table: Table, said: Entries, columns: Iterable[str]) -> No
             )
 
 
+def _varies_inside_a_sequence(column: Column, said: Entries) -> bool:
+    filled = ~column.blank()
+    return bool(np.any((np.diff(column.codes[filled]) != 0) & (np.diff(said.sequence[filled]) == 0)))
+
+
 def _matching(column: Column, pattern: re.Pattern[str]) -> Bools:
     return column.where(lambda text: pattern.fullmatch(fold(text)))
 
 
-def warnings_about_ids(
-    table: Table, said: Entries, ids: Iterable[str], unused: list[str], kind: str | None
-) -> Iterator[Message]:
-    """Signs that the id columns are wrong. ``unused`` are the columns that are no id, word or time."""
-    same_sequence = np.diff(said.sequence) == 0
-    out_of_order = np.diff(said.places) < 0
-    if out_of_order.any():
-        # Find where a sequence resumes, after rows of other sequences.
-        rank_in_file = np.unique(said.places, return_inverse=True)[1]
-        resumed = said.places[1:][same_sequence & (np.diff(rank_in_file) > 1)]
-        yield Message(
-            "In row {row} an id comes back after other ids. Its rows were joined. "
-            "If they are different lists, add an id column.",
-            row=table.cite_rows([resumed.min() if resumed.size else said.places[np.argmax(out_of_order)]]),
-        )
-    if kind == "onset" and np.sum(said.pauses < 0) > 0.05 * np.sum(~np.isnan(said.pauses)):
-        yield Message(
-            "Onsets often go backwards. An id column may be missing, the rows may be out of order, "
-            "or the column may hold pauses."
-        )
-    if len(same_sequence) > 1 and not same_sequence.any():
-        yield Message("Every sequence has just one word. Check the id columns, and the layout.")
-    if warning := _missing_id_warning(table, said.take(said.words >= 0), ids, unused):
-        yield warning
-
-
-def _missing_id_warning(
-    table: Table, on_list: Entries, ids: Iterable[str], unused: list[str]
-) -> Message | None:
-    """A warning if several lists seem to have been read as one sequence. Many repeated words suggest that."""
-
-    def repeats_if_split_by(name: str) -> float:
-        column = table.column(name).take(on_list.places)
-        if 2 * np.count_nonzero(np.diff(column.codes)) > len(column.codes):
-            return np.inf  # it changes too often to name lists
-        sequence = number_groups([on_list.sequence, column.codes])
-        return len(sequence) - len(np.unique(sequence * (on_list.words.max() + 1) + on_list.words))
-
-    repeats = np.count_nonzero(on_list.findings & FINDINGS["repeat"])
-    many_repeats = repeats > 1 and 10 * repeats > len(on_list.words)
-    if many_repeats and unused:
-        best = min(unused, key=repeats_if_split_by)
-        if 3 * repeats_if_split_by(best) <= 2 * repeats:  # it removes at least a third of them
-            return Message(
-                "{count:,} words repeat inside their sequence. {column} would split them: use --id {ids}.",
-                count=repeats,
-                column=repr(best),
-                ids=",".join([*ids, best]),
-            )
-    if many_repeats and 4 * repeats > len(on_list.words):
-        return Message(
-            "{count:,} words repeat inside their sequence. An id column may be missing.", count=repeats
-        )
-    first = table.columns[0]
-    if (
-        not ids
-        and on_list.words.size
-        and first in unused
-        and len(table.distinct(first)) > 1
-        and repeats_if_split_by(first) < np.inf
-    ):
-        return Message(
-            "All rows were read as one sequence. If {column} names people or lists, use --id.",
-            column=repr(first),
-        )
-    return None
+def participant_columns(table: Table, ids: Sequence[str]) -> tuple[str, ...]:
+    """The columns that together name a participant. With none, the first id column does."""
+    if participant := named(tuple(ids), "participant"):
+        return (participant[0], *named(tuple(ids), "cohort"))
+    return ("folder",) if has_folder_per_person(table) else ()

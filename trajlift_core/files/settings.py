@@ -11,15 +11,18 @@ from ..graph import WordGraph
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift
 from ..messages import InputError, UnknownWordError
-from ..pause_curves import check_curve_name
+from ..pause_curves import check_curve_name, checked_p90, default_p90, p90_as_saved
+from ..recalls import Recalls
+from ..study import Study
 from . import saved_graph
 from .atomic import Target, open_target
 from .nested import parse_json
 from .source import LIMITS, Limits, decode, load
 
 FORMAT = "trajlift-settings"
-_VERSION = 2  # it adds φ and the graph. A file that needs neither is still written as version 1.
-_LIFT_SETTINGS = ("rho", "r", "p90", "cap", "scale_times")
+_VERSION = 3  # 2 added φ and the graph. 3 adds the rule for a switch, and always names the graph.
+_PLAIN_CHOICES = ("rho", "r", "p90", "cap", "scale_times", "phi", "switch")  # which JSON holds as they are
+_CHOICES = (*_PLAIN_CHOICES, "graph")
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,18 @@ class Settings:
 
     Attributes:
         hierarchy: The words and their groups.
-        rho: ρ, the factor by which an edge gets weaker with each level climbed.
+        rho: ρ, the factor by which an edge gets weaker with each level climbed. If neither it nor
+            ``scale_times`` is given, they get the defaults of `TrajLift`.
         r: The factor by which a pause of δ90 stretches τ.
-        p90: δ90 in seconds.
+        p90: δ90 in seconds, at most the cap. By default 12.
         cap: Longer pauses count as this many seconds. None for no cap.
         scale_times: τ of each scale, finest first. None for those of micro, meso and macro.
         view: Any other state that an interface wants to save, as text by name.
         phi: The name of the curve φ through which pauses pass: "log", "sqrt" or "linear".
-        graph: A `WordGraph` of the hierarchy's words, or None for the hierarchy's own tree.
+        graph: What heat flows on: a `WordGraph` of the hierarchy's words, or
+            ``hierarchy.first_categories()``. By default all the categories of each word. It stays None if no
+            word has several.
+        switch: The rule for a switch, "first" or "shared", as in `Recalls`. With None it follows the graph.
 
     Examples:
         >>> from trajlift_core import hkllt
@@ -46,24 +53,30 @@ class Settings:
     """
 
     hierarchy: Hierarchy
-    rho: float = RHO
+    rho: float | None = None
     r: float = R
-    p90: float = P90
+    p90: float | None = None
     cap: float | None = CAP
     scale_times: tuple[float, ...] | None = None
     view: Mapping[str, str] = field(default_factory=dict)
     phi: str = PHI
-    graph: WordGraph | None = None
+    graph: WordGraph | Hierarchy | None = None
+    switch: str | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.graph, WordGraph | Hierarchy | None):
+            raise InputError("The graph and the hierarchy must have the same words and groups.")
+        study = self.to_study()
+        rho, times = study.rho_and_scales
+        cap = None if self.cap is None else number("cap", self.cap, least=0, exclusive=True)
+        is_plain_tree = isinstance(study.graph_in_use, Hierarchy) and not self.hierarchy.also_in
         checked: dict[str, Any] = {
-            "rho": number("rho", self.rho, least=1),
+            "rho": number("rho", rho, least=1),
             "r": number("r", self.r, least=1),
-            "p90": number("p90", self.p90, least=0, exclusive=True),
+            "cap": cap,
+            "p90": checked_p90(default_p90(cap) if self.p90 is None else self.p90, cap),
+            "graph": None if is_plain_tree else study.graph_in_use,
         }
-        if self.cap is not None:
-            checked["cap"] = number("cap", self.cap, least=0, exclusive=True)
-        times = self.scale_times
         if times is not None:
             if isinstance(times, str | Mapping) or not hasattr(times, "__len__") or not len(times):
                 raise InputError("scale_times must be a list of at least one number.")
@@ -73,8 +86,6 @@ class Settings:
         ):
             raise InputError("view must map text to text.")
         check_curve_name(self.phi)
-        if self.graph is not None and getattr(self.graph, "hierarchy", None) != self.hierarchy:
-            raise InputError("The graph and the hierarchy must have the same words and groups.")
         for name, value in checked.items():
             object.__setattr__(self, name, value)  # the class is frozen
 
@@ -84,8 +95,40 @@ class Settings:
         Returns:
             A new `TrajLift`.
         """
-        numbers = {name: getattr(self, name) for name in _LIFT_SETTINGS}
-        return TrajLift(self.graph or self.hierarchy, phi=self.phi, **numbers)
+        return self.to_study().lift
+
+    def with_switch_rule(self, recalls: Recalls) -> Recalls:
+        """Count the switches of some recalls as these settings do.
+
+        Args:
+            recalls: Recalls of this hierarchy's words.
+
+        Returns:
+            The same recalls, with the saved rule for a switch.
+        """
+        return self.to_study().with_switch_rule(recalls)
+
+    def to_study(self) -> Study:
+        """Use these settings as the choices of a study.
+
+        Returns:
+            A study without recalls.
+        """
+        return Study(self.hierarchy, **{name: getattr(self, name) for name in _CHOICES})
+
+    @classmethod
+    def of(cls, study: Study) -> "Settings":
+        """Fix all the settings that a study uses.
+
+        Args:
+            study: The study.
+
+        Returns:
+            Settings that give the same numbers, and keep them when the recalls change.
+        """
+        rho, times = study.rho_and_scales
+        in_use: dict[str, Any] = {"rho": rho, "scale_times": times, "p90": study.p90_in_use}
+        return cls(study.hierarchy, **{name: getattr(study, name) for name in _CHOICES} | in_use)
 
     def to_bytes(self) -> bytes:
         """Encode the settings as `save` writes them.
@@ -93,19 +136,15 @@ class Settings:
         Returns:
             Versioned JSON in UTF-8.
         """
-        is_plain = self.phi == PHI and self.graph is None
         saved = {
             "format": FORMAT,
-            "version": 1 if is_plain else _VERSION,
-            **{name: getattr(self, name) for name in _LIFT_SETTINGS},
+            "version": _VERSION,
+            **{name: getattr(self, name) for name in _PLAIN_CHOICES},
+            "view": dict(self.view),
+            "hierarchy": self.hierarchy.to_tree(),
+            "also_in": self.hierarchy.also_in,
+            "graph": saved_graph.to_json(self.graph or self.hierarchy),
         }
-        if not is_plain:
-            saved["phi"] = self.phi
-        saved |= {"view": dict(self.view), "hierarchy": self.hierarchy.to_tree()}
-        if self.hierarchy.also_in:
-            saved["also_in"] = self.hierarchy.also_in
-        if self.graph:
-            saved["graph"] = saved_graph.to_json(self.graph)
         return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
 
     def save(self, target: Target) -> None:
@@ -144,7 +183,9 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
     saved = parse_json(name, text)
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         return None
-    if saved.get("version") not in (1, "1", _VERSION, str(_VERSION)):
+    if saved.get("version") not in [
+        form(version) for version in range(1, _VERSION + 1) for form in (int, str)
+    ]:
         raise InputError(
             "{name} has format version {found}, but this release reads version {known}.",
             name=name,
@@ -159,8 +200,13 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
         limits.check_levels(name, depth)
     try:
         hierarchy = Hierarchy(saved.get("hierarchy", []), also_in=saved.get("also_in"))
-        graph = None if saved.get("graph") is None else saved_graph.from_json(saved["graph"], hierarchy)
-        plain = {key: saved[key] for key in (*_LIFT_SETTINGS, "view", "phi") if key in saved}
+        # A file that names no graph is of version 1 or 2, and was saved on the tree of first categories.
+        graph = saved_graph.from_json(
+            {"source": "tree"} if saved.get("graph") is None else saved["graph"], hierarchy
+        )
+        plain = {key: saved[key] for key in (*_PLAIN_CHOICES, "view") if key in saved}
+        plain["rho"] = number("rho", plain.get("rho", RHO), least=1)
+        plain["p90"] = p90_as_saved(plain.get("p90", P90), plain.get("cap", CAP))
         settings = Settings(hierarchy, graph=graph, **plain)
     except (InputError, UnknownWordError) as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None

@@ -8,15 +8,16 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..messages import InputError, Message
+from .names import MILLISECONDS
 from .table import Column, Table
 
 _PER_SECOND = {"s": 1.0, "ms": 1000.0}
 # The texts and the numbers that stand for a missing value.
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "—", ".", "?"}
 _MISSING_CODES = (-99, -999, -9999)
-_MILLISECONDS = r"ms|msecs?|millis|millisecs?|milliseconds?|毫秒"
-UNITS = rf"(?:{_MILLISECONDS}|s|secs?|seconds?|秒[钟鐘]?)"  # a pattern for every spelling of both units
+UNITS = rf"(?:{MILLISECONDS}|s|secs?|seconds?|秒[钟鐘]?)"  # a pattern for every spelling of both units
 _WITH_UNIT = re.compile(rf"(.*\d)({UNITS})\.?")  # 800ms
+_BARE_NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)?")
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)")  # 1:02.5 or 10:15:02
 _TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")  # inside a date
 _TWO_NUMBERS = re.compile(r"\d\s+\d{1,2}\b")  # 1 5, where the space cannot be grouping thousands
@@ -86,6 +87,11 @@ def read_seconds(
     return values[column.codes], unreadable[column.codes]
 
 
+def needs_unit(column: Column) -> bool:
+    """Whether some time in a column is a bare number, and not a clock time or a number with its unit."""
+    return any(_BARE_NUMBER.fullmatch(text) for text in column.present())
+
+
 def _plain_numbers(column: Column) -> tuple[Floats, dict[int, str]]:
     """Read the distinct texts that ``float`` understands.
 
@@ -137,7 +143,7 @@ def _parse_seconds(text: str, unit: str, decimal_comma: bool) -> float:
         return 3600 * int(hours or 0) + 60 * int(minutes) + float(seconds.replace(",", "."))
     if with_unit := _WITH_UNIT.fullmatch(text):
         text = with_unit[1]
-        unit = "ms" if re.fullmatch(_MILLISECONDS, with_unit[2]) else "s"
+        unit = "ms" if re.fullmatch(MILLISECONDS, with_unit[2]) else "s"
         decimal_comma = unit == "s"
     value = _parse_number(text, decimal_comma)
     return math.nan if value in _MISSING_CODES else value / _PER_SECOND[unit]

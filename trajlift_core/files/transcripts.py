@@ -50,7 +50,8 @@ def format_of(file: Upload, text: str) -> str | None:
 def read_transcript(name: str, text: str, format: str, tier: str | None, known: Container[str]) -> Table:
     """Read a transcript as a table with the columns ``onset``, ``word``, and any others of its format.
 
-    Each onset has its unit, as in "1.5 s". ``tier`` and the ``known`` words help to choose among tiers.
+    An onset has its unit, as in "1.5 s", if the format fixes it. ``tier`` and the ``known`` words help to
+    choose among tiers.
     """
     if format == "TotalRecall":
         return _read_total_recall(name, text)
@@ -155,14 +156,7 @@ def _read_json(name: str, saved: Any, wanted_tier: str | None, known: Container[
         with_words = [(tier, json_transcripts.timed_words(name, one, known)) for tier, one in tiers.items()]
         return _read_tier(name, with_words, wanted_tier, known)
     words = json_transcripts.timed_words(name, saved, known)
-    speakers = sorted({word.speaker for word in words} - {""})
-    table = _table(name, ["onset", "word", "speaker"], _numbered(words))
-    if len(speakers) > 1:
-        note = Message(
-            "There are several speakers: {names}. Keep one with --where speaker=…", names=short_list(speakers)
-        )
-        return table.with_notes([note])
-    return table
+    return _table(name, ["onset", "word", "speaker"], _numbered(words))
 
 
 def _numbered(rows: Iterable[Iterable[str]]) -> dict[int, list[str]]:

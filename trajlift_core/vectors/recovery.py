@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..diffusion import Diffusion
-from ..graph import WordGraph
+from ..graph import WordGraph, graph_of
 from ..hierarchy import Hierarchy, add_word
 from ..messages import InputError
 from ..suggestion import level_times, suggest
@@ -126,7 +126,7 @@ def recovery_curves(
     subsample: float = 0.0,
     stop: Stop | None = None,
     learners: Iterable[str] = ("skip-gram", "glove"),
-    graph: WordGraph | None = None,
+    graph: WordGraph | Hierarchy | None = None,
 ) -> Iterator[Curves]:
     """Score one-hot, heat and learned vectors with `category_recovery`, on growing samples of a corpus.
 
@@ -143,8 +143,8 @@ def recovery_curves(
         dimensions, window, negatives, subsample: As for `skip_gram`. GloVe uses only the first two.
         stop: Called before each minibatch. If it gives true, that run is dropped and the iterator ends.
         learners: Any of "skip-gram", "cbow", "subwords" and "glove".
-        graph: The graph that heat is given, if not the hierarchy's tree. Misfiling changes only first
-            categories, and so does nothing to a graph of similarities.
+        graph: The graph that heat is given, if not all the hierarchy's categories. Misfiling changes only
+            first categories, and so does nothing to a graph of similarities.
 
     Yields:
         All scores so far, before the first training run and after each. The result has ``sizes``,
@@ -166,14 +166,20 @@ def recovery_curves(
     shape = whole("seeds", seeds, 1, 100), whole("len(sizes)", len(steps), 1, 100)
     scores = {method: np.full(shape, np.nan) for method in ("one-hot", "heat", *trained)}
     scores["one-hot"][:] = category_recovery(one_hot(hierarchy.words), hierarchy)
-    rho = suggest(graph or hierarchy).rho if rho is None else rho
-    tau = level_times(Diffusion(graph or hierarchy, rho=rho))[1] if tau is None else tau
+    graph = graph_of(graph or hierarchy)
+    rho = suggest(graph).rho if rho is None else rho
+    tau = level_times(Diffusion(graph, rho=rho))[1] if tau is None else tau
     priors = []
     for seed in range(seeds):
         if stop and stop():
             return
         given = misfile(hierarchy, misfiled, seed=seed)
-        heat = heat_vectors(Diffusion(graph.regrouped(given) if graph else given, rho=rho), tau=tau)
+        heat = heat_vectors(
+            Diffusion(
+                graph.regrouped(given) if isinstance(graph, WordGraph) else given.first_categories(), rho=rho
+            ),
+            tau=tau,
+        )
         scores["heat"][seed] = category_recovery(heat, hierarchy)
         priors.append(project(heat, dimensions, seed))
 

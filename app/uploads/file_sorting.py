@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from trajlift_core import InputError
 from trajlift_core.files.folders import without_par_copies
-from trajlift_core.files.names import is_usual_column_name, named
+from trajlift_core.files.names import is_usual_column_name
 from trajlift_core.files.table import Table
 from trajlift_core.graph_reading import VECTOR_SUFFIXES
 from trajlift_core.messages import Message
@@ -33,7 +33,7 @@ class _Shape(NamedTuple):
 
 
 @dataclass
-class Study:
+class SortedFiles:
     """What each of the files is taken to be.
 
     Attributes:
@@ -53,13 +53,13 @@ class Study:
     unreadable: list[tuple[str, Message]] = field(default_factory=list)
 
 
-def sort_files(upload: File, *, has_own_list: bool) -> Study:
+def sort_files(upload: File, *, has_own_list: bool) -> SortedFiles:
     """Work out what each file of an upload is.
 
     A file that could be either a hierarchy or recalls is taken to be the one that the upload lacks. It is
     not taken for a hierarchy if the visitor already has one.
     """
-    study = Study()
+    study = SortedFiles()
     by_slot, unknown = _group(upload, study.unreadable)
     lists = [index for slot in _LIST_SLOTS for index in by_slot[slot]]
     recalls = by_slot["recalls"]
@@ -94,7 +94,6 @@ def _group(
     by_slot: dict[str, list[int]] = defaultdict(list)
     by_shape: dict[_Shape, list[int]] = defaultdict(list)
     shapes_of_recalls = set()
-    file_by_contents: dict[bytes, File] = {}
     files = upload.split()
     wanted = set(without_par_copies([Path(file.name) for file in files]))
     for index, file in enumerate(files):
@@ -102,10 +101,6 @@ def _group(
             continue
         try:
             slot, table = _slot_and_table(file)
-            # Two people can give the same answers, but not under the same id.
-            has_ids = table is not None and len(table) and named(table.columns, "participant")
-            if has_ids and (original := file_by_contents.setdefault(file.data, file)) is not file:
-                raise InputError("It is a copy of {name}.", name=original.name)
         except InputError as error:
             unreadable.append((file.name, error.message))
             continue

@@ -1,0 +1,122 @@
+"""The options that set the method, and the one step from a command's options to a `Study`."""
+
+import argparse
+import dataclasses
+import os
+from typing import TYPE_CHECKING
+
+import trajlift_core as tl
+from trajlift_core import defaults
+from trajlift_core.graph import MOST_WORDS, hierarchy_of
+from trajlift_core.pause_curves import PAUSE_CURVES
+from trajlift_core.study import Study
+
+from . import _reading
+
+if TYPE_CHECKING:
+    from trajlift_core.classifier import Model
+
+_OPTIONS = ("rho", "scale_times", "p90", "cap", "phi", "switch")  # which a `Study` has under the same names
+_SUGGESTED = "default: suggested for your list, unless the other of --rho and --scale-times is given"
+
+
+def add_arguments(parser: argparse.ArgumentParser, *more: str) -> None:
+    """Add --graph and --phi, and those of "rho", "scale_times", "p90" and "cap" that are named."""
+    add = parser.add_argument_group("method", "A settings file replaces these defaults.").add_argument
+    add(
+        "--graph",
+        metavar="all|first|FILE",
+        help="where heat flows: among all of a word's categories, in its first only, or by a file of "
+        "similarities or word vectors (default: all)",
+    )
+    add(
+        "--phi",
+        choices=list(PAUSE_CURVES),
+        help=f"the curve through which a pause stretches the time (default: {defaults.PHI})",
+    )
+    if "rho" in more:
+        add(
+            "--rho",
+            type=float,
+            help=f"how much weaker an edge gets per level ({_SUGGESTED}: then {defaults.RHO:g})",
+        )
+    if "scale_times" in more:
+        add(
+            "--scale-times",
+            type=_parse_numbers,
+            metavar="TAU[,TAU]",
+            help=f"diffusion times, finest first ({_SUGGESTED}: then the paper's three)",
+        )
+    if "p90" in more:
+        add(
+            "--p90",
+            type=float,
+            metavar="SECONDS",
+            help="a long pause (default: the recalls' 90th percentile)",
+        )
+    if "cap" in more:
+        add(
+            "--cap",
+            type=float,
+            metavar="SECONDS",
+            help=f"longer pauses count as this long (default: {defaults.CAP:g})",
+        )
+
+
+def _parse_numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.strip("[]").replace(",", " ").split()]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected numbers with commas between them, not {text!r}") from None
+
+
+def load(args: argparse.Namespace, *, model: "Model | None" = None, most_words: int = MOST_WORDS) -> Study:
+    """Read the files that the options name. An option overrides a settings file.
+
+    Args:
+        args: The options.
+        model: A saved classifier, which brings its hierarchy.
+        most_words: The most words that a graph file may have.
+    """
+    hierarchy = _reading.load_hierarchy(args)
+    if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
+        raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
+    study = args.settings.to_study() if args.settings else Study(model.hierarchy if model else hierarchy)
+    choices = {name: value for name in _OPTIONS if (value := getattr(args, name, None)) is not None}
+    if args.graph:
+        may_bring_words = args.hierarchy == "hkllt" and not model
+        choices["graph"] = graph = _graph(args.graph, study.hierarchy, may_bring_words, most_words)
+        if hierarchy_of(graph) != study.hierarchy:
+            choices["hierarchy"] = hierarchy_of(graph)
+    study = dataclasses.replace(study, progress=_reading.progress_line("Suggesting settings"), **choices)
+    if getattr(args, "recalls", None):
+        study = dataclasses.replace(study, recalls=_reading.load_recalls(args, study.hierarchy, study.cap))
+    return study
+
+
+def _graph(
+    name: str, hierarchy: tl.Hierarchy, may_bring_words: bool, most_words: int
+) -> tl.Hierarchy | tl.WordGraph:
+    """The graph that --graph names. With ``may_bring_words``, a file may bring a list of its own."""
+    if name in ("first", "all"):
+        return hierarchy.first_categories() if name == "first" else hierarchy
+    if not os.path.exists(name):
+        raise tl.InputError(
+            "--graph must be first, all or a file, but there is no file {name}.", name=repr(name)
+        )
+    from trajlift_core.graph_reading import read_graph
+
+    graph, notes = read_graph(name, hierarchy, or_own_words=may_bring_words, most_words=most_words)
+    _reading.tell(notes)
+    return graph
+
+
+def settings_text(lift: tl.TrajLift) -> str:
+    times = ", ".join(f"{time:.6g}" for time in lift.scale_times)
+    phi = "" if lift.phi_name == defaults.PHI else f"; phi {lift.phi_name}"
+    return f"rho {lift.rho:g}; p90 {lift.p90:.6g} s; scale times {times}{phi}{graph_text(lift.diffusion)}"
+
+
+def graph_text(diffusion: tl.Diffusion) -> str:
+    """The end of a list of settings. It is empty on a plain tree."""
+    return f"; graph of {diffusion.graph.source}" if diffusion.graph else ""
