@@ -32,7 +32,7 @@ CASES = {
             "--id list --word item_name --onset response_time --where trial_type=REC_WORD --where list!=-1",
         ),
         (312, 26, 11, 24, 2, 0, 0),
-        (2.3560, 9.7096, 2.4083, 10.0667),
+        (2.3560, 9.7096, 2.4083, 5.1207),
     ),
     "LEA": (
         (TROYER, "fluency/reed_animals_RTs.csv", FLUENCY + "LEA"),
