@@ -53,6 +53,12 @@ class Dense:
             kept.append(basis @ (basis.T @ vector))
         return -np.diff(kept, axis=0, append=0)
 
+    def through_modes(self, vector, eigenvalues):
+        """The part of a vector that lies along the modes with some eigenvalues."""
+        values, modes = np.linalg.eigh(self.laplacian)
+        own = modes[:, np.isclose(values[:, None], eigenvalues, rtol=0, atol=1e-9).any(axis=1)]
+        return own @ (own.T @ vector)
+
     def energy(self, vector):
         """‖x‖² in each level's subspace, finest first."""
         return np.sum(self.parts(vector)[:-1] ** 2, axis=1)

@@ -5,7 +5,7 @@ on which it projects most; in an uneven hierarchy bands may overlap or swap, so 
 On a graph that is not a tree, the levels are still those of its hierarchy, and the bands may have no gaps.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -85,9 +85,50 @@ class _Family(NamedTuple):
     slowest_mode: Floats  # over the N words, and not yet of unit length
 
 
-def find(spectrum: Spectrum) -> tuple[Band, ...]:
+class KindModes(NamedTuple):
+    """The K − 1 modes that tell kinds of blocks apart. Only these need their level found by projection."""
+
+    levels: Ints
+    eigenvalues: Floats
+    entries: Floats  # (K − 1, K), the entry of any word of each kind
+
+
+def kind_modes(s: Spectrum) -> KindModes:
+    words, values = s.copies * s.sizes, s.values[1:]
+    if not len(values):
+        return KindModes(np.zeros(0, int), values, np.zeros((0, 1)))
+    root_degrees = np.sqrt(words * s.degrees)
+    modes = _aligned(values, s.vectors.T[1:], root_degrees, s.groups)
+    modes_per_level = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
+    levels = _assign(energy(modes, root_degrees, s.groups)[:, :-1], modes_per_level)
+    return KindModes(levels + s.first_level - 1, values, modes / np.sqrt(words))
+
+
+def split(s: Spectrum, modes: KindModes, word: int, depth: int, gain: Callable[[Floats], Floats]) -> Floats:
+    """What each band's modes, and last the mode of λ = 0, add to one word's row of gain(L).
+
+    ``gain`` maps M eigenvalues to factors (T, M). The result is (T, depth + 1, N).
+    """
+    kinds, words = s.kind_of[s.block_of], s.copies * s.sizes
+    kind = kinds[word]
+    in_kind = (kinds == kind) / words[kind]
+    in_block = (s.block_of == s.block_of[word]) / s.sizes[kind]
+    inner, between, constant = gain(np.array([s.inner[kind], s.between[kind], 0.0])).T[..., None]
+    parts = np.zeros((len(inner), depth + 1, len(kinds)))
+    parts[:, 0] += inner * ((np.arange(len(kinds)) == word) - in_block)
+    parts[:, 1] += between * (in_block - in_kind)
+    weighted = gain(modes.eigenvalues) * modes.entries[:, kind]
+    for level in np.unique(modes.levels).tolist():
+        own = modes.levels == level
+        parts[:, level] += (weighted[:, own] @ modes.entries[own])[:, kinds]
+    steady = s.vectors[:, 0] / np.sqrt(words)
+    parts[:, depth] += constant * steady[kind] * steady[kinds]
+    return parts
+
+
+def find(spectrum: Spectrum, modes: KindModes) -> tuple[Band, ...]:
     """The bands of a solved graph, finest first."""
-    families = list(_families(spectrum))
+    families = list(_families(spectrum, modes))
     bands = []
     start = 0.0
     for level in sorted({family.level for family in families}):
@@ -99,7 +140,7 @@ def find(spectrum: Spectrum) -> tuple[Band, ...]:
     return tuple(bands)
 
 
-def _families(s: Spectrum) -> Iterator[_Family]:
+def _families(s: Spectrum, modes: KindModes) -> Iterator[_Family]:
     """The solver's three sorts of mode, each with its level. The λ = 0 mode has no level."""
     words = s.copies * s.sizes  # in each kind of block
     # Modes that tell apart the words of one block.
@@ -110,18 +151,13 @@ def _families(s: Spectrum) -> Iterator[_Family]:
     if s.copies.max() > 1:
         slowest = np.where(s.copies > 1, s.between, np.inf).argmin()
         yield _Family(1, np.repeat(s.between, s.copies - 1), _slope(s.kind_of == slowest)[s.block_of])
-    # Modes that tell kinds apart. Only these need their level found by projection.
-    if len(words) > 1:
-        root_degrees = np.sqrt(words * s.degrees)
-        values = s.values[1:]
-        modes = _aligned(values, s.vectors.T[1:], root_degrees, s.groups)
-        modes_per_level = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
-        levels = _assign(energy(modes, root_degrees, s.groups)[:, :-1], modes_per_level)
-        for level in np.unique(levels).tolist():
-            mode = (modes[levels == level][0] / np.sqrt(words))[s.kind_of[s.block_of]]
-            # An eigenvector's sign is arbitrary. Make its first clear entry positive.
-            sign = np.sign(mode[np.argmax(abs(mode) > 1e-3 * abs(mode).max())])
-            yield _Family(level + s.first_level - 1, values[levels == level], sign * mode)
+    # Modes that tell kinds apart.
+    for level in np.unique(modes.levels).tolist():
+        own = modes.levels == level
+        mode = modes.entries[own][0][s.kind_of[s.block_of]]
+        # An eigenvector's sign is arbitrary. Make its first clear entry positive.
+        sign = np.sign(mode[np.argmax(abs(mode) > 1e-3 * abs(mode).max())])
+        yield _Family(level, modes.eigenvalues[own], sign * mode)
 
 
 def _slope(members: NDArray[np.bool_]) -> Floats:

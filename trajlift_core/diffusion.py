@@ -59,6 +59,10 @@ class Diffusion:
         self._fastest = float(max(s.inner.max(), s.between.max(), s.values[-1]))  # λ_max
 
     @cached_property
+    def _kind_modes(self) -> _bands.KindModes:
+        return _bands.kind_modes(self._spectrum)
+
+    @cached_property
     def _block_modes(self) -> tuple[Floats, Floats]:
         return self._spectrum.block_modes()
 
@@ -107,7 +111,7 @@ class Diffusion:
     @cached_property
     def bands(self) -> tuple[_bands.Band, ...]:
         """One band for each level that has modes, finest first."""
-        return _bands.find(self._spectrum)
+        return _bands.find(self._spectrum, self._kind_modes)
 
     def weights(self) -> Floats:
         """Build the graph's edge weights.
@@ -336,6 +340,40 @@ class Diffusion:
             of `band_energy`, which gives their squared lengths.
         """
         return np.stack([*_bands.parts(*self._projection(vectors))], axis=-2)
+
+    def band_heat(self, word: str, tau: ArrayLike) -> Floats:
+        """Split a word's embedding into what the modes of each band contribute.
+
+        Each part only fades as τ grows. On a tree whose groups are of equal size, these are the `band_parts`
+        of the embedding. On other graphs heat passes between those parts, but never between these.
+
+        Args:
+            word: A word of the hierarchy.
+            tau: T diffusion times.
+
+        Returns:
+            An array (T, depth + 1, N), with a part for each level, finest first, and last the part that never
+            fades. The parts add up to the embedding.
+        """
+        times = durations("tau", tau).reshape(-1, 1)
+        return self._split(word, lambda values: np.exp(-times * values))
+
+    def band_rates(self, word: str) -> Floats:
+        """Find the rate λ at which each part of `band_heat` begins to fade.
+
+        Args:
+            word: A word of the hierarchy.
+
+        Returns:
+            An array (depth + 1,). It is 0 for a part that the word lacks.
+        """
+        parts = self._split(word, lambda values: np.array([np.ones_like(values), values]))
+        weights, weighted_rates = parts[..., self._hierarchy.index(word)]
+        return np.divide(weighted_rates, weights, out=np.zeros_like(weights), where=weights > 0)
+
+    def _split(self, word: str, gain: Callable[[Floats], Floats]) -> Floats:
+        h = self._hierarchy
+        return _bands.split(self._spectrum, self._kind_modes, h.index(word), h.depth, gain)
 
     def _projection(self, vectors: ArrayLike) -> tuple[Floats, Floats, list[Ints]]:
         """What projecting onto the levels takes: the checked vectors, √D, and each level's groups."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .files.graphs import read_similarities
 from .files.source import LIMITS, Limits, encoding_of, load
-from .graph import MOST_WORDS, WordGraph, check_size
+from .graph import WordGraph, check_size
 from .hierarchy import Hierarchy
 from .messages import InputError, Message
 
@@ -28,7 +28,6 @@ def read_graph(
     *,
     or_own_words: bool = False,
     limits: Limits = LIMITS,
-    most_words: int = MOST_WORDS,
 ) -> GraphReading:
     """Read the graph of a list's words.
 
@@ -36,8 +35,7 @@ def read_graph(
         source: A path, or a ``(name, bytes)`` pair.
         hierarchy: The words and their groups.
         or_own_words: Whether a file that has none of those words gives its own words, without groups.
-        limits: The largest file and table to accept. A vector file on disk may be of any size.
-        most_words: The most words that the graph may have.
+        limits: The largest file, table and graph to accept. A vector file on disk may be of any size.
 
     Returns:
         The graph, and notes for the user.
@@ -47,13 +45,13 @@ def read_graph(
     """
     name = source[0] if isinstance(source, tuple) else os.path.basename(source)
     try:
-        check_size(len(hierarchy), most_words)
+        check_size(len(hierarchy), limits.graph_words)
         try:
-            return _read(source, name, hierarchy, limits, most_words)
+            return _read(source, name, hierarchy, limits)
         except InputError as error:
             if not (or_own_words and _has_none_of_the_words(error)):
                 raise
-        graph, notes = _read(source, name, None, limits, most_words)
+        graph, notes = _read(source, name, None, limits)
         note = Message("The graph has none of the list's words, so its own words are used, without groups.")
         return GraphReading(graph, (*notes, note))
     except InputError as error:
@@ -67,7 +65,7 @@ def _has_none_of_the_words(error: InputError) -> bool:
     return "last" in values or ("total" in values and values["count"] == values["total"])
 
 
-def _read(source: Any, name: str, hierarchy: Hierarchy | None, limits: Limits, most: int) -> GraphReading:
+def _read(source: Any, name: str, hierarchy: Hierarchy | None, limits: Limits) -> GraphReading:
     notes: list[Message] = []
     is_on_disk = not isinstance(source, tuple) and os.path.isfile(source)
     if is_on_disk:
@@ -77,14 +75,14 @@ def _read(source: Any, name: str, hierarchy: Hierarchy | None, limits: Limits, m
         source = load(source, limits)
         opening = source.data[:_OPENING]
     if not _holds_vectors(name, opening):
-        frame = read_similarities(load(source, limits), hierarchy, limits, most, notes)
-        check_size(len(frame) if hierarchy is None else 0, most)
+        frame = read_similarities(load(source, limits), hierarchy, limits, notes)
+        check_size(len(frame) if hierarchy is None else 0, limits.graph_words)
         return GraphReading(WordGraph.from_similarity(frame, hierarchy), tuple(notes))
     from .vectors.reading import read_vectors  # the package of vectors is loaded on first use
 
     wanted = hierarchy.words if hierarchy else None
     found = read_vectors(source if is_on_disk else io.BytesIO(source.data), wanted)
-    check_size(len(found.table), most)
+    check_size(len(found.table), limits.graph_words)
     graph = WordGraph.from_vectors(found.table, hierarchy or Hierarchy(found.table.index_to_key))
     return GraphReading(graph, (Message("The graph was read as word vectors."), *found.notes))
 

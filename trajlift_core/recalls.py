@@ -281,6 +281,15 @@ class Recalls:
             return self.hierarchy.shares_category(one, other)
         return self.hierarchy.group_ids(1)[one] == self.hierarchy.group_ids(1)[other]
 
+    def switches(self) -> Ints:
+        """Find the steps that are switches, by the rule in ``switch``.
+
+        Returns:
+            The index in ``entries`` of each such step's first word.
+        """
+        steps = self.steps()
+        return steps[~self.stays(steps, steps + 1)]
+
     def category_names(self) -> list[str | None]:
         """Name the categories that count under the rule in ``switch``.
 

@@ -19,7 +19,7 @@ from ..drawing import controls
 from ..drawing.provenance import provenance
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..state import BUILT_IN, RECORDED, Scope, State, to_text
 from ..state.edits import placements_text
 from ..state.figure_names import FIGURE_NUMBERS
@@ -107,10 +107,11 @@ def key_rules() -> dict[str, dict[str, Any]]:
     return rules
 
 
-def _pages_by_id() -> dict[str, str]:
+def _pages_by_id(scene: Scene) -> dict[str, str]:
     """The page that has each id that a link's fragment may name."""
-    figures = {f"figure-{number}": figure.pages[0] for number, figure in FIGURES.items()}
-    return dict.fromkeys(_IDS_ON_DATA_PAGE, "data") | figures
+    figures = figures_for(scene.dataset)
+    by_figure = {f"figure-{number}": figure.pages[0] for number, figure in figures.items()}
+    return dict.fromkeys(_IDS_ON_DATA_PAGE, "data") | by_figure
 
 
 class Page:
@@ -148,7 +149,7 @@ class Page:
         return control
 
     def prose(self, key: str) -> Markup:
-        return mark_symbols(self.scene.t.prose(key), self.scene.t)
+        return mark_symbols(key, self.scene.t)
 
     def shows_default_list(self) -> bool:
         """Whether the figures show the words and the graph that the prose's examples are about."""
@@ -165,7 +166,8 @@ class Page:
 
     def moves(self, key: str, figure_name: str) -> bool:
         """Whether a control moves a figure. In an offline file, only some do."""
-        return self.grid is None or key in moving_keys(FIGURES[FIGURE_NUMBERS[figure_name]], self.grid)
+        figure = figures_for(self.scene.dataset)[FIGURE_NUMBERS[figure_name]]
+        return self.grid is None or key in moving_keys(figure, self.grid)
 
     def has_lesson(self) -> bool:
         """Whether it has the tour and the exercises. An offline file's grid has r only for their sake."""
@@ -187,7 +189,15 @@ class Page:
                 return [translate(word) for word in node]
             return {translate(name): translated(child) for name, child in node.items()}
 
-        return to_outline(Hierarchy(translated(self.scene.hierarchy.to_tree())))
+        hierarchy = self.scene.hierarchy
+        further = {word: [*paths] for word, paths in hierarchy.also_in.items()}
+        for word, path in self.scene["also"]:
+            further.setdefault(word, []).append(path)
+        also_in = {
+            translate(word): [tuple(map(translate, path)) for path in paths]
+            for word, paths in further.items()
+        }
+        return to_outline(Hierarchy(translated(hierarchy.to_tree()), also_in=also_in))
 
     def provenance(self, figure: FigureSpec) -> dict[str, Any]:
         live = State.declared() if self.grid is None else ["pin", *moving_keys(figure, self.grid)]
@@ -258,7 +268,7 @@ class Page:
         """
         common = {
             "keys": key_rules(),
-            "places": {} if self.offline else _pages_by_id(),
+            "places": {} if self.offline else _pages_by_id(self.scene),
             "short_cut": uses_short_cut("repaint"),
         }
         scripts = {"opening": _MARK_FRESH_VISIT, "main": _main_script(entry)}

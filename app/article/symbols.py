@@ -3,11 +3,14 @@
 `mark_symbols` finds them in the MathML, so the prose needs no markup of its own. Their meanings are under
 [symbol] in assets/text. assets/js/page/symbols.js shows them, and asks for the value with the action
 "symbol.NAME". A value is a `Part`, so an offline file can hold it as it holds a figure's frames.
+
+A symbol's value is that of the figure that its formula explains. So z has several, and `_VALUES_IN_PROSE`
+says which piece of prose takes which.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from xml.etree import ElementTree
 
@@ -16,6 +19,7 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from ..drawing.scene import Scene
+from ..drawing.small_graph import heated_index, heats_by_step, small_graph, word_names, written
 from ..drawing.spec import Frame, Part, follows_in_batches
 from ..state.heat_steps import STEP_SIZES
 from ..text import Text, num
@@ -32,12 +36,14 @@ class Symbol:
         tex: How the prose writes it.
         value: Gives the sentence on its present value, if it has one.
         figure: The figure that shows that value. In an offline file, the same keys move both.
+        meaning: The name of the symbol whose meaning it has, if it is only another value of that symbol.
         any_subscript: Whether it is still this symbol with a subscript that no other symbol claims.
     """
 
     tex: str
     value: Part | None = None
     figure: str = "stretch"
+    meaning: str = ""
     any_subscript: bool = False
 
 
@@ -115,19 +121,62 @@ def _residual_lengths(scene: Scene, tau: float, times: np.ndarray) -> np.ndarray
     return np.linalg.norm(scene.diffusion.change([scene.current] * len(times), tau, times), axis=1)
 
 
+def _unstretched_heats(scene: Scene, tau: float, times: np.ndarray) -> np.ndarray:
+    return _own_heats(scene, tau, np.full(len(times), tau))
+
+
+def _small_heats(scene: Scene, key: str, heats: np.ndarray, **fields: str) -> str:
+    pairs = (
+        scene.t("symbol_value.for_name", name=name, value=written(heat))
+        for name, heat in zip(word_names(scene), heats, strict=True)
+    )
+    return scene.t(key, values=scene.t.listing(pairs), **fields)
+
+
+def _stepped(key: str, further_steps: int) -> Part:
+    def sentence(scene: Scene) -> str:
+        heats = heats_by_step(scene, heated_index(scene), scene["steps_taken"] + further_steps)
+        return _small_heats(scene, key, heats[-1])
+
+    return _value(sentence, "rho", "small_graph", "heated", "step_size", "steps_taken")
+
+
+@follows_in_batches("rho", "small_graph", "heated", "tau", over="tau")
+def _exact_heats(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
+    graph = small_graph(scene)
+    heats = graph.diffusion.heat([graph.words[heated_index(scene)]] * len(taus), taus)
+    for tau, row in zip(taus, heats, strict=True):
+        yield {VALUE_SLOT: _small_heats(scene, "symbol_value.exact", row, tau=num(tau))}
+
+
+def _small_weights(scene: Scene) -> np.ndarray:
+    return small_graph(scene).diffusion.weights()[0, 1:]
+
+
+_SMALL_SQUARE = _value(lambda s: s.t("symbol_value.square", count=len(word_names(s))), "small_graph")
+
 SYMBOLS = {
     "rho": Symbol(r"\rho", _number(lambda scene: scene["rho"], "rho")),
     "distance": Symbol(
         "d", _value(lambda s: s.t("symbol_value.distance", greatest=s.dataset.greatest_distance))
     ),
     "weights": Symbol("W", _range(_weights, "rho"), any_subscript=True),
-    "degrees": Symbol("D", _range(lambda scene: scene.diffusion.degrees, "rho")),
-    "identity": Symbol("I", _size("symbol_value.square")),
+    "degrees": Symbol(
+        "D", _range(lambda s: small_graph(s).diffusion.degrees, "rho", "small_graph"), "heat-steps"
+    ),
+    "identity": Symbol("I", _SMALL_SQUARE, "heat-steps"),
     "laplacian": Symbol("L", _size("symbol_value.square")),
-    "step": Symbol("h", _number(lambda scene: STEP_SIZES[scene["step_size"]], "step_size")),
+    "step": Symbol("h", _number(lambda scene: STEP_SIZES[scene["step_size"]], "step_size"), "heat-steps"),
     "heat": Symbol("z", _heat, any_subscript=True),
+    "next_heat": Symbol(r"z_{\mathrm{next}}", _stepped("symbol_value.next", 1), "heat-steps"),
     "tau": Symbol(r"\tau", _number(lambda scene: scene.tau, "rho", "tau")),
-    "one_hot": Symbol("e_v", _value(lambda s: s.t("symbol_value.word", word=s.translate(s["word"])), "word")),
+    "one_hot": Symbol(
+        "e_v",
+        _value(
+            lambda s: s.t("symbol_value.word", word=word_names(s)[heated_index(s)]), "small_graph", "heated"
+        ),
+        "heat-steps",
+    ),
     "exp": Symbol(r"\exp"),
     "sum": Symbol(r"\sum"),
     "part": Symbol("p"),
@@ -159,6 +208,28 @@ SYMBOLS = {
 }
 
 
+def _variant(name: str, value: Part, figure: str) -> Symbol:
+    return replace(SYMBOLS[name], value=value, figure=figure, meaning=name)
+
+
+SYMBOLS |= {
+    "small_weights": _variant("weights", _range(_small_weights, "rho", "small_graph"), "heat-steps"),
+    "small_laplacian": _variant("laplacian", _SMALL_SQUARE, "heat-steps"),
+    "stepped_heat": _variant("heat", _stepped("symbol_value.stepped", 0), "heat-steps"),
+    "exact_heat": _variant("heat", _exact_heats, "heat-steps"),
+    "unstretched_heat": _variant("heat", _after_pause("symbol_value.modulated", _unstretched_heats), "pause"),
+}
+_VALUES_IN_PROSE = {
+    "explainer.laplacian": ("small_laplacian", "stepped_heat"),
+    "note.laplacian.text": ("small_laplacian", "small_weights"),
+    "explainer.exponential": ("small_laplacian", "exact_heat"),
+    "note.exponential.text": ("small_laplacian",),
+    "explainer.residual": ("unstretched_heat",),
+    "explainer.residual_formula": ("unstretched_heat",),
+    "note.band_pass.text": ("unstretched_heat",),
+}
+
+
 def present_value(scene: Scene, name: str) -> dict[str, str]:
     """The text for the element that shows a symbol's value."""
     value = SYMBOLS[name].value
@@ -177,7 +248,11 @@ def _shape(element: ElementTree.Element) -> tuple:
 
 @cache
 def _names_by_shape() -> dict[tuple, str]:
-    return {_shape(_parse(convert(symbol.tex))[0][0]): name for name, symbol in SYMBOLS.items()}
+    return {
+        _shape(_parse(convert(symbol.tex))[0][0]): name
+        for name, symbol in SYMBOLS.items()
+        if not symbol.meaning
+    }
 
 
 def _symbols_in(element: ElementTree.Element) -> Iterator[tuple[ElementTree.Element, str]]:
@@ -194,14 +269,15 @@ def _symbols_in(element: ElementTree.Element) -> Iterator[tuple[ElementTree.Elem
 
 
 @cache
-def mark_symbols(html: str, t: Text) -> Markup:
-    """Give each symbol in some prose its name and its meaning. The Tab key stops at each one's first use."""
+def mark_symbols(key: str, t: Text) -> Markup:
+    """Some prose, with each symbol's name and meaning. The Tab key stops at each one's first use."""
+    variants = {SYMBOLS[name].meaning: name for name in _VALUES_IN_PROSE.get(key, ())}
     seen: set[str] = set()
 
     def mark(match: re.Match[str]) -> str:
         math = _parse(match[0])
         for element, name in _symbols_in(math):
-            element.attrib |= {"data-symbol": name, "data-meaning": t(f"symbol.{name}")}
+            element.attrib |= {"data-symbol": variants.get(name, name), "data-meaning": t(f"symbol.{name}")}
             if SYMBOLS[name].value:
                 element.set("data-has-value", "")
             if name not in seen:
@@ -209,4 +285,4 @@ def mark_symbols(html: str, t: Text) -> Markup:
                 seen.add(name)
         return ElementTree.tostring(math, encoding="unicode")
 
-    return Markup(_MATH.sub(mark, html))
+    return Markup(_MATH.sub(mark, t.prose(key)))

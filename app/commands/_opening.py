@@ -46,7 +46,7 @@ def opening_state(args: argparse.Namespace) -> "State":
 
     _refuse_options_without_recalls(args)
     model = tl.classifier.load_model(args.model) if args.model else None
-    study = _study.load(args, model=model, most_words=MOST_GRAPH_WORDS)
+    study = _study.load(args, model=model, graph_words=MOST_GRAPH_WORDS)
     state = _state_with_data(study, model, args)
     if model:
         settings.apply_model(state, model)

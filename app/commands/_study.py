@@ -70,13 +70,13 @@ def _parse_numbers(text: str) -> list[float]:
         raise argparse.ArgumentTypeError(f"expected numbers with commas between them, not {text!r}") from None
 
 
-def load(args: argparse.Namespace, *, model: "Model | None" = None, most_words: int = MOST_WORDS) -> Study:
+def load(args: argparse.Namespace, *, model: "Model | None" = None, graph_words: int = MOST_WORDS) -> Study:
     """Read the files that the options name. An option overrides a settings file.
 
     Args:
         args: The options.
         model: A saved classifier, which brings its hierarchy.
-        most_words: The most words that a graph file may have.
+        graph_words: The most words that a graph file may have.
     """
     hierarchy = _reading.load_hierarchy(args)
     if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
@@ -85,7 +85,7 @@ def load(args: argparse.Namespace, *, model: "Model | None" = None, most_words: 
     choices = {name: value for name in _OPTIONS if (value := getattr(args, name, None)) is not None}
     if args.graph:
         may_bring_words = args.hierarchy == "hkllt" and not model
-        choices["graph"] = graph = _graph(args.graph, study.hierarchy, may_bring_words, most_words)
+        choices["graph"] = graph = _graph(args.graph, study.hierarchy, may_bring_words, graph_words)
         if hierarchy_of(graph) != study.hierarchy:
             choices["hierarchy"] = hierarchy_of(graph)
     study = dataclasses.replace(study, progress=_reading.progress_line("Suggesting settings"), **choices)
@@ -95,7 +95,7 @@ def load(args: argparse.Namespace, *, model: "Model | None" = None, most_words: 
 
 
 def _graph(
-    name: str, hierarchy: tl.Hierarchy, may_bring_words: bool, most_words: int
+    name: str, hierarchy: tl.Hierarchy, may_bring_words: bool, graph_words: int
 ) -> tl.Hierarchy | tl.WordGraph:
     """The graph that --graph names. With ``may_bring_words``, a file may bring a list of its own."""
     if name in ("first", "all"):
@@ -106,7 +106,8 @@ def _graph(
         )
     from trajlift_core.graph_reading import read_graph
 
-    graph, notes = read_graph(name, hierarchy, or_own_words=may_bring_words, most_words=most_words)
+    limits = tl.Limits(graph_words=graph_words)
+    graph, notes = read_graph(name, hierarchy, or_own_words=may_bring_words, limits=limits)
     _reading.tell(notes)
     return graph
 

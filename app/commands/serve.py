@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -68,7 +69,9 @@ def run(args: argparse.Namespace) -> None:
     host = "localhost" if args.address in _EVERY_ADDRESS else args.address
     origins = [f"{name}:{args.port}" for name in {"localhost", "127.0.0.1", host} if ":" not in name]
     host_check = {"auth_provider": hosting.KnownHosts(args.allow_websocket_origin)}
+    first_process = os.getpid()
     try:
+        # With several processes, the first stays in this call until the others end or a signal comes.
         server = pn.io.server.get_server(
             {"app": serve_visitor},
             port=args.port,
@@ -79,10 +82,12 @@ def run(args: argparse.Namespace) -> None:
             start=False,
             **(host_check if is_loopback(args.address) else {}),
         )
-    except (OSError, SystemExit) as error:
-        if getattr(error, "errno", errno.EADDRINUSE) != errno.EADDRINUSE:
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
             raise InputError("Cannot listen on {address}: {why}.", address=args.address, why=error) from None
         raise InputError("Port {port} is in use. Choose another with --port.", port=args.port) from None
+    if os.getpid() != first_process:
+        hosting.stop_with_parent(server, first_process)
     print(f"TrajLift Explorer is at http://{host}:{args.port}/app (Ctrl-C stops it)", flush=True)
     server.run_until_shutdown()
 

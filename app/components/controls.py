@@ -52,8 +52,8 @@ class Controls(StateViewer):
     keys = param.List(item_type=str, constant=True, doc="The keys that it has controls for, in order.")
     widgets = param.Dict(
         doc="""The widgets by key. A number's is its text box, and its slider is "rho_slider" or the like.
-        There are also "tau_scale", "play", "play_replay", "steps_taken_restart" and "unmove". Another list,
-        language, sequence or set of scales makes new widgets."""
+        There are also "tau_scale", "play", "play_replay", "steps_taken_restart", "unmove" and
+        "earlier_recording". Another list, language, sequence or set of scales makes new widgets."""
     )
 
     def __init__(self, state: State, *keys: str, **layout: Any) -> None:
@@ -115,7 +115,13 @@ class Controls(StateViewer):
             return [toggle, pinned]
         if key == "record":
             self.widgets[key], self.widgets["record_log"] = recorder_button(self.state, self._recorder_notes)
-            return [pn.Column(self.widgets[key], self.widgets["record_log"], self._recorder_notes)]
+            history = self.state.history
+            earlier = self.widgets["earlier_recording"] = widgets.Button(
+                label=scene.t("record.earlier"),
+                visible=history.has_earlier_recording,
+                on_click=lambda event: history.bring_back_recording(),
+            )
+            return [pn.Column(self.widgets[key], self.widgets["record_log"], self._recorder_notes), earlier]
 
         control = controls.describe(key, scene)
         match control.declared.kind:
@@ -140,8 +146,10 @@ class Controls(StateViewer):
                 return [self._bind(key, widgets.Checkbox(label=label, margin=(10, 10)))]
             case "checkboxes":
                 return [self._bind(key, widgets.CheckButtonGroup(label=label, options=_options(control)))]
-        kind = widgets.RadioButtonGroup if control.declared.kind == "buttons" else widgets.Select
-        choice = kind(label=label, options=_options(control), width=170)
+        if control.declared.kind == "buttons":  # they are as wide as their labels
+            choice = widgets.RadioButtonGroup(label=label, options=_options(control))
+        else:
+            choice = widgets.Select(label=label, options=_options(control), width=170)
         return [self._bind(key, choice, lambda scene: to_text(scene[key]))]
 
     def _build_counter(self, key: str, scene: Scene) -> list[Any]:
@@ -216,7 +224,7 @@ class Controls(StateViewer):
 
         buttons = pn.widgets.RadioButtonGroup(options=_options(controls.describe("scale", scene)), value=None)
         return self._bind(
-            "tau_scale", buttons, lambda s: s["tau"] if isinstance(s["tau"], str) else None, apply=choose
+            "tau_scale", buttons, lambda s: s["tau"] if s["tau"] == s["scale"] else None, apply=choose
         )
 
     def _build_play_button(self, key: str, slider: _Slider, rule: Play) -> list[Any]:

@@ -26,7 +26,7 @@ from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
 from ..export import Output, save
-from ..figures import FIGURES, figures_for
+from ..figures import figures_for
 from ..state import State, link
 from ..state.figure_names import read_figure
 from ..state.values import refusal
@@ -34,7 +34,7 @@ from ..text import text_for
 from ..text.scripts import bundle
 from ..vectors.trainer import VectorTrainer
 from .painting import paint_in_turn
-from .viewer import StateViewer, in_session
+from .viewer import StateViewer, checked_state, in_session
 
 # Python watches the tags of `messages`. The time makes a second click on the same mark a change too.
 _ON_PICK = """
@@ -62,8 +62,9 @@ class Figure(StateViewer):
     number = param.Integer(constant=True, doc="The figure's number, even if it was given by name.")
 
     def __init__(self, number: int | str, state: State | None = None, **layout: Any) -> None:
+        state = checked_state(state)
         try:
-            self._spec = FIGURES[read_figure(number)]
+            self._spec = figures_for(state.dataset)[read_figure(number)]
         except InputError as error:
             raise refusal("figure", number, error.message) from None
         stretches = "width" not in layout
@@ -165,7 +166,7 @@ class Figure(StateViewer):
     def _refresh(self) -> None:
         with self._lock:
             scene = self._scene()
-            self._spec = figures_for(scene)[self._spec.number]
+            self._spec = figures_for(scene.dataset)[self._spec.number]
             if (needed := (scene.dataset, self._spec.view_key(scene))) != self._drawn_for:
                 self._draw(scene)
                 self._drawn_for = needed

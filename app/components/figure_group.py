@@ -12,7 +12,7 @@ from panel.viewable import Viewer
 from trajlift_core import InputError
 
 from ..drawing.controls import keys_for
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..state import State
 from .controls import Controls
 from .figure import Figure
@@ -30,7 +30,7 @@ class FigureGroup(Viewer):
     def __init__(self, state: State, height: int) -> None:
         if not state.figure:
             raise InputError("Choose at least one.")
-        specs = [FIGURES[number] for number in state.figure]
+        specs = [figures_for(state.dataset)[number] for number in state.figure]
         keys = keys_for(specs)
         if any("record" in spec.controls for spec in specs):
             keys.append("record")

@@ -17,17 +17,20 @@ def in_session() -> bool:
     return bool(pn.state.curdoc and pn.state.curdoc.session_context)
 
 
+def checked_state(state: State | None) -> State:
+    """The given state, or a new one."""
+    if not isinstance(state, State | None):
+        raise InputError("It must be a {expected}, not {kind}.", expected="State", kind=type(state).__name__)
+    return state or State()
+
+
 class StateViewer(Viewer):
     """A subclass calls `_start` when it is ready. From then on its `_refresh` runs after each change."""
 
     state = param.ClassSelector(class_=State, constant=True, doc="The state that it follows and sets.")
 
     def __init__(self, state: State | None, layout: pn.layout.Panel, **parameters: Any) -> None:
-        if not isinstance(state, State | None):
-            raise InputError(
-                "It must be a {expected}, not {kind}.", expected="State", kind=type(state).__name__
-            )
-        super().__init__(state=state or State(), **parameters)
+        super().__init__(state=checked_state(state), **parameters)
         self._layout = layout
 
     def __panel__(self) -> pn.layout.Panel:

@@ -47,5 +47,7 @@ def plot(
     rendered.min_border_right = round(16 * plots.zoom)
     for source in rendered.select({"type": bk.ColumnDataSource}):
         if source.data.keys() >= {*tip}:
+            if isinstance(label := source.data["label"], str):  # a curve has one label, not one for each row
+                source.data["label"] = [label] * len(source.data[tip[-1]])
             source.update(tags=list(tip), name=series or source.data["label"][0])
     return Chart(plots, plots.add(rendered, name))

@@ -190,7 +190,7 @@ class FigureSpec:
 
     def view_key(self, scene: Scene) -> Hashable:
         """One view serves every scene of a data set that has the same key."""
-        return self.name, *(scene[key] for key in (*State.names_rebuilding("figures"), *self.drawn_for))
+        return self.view, *(scene[key] for key in (*State.names_rebuilding("figures"), *self.drawn_for))
 
     def has_ghost(self, source: str) -> bool:
         return source.partition(":")[0] in self.ghosts

@@ -1,7 +1,6 @@
 """Exports a figure as a film. One setting, the *sweep*, changes from frame to frame."""
 
 import base64
-import errno
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,13 +21,20 @@ from .output import SWEEPS
 from .page_size import PageSize
 from .stills import Warn
 
-_FFMPEG_OPTIONS = {
+# For each format, the options of each run of ffmpeg. Every run reads all the frames, one at a time.
+_FFMPEG_RUNS = {
     # H.264 in yuv420p is what PowerPoint and Keynote play. ffmpeg takes the colour tags from the frames, so a
     # filter sets them.
-    "mp4": "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 "
-    "-c:v libx264 -crf 18 -preset veryfast -movflags +faststart",
-    "gif": "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle",
+    "mp4": [
+        "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 "
+        "-c:v libx264 -crf 18 -preset veryfast -movflags +faststart film.mp4"
+    ],
+    # In a single run, ffmpeg would hold every frame until the palette is known.
+    "gif": [
+        "-vf palettegen palette.png",
+        "-i palette.png -lavfi paletteuse=dither=none:diff_mode=rectangle film.gif",
+    ],
 }
 _GIF_LOOP_BLOCK = b"NETSCAPE2.0\x03\x01\0\0\0"
 _LONGEST_GIF_BLOCK = 255  # bytes
@@ -102,30 +108,21 @@ def _take_axes(changes: Sequence[Frame]) -> Frame:
 
 
 def _encode(pictures: Iterable[bytes], kind: str, metadata: Metadata) -> bytes:
-    """Pipe PNG pictures through ffmpeg, and return the film. ``kind`` is "gif" or "mp4"."""
+    """Make a film of PNG pictures. ``kind`` is "gif" or "mp4"."""
     from imageio_ffmpeg import get_ffmpeg_exe
 
+    frames = f"-nostdin -loglevel error -f image2pipe -c:v png -framerate {FILM_RATE} -i frames".split()
+    tags = ["-metadata", f"title={metadata.title}", "-metadata", f"comment={metadata.settings}"]
+    tags = [tag.replace("\0", "") for tag in tags]  # a word may hold this, but a command line cannot
     with tempfile.TemporaryDirectory() as folder:
-        target = Path(folder) / f"film.{kind}"
-        log = Path(folder) / "log"
-        input_options = f"-loglevel error -f image2pipe -c:v png -framerate {FILM_RATE} -i -"
-        tags = ["-metadata", f"title={metadata.title}", "-metadata", f"comment={metadata.settings}"]
-        tags = [tag.replace("\0", "") for tag in tags]  # a word may hold this, but a command line cannot
-        options = [*input_options.split(), *_FFMPEG_OPTIONS[kind].split(), *tags]
-        command = [get_ffmpeg_exe(), *options, str(target)]
-        with log.open("wb") as errors:
-            ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors)
-        try:
-            with ffmpeg:
-                assert ffmpeg.stdin
-                ffmpeg.stdin.writelines(pictures)
-        except OSError as error:
-            # If ffmpeg has failed and closed its pipe, its log says why. Windows reports that as EINVAL.
-            if error.errno not in (errno.EPIPE, errno.EINVAL) or not ffmpeg.returncode:
-                raise
-        if ffmpeg.returncode:
-            raise InputError("ffmpeg could not write the film: {why}", why=log.read_text(errors="replace"))
-        written = target.read_bytes()
+        with Path(folder, "frames").open("wb") as stream:
+            stream.writelines(pictures)
+        for *options, target in map(str.split, _FFMPEG_RUNS[kind]):
+            command = [get_ffmpeg_exe(), *frames, *options, *tags, target]
+            run = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
+            if run.returncode:
+                raise InputError("ffmpeg could not write the film: {why}", why=run.stderr)
+        written = Path(folder, target).read_bytes()
     return _with_gif_comment(written, f"{metadata.title} · {metadata.settings}") if kind == "gif" else written
 
 

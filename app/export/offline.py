@@ -44,7 +44,7 @@ def offline_file(
     scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0, anonymous=True)
     figures = {
         number: figure
-        for number, figure in figures_for(scene).items()
+        for number, figure in figures_for(scene.dataset).items()
         if not figure.needs_training and figure.shown(scene)
     }
     if refused := [number for number in scene["figure"] if number not in figures]:

@@ -44,7 +44,7 @@ def save(
     trained the vectors already. ``warn`` is told of each way in which a picture falls short.
     """
     paths = output.paths(state.figure)
-    figures = [figures_for(Scene.of(state))[number] for number in state.figure]
+    figures = [figures_for(state.dataset)[number] for number in state.figure]
     for figure in figures:
         if not figure.shown(Scene.of(state)):
             raise InputError(

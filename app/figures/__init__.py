@@ -7,8 +7,9 @@ Any `FigureSpec` at the top level of a module is found. A module has the figure'
 import importlib
 import pkgutil
 
-from ..drawing.scene import Scene
+from ..drawing.marks import marks_of
 from ..drawing.spec import FigureSpec
+from ..state import Dataset
 from .long_lists import LONG_LIST_FIGURES
 
 
@@ -24,9 +25,10 @@ def _find_figures() -> dict[int, FigureSpec]:
     return {figure.number: figure for figure in sorted(figures, key=lambda figure: figure.number)}
 
 
-FIGURES = _find_figures()
+_FOR_SHORT_LISTS = _find_figures()
+_FOR_LONG_LISTS = _FOR_SHORT_LISTS | LONG_LIST_FIGURES
 
 
-def figures_for(scene: Scene) -> dict[int, FigureSpec]:
-    """Every figure by its number, in the form that suits the length of the scene's list."""
-    return FIGURES | LONG_LIST_FIGURES if scene.marks.collapsed else FIGURES
+def figures_for(dataset: Dataset) -> dict[int, FigureSpec]:
+    """Every figure by its number, in the form that suits the list's length. There is no other way to one."""
+    return _FOR_LONG_LISTS if marks_of(dataset).collapsed else _FOR_SHORT_LISTS

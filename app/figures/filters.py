@@ -57,6 +57,16 @@ def _scale_gains(scene: Scene) -> Frame:
     return curves | {"bands": band_columns(scene, _NAMES_Y, _NAMES_STEP)}
 
 
+def _spread_note(scene: Scene) -> str:
+    """The sentence on bands whose modes fade at different rates. Figure 29's shares lie in these ranges."""
+    t, ranges = scene.t, []
+    for band in scene.diffusion.bands:
+        most, least = map(percent, np.exp(-scene.tau * band.eigenvalues[[0, -1]]))
+        if least != most:
+            ranges.append(t("fig6.range", level=scene.level_label(band.level), least=least, most=most))
+    return t("fig6.spread", ranges=t.listing(ranges)) if ranges else ""
+
+
 @follows("rho", "tau")
 def _low_pass(scene: Scene) -> Frame:
     """The gain at the chosen τ, the share of each band that survives, and the cutoff at λ = 1/τ."""
@@ -81,7 +91,10 @@ def _low_pass(scene: Scene) -> Frame:
         "cutoff": {"x": x, "lambda": [cutoff], "label": [label]},
         "fit": span.fit(min(least / 3, x[0] / 1.5), max(8 * greatest, 1.5 * x[0])),
         "caption": t.sentences(
-            t("fig6.caption", tau=num(tau), shares=t.listing(share_texts)), cutoff_note, scene.gap_note()
+            t("fig6.caption", tau=num(tau), shares=t.listing(share_texts)),
+            _spread_note(scene),
+            cutoff_note,
+            scene.gap_note(),
         ),
     }
 

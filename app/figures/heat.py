@@ -78,8 +78,8 @@ def bars_and_caption(scene: Scene, taus: Sequence[float], heats: Floats, note: s
     totals = heats.sum(axis=1)
     categories = scene.hierarchy.group_ids(1)
     in_category = heats[:, categories == categories[word]].sum(axis=1)
-    word_shares = (heats[:, word] / totals).tolist()
-    neighbour_shares = ((in_category - heats[:, word]) / totals).tolist()
+    word_shares = heats[:, word].tolist()
+    neighbour_shares = (in_category - heats[:, word]).tolist()
     fixed_fields = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
     for k, tau in enumerate(taus):
         fields = {
@@ -87,10 +87,12 @@ def bars_and_caption(scene: Scene, taus: Sequence[float], heats: Floats, note: s
             "near": percent(neighbour_shares[k]),
             "entropy": f"{entropies[k, 0]:.2f}",
         }
+        caption = t("fig3.caption", tau=num(tau), **fields, **fixed_fields)
+        total = f"{totals[k]:.2f}"
         yield {
             "bars": {"heat": bars[k], "warmth": warmths[k]},
             "gauge": {"entropy": entropies[k]},
-            "caption": t.sentences(t("fig3.caption", tau=num(tau), **fields, **fixed_fields), note),
+            "caption": t.sentences(caption, "" if total == "1.00" else t("fig3.total", total=total), note),
         }
 
 

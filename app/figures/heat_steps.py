@@ -5,13 +5,11 @@ move, the sum that gives one word's entry of Lz, and the steps beside the exact 
 held as the complex number x + iy.
 """
 
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
 
-import trajlift_core as tl
 from trajlift_core.arrays import Floats
 
 from ..drawing.arrows import SEGMENT_ENDS, SEGMENTS_PER_ARROW, arrow_columns
@@ -19,6 +17,7 @@ from ..drawing.axes import UNIT_TICKS
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.glow import heat_colour
 from ..drawing.scene import Scene
+from ..drawing.small_graph import heated_index, heats_by_step, small_graph, word_names, written
 from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ..state.heat_steps import SIZES, STEP_SIZES
 from ..text import num
@@ -36,56 +35,11 @@ _TABLE_COLUMNS = {"entry": 0.5, "heat": 0.75, "product": 1.0}  # where each colu
 _HEIGHT = 270
 
 
-class _SmallGraph(NamedTuple):
-    diffusion: tl.Diffusion
-    laplacian: Floats
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return self.diffusion.hierarchy.words
-
-
-@lru_cache(maxsize=64)
-def _small_graph(size: str, rho: float) -> _SmallGraph:
-    diffusion = tl.Diffusion(SIZES[size], rho=rho)
-    # All these words have the same degree, so D^(−1/2) W D^(−1/2) is just W divided by that degree.
-    return _SmallGraph(diffusion, np.eye(len(diffusion.hierarchy)) - diffusion.weights() / diffusion.degrees)
-
-
-def _graph(scene: Scene) -> _SmallGraph:
-    return _small_graph(scene["small_graph"], scene["rho"])
-
-
-def _heated(scene: Scene) -> int:
-    """The index of the word on which the heat starts, or 0 if the graph lacks the chosen word."""
-    words = SIZES[scene["small_graph"]].words
-    return words.index(scene["heated"]) if scene["heated"] in words else 0
-
-
-def _names(scene: Scene) -> list[str]:
-    """The words in the reader's language, whatever list is on show."""
-    return [scene.t.words.get(word, word) for word in SIZES[scene["small_graph"]].words]
-
-
-def heats_by_step(scene: Scene, heated: int, steps: int) -> Floats:
-    """The heat on every word, in a row for each number of steps from 0 to ``steps``."""
-    laplacian, h = _graph(scene).laplacian, STEP_SIZES[scene["step_size"]]
-    heats = [np.eye(len(laplacian))[heated]]
-    for _ in range(steps):
-        heats.append(heats[-1] - h * laplacian @ heats[-1])
-    return np.array(heats)
-
-
-def _written(value: float) -> str:
-    """Three decimals at most, with a proper minus sign."""
-    return f"{round(value, 3) + 0.0:g}".replace("-", "−")
-
-
 @follows("rho", "small_graph")
 def _edges(scene: Scene) -> Frame:
     places = _PLACES[scene["small_graph"]]
     first, second = np.triu_indices(len(places), 1)
-    weights = _graph(scene).diffusion.weights()[first, second]
+    weights = small_graph(scene).diffusion.weights()[first, second]
     ends = {"x0": places[first].real, "y0": places[first].imag}
     ends |= {"x1": places[second].real, "y1": places[second].imag}
     return {"edges": ends | {"weight": weights, "width": (1 + 9 * weights) * scene.zoom}}
@@ -94,7 +48,7 @@ def _edges(scene: Scene) -> Frame:
 @follows("small_graph")
 def _words(scene: Scene) -> Frame:
     """The words of the graph, and the rows of the table. The lower two words have their names below them."""
-    places, names = _PLACES[scene["small_graph"]], _names(scene)
+    places, names = _PLACES[scene["small_graph"]], word_names(scene)
     name_gap = (_NODE_SIZE / 2 + 11) * scene.zoom
     picks = [f"heated={word}\nsteps_taken=0" for word in SIZES[scene["small_graph"]].words]
     words = {"x": places.real, "y": places.imag, "label": names, "pick": picks}
@@ -108,8 +62,8 @@ def _words(scene: Scene) -> Frame:
 
 def _flows(scene: Scene, heats: Floats) -> Frame:
     """An arrow along each edge, with the heat that the next step moves from its hotter word to its colder."""
-    places, names = _PLACES[scene["small_graph"]], _names(scene)
-    moved = -STEP_SIZES[scene["step_size"]] * _graph(scene).laplacian * (heats[:, None] - heats)
+    places, names = _PLACES[scene["small_graph"]], word_names(scene)
+    moved = -STEP_SIZES[scene["step_size"]] * small_graph(scene).laplacian * (heats[:, None] - heats)
     hotter, colder = np.nonzero(moved >= _LEAST_ARROW)
     amounts, along = moved[hotter, colder], places[colder] - places[hotter]
     gaps = _ARROW_GAP * along / abs(along)
@@ -123,7 +77,7 @@ def _flows(scene: Scene, heats: Floats) -> Frame:
             "x": labels_at.real,
             "y": labels_at.imag,
             "moved": amounts,
-            "text": [*map(_written, amounts)],
+            "text": [*map(written, amounts)],
             "label": [f"{names[start]} → {names[end]}" for start, end in zip(hotter, colder, strict=True)],
         },
     }
@@ -132,20 +86,20 @@ def _flows(scene: Scene, heats: Floats) -> Frame:
 @follows("rho", "small_graph", "heated", "step_size", "steps_taken")
 def _present_step(scene: Scene) -> Frame:
     """The heats after the steps taken so far, and what the next step does to the heated word."""
-    t, heated, steps = scene.t, _heated(scene), scene["steps_taken"]
+    t, heated, steps = scene.t, heated_index(scene), scene["steps_taken"]
     h = STEP_SIZES[scene["step_size"]]
     history = heats_by_step(scene, heated, steps + 1)
-    heats, row = history[steps], _graph(scene).laplacian[heated]
+    heats, row = history[steps], small_graph(scene).laplacian[heated]
     numbers = {"entry": row, "heat": heats, "product": row * heats}
     fields = {
-        "word": _names(scene)[heated],
+        "word": word_names(scene)[heated],
         "h": num(h),
-        "now": _written(heats[heated]),
-        "excess": _written(row @ heats),
-        "next": _written(history[-1, heated]),
+        "now": written(heats[heated]),
+        "excess": written(row @ heats),
+        "next": written(history[-1, heated]),
     }
     absent = ""
-    if scene["heated"] not in _graph(scene).words:
+    if scene["heated"] not in small_graph(scene).words:
         absent = t("fig28.absent", absent=t.words.get(scene["heated"], scene["heated"]), **fields)
     state = t("fig28.after_steps" if steps else "fig28.at_start", steps=steps, **fields)
     count = len(heats)
@@ -155,9 +109,9 @@ def _present_step(scene: Scene) -> Frame:
             "words": {
                 "heat": heats,
                 "warmth": 0.42 * np.sqrt(heats),  # the hot end of the colour scale would hide the numbers
-                "text": [*map(_written, heats)],
+                "text": [*map(written, heats)],
             },
-            "row": numbers | {f"{name}_text": [*map(_written, values)] for name, values in numbers.items()},
+            "row": numbers | {f"{name}_text": [*map(written, values)] for name, values in numbers.items()},
             "heading": {"text": [t("fig28.row", **fields)]},
             "sums": {
                 "y": [count + 1.1, count + 2.3],
@@ -172,7 +126,7 @@ def _present_step(scene: Scene) -> Frame:
 @follows("rho", "small_graph", "step_size")
 def _curves(scene: Scene) -> Frame:
     """The heated word's own heat over time, exactly and by steps. It is the same for every word."""
-    graph, h = _graph(scene), STEP_SIZES[scene["step_size"]]
+    graph, h = small_graph(scene), STEP_SIZES[scene["step_size"]]
     exact = graph.diffusion.heat(graph.words[:1] * len(_CURVE_TIMES), _CURVE_TIMES)[:, 0]
     stepped = heats_by_step(scene, 0, round(_LAST_TIME / h))[:, 0]
     return {
@@ -184,7 +138,7 @@ def _curves(scene: Scene) -> Frame:
 @follows("rho", "tau", "small_graph", "step_size")
 def _at_tau(scene: Scene) -> Frame:
     """Both results at the page's τ. Unless whole steps end there, the last step is a shorter one."""
-    graph, h = _graph(scene), STEP_SIZES[scene["step_size"]]
+    graph, h = small_graph(scene), STEP_SIZES[scene["step_size"]]
     steps, rest = divmod(scene.tau, h)
     identity = np.eye(len(graph.words))
     whole_steps = np.linalg.matrix_power(identity - h * graph.laplacian, min(int(steps), 10**9))

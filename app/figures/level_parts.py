@@ -1,8 +1,8 @@
 """Figure 29, "level-parts": a word's embedding, written out as a sum of one part for each level.
 
 The rows run from the constant part, through the levels from the coarsest to the finest, to their sum. All
-rows have the same scale. Where groups are of equal size, each part is an eigenvector of L, so it keeps its
-shape and is only multiplied by exp(−τλ). Otherwise a row shows how much of its length is left.
+rows have the same scale. A part is what the modes of one band of figure 6 contribute. If they all have one λ,
+it keeps its shape and is only multiplied by exp(−τλ). Otherwise a row shows how much of its length is left.
 """
 
 from collections.abc import Iterator, Sequence
@@ -50,8 +50,7 @@ class _Rows(NamedTuple):
 def _rows(scene: Scene) -> _Rows:
     """Room for the bars of any word at τ = 0, which is when they are longest."""
     scene, starts = scene.replace(rho=RHO), scene.marks.starts
-    one_hots = scene.diffusion.heat([scene.hierarchy.words[word] for word in starts], 0)
-    parts = scene.diffusion.band_parts(one_hots)[:, _levels(scene)]
+    parts = [scene.diffusion.band_heat(scene.hierarchy.words[word], 0)[0, _levels(scene)] for word in starts]
     bars = np.array([scene.marks.slots(own, word) for own, word in zip(parts, starts, strict=True)])
     above = np.append(bars.max(axis=(0, 2)), 1)
     below = np.append(-bars.min(axis=(0, 2)).clip(max=0), 0)
@@ -66,12 +65,8 @@ class _Start(NamedTuple):
 
 @cached_by("rho", "word")
 def _start(scene: Scene) -> _Start:
-    diffusion, words = scene.diffusion, [scene["word"]]
-    heat_and_rate = np.vstack([diffusion.heat(words, 0), diffusion.rate(words, 0)])
-    parts, slopes = diffusion.band_parts(heat_and_rate)[:, _levels(scene)]
-    rates = -(parts * slopes).sum(axis=1) / np.maximum(np.square(parts).sum(axis=1), _NEGLIGIBLE)
-    rates[0] = 0  # the constant part never fades, and rounding must not say otherwise
-    return _Start(parts, rates.clip(min=0))
+    diffusion, word, levels = scene.diffusion, scene["word"], _levels(scene)
+    return _Start(diffusion.band_heat(word, 0)[0, levels], diffusion.band_rates(word)[levels])
 
 
 def _sources(scene: Scene) -> list[str]:
@@ -98,7 +93,7 @@ def _fading(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     """The bars of each row at each τ, and the factor by which each part has shrunk."""
     t, start, names = scene.t, _start(scene), _row_names(scene)
     heats = scene.diffusion.heat([scene["word"]] * len(taus), taus)
-    parts = scene.diffusion.band_parts(heats)[:, _levels(scene)]
+    parts = scene.diffusion.band_heat(scene["word"], taus)[:, _levels(scene)]
     lengths = np.linalg.norm(start.parts, axis=1)
     is_empty = lengths < _NEGLIGIBLE  # as is the word part of a word that is alone in its category
     exponentials = np.exp(-np.outer(taus, start.rates))

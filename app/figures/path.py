@@ -33,6 +33,7 @@ class _Path(NamedTuple):
     times: Floats
     is_timed: np.ndarray
     pauses: Floats
+    switches: np.ndarray  # whether a switch follows each word
 
 
 class _Lanes(NamedTuple):
@@ -58,7 +59,8 @@ def _path(scene: Scene) -> _Path:
     drawn = slice(_LONGEST_PATH)
     categories = scene.hierarchy.group_ids(1)[scene.hierarchy.indices(words[drawn])]
     names = [*map(scene.translate, words[drawn])]
-    return _Path(names, categories, times[drawn], is_timed[drawn], np.array(pauses[drawn]))
+    switches = scene.dataset.sequence_switches(scene["sequence"])
+    return _Path(names, categories, times[drawn], is_timed[drawn], np.array(pauses[drawn]), switches[drawn])
 
 
 def _paths(scene: Scene) -> list[_Path]:
@@ -84,14 +86,18 @@ def _lanes(scene: Scene) -> _Lanes:
 @follows()
 def _caption(scene: Scene) -> Frame:
     t = scene.t
-    categories = scene.hierarchy.group_ids(1)[scene.hierarchy.indices(scene.recalled)]
-    counts = {"words": Count(len(categories)), "switches": Count(np.count_nonzero(np.diff(categories)))}
+    switches = scene.dataset.sequence_switches(scene["sequence"])
+    caption = t("fig20.caption", words=Count(len(switches)), switches=Count(int(switches.sum())))
+    crosses_without_switch = any(
+        np.diff(path.categories)[~path.switches[:-1]].any() for path in _paths(scene)
+    )
+    thin = t("fig20.no_switch") if crosses_without_switch else ""
     lengths = [len(one.recalled) for one in (scene, scene.pinned) if one]
     cut = t("fig20.cut", most=_LONGEST_PATH) if max(lengths) > _LONGEST_PATH else ""
     is_timed = all(path.is_timed.all() for path in _paths(scene))
     unknown = "" if is_timed else t("fig20.unknown", seconds=num(UNKNOWN_PAUSE))
     origin = sequence_note(scene, whole=True)
-    return {"caption": t.sentences(origin, t("fig20.caption", **counts), pinned_note(scene), unknown, cut)}
+    return {"caption": t.sentences(origin, caption, thin, pinned_note(scene), unknown, cut)}
 
 
 def _draw_lanes(chart: Chart, lanes: _Lanes, right: float) -> None:
@@ -120,11 +126,15 @@ def _draw_path(chart: Chart, path: _Path, heights: Floats, *, is_pinned: bool) -
         "y1": heights[1:],
         "label": [f"{k + 1} {words[k]} → {words[k + 1]}" for k in range(len(words) - 1)],
         "pause": path.pauses[:-1],
+        "is_switch": path.switches[:-1].astype(float),
+        "width": np.where(path.switches[:-1], 2.6, 1) * scene.zoom,
         "dash": ["solid" if is_timed else "dotted" for is_timed in path.is_timed[1:]],
     }
     ends = {name: name for name in ("x0", "y0", "x1", "y1")}
-    style: dict[str, Any] = {"line_color": colour, "line_alpha": 0.55, "line_width": 1.5 * scene.zoom}
-    chart.draw(steps, bk.Segment(**ends, **style, line_dash={"field": "dash"}), ["label", "pause"])
+    style: dict[str, Any] = {"line_color": colour, "line_alpha": 0.55, "line_width": "width"}
+    chart.draw(
+        steps, bk.Segment(**ends, **style, line_dash={"field": "dash"}), ["label", "pause", "is_switch"]
+    )
     chart.plot.renderers[-1].data_source.name = "pinned steps" if is_pinned else "steps"
 
     categories = [scene.translate(scene.dataset.names(1)[category]) for category in path.categories]

@@ -38,7 +38,7 @@ class ClientView:
     def __init__(self, scene: Scene, fragments: Mapping[str, Hashable], context: Mapping[str, Any]) -> None:
         self.layout = layout_of(scene)
         self._fragments, self._context = fragments, context
-        figures = figures_for(scene)
+        figures = figures_for(scene.dataset)
         numbers = scene["figure"] or [n for n, figure in figures.items() if scene["page"] in figure.pages]
         self._figures = {number: figures[number] for number in numbers if figures[number].shown(scene)}
         self._stops_basis = self._what_stops_follow(scene)

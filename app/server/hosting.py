@@ -1,6 +1,7 @@
-"""Adjusts Panel's server for the article: sessions, redirects and the host names that it answers to."""
+"""Adjusts Panel's server: sessions, redirects, stopping, and the host names that it answers to."""
 
 import logging
+import os
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import panel as pn
 from bokeh.server.auth_provider import AuthProvider
 from panel.io.server import AutoloadJsHandler, RootHandler
+from tornado.ioloop import PeriodicCallback
 from tornado.web import Finish, RequestHandler
 
 from .local_visitors import is_loopback
@@ -45,6 +47,16 @@ def refuse_embedding_by_script() -> None:
         handler.send_error(404)
 
     AutoloadJsHandler.get = refuse
+
+
+def stop_with_parent(server: Any, parent: int) -> None:
+    """Make a forked server stop when the process that forked it has gone. Tornado passes no signal on."""
+
+    def look_for_parent() -> None:
+        if os.getppid() != parent:
+            server.io_loop.stop()
+
+    PeriodicCallback(look_for_parent, callback_time=200).start()
 
 
 class KnownHosts(AuthProvider):

@@ -72,7 +72,7 @@ class Held(TypedDict, total=False):
     data: Any  # how the hierarchy and the recalls are read, with each file named by its id
     vectors: Any  # the same for the page "Seeded or learned?"
     lists: Any  # the settings of the lists that are not on show
-    recordings: Values
+    recordings: dict[str, list[str]]
     uploads: list[str]  # the ids of the files that the page must send first
     spare: list[str]  # the ids of files that an Undo may bring back
     actions: list[Action]  # downloads under way, which the page asks for again

@@ -186,7 +186,7 @@ def warm_up(state: State) -> None:
     state.param.update(page="explainer", figure=())  # training must not start before the server forks
     Visitor(state).document(bokeh_url="unused")
     scene = Scene.of(state)
-    for figure in figures_for(scene).values():
+    for figure in figures_for(scene.dataset).values():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
             encoding.drawing(figure, scene)
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile

@@ -1,6 +1,6 @@
 """All that the server holds for one visitor, and how their browser can bring it back to a new session."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from trajlift_core.messages import Message
@@ -34,7 +34,7 @@ class SessionData:
             "data": data,
             "vectors": vectors,
             "lists": self.state.history.lists_as_json(),
-            "recordings": dict(self.state.history.recordings),
+            "recordings": {words: [*texts] for words, texts in self.state.history.recordings.items()},
             "uploads": sorted({*_upload_ids(data), *_upload_ids(vectors)}),
             "spare": spare,
             "actions": [dict(action) for action in self.downloads.actions.values()],
@@ -43,11 +43,9 @@ class SessionData:
     def restore(self, held: Held, query: str) -> list[Message]:
         """Carry on from an earlier session. Any part of ``held`` may be absent."""
         take_file = self.inbox.file_taker()
-        stored: Mapping[str, Any] = held
-        # A tab that release 3d4348d served has stored its typed text under the second names.
-        if data := stored.get("data") or stored.get("bench"):
+        if data := held.get("data"):
             self.loader.restore(data, take_file)
-        if vectors := stored.get("vectors") or stored.get("lab"):
+        if vectors := held.get("vectors"):
             self.vector_page.restore(vectors, take_file)
         self.state.history.restore_recordings(held.get("recordings", {}))
         # A link leaves the default list out, but restoring the files has put another list on show.

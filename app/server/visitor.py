@@ -12,7 +12,7 @@ from trajlift_core.messages import Message
 
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
-from ..figures import FIGURES
+from ..figures import figures_for
 from ..jobs import JOB_QUEUE
 from ..state import RECORDED, UPLOAD, State, link
 from ..state.dataset import SERVED
@@ -25,6 +25,7 @@ from .protocol import AheadRequest, Held, Note, Reply, Request, RootAttributes, 
 from .session_data import SessionData
 
 _MOST_VALUES_AHEAD, _MOST_MILLISECONDS_AHEAD = 60, 100
+_MOST_SETTINGS = 50  # in one request. assets/js/page/requests.js sends any more in the next.
 _MILLISECONDS_BETWEEN_PIECES = 30  # of a file that is being sent to the page
 
 
@@ -33,6 +34,14 @@ def only_slides(request: Request) -> bool:
     keys = State.declared()
     names = [name for name, _ in request.get("set", ())]
     return not request.get("action") and all(name in keys and keys[name].declaration.slides for name in names)
+
+
+def _is_oversized(request: Request) -> bool:
+    """Whether a request sets too many keys, or names a figure twice. Our page sends no such request."""
+    ahead = request.get("ahead")
+    figure_lists = [request.get("mount", []), request.get("want", []), ahead["figures"] if ahead else []]
+    repeats_a_figure = any(len(numbers) > len(set(numbers)) for numbers in figure_lists)
+    return repeats_a_figure or len(request.get("set", ())) > _MOST_SETTINGS
 
 
 class Visitor:
@@ -70,7 +79,7 @@ class Visitor:
         """It always replies, or the page would wait for ever. If a request fails, its load is undone."""
         changes_before = self.data.loader.undo_list.times_added
         try:
-            return self._answer(request)
+            return self.failure() if _is_oversized(request) else self._answer(request)
         except Exception:
             logging.getLogger(__name__).exception("A request failed")
             if self.data.loader.undo_list.times_added != changes_before:
@@ -102,6 +111,7 @@ class Visitor:
             scene = self._scene()
             return self._status(scene) | self._new_page(scene) | {"notes": [*map(self._note, notes)]}
         was_showing_recording = self.state.sequence == RECORDED
+        had_edits = bool(self.state.moved or self.state.also)
         refusals = link.apply(self.state, request.get("set", ()))
 
         action, outcome = request.get("action") or {}, Outcome()
@@ -115,6 +125,9 @@ class Visitor:
             outcome.notes.append(error.message)
         if was_showing_recording:
             outcome.notes += self._notes_on_hidden_recording(request)
+        has_edits = bool(self.state.moved or self.state.also)
+        if had_edits and not has_edits and any(name == "step" for name, _ in request.get("set", ())):
+            outcome.notes.append(text_for(self.state.lang)("lesson.moves_undone"))
         # A reply has room for one piece of one file.
         download = Outcome() if outcome.file else self.data.downloads.collect()
 
@@ -181,7 +194,12 @@ class Visitor:
     def _notes_on_hidden_recording(self, request: Request) -> list[str]:
         """Reset, an exercise, the tour or a load may hide a recording. The reader is told where it is."""
         asked_for = {name for name, _ in request.get("set", ())}
-        if self.state.sequence == RECORDED or asked_for & {"sequence", "list", "recorded"}:
+        if self.state.sequence == RECORDED or asked_for & {
+            "sequence",
+            "list",
+            "recorded",
+            "earlier_recording",
+        }:
             return []
         t = text_for(self.state.lang)
         return [
@@ -202,7 +220,8 @@ class Visitor:
     def _scene(self) -> Scene:
         """The state as it stands. This also starts any training that the page now needs."""
         state, trainer = self.state, self.data.trainer
-        pages = {page for number in state.figure for page in FIGURES[number].pages} or {state.page}
+        figures = figures_for(state.dataset)
+        pages = {page for number in state.figure for page in figures[number].pages} or {state.page}
         if "vectors" not in pages:
             self._is_training = False
             return Scene.of(state)

@@ -321,16 +321,11 @@ class Dataset:
         """For each sequence, how near it comes to having three timed steps, four words and a switch."""
         on_list = self.recalls.entries.take(self.recalls.entries.words >= 0)
         has_next_word = np.diff(on_list.sequence, append=-1) == 0
-        entries = np.flatnonzero(self.recalls.entries.words >= 0)
-        changes_category = ~self.recalls.stays(entries, np.roll(entries, -1))
-
-        def count_per_sequence(steps: np.ndarray) -> np.ndarray:
-            return np.bincount(on_list.sequence, steps & has_next_word)[self.sequences]
-
-        timed_steps = count_per_sequence(on_list.pauses > 0)
-        switches = count_per_sequence(changes_category)
+        timed_steps = np.bincount(on_list.sequence, has_next_word & (on_list.pauses > 0))[self.sequences]
+        switching = self.recalls.entries.sequence[self.recalls.switches()]
+        has_switch = np.isin(self.sequences, switching)
         lengths = self.recalls.lengths[self.sequences]
-        return timed_steps.clip(max=3) + lengths.clip(max=4) + switches.clip(max=1)
+        return timed_steps.clip(max=3) + lengths.clip(max=4) + has_switch
 
     def sequence_times(self, number: int) -> tuple[np.ndarray, np.ndarray]:
         """When each word of a sequence was said, in seconds from its first, and whether that time is known.
@@ -346,6 +341,16 @@ class Dataset:
         starts = np.append(0, np.nan_to_num(pauses, nan=UNKNOWN_PAUSE).cumsum()[:-1])[on_list]
         unknown_so_far = np.append(0, np.isnan(pauses).cumsum()[:-1])[on_list]
         return starts - starts[0], np.diff(unknown_so_far, prepend=unknown_so_far[0]) == 0
+
+    def sequence_switches(self, number: int) -> np.ndarray:
+        """For each word of a sequence, whether a switch follows it, as the tables count switches."""
+        if number > 0:
+            recalls, index = self.recalls, self.sequences[number - 1]
+        else:
+            alone = tl.Recalls.from_lists(self.hierarchy, [self.sequence(number)[0]])
+            recalls, index = self.study.with_switch_rule(alone), 0
+        own = np.flatnonzero((recalls.entries.sequence == index) & (recalls.entries.words >= 0))
+        return np.isin(own, recalls.switches())
 
     def sequence_id(self, number: int) -> str:
         return "recorded" if number == RECORDED else " / ".join(self.recalls.ids[self.sequences[number - 1]])

@@ -1,7 +1,7 @@
 """What a state remembers beyond the values on show, and how it moves between lists and back in time."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -13,6 +13,8 @@ from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
 from .dependencies import in_order, open_sequence, settle, settle_all, store_dataset
 from .edits import Recording
 from .key import Scope, store
+
+_MOST_RECORDINGS = 10  # of one set of words
 
 
 class ListSettings(NamedTuple):
@@ -47,7 +49,8 @@ class History:
         other_lists: How each list stood when it was last on show.
         edited_pauses: For the list on show, the pauses of each sequence that has been on show.
         sequence_on_show: Which entry of ``edited_pauses`` the state is showing.
-        recordings: The text of the reader's recording for each set of words. Only the reader removes one.
+        recordings: For each set of words, the texts of the reader's last few recordings. The one in use comes
+            last, and is empty if it was discarded.
     """
 
     def __init__(self, state: Any) -> None:
@@ -57,7 +60,7 @@ class History:
         self.other_lists: dict[str, ListSettings] = {}
         self.edited_pauses: dict[str, tuple[float, ...]] = {}
         self.sequence_on_show = ""
-        self.recordings: dict[str, str] = {}
+        self.recordings: dict[str, tuple[str, ...]] = {}
 
     # Undo
 
@@ -120,8 +123,10 @@ class History:
         state = self._state
         old = state.dataset
         sequence = _same_sequence(old, state.sequence, upload)
+        pinned_sequence = state.pinned_sequence and _same_sequence(old, state.pinned_sequence, upload)
+        pin = state.pin if sequence is not None and old.origin.hierarchy == upload.hierarchy else None
         if state.recorded and all(word in upload.hierarchy for word, _ in state.recorded):
-            self.recordings.setdefault(_words_id(upload), self.recordings[_words_id(old)])
+            self.recordings.setdefault(_words_id(upload), self.recordings[_words_id(old)][-1:])
         with batch_call_watchers(state):
             if old.key != UPLOAD:
                 self.other_lists[old.key] = self._list_settings()
@@ -134,14 +139,16 @@ class History:
             else:
                 state.param.sequence.bounds = (RECORDED, len(upload.sequences))
                 store(state, "sequence", sequence)
-            if upload.own_recalls is not old.origin.own_recalls:
-                self.chosen.discard("pinned_sequence")
+            store(state, "pinned_sequence", pinned_sequence)
             if old.origin.hierarchy != upload.hierarchy:
                 store(state, "pin", None)
                 self.chosen -= {"moved", "also"}
             if upload.similarities and upload.similarities is not old.similarities:
                 self.chosen.discard("graph")  # so that a graph which has just been given is used
             settle_all(state)
+            if pin and not state.pin:  # a correction has changed the words of the sequence on show
+                with contextlib.suppress(InputError):
+                    state.pin = pin.query
 
     def drop_upload(self) -> None:
         """Forget the user's recalls or graph. If they were on show, show the built-in list of their words.
@@ -167,19 +174,32 @@ class History:
     def recording(self) -> Recording:
         """The reader's recording for the words on show, or an empty one."""
         state = self._state
-        if self.recordings:
+        if self.recordings and (texts := self.recordings.get(_words_id(state.dataset))):
             with contextlib.suppress(InputError, UnknownWordError):
-                return state.param.recorded.read(self.recordings.get(_words_id(state.dataset), ""), state)
+                return state.param.recorded.read(texts[-1], state)
         return ()
 
     def keep_recording(self) -> None:
         """Remember the value just assigned to the key "recorded", which from now on is that key's default."""
         state = self._state
         self.chosen.discard("recorded")
-        if state.recorded:
-            self.recordings[_words_id(state.dataset)] = state.param.recorded.write(state.recorded, state)
-        else:
-            self.recordings.pop(_words_id(state.dataset), None)
+        words, text = _words_id(state.dataset), state.param.recorded.write(state.recorded, state)
+        earlier = [other for other in self.recordings.get(words, ()) if other and other != text]
+        if earlier or text:
+            self.recordings[words] = (*earlier, text)[-_MOST_RECORDINGS:]
+
+    @property
+    def has_earlier_recording(self) -> bool:
+        """Whether a recording of the words on show was replaced or discarded, and can be brought back."""
+        return len(self.recordings.get(_words_id(self._state.dataset), ())) > 1
+
+    def bring_back_recording(self) -> None:
+        """Use the recording before the present one, which goes to the back of the queue and is not lost."""
+        if self.has_earlier_recording:
+            words = _words_id(self._state.dataset)
+            *earlier, present = self.recordings[words]
+            self.recordings[words] = (present, *earlier)
+            self._state.recorded = earlier[-1]
 
     # Reconnection
 
@@ -208,9 +228,9 @@ class History:
             elif key in (*BUILT_IN, UPLOAD):
                 self.other_lists[key] = ListSettings(saved["chosen"], pauses)
 
-    def restore_recordings(self, recordings: Mapping[str, str]) -> None:
+    def restore_recordings(self, recordings: Mapping[str, Sequence[str]]) -> None:
         """Take back the `recordings` of an earlier session, without putting any of them on show."""
-        self.recordings = {**self.recordings, **recordings}
+        self.recordings |= {words: tuple(texts[-_MOST_RECORDINGS:]) for words, texts in recordings.items()}
         with batch_call_watchers(self._state):
             settle_all(self._state)
 

@@ -14,6 +14,7 @@ from .dataset import RECORDED, SERVED, UPLOAD
 from .dependencies import in_order
 from .key import Scope
 from .starting_point import follow_defaults_again, with_scales_for_rho
+from .tour import resume_at
 from .values import refusal
 
 _IGNORED_PREFIXES = ("bokeh-", "utm_", "_", "reopen")  # of names in a query that are not settings
@@ -44,9 +45,13 @@ class ServerDefaults(NamedTuple):
 def apply(state: Any, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     """Assign values in the order given. Each bad value gets a note, and the others still apply.
 
-    Four names are commands, and not keys. "reset" goes back to the defaults, and keeps the pin if its
-    text is "keep_pin". "reopen" resets and then applies a whole query. "category" moves the chosen word,
-    and "second_category" adds it to a category.
+    Some names are commands, and not keys:
+
+    - "reset" goes back to the defaults, and keeps the pin if its text is "keep_pin".
+    - "reopen" resets and then applies a whole query.
+    - "category" moves the chosen word, and "second_category" adds it to a category.
+    - "resume" shows a step of the tour, and leaves the settings alone.
+    - "earlier_recording" brings back a recording that was replaced or discarded.
     """
     notes = []
     with state.batch():
@@ -70,6 +75,10 @@ def _apply_one(state: Any, name: str, text: Any) -> list[Message]:
         state.move(state.word, text)
     elif name == "second_category":
         state.set_second_category(state.word, text)
+    elif name == "resume":
+        resume_at(state, state.param.step.read(text, state))
+    elif name == "earlier_recording":
+        state.history.bring_back_recording()
     elif name in state.declared() and name not in state.names_with(Scope.DATA):
         setattr(state, name, text)
     else:

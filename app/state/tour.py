@@ -8,6 +8,7 @@ from .key import store
 class Step(NamedTuple):
     figure: str
     settings: dict[str, Any]
+    keeps_moves: bool = False  # whether words that the reader has moved stay moved
 
 
 # Links name a step by its number, which is its place here. So new steps go at the end.
@@ -25,8 +26,8 @@ TOUR = (
     Step("st-xor", {"rho": 10}),
     Step("convergence", {"tau": "micro"}),
     Step("plane", {"rho": 30}),
-    Step("graph", {"word": "desk"}),
-    Step("replay", {"rho": 10}),
+    Step("graph", {"word": "desk"}, keeps_moves=True),
+    Step("replay", {"rho": 10}, keeps_moves=True),
     Step("heat-steps", {"rho": 10}),
     Step("level-parts", {"tau": 0}),
     Step("stretch", {"latency": 12}),
@@ -40,9 +41,19 @@ def go_to_step(state: Any) -> None:
     """Each step starts from the defaults, so that a link to it always shows the same."""
     if step := state.step:
         state.param.update(list="hkllt", page="explainer")
+        moves = {"moved": state.moved, "also": state.also}
         state.reset(keep_pin=True)
+        if TOUR[step - 1].keeps_moves:
+            state.param.update(moves)
         state.param.update(TOUR[step - 1].settings)
         store(state, "step", step)  # a change of list has cleared it
+
+
+def resume_at(state: Any, step: int) -> None:
+    """Show a step again, with the settings that the reader has made since."""
+    state.param.update(list="hkllt", page="explainer")
+    state.history.chosen.add("step")
+    store(state, "step", step)
 
 
 def sets_first_pause(state: Any) -> bool:

@@ -88,6 +88,10 @@ class Draft:
     def parse(self) -> Table:
         return read_table(self.file.upload, **self._file_options())
 
+    def for_file(self, file: File) -> Self:
+        """The same choices for another version of the file."""
+        return replace(self, file=file, table=None)
+
     def _file_options(self) -> dict[str, Any]:
         options = {key: getattr(self, key) or None for key in _FILE_CHOICES}
         return options | {"limits": APP_LIMITS}
@@ -112,12 +116,7 @@ class Draft:
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> Self:
-        values = {key: _from_json(value, take_file) for key, value in saved.items()}
-        aliases = values.get("aliases", ())
-        if not isinstance(aliases, tuple):
-            # A page that was opened before the server was upgraded holds one alias table, or None.
-            values["aliases"] = (aliases,) if aliases else ()
-        return cls(**values)
+        return cls(**{key: _from_json(value, take_file) for key, value in saved.items()})
 
 
 @dataclass(frozen=True)
@@ -129,6 +128,7 @@ class HierarchyDraft(Draft):
     Attributes:
         unconfirmed: Whether the list can be read, but waits for the visitor to confirm or discard it.
         unmatched: For such a list, whether it still fails to match the recalls, which may have changed since.
+        graph: A graph file that was dropped with the list, until the two are in use.
     """
 
     word: str | None = None
@@ -136,6 +136,7 @@ class HierarchyDraft(Draft):
     is_model: bool = False
     unconfirmed: bool = False
     unmatched: bool = False
+    graph: File | None = None
 
     @property
     def card(self) -> str:

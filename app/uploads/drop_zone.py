@@ -13,9 +13,10 @@ from ..state import Dataset
 from . import slots
 from .drafts import HierarchyDraft, RecallDraft
 from .file_sorting import SortedFiles, sort_files
-from .inbox import File, Inbox, upload_id
+from .inbox import File, Inbox
 from .loader import DataLoader
 from .outcome import Outcome
+from .sources import Sources
 from .undo import Change
 
 
@@ -54,7 +55,7 @@ class DropZone:
                 self._loader.sources, unclear=tuple(one for one in unclear if one is not file)
             )
             recalls = self._loader.latest_recalls()
-            if slot == "recalls" and recalls and upload_id(recalls.file.id) == upload_id(file.id):
+            if slot == "recalls" and recalls and recalls.file.came_with(file):
                 joined = RecallDraft(recalls.file.joined_with(file), aliases=recalls.aliases)
                 is_kept = self._load_dropped(joined.file, slot, partial(self._loader.load_recalls, joined))
             else:
@@ -75,28 +76,29 @@ class DropZone:
         return self._loader.undo_list.as_one(change, lambda: held_files() != before)
 
     def _load_study(self, study: SortedFiles) -> None:
-        """The list comes first, because the other files are read with it."""
-        word_list, graph = study.word_list, study.graph
-        recalls = study.recalls and RecallDraft(study.recalls, aliases=tuple(study.aliases))
-        if word_list:
-            if recalls:  # park them first, because `with_hierarchy` reads waiting recalls with the new list
-                self._loader.sources = self._loader.sources.with_waiting("recalls", recalls)
-                self._loader.errors.pop("recalls", None)
-            draft = HierarchyDraft(word_list, is_model=slots.slot_by_type(word_list) == "model")
-            load = partial(self._loader.load_hierarchy, draft, confirmed=bool(recalls))
-            self._load_dropped(word_list, draft.card, load)
-        elif recalls:
-            self._load_dropped(recalls.file, "recalls", partial(self._loader.load_recalls, recalls))
-        for file in () if recalls else study.aliases:
-            self._load_dropped(file, "aliases", partial(self._loader.load, file, "aliases"))
-
-        used_list = self._loader.sources.hierarchy and self._loader.sources.hierarchy.file
-        if graph and word_list and word_list is not used_list:  # it cannot be read without its list
-            self._loader.sources = replace(
-                self._loader.sources, unclear=(*self._loader.sources.unclear, graph)
+        """A list, its graph and its recalls are used together, or all wait."""
+        loader, old = self._loader, self._loader.sources
+        is_same_study = not study.word_list or (
+            old.hierarchy is not None and study.word_list.is_version_of(old.hierarchy.file)
+        )
+        recalls = study.recalls and (old if is_same_study else Sources()).recall_draft(
+            study.recalls, study.aliases
+        )
+        if study.word_list:
+            if recalls:  # `with_hierarchy` reads waiting recalls with the new list
+                loader.sources = old.with_waiting("recalls", recalls)
+                loader.errors.pop("recalls", None)
+            draft = old.hierarchy_draft(
+                study.word_list, is_model=slots.slot_by_type(study.word_list) == "model"
             )
-        elif graph:
-            self._load_dropped(graph, "graph", partial(self._loader.load, graph, "graph"))
+            load = partial(loader.load_hierarchy, replace(draft, graph=study.graph))
+            self._load_dropped(draft.file, draft.card, load)
+        elif recalls:
+            self._load_dropped(recalls.file, "recalls", partial(loader.load_recalls, recalls))
+        for file in () if recalls else study.aliases:
+            self._load_dropped(file, "aliases", partial(loader.load, file, "aliases"))
+        if study.graph and not study.word_list:
+            self._load_dropped(study.graph, "graph", partial(loader.load, study.graph, "graph"))
 
     def _load_dropped(self, file: File, slot: str, load: Callable[[], None]) -> bool:
         """Load a dropped file, and say whether it is now in use or waiting on its card.

@@ -49,6 +49,18 @@ class File:
     def text(self) -> str:
         return decode(self.upload)[0]
 
+    def came_with(self, other: "File") -> bool:
+        """Whether the two were dropped together."""
+        return upload_id(self.id) == upload_id(other.id)
+
+    def is_version_of(self, other: "File") -> bool:
+        """Whether it has the same name, or for several files the same names, in any order."""
+        return self._names == other._names
+
+    @property
+    def _names(self) -> set[str]:
+        return {name for name, _ in self.parts} or {self.name}
+
     def split(self) -> list["File"]:
         """Each of its files on its own."""
         if not self.parts:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
-from trajlift_core import InputError, UnknownWordError
+from trajlift_core import Hierarchy, InputError, UnknownWordError
 from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
@@ -82,7 +82,10 @@ class DataLoader:
         notes = list(sources.reading.notes) if sources.reading else []
         if sources.recalls and sources.dataset and not sources.unfit:
             notes += sources.dataset.recalls.report.warnings
-        return bool(sources.waiting.keys() - {"model"}) or any(map(doubts_the_reading, notes))
+        cards = (
+            card for card in sources.waiting if card != "model" and not sources.is_question_of_drop(card)
+        )
+        return any(cards) or any(map(doubts_the_reading, notes))
 
     @property
     def asks_to_confirm_ids(self) -> bool:
@@ -228,11 +231,11 @@ class DataLoader:
     def load(self, file: File, slot: str) -> None:
         """Read a file as what its slot says, and use it."""
         if slot == "recalls":
-            self.load_recalls(RecallDraft(file))
+            self.load_recalls(self.sources.recall_draft(file))
         elif slot == "graph":
             self._load_graph(file)
         elif slot != "aliases":
-            self.load_hierarchy(HierarchyDraft(file, is_model=slot == "model"))
+            self.load_hierarchy(self.sources.hierarchy_draft(file, is_model=slot == "model"))
         elif draft := self.latest_recalls():
             self._add_aliases(draft, file)
         else:
@@ -273,7 +276,10 @@ class DataLoader:
         self._use_recalls(new, _describe_load(file))
 
     def load_hierarchy(self, draft: HierarchyDraft, *, confirmed: bool = False) -> None:
-        """Use a list, or ask first if it does not match the recalls."""
+        """Use a list, or ask first if it does not match the recalls.
+
+        A list that was dropped with recalls waits until they can be read with it.
+        """
         old = self.sources
         draft = replace(draft, unconfirmed=False, unmatched=False)
         try:
@@ -283,9 +289,15 @@ class DataLoader:
                 self._keep_refused("hierarchy", draft)
             raise
         is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
+        recalls = new.waiting.get("recalls")
+        if isinstance(recalls, RecallDraft) and recalls.file.came_with(draft.file) and not is_edit:
+            self._ask_to_confirm(draft, new)
+            with self.showing_errors("recalls"):
+                self.load_recalls(recalls)
+            return
         confirmed_before = is_edit and old.unfit is not None
         if not (confirmed or confirmed_before or old.recalls_fit(new)):
-            self._ask_to_confirm(new)
+            self._ask_to_confirm(draft, new)
             return
         self.commit(
             new, draft.card, _describe_load(draft.file, draft.typed), edited=draft.file if is_edit else None
@@ -302,16 +314,17 @@ class DataLoader:
             self._notes = [*settings.apply(self.state, saved.to_study(), saved.view)]
             self._note_kept_p90()
 
-    def _ask_to_confirm(self, new: Sources) -> None:
-        """Keep the list of ``new`` waiting on its card, and change nothing else."""
+    def _ask_to_confirm(self, draft: HierarchyDraft, new: Sources) -> None:
+        """Keep a list waiting on its card, and change nothing else. ``new`` is what it would give."""
         assert new.hierarchy
-        draft = replace(new.hierarchy, unconfirmed=True, unmatched=not self.sources.recalls_fit(new))
+        is_unmatched = not self.sources.recalls_fit(new)
+        draft = replace(draft, table=new.hierarchy.table, unconfirmed=True, unmatched=is_unmatched)
         self._sources = self.sources.with_waiting(draft.card, draft)
 
     def _review_unconfirmed(self) -> None:
         """Read each unconfirmed list again, so that its question is true of the recalls now loaded."""
         for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
-            self._ask_to_confirm(self.sources.with_hierarchy(draft))
+            self._ask_to_confirm(draft, self.sources.with_hierarchy(draft))
 
     def load_recalls(self, draft: RecallDraft, description: Message | None = None) -> None:
         try:
@@ -319,11 +332,19 @@ class DataLoader:
         except InputError:
             self._keep_refused("recalls", draft)
             raise
-        self._use_recalls(new, description or _describe_load(draft.file, draft.typed))
+        if word_list := self.sources.waiting_list_of(draft.file):
+            self._sources = self.sources.with_waiting("recalls", draft)
+            self.load_hierarchy(word_list)
+        else:
+            self._use_recalls(new, description or _describe_load(draft.file, draft.typed))
 
     def read_recalls(self, draft: RecallDraft) -> Sources:
         """Read recalls with the visitor's own hierarchy, unless the list on show has more of their words."""
         old = self.sources
+        if word_list := old.waiting_list_of(draft.file):
+            new = old.with_hierarchy(word_list)
+            assert new.dataset
+            return new.with_recalls(draft, new.dataset)
         readings = []
         refusals = []
         for base in dict.fromkeys(filter(None, (old.dataset, self.state.dataset.origin))):
@@ -333,7 +354,7 @@ class DataLoader:
                 refusals.append(error.message)
         if not readings:
             raise InputError(refusals[0])
-        return max(readings, key=lambda one: one.dataset.recalls.lengths.sum() if one.dataset else 0)
+        return max(readings, key=lambda one: one.matched_words)
 
     def _use_recalls(self, new: Sources, description: Message) -> None:
         old = self.sources
@@ -359,7 +380,7 @@ class DataLoader:
         """Keep a refused draft and its form, if other choices or another hierarchy may make it readable."""
         try:
             if card == "recalls":
-                draft = draft.proposed_for((self.state.upload or self.state.dataset.origin).hierarchy)
+                draft = draft.proposed_for(self._list_for(draft))
             elif draft.table is None:
                 draft = replace(draft, table=draft.parse().with_header(draft.header is not False))
         except InputError as error:
@@ -367,15 +388,22 @@ class DataLoader:
                 return
         self._sources = self.sources.with_waiting(card, draft)
 
+    def _list_for(self, recalls: RecallDraft) -> Hierarchy:
+        word_list = self.sources.waiting_list_of(recalls.file)
+        if _is_unconfirmed(word_list):
+            return word_list.read()[0].hierarchy
+        return (self.state.upload or self.state.dataset.origin).hierarchy
+
     def commit(
         self, new: Sources, card: str, description: Message, *, stay: bool = False, edited: Hashable = None
     ) -> None:
         """Show the new data or, with ``stay``, go on showing the same list."""
         state = self.state
         shown = state.list
-        change = Change(
-            card, description, self.sources.with_waiting(card, None), state.history.snapshot(), edited
-        )
+        before = self.sources.with_waiting(card, None)
+        if self.sources.is_question_of_drop(card):  # Undo takes back the drop, from where it was asked about
+            card, before = "study", replace(before, waiting=new.waiting)
+        change = Change(card, description, before, state.history.snapshot(), edited)
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
@@ -388,10 +416,19 @@ class DataLoader:
                 state.list = shown if stay else UPLOAD
             else:
                 state.history.drop_upload()
+        self._note_kept_choices(before.recalls, new.recalls)
         self._sources = new
         self.undo_list.add(change)
         self._review_unconfirmed()
         self._note_kept_p90()
+
+    def _note_kept_choices(self, old: RecallDraft | None, new: RecallDraft | None) -> None:
+        is_new_version = old and new and new.file is not old.file and new.file.is_version_of(old.file)
+        if is_new_version and new and not new.typed and (new.chosen or new.corrections):
+            note = Message(
+                "{name} keeps the options and corrections of its earlier version.", name=new.file.name
+            )
+            self._notes.append(note)
 
     def _note_kept_p90(self) -> None:
         recalls = self.state.recalls

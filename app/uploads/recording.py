@@ -5,6 +5,7 @@ import math
 from itertools import pairwise
 
 from trajlift_core import InputError
+from trajlift_core.matching import Matcher, is_filler
 from trajlift_core.messages import Message
 from trajlift_core.words import fold
 
@@ -15,16 +16,21 @@ from ..state.edits import MOST_RECORDED
 def record(state: State, answers_json: str) -> list[Message]:
     """Store the reader's recall in ``state.recorded``, and return any warnings.
 
-    ``answers_json`` is a list of pairs: an answer, and its onset in milliseconds. As in a file, an answer
-    that is not on the list is left out, but it still ends the pause before it.
+    ``answers_json`` is a list of pairs: an answer, and its onset in milliseconds. As in a file, a pause
+    runs across a filler. Any other answer that is not on the list is left out, but still ends a pause.
     """
     answers = json.loads(answers_json)
     if len(answers) > MOST_RECORDED:
         raise InputError("Give at most {most}.", most=MOST_RECORDED)
-    spellings = state.dataset.spellings()
-    hierarchy = state.dataset.hierarchy
-    words = [spellings.get(fold(text), text) for text, _ in answers]
-    pauses = [round(later - sooner) / 1000 for sooner, later in pairwise(onset for _, onset in answers)]
+    hierarchy, spellings = state.dataset.hierarchy, state.dataset.spellings()
+    matcher = Matcher(hierarchy)
+    words, onsets = [], []
+    for text, onset in answers:
+        position = matcher.find(spellings.get(fold(text), text))
+        if position >= 0 or not is_filler(text):
+            words.append(hierarchy.words[position] if position >= 0 else text)
+            onsets.append(onset)
+    pauses = [round(later - sooner) / 1000 for sooner, later in pairwise(onsets)]
     pauses = [pause if pause > 0 else math.nan for pause in pauses]  # words that were pasted came all at once
     pauses.append(math.nan)  # no pause follows the last word
     on_list = [(word, pause) for word, pause in zip(words, pauses, strict=False) if word in hierarchy]

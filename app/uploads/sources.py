@@ -4,7 +4,7 @@
 as they were. drafts.py explains what a draft is.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -16,9 +16,9 @@ from trajlift_core.messages import Message
 
 from ..state import Dataset
 from ..state.dataset import BUILT_IN, built_in
-from ..state.graphs import MOST_GRAPH_WORDS, similarities_in
+from ..state.graphs import similarities_in
 from .drafts import Draft, HierarchyDraft, RecallDraft
-from .inbox import File
+from .inbox import File, upload_id
 from .limits import APP_LIMITS
 from .slots import Misplaced
 
@@ -27,6 +27,8 @@ _DRAFT_CLASS_BY_CARD: dict[str, Any] = {
     "model": HierarchyDraft,
     "recalls": RecallDraft,
 }
+# A new list that matches less than this share of the words that are matched now is used only when confirmed.
+_LEAST_SHARE_KEPT = 0.75
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,33 @@ class Sources:
             waiting[card] = draft
         return replace(self, waiting=waiting)
 
+    def is_question_of_drop(self, card: str) -> bool:
+        """Whether what waits on a card came in the latest drop, and has never been in use."""
+        waiting, used = self.waiting.get(card), getattr(self, card, None)
+        is_new = isinstance(waiting, Draft) and not (used and used.file is waiting.file)
+        return is_new and upload_id(self.waiting[card].file.id) == self.latest_drop
+
+    def waiting_list_of(self, recalls: File) -> HierarchyDraft | None:
+        """The list that was dropped with some recalls, if it is not in use yet. They are used together."""
+        drafts = (self.waiting.get(card) for card in ("hierarchy", "model"))
+        lists = (draft for draft in drafts if isinstance(draft, HierarchyDraft))
+        in_use = self.hierarchy and self.hierarchy.file
+        return next((one for one in lists if one.file.came_with(recalls) and one.file is not in_use), None)
+
+    def hierarchy_draft(self, file: File, *, is_model: bool) -> HierarchyDraft:
+        """A file that is opened again keeps its reading options."""
+        if self.hierarchy and not self.hierarchy.typed and file.is_version_of(self.hierarchy.file):
+            return replace(self.hierarchy.for_file(file), is_model=is_model)
+        return HierarchyDraft(file, is_model=is_model)
+
+    def recall_draft(self, file: File, aliases: Sequence[File] = ()) -> RecallDraft:
+        """A file that is opened again keeps its reading options, its alias tables and its corrections."""
+        old = self.recalls
+        if not old or old.typed or not file.is_version_of(old.file):
+            return RecallDraft(file, aliases=tuple(aliases))
+        kept = [table for table in old.aliases if not any(new.is_version_of(table) for new in aliases)]
+        return replace(old.for_file(file), aliases=(*kept, *aliases))
+
     def with_hierarchy(self, draft: HierarchyDraft) -> Self:
         """Read a new hierarchy, and read the recalls again with it if they fit.
 
@@ -79,9 +108,16 @@ class Sources:
         dataset = Dataset(
             reading.hierarchy, classifier=model, rho=rho or 1, cap=cap, similarities=similarities
         )
-        new = replace(self, dataset=dataset, hierarchy=replace(draft, table=reading.table), reading=reading)
+        dataset = self._with_recalls_that_have_no_file(dataset)
+        in_use = replace(draft, table=reading.table, graph=None)
+        new = replace(self, dataset=dataset, hierarchy=in_use, reading=reading)
         new = replace(new, has_graphs_words=False).with_waiting("hierarchy", None).with_waiting("model", None)
-        new = replace(new, graph=None, graph_unfit=None) if similarities else new._with_graph_read_again()
+        if draft.graph:
+            new = new.with_graph(draft.graph, dataset)
+        elif similarities:
+            new = replace(new, graph=None, graph_unfit=None)
+        else:
+            new = new._with_graph_read_again()
         assert new.dataset
         unfit = None
         for recalls in (self.waiting.get("recalls"), self.recalls):
@@ -92,6 +128,21 @@ class Sources:
                 except InputError as error:
                     unfit = error.message
         return replace(new, unfit=unfit if self.recalls else None)
+
+    def _with_recalls_that_have_no_file(self, new: Dataset) -> Dataset:
+        """Recalls from Python or a command have no file here, but can move to a list with every word."""
+        old = self.dataset
+        if self.recalls or old is None or old.own_recalls is None:
+            return new
+        if not all(word in new.hierarchy for word in old.hierarchy.words):
+            return new
+        return new.replace(recalls=old.own_recalls.regrouped(new.hierarchy), participant=old.participant)
+
+    @property
+    def matched_words(self) -> int:
+        """How many of the recalled words are on the list."""
+        recalls = self.dataset and self.dataset.own_recalls
+        return 0 if recalls is None else int(recalls.lengths.sum())
 
     @property
     def has_saved_settings(self) -> bool:
@@ -112,13 +163,9 @@ class Sources:
 
     def recalls_fit(self, new: Self) -> bool:
         """Whether the list in ``new``, which `with_hierarchy` gave, matches the recalls that are loaded."""
-        if new.recalls:
-            return new.unfit is None
-        # Recalls that came from Python or the command line have no file that could be read again.
-        recalls = self.dataset.own_recalls if self.dataset else None
-        if recalls is None or new.dataset is None:
-            return True
-        return any(word in new.dataset.hierarchy for recall in recalls for word in recall.words)
+        has_other_recalls = new.recalls and not (self.recalls and self.recalls.file is new.recalls.file)
+        keeps_enough = new.matched_words >= _LEAST_SHARE_KEPT * self.matched_words
+        return new.unfit is None and bool(has_other_recalls or keeps_enough)
 
     def with_recalls(self, draft: RecallDraft, base: Dataset) -> Self:
         """Read recalls with the words of ``base``, which replace these sources' hierarchy if they differ."""
@@ -135,13 +182,7 @@ class Sources:
 
     def with_graph(self, file: File, base: Dataset, *, or_own_words: bool = False) -> Self:
         """Read a graph of the words of ``base``. With ``or_own_words``, it may bring quite other words."""
-        graph, notes = read_graph(
-            file.upload,
-            base.hierarchy,
-            or_own_words=or_own_words,
-            limits=APP_LIMITS,
-            most_words=MOST_GRAPH_WORDS,
-        )
+        graph, notes = read_graph(file.upload, base.hierarchy, or_own_words=or_own_words, limits=APP_LIMITS)
         words = base if graph.hierarchy == base.hierarchy else Dataset(graph.hierarchy)
         dataset = words.replace(similarities=graph)
         new = replace(self, dataset=dataset, graph=file, graph_notes=notes, graph_unfit=None)

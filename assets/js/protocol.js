@@ -61,7 +61,7 @@
  * @property {unknown} [data]
  * @property {unknown} [vectors]
  * @property {unknown} [lists]
- * @property {Values} [recordings]
+ * @property {Record<string, string[]>} [recordings]
  * @property {string[]} [uploads]
  * @property {string[]} [spare]
  * @property {Action[]} [actions]

@@ -5,10 +5,10 @@ import time
 
 import numpy as np
 import pytest
-from trajlift_app.figures import FIGURES
 from trajlift_app.state.edits import category_texts
 
 from tests.client import Client
+from tests.figures import FIGURES
 from tests.oracle import leaves, random_tree, sparse_tree
 
 pytestmark = pytest.mark.slow

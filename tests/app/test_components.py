@@ -7,9 +7,9 @@ import pytest
 import trajlift_app as ta
 from numpy.testing import assert_allclose
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures import FIGURES
 
 import trajlift_core as tl
+from tests.figures import FIGURES
 from tests.oracle import Dense
 from tests.public_data import ROOT
 from tests.same_numbers import assert_same_numbers

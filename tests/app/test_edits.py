@@ -8,11 +8,11 @@ import pytest
 from numpy.testing import assert_allclose
 from trajlift_app import State
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures import FIGURES
 from trajlift_app.state import link
 
 import trajlift_core as tl
 from tests.client import Client
+from tests.figures import FIGURES
 from tests.oracle import Dense, leaves, random_tree
 
 SAID = json.dumps([["Desk", 1000], ["sofa", 3500], ["台灯", 4000], ["mustard greens", 9250.4]])
@@ -81,7 +81,7 @@ def test_moves_outlive_another_list_and_recalls_but_not_a_reset_or_other_words()
     assert "Laos, Chile, lamp" in client.cards and client.reconnected().state.hierarchy == moved
     saved = client.download("download", "settings.json")
     assert Client().upload("hierarchy_file", saved, "s.json").state.hierarchy == moved
-    assert not client.upload("hierarchy_text", "countries: a, lamp\nother: b").state.moved
+    assert not client.upload("hierarchy_text", "countries: desk, lamp\nother: b").state.moved
     assert client.act("loader.undo").state.hierarchy == moved
     assert client.set(reset=1).state.hierarchy == tl.hkllt()
 

@@ -15,12 +15,13 @@ from trajlift_app.drawing.figure_plots import FigurePlots
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.drawing.spec import merged
 from trajlift_app.export.offline import offline_file
-from trajlift_app.figures import FIGURES, figures_for
+from trajlift_app.figures import figures_for
 from trajlift_app.state import Dataset, link
 from trajlift_app.vectors.trainer import VectorTrainer
 
 import trajlift_core as tl
 from tests.client import Client
+from tests.figures import FIGURES
 from tests.oracle import Dense, even_tree, random_tree
 from tests.public_data import ROOT
 from trajlift_core.classifier import load_model
@@ -92,7 +93,7 @@ def test_every_figure_fills_every_column_that_it_draws(name):
     far = f"rho={dataset.rho_max}&scales=levels&position={len(dataset.example[0])}&pin=now"
     for query in ("rho=1&tau=0&r=1&first_order=1", far):
         scene = scene_of(dataset, query)
-        for figure in figures_for(scene).values():
+        for figure in figures_for(scene.dataset).values():
             if "vectors" not in figure.pages and figure.shown(scene) and not figure.slow:
                 assert unfilled(figure, scene) == [], figure.number
 
@@ -122,7 +123,7 @@ def test_collapsed_figures_are_means_and_sums_of_the_dense_ones(name):
     different = ~np.eye(len(of), dtype=bool)
     pairs = [np.outer(of == a, of == b) & different for a in range(of[-1] + 1) for b in range(of[-1] + 1)]
     expected = [cosines[pair].mean() if pair.any() else 1 for pair in pairs]
-    figures = figures_for(scene)
+    figures = figures_for(scene.dataset)
     assert_allclose(figures[4].frame(scene)["cells"]["cosine"], expected, atol=1e-12)
     heat = dense.heat(dense.words[0], 1.3)
     assert_allclose(

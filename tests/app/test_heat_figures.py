@@ -9,9 +9,9 @@ from trajlift_app import State
 from trajlift_app.drawing.glow import glowing_pairs
 from trajlift_app.drawing.provenance import pin_text
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures import FIGURES
 
 import trajlift_core as tl
+from tests.figures import FIGURES
 from tests.oracle import Dense, even_tree, random_tree, stretch
 
 TREE = tl.hkllt().to_tree()

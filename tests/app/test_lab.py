@@ -10,11 +10,11 @@ import pytest
 from trajlift_app.drawing.provenance import provenance, provenance_text
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.export import Output, save
-from trajlift_app.figures import FIGURES
 from trajlift_app.jobs import JOB_QUEUE, WORKERS
 
 import trajlift_core as tl
 from tests.client import Client
+from tests.figures import FIGURES
 from tests.same_numbers import assert_same_numbers
 
 pytestmark = pytest.mark.slow

@@ -110,7 +110,7 @@ def test_a_refused_edit_keeps_what_was_typed_until_it_is_discarded(client):
         lambda c: c.upload("recalls_text", "cat 1 dog"),
         lambda c: c.upload("aliases_file", ALIASES),
         lambda c: confirm(c.upload("model_file", MODEL), "model"),
-        lambda c: c.upload("hierarchy_file", SETTINGS, "s.json"),
+        lambda c: confirm(c.upload("hierarchy_file", SETTINGS, "s.json")),
         lambda c: c.edit("recalls", where=""),
         lambda c: c.act("loader.recalls_clear"),
         lambda c: c.set(list="hkllt").upload("recalls_file", OF_HKLLT),
@@ -125,7 +125,7 @@ def test_every_load_and_removal_can_be_undone(client, change):
 
 def test_data_that_cannot_be_shown_is_taken_back(client, monkeypatch):
     before = snapshot(client)
-    client.send("id", "text", b"cat, b, c")
+    client.send("id", "text", b"cat, dog, fig, plum")
     with monkeypatch.context() as patch:
         patch.setattr(Page, "body", lambda page: 1 / 0)
         assert client.visitor.answer({"action": {"name": "loader.hierarchy_text", "upload": "id"}})["failed"]
@@ -259,10 +259,10 @@ def test_a_file_that_was_asked_about_or_undone_to_can_be_sent_again():
 def test_a_list_that_matches_no_recall_waits_to_be_confirmed(client, card, action, data, name):
     before = snapshot(client.set(rho=30))
     client.upload(action, data, name)
-    assert snapshot(client) == before and "does not match the recalls" in client.text(card)
+    assert snapshot(client) == before and "lacks many of the words" in client.text(card)
 
     other = client.reconnected()
-    assert other.text(card).count("does not match the recalls") == 1 and len(other.state.recalls) == 3
+    assert other.text(card).count("lacks many of the words") == 1 and len(other.state.recalls) == 3
     assert "cat" not in confirm(other, card).state.hierarchy and "are kept" in other.text("recalls")
     assert "-confirm" not in other.cards + other.reconnected().cards
 
@@ -278,7 +278,7 @@ def test_a_table_of_people_does_not_replace_the_fluency_norms():
     before = snapshot(client)
     assert client.state.recalls is not None
     assert snapshot(client.upload("hierarchy_file", PEOPLE, "people.csv")) == before
-    assert "people.csv does not match" in client.text("hierarchy")
+    assert "people.csv lacks many" in client.text("hierarchy")
 
 
 def test_a_doubted_list_waits_until_its_word_column_is_named():
@@ -299,15 +299,19 @@ def test_json_of_another_kind_is_refused_as_recalls(client):
 
 
 def test_a_waiting_list_is_used_once_its_form_makes_it_match(client):
-    client.upload("hierarchy_file", "word,english,category\nchat,cat,pets\nfigue,fig,fruit\n")
+    client.upload(
+        "hierarchy_file",
+        "word,english,category\nchat,cat,pets\nchien,dog,pets\nfigue,fig,fruit\n",
+        "french.csv",
+    )
     client = client.reconnected().edit("hierarchy", at=1, word="english")
-    assert client.state.hierarchy.words == ("cat", "fig") and "-confirm" not in client.cards
+    assert client.state.hierarchy.words == ("cat", "dog", "fig") and "-confirm" not in client.cards
 
 
 def test_the_question_follows_the_recalls(client):
     client.upload("hierarchy_text", "sky: rain, snow").act("loader.recalls_clear")
-    assert "does not match" not in client.text("hierarchy") and "cat" in client.state.hierarchy
-    assert "does not match" in client.act("loader.undo").text("hierarchy")
+    assert "lacks many" not in client.text("hierarchy") and "cat" in client.state.hierarchy
+    assert "lacks many" in client.act("loader.undo").text("hierarchy")
     client.upload("recalls_text", "rain 1 snow")
     assert confirm(client).state.recalls[0].words == ("rain", "snow")
 
@@ -343,8 +347,8 @@ def test_changes_to_two_forms_in_turn_push_no_load_out(client):
 
 
 def test_only_the_last_three_loads_are_kept(client):
-    for _ in range(5):
-        client.upload("recalls_file", RECALLS).edit("recalls", where="subject=A")
+    for number in range(5):
+        client.upload("recalls_file", RECALLS, f"{number}.csv").edit("recalls", where="subject=A")
     assert len(client.loader.undo_list.changes) == 6
 
 
@@ -392,10 +396,3 @@ def test_the_most_alias_tables_survive_a_reconnection(aliased):
         aliased.upload("aliases_file", f"alias,word\nx{number},fig\n")
     assert "at most 10 alias tables" in aliased.text("recalls")
     assert len(aliased.reconnected().loader.sources.recalls.aliases) == MOST_ALIAS_TABLES
-
-
-def test_a_page_from_before_an_upgrade_brings_back_its_one_alias_table(aliased):
-    recipe = aliased.held["data"]["used"]["recalls"]
-    recipe["aliases"] = recipe["aliases"][0]
-    aliased.held["bench"], aliased.held["lab"] = aliased.held.pop("data"), aliased.held.pop("vectors")
-    assert recalled(aliased.reconnected()) == "cat dog plum"

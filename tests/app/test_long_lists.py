@@ -27,7 +27,7 @@ def uneven_tree(seed):
 
 def frame(state, number):
     scene = Scene.of(state)
-    return figures_for(scene)[number].frame(scene)
+    return figures_for(scene.dataset)[number].frame(scene)
 
 
 @pytest.fixture(params=range(3))
@@ -88,7 +88,8 @@ def test_a_pinned_recall_stays_while_another_is_chosen(people):
         assert trajectory["pinned lifted"]["label"] == ["1 cat", "2 dog", "3 fig"]
         assert trajectory["lifted"]["label"] == ["1 plum", "2 fig", "3 dog"]
         assert "the pinned recall, your sequence 1" in frame(state, 20)["caption"]
-    assert Scene.of(people.upload("recalls_file", RECALLS).state).pinned is None
+    assert people.upload("recalls_file", RECALLS).state.pinned_sequence == 1
+    assert people.upload("recalls_file", RECALLS.replace("Annika", "Cleo")).state.pinned_sequence is None
 
 
 def test_no_link_or_offline_file_has_a_participants_id(people):

@@ -9,12 +9,12 @@ from numpy.testing import assert_allclose
 from trajlift_app import Controls, State
 from trajlift_app.drawing.provenance import provenance
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures import FIGURES
 from trajlift_app.state import link
 from trajlift_app.vectors.training import untrained
 
 import trajlift_core as tl
 from tests.client import Client
+from tests.figures import FIGURES
 from tests.oracle import Dense, even_tree, from_similarities, stretch, with_second_category
 
 HKLLT = tl.hkllt().to_tree()
@@ -58,7 +58,9 @@ def test_the_figures_show_the_graph(values, word, dense):
     assert_allclose(np.sort(frame(state, 5)["dots"]["eigenvalue"]), dense.eigenvalues, atol=1e-12)
     means = [dense.cosines(1)[Dense(state.hierarchy.to_tree(), 1).distance == d].mean() for d in (1, 2)]
     assert_allclose(frame(state, 7)["points"]["cosine"][:2], means)
-    for row, part in enumerate(dense.parts(dense.heat(word, 1))[::-1]):
+    bands = [band.eigenvalues for band in state.dataset.diffusion(10.0).bands]
+    for row, eigenvalues in enumerate([[0], *bands[::-1]]):
+        part = dense.through_modes(dense.heat(word, 1), eigenvalues)
         assert_allclose(frame(state, 29)[f"part:{row}"]["heat"], part, atol=1e-12)
     settings = {"misfiled": 0, "rho": 10, "tau": 1}
     heat = untrained(state.dataset, tl.vectors.invented_corpus(state.hierarchy), settings).tables["heat"]

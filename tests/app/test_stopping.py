@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 
+import psutil
 import pytest
 
 from tests.driver import running
@@ -56,3 +57,18 @@ def test_running_and_queued_jobs_are_cancelled(command, stop):
         log = server.log()
     assert "export 4 cancelled" in log and "training cancelled" in log
     assert "export 7" not in log and "Traceback" not in log
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no --num-procs")
+def test_a_server_of_several_processes_stops_whole_and_blames_no_port():
+    code, *words = COMMANDS["trajlift"]
+    with running([sys.executable, "-c", code, *words, "--num-procs", "2", "--port", "{port}"]) as server:
+        while server.log().count("Ctrl-C stops it") < 2:
+            assert server.poll() is None, server.log()
+            time.sleep(0.05)
+        children = psutil.Process(server.pid).children()
+        server.send_signal(signal.SIGTERM)
+        assert server.wait(60) == 128 + signal.SIGTERM
+        _, alive = psutil.wait_procs(children, timeout=20)
+        assert len(children) == 2 and all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
+        assert "in use" not in server.log() and "Traceback" not in server.log()

@@ -142,8 +142,8 @@ def test_a_copy_of_the_recalls_does_not_double_them():
 def test_waiting_recalls_take_aliases_keep_their_question_and_can_be_undone(client):
     drop(drop(client, new_csv=b"subject,word,rt\nA,cat,1\nA,dgo,2\n"), typos_csv=ALIASES)
     again = client.reconnected()
-    assert "Say what the column 'rt' holds" in again.text("recalls")
-    assert again.edit("recalls", at=1, kind="onset").state.recalls.preview() == "cat, 1.0 s, dog"
+    assert "Say what the column 'rt' holds" in again.text("study")
+    assert again.edit("recalls", kind="onset").state.recalls.preview() == "cat, 1.0 s, dog"
     client.act("loader.undo").act("loader.undo")
     assert len(client.state.recalls) == 3 and not client.loader.sources.waiting
 
@@ -157,16 +157,16 @@ def test_an_unreadable_file_is_named_and_the_others_are_read():
     assert "empty.csv was not used" in client.text("study") and "paper.pdf" not in client.text("study")
 
 
-def test_a_question_opens_the_options_and_hides_the_old_preview(client):
+def test_a_question_stands_under_the_drop_zone_and_hides_the_old_preview(client):
     drop(client, new_csv=b"subject,word,rt\nA,cat,1\nA,fig,2\n")
-    assert options_are_open(client) and 'id="preview"' not in client.cards
-    assert re.search(r"new.csv is not in use yet.\s+Say what the column 'rt' holds", client.text("recalls"))
-    assert "cat, 1.0 s, fig" in client.edit("recalls", at=1, kind="onset").text("results")
+    assert not options_are_open(client) and 'id="preview"' not in client.cards
+    assert re.search(r"new.csv is not in use yet.\s+Say what the column 'rt' holds", client.text("study"))
+    assert "cat, 1.0 s, fig" in client.edit("recalls", kind="onset").text("results")
 
 
 def test_recalls_wait_for_a_hierarchy_that_needs_a_choice():
     client = drop(words_csv=b'category,words\npets,"cat, dog"\nfruit,"fig, plum"\n', recalls_csv=RECALLS)
-    assert options_are_open(client) and "“Layout: cell”" in client.text("hierarchy")
+    assert "“Layout: cell”" in client.text("study")
     assert len(client.reconnected().edit("hierarchy", layout="cell").state.recalls) == 3
 
 

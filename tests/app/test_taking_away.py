@@ -16,11 +16,11 @@ from trajlift_app.drawing.provenance import provenance_text
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.export import Output
 from trajlift_app.export.offline import offline_file
-from trajlift_app.figures import FIGURES
 from trajlift_app.state import link
 from trajlift_app.uploads import downloads
 
 import trajlift_core as tl
+from tests.figures import FIGURES
 from tests.public_data import ROOT
 
 pytestmark = pytest.mark.slow

@@ -1,16 +1,14 @@
 """Figures 28 to 31, which carry the explainer from two words to a trajectory, against dense matrices."""
 
-from itertools import pairwise
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from trajlift_app import State
 from trajlift_app.drawing.graph_layout import arrange
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures import FIGURES
 
 import trajlift_core as tl
+from tests.figures import FIGURES
 from tests.oracle import Dense, random_tree, stretch
 
 TREE = tl.hkllt().to_tree()
@@ -67,15 +65,15 @@ def test_the_parts_of_desk_are_the_reference_values():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_parts_on_an_uneven_list_are_projections_and_add_up(seed):
+def test_the_parts_on_an_uneven_list_are_those_of_the_bands_and_add_up(seed):
     tree = random_tree(np.random.default_rng(seed), 3)
     dense = Dense(tree, 7)
     shown = frame(29, hierarchy=tl.Hierarchy(tree), rho=7, tau=0.8, word=dense.words[-1])
     heat = dense.heat(dense.words[-1], 0.8)
-    splits = [len(set(finer)) > len(set(coarser)) for finer, coarser in pairwise(dense.ids)]
-    expected = dense.parts(heat)[[*splits, True]][::-1]
+    bands = [band.eigenvalues for band in tl.Diffusion(tl.Hierarchy(tree), rho=7).bands]
+    expected = [dense.through_modes(heat, eigenvalues) for eigenvalues in ([0], *bands[::-1])]
     assert_allclose([shown[f"part:{row}"]["heat"] for row in range(len(expected))], expected, atol=1e-12)
-    assert_allclose(shown["sum"]["heat"], expected.sum(axis=0), atol=1e-12)
+    assert_allclose(shown["sum"]["heat"], heat, atol=1e-12)
 
 
 @pytest.mark.parametrize(("phi", "factor"), [("log", 1.976833), ("sqrt", 1.912871), ("linear", 1.416667)])

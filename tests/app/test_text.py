@@ -6,12 +6,12 @@ import string
 
 import pytest
 from trajlift_app.article.lesson import EXERCISES
-from trajlift_app.figures import FIGURES
 from trajlift_app.state.figure_names import FIGURE_NUMBERS
 from trajlift_app.state.tour import TOUR
 from trajlift_app.text import clip, format_float, num, percent, text_for
 
 import trajlift_core as tl
+from tests.figures import FIGURES
 from tests.public_data import ROOT
 from trajlift_core import examples
 from trajlift_core.findings import FINDINGS

@@ -2,10 +2,8 @@
 
 import asyncio
 import errno
-import io
 import ntpath
 import os
-import subprocess
 import sys
 import time
 from unittest import mock
@@ -13,8 +11,6 @@ from unittest import mock
 import pytest
 import trajlift_app as ta
 from trajlift_app import commands, jobs
-from trajlift_app.export import films
-from trajlift_app.export.content import Metadata
 
 import trajlift_core as tl
 from tests.driver import NO_CHROMIUM
@@ -61,25 +57,6 @@ def test_a_job_gives_way_between_two_ticks_of_a_coarse_clock(monkeypatch):
 
     queue.submit("files", work).wait()
     assert queue.wait_until_server_is_idle.call_count == 3
-
-
-class ClosedPipe(io.RawIOBase):
-    def write(self, data):
-        raise OSError(errno.EINVAL, "Invalid argument")
-
-
-def test_a_closed_pipe_to_ffmpeg_gives_ffmpegs_own_reason(monkeypatch):
-    start = subprocess.Popen
-
-    def failing_ffmpeg(command, stdin, stderr):
-        process = start([sys.executable, "-c", "raise SystemExit('no such codec')"], stderr=stderr)
-        process.stdin = ClosedPipe()
-        return process
-
-    monkeypatch.setattr("imageio_ffmpeg.get_ffmpeg_exe", lambda: "ffmpeg")
-    monkeypatch.setattr(subprocess, "Popen", failing_ffmpeg)
-    with pytest.raises(tl.InputError, match="no such codec"):
-        films._encode([b"picture"], "gif", Metadata("", "", ""))
 
 
 @pytest.mark.parametrize(("file_name", "status"), [(None, 141), ("what?.csv", 2)])

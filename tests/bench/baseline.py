@@ -8,10 +8,10 @@ import holoviews as hv
 import numpy as np
 import panel as pn
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures import FIGURES
 from trajlift_app.state import State
 
 from tests.bench.figures import COMPARED_FIGURES
+from tests.figures import FIGURES
 
 hv.extension("bokeh")
 hv.renderer("bokeh").webgl = False  # without a GPU, WebGL would slow the baseline unfairly

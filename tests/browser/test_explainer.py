@@ -2,11 +2,11 @@ import re
 
 import pytest
 from trajlift_app.drawing.controls import declared_control, keys_for
-from trajlift_app.figures import FIGURES
 
 import trajlift_core as tl
 from tests.browser.reference import MOVING, PAUSES, check_figures, close
 from tests.driver import panel_serve
+from tests.figures import FIGURES
 from tests.oracle import Dense
 from tests.public_data import ROOT
 

@@ -21,11 +21,11 @@ from trajlift_app import Figure, State
 from trajlift_app.commands import main
 from trajlift_app.export import Output, save, saving
 from trajlift_app.export.headless import open_renderer
-from trajlift_app.figures import FIGURES
 from trajlift_app.vectors.trainer import VectorTrainer
 
 import trajlift_core as tl
 from tests.driver import find_chromium
+from tests.figures import FIGURES
 from tests.oracle import even_tree
 from tests.printed import Printed, poppler
 from tests.public_data import ROOT, public
@@ -195,7 +195,7 @@ def test_ctrl_c_during_a_film_leaves_nothing(playwright_driver):
             start_new_session=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
-        while process.poll() is None and not any(Path(folder).glob("*/log")):
+        while process.poll() is None and not any(Path(folder).glob("*/frames")):
             time.sleep(0.05)
         os.killpg(process.pid, signal.SIGINT)  # as a terminal does
         told = process.communicate()[1].decode()

@@ -77,7 +77,7 @@ class Walk:
         self.taken = []
         self.reply, self.held, self.pieces = {}, {}, {}
         # What the page has promised to keep.
-        self.recordings, self.solved, self.draft = {}, set(), ""
+        self.recordings, self.solved, self.draft = set(), set(), ""
         self.page.add_init_script(REMEMBER_SOCKET)
         self.page.on("websocket", self._listen)
 
@@ -214,24 +214,22 @@ class Walk:
         words = self.random.sample(self.page.locator("[data-say]").all_inner_texts(), 3)
         self.page.click("#take-typing")
         self.page.keyboard.type(f"{words[0]} lmap {words[1]}，{words[2]}", delay=5)
-        before = dict(self.recordings)
         self.reader.click("#finish-take")
-        self.recordings = self.held["recordings"]
         assert (
             self.reply["values"]["sequence"] == "recorded"
             and self.reply["values"]["recorded"].count(":") == 3
         )
-        assert len(before.items() - self.recordings.items()) <= 1, (
-            "only this list's recording may be replaced"
-        )
 
     @step(1)
     def discard_the_recording(self):
-        if self._click("#unrecord") is False:
+        return self._click("#unrecord")
+
+    @step(1)
+    def bring_back_a_recording(self):
+        if self._click("#earlier-recording") is False:
             return False
         self.reader.settle()
-        assert len(self.recordings.items() - self.held["recordings"].items()) == 1
-        self.recordings = self.held["recordings"]
+        assert self.reply["values"]["sequence"] == "recorded"
 
     @step(8)
     def open_a_file(self):
@@ -356,8 +354,14 @@ class Walk:
         self.reader.settle()
         self._check_logs()
         self._check_figures()
-        assert self.recordings.items() <= self.held.get("recordings", {}).items(), "a recording is gone"
-        self.recordings = self.held.get("recordings", {})  # a recording may also follow a new list
+        held = {
+            (words, text)
+            for words, texts in self.held.get("recordings", {}).items()
+            for text in texts
+            if text
+        }
+        assert self.recordings <= held, "a recording is gone"
+        self.recordings = held
         if self.page.locator(".exercise").count():
             done = self.page.locator(".exercise:has(.solved:not([hidden]))").evaluate_all(
                 "all => all.map(one => one.id)"

@@ -137,7 +137,7 @@ def totals(recalls: Recalls, owner: Ints, size: int) -> dict[str, Any]:
         "off_list": count(said.findings & FINDINGS["off_list"] > 0),
         "repeats": count(said.findings & FINDINGS["repeat"] > 0),
         "steps": count(steps),
-        "switches": count(steps[~stays]),
+        "switches": count(recalls.switches()),
         "clusters": count(cluster_starts(recalls)),
         "within_steps": count(steps[within]),
         "switch_steps": count(steps[switch]),

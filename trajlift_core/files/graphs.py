@@ -82,15 +82,14 @@ def _is_number(cell: str) -> bool:
 
 
 def read_similarities(
-    file: Upload, hierarchy: Hierarchy | None, limits: Limits, most_words: int, notes: list[Message]
+    file: Upload, hierarchy: Hierarchy | None, limits: Limits, notes: list[Message]
 ) -> "DataFrame":
     """A file's similarities as a table with words for its index and columns, not yet checked.
 
     Args:
         file: Delimited text or a workbook.
         hierarchy: The words that are wanted, or None for all those of the file.
-        limits: The largest file and table to accept.
-        most_words: The most words that the graph may have.
+        limits: The largest file, table and graph to accept.
         notes: Remarks for the user are appended to it.
     """
     rows = _rows(file, limits, notes)
@@ -110,7 +109,7 @@ def read_similarities(
         _names_rows(row.cells[margin:], below_first) for row in wide
     ):
         notes.append(Message("The graph was read as a list of pairs."))
-        return _from_pairs(every_row, below_first, hierarchy, most_words, notes)
+        return _from_pairs(every_row, below_first, hierarchy, limits.graph_words, notes)
     notes.append(Message("The graph was read as a square table."))
     header = next((row for row in wide if _names_rows(row.cells[margin:], below_first)), None)
     if header is None and all(
@@ -125,7 +124,7 @@ def read_similarities(
     header = header or max(wide, key=lambda row: sum(map(bool, row.cells)) >= len(wide[-1].cells) / 2)
     _note_skipped([row.number for row in opening if row.number < header.number], notes)
     from_header = (row for row in every_row if row.number >= header.number)
-    return _from_square(from_header, hierarchy, most_words, notes)
+    return _from_square(file.name, from_header, hierarchy, limits, notes)
 
 
 def _rows(file: Upload, limits: Limits, notes: list[Message]) -> Iterator[_Row]:
@@ -174,7 +173,7 @@ def _note_skipped(numbers: Sequence[int], notes: list[Message]) -> None:
 
 
 def _from_square(
-    rows: Iterator[_Row], hierarchy: Hierarchy | None, most_words: int, notes: list[Message]
+    name: str, rows: Iterator[_Row], hierarchy: Hierarchy | None, limits: Limits, notes: list[Message]
 ) -> "DataFrame":
     """The first of ``rows`` is the header. Its corner may be empty, hold a label, or be left out."""
     from pandas import DataFrame
@@ -182,8 +181,8 @@ def _from_square(
     header = next(rows).cells
     names = {fold(cell) for cell in header}
     if hierarchy is None:
-        check_size(len(header) - 1, most_words)
-    elif len(header) - 1 > most_words:  # so large a table is read only if it can serve the list
+        check_size(len(header) - 1, limits.graph_words)
+    elif len(header) - 1 > limits.graph_words:  # so large a table is read only if it can serve the list
         refuse_missing([word for word in hierarchy.words if fold(word) not in names], len(hierarchy))
     numbers = _Numbers()
     words, values, skipped = [], [], []
@@ -192,6 +191,7 @@ def _from_square(
             skipped.append(row.number)
         else:
             words.append(_Row(row.number, row.cells[:1]))
+            limits.check_table(name, len(words), len(header))  # a short row will be as wide as the header
             values.append(numbers.read(row.cells[1:], row.number))
     numbers.refuse_doubtful_commas()
     _note_skipped(skipped, notes)

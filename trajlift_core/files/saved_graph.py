@@ -9,6 +9,7 @@ import numpy as np
 from ..graph import WordGraph, check_size, of_distances
 from ..hierarchy import Hierarchy
 from ..messages import InputError
+from .source import Limits
 
 
 def to_json(graph: WordGraph | Hierarchy) -> dict[str, Any]:
@@ -21,7 +22,7 @@ def to_json(graph: WordGraph | Hierarchy) -> dict[str, Any]:
     return {"source": graph.source, "distances": base64.b64encode(zlib.compress(numbers.tobytes())).decode()}
 
 
-def from_json(saved: Any, hierarchy: Hierarchy) -> WordGraph | Hierarchy:
+def from_json(saved: Any, hierarchy: Hierarchy, limits: Limits) -> WordGraph | Hierarchy:
     """The graph that `to_json` described, on the words of ``hierarchy``."""
     damaged = InputError("The saved graph is damaged, or does not belong to these words.")
     source = saved.get("source") if isinstance(saved, dict) else None
@@ -32,7 +33,7 @@ def from_json(saved: Any, hierarchy: Hierarchy) -> WordGraph | Hierarchy:
     if source != "similarities":
         raise damaged
     count = len(hierarchy)
-    check_size(count)
+    check_size(count, limits.graph_words)  # before anything is unpacked
     size = 8 * count * (count - 1) // 2
     try:
         unpacker = zlib.decompressobj()

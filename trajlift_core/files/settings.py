@@ -1,7 +1,8 @@
 """A hierarchy and its settings as a versioned JSON file."""
 
+import contextlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -198,17 +199,22 @@ def parse_settings(name: str, text: str, limits: Limits) -> Settings | None:
     while nodes := [child for node in nodes if isinstance(node, dict) for child in node.values()]:
         depth += 1
         limits.check_levels(name, depth)
-    try:
+    with _naming_the_file(name):
         hierarchy = Hierarchy(saved.get("hierarchy", []), also_in=saved.get("also_in"))
+    limits.check_hierarchy(name, hierarchy)
+    with _naming_the_file(name):
         # A file that names no graph is of version 1 or 2, and was saved on the tree of first categories.
-        graph = saved_graph.from_json(
-            {"source": "tree"} if saved.get("graph") is None else saved["graph"], hierarchy
-        )
+        described = {"source": "tree"} if saved.get("graph") is None else saved["graph"]
+        graph = saved_graph.from_json(described, hierarchy, limits)
         plain = {key: saved[key] for key in (*_PLAIN_CHOICES, "view") if key in saved}
         plain["rho"] = number("rho", plain.get("rho", RHO), least=1)
         plain["p90"] = p90_as_saved(plain.get("p90", P90), plain.get("cap", CAP))
-        settings = Settings(hierarchy, graph=graph, **plain)
+        return Settings(hierarchy, graph=graph, **plain)
+
+
+@contextlib.contextmanager
+def _naming_the_file(name: str) -> Iterator[None]:
+    try:
+        yield
     except (InputError, UnknownWordError) as error:
         raise InputError("{name}: {cause}", name=name, cause=error.message) from None
-    limits.check_hierarchy(name, hierarchy)
-    return settings

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..graph import MOST_WORDS
 from ..hierarchy import Hierarchy
 from ..messages import InputError, Message
 
@@ -56,6 +57,7 @@ class Limits:
         words: The words of a hierarchy.
         categories: The categories of a hierarchy.
         levels: The levels of a hierarchy, counting the words.
+        graph_words: The words of a graph of similarities. More than 5,000 are never accepted.
     """
 
     megabytes: float = 200
@@ -64,6 +66,7 @@ class Limits:
     words: int = 200_000
     categories: int = 5_000
     levels: int = 12
+    graph_words: int = MOST_WORDS
 
     @property
     def size(self) -> int:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..hierarchy import Hierarchy
+from ..hierarchy import Hierarchy, add_word
 from ..matching import Matcher
 from ..messages import InputError
 from .inline_pauses import Tokenizer, comma_separated
@@ -91,11 +91,13 @@ def outline_leaves(name: str, text: str, limits: Limits) -> list[Leaf]:
 
 
 def to_outline(hierarchy: Hierarchy) -> str:
-    """The outline that reads back as this hierarchy.
+    """The outline that reads back as this hierarchy. Further categories follow after an empty line.
 
-    >>> print(to_outline(Hierarchy({"animals": {"pets": ["cat", "dog"]}})))
-    animals
-      pets: cat, dog
+    >>> print(to_outline(Hierarchy({"pets": ["cat", "dog"], "farm": ["cow"]}, also_in={"dog": [("farm",)]})))
+    pets: cat, dog
+    farm: cow
+    <BLANKLINE>
+    farm: dog
     """
 
     def quoted(text: str) -> str:
@@ -112,7 +114,13 @@ def to_outline(hierarchy: Hierarchy) -> str:
                 yield f"{indent}{quoted(name)}: {', '.join(map(quoted, child))}"
 
     tree = hierarchy.to_tree()
-    return "\n".join(map(quoted, tree) if isinstance(tree, list) else lines(tree, ""))
+    if isinstance(tree, list):
+        return "\n".join(map(quoted, tree))
+    further: dict[str, Any] = {}
+    for word, paths in hierarchy.also_in.items():
+        for path in paths:
+            add_word(further, path, word)
+    return "\n\n".join("\n".join(lines(part, "")) for part in (tree, further) if part)
 
 
 def lines_table(name: str, text: str, known: Matcher, limits: Limits) -> Table:

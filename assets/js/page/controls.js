@@ -135,8 +135,9 @@ export function showValues({ onScreenOnly = false } = {}) {
     for (const box of /** @type {HTMLInputElement[]} */ (all("input", group))) box.checked = ticked.includes(box.value);
   }
   for (const button of all("[data-set][aria-pressed]")) {
-    const [[key, value]] = new URLSearchParams(button.dataset.set);
-    setPressed(button, page.values[key] === value);
+    const settings = [...new URLSearchParams(button.dataset.set)];
+    const isInForce = settings.every(([key, value]) => page.values[key] === value);
+    setPressed(button, isInForce);
   }
   for (const button of all("[data-count]")) {
     const key = button.dataset.count ?? "";

@@ -23,7 +23,7 @@ const KEY_CODES = {
 const SAME_AS_SHIFTED = { " ": "PageUp", ArrowLeft: "Home", ArrowRight: "End" };
 
 let slideHasBeenLeft = false;
-let lastUsedPointer = false;
+let focusCameFromPointer = false;
 
 function isInDeck() {
   return parent !== window && isEmbedded();
@@ -36,18 +36,20 @@ function giveKeyboardToDeck() {
 }
 
 /**
- * Page Up and Page Down always go to the deck. The other keys go unless a control is using them.
+ * Some clickers send arrows or a space. So a control keeps those only if the keyboard has led to it, or if it is a
+ * box for text. Page Up and Page Down always go to the deck.
  * @param {KeyboardEvent} event
  */
 function belongsToDeck({ key, target }) {
-  const users = key === " " ? "input, select, button, summary, dialog *" : "input, select, dialog *";
-  const isInUse = target instanceof Element && target.matches(users);
+  const users = ["input[type=text]", "textarea", "dialog *"];
+  if (!focusCameFromPointer) users.push("input", "select", ...(key === " " ? ["button", "summary"] : []));
+  const isInUse = target instanceof Element && target.matches(users.join());
   return key in KEY_CODES && (key.startsWith("Page") || !isInUse);
 }
 
 /** @param {KeyboardEvent} event */
 function passKeyToDeck(event) {
-  lastUsedPointer = false;
+  if (event.key === "Tab") focusCameFromPointer = false;
   if (!isInDeck() || event.metaKey || event.ctrlKey || event.altKey) return;
   if (!slideHasBeenLeft && !belongsToDeck(event)) return;
   event.preventDefault();
@@ -61,7 +63,7 @@ export function listenToDeck() {
   addEventListener("keydown", passKeyToDeck, true);
   const notePointer = () => {
     slideHasBeenLeft = false;
-    lastUsedPointer = true;
+    focusCameFromPointer = true;
   };
   addEventListener("pointerdown", notePointer, true);
 
@@ -73,7 +75,5 @@ export function listenToDeck() {
     else stopSweeps();
   });
 
-  // Some clickers send arrows or a space. So a control that the mouse has used, or a box once entered, drops the focus.
-  on("click", ".bar button", (button) => isInDeck() && lastUsedPointer && button.blur());
-  on("change", ".bar *", (input) => isInDeck() && (lastUsedPointer || input.type === "text") && input.blur());
+  on("change", "input[type=text]", (box) => isInDeck() && !box.closest("dialog") && box.blur());
 }

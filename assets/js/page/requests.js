@@ -18,6 +18,8 @@ import { nextPiece } from "./uploads.js";
  * @property {number} sentAt
  */
 
+const MOST_SETTINGS = 50; // in one request. app/server/visitor.py refuses more.
+
 // All in milliseconds.
 const POLL_INTERVAL = 80;
 const QUIET_AFTER_A_CHANGE = 300; // then figures near the screen catch up
@@ -171,7 +173,7 @@ export function sendNextRequest() {
   if (changing) page.changeCount++;
   /** @type {Request} */
   const request = {
-    set: page.changes.splice(0),
+    set: page.changes.splice(0, MOST_SETTINGS),
     action: nextPiece(page.actions[0]?.upload) ?? page.actions.shift(),
     mount: figures.filter((figure) => !figure.mounted).map((figure) => figure.number),
     want: figures.map((figure) => figure.number),

@@ -21,7 +21,7 @@ export function listenToShortcuts() {
       slider.valueAsNumber += (key === "]" ? 1 : -1) * Math.ceil(Number(slider.max) / STEPS_ACROSS_THE_SLIDER);
       slider.dispatchEvent(new Event("input", { bubbles: true }));
     } else if (/^[1-9]$/.test(key)) {
-      const [scales] = all(".bar .segments");
+      const [scales] = all(".bar .segments.scale");
       if (scales) all("button", scales)[Number(key) - 1]?.click();
     } else {
       return;

@@ -8,7 +8,8 @@ import { page } from "./state.js";
 let finishWasPressed = false;
 
 export function listenToTour() {
-  on("click", "#to-step", scrollToCard);
+  // A step that is on show already does not change when it is resumed, so no reply would scroll to it.
+  on("click", "#to-step, #start-tour", () => get(".tour").hidden || scrollToCard());
   on("click", "#finish-tour", () => {
     finishWasPressed = true;
   });
@@ -56,7 +57,7 @@ function labelStartButton() {
   const { start = "", resume = "" } = button.dataset;
   const step = memory.step ?? "1";
   const place = 1 + all(".tour [data-step]").findIndex((card) => card.dataset.step === step);
-  button.dataset.set = `step=${step}`;
+  button.dataset.set = place > 1 ? `resume=${step}` : `step=${step}`;
   button.textContent = place > 1 ? resume.replace("{number}", String(place)) : start;
 }
 

@@ -65,7 +65,7 @@ export class OfflineSettings {
   }
 
   /**
-   * Apply a setting, or one of the commands "reopen" and "reset". A value that cannot be used changes nothing.
+   * Apply a setting, or one of the commands "reopen", "reset" and "resume". A bad value changes nothing.
    * @param {string} key
    * @param {string} text
    */
@@ -82,6 +82,8 @@ export class OfflineSettings {
     } else if (key === "step") {
       if (this.rules.tour?.[Number(text) - 1]) this.current = this.#atStep(String(Number(text)));
       else this.current.values.step = "0";
+    } else if (key === "resume") {
+      if (this.rules.tour?.[Number(text) - 1]) this.current.values.step = String(Number(text));
     } else if (key === "pin") {
       if (text === "now") this.pin = structuredClone(this.current);
       else this.pin = text ? this.#withAll(this.#saved(), text) : null;
