@@ -99,7 +99,8 @@ class Chart:
             major_tick_in=0,
             major_tick_out=3 if has_ticks else 0,
             tags=["names"],  # a picture is made tall enough to name every word
-            major_label_policy=bk.NoOverlap(min_distance=1 if is_uneven else -2),
+            # The boxes that Bokeh measures are a little taller than their letters.
+            major_label_policy=bk.NoOverlap(min_distance=1 if is_uneven else -1),
             major_label_orientation="horizontal" if side == "left" else UPRIGHT,
             **self.plots.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )
@@ -270,13 +271,21 @@ class Chart:
             }
             self.text(at | {"text": [subscript]}, max(9, 0.75 * size), colour, text_align="left", **lowered)
 
-    def key(self, entries: Sequence[tuple[str, str]], corner: str = "top_left", top: float = 2) -> None:
+    def key(
+        self,
+        entries: Sequence[tuple[str, str]],
+        corner: str = "top_left",
+        top: float = 2,
+        *,
+        on_page: bool = True,
+    ) -> None:
         """Add a legend. A picture sets it above the plot, whatever its corner on the page.
 
         Args:
             entries: The text and the colour of each line.
             corner: "top_left", "top_right", "bottom_left" or "bottom_right".
             top: For a top corner, the pixels above the first line.
+            on_page: False if the page's caption says the same, so that only a picture needs it.
         """
         right = corner.endswith("right")
         bottom = corner.startswith("bottom")
@@ -292,6 +301,7 @@ class Chart:
                 text_align="right" if right else "left",
                 text_baseline="top",
                 tags=["legend"],
+                visible=on_page,
                 **self.plots.font(11.5, colour=colour),
             )
             self.plot.add_layout(label)

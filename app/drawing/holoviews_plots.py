@@ -37,6 +37,8 @@ def plot(
         has_numbers = all(layer.get_dimension(dimension) for dimension in tip[1:])
         tools = [hover(plots, "auto", tip)] if has_numbers else []
         layer.opts(tools=tools, default_tools=[], active_tools=[], backend="bokeh")
+    if isinstance(element, hv.NdOverlay):  # batched curves would share one source, with an array in each cell
+        options["batched"] = False
     element.opts(
         default_tools=[], active_tools=[], responsive=True, show_legend=False, **options, backend="bokeh"
     )
@@ -47,7 +49,5 @@ def plot(
     rendered.min_border_right = round(16 * plots.zoom)
     for source in rendered.select({"type": bk.ColumnDataSource}):
         if source.data.keys() >= {*tip}:
-            if isinstance(label := source.data["label"], str):  # a curve has one label, not one for each row
-                source.data["label"] = [label] * len(source.data[tip[-1]])
             source.update(tags=list(tip), name=series or source.data["label"][0])
     return Chart(plots, plots.add(rendered, name))

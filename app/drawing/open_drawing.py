@@ -14,7 +14,7 @@ from .glow import HALO_DISCS, halo_disc_sizes, heat_colour, to_shades
 from .graph_drawing import EXTENT
 from .open_map import OpenMap, short_name
 from .scene import Scene
-from .spec import Frame
+from .spec import PHONE_WIDTH, Frame, PlotBox
 
 OPEN_SIZE, CLOSED_SIZE = 11, 6  # diameters of the nodes, in pixels
 NAME_SIZE, NAME_GAP = 10.5, 9
@@ -70,6 +70,11 @@ def map_frame(scene: Scene, layout: OpenMap) -> Frame:
             "pick": picks,
         },
     }
+
+
+def open_box(height: int, share: float = 1) -> PlotBox:
+    """The place for a plot of a map."""
+    return PlotBox(height, share=share, least_width=PHONE_WIDTH, has_rows=True)
 
 
 def open_chart(

@@ -22,6 +22,7 @@ _COLUMNS = 3
 _HEADING, _ROW, _WIDE_ROW, _CLOSED_ROW, _GAP = 20, 16, 19, 15, 8  # heights, in pixels
 _MOST_IN_COLUMN, _MOST_IN_WIDE_BOX = 12, 24  # nodes
 _MOST_RECALL_ROWS = 26  # in one column of boxes
+_STAGGER = 0.7  # as a share of a box's height
 _NAME_LETTERS = 14
 _BOX_MARGIN = 0.005
 
@@ -159,15 +160,20 @@ def map_of_recall(scene: Scene) -> OpenMap:
 
 @cached_by("sequence", "pinned_sequence", "window", "lang")
 def map_of_window(scene: Scene) -> OpenMap:
-    """As `map_of_recall`, for only the stretch of each sequence that is drawn at a time."""
-    return _map_of_said(scene, [one.recalled[k] for one in _drawn_scenes(scene) for k in one.window])
+    """As `map_of_recall`, for only the stretch of each sequence that is drawn at a time.
+
+    A path runs between the boxes. If they stood in one row its steps would all lie on one line, so the
+    second is set lower.
+    """
+    words = [one.recalled[k] for one in _drawn_scenes(scene) for k in one.window]
+    return _map_of_said(scene, words, is_staggered=True)
 
 
 def _drawn_scenes(scene: Scene) -> list[Scene]:
     return [scene, scene.pinned] if scene.pinned else [scene]
 
 
-def _map_of_said(scene: Scene, words: Sequence[str]) -> OpenMap:
+def _map_of_said(scene: Scene, words: Sequence[str], *, is_staggered: bool = False) -> OpenMap:
     """The categories of some words, for as long as there is room.
 
     Those words always have nodes. The other words of their categories do too if the categories are few.
@@ -182,7 +188,9 @@ def _map_of_said(scene: Scene, words: Sequence[str]) -> OpenMap:
         others = [word for word in words_of(scene, category) if word not in own]
         fits_whole = len(own) + len(others) <= max(room, len(own) + 1)
         named[category] = sorted(own + others[: None if fits_whole else max(room - 1 - len(own), 0)])
-    return _in_columns(scene, named, least_rows=0)
+    is_one_row = 1 < len(named) <= _COLUMNS
+    drop = _STAGGER * _ROW * max(map(len, named.values())) if is_staggered and is_one_row else 0
+    return _in_columns(scene, named, second_column_top=drop)
 
 
 def _named_words(scene: Scene, category: int, most_nodes: int) -> range:
@@ -202,7 +210,9 @@ def _members(scene: Scene, category: int, named: Sequence[int]) -> list[tuple[Se
     return members
 
 
-def _in_columns(scene: Scene, named: Mapping[int, Sequence[int]], least_rows: int) -> OpenMap:
+def _in_columns(
+    scene: Scene, named: Mapping[int, Sequence[int]], *, least_rows: int = 0, second_column_top: float = 0
+) -> OpenMap:
     """Each box goes into the shortest column. Its nodes stand left and right in turn, with names between."""
     bottoms = [0.0] * min(_COLUMNS, len(named))
     nodes: list[Node] = []
@@ -210,7 +220,8 @@ def _in_columns(scene: Scene, named: Mapping[int, Sequence[int]], least_rows: in
     for category, words in named.items():
         members = _members(scene, category, words)
         column = bottoms.index(min(bottoms))
-        top, inner_height = bottoms[column], max(len(members), least_rows) * _ROW
+        top = max(bottoms[column], second_column_top if column == 1 else 0)
+        inner_height = max(len(members), least_rows) * _ROW
         if top + inner_height > _MOST_RECALL_ROWS * _ROW:
             continue
         left, right = column / len(bottoms) + _BOX_MARGIN, (column + 1) / len(bottoms) - _BOX_MARGIN

@@ -16,6 +16,8 @@ from .scene import Scene
 Frame = dict[str, Any]
 FramesAt = Callable[[Scene, Sequence[float]], Iterator[Frame]]
 
+PHONE_WIDTH = 340  # pixels. Figures that place their own labels do so for a plot this wide.
+_TIGHTEST_ROWS = 0.85  # as a share of their height on the page
 _PAGE_WIDTHS = {"wide": 960, "text": 680, "half": 560, "square": 520}  # in CSS pixels
 _PAUSE_KEYS = {"pauses", "latency", "position"}  # the latency is the pause at the position
 
@@ -70,11 +72,25 @@ def follows_in_batches(*keys: str, over: str) -> Callable[[FramesAt], Part]:
 
 @dataclass(frozen=True)
 class PlotBox:
-    """The place of one plot: its height in CSS pixels, its row, and its share of that row's width."""
+    """The place of one plot. Lengths are in CSS pixels, for type of the usual size.
+
+    Attributes:
+        height: Its height on the page.
+        row: Its row in the figure.
+        share: Its share of that row's width.
+        least_width: In a narrower place its labels would collide, so the browser makes them smaller.
+        has_rows: Whether rows of labels fill its height, so that a lower place needs smaller ones too.
+    """
 
     height: int
     row: int = 0
     share: float = 1
+    least_width: int = 0
+    has_rows: bool = False
+
+    @property
+    def least_height(self) -> int:
+        return round(_TIGHTEST_ROWS * self.height) if self.has_rows else 0
 
 
 @dataclass(frozen=True)

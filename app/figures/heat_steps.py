@@ -213,7 +213,7 @@ HEAT_STEPS = FigureSpec(
     "heat-steps",
     [_edges, _words, _present_step, _curves, _at_tau],
     _view,
-    [PlotBox(_HEIGHT), PlotBox(_HEIGHT), PlotBox(_HEIGHT)],
+    [PlotBox(_HEIGHT, share=width, least_width=width) for width in (200, 255, 215)],
     controls=("steps_taken", "small_graph", "heated", "step_size"),
     draws="small graph",
 )

@@ -22,6 +22,7 @@ from ..text import num, percent
 
 _HEADING_ROOM = 0.31  # above each row, in units of heat
 _PIXELS_PER_UNIT, _AXIS_PIXELS, _MOST_PIXELS = 100, 90, 720
+_HEADINGS_WIDTH = 400  # pixels, for a row's name beside its longest factor
 _NEGLIGIBLE = 1e-12
 
 
@@ -144,6 +145,9 @@ def _view(plots: FigurePlots) -> None:
     chart.text(columns, 12, "colour", bold=True, x=left, text_align="left")
     chart.text("factors", 12, palette.ink, x=right, text_align="right")
     chart.numbers("factors", "label", "factor")
+    chart.key(
+        [(t("fig29.key_outline"), palette.muted), (t("fig29.key_filled"), palette.muted)], on_page=False
+    )
     across: dict[str, Any] = {"x0": left, "x1": right, "y0": "y", "y1": "y"}
     chart.draw({"y": rows.zeros}, bk.Segment(**across, line_color=palette.rule))
     chart.draw({"y": rows.headings[-1:] + _HEADING_ROOM / 2.4}, bk.Segment(**across, line_color=palette.ink))
@@ -159,7 +163,8 @@ def _view(plots: FigurePlots) -> None:
 
 
 def _boxes(scene: Scene) -> list[PlotBox]:
-    return [PlotBox(min(round(_AXIS_PIXELS - _PIXELS_PER_UNIT * _rows(scene).bottom), _MOST_PIXELS))]
+    height = min(round(_AXIS_PIXELS - _PIXELS_PER_UNIT * _rows(scene).bottom), _MOST_PIXELS)
+    return [PlotBox(height, least_width=_HEADINGS_WIDTH)]
 
 
 LEVEL_PARTS = FigureSpec(

@@ -106,6 +106,11 @@ def _verdict(scene: Scene, test: tl.PauseTest) -> str:
     return scene.t(f"fig27.{test.verdict}")
 
 
+def _winner(scene: Scene, test: tl.PauseTest) -> str:
+    """The sentence that says whether heat or the rival predicts better."""
+    return "" if test.held_out is None else scene.t(f"fig27.winner_{test.winner}")
+
+
 def _held_out_sentences(scene: Scene, test: tl.PauseTest) -> str:
     """Which model wins, and the numbers behind both verdicts."""
     if test.held_out is None or test.rival_held_out is None or test.frequency_held_out is None:
@@ -113,7 +118,7 @@ def _held_out_sentences(scene: Scene, test: tl.PauseTest) -> str:
     t = scene.t
     unit = "sequences" if test.by_sequence else "participants"
     return t.sentences(
-        t(f"fig27.winner_{test.winner}"),
+        _winner(scene, test),
         t(
             f"fig27.scores_{unit}",
             count=f"{test.participants:,}",
@@ -127,6 +132,7 @@ def _held_out_sentences(scene: Scene, test: tl.PauseTest) -> str:
             lead=_interval(scene, test.over_frequency),
         ),
         t("fig27.gains", real=_interval(scene, test.gain), shuffled=_interval(scene, test.shuffled_gain)),
+        t("fig27.intervals"),
     )
 
 
@@ -205,6 +211,7 @@ def _result(scene: Scene) -> Frame:
         no_data = {"ends": [-0.01, 0.01]}
         return {
             "caption": t.message(test),
+            "finding": t.message(test),
             "apply": "",
             "fit": no_data,
             "fit leads": no_data,
@@ -229,6 +236,7 @@ def _result(scene: Scene) -> Frame:
             "best": [_score(test.best.score)],
         },
         "caption": _caption(scene, test),
+        "finding": t.sentences(_verdict(scene, test), _winner(scene, test), t("fig27.intervals")),
         "apply": "&".join(settings),
     }
 
@@ -280,7 +288,7 @@ def _draw_key(chart: Chart, rhos: np.ndarray, taus: np.ndarray) -> None:
     chart.text("bar ends", x=edges[0], y=text_y, text="chance", text_align="left", x_offset=4)
     chart.text("bar ends", x=edges[-1], y=text_y, text="best", text_align="right", x_offset=-1)
     marks = {
-        "x": _on_log_axis(taus, [0.04, 0.62]).tolist(),
+        "x": _on_log_axis(taus, [0.04, 0.48]).tolist(),
         "y": [marks_y, marks_y],
         "marker": ["star", "circle"],
         "size": [17 * zoom, 12 * zoom],
@@ -326,7 +334,6 @@ def _view_baseline(plots: FigurePlots) -> None:
     t = plots.t
     chart = _interval_chart(plots, "baseline", [t("fig27.tick_heat"), t("fig27.tick_rival")], ["baseline"])
     chart.heading(t("fig27.over_frequency"))
-    chart.key([(t("fig27.frequency_alone"), plots.palette.muted)], "bottom_left")
     chart.fit("y", "fit baseline")
 
 
@@ -334,7 +341,7 @@ NEXT_WORD = FigureSpec(
     "next-word",
     [_result, _current_setting],
     _view,
-    [PlotBox(360, share=4.6), PlotBox(360, share=3.2), PlotBox(360, share=2.7), PlotBox(360, share=2.7)],
+    [PlotBox(360, share=width, least_width=width) for width in (260, 200, 185, 185)],
     controls=("r", "p90", "phi", "search"),
     eager=False,
     template="figures/next-word.html",

@@ -15,7 +15,7 @@ from ..drawing import name_rows
 from ..drawing.chart import Chart
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.scene import Scene, cached_by
-from ..drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ..drawing.spec import PHONE_WIDTH, FigureSpec, Frame, PlotBox, follows
 from ..state.pauses import UNKNOWN_PAUSE
 from ..text import Count, clip, num
 from .pauses import pinned_note, sequence_note
@@ -187,7 +187,7 @@ PATH = FigureSpec(
     "path",
     [_caption],
     _view,
-    lambda scene: [PlotBox(round(_lanes(scene).tops[-1]) + _AXIS)],
+    lambda scene: [PlotBox(round(_lanes(scene).tops[-1]) + _AXIS, least_width=PHONE_WIDTH, has_rows=True)],
     controls=("sequence", "pinned_sequence"),
     drawn_for=("sequence", "pinned_sequence"),
     width="text",

@@ -165,7 +165,7 @@ def _view(plots: FigurePlots) -> None:
 def _view_bars(plots: FigurePlots) -> None:
     scene, t, palette = plots.scene, plots.t, plots.palette
     count = len(scene.slot_labels)
-    bars = plots.chart((0, 1), (count - 0.5, -0.5 - count / 12))
+    bars = plots.chart((0, 1), (count - 0.5, -0.5 - count / 8))
     bars.names("left", scene.slot_labels)
     bars.axis("below", t("column.heat"))
     bars.fit("x")
@@ -188,9 +188,13 @@ def _view_bars(plots: FigurePlots) -> None:
     # The legend has an x range of its own, so that it stays put when the axis changes.
     bars.plot.extra_x_ranges = {"key": bk.Range1d(0, 1)}
     first_of_legend = len(bars.plot.renderers)
-    legend = (("▭ z", palette.ink), ("▬ z_mod", palette.muted), ("▬ Δz > 0", gain), ("▬ Δz < 0", loss))
-    for x, (text, colour) in zip((0.13, 0.33, 0.7, 0.99), legend, strict=True):
-        bars.symbol(x, -0.5 - count / 22, text, colour)
+    legend = [
+        [("▭ z", palette.ink, -105), ("▬ Δz > 0", gain, -2)],
+        [("▬ z_mod", palette.muted, -105), ("▬ Δz < 0", loss, -2)],
+    ]
+    for row, entries in enumerate(legend):
+        for text, colour, x_offset in entries:
+            bars.symbol(1, bars.plot.y_range.end, text, colour, x_offset=x_offset, y_offset=8 + 14 * row)
     for renderer in bars.plot.renderers[first_of_legend:]:
         renderer.x_range_name = "key"
 
@@ -198,7 +202,7 @@ def _view_bars(plots: FigurePlots) -> None:
 def _boxes(scene: Scene) -> list[PlotBox]:
     """Tall enough to name every bar."""
     height = max(graph_height(scene) - 20, len(scene.slot_labels) * _BAR_HEIGHT + _AXES_HEIGHT)
-    return [PlotBox(height), PlotBox(height, share=1.2)]
+    return [PlotBox(height, least_width=250), PlotBox(height, share=1.2, least_width=270)]
 
 
 PAUSE = FigureSpec(

@@ -23,7 +23,7 @@ from ..drawing.graph_drawing import (
 )
 from ..drawing.graph_layout import graph_height
 from ..drawing.scene import Scene
-from ..drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
+from ..drawing.spec import PHONE_WIDTH, FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ..state.pauses import onsets
 from ..text import clip
 from .pauses import sequence_note
@@ -155,7 +155,7 @@ def _timeline_span(scene: Scene) -> tuple[int, int]:
 
 def timeline_box(scene: Scene) -> PlotBox:
     bottom, top = _timeline_span(scene)
-    return PlotBox(top - bottom, row=1)
+    return PlotBox(top - bottom, row=1, least_width=PHONE_WIDTH, has_rows=True)
 
 
 def view_timeline(plots: FigurePlots) -> None:

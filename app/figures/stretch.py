@@ -68,9 +68,8 @@ def _curves(scene: Scene) -> Frame:
 
     guides = [(0, r, long, r), (long, 0, long, r)]
     notes: list[tuple[float, float, str, str]] = [(0, r, f"r = {num(r)}", "bottom_left")]
-    notes.append(
-        (long, 0.1 * top, t("fig30.long_position" if by_position else "fig30.long_pause"), "bottom_right")
-    )
+    long_name = t("fig30.long_position" if by_position else "fig30.long_pause")
+    notes.append((long, 0.1 * top, long_name, "bottom_right" if long > 0.42 * end else "bottom_left"))
     notes.append((end, 0, t("fig30.x_position" if by_position else "axis.pause"), "bottom_right"))
     if not by_position and bend < end:
         guides.append((bend, 0, bend, top))
@@ -149,6 +148,12 @@ def _view(plots: FigurePlots) -> None:
     ends = {name: name for name in ("x0", "y0", "x1", "y1")}
     chart.draw("guides", bk.Segment(**ends, line_color=palette.muted, line_dash=[4, 3]))
     chart.text("notes", 12, anchor={"field": "anchor"}, padding=4)
+    key = [
+        ("fig30.key_chosen", palette.heat[3]),
+        ("fig30.key_others", palette.muted),
+        ("fig30.key_words", palette.ink),
+    ]
+    chart.key([(plots.t(text), colour) for text, colour in key], on_page=False)
     chart.line("others", palette.rule, width=1.5, x="signal", y="stretch")
     chart.line("curve", palette.heat[3], ["signal", "stretch"], 3, x="signal", y="stretch")
     chart.dots("words", ["label", "signal", "stretch"], 9, pick=True, y="stretch", fill_color=palette.ink)

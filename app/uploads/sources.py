@@ -141,7 +141,7 @@ class Sources:
     @property
     def matched_words(self) -> int:
         """How many of the recalled words are on the list."""
-        recalls = self.dataset and self.dataset.own_recalls
+        recalls = self.dataset.own_recalls if self.dataset else None
         return 0 if recalls is None else int(recalls.lengths.sum())
 
     @property

@@ -11,7 +11,7 @@ from trajlift_app.figures import figures_for
 
 import trajlift_core as tl
 from tests.client import Client
-from tests.oracle import Dense
+from tests.oracle import Dense, even_tree
 
 WORDS = "word,category\ncat,pets\ndog,pets\nfig,fruit\nplum,fruit\n"
 RECALLS = (
@@ -97,3 +97,10 @@ def test_no_link_or_offline_file_has_a_participants_id(people):
     offline = offline_file(Scene.of(people.state), [18, 20, 31], lambda done: None).decode()
     for text in (people.reply["query"], offline):
         assert "Annika" not in text and "Bertil" not in text
+
+
+def test_a_trajectory_through_three_categories_is_not_flat():
+    hierarchy = tl.Hierarchy(even_tree(9, 12))
+    recalls = tl.Recalls.from_lists(hierarchy, [["w0-5", "w1-5", "w2-5"]], [[1, 1, None]])
+    path = frame(State(recalls=recalls), 31)["plain"]
+    assert path["y"][1] - max(path["y"][0], path["y"][2]) > 0.15

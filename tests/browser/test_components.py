@@ -1,6 +1,7 @@
 """The Panel components in a user's own app, in JupyterLab, and in a notebook converted to HTML."""
 
 import contextlib
+import itertools
 import re
 import subprocess
 import sys
@@ -250,3 +251,26 @@ def test_a_notebook_converted_to_html_shows_the_figures(reader, notebook):
     shows(tab.page, 30, "meso")
     assert tab.page.locator("canvas").first.bounding_box()["height"] > 200
     tab.problems.clear()  # nbconvert's own template asks for MathJax and RequireJS
+
+
+def test_no_widget_of_controls_covers_another(reader, tmp_path):
+    (tmp_path / "controls.py").write_text(
+        "from trajlift_app import Controls, State\n"
+        'keys = "phi", "r", "steps_taken", "small_graph", "heated", "step_size", "reset", "tau", "record"\n'
+        "Controls(State(), *keys).servable()\n"
+    )
+    with panel_serve(tmp_path / "controls.py") as server:
+        page = reader(width=700).page
+        page.goto(server.url)
+        page.get_by_role("button", name="Reset").wait_for()
+        boxes = [
+            one.bounding_box() for one in page.locator("button:visible, select:visible, input:visible").all()
+        ]
+        page.close()
+    for one, other in itertools.combinations(boxes, 2):
+        shared = [
+            min(one[start] + one[size], other[start] + other[size]) - max(one[start], other[start])
+            for start, size in (("x", "width"), ("y", "height"))
+        ]
+        assert min(shared) <= 1.5, (one, other)
+    assert len(boxes) > 15

@@ -217,3 +217,25 @@ def test_a_table_that_comes_with_the_page_keeps_its_columns(visit):
         "categories",
         "×5.09",
     ]
+
+
+@pytest.mark.parametrize("number", [9, 12, 24, 31])
+def test_the_digits_choose_a_scale_and_never_a_curve(visit, number):
+    page = visit(f"figure={number}")
+    page.page.keyboard.press("3")
+    query = page.settle().query()
+    assert "phi" not in query and ("scale=macro" in query or not page.page.locator(".segments.scale").count())
+
+
+@pytest.mark.parametrize(
+    ("control", "key"),
+    [("#bar-rho", "ArrowRight"), ("#bar-phi-sqrt", "Space"), ("#bar-first_order", "Space")],
+)
+def test_after_a_click_on_a_control_the_clicker_works_the_deck(
+    reader, server, node_modules, tmp_path, control, key
+):
+    deck = open_deck(reader, node_modules, tmp_path, DECK.format(url=f"{server.url}?figure=10"))
+    shown = deck.click(control).caption(10)
+    deck.page.keyboard.press(key)
+    deck.page.wait_for_function("Reveal.getIndices().h === 1")
+    assert deck.frame.text_content("#figure-10 figcaption") == shown

@@ -260,3 +260,27 @@ def test_no_label_of_a_long_list_is_cut_or_covered(name, long_lists, tmp_path):
         save(state, Output.of(tmp_path / "f.pdf", width="170mm"), warn=lambda warning: None)
         printed = Printed(tmp_path / "f.pdf")
         assert (printed.cut_words(), printed.overlapping_words()) == ([], []), number
+
+
+@pytest.mark.parametrize(
+    ("figures", "options", "settings"),
+    [
+        ("7,17,18,19", {"width": "180mm", "font_size": 8}, {}),
+        ("7,17,18,19", {"width": "180mm", "font_size": 8}, {"scales": "paper"}),
+        ("17,18,19,27", {"width": "170mm"}, {}),
+    ],
+)
+def test_a_sheet_of_catfr_fits_a_page(figures, options, settings, long_lists, tmp_path):
+    state, warnings = State(recalls=long_lists["catFR"].recalls, figure=figures, **settings), []
+    save(state, Output.of(tmp_path / "f.pdf", columns=2, **options), warn=warnings.append)
+    sheet = Printed(tmp_path / "f.pdf")
+    assert sheet.millimetres[1] < 250 and sheet.type_sizes()[0] == options.get("font_size", 7)
+    assert (sheet.cut_words(), sheet.overlapping_words(), warnings) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"), [(27, "Pauses help heat"), (29, "at τ = 0"), (30, "the other choices")]
+)
+def test_a_picture_has_the_verdict_or_key_that_the_page_gives_in_its_caption(number, expected, tmp_path):
+    Figure(number).save(tmp_path / "f.pdf", width="170mm")
+    assert expected in Printed(tmp_path / "f.pdf").text

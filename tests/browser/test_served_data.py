@@ -79,7 +79,7 @@ def test_the_documented_deck(reader, node_modules, tmp_path):
         deck = reader()
         deck.page.goto((tmp_path / "deck.html").as_uri())
         deck.frame = deck.page.wait_for_selector("iframe").content_frame()
-        assert "2.31 s within a category and 4.45 s at a switch" in deck.settle().caption(18)
+        assert "2.31 s within a category and 4.44 s at a switch" in deck.settle().caption(18)
         deck.page.evaluate("Reveal.slide(2)")
         deck.page.wait_for_function("document.querySelector('video').videoWidth === 1920")
         assert deck.page.evaluate("document.querySelector('img').naturalWidth") > 0

@@ -88,3 +88,23 @@ def test_a_link_to_a_card_unfolds_it(server, reader):
     page = reader().open(f"{server.url}#recalls-card").page
     page.wait_for_selector("#recalls-card", state="visible")
     assert page.is_visible("#recalls-file")
+
+
+def test_the_question_of_a_drop_stands_on_the_first_screen(visit):
+    reader = visit("page=data").upload("study", [("w.csv", WORDS.encode()), ("r.csv", RECALLS.encode())])
+    other = b"word,category\nrain,sky\nsnow,sky\ncat,home\n"
+    reader.upload("study", [("new.csv", other), ("said.csv", b"subject,word,rt\nZ,rain,1\nZ,cat,3\n")])
+    for selector in ("#recalls-waiting .error", "#new-recalls-kind"):
+        box = reader.page.locator(selector).bounding_box()
+        assert box["y"] > 0 and box["y"] + box["height"] < 800
+    assert "rain, 2.0 s, cat" in reader.choose("new-recalls-kind", "onset").text("#preview")
+
+
+def test_a_correction_leaves_the_other_rows_as_they_were_typed(visit):
+    reader = visit("page=data").upload("study", [("w.csv", WORDS.encode()), ("r.csv", RECALLS.encode())])
+    fields = reader.click("#find-matches").page.locator("#corrections input[name=right]")
+    fields.nth(1).fill("do")
+    fields.nth(0).fill("plum")
+    fields.nth(0).press("Enter")
+    reader.page.wait_for_selector("#corrections-title")
+    assert fields.count() == 1 and fields.input_value() == "do"

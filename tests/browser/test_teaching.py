@@ -32,7 +32,7 @@ def test_the_card_never_covers_its_figure_and_the_tour_resumes_and_finishes(visi
             page.settle().query()
             page.page.reload()
             assert page.settle().text("#start-tour") == "Resume the tour at step 9"
-            assert page.page.get_attribute("#start-tour", "data-set") == "step=6"
+            assert page.page.get_attribute("#start-tour", "data-set") == "resume=6"
             page.click("#start-tour")
         page.click(".tour .main:visible")
     assert "step" not in page.query() and page.text("#start-tour") == "Take the tour"
@@ -124,3 +124,11 @@ def test_axe_finds_nothing_serious(visit, node_modules, query):
     page.evaluate((node_modules / "axe-core/axe.min.js").read_text("utf-8"))  # the page refuses a script tag
     found = page.evaluate("axe.run().then((result) => result.violations)")
     assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+
+
+def test_resuming_an_open_tour_scrolls_to_it_and_keeps_the_settings(visit):
+    page = visit("step=6").type("bar-rho", 77)
+    page.page.evaluate("scrollTo(0, 0)")
+    page.click("#start-tour")
+    assert 0 < page.page.locator(".tour").bounding_box()["y"] < 400
+    assert page.page.input_value("#bar-rho-box") == "77"

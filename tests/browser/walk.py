@@ -31,6 +31,8 @@ FILES = {
     },
     "recalls": {
         "of pets.csv": b"subject,word,onset\nA,cat,1\nA,dgo,2\nA,fig,7\nA,plum,8\nB,pig,1\nB,dog,9\n",
+        "unexplained.csv": b"subject,word,rt\nA,cat,1\nA,dog,2\nA,fig,7\n",
+        "in ms.csv": b"subject,word,onset\nA,cat,1000\nA,dog,2500\nA,fig,7000\n",
         "of hkllt.csv": b"subject,word,onset\nA,desk,1\nA,lamp,2\nA,aunt,7\nB,Laos,1\nB,onion,5\n",
     },
     "graph": {
@@ -174,6 +176,16 @@ class Walk:
         assert caught.value.path().read_bytes().startswith(b"<svg" if "svg" in item else b"\x89PNG")
         assert not self.page.locator("body > [inert]").count()
 
+    @step(2)
+    def resize_the_window(self):
+        with self._keeping_everything():
+            self.page.set_viewport_size({"width": self.random.choice([390, 800, 1280]), "height": 800})
+
+    @step(1)
+    def print_the_page(self):
+        with self._keeping_everything():
+            self.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+
     @step(3)
     def point_at_a_symbol(self):
         """The tooltip stays open through the steps that follow, and must never be out of date."""
@@ -273,8 +285,9 @@ class Walk:
 
     @step(3)
     def choose_how_to_read(self):
-        """A layout or a separator, which may mend a waiting file or spoil the one in use."""
-        selects = self.page.locator("select[name=layout]:visible, select[name=separator]:visible").all()
+        """An option that may mend a waiting file, or spoil the one in use."""
+        names = ("layout", "separator", "kind", "unit")
+        selects = self.page.locator(", ".join(f"select[name={name}]:visible" for name in names)).all()
         if not selects:
             return False
         select = self.random.choice(selects)
@@ -282,7 +295,9 @@ class Walk:
 
     @step(4)
     def answer_a_question(self):
-        return self._click(".waiting button, .unclear button, #use-papers, #use-all-categories")
+        return self._click(
+            ".waiting button, .unclear button, #use-papers, #use-suggestion, #use-all-categories"
+        )
 
     @step(5)
     def undo(self):

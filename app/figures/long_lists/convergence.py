@@ -10,11 +10,11 @@ from ...drawing import open_drawing as drawing
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.open_map import map_of_nearby
 from ...drawing.scene import Scene, cached_by
-from ...drawing.spec import Frame, PlotBox, follows, follows_in_batches
+from ...drawing.spec import PHONE_WIDTH, Frame, follows, follows_in_batches
 from ...text import num, width_in_letters
 from .. import convergence
 
-_PHONE_WIDTH, _LETTER_WIDTH, _LINE_HEIGHT = 335, 6, 12  # pixels
+_LETTER_WIDTH, _LINE_HEIGHT, _DOT_RADIUS = 6.3, 13, drawing.OPEN_SIZE / 2  # pixels
 
 
 @cached_by("word", "lang", "theme", "large")
@@ -42,27 +42,40 @@ def _places(scene: Scene) -> Frame:
     }
 
 
-def _names_with_room(scene: Scene, places: np.ndarray) -> list[int]:
-    """The open nodes whose names can be drawn on a phone with no overlap. The chosen word's goes first."""
+def _name_sides(scene: Scene, places: np.ndarray) -> dict[int, int]:
+    """For each open node whose name has room on a phone, its side: 1 for the right, and -1 for the left.
+
+    A name stays on its own side if it can. It may cover no other name and no dot, except that the chosen
+    word's is always drawn.
+    """
     layout, frame = map_of_nearby(scene), _at_home(scene)
-    names, fixed = frame["names"], [frame[source] for source in ("boxes", "vacated", "group names")]
-    texts = [text for source in (names, *fixed) for text in source["text"]]
-    half_widths = np.array([*map(width_in_letters, texts)]) * _LETTER_WIDTH / 2
-    sides = np.append(np.sign(names["dx"]), np.ones(len(texts) - len(places)))
-    x = np.concatenate([places.real, *(source["x"] for source in fixed)]) * _PHONE_WIDTH
-    x += sides * (drawing.NAME_GAP + half_widths)
-    y = np.concatenate([places.imag, *(source["y"] for source in fixed)]) * layout.height
-    y[len(places) :][: len(layout.boxes)] += _LINE_HEIGHT  # a heading hangs under the top of its box
-    overlaps = (abs(x[:, None] - x) < half_widths[:, None] + half_widths) & (
-        abs(y[:, None] - y) < _LINE_HEIGHT
-    )
-    is_covered = overlaps[len(places) :].any(axis=0)
-    shown = []
-    for node in (layout.partition.of[scene.word_index], *range(len(places))):
-        if not is_covered[node]:
-            shown.append(node)
-            is_covered |= overlaps[node]
-    return shown
+    x, y = places.real * PHONE_WIDTH, places.imag * layout.height
+    # What is drawn already, each as its left end, its right end and its height.
+    taken = [(at - _DOT_RADIUS, at + _DOT_RADIUS, height) for at, height in zip(x, y, strict=True)]
+    for left, top, text in zip(*(frame["boxes"][name] for name in ("x", "y", "text")), strict=True):
+        start = left * PHONE_WIDTH + drawing.NAME_GAP
+        taken.append((start, start + _width(text), top * layout.height + _LINE_HEIGHT))
+
+    chosen, sides = int(layout.partition.of[scene.word_index]), {}
+    for node in dict.fromkeys((chosen, *range(len(places)))):
+        own_side, width = int(np.sign(frame["names"]["dx"][node])), _width(frame["names"]["text"][node])
+        lefts, rights, heights = np.array(taken).T
+        is_level = abs(heights - y[node]) < _LINE_HEIGHT
+        ends = {side: sorted(x[node] + side * (drawing.NAME_GAP + np.array([0, width]))) for side in (1, -1)}
+        inside = [side for side in (own_side, -own_side) if 0 <= ends[side][0] < PHONE_WIDTH - width]
+        free = [
+            side
+            for side in inside
+            if not (is_level & (lefts < ends[side][1]) & (rights > ends[side][0])).any()
+        ]
+        if free or node == chosen:
+            sides[node] = side = (free or inside or [own_side])[0]
+            taken.append((*ends[side], y[node]))
+    return sides
+
+
+def _width(text: str) -> float:
+    return _LETTER_WIDTH * width_in_letters(text)
 
 
 @follows_in_batches("rho", "tau", "word", over="tau")
@@ -73,12 +86,18 @@ def _drift(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
     note = drawing.open_note(scene, "open.nearby")
     for tau in taus:
         places = convergence.centres_of_heat(scene, homes, words, tau)
-        shown = _names_with_room(scene, places)
+        sides = _name_sides(scene, places)
+        shown = list(sides)
+        name_places = {
+            "x": places.real[shown],
+            "y": places.imag[shown],
+            "anchor": ["center_left" if side > 0 else "center_right" for side in sides.values()],
+            "dx": [side * drawing.NAME_GAP * scene.zoom for side in sides.values()],
+        }
         yield {
             "words": {"x": places.real, "y": places.imag},
             "tethers": {"x1": places.real, "y1": places.imag},
-            "names": {name: [column[node] for node in shown] for name, column in names.items()}
-            | {"x": places.real[shown], "y": places.imag[shown]},
+            "names": {name: [column[node] for node in shown] for name, column in names.items()} | name_places,
             "caption": t.sentences(t("open.convergence", tau=num(tau)), note, t("open.middle")),
         }
 
@@ -96,5 +115,5 @@ CONVERGENCE = replace(
     convergence.CONVERGENCE,
     parts=[_places, _drift],
     view=_view,
-    boxes=lambda scene: [PlotBox(map_of_nearby(scene).height)],
+    boxes=lambda scene: [drawing.open_box(map_of_nearby(scene).height)],
 )

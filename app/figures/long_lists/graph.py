@@ -9,7 +9,7 @@ from ...drawing import open_drawing as drawing
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.open_map import map_of_word
 from ...drawing.scene import Scene
-from ...drawing.spec import Frame, PlotBox, follows
+from ...drawing.spec import Frame, follows
 from .. import graph
 
 
@@ -75,5 +75,5 @@ GRAPH = replace(
     graph.GRAPH,
     parts=[_groups, _group_weights, _places, _strengths],
     view=_view,
-    boxes=lambda scene: [PlotBox(max(map_of_word(scene).height, 420))],
+    boxes=lambda scene: [drawing.open_box(max(map_of_word(scene).height, 420))],
 )

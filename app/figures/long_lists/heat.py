@@ -43,7 +43,7 @@ def _view(plots: FigurePlots) -> None:
 
 def _boxes(scene: Scene) -> list[PlotBox]:
     height = max(map_of_word(scene).height, _AXIS_HEIGHT + _BAR_HEIGHT * len(scene.slot_labels))
-    return [PlotBox(height, share=2), PlotBox(height), PlotBox(50, row=1)]
+    return [drawing.open_box(height, share=2), PlotBox(height), PlotBox(50, row=1)]
 
 
 HEAT = replace(heat.HEAT, parts=[heat.bar_places, _places, heat.gauge_stops, _heat], view=_view, boxes=_boxes)

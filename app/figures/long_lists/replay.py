@@ -7,7 +7,7 @@ from ...drawing import open_drawing as drawing
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.open_map import OpenMap, map_of_recall
 from ...drawing.scene import Scene
-from ...drawing.spec import Frame, PlotBox, follows, follows_in_batches
+from ...drawing.spec import Frame, follows, follows_in_batches
 from .. import replay
 
 
@@ -55,5 +55,5 @@ REPLAY = replace(
     replay.REPLAY,
     parts=[_places, replay.timeline, _moments],
     view=_view,
-    boxes=lambda scene: [PlotBox(_layout(scene).height), replay.timeline_box(scene)],
+    boxes=lambda scene: [drawing.open_box(_layout(scene).height), replay.timeline_box(scene)],
 )

@@ -6,7 +6,6 @@ from ...drawing import open_drawing as drawing
 from ...drawing.chart import Chart
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.open_map import map_of_window, short_name
-from ...drawing.spec import PlotBox
 from .. import trajectory
 
 _HEADING_HEIGHT = 30  # pixels
@@ -34,5 +33,5 @@ def _plane(plots: FigurePlots, name: str) -> Chart:
 TRAJECTORY = replace(
     trajectory.TRAJECTORY,
     view=lambda plots: trajectory.view_paths(plots, _plane),
-    boxes=lambda scene: [PlotBox(map_of_window(scene).height + _HEADING_HEIGHT)] * 2,
+    boxes=lambda scene: [drawing.open_box(map_of_window(scene).height + _HEADING_HEIGHT)] * 2,
 )

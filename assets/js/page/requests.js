@@ -24,6 +24,7 @@ const MOST_SETTINGS = 50; // in one request. app/server/visitor.py refuses more.
 const POLL_INTERVAL = 80;
 const QUIET_AFTER_A_CHANGE = 300; // then figures near the screen catch up
 const QUIET_AFTER_ANY_INPUT = 1500; // then figures far from the screen are drawn
+const OPENING_UNDISTURBED = 4000; // then they are drawn under the opening animation too, so that a print has them
 const WORKING_NOTICE_AFTER = 500;
 
 /** @type {(exchange: Exchange, reply: Reply) => Promise<void>} */
@@ -36,10 +37,12 @@ let pythonChangedState = false;
 let lastChangeTime = Number.NEGATIVE_INFINITY;
 let lastInputTime = 0;
 let lastReplyTime = 0;
+let startTime = 0;
 
 /** @param {typeof handleReply} handler */
 export function startRequests(handler) {
   handleReply = handler;
+  startTime = performance.now();
   for (const type of ["pointerdown", "keydown", "input", "scroll"]) addEventListener(type, noteInput, true);
 }
 
@@ -121,7 +124,7 @@ function nextFrame() {
 }
 
 /** @param {FigureView} figure */
-function isOutOfDate(figure) {
+export function isOutOfDate(figure) {
   return figure.changeCount < page.changeCount;
 }
 
@@ -135,8 +138,9 @@ function figuresToAskFor(candidates, changing) {
   const due = candidates.filter((figure) => changing || (isOutOfDate(figure) && figure.askAgainAt <= now));
   let chosen = due.filter((figure) => figure.visible);
 
-  // Drawing other figures would make an opening animation stutter, so they wait until the reader scrolls.
-  const isWatchingOpening = !scrollY && Object.keys(page.playing).some((key) => visibleFiguresFollowing(key).length);
+  // Drawing other figures would make an opening animation stutter, so they wait a while, or for a scroll.
+  const isPlaying = Object.keys(page.playing).some((key) => visibleFiguresFollowing(key).length);
+  const isWatchingOpening = isPlaying && !scrollY && now - startTime < OPENING_UNDISTURBED;
   if (!chosen.length && !changing && now - lastChangeTime > QUIET_AFTER_A_CHANGE && !isWatchingOpening) {
     const isReaderIdle = now - lastInputTime > QUIET_AFTER_ANY_INPUT;
     const next = due.find((figure) => figure.near) ?? due.find((figure) => figure.mounted || isReaderIdle);

@@ -14,6 +14,7 @@ import { loadMemory, refillForms } from "./memory.js";
 import { listenToMenus } from "./menu.js";
 import { showNotes } from "./notes.js";
 import { listenToPlayButtons } from "./playback.js";
+import { listenToPrinting } from "./printing.js";
 import { restoreStoredWork } from "./recovery.js";
 import { handleReply, takeState } from "./replies.js";
 import { awaitReply, startRequests } from "./requests.js";
@@ -46,6 +47,7 @@ export function startPage(boot, transport) {
   listenToFrame();
   listenToMenus();
   listenToPlayButtons();
+  listenToPrinting();
   listenToShortcuts();
   listenToSymbols();
   listenToTour();

@@ -40,6 +40,7 @@ const AMPLE_SHARE = 1.1;
 const TALLER = 1.25; // If the height is free, a crowded figure is tried again with this much more.
 // How far a label may be moved, in lines of text, before the plot counts as too crowded.
 const FARTHEST_MOVE = { still: 1, moving: 0.4 };
+const PAGE_SHAPE = 1.38; // The height of a sheet over its width. At 170 to 180 mm wide, it fits A4 with margins.
 const WIDEST_ALIGNMENT = 36; // Frames whose edges are further apart than this are not lined up.
 
 export class Picture {
@@ -56,6 +57,7 @@ export class Picture {
     const picture = new Picture(panels, colours, request);
     const grain = request.grain ?? 1;
     while (!picture.#layOut()) picture.width = grain * Math.ceil((GROWTH * picture.width) / grain);
+    if (panels.length > 1 && !request.height && picture.height > PAGE_SHAPE * picture.width) picture.#fitOnPage();
     return picture;
   }
 
@@ -90,6 +92,15 @@ export class Picture {
   #title() {
     const style = { size: TITLE_SIZE, colour: this.colours.ink, bold: true };
     return paragraph(this.request.title ?? "", this.width - 2 * MARGIN, style);
+  }
+
+  /** Make the plots of a sheet lower, unless they would then lack room. */
+  #fitOnPage() {
+    const free = this.request;
+    this.request = { ...free, height: PAGE_SHAPE * free.width };
+    if (this.#layOut()) return;
+    this.request = free;
+    this.#layOut();
   }
 
   /** Try each figure's arrangements at the present width, and say whether all the figures fit. */

@@ -3,7 +3,6 @@
 import { FONT, SMALLEST_TYPE } from "./text.js";
 
 const LARGER_TYPE = 12; // for all that is at least this large on the page
-const LEAST_GAP_BETWEEN_TICKS = -1; // The boxes that Bokeh measures are a little taller than their letters.
 
 /**
  * The picture has its own font in two sizes, and no controls. Its plots' headings and legends are hidden, because
@@ -28,9 +27,6 @@ export function restyled(drawing, zoom) {
     const tags = attributes.tags ?? [];
     if (value.name === "Title" || tags.includes("legend") || tags.includes("handle")) attributes.visible = false;
     if (tags.includes("picture only")) attributes.visible = true;
-    if (value.name === "NoOverlap" && attributes.min_distance < LEAST_GAP_BETWEEN_TICKS) {
-      attributes.min_distance = LEAST_GAP_BETWEEN_TICKS;
-    }
     if (typeof attributes.axis_label === "string") {
       const text = attributes.axis_label;
       attributes.axis_label = { type: "object", name: "PlainText", id: `${value.id}-title`, attributes: { text } };

@@ -1,4 +1,4 @@
-// Enlarges a figure's type, dots and lines, for a frame that is larger than the page's column.
+// Enlarges or shrinks a figure's type, dots and lines, for a place of another size than the page's column.
 
 /** @import { FigureView } from "./figure.js" */
 
