@@ -21,7 +21,9 @@ from .suggestion import Suggestion, rho_and_scales, suggest
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """A list and its recalls, with the choices that the user has made. None means that there is no choice.
+    """A list and its recalls, with the choices that the user has made.
+
+    A choice of None gets its default, except that ``cap=None`` means no cap.
 
     Attributes:
         hierarchy: The words and their groups.
@@ -29,7 +31,8 @@ class Study:
         graph: What heat flows on. By default all the categories of each word.
         switch: "first" or "shared", as in `Recalls`. By default a switch follows the graph, unless the
             recalls were read with "first".
-        rho, scale_times: If neither is given, a list of the user's own gets its suggestion.
+        rho, scale_times: If neither is given, a list of the user's own gets its suggestion. If one is
+            given, the other is the paper's.
         p90: δ90 in seconds. By default that of the recalls.
         r, cap, phi: As for `TrajLift`.
         progress: Told of the search for the suggestion, as for `suggest`.
@@ -77,7 +80,7 @@ class Study:
         if self.switch == "shared" or (isinstance(graph, WordGraph) and graph.source == "similarities"):
             listed = self.hierarchy.also_in
             further = {word: (*listed.get(word, ()), *further.get(word, ())) for word in listed | further}
-        if not further:
+        if not further:  # the two rules then agree
             return replace(recalls, switch="first")
         hierarchy = Hierarchy(self.hierarchy.to_tree(), also_in=further)
         return replace(recalls, hierarchy=hierarchy, switch="shared")

@@ -125,6 +125,7 @@ class History:
         sequence = _same_sequence(old, state.sequence, upload)
         pinned_sequence = state.pinned_sequence and _same_sequence(old, state.pinned_sequence, upload)
         pin = state.pin if sequence is not None and old.origin.hierarchy == upload.hierarchy else None
+        # A recording is copied to a new list that has all its words.
         if state.recorded and all(word in upload.hierarchy for word, _ in state.recorded):
             self.recordings.setdefault(_words_id(upload), self.recordings[_words_id(old)][-1:])
         with batch_call_watchers(state):

@@ -6,7 +6,7 @@ and reading one does not change the data that the page shows.
 
 import contextlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -73,6 +73,7 @@ class Draft:
         table: The parsed file, once it has been read as a table.
         typed: Whether the text was typed into the page, and not uploaded.
         where: Filters for the rows, such as "COL=VALUE" or "COL=A,B", with semicolons between them.
+        graph: A graph file that was dropped with this one, until the two are in use.
     """
 
     file: File
@@ -84,6 +85,7 @@ class Draft:
     header: bool | None = None
     layout: str = ""
     separator: str = ""
+    graph: File | None = None
 
     def parse(self) -> Table:
         return read_table(self.file.upload, **self._file_options())
@@ -126,9 +128,10 @@ class HierarchyDraft(Draft):
     A choice that is None is detected from the file.
 
     Attributes:
-        unconfirmed: Whether the list can be read, but waits for the visitor to confirm or discard it.
+        unconfirmed: Whether the list can be read, but waits for its ``recalls``, or else for the visitor
+            to confirm or discard it.
         unmatched: For such a list, whether it still fails to match the recalls, which may have changed since.
-        graph: A graph file that was dropped with the list, until the two are in use.
+        recalls: The recalls that were dropped with the list. It is not used until they can be read with it.
     """
 
     word: str | None = None
@@ -136,7 +139,7 @@ class HierarchyDraft(Draft):
     is_model: bool = False
     unconfirmed: bool = False
     unmatched: bool = False
-    graph: File | None = None
+    recalls: File | None = None
 
     @property
     def card(self) -> str:
@@ -252,6 +255,11 @@ class RecallDraft(Draft):
         draft = replace(self, chosen=True, id=ids, ids_confirmed=is_confirmed, **choices)
         # If the visitor picks another column of times, the old column's kind does not carry over to it.
         return replace(draft, kind="") if draft.time != self.time and draft.kind == self.kind else draft
+
+    def with_aliases(self, files: Sequence[File]) -> Self:
+        """Add alias tables. Each takes the place of any earlier table of its name."""
+        kept = [table for table in self.aliases if not any(new.is_version_of(table) for new in files)]
+        return replace(self, aliases=(*kept, *files))
 
     def _chosen_word_column(self) -> str | None:
         return self.word if self.chosen and self.word else None

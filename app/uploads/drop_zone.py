@@ -16,8 +16,9 @@ from .file_sorting import SortedFiles, sort_files
 from .inbox import File, Inbox
 from .loader import DataLoader
 from .outcome import Outcome
-from .sources import Sources
 from .undo import Change
+
+_MOST_TRIED_AS_LISTS = 10  # of the unclear files. The page asks about as many at a time.
 
 
 class DropZone:
@@ -36,10 +37,10 @@ class DropZone:
         upload, old = self._inbox.take(form["upload"]), self._loader.sources
         study = sort_files(upload, has_own_list=old.hierarchy is not None)
         self._loader.refused = study.unreadable
-        if study.is_list_guessed and study.word_list and not _fits_its_recalls(study):
+        if study.is_list_guessed and study.word_list and not _is_list_of(study.word_list, study.recalls):
             study = replace(study, word_list=None, unclear=[study.word_list, *study.unclear])
         with self._as_one_drop(_describe_study(study)):
-            if study.word_list or study.recalls or study.unclear:  # another study, so the old questions go
+            if study.word_list or study.recalls or study.unclear:  # these replace the last unclear files
                 self._loader.sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
             self._load_study(study)
 
@@ -56,14 +57,32 @@ class DropZone:
             )
             recalls = self._loader.latest_recalls()
             if slot == "recalls" and recalls and recalls.file.came_with(file):
-                joined = RecallDraft(recalls.file.joined_with(file), aliases=recalls.aliases)
+                joined = recalls.for_file(recalls.file.joined_with(file))
                 is_kept = self._load_dropped(joined.file, slot, partial(self._loader.load_recalls, joined))
+            elif slot in ("hierarchy", "model") and (waiting := self._recalls_waiting_with(file)):
+                draft = HierarchyDraft(file, is_model=slot == "model", recalls=waiting.file)
+                is_kept = self._load_dropped(file, slot, partial(self._loader.load_hierarchy, draft))
             else:
                 is_kept = not slot or self._load_dropped(file, slot, partial(self._loader.load, file, slot))
             if not is_kept:
                 self._loader.sources = replace(
                     self._loader.sources, unclear=unclear
                 )  # it may be something else
+            elif waiting := self._recalls_waiting_with(file):
+                self._load_recalls(waiting)
+
+    def _recalls_waiting_with(self, file: File) -> RecallDraft | None:
+        waiting = self._loader.sources.waiting.get("recalls")
+        return waiting if isinstance(waiting, RecallDraft) and waiting.file.came_with(file) else None
+
+    def _load_recalls(self, recalls: RecallDraft) -> None:
+        """They wait while the visitor has yet to say whether another file of the drop is their list."""
+        loader = self._loader
+        if any(_is_list_of(file, recalls.file) for file in loader.sources.unclear[:_MOST_TRIED_AS_LISTS]):
+            loader.sources = loader.sources.with_waiting("recalls", recalls)
+            loader.errors.pop("recalls", None)
+        else:
+            self._load_dropped(recalls.file, "recalls", partial(loader.load_recalls, recalls))
 
     def _as_one_drop(self, description: Message) -> contextlib.AbstractContextManager[None]:
         """Make all that happens in a block one step of Undo, even if files only wait or are asked about."""
@@ -78,12 +97,12 @@ class DropZone:
     def _load_study(self, study: SortedFiles) -> None:
         """A list, its graph and its recalls are used together, or all wait."""
         loader, old = self._loader, self._loader.sources
-        is_same_study = not study.word_list or (
-            old.hierarchy is not None and study.word_list.is_version_of(old.hierarchy.file)
-        )
-        recalls = study.recalls and (old if is_same_study else Sources()).recall_draft(
-            study.recalls, study.aliases
-        )
+        earlier_list = old.hierarchy and old.hierarchy.file
+        is_same_study = not study.word_list or (earlier_list and study.word_list.is_version_of(earlier_list))
+        recalls = None
+        if study.recalls:
+            recalls = old.recall_draft(study.recalls) if is_same_study else RecallDraft(study.recalls)
+            recalls = recalls.with_aliases(study.aliases)
         if study.word_list:
             if recalls:  # `with_hierarchy` reads waiting recalls with the new list
                 loader.sources = old.with_waiting("recalls", recalls)
@@ -91,14 +110,14 @@ class DropZone:
             draft = old.hierarchy_draft(
                 study.word_list, is_model=slots.slot_by_type(study.word_list) == "model"
             )
-            load = partial(loader.load_hierarchy, replace(draft, graph=study.graph))
-            self._load_dropped(draft.file, draft.card, load)
+            draft = replace(draft, graph=study.graph or draft.graph, recalls=study.recalls or draft.recalls)
+            self._load_dropped(draft.file, draft.card, partial(loader.load_hierarchy, draft))
         elif recalls:
-            self._load_dropped(recalls.file, "recalls", partial(loader.load_recalls, recalls))
+            self._load_recalls(replace(recalls, graph=study.graph or recalls.graph))
+        elif study.graph:
+            self._load_dropped(study.graph, "graph", partial(loader.load, study.graph, "graph"))
         for file in () if recalls else study.aliases:
             self._load_dropped(file, "aliases", partial(loader.load, file, "aliases"))
-        if study.graph and not study.word_list:
-            self._load_dropped(study.graph, "graph", partial(loader.load, study.graph, "graph"))
 
     def _load_dropped(self, file: File, slot: str, load: Callable[[], None]) -> bool:
         """Load a dropped file, and say whether it is now in use or waiting on its card.
@@ -116,12 +135,12 @@ class DropZone:
         return True
 
 
-def _fits_its_recalls(study: SortedFiles) -> bool:
-    """Whether a study's list can be read, and has words of the study's recalls."""
-    assert study.word_list and study.recalls
+def _is_list_of(file: File, recalls_file: File | None) -> bool:
+    """Whether a file can be read as a list, and has words of some recalls."""
+    assert recalls_file
     try:
-        reading, _ = HierarchyDraft(study.word_list).read()
-        recalls = RecallDraft(study.recalls).proposed_for(reading.hierarchy)
+        reading, _ = HierarchyDraft(file).read()
+        recalls = RecallDraft(recalls_file).proposed_for(reading.hierarchy)
         replace(recalls, chosen=True, ids_confirmed=True, time="").read(Dataset(reading.hierarchy))
     except InputError:
         return False

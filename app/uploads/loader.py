@@ -9,7 +9,7 @@ from trajlift_core import Hierarchy, InputError, UnknownWordError
 from trajlift_core.files.aliases import read_aliases
 from trajlift_core.messages import Message
 
-from ..state import BUILT_IN, UPLOAD, State
+from ..state import UPLOAD, State
 from ..state.starting_point import follow_defaults_again
 from ..text import num
 from ..text.options import doubts_the_reading
@@ -242,29 +242,24 @@ class DataLoader:
             raise InputError("Open the recalls first, and then their alias table.")
 
     def _load_graph(self, file: File) -> None:
-        """Read a graph of the visitor's own list, or else of the list on show.
-
-        As in the commands, a graph of quite other words takes the place of the default list.
-        """
+        """Read a graph of the visitor's own list, or else of the list on show."""
         old = self.sources
         base = old.dataset or self.state.dataset.origin
-        is_free = base.own_recalls is None and not (old.hierarchy or base.saved_model)
-        may_bring_words = is_free and (old.has_graphs_words or base.words_key == BUILT_IN[0])
-        new = old.with_graph(file, base, or_own_words=may_bring_words)
+        new = old.with_graph(file, base, or_own_words=old.may_take_graphs_words(base))
         self.commit(new, "graph", _describe_load(file))
 
     def _add_aliases(self, draft: RecallDraft, file: File) -> None:
         """Add a table to those that the recalls have, unless it gives no alias for their list."""
-        if len(draft.aliases) >= MOST_ALIAS_TABLES:
+        if len(draft.with_aliases([file]).aliases) > MOST_ALIAS_TABLES:
             raise InputError(
                 "Recalls can have at most {most} alias tables. Remove one, or join them into one file.",
                 most=MOST_ALIAS_TABLES,
             )
         in_use = self.sources.recalls
         if not (in_use and in_use.file is draft.file):  # the recalls are waiting, and may go on waiting
-            self.load_recalls(replace(draft, aliases=(*draft.aliases, file)))
+            self.load_recalls(draft.with_aliases([file]))
             return
-        draft = replace(in_use, aliases=(*in_use.aliases, file))
+        draft = in_use.with_aliases([file])
         new = self.read_recalls(draft)
         assert new.dataset
         if not read_aliases(file.upload, new.dataset.hierarchy, APP_LIMITS, []):
@@ -290,14 +285,14 @@ class DataLoader:
             raise
         is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
         recalls = new.waiting.get("recalls")
-        if isinstance(recalls, RecallDraft) and recalls.file.came_with(draft.file) and not is_edit:
-            self._ask_to_confirm(draft, new)
-            with self.showing_errors("recalls"):
+        if isinstance(recalls, RecallDraft) and draft.recalls and recalls.file.is_version_of(draft.recalls):
+            self._keep_readable_list(draft, new)
+            with self.showing_errors("recalls"):  # this fails as it just has, and shows why
                 self.load_recalls(recalls)
             return
         confirmed_before = is_edit and old.unfit is not None
         if not (confirmed or confirmed_before or old.recalls_fit(new)):
-            self._ask_to_confirm(draft, new)
+            self._keep_readable_list(draft, new)
             return
         self.commit(
             new, draft.card, _describe_load(draft.file, draft.typed), edited=draft.file if is_edit else None
@@ -314,7 +309,7 @@ class DataLoader:
             self._notes = [*settings.apply(self.state, saved.to_study(), saved.view)]
             self._note_kept_p90()
 
-    def _ask_to_confirm(self, draft: HierarchyDraft, new: Sources) -> None:
+    def _keep_readable_list(self, draft: HierarchyDraft, new: Sources) -> None:
         """Keep a list waiting on its card, and change nothing else. ``new`` is what it would give."""
         assert new.hierarchy
         is_unmatched = not self.sources.recalls_fit(new)
@@ -324,7 +319,7 @@ class DataLoader:
     def _review_unconfirmed(self) -> None:
         """Read each unconfirmed list again, so that its question is true of the recalls now loaded."""
         for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
-            self._ask_to_confirm(draft, self.sources.with_hierarchy(draft))
+            self._keep_readable_list(draft, self.sources.with_hierarchy(draft))
 
     def load_recalls(self, draft: RecallDraft, description: Message | None = None) -> None:
         try:
@@ -332,7 +327,7 @@ class DataLoader:
         except InputError:
             self._keep_refused("recalls", draft)
             raise
-        if word_list := self.sources.waiting_list_of(draft.file):
+        if word_list := self.sources.waiting_list_of(draft.file):  # it was waiting for just these recalls
             self._sources = self.sources.with_waiting("recalls", draft)
             self.load_hierarchy(word_list)
         else:
@@ -362,10 +357,6 @@ class DataLoader:
         assert draft
         if old.hierarchy and not new.hierarchy:
             self._notes.append(Message("These recalls fit the built-in list, which replaced your hierarchy."))
-        if old.recalls and old.recalls.corrections and not draft.corrections:
-            self._notes.append(
-                Message("Your corrections belong to the earlier recalls, which Undo brings back.")
-            )
         is_edit = old.recalls and (old.recalls.file, old.recalls.aliases) == (draft.file, draft.aliases)
         self.commit(new, "recalls", description, edited=draft.file if is_edit else None)
 
@@ -401,8 +392,12 @@ class DataLoader:
         state = self.state
         shown = state.list
         before = self.sources.with_waiting(card, None)
-        if self.sources.is_question_of_drop(card):  # Undo takes back the drop, from where it was asked about
+        if self.sources.is_question_of_drop(card):  # the drop and the answer make one step of Undo
             card, before = "study", replace(before, waiting=new.waiting)
+            drop = self.undo_list.latest
+            if drop and drop.card == "study" and drop.sources.dataset is before.dataset:
+                before = drop.sources
+                self.undo_list.pop()
         change = Change(card, description, before, state.history.snapshot(), edited)
         with state.batch():
             if new.dataset:
@@ -423,8 +418,14 @@ class DataLoader:
         self._note_kept_p90()
 
     def _note_kept_choices(self, old: RecallDraft | None, new: RecallDraft | None) -> None:
-        is_new_version = old and new and new.file is not old.file and new.file.is_version_of(old.file)
-        if is_new_version and new and not new.typed and (new.chosen or new.corrections):
+        """Say what has become of the choices that were made for the earlier recalls."""
+        if not (old and new) or new.file is old.file:
+            return
+        if old.corrections and not new.corrections:
+            self._notes.append(
+                Message("Your corrections belong to the earlier recalls, which Undo brings back.")
+            )
+        elif new.file.is_version_of(old.file) and not new.typed and (new.chosen or new.corrections):
             note = Message(
                 "{name} keeps the options and corrections of its earlier version.", name=new.file.name
             )

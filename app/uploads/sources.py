@@ -4,7 +4,7 @@
 as they were. drafts.py explains what a draft is.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -76,24 +76,25 @@ class Sources:
 
     def waiting_list_of(self, recalls: File) -> HierarchyDraft | None:
         """The list that was dropped with some recalls, if it is not in use yet. They are used together."""
-        drafts = (self.waiting.get(card) for card in ("hierarchy", "model"))
-        lists = (draft for draft in drafts if isinstance(draft, HierarchyDraft))
-        in_use = self.hierarchy and self.hierarchy.file
-        return next((one for one in lists if one.file.came_with(recalls) and one.file is not in_use), None)
+        lists = self._waiting_lists()
+        return next((one for one in lists if one.recalls and recalls.is_version_of(one.recalls)), None)
+
+    def _waiting_lists(self) -> list[HierarchyDraft]:
+        return [draft for draft in self.waiting.values() if isinstance(draft, HierarchyDraft)]
 
     def hierarchy_draft(self, file: File, *, is_model: bool) -> HierarchyDraft:
-        """A file that is opened again keeps its reading options."""
-        if self.hierarchy and not self.hierarchy.typed and file.is_version_of(self.hierarchy.file):
-            return replace(self.hierarchy.for_file(file), is_model=is_model)
+        """A file that is opened again keeps its reading options, and what it was waiting with."""
+        for old in (*self._waiting_lists(), self.hierarchy):
+            if old and not old.typed and file.is_version_of(old.file):
+                return replace(old.for_file(file), is_model=is_model)
         return HierarchyDraft(file, is_model=is_model)
 
-    def recall_draft(self, file: File, aliases: Sequence[File] = ()) -> RecallDraft:
+    def recall_draft(self, file: File) -> RecallDraft:
         """A file that is opened again keeps its reading options, its alias tables and its corrections."""
-        old = self.recalls
-        if not old or old.typed or not file.is_version_of(old.file):
-            return RecallDraft(file, aliases=tuple(aliases))
-        kept = [table for table in old.aliases if not any(new.is_version_of(table) for new in aliases)]
-        return replace(old.for_file(file), aliases=(*kept, *aliases))
+        for old in (self.waiting.get("recalls"), self.recalls):
+            if isinstance(old, RecallDraft) and not old.typed and file.is_version_of(old.file):
+                return old.for_file(file)
+        return RecallDraft(file)
 
     def with_hierarchy(self, draft: HierarchyDraft) -> Self:
         """Read a new hierarchy, and read the recalls again with it if they fit.
@@ -109,7 +110,7 @@ class Sources:
             reading.hierarchy, classifier=model, rho=rho or 1, cap=cap, similarities=similarities
         )
         dataset = self._with_recalls_that_have_no_file(dataset)
-        in_use = replace(draft, table=reading.table, graph=None)
+        in_use = replace(draft, table=reading.table, graph=None, recalls=None)
         new = replace(self, dataset=dataset, hierarchy=in_use, reading=reading)
         new = replace(new, has_graphs_words=False).with_waiting("hierarchy", None).with_waiting("model", None)
         if draft.graph:
@@ -169,6 +170,10 @@ class Sources:
 
     def with_recalls(self, draft: RecallDraft, base: Dataset) -> Self:
         """Read recalls with the words of ``base``, which replace these sources' hierarchy if they differ."""
+        if draft.graph:
+            with_graph = self.with_graph(draft.graph, base, or_own_words=self.may_take_graphs_words(base))
+            assert with_graph.dataset
+            return with_graph.with_recalls(replace(draft, graph=None), with_graph.dataset)
         sources = (
             self
             if base is self.dataset
@@ -179,6 +184,11 @@ class Sources:
         dataset = base.replace(recalls=recalls, participant=draft.participant or None)
         new = replace(sources, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
         return new if base is self.dataset else new._with_graph_read_again()
+
+    def may_take_graphs_words(self, base: Dataset) -> bool:
+        """As in the commands, a graph of quite other words takes the place of the default list."""
+        is_free = base.own_recalls is None and not (self.hierarchy or base.saved_model)
+        return is_free and (self.has_graphs_words or base.words_key == BUILT_IN[0])
 
     def with_graph(self, file: File, base: Dataset, *, or_own_words: bool = False) -> Self:
         """Read a graph of the words of ``base``. With ``or_own_words``, it may bring quite other words."""

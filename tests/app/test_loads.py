@@ -393,6 +393,6 @@ def test_the_later_of_two_alias_tables_wins_and_the_page_says_so(aliased):
 
 def test_the_most_alias_tables_survive_a_reconnection(aliased):
     for number in range(MOST_ALIAS_TABLES):
-        aliased.upload("aliases_file", f"alias,word\nx{number},fig\n")
+        aliased.upload("aliases_file", f"alias,word\nx{number},fig\n", f"{number}.csv")
     assert "at most 10 alias tables" in aliased.text("recalls")
     assert len(aliased.reconnected().loader.sources.recalls.aliases) == MOST_ALIAS_TABLES

@@ -8,7 +8,7 @@ import pytest
 from trajlift_app import Controls, State
 
 import trajlift_core as tl
-from tests.app.test_study import ALIASES, PAIRS, RECALLS, WORDS, drop
+from tests.app.test_study import ALIASES, PAIRS, RECALLS, WORDS, answer, drop
 from tests.client import Client
 from tests.public_data import public
 
@@ -161,3 +161,49 @@ def test_the_move_that_the_tour_asks_for_stays_and_is_never_undone_in_silence():
     assert client.set(step=15).state.moved and not client.notes
     assert Client(client.reply["query"]).state.moved == client.state.moved
     assert not client.set(step=13).state.moved and "back in their own categories" in client.notes
+
+
+def test_a_graph_waits_for_the_recalls_that_came_with_it(client):
+    before = client.state.dataset
+    drop(client, said_csv=b"subject,word,rt\nA,cat,1\nA,fig,2\n", pairs_csv=PAIRS)
+    assert client.state.dataset is before
+    assert client.reconnected().edit("recalls", kind="onset").state.graph == "file"
+    assert len(drop(recalls_csv=RECALLS, pairs_csv=PAIRS).state.recalls) == 3  # on the graph's own words
+
+
+@pytest.mark.parametrize(("slot", "category"), [("hierarchy", "home"), ("none", "pets")])
+def test_recalls_wait_for_an_unclear_file_that_may_be_their_list(client, slot, category):
+    before = client.state.dataset
+    drop(
+        client,
+        list_txt=b"home: cat, dog\ntree: fig, plum\n",
+        new_csv=b"subject,word,onset\nZ,cat,1\nZ,fig,2\n",
+    )
+    assert client.state.dataset is before and "What is list.txt?" in client.text("study")
+    state = answer(client, slot).state
+    assert len(state.recalls) == 1 and state.hierarchy.paths[0] == (category,)
+
+
+@pytest.mark.parametrize("again", [{"words_csv": WORDS}, {"said_csv": UNEXPLAINED + b"Z,fig,6\n"}])
+def test_a_waiting_file_that_is_dropped_again_still_waits_with_the_others(again):
+    client = drop(drop(words_csv=WORDS, said_csv=UNEXPLAINED, pairs_csv=PAIRS), **again)
+    assert client.state.upload is None
+    state = client.edit("recalls", kind="onset").state
+    assert state.graph == "file" and state.recalls[0].words[0] == "cat"
+
+
+def test_a_drop_and_its_answer_are_one_step_of_undo(client):
+    before = client.state.dataset
+    for name in "abc":
+        drop(client, **{f"{name}_csv": UNEXPLAINED}).edit("recalls", kind="onset")
+    assert client.act("loader.undo").act("loader.undo").act("loader.undo").state.dataset is before
+
+
+def test_an_alias_table_that_is_dropped_again_replaces_its_earlier_version(client):
+    drop(drop(client, typos_csv=ALIASES), typos_csv=b"alias,word\npulm,plum\n")
+    assert client.state.recalls[0].words == ("cat", "fig", "plum")
+
+
+def test_corrections_that_stay_behind_are_spoken_of(client):
+    client.act("corrections.open").act("corrections.word", written="pulm", right="plum")
+    assert "Undo brings back" in drop(client, renamed_csv=WORDS, recalls_csv=RECALLS).notes

@@ -54,7 +54,7 @@ def test_catfr_upload_suggestion_and_figures(visit):
         layer_norm(dense.heat("GIRAFFE", tau * stretch(1, 3, 7.6385)))[word],
     )
     assert "median is 1.98 s, and δ₉₀ is 7.64 s" in page.caption(17)
-    assert "2.31 s within a category and 4.45 s at a switch" in page.caption(18)
+    assert "2.31 s within a category and 4.44 s at a switch" in page.caption(18)
     assert "240 of the 253 participants" in page.caption(18)
     assert page.figure(17)["pauses"]["count"].sum() == 44184 - 8468
     for number in (1, 5, 6, 11, 16, 19, 20):

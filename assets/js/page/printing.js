@@ -42,7 +42,7 @@ async function drawAllAndPrint() {
   for (let waited = 0; figuresBehind().length && waited < LONGEST_WAIT; waited += LOOK_AGAIN_AFTER) {
     await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_AFTER));
   }
-  await Promise.all([...page.figures.values()].map((figure) => figure.painted()));
+  await Promise.allSettled([...page.figures.values()].map((figure) => figure.painted()));
   document.body.style.cursor = "";
   isPreparing = false;
   print();

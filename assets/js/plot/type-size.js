@@ -6,7 +6,7 @@ import { enlargeMarks } from "./enlarge.js";
 /** @import { FigureView } from "./figure.js" */
 
 const SMALLEST = 0.75; // times the usual size
-const STEPS = 20; // from nothing to the usual size, so that a small change of the window repaints nothing
+const STEP = 0.05; // Sizes are rounded down to this, so that a small change of the window repaints nothing
 
 /**
  * The largest type for which all the plots in an element have room in one direction, as a multiple of the usual size.
@@ -25,6 +25,6 @@ export function roomForType(element, length) {
  */
 export function fitType(figure, { drawn, wanted }) {
   const room = Math.min(roomForType(figure.element, "Width"), roomForType(figure.element, "Height"));
-  const size = Math.min(wanted, Math.max(Math.floor(STEPS * room) / STEPS, SMALLEST));
+  const size = Math.min(wanted, Math.max(STEP * Math.floor(room / STEP + 1e-9), SMALLEST));
   enlargeMarks(figure, size / drawn);
 }
