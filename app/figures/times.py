@@ -60,7 +60,7 @@ def _curves(scene: Scene) -> Frame:
 
 @follows("rho", "tau")
 def _current_tau(scene: Scene) -> Frame:
-    """The line at the chosen τ, a dot where it crosses each curve, and an axis that includes it."""
+    """The line at the chosen τ, a dot where it crosses each curve, and an axis for it and the scales."""
     t = scene.t
     distances = _distances(scene)
     means = scene.diffusion.mean_similarity(scene.tau)[np.array(distances) - 1]
@@ -69,7 +69,10 @@ def _current_tau(scene: Scene) -> Frame:
     x = span.place([scene.tau])
     return {
         "now": {"x": x},
-        "fit": span.fit(min(0.03, x[0] / 1.3, scene.scale_times[0] / 2), max(3 / slowest, 1.3 * x[0])),
+        "fit": span.fit(
+            min(0.03, x[0] / 1.3, min(scene.scale_times) / 2),
+            max(3 / slowest, 1.3 * x[0], 1.6 * max(scene.scale_times)),
+        ),
         "points": {
             "x": x.repeat(len(means)),
             "tau": [scene.tau] * len(means),

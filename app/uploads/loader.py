@@ -407,6 +407,13 @@ class DataLoader:
                 follow_defaults_again(state)
                 if self.sources.has_saved_settings and new.reading is not self.sources.reading:
                     state.history.chosen -= {"rho", "scales", "graph", "switch"}  # they came with that file
+                if (
+                    "rho" not in state.history.chosen
+                    and new.dataset.hierarchy != state.dataset.origin.hierarchy
+                ):
+                    state.history.chosen.discard(
+                        "tau"
+                    )  # a time that suited the old ρ means nothing at the new
                 state.history.use_upload(new.dataset)
                 state.list = shown if stay else UPLOAD
             else:

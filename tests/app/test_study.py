@@ -262,3 +262,9 @@ def test_a_text_file_is_a_corpus_in_any_encoding():
 def test_new_recalls_say_that_corrections_stay_behind(client):
     client.act("corrections.word", written="dgo", right="dog")
     assert "Your corrections belong to the earlier recalls" in drop(client, again_csv=RECALLS).notes
+
+
+def test_a_new_list_starts_at_its_own_scale_unless_rho_was_chosen():
+    assert drop(Client().set(tau=500), words_csv=WORDS).state.tau == "meso"
+    assert drop(Client().set(rho=30, tau=5), words_csv=WORDS).state.tau == 5
+    assert drop(drop(words_csv=WORDS).set(tau=5), recalls_csv=RECALLS).state.tau == 5

@@ -5,6 +5,7 @@ import io
 import pandas as pd
 import pytest
 
+import trajlift_core as tl
 from tests.public_data import public
 
 pytestmark = pytest.mark.browser
@@ -25,7 +26,17 @@ def test_several_annotation_files_at_once(visit, tmp_path):
 def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
     page = visit("page=data").upload("hierarchy", public("fluency/troyernorms.csv"))
     page.upload("recalls", public("fluency/reed_animals_RTs.csv")).choose("fig17-by", "dataset")
-    assert "LEA has 2.55 and 3.98 s; HJT has 3.62 and 5.29 s" in page.caption(18)
+    recalls = tl.read_recalls(
+        public("fluency/reed_animals_RTs.csv"), tl.read_hierarchy(public("fluency/troyernorms.csv"))
+    )
+    for name in ("LEA", "HJT"):
+        summary = tl.summarize(
+            recalls.subset([at for at, one in enumerate(recalls.per_sequence("dataset")) if one == name])
+        )
+        assert (
+            f"{name} has {summary.mean_within_pause:.3g} and {summary.mean_switch_pause:.3g} s"
+            in page.caption(18)
+        )
     assert page.click("#theme").page.input_value("#fig17-by") == "dataset"
     page.look_at(27).page.wait_for_selector("#fig27-apply:enabled")
     best = page.figure(27)["best"]
@@ -56,5 +67,4 @@ def test_pauses_in_a_cell_and_a_filter_with_two_values(visit):
     page.choose("recalls-separator", "comma").page.fill("#recalls-where", "id=A,C")
     page.page.press("#recalls-where", "Enter")
     page.settle()
-    page.page.locator("#recalls-card").screenshot(path="/tmp/rd/recalls.png")  # TEMP
     assert "1.5 s within a category and 4 s at a switch" in page.caption(18)

@@ -65,12 +65,12 @@ def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
 
 
 def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
-    page = visit("rho=10").click("#hierarchy-typed summary").click("#recalls-typed summary")
+    page = visit("rho=12").click("#hierarchy-typed summary").click("#recalls-typed summary")
     page.page.fill("#hierarchy-text", "pets: cat, dog\nfruit: fig, plum")
     page.click("#hierarchy-read").choose("bar-word", "fig").type("bar-tau", 2).reach("#recalls-text").fill(
         "cat 1"
     )
-    close(reload(page).figure(3)["bars"]["heat"], Dense(TREE, 10).heat("fig", 2))
+    close(reload(page).figure(3)["bars"]["heat"], Dense(TREE, 12).heat("fig", 2))
     assert page.reach("#recalls-text").input_value() == "cat 1" and page.text("#notes") == ""
     page.upload("recalls", RECALLS).query()
     assert "subject" not in page.page.evaluate("JSON.stringify(sessionStorage)")
@@ -80,7 +80,7 @@ def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
 
 def test_after_a_restart_the_page_sends_again_what_it_holds(reader):
     with panel_serve() as server:
-        page = reader().open(f"{server.url}?rho=10").upload("study", [WORDS, RECALLS])
+        page = reader().open(f"{server.url}?rho=12").upload("study", [WORDS, RECALLS])
         page.choose("bar-word", "fig").type("fig9-latency", 9).click("#recalls-typed summary")
     page.page.wait_for_selector("#lost")
     page.page.fill("#fig16-rho-box", "20")

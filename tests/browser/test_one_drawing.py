@@ -94,10 +94,6 @@ def assert_same_marks(drawn, expected, where, tolerance=1e-9):
                     assert columns[name] == values, place
                 else:
                     found, wanted = np.array(columns[name], float), np.array(values, float)
-                    if plot.endswith(
-                        "participants"
-                    ):  # an offline file hides their order, as it does their ids
-                        found, wanted = np.sort(found), np.sort(wanted)
                     np.testing.assert_allclose(found, wanted, tolerance, tolerance, err_msg=place)
 
 
@@ -131,9 +127,17 @@ def test_every_way_to_a_figure_draws_the_same(study, reader, visit, tmp_path):
     assert main(["export", *options, "--figure", ",".join(map(str, exported)), "-o", str(path)]) == 0
     page = reader(width=2400, height=4000).open(path.as_uri())
     for number in exported:
-        assert_same_marks(
-            page.page.evaluate(MARKS, number), dropped[number], f"exported figure {number}", 1e-4
-        )
+        both = (_anonymous(marks) for marks in (page.page.evaluate(MARKS, number), dropped[number]))
+        assert_same_marks(*both, f"exported figure {number}", 1e-4)
+
+
+def _anonymous(marks):
+    """An offline file sorts the participants' means, and puts no ring around one of them."""
+    if people := marks.get("figure-18-participants"):
+        dots = [(kind, columns) for kind, columns in people if "within" in columns]
+        dots = [(kind, {name: sorted(values) for name, values in columns.items()}) for kind, columns in dots]
+        return marks | {"figure-18-participants": dots}
+    return marks
 
 
 def _wait_for_marks(page, number, expected):

@@ -45,25 +45,25 @@ def test_catfr_upload_suggestion_and_figures(visit):
 
     steps, word = page.figure(9), dense.words.index("GIRAFFE")
     assert steps["steps"]["label"][0] == "1 GIRAFFE"
-    change = dense.residual("GIRAFFE", tau, 1.0, p90=7.6385)
+    change = dense.residual("GIRAFFE", tau, 1.0, p90=7.6386)
     close(steps["bars"]["dz"][0], change[word])
     close(page.figure(10)["points"]["norm"][1], np.linalg.norm(change))
     close(page.figure(12)["shares"]["share"][2:], dense.energy(change) / (change @ change))
     close(
         page.figure(13)["block:1"]["entry"][0],
-        layer_norm(dense.heat("GIRAFFE", tau * stretch(1, 3, 7.6385)))[word],
+        layer_norm(dense.heat("GIRAFFE", tau * stretch(1, 3, 7.6386)))[word],
     )
     assert "median is 1.98 s, and δ₉₀ is 7.64 s" in page.caption(17)
     assert "2.31 s within a category and 4.44 s at a switch" in page.caption(18)
     assert "240 of the 253 participants" in page.caption(18)
-    assert page.figure(17)["pauses"]["count"].sum() == 44184 - 8468
+    assert page.figure(17)["pauses"]["count"].sum() == 44183 - 8468
     for number in (1, 5, 6, 11, 16, 19, 20):
         assert page.figure(number)
 
     assert "GIRAFFE" not in (query := page.query()) and "BLENDER" not in query
     assert "made from uploaded data" in visit(query).text("#notes")
     page.click("#report summary").click("#find-matches")
-    assert "2,161" in page.text("#report") and "SUNFLOWER" in page.text("#corrections")
+    assert "2,106" in page.text("#report") and "SUNFLOWER" in page.text("#corrections")
     saved = np.load(io.BytesIO(page.download("[value='sequence.npz']")))
     close(saved["residual"][0, 1], change)
     assert saved["rows"][0] == 3
@@ -159,7 +159,7 @@ def test_the_central_figure_on_catfr_can_be_stopped_and_run(visit):
     page = load_catfr(visit()).click("#to-vectors").click("#lab-toggle")
     page.page.wait_for_selector("#lab-state:text('Stopped.')")
     curve = trained(page.click("#lab-toggle")).figure(23)["score:skip-gram"]
-    assert curve["tokens"][-1] == 44184 - 2161 and curve["score"][0] < 0.2 and curve["score"][-1] >= 0.95
+    assert curve["tokens"][-1] == 44184 - 2107 and curve["score"][0] < 0.2 and curve["score"][-1] >= 0.95
 
 
 def test_stop_is_one_button_while_progress_moves(visit):

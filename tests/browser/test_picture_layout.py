@@ -245,8 +245,8 @@ def long_lists():
     fluency = tl.read_recalls(public("fluency/reed_animals_RTs.csv"), animals)
     return {
         "catFR": State(recalls=tl.read_recalls(public("catfr/catfr_recalls.csv"), catfr), rho=200),
-        "animals": State(recalls=fluency, rho=2000),
-        "animals, all categories": State(recalls=fluency, graph="all", rho=100),
+        "animals": State(recalls=fluency, graph="first", rho=2000),
+        "animals, all categories": State(recalls=fluency, rho=100),
         "5,000 words": State(hierarchy=tl.Hierarchy(even_tree(1000, 5)), rho=5000),
     }
 

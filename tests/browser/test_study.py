@@ -74,13 +74,14 @@ def test_a_pinned_recall_is_drawn_beside_another_persons(visit, tmp_path):
     assert "pinned lifted" not in reader.click("#fig31-pinned_sequence").figure(31)
 
 
-def test_the_options_open_for_a_question_and_fold_for_the_next_clean_drop(visit, tmp_path):
+def test_the_options_stay_folded_through_a_question_and_fold_again_for_the_next_drop(visit, tmp_path):
     files = write_study(tmp_path)
     reader = visit("page=data").upload("study", files)
     reader.upload("study", ("new.csv", b"subject,word,rt\nA,cat,1\nA,fig,2\n"))
     assert reader.page.is_visible("#recalls-waiting .error") and not reader.page.is_visible("#preview")
     reader.choose("new-recalls-kind", "onset")
-    assert reader.page.is_visible("#recalls-card") and reader.page.is_visible("#preview")
+    assert not reader.page.is_visible("#recalls-card") and reader.page.is_visible("#preview")
+    assert reader.click("#reading-options").page.is_visible("#recalls-card")
     assert not reader.upload("study", files).page.is_visible("#recalls-card")
 
 

@@ -105,4 +105,9 @@ def _view(plots: FigurePlots) -> None:
     chart.draw("row", bk.Rect(x=0.5, y="y", width=1, height="side", **outline))
 
 
-COSINES = replace(matrices.COSINES, parts=[_group_names, _places, _cosines], view=_view, boxes=[PlotBox(400)])
+COSINES = replace(
+    matrices.COSINES,
+    parts=[_group_names, _places, _cosines],
+    view=_view,
+    boxes=[PlotBox(400, least_width=400, has_rows=True)],
+)
