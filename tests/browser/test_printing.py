@@ -20,7 +20,7 @@ def printed(page, path):
 @pytest.mark.parametrize("is_offline", [False, True])
 def test_the_article_prints_whole_from_its_first_screen(is_offline, reader, server, tmp_path):
     if is_offline:
-        assert main(["export", "--figure", "24,4,7", "-o", str(tmp_path / "a.html")]) == 0
+        assert main(["export", "-o", str(tmp_path / "a.html")]) == 0
     page = reader(**MOVING)
     page.page.goto((tmp_path / "a.html").as_uri() if is_offline else server.url)
     page.page.wait_for_function(
