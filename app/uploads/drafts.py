@@ -221,6 +221,10 @@ class RecallDraft(Draft):
             long_table, word = one_word_per_row(
                 table, matcher, self._chosen_word_column(), self.layout or None, (), APP_LIMITS
             )
+        if self.chosen and self.table is None and self.columns not in ((), long_table.columns):
+            # The choice was made for an earlier version of the file, which had other columns.
+            afresh = replace(self, chosen=False, ids_confirmed=False, participant="", unit="")
+            return afresh.proposed_for(hierarchy)
         draft = replace(self, table=table, columns=long_table.columns)
         if self.chosen:
             return draft

@@ -64,10 +64,8 @@ class DropZone:
                 is_kept = self._load_dropped(file, slot, partial(self._loader.load_hierarchy, draft))
             else:
                 is_kept = not slot or self._load_dropped(file, slot, partial(self._loader.load, file, slot))
-            if not is_kept:
-                self._loader.sources = replace(
-                    self._loader.sources, unclear=unclear
-                )  # it may be something else
+            if not is_kept:  # it may be something else
+                self._loader.sources = replace(self._loader.sources, unclear=unclear)
             elif waiting := self._recalls_waiting_with(file):
                 self._load_recalls(waiting)
 

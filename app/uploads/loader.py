@@ -402,18 +402,7 @@ class DataLoader:
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
-                if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
-                    state.list = UPLOAD  # first, so that the upload's earlier settings carry over
-                follow_defaults_again(state)
-                if self.sources.has_saved_settings and new.reading is not self.sources.reading:
-                    state.history.chosen -= {"rho", "scales", "graph", "switch"}  # they came with that file
-                if (
-                    "rho" not in state.history.chosen
-                    and new.dataset.hierarchy != state.dataset.origin.hierarchy
-                ):
-                    state.history.chosen.discard(
-                        "tau"
-                    )  # a time that suited the old ρ means nothing at the new
+                self._let_go_of_old_settings(new)
                 state.history.use_upload(new.dataset)
                 state.list = shown if stay else UPLOAD
             else:
@@ -423,6 +412,19 @@ class DataLoader:
         self.undo_list.add(change)
         self._review_unconfirmed()
         self._note_kept_p90()
+
+    def _let_go_of_old_settings(self, new: Sources) -> None:
+        """The settings that belong to the earlier data are no choice of the visitor's for the new."""
+        state = self.state
+        assert new.dataset
+        if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
+            state.list = UPLOAD  # first, so that the upload's earlier settings carry over
+        follow_defaults_again(state)
+        if self.sources.has_saved_settings and new.reading is not self.sources.reading:
+            state.history.chosen -= {"rho", "scales", "graph", "switch"}  # they came with that file
+        is_another_list = new.dataset.hierarchy != state.dataset.origin.hierarchy
+        if is_another_list and "rho" not in state.history.chosen:
+            state.history.chosen.discard("tau")  # a time that suited the old ρ means nothing at the new
 
     def _note_kept_choices(self, old: RecallDraft | None, new: RecallDraft | None) -> None:
         """Say what has become of the choices that were made for the earlier recalls."""

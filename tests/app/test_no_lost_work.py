@@ -207,3 +207,9 @@ def test_an_alias_table_that_is_dropped_again_replaces_its_earlier_version(clien
 def test_corrections_that_stay_behind_are_spoken_of(client):
     client.act("corrections.open").act("corrections.word", written="pulm", right="plum")
     assert "Undo brings back" in drop(client, renamed_csv=WORDS, recalls_csv=RECALLS).notes
+
+
+def test_a_new_version_with_other_columns_keeps_its_filter_but_has_its_columns_chosen_afresh():
+    client = drop(words_csv=WORDS, recalls_csv=b"subject,word\nA,cat\nA,fig\nC,dog\n")
+    drop(client.edit("recalls", where="subject!=C"), recalls_csv=RECALLS)
+    assert len(client.state.recalls) == 2 and len(client.state.recalls.known_pauses)
