@@ -54,9 +54,7 @@ def opening_state(args: argparse.Namespace) -> "State":
     if model and not state.classifier:
         _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
     if args.by:
-        split(
-            study.recalls_in_use, args.by
-        )  # raises an error that says why, if the column cannot be compared
+        split(study.recalls_in_use, args.by)  # it refuses a column that cannot be compared
         state.by = args.by
     queries = (urlsplit(text).query if "://" in text or "?" in text else text for text in args.state)
     link.open_strictly(state, "&".join(queries))

@@ -14,9 +14,14 @@ _PHONE_AXIS, _LETTER_WIDTH, _GAP = 315, 6.3, 5  # pixels, for type of 11 pixels
 _FULLEST_ROW = 0.8  # as a share of the axis. The rest lets names stay near their times.
 
 
+def width_in_pixels(name: str) -> float:
+    """About how wide a name is drawn, in type of 11 pixels."""
+    return width_in_letters(name) * _LETTER_WIDTH
+
+
 def _widths(names: Sequence[str]) -> Floats:
     """As shares of the axis."""
-    return (np.array([width_in_letters(name) for name in names]) * _LETTER_WIDTH + _GAP) / _PHONE_AXIS
+    return (np.array([width_in_pixels(name) for name in names]) + _GAP) / _PHONE_AXIS
 
 
 def rows_of(names: Sequence[str], least: int = 1) -> Ints:

@@ -194,12 +194,8 @@ class Visitor:
     def _notes_on_hidden_recording(self, request: Request) -> list[str]:
         """Reset, an exercise, the tour or a load may hide a recording. The reader is told where it is."""
         asked_for = {name for name, _ in request.get("set", ())}
-        if self.state.sequence == RECORDED or asked_for & {
-            "sequence",
-            "list",
-            "recorded",
-            "earlier_recording",
-        }:
+        is_on_purpose = asked_for & {"sequence", "list", "recorded", "earlier_recording"}
+        if self.state.sequence == RECORDED or is_on_purpose:
             return []
         t = text_for(self.state.lang)
         return [

@@ -77,10 +77,14 @@ class DropZone:
         """They wait while the visitor has yet to say whether another file of the drop is their list."""
         loader = self._loader
         if any(_is_list_of(file, recalls.file) for file in loader.sources.unclear[:_MOST_TRIED_AS_LISTS]):
-            loader.sources = loader.sources.with_waiting("recalls", recalls)
-            loader.errors.pop("recalls", None)
+            self._keep_for_their_list(recalls)
         else:
             self._load_dropped(recalls.file, "recalls", partial(loader.load_recalls, recalls))
+
+    def _keep_for_their_list(self, recalls: RecallDraft) -> None:
+        """Make recalls wait unread. Any error on their card was about an earlier file."""
+        self._loader.sources = self._loader.sources.with_waiting("recalls", recalls)
+        self._loader.errors.pop("recalls", None)
 
     def _as_one_drop(self, description: Message) -> contextlib.AbstractContextManager[None]:
         """Make all that happens in a block one step of Undo, even if files only wait or are asked about."""
@@ -103,8 +107,7 @@ class DropZone:
             recalls = recalls.with_aliases(study.aliases)
         if study.word_list:
             if recalls:  # `with_hierarchy` reads waiting recalls with the new list
-                loader.sources = old.with_waiting("recalls", recalls)
-                loader.errors.pop("recalls", None)
+                self._keep_for_their_list(recalls)
             draft = old.hierarchy_draft(
                 study.word_list, is_model=slots.slot_by_type(study.word_list) == "model"
             )

@@ -8,13 +8,14 @@ from bokeh import models as bk
 
 from ...drawing import open_drawing as drawing
 from ...drawing.figure_plots import FigurePlots
+from ...drawing.name_rows import width_in_pixels
 from ...drawing.open_map import map_of_nearby
 from ...drawing.scene import Scene, cached_by
 from ...drawing.spec import PHONE_WIDTH, Frame, follows, follows_in_batches
-from ...text import num, width_in_letters
+from ...text import num
 from .. import convergence
 
-_LETTER_WIDTH, _LINE_HEIGHT, _DOT_RADIUS = 6.3, 13, drawing.OPEN_SIZE / 2  # pixels
+_LINE_HEIGHT, _DOT_RADIUS = 13, drawing.OPEN_SIZE / 2  # pixels
 
 
 @cached_by("word", "lang", "theme", "large")
@@ -54,11 +55,12 @@ def _name_sides(scene: Scene, places: np.ndarray) -> dict[int, int]:
     taken = [(at - _DOT_RADIUS, at + _DOT_RADIUS, height) for at, height in zip(x, y, strict=True)]
     for left, top, text in zip(*(frame["boxes"][name] for name in ("x", "y", "text")), strict=True):
         start = left * PHONE_WIDTH + drawing.NAME_GAP
-        taken.append((start, start + _width(text), top * layout.height + _LINE_HEIGHT))
+        taken.append((start, start + width_in_pixels(text), top * layout.height + _LINE_HEIGHT))
 
     chosen, sides = int(layout.partition.of[scene.word_index]), {}
     for node in dict.fromkeys((chosen, *range(len(places)))):
-        own_side, width = int(np.sign(frame["names"]["dx"][node])), _width(frame["names"]["text"][node])
+        own_side = int(np.sign(frame["names"]["dx"][node]))
+        width = width_in_pixels(frame["names"]["text"][node])
         lefts, rights, heights = np.array(taken).T
         is_level = abs(heights - y[node]) < _LINE_HEIGHT
         ends = {side: sorted(x[node] + side * (drawing.NAME_GAP + np.array([0, width]))) for side in (1, -1)}
@@ -72,10 +74,6 @@ def _name_sides(scene: Scene, places: np.ndarray) -> dict[int, int]:
             sides[node] = side = (free or inside or [own_side])[0]
             taken.append((*ends[side], y[node]))
     return sides
-
-
-def _width(text: str) -> float:
-    return _LETTER_WIDTH * width_in_letters(text)
 
 
 @follows_in_batches("rho", "tau", "word", over="tau")
