@@ -15,7 +15,7 @@ from typing import Any
 from weakref import WeakSet
 
 from trajlift_core import InputError, UnknownWordError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 # The threads of each lane. Work in one lane never waits for another, so reading files leaves room for clicks.
 # More threads would crowd out the sliders, which are answered on the server's loop.

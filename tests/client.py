@@ -29,7 +29,7 @@ class Client:
         keep_versions(reply, self.versions)
         assert not reply.get("failed"), request
         self.page = reply.get("page", self.page)
-        self.cards = reply.get("page") or reply.get("html", {}).get("workbench", self.cards)
+        self.cards = reply.get("page") or reply.get("html", {}).get("your-files", self.cards)
         if held := reply.get("held"):
             self.held, needed = held, {*held["uploads"], *held["spare"], request.get("action", {}).get("id")}
             self.files = {id: file for id, file in self.files.items() if id in needed}
@@ -43,21 +43,30 @@ class Client:
 
     def send(self, id, name, data):
         """Bytes, or for several files at once, their bytes by name."""
-        self.files[id] = name, data
+        self.files[id], self._latest_upload = (name, data), id
         parts = [[part, len(own)] for part, own in data.items()] if isinstance(data, dict) else []
         data = b"".join(data.values()) if parts else data
         encoded = base64.b64encode(data).decode()
         self.act("piece", id=id, file=name, size=len(data), start=0, data=encoded, parts=parts)
 
     def upload(self, action, data, name="file.csv"):
-        if "." not in action and self.state.page != "data":
-            self.set(page="data")
+        """Send a file, or some files by name, to an action that takes an upload."""
         self.send(id := str(next(_IDS)), name, data.encode() if isinstance(data, str) else data)
-        return self.act(action if "." in action else f"loader.{action}", upload=id)
+        return self.act(action, upload=id)
+
+    def type(self, card, text):
+        return self.set(page="data").upload(f"cards.{card}_text", text)
+
+    def drop(self, slot, data, name=None):
+        """Drop a file, and if the page asks what it is, answer with the slot."""
+        self.set(page="data").upload("drop_zone.files", data, name or f"{slot}.csv")
+        sources = self.loader.sources
+        is_asked = sources.unclear and sources.unclear[0].id.startswith(self._latest_upload)
+        return self.act("drop_zone.answer", value=f"{sources.unclear[0].id} {slot}") if is_asked else self
 
     def edit(self, card, at=0, **changes):
         """Send one of a card's forms as it is shown, with some changes."""
-        form = re.findall(rf'<form[^>]*data-live="loader.{card}_form".*?</form>', self.cards, re.S)[at]
+        form = re.findall(rf'<form[^>]*data-live="cards.{card}_form".*?</form>', self.cards, re.S)[at]
         fields = {
             name: value
             for kind, name, value, rest in re.findall(
@@ -67,11 +76,11 @@ class Client:
         }
         for name, options in re.findall(r'<select[^>]* name="([^"]+)">(.*?)</select>', form, re.S):
             fields[name] = "".join(re.findall(r'value="([^"]*)" selected', options))
-        return self.act(f"loader.{card}_form", **{k: html.unescape(v) for k, v in fields.items()} | changes)
+        return self.act(f"cards.{card}_form", **{k: html.unescape(v) for k, v in fields.items()} | changes)
 
     def text(self, card):
-        """What a card says. For the recalls, that includes the results above the cards."""
-        ids = "recalls|results" if card == "recalls" else card
+        """What a card says. That includes the drop zone's messages, and for the recalls the results."""
+        ids = "study|recalls|results" if card == "recalls" else card if card == "results" else f"study|{card}"
         sections = re.findall(rf'id="(?:{ids})-card".*?</section>', self.cards, re.S)
         assert sections
         return html.unescape(re.sub(r"<[^>]*>", "", " ".join(sections)))

@@ -173,6 +173,11 @@ class Reader:
         self.frame.wait_for_function("(field) => !field.isConnected", arg=field)
         return self.settle()
 
+    def drop(self, slot, file):
+        """Give a file to the drop zone, and if the page asks what it is, answer with the slot."""
+        answer = self.upload("study", file).frame.locator(f"#unclear-1-{slot}")
+        return self.click(f"#unclear-1-{slot}") if answer.count() else self
+
     def text(self, selector):
         return self.reach(selector).inner_text()
 

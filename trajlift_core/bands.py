@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._solver import Spectrum
-from .arrays import Floats, Ints
+from ._solver.spectrum import Spectrum
+from .common.arrays import Floats, Ints
 
 _SAME = 1e-9  # relative gap under which two eigenvalues count as one
 

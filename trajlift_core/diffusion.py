@@ -4,21 +4,22 @@ W_ij = ρ^(1 − d(i, j)),    L = I − D^(−1/2) W D^(−1/2),    z(τ) = exp(
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _shares
 from . import bands as _bands
-from ._checks import durations, floats, number, one_per_word
-from ._solver import solve
-from .arrays import Floats, Ints
-from .defaults import RHO
+from . import kernel
+from ._solver import shares as _shares
+from ._solver.spectrum import solve
+from .common.arrays import Floats, Ints
+from .common.checks import durations, floats, number, one_per_word
+from .common.defaults import RHO
+from .common.messages import InputError
 from .graph import WordGraph, graph_of, hierarchy_of
 from .hierarchy import Hierarchy
-from .messages import InputError
 
 # α: the share of the fastest mode that is left at the micro, meso and macro times.
 _SURVIVING = (0.85, 0.25, 0.002)
@@ -143,6 +144,27 @@ class Diffusion:
         """
         return self._by_category(self.block_weights())
 
+    def filter(self, words: Iterable[str], gain: Callable[[Floats], ArrayLike]) -> Floats:
+        """Put one unit on each of some words, and multiply every mode of the graph by a function of its λ.
+
+        Args:
+            words: K words of the hierarchy.
+            gain: It is given an array of eigenvalues, and returns a factor for each. The gain of `heat` is
+                ``lambda values: np.exp(-tau * values)``.
+
+        Returns:
+            gain(L) e_v for each word, shaped (K, N).
+
+        Raises:
+            InputError: If ``gain`` does not return one finite number for each eigenvalue.
+
+        Examples:
+            >>> from trajlift_core import hkllt
+            >>> Diffusion(hkllt()).filter(["desk"], lambda values: 1 / (1 + values)).max().round(6).item()
+            0.549913
+        """
+        return self._filter(self._hierarchy.indices(words), partial(_checked_gain, gain))
+
     def heat(self, words: Iterable[str], tau: ArrayLike) -> Floats:
         """Compute the embeddings z(τ) = exp(−τL) e_v of some words.
 
@@ -159,7 +181,9 @@ class Diffusion:
         early = times <= 1 / self._fastest
         return self._filter(
             at,
-            lambda values: np.where(early, np.expm1(-times * values), np.exp(-times * values)),
+            lambda values: np.where(
+                early, kernel.change_from_start(times, values), kernel.heat(times, values)
+            ),
             early[:, 0],
         )
 
@@ -176,10 +200,7 @@ class Diffusion:
         """
         at = self._hierarchy.indices(words)
         start, end = _times("tau", tau, len(at)), _times("to", to, len(at))
-        sooner, span = np.minimum(start, end), end - start
-        return self._filter(
-            at, lambda lam: np.sign(span) * np.exp(-sooner * lam) * np.expm1(-abs(span) * lam)
-        )
+        return self._filter(at, partial(kernel.change, start, end))
 
     def change_lengths(self, at: Ints, tau: float, to: Floats) -> Floats:
         """Compute the lengths of the vectors that `change` gives, without building the vectors.
@@ -195,10 +216,7 @@ class Diffusion:
         lengths = []
         for part in self._batches(len(at)):
             values, weights = self._modes_between(at[part], at[part])
-            sooner, span = np.minimum(tau, to[part, None]), abs(to[part, None] - tau)
-            lengths.append(
-                (weights * np.square(np.exp(-sooner * values) * np.expm1(-span * values))).sum(axis=1)
-            )
+            lengths.append((weights * np.square(kernel.change(tau, to[part, None], values))).sum(axis=1))
         return np.sqrt(np.concatenate([[], *lengths]))
 
     def shares(self, sources: Ints, targets: Ints, times: Floats) -> Floats:
@@ -239,7 +257,7 @@ class Diffusion:
         """
         at = self._hierarchy.indices(words)
         times = _times("tau", tau, len(at))
-        return self._filter(at, lambda values: -values * np.exp(-times * values))
+        return self._filter(at, partial(kernel.rate, times))
 
     def similarity(self, tau: float) -> Floats:
         """Compare the embeddings of all words.
@@ -279,8 +297,8 @@ class Diffusion:
         tau = number("tau", tau, least=0)
         values, modes = self._block_modes
         with np.errstate(over="ignore"):
-            shared = modes * np.exp(-tau * values)
-            inner = np.exp(-tau * self._inner) ** 2
+            shared = modes * kernel.heat(tau, values)
+            inner = kernel.heat(tau, self._inner) ** 2
         dots = shared @ shared.T
         lengths = np.sqrt(np.diag(dots) + inner * (1 - 1 / self._sizes))
         cosines = (dots - np.diag(inner / self._sizes)) / lengths / lengths[:, None] * (tau > 0)
@@ -300,7 +318,7 @@ class Diffusion:
         times = durations("tau", tau)
         with np.errstate(over="ignore"):
             gains, between, inner = (
-                np.exp(-times[..., None] * x) ** 2 for x in (s.values, s.between, s.inner)
+                kernel.heat(times[..., None], x) ** 2 for x in (s.values, s.between, s.inner)
             )
         words = s.copies * s.sizes
         modes = s.vectors / np.sqrt(words)[:, None]
@@ -356,7 +374,7 @@ class Diffusion:
             fades. The parts add up to the embedding.
         """
         times = durations("tau", tau).reshape(-1, 1)
-        return self._split(word, lambda values: np.exp(-times * values))
+        return self._split(word, partial(kernel.heat, times))
 
     def band_rates(self, word: str) -> Floats:
         """Find the rate λ at which each part of `band_heat` begins to fade.
@@ -443,6 +461,20 @@ class Diffusion:
         out = by_block.take(self._block_of, axis=1)
         out[rows, at] = own
         return out
+
+
+def _checked_gain(gain: Callable[[Floats], ArrayLike], eigenvalues: Floats) -> Floats:
+    """The factors that a user's function gives. It always sees a flat array of its own."""
+    factors = np.asarray(gain(eigenvalues.flatten()))
+    if factors.shape not in ((), (eigenvalues.size,)) or factors.dtype.kind not in "biuf":
+        raise InputError(
+            "gain must return one real number for each eigenvalue in the array that it is given."
+        )
+    factors = np.broadcast_to(factors.astype(float), eigenvalues.size)
+    if not np.isfinite(factors).all():
+        value = eigenvalues.flat[np.argmin(np.isfinite(factors))]
+        raise InputError("gain is not a finite number at λ = {value:g}.", value=value)
+    return factors.reshape(eigenvalues.shape)
 
 
 def _times(name: str, tau: ArrayLike, count: int) -> Floats:

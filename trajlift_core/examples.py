@@ -2,18 +2,18 @@
 
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .built_in_lists import HIERARCHIES
-from .files.cells import line, write_csv
-from .files.recall_table import read_recalls
-from .files.source import Upload
-from .files.typed import to_outline
+from .common.messages import InputError
+from .common.word_lists import TREES
 from .hierarchy import Hierarchy
-from .messages import InputError
 from .recalls import Recalls
+
+HIERARCHIES = tuple(TREES)
 
 
 def hierarchy(key: str) -> Hierarchy:
@@ -35,23 +35,29 @@ def hierarchy(key: str) -> Hierarchy:
             key=repr(key),
             known=", ".join(HIERARCHIES),
         )
-    return HIERARCHIES[key]()
+    return Hierarchy(TREES[key])
 
 
-def cohort_file(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, seed: int = 0) -> Upload:
-    """Invented recalls as a CSV file. They cluster by category, and slow with each level climbed."""
+class _InventedRecall(NamedTuple):
+    id: tuple[str, str]  # the participant and the trial
+    words: list[str]
+    onsets: list[float]
+
+
+def _invent(hierarchy: Hierarchy, participants: int, trials: int, seed: int) -> Iterator[_InventedRecall]:
     rng = np.random.default_rng(seed)
     groups = np.array([hierarchy.group_ids(level) for level in range(hierarchy.depth)])
-    rows: list[Iterable[object]] = [("participant", "trial", "word", "onset_s", "source")]
     for person in range(1, participants + 1):
         pace = rng.lognormal(0.2, 0.25)
         for trial in range(1, trials + 1):
+            recall = _InventedRecall((f"P{person:02}", str(trial)), [], [])
             length = max(2, round(min(len(hierarchy), 24) * rng.uniform(0.55, 0.9)))
             unsaid = np.ones(len(hierarchy), dtype=bool)
             at = int(rng.integers(len(hierarchy)))
             onset = rng.uniform(1, 3)
             for _ in range(length):
-                rows.append((f"P{person:02}", trial, hierarchy.words[at], round(float(onset), 2), "invented"))
+                recall.words.append(hierarchy.words[at])
+                recall.onsets.append(round(float(onset), 2))
                 unsaid[at] = False
                 if not unsaid.any():
                     break
@@ -60,7 +66,7 @@ def cohort_file(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3
                 climb = open_distances[min(rng.geometric(0.72), len(open_distances)) - 1]
                 at = int(rng.choice(np.flatnonzero(unsaid & (distance == climb))))
                 onset += pace * (1 + 2.2 * np.log2(climb)) * rng.lognormal(0, 0.45)
-    return Upload("invented-recalls.csv", _csv(rows))
+            yield recall
 
 
 def cohort(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, seed: int = 0) -> Recalls:
@@ -81,8 +87,10 @@ def cohort(hierarchy: Hierarchy, *, participants: int = 12, trials: int = 3, see
         >>> cohort(hierarchy("hkllt"), participants=2, trials=1).ids
         (('P01', '1'), ('P02', '1'))
     """
-    file = cohort_file(hierarchy, participants=participants, trials=trials, seed=seed)
-    return read_recalls(file, hierarchy, id=["participant", "trial"], word="word", onset="onset_s")
+    ids, words, onsets = zip(*_invent(hierarchy, participants, trials, seed), strict=True)
+    pauses = [np.diff(times, append=np.nan) for times in onsets]
+    recalls = Recalls.from_lists(hierarchy, words, pauses)
+    return replace(recalls, id_columns=("participant", "trial"), ids=ids, source="invented")
 
 
 def templates(hierarchy: Hierarchy) -> dict[str, bytes]:
@@ -95,20 +103,29 @@ def templates(hierarchy: Hierarchy) -> dict[str, bytes]:
         The bytes of each file by its name: the hierarchy as CSV, as JSON and as an outline, invented
         recalls, and a table of aliases.
     """
+    from .files.hierarchies.outline import to_outline  # here, so that the lists and the cohort load no reader
+
     above = hierarchy.depth - 1
     levels = ["domain", "category"][2 - above :] if above <= 2 else [f"level {k + 1}" for k in range(above)]
     table = [(word, *path) for word, path in zip(hierarchy.words, hierarchy.paths, strict=True)]
     misspelled = [(word + word[-1], word) for word in hierarchy.words[:2]]
+    recalled = [
+        (*recall.id, word, onset, "invented")
+        for recall in _invent(hierarchy, participants=3, trials=2, seed=0)
+        for word, onset in zip(recall.words, recall.onsets, strict=True)
+    ]
     return {
         "hierarchy.csv": _csv([("word", *levels), *table]),
         "hierarchy.json": (json.dumps(hierarchy.to_tree(), ensure_ascii=False, indent=2) + "\n").encode(),
         "hierarchy.txt": (to_outline(hierarchy) + "\n").encode(),
-        "invented-recalls.csv": cohort_file(hierarchy, participants=3, trials=2).data,
+        "invented-recalls.csv": _csv([("participant", "trial", "word", "onset_s", "source"), *recalled]),
         "aliases.csv": _csv([("alias", "word"), *misspelled]),
     }
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+    from .files import csv_line, write_csv
+
     stream = io.BytesIO()
-    write_csv(stream, [map(line, rows)])
+    write_csv(stream, [map(csv_line, rows)])
     return stream.getvalue()

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import floats
-from .arrays import Floats
-from .messages import InputError
+from .common.arrays import Floats
+from .common.checks import floats
+from .common.messages import InputError
 
 
 class Fusion(NamedTuple):

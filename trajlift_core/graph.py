@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _similarities
-from .arrays import Floats, Ints
+from . import similarities
+from .common.arrays import Floats, Ints
+from .common.messages import InputError
 from .hierarchy import Hierarchy, Path, add_word
-from .messages import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -103,12 +103,12 @@ class WordGraph:
             InputError: If the table is not square, is not symmetric, is constant, has gaps, or lacks a word
                 of the hierarchy, or if there are over 5,000 words.
         """
-        words = _similarities.row_words(frame)
+        words = similarities.row_words(frame)
         if hierarchy is None:
             check_size(len(words))
             hierarchy = Hierarchy(words)
         _check_list(hierarchy)
-        return of_distances(hierarchy, _similarities.table_distances(frame, hierarchy))
+        return of_distances(hierarchy, similarities.table_distances(frame, hierarchy))
 
     @classmethod
     def from_vectors(cls, vectors: Any, hierarchy: Hierarchy) -> "WordGraph":
@@ -125,7 +125,7 @@ class WordGraph:
             InputError: If a word has no vector or a zero vector, or if there are over 5,000 words.
         """
         _check_list(hierarchy)
-        return of_distances(hierarchy, _similarities.vector_distances(vectors, hierarchy))
+        return of_distances(hierarchy, similarities.vector_distances(vectors, hierarchy))
 
     def __len__(self) -> int:
         return len(self.hierarchy)

@@ -1,14 +1,16 @@
 """A tree of groups with words at its leaves."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Ints
-from .messages import InputError
-from .words import fold, unknown_word
+from .common.arrays import Ints
+from .common.messages import InputError
+from .common.word_lists import TREES
+from .common.words import fold, unknown_word
 
 Path = tuple[str, ...]
 
@@ -294,15 +296,20 @@ def hkllt() -> Hierarchy:
     Returns:
         Its 16 words, in four categories and two domains.
     """
-    return Hierarchy(
-        {
-            "abstract": {
-                "relatives": ["grandmother", "aunt", "niece", "cousin"],
-                "countries": ["India", "Switzerland", "Laos", "Chile"],
-            },
-            "concrete": {
-                "vegetables": ["eggplant", "cucumber", "mustard greens", "onion"],
-                "furniture": ["desk", "mirror", "lamp", "wardrobe"],
-            },
-        }
+    return Hierarchy(TREES["hkllt"])
+
+
+def is_built_in(hierarchy: Hierarchy) -> bool:
+    """Whether a list has the words and groups of a built-in one, in any order."""
+    return any(
+        len(hierarchy) == len(places) and _places(hierarchy) == places for places in _built_in_places()
     )
+
+
+def _places(hierarchy: Hierarchy) -> set[tuple[str, Path]]:
+    return set(zip(hierarchy.words, hierarchy.paths, strict=True))
+
+
+@cache
+def _built_in_places() -> list[set[tuple[str, Path]]]:
+    return [_places(Hierarchy(tree)) for tree in TREES.values()]

@@ -11,17 +11,23 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._checks import durations, number, one_per_word
-from .arrays import Floats, Ints
-from .defaults import CAP, PHI, R
+from .common.arrays import Floats, Ints
+from .common.checks import durations, number, one_per_word
+from .common.defaults import CAP, P90, PHI, R
+from .common.messages import InputError
 from .diffusion import Diffusion
 from .fusion import Fusion, fuse, layer_norm
 from .graph import WordGraph, graph_of
 from .hierarchy import Hierarchy
-from .messages import InputError
-from .pause_curves import PAUSE_CURVES, check_curve_name, checked_p90, default_p90
 from .recalls import Recalls
 from .suggestion import rho_and_scales
+
+# The curves φ through which a pause can pass.
+PAUSE_CURVES: dict[str, Callable[[Floats], Floats]] = {
+    "log": np.log1p,  # ln(1 + δ), the paper's choice
+    "sqrt": np.sqrt,
+    "linear": np.positive,  # δ itself
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +174,7 @@ class TrajLift:
         known = pauses[pauses > 0] if self.phi_name else pauses[~np.isnan(pauses)]
         if not known.size:
             raise InputError("There are no known pauses to take δ90 from. Set p90 yourself.")
-        self.p90 = self._checked_p90(float(np.percentile(known, 90)))
+        self.p90 = self._checked_p90(p90_of(known))
         return self
 
     def times(self, pauses: ArrayLike) -> Floats:
@@ -276,3 +282,41 @@ def lift_each(lift: TrajLift, sequences: Iterable[Any]) -> Iterator[Lifted]:
             yield lift.lift(words, pauses)
         except InputError as error:
             raise InputError("Sequence {at}: {cause}", at=at, cause=error.message) from None
+
+
+def check_curve_name(name: object) -> str:
+    """The name, if it is one of `PAUSE_CURVES`."""
+    if not isinstance(name, str) or name not in PAUSE_CURVES:
+        raise InputError(
+            "phi must be one of {names}, not {value}.", names=", ".join(PAUSE_CURVES), value=repr(name)[:60]
+        )
+    return name
+
+
+def p90_of(pauses: Floats) -> float:
+    """δ90, the 90th percentile of some known pauses."""
+    return float(np.percentile(pauses, 90))
+
+
+def default_p90(cap: float | None) -> float:
+    """δ90 in seconds, where there are no recalls to take it from."""
+    return P90 if cap is None else min(P90, cap)
+
+
+def checked_p90(p90: float, cap: float | None) -> float:
+    """Refuse a δ90 above the cap. No pause would then stretch τ by r, whatever δ90 was."""
+    seconds = number("p90", p90, least=0, exclusive=True)
+    if cap is not None and seconds > cap:
+        raise InputError(
+            "δ90 is {p90:.4g} s, but pauses are capped at {cap:g} s. Check the unit of the times. If it is "
+            "right, give a lower --p90 or a higher --cap.",
+            p90=seconds,
+            cap=cap,
+        )
+    return seconds
+
+
+def p90_as_saved(p90: float, cap: float | None) -> float:
+    """δ90 from a saved file. Earlier versions could hold one above the cap, which acted as the cap."""
+    seconds = number("p90", p90, least=0, exclusive=True)
+    return seconds if cap is None else min(seconds, number("cap", cap, least=0, exclusive=True))

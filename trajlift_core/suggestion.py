@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import number
-from .arrays import Floats
-from .built_in_lists import is_built_in
-from .defaults import RHO, R
+from .common.arrays import Floats
+from .common.checks import number
+from .common.defaults import RHO, R
 from .diffusion import Diffusion
 from .graph import WordGraph, graph_of, hierarchy_of
-from .hierarchy import Hierarchy
+from .hierarchy import Hierarchy, is_built_in
 
 # It starts at 2, because at ρ = 1 all edges are equal, and nothing is left of the graph.
 RHO_GRID = tuple(step * 10.0**power for power in range(6) for step in (2, 3, 5, 10))

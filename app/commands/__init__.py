@@ -37,7 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="trajlift", description="Heat diffusion on a word hierarchy.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose in _COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command = commands.add_parser(
+            name, help=purpose, description=purpose, usage=f"trajlift {name} [options]", allow_abbrev=False
+        )
         if arguments[:1] == [name]:  # import only the subcommand that runs, so that it starts quickly
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_arguments(command)

@@ -6,19 +6,19 @@ from urllib.parse import urlsplit
 
 import trajlift_core as tl
 from trajlift_core.analysis import split
-from trajlift_core.defaults import CAP
+from trajlift_core.common.defaults import CAP
 
 from . import _reading, _study
 
 if TYPE_CHECKING:
+    from trajlift_core.analysis.study import Study
     from trajlift_core.classifier import Model
-    from trajlift_core.study import Study
 
     from ..state import State
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add = parser.add_argument_group("what is shown").add_argument
     add(
         "--state",
         action="append",
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URL_OR_QUERY",
         help="a link, or its part after the ?; repeatable, and a later value of a key wins",
     )
-    _reading.add_participant_argument(parser)
+    _reading.add_participant_argument(add)
     add("--by", metavar="COL", help="compare the groups of this column in figures 17 to 19")
     add("--model", metavar="FILE", help="a saved classifier, for figures 13 and 15; it brings its hierarchy")
     _study.add_arguments(parser, "cap")
@@ -46,19 +46,24 @@ def opening_state(args: argparse.Namespace) -> "State":
 
     _refuse_options_without_recalls(args)
     model = tl.classifier.load_model(args.model) if args.model else None
-    study = _study.load(args, model=model, graph_words=MOST_GRAPH_WORDS)
-    state = _state_with_data(study, model, args)
+    hierarchy, saved = _reading.load_hierarchy(args)
+    study = _study.load_with(args, hierarchy, saved, model=model, graph_words=MOST_GRAPH_WORDS)
+    state = _state_with_data(study, model, args.participant, is_from_settings=saved is not None)
     if model:
         settings.apply_model(state, model)
-    _reading.tell(settings.apply(state, study, args.settings.view if args.settings else {}))
+    _reading.tell(settings.apply(state, study, saved.view if saved else {}))
     if model and not state.classifier:
         _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
     if args.by:
         split(study.recalls_in_use, args.by)  # it refuses a column that cannot be compared
         state.by = args.by
-    queries = (urlsplit(text).query if "://" in text or "?" in text else text for text in args.state)
-    link.open_strictly(state, "&".join(queries))
+    link.open_strictly(state, "&".join(map(_query_of, args.state)))
     return state
+
+
+def _query_of(link_or_query: str) -> str:
+    is_link = "://" in link_or_query or "?" in link_or_query
+    return urlsplit(link_or_query).query if is_link else link_or_query
 
 
 def _refuse_options_without_recalls(args: argparse.Namespace) -> None:
@@ -67,25 +72,27 @@ def _refuse_options_without_recalls(args: argparse.Namespace) -> None:
             raise tl.InputError("{option} needs --recalls FILE.", option=f"--{name.replace('_', '-')}")
 
 
-def _state_with_data(study: "Study", model: "Model | None", args: argparse.Namespace) -> "State":
+def _state_with_data(
+    study: "Study", model: "Model | None", participant: str | None, *, is_from_settings: bool
+) -> "State":
     """A state that shows the study's data, at their default settings."""
     from ..state import Dataset, State
     from ..state.graphs import similarities_in
 
     if study.recalls is not None:
         study.recalls.require_explained_times()
-        study.recalls.participants(args.participant)  # refuses a wrong column now, before a figure needs it
+        study.recalls.participants(participant)  # refuses a wrong column now, before a figure needs it
     dataset = Dataset(
         study.hierarchy,
         recalls=study.recalls,
         classifier=model,
-        participant=args.participant,
+        participant=participant,
         rho=study.rho or 1,
         cap=study.cap,
         similarities=similarities_in(study.graph),
     )
     state = State()
-    has_own_data = args.settings or model or args.recalls or dataset.graph or study.cap != CAP
+    has_own_data = is_from_settings or model or study.recalls is not None or dataset.graph or study.cap != CAP
     if dataset.words_key and not has_own_data:
         state.list = dataset.words_key
     else:

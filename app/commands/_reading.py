@@ -17,7 +17,7 @@ _SEPARATOR_HELP = "the character between cells, or tab or space (default: detect
 
 
 def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("hierarchy").add_argument
+    add = parser.add_argument_group("reading the hierarchy").add_argument
     add(
         "--hierarchy",
         default="hkllt",
@@ -50,7 +50,7 @@ RECALL_OPTIONS = (
 
 
 def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
-    group = parser.add_argument_group("recalls")
+    group = parser.add_argument_group("reading the recalls")
     add = group.add_argument
     add(
         "--recalls",
@@ -100,40 +100,33 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--separator", metavar="CHAR", help=_SEPARATOR_HELP)
 
 
-def load_hierarchy(args: argparse.Namespace) -> tl.Hierarchy:
-    """Read the hierarchy, and print how its file was understood.
-
-    This also sets ``args.settings``: to the file's contents if it is a settings file, and otherwise to None.
-    """
-    args.settings = None
+def load_hierarchy(args: argparse.Namespace) -> "tuple[tl.Hierarchy, tl.Settings | None]":
+    """Read the hierarchy, with the settings if its file is a settings file. Print how it was understood."""
     if args.hierarchy in examples.HIERARCHIES and not os.path.isfile(args.hierarchy):
         if args.hierarchy_word or args.levels or args.hierarchy_where or args.hierarchy_layout:
             raise tl.InputError(
                 "{name} is not a table, so it has no columns to choose or filter.", name=args.hierarchy
             )
-        hierarchy = examples.hierarchy(args.hierarchy)
-    elif not os.path.exists(args.hierarchy):
+        return examples.hierarchy(args.hierarchy), None
+    if not os.path.exists(args.hierarchy):
         raise tl.InputError(
             "There is no file {name}. The built-in hierarchies are {known}.",
             name=repr(args.hierarchy),
             known=", ".join(examples.HIERARCHIES),
         )
-    else:
-        reading = tl.inspect_hierarchy(
-            args.hierarchy,
-            word=args.hierarchy_word,
-            levels=args.levels,
-            where=args.hierarchy_where,
-            header=args.hierarchy_header and args.hierarchy_header == "yes",
-            layout=args.hierarchy_layout,
-            sheet=args.hierarchy_sheet,
-            encoding=args.hierarchy_encoding,
-            separator=args.hierarchy_separator,
-        )
-        tell(reading.notes)
-        hierarchy = reading.hierarchy
-        args.settings = reading.settings
-    return hierarchy
+    reading = tl.inspect_hierarchy(
+        args.hierarchy,
+        word=args.hierarchy_word,
+        levels=args.levels,
+        where=args.hierarchy_where,
+        header=args.hierarchy_header and args.hierarchy_header == "yes",
+        layout=args.hierarchy_layout,
+        sheet=args.hierarchy_sheet,
+        encoding=args.hierarchy_encoding,
+        separator=args.hierarchy_separator,
+    )
+    tell(reading.notes)
+    return reading.hierarchy, reading.settings
 
 
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy, cap: float | None) -> tl.Recalls:
@@ -152,8 +145,8 @@ def tell(lines: Iterable[str]) -> None:
         print(line, file=sys.stderr)
 
 
-def add_participant_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_participant_argument(add_argument: Callable[..., object]) -> None:
+    add_argument(
         "--participant", metavar="COL[,COL]", help="the columns that name a participant (default: detected)"
     )
 

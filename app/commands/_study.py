@@ -6,10 +6,10 @@ import os
 from typing import TYPE_CHECKING
 
 import trajlift_core as tl
-from trajlift_core import defaults
+from trajlift_core.analysis.study import Study
+from trajlift_core.common import defaults
 from trajlift_core.graph import MOST_WORDS, hierarchy_of
-from trajlift_core.pause_curves import PAUSE_CURVES
-from trajlift_core.study import Study
+from trajlift_core.lift import PAUSE_CURVES
 
 from . import _reading
 
@@ -70,18 +70,31 @@ def _parse_numbers(text: str) -> list[float]:
         raise argparse.ArgumentTypeError(f"expected numbers with commas between them, not {text!r}") from None
 
 
-def load(args: argparse.Namespace, *, model: "Model | None" = None, graph_words: int = MOST_WORDS) -> Study:
-    """Read the files that the options name. An option overrides a settings file.
+def load(args: argparse.Namespace) -> Study:
+    """Read the files that the options name. An option overrides a settings file."""
+    return load_with(args, *_reading.load_hierarchy(args))
+
+
+def load_with(
+    args: argparse.Namespace,
+    hierarchy: tl.Hierarchy,
+    saved: "tl.Settings | None",
+    *,
+    model: "Model | None" = None,
+    graph_words: int = MOST_WORDS,
+) -> Study:
+    """Read the graph and the recalls that the options name, once the hierarchy has been read.
 
     Args:
         args: The options.
+        hierarchy: The list that --hierarchy names.
+        saved: The settings that came in its file, if any.
         model: A saved classifier, which brings its hierarchy.
         graph_words: The most words that a graph file may have.
     """
-    hierarchy = _reading.load_hierarchy(args)
     if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
         raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
-    study = args.settings.to_study() if args.settings else Study(model.hierarchy if model else hierarchy)
+    study = saved.to_study() if saved else Study(model.hierarchy if model else hierarchy)
     choices = {name: value for name in _OPTIONS if (value := getattr(args, name, None)) is not None}
     if args.graph:
         may_bring_words = args.hierarchy == "hkllt" and not model
@@ -104,7 +117,7 @@ def _graph(
         raise tl.InputError(
             "--graph must be first, all or a file, but there is no file {name}.", name=repr(name)
         )
-    from trajlift_core.graph_reading import read_graph
+    from trajlift_core.files.graphs.reading import read_graph
 
     limits = tl.Limits(graph_words=graph_words)
     graph, notes = read_graph(name, hierarchy, or_own_words=may_bring_words, limits=limits)

@@ -6,7 +6,7 @@ import json
 from statistics import fmean
 from typing import Any
 
-from trajlift_core import InputError, defaults
+from trajlift_core import InputError
 from trajlift_core.classifier import (
     CONFIGURATIONS,
     NOISE,
@@ -18,7 +18,8 @@ from trajlift_core.classifier import (
     run_benchmark,
     st_xor,
 )
-from trajlift_core.pause_curves import PAUSE_CURVES
+from trajlift_core.common import defaults
+from trajlift_core.lift import PAUSE_CURVES
 
 from . import _reading, _training
 

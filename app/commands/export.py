@@ -2,7 +2,7 @@
 
 import argparse
 
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from ..export import Output, save
 from ..export.output import SWEEPS
@@ -23,7 +23,7 @@ _OUTPUT_OPTIONS = (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add = parser.add_argument_group("what to write").add_argument
     add(
         "--figure",
         action="append",
@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=".html; or .svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures",
     )
+    add = parser.add_argument_group("pictures and films").add_argument
     add("--width", metavar="W", help="of a picture or film, such as 1600 (pixels) or 120mm")
     add("--height", metavar="H", help="the figure is laid out to fill it (default: its own; a film is 16:9)")
     add("--font-size", metavar="PT", help="of the smallest type, as printed (default: 7 for a width in mm)")
@@ -45,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--columns", metavar="N", help="put the figures on one lettered sheet, with N side by side")
     add("--plot", metavar="K", help="take only the Kth plot of a figure that has several")
     add("--dpi", metavar="N", help="pixels to the inch (default: 300 for a width in mm)")
+    add = parser.add_argument_group("films").add_argument
     add("--sweep", choices=SWEEPS, help="what moves in a film")
     add("--frames", metavar="N", help="of a film, at 15 a second (default: 90, or a replay's own length)")
     _opening.add_arguments(parser)
@@ -54,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     output = Output.of(args.output, **{name: getattr(args, name) for name in _OUTPUT_OPTIONS})
     state = _opening.opening_state(args)
     if args.figure:
-        state.figure = ",".join(args.figure)
+        state.param.update(figure=",".join(args.figure))
     _reading.check_outputs(args, *output.paths(state.figure))
     warnings: list[Message] = []
     with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:

@@ -9,12 +9,12 @@ from . import _reading, _study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _reading.add_hierarchy_arguments(parser)
-    _reading.add_recall_arguments(parser)
     _study.add_arguments(parser, "rho", "scale_times", "p90", "cap")
     add = parser.add_argument
     add("-o", "--output", required=True, metavar="FILE", help="a .npz or .csv file")
     add("--only", choices=["modulated", "residual"], help="write one of the two arrays")
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "model", metavar="MODEL", help="a file from trajlift train -o or trajlift benchmark -o"
     )
-    _reading.add_recall_arguments(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="write the CSV here, in place of printing it")
+    _reading.add_recall_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -28,11 +28,9 @@ _WINNERS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _reading.add_hierarchy_arguments(parser)
-    _reading.add_recall_arguments(parser)
     _study.add_arguments(parser, "rho", "scale_times", "p90", "cap")
     add = parser.add_argument
-    _reading.add_participant_argument(parser)
+    _reading.add_participant_argument(parser.add_argument)
     add("--by", metavar="COL", help="compare the groups of this column, with bootstrap intervals")
     add("--test", action="store_true", help="test whether pauses help to predict the next word")
     add("--seed", type=int, default=0, help="of the bootstrap and of the test (default: 0)")
@@ -46,6 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="write the hierarchy, and the settings that lift and table would use, as JSON",
     )
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -10,13 +10,13 @@ from . import _reading, _study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _reading.add_hierarchy_arguments(parser)
-    _reading.add_recall_arguments(parser)
     _study.add_arguments(parser, "rho", "scale_times", "p90", "cap")
     add = parser.add_argument
     add("--per", choices=UNITS, default="step", help="what a row stands for (default: step)")
-    _reading.add_participant_argument(parser)
+    _reading.add_participant_argument(parser.add_argument)
     add("-o", "--output", required=True, metavar="FILE", help="a .csv file")
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -7,14 +7,12 @@ from statistics import fmean
 from typing import Any
 
 from trajlift_core.classifier import CONFIGURATIONS, cross_validate
-from trajlift_core.defaults import PHI
+from trajlift_core.common.defaults import PHI
 
 from . import _reading, _study, _training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _reading.add_hierarchy_arguments(parser)
-    _reading.add_recall_arguments(parser)
     _study.add_arguments(parser, "rho", "scale_times", "cap")
     add = parser.add_argument
     add("--label", required=True, metavar="COL", help="the column that holds each sequence's class")
@@ -36,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="MODEL", help="then train on all sequences, and save that model")
     add("--json", action="store_true", help="print JSON, with scores from 0 to 1")
     _training.add_model_arguments(parser)
+    _reading.add_hierarchy_arguments(parser)
+    _reading.add_recall_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:

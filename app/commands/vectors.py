@@ -4,15 +4,14 @@ import argparse
 from pathlib import Path
 
 import trajlift_core as tl
-from trajlift_core.graph_reading import VECTOR_SUFFIXES
-from trajlift_core.scales import scale_names
+from trajlift_core.common.defaults import scale_names
+from trajlift_core.files.graphs.reading import VECTOR_SUFFIXES
 from trajlift_core.vectors import heat_vectors, write_projector, write_word2vec
 
 from . import _reading, _study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _reading.add_hierarchy_arguments(parser)
     _study.add_arguments(parser, "rho")
     add = parser.add_argument
     add(
@@ -28,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="word2vec text; or NAME.tsv, which writes it and NAME.metadata.tsv for the Embedding Projector",
     )
+    _reading.add_hierarchy_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:

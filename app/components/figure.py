@@ -17,9 +17,8 @@ from bokeh import models as bk
 from bokeh.models.dom import HTML
 
 from trajlift_core import InputError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
-from ..article.short_cuts import uses_short_cut
 from ..drawing.figure_plots import FigurePlots
 from ..drawing.numbers import series_of
 from ..drawing.scene import Scene
@@ -27,12 +26,13 @@ from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
 from ..export import Output, save
 from ..figures import figures_for
+from ..pages.short_cuts import uses_short_cut
+from ..pages.vectors.trainer import VectorTrainer
 from ..state import State, link
 from ..state.figure_names import read_figure
 from ..state.values import refusal
 from ..text import text_for
 from ..text.scripts import bundle
-from ..vectors.trainer import VectorTrainer
 from .painting import paint_in_turn
 from .viewer import StateViewer, checked_state, in_session
 
@@ -210,7 +210,7 @@ class Figure(StateViewer):
             rows = self._rows(scene, self._plots)
         self._caption_element = HTML("")
         self._paint()
-        title = t(f"fig{spec.number}.title")
+        title = t(f"fig-{spec.name}.title")
         if spec.shows_number:
             title = f"<b>{t('ui.figure', number=spec.number)}</b> {title}"
         caption = bk.Column(
@@ -266,7 +266,7 @@ class Figure(StateViewer):
         t = text_for(self.state.lang)
         html = f"<p style='margin: 0 10px; min-height: 3em'>{escape(self.caption)}</p>"
         if table := self._frame.get("table"):
-            columns = {t(f"fig{self.number}.{name}"): column for name, column in table.items()}
+            columns = {t(f"fig-{self._spec.name}.{name}"): column for name, column in table.items()}
             return pd.DataFrame(columns).to_html(index=False, border=0, justify="left") + html
         return html
 

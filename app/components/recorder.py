@@ -8,12 +8,12 @@ import panel as pn
 
 from trajlift_core import InputError
 
-from ..article.page import Page
 from ..drawing.scene import Scene
+from ..pages.page import Page
+from ..pages.recording import record
 from ..state import State
 from ..text import read
 from ..text.scripts import bundle
-from ..uploads.recording import record
 
 
 def recorder_button(state: State, notes: pn.pane.HTML) -> tuple[Any, Any]:

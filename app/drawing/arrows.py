@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trajlift_core.arrays import Floats
+from trajlift_core.common.arrays import Floats
 
 SEGMENTS_PER_ARROW = 3
 SEGMENT_ENDS = {name: name for name in ("x0", "y0", "x1", "y1")}  # the properties of a Bokeh Segment

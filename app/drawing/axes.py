@@ -7,7 +7,7 @@ import numpy as np
 from bokeh import models as bk
 from numpy.typing import ArrayLike
 
-from trajlift_core.arrays import Floats
+from trajlift_core.common.arrays import Floats
 
 from ..text import power
 from .chart import Chart

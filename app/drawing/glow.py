@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from trajlift_core.arrays import Floats
+from trajlift_core.common.arrays import Floats
 
 from .chart import Chart, mapped
 from .graph_drawing import draw_edges, edge_columns

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from trajlift_core.arrays import Floats
+from trajlift_core.common.arrays import Floats
 
 from .scene import Scene, cached_by
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from trajlift_core import Hierarchy
-from trajlift_core.arrays import Floats, Ints
+from trajlift_core.common.arrays import Floats, Ints
 
 from ..state import Dataset
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trajlift_core.arrays import Floats, Ints
+from trajlift_core.common.arrays import Floats, Ints
 
 from ..text import width_in_letters
 

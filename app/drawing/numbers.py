@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from trajlift_core.files.cells import line, write_csv
+from trajlift_core.files import csv_line, write_csv
 
 from .figure_plots import FigurePlots
 from .spec import Frame
@@ -37,5 +37,5 @@ def csv_of(plots: FigurePlots, frame: Frame, *, invented: bool) -> bytes:
         for at in range(len(columns[shown[0]]))
     ]
     stream = io.BytesIO()
-    write_csv(stream, [[line(["series", *names, *origin])], map(line, rows)])
+    write_csv(stream, [[csv_line(["series", *names, *origin])], map(csv_line, rows)])
     return stream.getvalue()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from bokeh import models as bk
 
-from trajlift_core.arrays import Floats
+from trajlift_core.common.arrays import Floats
 
 from .chart import Chart
 from .figure_plots import FigurePlots

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajlift_core.arrays import Floats, Ints
+from trajlift_core.common.arrays import Floats, Ints
 
 from ..text import clip
 from .marks import Partition

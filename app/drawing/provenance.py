@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 from urllib.parse import parse_qsl
 
-from trajlift_core.defaults import CAP
+from trajlift_core.common.defaults import CAP
 
 from ..state import State, to_text
 from ..state.graphs import ALL, FILE, FOLLOWS_GRAPH

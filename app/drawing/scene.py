@@ -10,8 +10,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 import trajlift_core as tl
-from trajlift_core.arrays import Floats
-from trajlift_core.scales import SCALES, scale_names
+from trajlift_core.common.arrays import Floats
+from trajlift_core.common.defaults import SCALES, scale_names
 
 from ..state import RECORDED, Dataset, State
 from ..state.edits import category_texts
@@ -64,7 +64,9 @@ class Scene:
         zoom: The factor on all sizes in pixels. It is above 1 when the type is large.
     """
 
-    def __init__(self, dataset: Dataset, values: Mapping[str, Any], vectors: Any = None) -> None:
+    def __init__(
+        self, dataset: Dataset, values: Mapping[str, Any], vectors: TrainedVectors | None = None
+    ) -> None:
         self.dataset = dataset
         self.values = values
         self.vectors = vectors
@@ -102,6 +104,12 @@ class Scene:
         if key == "latency":
             return self.replace(pauses=with_pause(self["pauses"], self["position"], value))
         return self.replace(**{key: value})
+
+    @property
+    def trained(self) -> TrainedVectors:
+        """`vectors`, for a figure that is drawn only when there are some."""
+        assert self.vectors
+        return self.vectors
 
     @property
     def diffusion(self) -> tl.Diffusion:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import trajlift_core as tl
-from trajlift_core.arrays import Floats
+from trajlift_core.common.arrays import Floats
 
 from ..state.heat_steps import SIZES, STEP_SIZES
 from .scene import Scene

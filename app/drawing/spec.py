@@ -4,11 +4,14 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..state import State
 from ..state.figure_names import FIGURE_NUMBERS, LAST_SHOWN_NUMBER
 from .scene import Scene
+
+if TYPE_CHECKING:
+    from .figure_plots import FigurePlots
 
 # By the name of a data source, some of its columns.
 # By the name of a text slot such as "caption", its sentence. A picture has no caption, but it prints the
@@ -137,7 +140,7 @@ class FigureSpec:
 
     name: str
     parts: Sequence[Part]
-    view: Callable[[Any], None]
+    view: Callable[["FigurePlots"], None]
     boxes: Sequence[PlotBox] | Callable[[Scene], Sequence[PlotBox]]
     _: KW_ONLY
     controls: tuple[str, ...] = ()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..article import encoding
 from ..drawing.provenance import is_invented, provenance_text, source_text
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, merged
+from ..pages import encoding
 from .output import Output
 
 
@@ -49,7 +49,7 @@ class Panel:
 
     @property
     def title(self) -> str:
-        return self.scene.t(f"fig{self.figure.number}.title")
+        return self.scene.t(f"fig-{self.figure.name}.title")
 
     def note(self, output: Output) -> str:
         """The small print. A bare picture keeps only the mark on invented data."""
@@ -80,5 +80,5 @@ class Panel:
         """The rows of the figure's table, under its head. Most figures have none."""
         if not (columns := self.frame.get("table")):
             return []
-        head = [self.scene.t(f"fig{self.figure.number}.{name}") for name in columns]
+        head = [self.scene.t(f"fig-{self.figure.name}.{name}") for name in columns]
         return [head, *([*map(str, row)] for row in zip(*columns.values(), strict=True))]

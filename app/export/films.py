@@ -6,21 +6,25 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from trajlift_core import InputError
 
-from ..article.encoding import encode
 from ..drawing.provenance import setting_text
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, merged
 from ..drawing.updates import Updates
+from ..pages.encoding import encode
 from ..state import State
-from ..state.stops import FILM_RATE
 from .content import Metadata, Panel
 from .headless import HeadlessRenderer
 from .output import SWEEPS
 from .page_size import PageSize
 from .stills import Warn
 
+FILM_RATE = 15  # frames a second
+_USUAL_FRAMES = 90
+_MOST_PLAYED_FRAMES = 900
 # For each format, the options of each run of ffmpeg. Every run reads all the frames, one at a time.
 _FFMPEG_RUNS = {
     # H.264 in yuv420p is what PowerPoint and Keynote play. ffmpeg takes the colour tags from the frames, so a
@@ -53,10 +57,17 @@ def check(figure: FigureSpec, sweep: str) -> None:
 
 
 def values_of(sweep: str, scene: Scene, count: int | None) -> list[float]:
-    """The value of the setting ``sweep`` in each frame. The setting's slider declares these values."""
+    """The value of the setting ``sweep`` in each frame, as if its slider were moved at an even speed."""
     slider = State.declared()[sweep].declaration.slider
-    assert slider and slider.film
-    return slider.film(scene, count)
+    assert slider
+    stops = np.array(slider.stops(scene), float)
+    if slider.play and slider.play.speed:  # its values are seconds, and by default they pass as on the page
+        count = count or int(np.clip(stops[-1] / slider.play.speed * FILM_RATE, 2, _MOST_PLAYED_FRAMES))
+        return np.linspace(0, stops[-1], count).round(2).clip(max=stops[-1]).tolist()
+    places = np.arange(len(stops))
+    first, last = np.interp(slider.film_ends(scene), stops, places) if slider.film_ends else places[[0, -1]]
+    values = np.interp(np.linspace(first, last, count or _USUAL_FRAMES), places, stops)
+    return [float(f"{value:.3g}") for value in values]
 
 
 def film(

@@ -8,33 +8,17 @@ import os
 import shutil
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from trajlift_core import InputError
 
-from ..article.page import Page
 from ..drawing.scene import Scene
+from ..pages.page import Page
 from .output import CSS_DPI
 
-_BROWSER_COMMANDS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "microsoft-edge",
-    "chrome",
-)
-_BROWSER_PATHS = (
-    *(
-        f"/Applications/{name}.app/Contents/MacOS/{name}"
-        for name in ("Google Chrome", "Microsoft Edge", "Chromium")
-    ),
-    *(
-        f"%{folder}%/{program}"
-        for program in ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
-        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
-    ),
-)
+_BROWSER_COMMANDS = ("chromium", "chromium-browser", "google-chrome")
+_CHANNELS = ("chrome", "msedge")  # Playwright knows where each system installs these
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # Without hinting, text has the same width at every scale, so labels stay where Bokeh has measured them.
 _UNHINTED = "--font-render-hinting=none"
@@ -42,7 +26,7 @@ _POLICY_LOCK = threading.Lock()
 
 
 def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
-    """The path of an installed Chromium, Chrome or Edge, or None.
+    """The path of a Chromium that the user has named, that is on the PATH or that Playwright installed.
 
     The headless shell starts in half the time, so it is preferred unless a ``whole`` browser is wanted.
     """
@@ -50,7 +34,6 @@ def find_chromium(playwright: Any, *, whole: bool = False) -> str | None:
         os.environ.get("TRAJLIFT_CHROMIUM"),
         None if whole else shutil.which("chromium-headless-shell"),
         *map(shutil.which, _BROWSER_COMMANDS),
-        *map(os.path.expandvars, _BROWSER_PATHS),
         playwright.chromium.executable_path,
     ]
     return next((path for path in candidates if path and os.path.isfile(path)), None)
@@ -73,27 +56,33 @@ def _loops_that_start_processes() -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_renderer() -> Iterator["HeadlessRenderer"]:
-    from playwright.sync_api import Error, sync_playwright
+    from playwright.sync_api import sync_playwright
 
     with contextlib.ExitStack() as stack:
         with _loops_that_start_processes():
             playwright = stack.enter_context(sync_playwright())
-        path = find_chromium(playwright)
-        if not path:
-            raise InputError(
-                "Pictures and films need Chrome, Edge or Chromium. Install one, run "
-                "`playwright install chromium`, or set TRAJLIFT_CHROMIUM to its path."
-            )
+        browser = stack.enter_context(contextlib.closing(_launch(playwright)))
+        yield HeadlessRenderer(browser)
+
+
+def _launch(playwright: Any) -> Any:
+    from playwright.sync_api import Error
+
+    # On Ctrl-C Playwright would kill the browser, which then leaves a temporary folder behind.
+    launch = partial(playwright.chromium.launch, args=[*QUIET, _UNHINTED], handle_sigint=False)
+    if path := find_chromium(playwright):
         try:
-            # On Ctrl-C Playwright would kill the browser, which then leaves a temporary folder behind.
-            browser = playwright.chromium.launch(
-                executable_path=path, args=[*QUIET, _UNHINTED], handle_sigint=False
-            )
+            return launch(executable_path=path)
         except Error as error:
             why = error.message.splitlines()[0]
             raise InputError("The browser {path} did not start: {why}", path=path, why=why) from None
-        stack.callback(browser.close)
-        yield HeadlessRenderer(browser)
+    for channel in _CHANNELS:
+        with contextlib.suppress(Error):
+            return launch(channel=channel)
+    raise InputError(
+        "Pictures and films need Chrome, Edge or Chromium. Install one, run "
+        "`playwright install chromium`, or set TRAJLIFT_CHROMIUM to its path."
+    )
 
 
 class HeadlessRenderer:

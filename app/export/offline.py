@@ -15,15 +15,15 @@ import numpy as np
 
 from trajlift_core import InputError
 
-from ..article import encoding, lesson
-from ..article.grid import DETAILS, Grid, grid_for, moving_keys
-from ..article.page import Page
-from ..article.symbols import SYMBOLS
 from ..drawing.controls import keys_for
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, Part
 from ..figures import figures_for
+from ..pages import encoding, lesson
+from ..pages.grid import DETAILS, Grid, grid_for, moving_keys
+from ..pages.page import Page
+from ..pages.symbols import SYMBOLS
 from ..state import Scope, State, to_text
 from ..state.figure_names import FIGURE_NUMBERS
 from ..state.pin import Pinned
@@ -58,7 +58,7 @@ def offline_file(
     has_lesson = lesson.applies(scene) and not (scene["figure"] or scene["sequence"] or is_edited)
     limit = min(_ONE_FIGURE * len(chosen), _WHOLE_PAGE)
     for detail in DETAILS:
-        grid = grid_for(scene, detail._replace(lesson=has_lesson))
+        grid = grid_for(scene, detail._replace(with_lesson=has_lesson))
         if (
             _work(scene, chosen, grid) <= _MOST_WORK
             and len(file := _build(scene, chosen, grid, advance)) <= limit

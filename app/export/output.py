@@ -14,7 +14,7 @@ from ..state.values import read_number, read_whole, refusal, to_text
 
 STILLS = ("svg", "png", "pdf")
 FILMS = ("gif", "mp4")
-SWEEPS = [name for name, key in State.declared().items() if key.declaration.slides]
+SWEEPS = [name for name, key in State.declared().items() if key.declaration.slider]
 _HTML_SUFFIXES = ("html", "htm", "")  # a pipe has no suffix
 MM_PER_INCH = 25.4
 POINTS_PER_INCH = 72
@@ -81,7 +81,7 @@ class Output:
             )
         kind = "html" if suffix in _HTML_SUFFIXES else suffix
         if kind in FILMS and sweep not in SWEEPS:
-            raise InputError("A film needs a sweep: tau, rho, latency or replay.")
+            raise InputError("A film needs a sweep, which is one of {sweeps}.", sweeps=", ".join(SWEEPS))
         if kind not in FILMS and (sweep, frames) != (None, None):
             raise InputError("A sweep makes a film, so the name must end in .gif or .mp4.")
         if kind in ("html", "csv") and (width, dpi) != (None, None):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trajlift_core import InputError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from .output import FILMS, MM_PER_INCH, POINTS_PER_INCH, Output
 

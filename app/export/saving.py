@@ -17,8 +17,8 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, merged
 from ..drawing.updates import Updates
 from ..figures import figures_for
+from ..pages.vectors.trainer import VectorTrainer
 from ..state import State
-from ..vectors.trainer import VectorTrainer
 from . import films, stills
 from .headless import open_renderer
 from .offline import offline_file

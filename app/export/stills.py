@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from trajlift_core import InputError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec

@@ -1,7 +1,12 @@
-"""Every figure. Each module here defines one, or a close family, and app/state/figure_names.py numbers them.
+"""Every figure is drawn here, in a folder for each subject. app/state/figure_names.py numbers them.
 
-Any `FigureSpec` at the top level of a module is found. A module has the figure's parts, which are marked with
-``@follows`` and compute columns from a scene, and its view, which draws those columns on a `FigurePlots`.
+A module defines one figure, or a close family, and any `FigureSpec` at its top level is found. It has the
+figure's parts, which are marked with ``@follows`` and compute columns from a scene, and its view, which draws
+those columns on a `FigurePlots`.
+
+On a long list, where a few categories open to show their words, a figure may take another form. That is in
+the module beside it whose name ends in "_long_list". A series of numbers by group, such as the "cells" of
+the figure "cosines", stays in the figure's CSV even where that form does not draw it.
 """
 
 import importlib
@@ -10,14 +15,13 @@ import pkgutil
 from ..drawing.marks import marks_of
 from ..drawing.spec import FigureSpec
 from ..state import Dataset
-from .long_lists import LONG_LIST_FIGURES
 
 
-def _find_figures() -> dict[int, FigureSpec]:
+def _find_figures(*, long_list: bool) -> dict[int, FigureSpec]:
     modules = [
-        importlib.import_module(f"{__name__}.{found.name}")
-        for found in pkgutil.iter_modules(__path__)
-        if not found.ispkg
+        importlib.import_module(found.name)
+        for found in pkgutil.walk_packages(__path__, f"{__name__}.")
+        if found.name.endswith("_long_list") == long_list
     ]
     figures = [
         value for module in modules for value in vars(module).values() if isinstance(value, FigureSpec)
@@ -25,8 +29,8 @@ def _find_figures() -> dict[int, FigureSpec]:
     return {figure.number: figure for figure in sorted(figures, key=lambda figure: figure.number)}
 
 
-_FOR_SHORT_LISTS = _find_figures()
-_FOR_LONG_LISTS = _FOR_SHORT_LISTS | LONG_LIST_FIGURES
+_FOR_SHORT_LISTS = _find_figures(long_list=False)
+_FOR_LONG_LISTS = _FOR_SHORT_LISTS | _find_figures(long_list=True)
 
 
 def figures_for(dataset: Dataset) -> dict[int, FigureSpec]:

@@ -1,18 +1,17 @@
-"""Passes a button or a form to the object that acts on it. "loader.recalls_file" goes to the loader."""
+"""Passes a button or a form to the object that acts on it. "cards.recalls_form" goes to the cards."""
 
-from ..article import lesson, symbols
 from ..drawing.scene import Scene
 from ..export.offline import offline_file
 from ..jobs import Job
+from ..pages import downloads, lesson, symbols
+from ..pages.recording import record
 from ..state import UPLOAD, link
-from ..uploads import downloads
 from ..uploads.outcome import Outcome
-from ..uploads.recording import record
 from .protocol import Action
 from .session_data import SessionData
 
 
-def act(action: Action, data: SessionData) -> Outcome | None:
+def act(action: Action, data: SessionData) -> Outcome:
     owner, _, name = action["name"].partition(".")
     state, value = data.state, action.get("value", "")
     scene = Scene.of(state)
@@ -25,14 +24,14 @@ def act(action: Action, data: SessionData) -> Outcome | None:
             return lesson.check(scene, int(name), action.get("guess", ""))
         case "symbol":
             return Outcome(text=symbols.present_value(scene, name))
-        case "loader":
-            return data.loader.act(name, action)
+        case "cards":
+            return data.cards.act(name, action)
         case "drop_zone":
             return data.drop_zone.act(name, action)
         case "corrections":
             return data.corrections.act(name, action)
         case "trainer":
-            return data.vector_page.act(name, action, state)
+            return data.vector_page.act(name, action, state) or Outcome()
         case "record":
             return Outcome(notes=[*record(state, value)])
         case "piece":
@@ -54,12 +53,12 @@ def act(action: Action, data: SessionData) -> Outcome | None:
             data.downloads.start(f"trajlift-{value}", action, work, shared_as)
         case "download":
             return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
-    return None
+    return Outcome()
 
 
 def is_load(action: Action) -> bool:
     """Whether it may read a file, which can take seconds."""
     return (
-        action["name"].partition(".")[0] in ("loader", "drop_zone", "corrections", "restore")
+        action["name"].partition(".")[0] in ("cards", "drop_zone", "corrections", "restore")
         or "upload" in action
     )

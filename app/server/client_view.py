@@ -6,14 +6,14 @@ from typing import Any
 
 from trajlift_core import InputError
 
-from ..article import encoding
-from ..article.page import Page, stops_text
 from ..drawing import controls
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, Part
 from ..drawing.updates import outdated, parts_of, version_of
 from ..figures import figures_for
 from ..jobs import JOB_QUEUE, Job
+from ..pages import encoding
+from ..pages.page import Page, stops_text
 from ..state import State
 from .protocol import Reply, Update, Versions
 

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 Values = dict[str, str]  # by key, a value as a link writes it
 Versions = dict[str, str]  # by part, as app/drawing/updates.py explains
 EncodedFrame = dict[str, Any]  # a frame whose numbers are base64 of float64 bytes
-Action = dict[str, Any]  # "name" says whose it is, as in "loader.recalls_file". The rest are a form's fields.
+Action = dict[str, Any]  # "name" says whose it is, as in "cards.recalls_form". The rest are a form's fields.
 
 
 class Update(TypedDict):

@@ -24,11 +24,11 @@ from bokeh.models import PlainText
 
 from trajlift_core import InputError
 
-from ..article import encoding
-from ..article.short_cuts import send_at_once
 from ..drawing.scene import Scene
 from ..figures import figures_for
 from ..jobs import JOB_QUEUE
+from ..pages import encoding
+from ..pages.short_cuts import send_at_once
 from ..state import State
 from . import hosting
 from .actions import is_load

@@ -3,23 +3,26 @@
 from collections.abc import Iterator
 from typing import Any
 
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
+from ..pages.download_jobs import DownloadJobs
+from ..pages.vectors.actions import VectorPage
 from ..state import BUILT_IN, State, link
+from ..uploads.cards import Cards
 from ..uploads.corrections import Corrections
-from ..uploads.download_jobs import DownloadJobs
 from ..uploads.drop_zone import DropZone
 from ..uploads.inbox import Inbox, upload_id
 from ..uploads.loader import DataLoader
-from ..uploads.vector_page import VectorPage
 from .protocol import Held
 
 
 class SessionData:
     def __init__(self, state: State) -> None:
         self.state, self.inbox, self.downloads = state, Inbox(), DownloadJobs()
-        self.loader = DataLoader(state, self.inbox)
-        self.drop_zone, self.corrections = DropZone(self.loader, self.inbox), Corrections(self.loader)
+        self.loader = DataLoader(state)
+        self.drop_zone = DropZone(self.loader, self.inbox)
+        self.cards = Cards(self.loader, self.inbox)
+        self.corrections = Corrections(self.loader)
         self.vector_page = VectorPage(self.inbox)
         self.trainer = self.vector_page.trainer
 
@@ -28,6 +31,7 @@ class SessionData:
         data, vectors = self.loader.sources.as_json(), self.vector_page.as_json()
         changes = self.loader.undo_list.changes
         spare = [id for change in changes for id in _upload_ids(change.sources.as_json())]
+        spare += [upload_id(file.id) for file in self.drop_zone.files_to_sort_again]
         if undo_step := self.vector_page.files.undo_step:
             spare += [file.id for file in undo_step.files.values()]
         return {
@@ -56,6 +60,7 @@ class SessionData:
     def close(self) -> None:
         self.vector_page.close()
         self.loader.close()
+        self.drop_zone.close()
         for name in [*self.downloads.jobs]:
             self.downloads.stop(name)
 

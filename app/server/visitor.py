@@ -8,17 +8,17 @@ from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode
 
 from trajlift_core import InputError, UnknownWordError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..figures import figures_for
 from ..jobs import JOB_QUEUE
+from ..pages.suggested import follows_suggestion
 from ..state import RECORDED, UPLOAD, State, link
 from ..state.dataset import SERVED
 from ..text import text_for
 from ..uploads.outcome import Outcome
-from ..uploads.suggested import follows_suggestion
 from .actions import act
 from .client_view import ClientView, layout_of
 from .protocol import AheadRequest, Held, Note, Reply, Request, RootAttributes, Update
@@ -30,10 +30,15 @@ _MILLISECONDS_BETWEEN_PIECES = 30  # of a file that is being sent to the page
 
 
 def only_slides(request: Request) -> bool:
-    """Whether a request does no more than move sliders that are cheap to follow."""
+    """Whether a request does no more than move sliders."""
     keys = State.declared()
     names = [name for name, _ in request.get("set", ())]
-    return not request.get("action") and all(name in keys and keys[name].declaration.slides for name in names)
+    return not request.get("action") and all(name in keys and keys[name].declaration.slider for name in names)
+
+
+def _is_slider_move(request: Request) -> bool:
+    """Whether a request moves a slider, or asks for its frames ahead, and does nothing else."""
+    return only_slides(request) and bool(request.get("set") or request.get("ahead"))
 
 
 def _is_oversized(request: Request) -> bool:
@@ -110,50 +115,56 @@ class Visitor:
         if notes := self._leave_private_recalls():
             scene = self._scene()
             return self._status(scene) | self._new_page(scene) | {"notes": [*map(self._note, notes)]}
-        was_showing_recording = self.state.sequence == RECORDED
-        had_edits = bool(self.state.moved or self.state.also)
+        before = {name: getattr(self.state, name) for name in ("sequence", "moved", "also")}
         refusals = link.apply(self.state, request.get("set", ()))
-
-        action, outcome = request.get("action") or {}, Outcome()
+        action = request.get("action") or {}
         is_restoring = action.get("name") == "restore"
         try:
-            if action:
-                outcome = act(action, self.data) or outcome
+            outcome = act(action, self.data) if action else Outcome()
         except (InputError, UnknownWordError) as error:
             if is_restoring:
                 return self.failure(error.message)
-            outcome.notes.append(error.message)
-        if was_showing_recording:
-            outcome.notes += self._notes_on_hidden_recording(request)
-        has_edits = bool(self.state.moved or self.state.also)
-        if had_edits and not has_edits and any(name == "step" for name, _ in request.get("set", ())):
-            outcome.notes.append(text_for(self.state.lang)("lesson.moves_undone"))
-        # A reply has room for one piece of one file.
-        download = Outcome() if outcome.file else self.data.downloads.collect()
+            outcome = Outcome(notes=[error.message])
+        outcome.notes += self._notes_on_hidden_work(before, {name for name, _ in request.get("set", ())})
+        has_news_of_download = self._add_download(outcome)
 
         scene = self._scene()
-        reply = self._status(scene)
-        reply["notes"] = [
-            *map(self._refusal_note, refusals),
-            *map(self._note, outcome.notes + download.notes),
-        ]
-        reply["text"] = outcome.text
-        if outcome.solved is not None:
-            reply["solved"] = outcome.solved
-        for source in (outcome, download):
-            if source.file:
-                name, data = source.file[0], base64.b64encode(source.file[1]).decode()
-                reply["file"] = {"name": name, "data": data, "start": source.start, "more": source.more}
+        reply = self._status(scene) | self._results(refusals, outcome)
         if is_restoring or self._view.layout != layout_of(scene):
             reply |= self._new_page(scene)
         else:
             reply |= self._changes_to_page(request, scene)
-
-        is_slider_move = only_slides(request) and (request.get("set") or request.get("ahead"))
-        may_have_changed = download != Outcome() or not is_slider_move
-        if may_have_changed and (held := self.data.held()) != self._held_by_page:
-            reply["held"] = self._held_by_page = held
+        if has_news_of_download or not _is_slider_move(request):  # a slider changes nothing that is held
+            reply |= self._changes_to_held()
         return reply
+
+    def _add_download(self, outcome: Outcome) -> bool:
+        """Add the next piece of a file that a job has made, or its error. Gives whether there was either."""
+        if outcome.file:  # a reply has room for one piece of one file
+            return False
+        download = self.data.downloads.collect()
+        outcome.file, outcome.start, outcome.more = download.file, download.start, download.more
+        outcome.notes += download.notes
+        return download != Outcome()
+
+    def _results(self, refusals: list[Message], outcome: Outcome) -> Reply:
+        """What the request's settings and its action have to tell or to hand over."""
+        notes = [*map(self._refusal_note, refusals), *map(self._note, outcome.notes)]
+        reply: Reply = {"notes": notes, "text": outcome.text}
+        if outcome.solved is not None:
+            reply["solved"] = outcome.solved
+        if outcome.file:
+            name, data = outcome.file
+            encoded = base64.b64encode(data).decode()
+            reply["file"] = {"name": name, "data": encoded, "start": outcome.start, "more": outcome.more}
+        return reply
+
+    def _changes_to_held(self) -> Reply:
+        held = self.data.held()
+        if held == self._held_by_page:
+            return {}
+        self._held_by_page = held
+        return {"held": held}
 
     def _new_page(self, scene: Scene) -> Reply:
         view = self._new_view(scene)
@@ -164,9 +175,8 @@ class Visitor:
 
     def _changes_to_page(self, request: Request, scene: Scene) -> Reply:
         for key, text in request.get("playing", {}).items():
-            with contextlib.suppress(
-                InputError
-            ):  # a shorter pause may have ended the replay before that moment
+            # A shorter pause may have ended the replay before that moment.
+            with contextlib.suppress(InputError):
                 scene = scene.with_value(key, self._read_slider_value(key, text))
         reply = self._view.figures(
             scene, request.get("mount", ()), request.get("want", ()), request.get("have", {})
@@ -188,19 +198,20 @@ class Visitor:
 
     def _read_slider_value(self, name: str, text: str) -> float:
         key = State.declared()[name]
-        assert key.declaration.slides, name
+        assert key.declaration.slider, name
         return key.read(text, self.state)
 
-    def _notes_on_hidden_recording(self, request: Request) -> list[str]:
-        """Reset, an exercise, the tour or a load may hide a recording. The reader is told where it is."""
-        asked_for = {name for name, _ in request.get("set", ())}
-        is_on_purpose = asked_for & {"sequence", "list", "recorded", "earlier_recording"}
-        if self.state.sequence == RECORDED or is_on_purpose:
-            return []
-        t = text_for(self.state.lang)
-        return [
-            t("record.kept", button=t("record.show")) if self.state.recorded else t("record.kept_with_list")
-        ]
+    def _notes_on_hidden_work(self, before: dict[str, Any], keys_set: set[str]) -> list[str]:
+        """Reset, an exercise, the tour or a load may hide a recording or undo moves. The reader is told."""
+        state, t = self.state, text_for(self.state.lang)
+        notes = []
+        is_on_purpose = keys_set & {"sequence", "list", "recorded", "earlier_recording"}
+        if before["sequence"] == RECORDED and state.sequence != RECORDED and not is_on_purpose:
+            button = t("record.show")
+            notes.append(t("record.kept", button=button) if state.recorded else t("record.kept_with_list"))
+        if "step" in keys_set and (before["moved"] or before["also"]) and not (state.moved or state.also):
+            notes.append(t("lesson.moves_undone"))
+        return notes
 
     def _note(self, message: str) -> Note:
         key = message.values.get("key") if isinstance(message, Message) else None
@@ -222,15 +233,14 @@ class Visitor:
             self._is_training = False
             return Scene.of(state)
         self.data.vector_page.train_for(state)
-        self._is_training = (
-            trainer.busy
-        )  # read before the results, so that the page never misses the last ones
+        # This is read before the results, so that the page never misses the last ones.
+        self._is_training = trainer.busy
         return Scene.of(state, trainer.results())
 
     def _new_view(self, scene: Scene) -> ClientView:
         context: dict[str, Any] = {
             name: getattr(self.data, name)
-            for name in ("loader", "corrections", "trainer", "vector_page", "downloads")
+            for name in ("loader", "drop_zone", "corrections", "trainer", "vector_page", "downloads")
         }
         return ClientView(scene, self._fragment_versions(scene), context | {"state": self.state})
 
@@ -243,14 +253,14 @@ class Visitor:
         }
         is_whole_page = not scene["figure"]
         if scene["page"] == "data" and is_whole_page:
-            versions["workbench"] = (data.loader.version, follows_suggestion(scene))
+            versions["your-files"] = (data.loader.version, follows_suggestion(scene))
         if scene.vectors:
             tables = scene["tables"]
-            versions["lab-status"] = (tables.runs, trainer.status, round(trainer.progress, 2))
+            versions["training-status"] = (tables.runs, trainer.status, round(trainer.progress, 2))
             if is_whole_page:
                 versions["corpus-window"] = trainer.corpus
-                versions["lab-upload"] = (tables.runs, data.vector_page.files.version)
-                versions["lab-words"] = (
+                versions["training-files"] = (tables.runs, data.vector_page.files.version)
+                versions["word-queries"] = (
                     tables,
                     scene["word"],
                     scene["metric"],

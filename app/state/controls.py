@@ -5,7 +5,10 @@ The functions in them take a `Scene`, which is the state at one moment with its 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from ..drawing.scene import Scene
 
 Options = list[tuple[str, str]]  # each choice's text in a link, and its label
 
@@ -44,16 +47,22 @@ class Play:
 class Slider(Control):
     """A slider, with a box for an exact value.
 
+    Its stops are all that it needs. The page fetches frames ahead for them, a film runs through them, and an
+    offline file holds frames for some of them.
+
     Attributes:
         stops: Gives the values that the slider can reach, in order.
         stops_follow: The keys whose change gives other stops without a new page.
-        film: Gives the values for a film, from a scene and the number of frames, if that is given.
+        offline_counts: How many of the stops an offline file holds, at each of its four levels of detail from
+            the finest. With None it holds none.
+        film_ends: Gives the first and the last value of a film, if a film should not use the whole slider.
         play: Its play button, if it has one.
     """
 
-    stops: Callable[[Any], Sequence[float]]
+    stops: Callable[["Scene"], Sequence[float]]
     stops_follow: tuple[str, ...] = ()
-    film: Callable[[Any, int | None], list[float]] | None = None
+    offline_counts: tuple[int, int, int, int] | None = (11, 7, 5, 3)
+    film_ends: Callable[["Scene"], tuple[float, float]] | None = None
     play: Play | None = None
     kind = "slider"
 
@@ -67,7 +76,7 @@ class Select(Control):
             with the text "KEY.OPTION" if there is one.
     """
 
-    options: Callable[[Any], Options] | None = None
+    options: Callable[["Scene"], Options] | None = None
     kind = "select"
 
 

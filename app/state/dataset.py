@@ -3,16 +3,19 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property, lru_cache
+from threading import Condition
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+import cachetools
 import numpy as np
 
 import trajlift_core as tl
-from trajlift_core import defaults, examples
+from trajlift_core import examples
 from trajlift_core.analysis.comparison import MOST_GROUPS
-from trajlift_core.study import Study
+from trajlift_core.analysis.study import Study
+from trajlift_core.common import defaults
+from trajlift_core.common.words import fold
 from trajlift_core.suggestion import fitting_range, reach, starts_from_suggestion
-from trajlift_core.words import fold
 
 from ..text import LANGUAGES, text_for
 from .graphs import ALL, FILE, FIRST, FOLLOWS_GRAPH, Placements, graph_for
@@ -21,7 +24,7 @@ from .pauses import UNKNOWN_PAUSE
 if TYPE_CHECKING:
     from trajlift_core.classifier import Model
 
-BUILT_IN = tuple(examples.HIERARCHIES)
+BUILT_IN = examples.HIERARCHIES
 UPLOAD = "upload"
 SERVED = "served"  # what a link calls the data that the server was started with
 RECORDED = -1  # the number of the sequence that the reader recorded
@@ -99,7 +102,7 @@ class Dataset:
             lambda r: fitting_range(self.graph_or_tree, r=r, most=self.rho_max)
         )
         self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
-        self._caches: dict[Hashable, Callable[[Hashable], list[Any]]] = {}
+        self._caches: dict[Hashable, Callable[..., Any]] = {}
 
     def _default_edits(self) -> Edits:
         graph = FILE if self.similarities else ALL if self.hierarchy.also_in else FIRST
@@ -110,13 +113,14 @@ class Dataset:
         """A result that is computed once, and kept with these data. It must not be changed.
 
         Each ``purpose`` has a cache of its own, which keeps the results of the ``size`` keys last used.
+        When several visitors ask for one result at once, one computes it and the others wait.
         """
         if purpose not in self._caches:
-            self._caches[purpose] = lru_cache(size)(lambda key: [])  # a list, to be filled with the result
-        result = self._caches[purpose](key)
-        if not result:
-            result.append(compute())
-        return result[0]
+            remember = cachetools.cached(
+                cachetools.LRUCache(size), lambda key, compute: key, condition=Condition()
+            )
+            self._caches[purpose] = remember(lambda key, compute: compute())
+        return self._caches[purpose](key, compute)
 
     @property
     def origin(self) -> "Dataset":

@@ -4,21 +4,24 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import param
 
 import trajlift_core as tl
 from trajlift_core import InputError
+from trajlift_core.common.words import fold
 from trajlift_core.graph import check_blocks
 from trajlift_core.hierarchy import Path
-from trajlift_core.words import fold
 
 from .dataset import UPLOAD, Dataset, Edits
 from .graphs import FILE, MOST_GRAPH_WORDS, Placements
 from .key import Key
 from .values import read_items, read_number, to_text
+
+if TYPE_CHECKING:
+    from .state import State
 
 Recording = tuple[tuple[str, float], ...]
 
@@ -122,7 +125,7 @@ def _pairs(value: Any, most: int) -> Iterator[tuple[str, Any]]:
 class Moved(Key, param.Parameter):
     """Words with their new categories. The order of the moves is kept, so that the last can be undone."""
 
-    def read(self, value: Any, state: Any) -> Placements:
+    def read(self, value: Any, state: "State") -> Placements:
         h, texts = state.dataset.origin.hierarchy, category_texts(state.dataset)
         known: dict[Any, Path] = {fold(unquote(text)): path for path, text in texts.items()}
         known |= {text: path for path, text in texts.items()} | {path: path for path in texts}
@@ -134,14 +137,14 @@ class Moved(Key, param.Parameter):
             moves.append((h.words[h.index(word)], path))
         return tuple(moves)
 
-    def write(self, value: Placements, state: Any) -> str:
+    def write(self, value: Placements, state: "State") -> str:
         return placements_text(value, state.dataset)
 
 
 class Also(Moved):
     """Words, each with a category that it is in as well as its own."""
 
-    def read(self, value: Any, state: Any) -> Placements:
+    def read(self, value: Any, state: "State") -> Placements:
         also = tuple(dict.fromkeys(super().read(value, state)))
         if also:
             check_blocks(state.dataset.origin.block_count + len(also), MOST_GRAPH_WORDS)
@@ -158,7 +161,7 @@ def placements_text(moves: Placements, dataset: Dataset) -> str:
 class Recorded(Key, param.Parameter):
     """Words with the pause after each, in seconds. An empty pause is unknown."""
 
-    def read(self, value: Any, state: Any) -> Recording:
+    def read(self, value: Any, state: "State") -> Recording:
         h = state.dataset.origin.hierarchy
         return tuple(
             (
@@ -168,5 +171,5 @@ class Recorded(Key, param.Parameter):
             for word, pause in _pairs(value, MOST_RECORDED)
         )
 
-    def write(self, value: Recording, state: Any) -> str:
+    def write(self, value: Recording, state: "State") -> str:
         return ",".join(f"{word.translate(_ESCAPES)}:{to_text(pause)}" for word, pause in value)

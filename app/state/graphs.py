@@ -1,13 +1,16 @@
 """Which graph the heat flows on, from the keys "graph" and "also"."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import trajlift_core as tl
 from trajlift_core.graph import check_blocks, check_size
 from trajlift_core.hierarchy import Path
 
 from .kinds import Choice
+
+if TYPE_CHECKING:
+    from .state import State
 
 FIRST, ALL, FILE = "first", "all", "file"
 FOLLOWS_GRAPH = "graph"  # the key "switch" when no rule has been chosen
@@ -19,17 +22,17 @@ Placements = tuple[tuple[str, Path], ...]  # words, each with a category
 class GraphName(Choice):
     """One of "first", "all" and "file". Assigning a `WordGraph` brings its words, and sets the name."""
 
-    def read(self, value: Any, state: Any) -> str:
+    def read(self, value: Any, state: "State") -> str:
         dataset = state.dataset.origin
         if isinstance(value, str) and value == FILE and not dataset.similarities:
             raise tl.InputError("No graph file is open. Open one on the page “Your data”.")
         return super().read(value, state)
 
-    def belongs_in_link(self, value: Any, state: Any) -> bool:
+    def belongs_in_link(self, value: Any, state: "State") -> bool:
         """Where words have several categories, a link always says which of them count."""
         return super().belongs_in_link(value, state) or value == ALL
 
-    def __set__(self, state: Any, value: Any) -> None:
+    def __set__(self, state: "State", value: Any) -> None:
         if not isinstance(value, tl.WordGraph):
             super().__set__(state, value)
             return
@@ -39,7 +42,7 @@ class GraphName(Choice):
             super().__set__(state, ALL if value.source == "categories" else FILE)
 
 
-def graph_names(state: Any) -> list[str]:
+def graph_names(state: "State") -> list[str]:
     return [FIRST, ALL, FILE] if state.dataset.origin.similarities else [FIRST, ALL]
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
 from param.parameterized import batch_call_watchers
@@ -13,6 +13,9 @@ from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
 from .dependencies import in_order, open_sequence, settle, settle_all, store_dataset
 from .edits import Recording
 from .key import Scope, store
+
+if TYPE_CHECKING:
+    from .state import State
 
 _MOST_RECORDINGS = 10  # of one set of words
 
@@ -53,7 +56,7 @@ class History:
             last, and is empty if it was discarded.
     """
 
-    def __init__(self, state: Any) -> None:
+    def __init__(self, state: "State") -> None:
         self._state = state
         self.chosen: set[str] = set()
         self.upload: Dataset | None = None
@@ -149,7 +152,7 @@ class History:
             settle_all(state)
             if pin and not state.pin:  # a correction has changed the words of the sequence on show
                 with contextlib.suppress(InputError):
-                    state.pin = pin.query
+                    state.param.update(pin=pin.query)
 
     def drop_upload(self) -> None:
         """Forget the user's recalls or graph. If they were on show, show the built-in list of their words.
@@ -200,7 +203,7 @@ class History:
             words = _words_id(self._state.dataset)
             *earlier, present = self.recordings[words]
             self.recordings[words] = (present, *earlier)
-            self._state.recorded = earlier[-1]
+            self._state.param.update(recorded=earlier[-1])
 
     # Reconnection
 

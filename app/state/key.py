@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from param.parameterized import batch_call_watchers, resolve_ref, resolve_value
 
@@ -11,6 +11,11 @@ from trajlift_core import InputError, UnknownWordError
 
 from .controls import Control, Slider
 from .values import refusal, to_text
+
+if TYPE_CHECKING:
+    from ..drawing.scene import Scene
+    from .offline_values import GridDetail
+    from .state import State
 
 
 class Scope(Enum):
@@ -42,8 +47,8 @@ class Declaration:
         in_settings_file: Whether a saved settings file holds it.
         rebuilds: "page" if a change needs new HTML, and "figures" if it needs new Bokeh plots as well.
         control: How the reader sets it. The Parameter's ``precedence`` places it among other controls.
-        offline: A function of a scene and a `GridDetail`. It gives the values for which an offline file holds
-            frames. Without one, or if it gives none, the key is fixed in the file.
+        offline: A function of a scene and a `GridDetail`. It gives values for which an offline file holds
+            frames, beside a slider's own stops. A key with no such values is fixed in the file.
         offline_if_asked: Whether, in an offline file, it moves only figures whose `OfflineRules` ask.
     """
 
@@ -52,27 +57,19 @@ class Declaration:
     options: Any = ()
     scope: Scope = Scope.LIST
     order: int = 20
-    after_change: Callable[[Any], None] | None = None
+    after_change: Callable[["State"], None] | None = None
     always_in_link: bool = False
     private: bool = False
     pinned: bool = False
     in_settings_file: bool = True
     rebuilds: str = ""
     control: Control | None = None
-    offline: Callable[[Any, Any], list[Any]] | None = None
+    offline: Callable[["Scene", "GridDetail"], list[Any]] | None = None
     offline_if_asked: bool = False
 
     @property
     def slider(self) -> Slider | None:
         return self.control if isinstance(self.control, Slider) else None
-
-    @property
-    def slides(self) -> bool:
-        """Whether the page fetches this key's frames ahead.
-
-        That is so for a slider that declares a film, because such a key is cheap enough to animate.
-        """
-        return bool(self.slider and self.slider.film)
 
 
 class Key:
@@ -104,27 +101,27 @@ class Key:
     def declaration(self) -> Declaration:
         return self.metadata["declaration"]
 
-    def read(self, value: Any, state: Any) -> Any:
+    def read(self, value: Any, state: "State") -> Any:
         """The value as the state holds it, from a Python value or its text. It may raise an `InputError`."""
         raise NotImplementedError
 
-    def write(self, value: Any, state: Any) -> str:
+    def write(self, value: Any, state: "State") -> str:
         """The value as a link holds it."""
         return to_text(value)
 
-    def default_for(self, state: Any) -> Any:
+    def default_for(self, state: "State") -> Any:
         return evaluate(self.declaration.default, state)
 
-    def belongs_in_link(self, value: Any, state: Any) -> bool:
+    def belongs_in_link(self, value: Any, state: "State") -> bool:
         """Whether a link that left this key out would open at another value."""
         return value != self.default_for(state)
 
     @staticmethod
-    def limits(declaration: Declaration, state: Any) -> dict[str, Any]:
+    def limits(declaration: Declaration, state: "State | None") -> dict[str, Any]:
         """The Parameter's ``bounds`` or ``objects``, which param checks and widgets read."""
         return {}
 
-    def __set__(self, state: Any, value: Any) -> None:
+    def __set__(self, state: "State", value: Any) -> None:
         """Check and store a value. Watchers hear of it once the keys that depend on it have followed."""
         if state is None:  # the default is being set on the class
             super().__set__(state, value)  # type: ignore[misc]
@@ -144,11 +141,11 @@ class Key:
                 state.references.follow(self.name, value)
 
 
-def store(state: Any, name: str, value: Any) -> None:
+def store(state: "State", name: str, value: Any) -> None:
     """Store a value that is known to be good. The key does not count as chosen, and no other key follows."""
     super(Key, state.param[name]).__set__(state, value)  # type: ignore[misc]
 
 
-def evaluate(rule: Any, state: Any) -> Any:
+def evaluate(rule: Any, state: "State | None") -> Any:
     """A default, a bound or a list of options, which may be given as a function of the state."""
     return rule(state) if callable(rule) else rule

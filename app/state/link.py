@@ -4,11 +4,11 @@ An offline file reads links in JavaScript. tests/cases/links.json holds both rea
 """
 
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from trajlift_core import InputError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from .dataset import RECORDED, SERVED, UPLOAD
 from .dependencies import in_order
@@ -16,6 +16,9 @@ from .key import Scope
 from .starting_point import follow_defaults_again, with_scales_for_rho
 from .tour import resume_at
 from .values import refusal
+
+if TYPE_CHECKING:
+    from .state import State
 
 _IGNORED_PREFIXES = ("bokeh-", "utm_", "_", "reopen")  # of names in a query that are not settings
 
@@ -34,7 +37,7 @@ class ServerDefaults(NamedTuple):
     keys: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, state: Any) -> "ServerDefaults":
+    def of(cls, state: "State") -> "ServerDefaults":
         settings = state.names_with(Scope.LIST, Scope.SEQUENCE)
         keys = frozenset(dict(parse_qsl(to_query(state, private=True))))
         if "pin" in keys:  # a link to another sequence would then pin the server's own
@@ -42,7 +45,7 @@ class ServerDefaults(NamedTuple):
         return cls(state.list, to_query(state, private=True, only=settings), keys)
 
 
-def apply(state: Any, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
+def apply(state: "State", pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     """Assign values in the order given. Each bad value gets a note, and the others still apply.
 
     Some names are commands, and not keys:
@@ -63,7 +66,7 @@ def apply(state: Any, pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     return notes
 
 
-def _apply_one(state: Any, name: str, text: Any) -> list[Message]:
+def _apply_one(state: "State", name: str, text: Any) -> list[Message]:
     if name == "reset":
         state.reset(keep_pin=text == "keep_pin")
         if text != "keep_pin" and state.list == state.server_defaults.list:
@@ -86,7 +89,7 @@ def _apply_one(state: Any, name: str, text: Any) -> list[Message]:
     return []
 
 
-def open_query(state: Any, query: str) -> list[Message]:
+def open_query(state: "State", query: str) -> list[Message]:
     """Apply a query. Its keys may come in any order, and of a key that is given twice the last counts."""
     pairs = in_order(state, with_scales_for_rho(state, dict(parse_qsl(query, keep_blank_values=True))))
     notes = apply(state, (pair for pair in pairs if not pair[0].startswith(_IGNORED_PREFIXES)))
@@ -94,13 +97,13 @@ def open_query(state: Any, query: str) -> list[Message]:
     return notes
 
 
-def open_strictly(state: Any, query: str) -> None:
+def open_strictly(state: "State", query: str) -> None:
     """Apply a query that a program gave, where a bad value is an error."""
     if notes := open_query(state, query):
         raise InputError(notes[0])
 
 
-def texts(state: Any) -> dict[str, str]:
+def texts(state: "State") -> dict[str, str]:
     """Each value as the text that a control or a link holds."""
     return {
         name: key.write(getattr(state, name), state)
@@ -109,7 +112,7 @@ def texts(state: Any) -> dict[str, str]:
     }
 
 
-def to_query(state: Any, *, private: bool = False, only: Collection[str] | None = None) -> str:
+def to_query(state: "State", *, private: bool = False, only: Collection[str] | None = None) -> str:
     """The keys that are not at their defaults.
 
     Args:

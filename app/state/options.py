@@ -1,8 +1,8 @@
 """The choices of those drop-down lists whose options or labels depend on a `Scene`."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from trajlift_core.scales import SCALES
+from trajlift_core.common.defaults import SCALES
 
 from ..text import format_float, percent
 from . import heat_steps
@@ -11,21 +11,24 @@ from .dataset import BUILT_IN, RECORDED
 from .edits import category_texts
 from .graphs import ALL, FILE, FIRST, MOST_GRAPH_WORDS
 
+if TYPE_CHECKING:
+    from ..drawing.scene import Scene
+
 LEARNERS = ("skip-gram", "cbow", "subwords", "glove")
 _MOST_PEOPLE = 2000  # in a drop-down list
 
 
-def words(scene: Any) -> Options:
+def words(scene: "Scene") -> Options:
     return [(word, scene.translate(word)) for word in scene.hierarchy.words]
 
 
-def positions(scene: Any) -> Options:
+def positions(scene: "Scene") -> Options:
     return [
         (str(number), f"{number} {scene.translate(word)}") for number, word in enumerate(scene.recalled, 1)
     ]
 
 
-def people(scene: Any) -> Options:
+def people(scene: "Scene") -> Options:
     """Each participant, by the sequence that choosing them shows. Empty if there is no choice to make."""
     dataset, sequence = scene.dataset, scene["sequence"]
     if not 1 < len(dataset.people) <= _MOST_PEOPLE:
@@ -38,7 +41,7 @@ def people(scene: Any) -> Options:
     return options if person is not None else [("recorded" if sequence == RECORDED else "0", "–"), *options]
 
 
-def categories(scene: Any) -> Options:
+def categories(scene: "Scene") -> Options:
     """A category whose name is not unique is labelled with its whole path."""
     options = []
     for path, text in category_texts(scene.dataset).items():
@@ -47,7 +50,7 @@ def categories(scene: Any) -> Options:
     return options
 
 
-def second_categories(scene: Any) -> Options:
+def second_categories(scene: "Scene") -> Options:
     """Empty where no word can be given a second category."""
     own = categories(scene)
     if len(own) < 2 or scene["graph"] == FILE or scene.dataset.block_count >= MOST_GRAPH_WORDS:
@@ -55,37 +58,37 @@ def second_categories(scene: Any) -> Options:
     return [("", scene.t("control.no_second_category")), *own]
 
 
-def graphs(scene: Any) -> Options:
+def graphs(scene: "Scene") -> Options:
     """The graphs that differ on this list, and the one that is chosen."""
     dataset = scene.dataset
     offered = {FIRST: True, ALL: bool(dataset.hierarchy.also_in), FILE: bool(dataset.similarities)}
     return [(name, scene.t(f"graph.{name}")) for name in offered if offered[name] or name == scene["graph"]]
 
 
-def scales(scene: Any) -> Options:
+def scales(scene: "Scene") -> Options:
     return list(zip(scene.scale_names, scene.scale_labels, strict=True))
 
 
-def paper_scales(scene: Any) -> Options:
+def paper_scales(scene: "Scene") -> Options:
     return [(name, scene.scale_label(index)) for index, name in enumerate(SCALES)]
 
 
-def small_graph_words(scene: Any) -> Options:
+def small_graph_words(scene: "Scene") -> Options:
     return [(word, scene.t.words.get(word, word)) for word in heat_steps.WORDS]
 
 
-def groupings(scene: Any) -> Options:
+def groupings(scene: "Scene") -> Options:
     return [("", scene.t("control.no_groups")), *((name, name) for name in scene.dataset.groupings)]
 
 
-def learners(scene: Any) -> Options:
+def learners(scene: "Scene") -> Options:
     return [(name, scene.t(f"method.{name}")) for name in LEARNERS]
 
 
-def misfiled_shares(scene: Any) -> Options:
+def misfiled_shares(scene: "Scene") -> Options:
     shares = sorted({0, 0.1, 0.25, 0.5, 0.75, scene["misfiled"]})
     return [(format_float(share), percent(share)) for share in shares]
 
 
-def lists(scene: Any) -> Options:
+def lists(scene: "Scene") -> Options:
     return [(name, scene.t(f"list.{name}")) for name in dict.fromkeys([*BUILT_IN, scene["list"]])]

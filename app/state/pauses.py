@@ -1,19 +1,22 @@
 """The pauses of the sequence on show, and the clock by which they are replayed."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trajlift_core.arrays import Floats
-from trajlift_core.defaults import CAP
+from trajlift_core.common.arrays import Floats
+from trajlift_core.common.defaults import CAP
+
+if TYPE_CHECKING:
+    from .state import State
 
 REPLAY_SPEED = 2  # times as fast as life
 UNKNOWN_PAUSE = 2.0  # seconds that an unknown pause takes up on a time axis
 _SHORTEST_PAUSE = 0.3  # seconds, in a replay
 
 
-def original_pauses(state: Any) -> tuple[float, ...]:
+def original_pauses(state: "State") -> tuple[float, ...]:
     """The sequence's pauses before any edit."""
     return state.dataset.sequence(state.sequence)[1]
 
@@ -33,6 +36,6 @@ def onsets(pauses: Sequence[float]) -> Floats:
     return np.append(0, spans.cumsum()).round(9)
 
 
-def latest_moment(state: Any) -> float:
+def latest_moment(state: "State") -> float:
     """The greatest value of the key "replay". A moment of the recorded pauses stays valid after an edit."""
     return float(max(onsets(state.pauses)[-1], onsets(original_pauses(state))[-1]))

@@ -1,7 +1,7 @@
 """The pin: settings whose curves stay drawn, as ghosts, while the reader tries others."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
 import param
@@ -12,6 +12,9 @@ from . import link
 from .dependencies import in_order
 from .history import ListSettings, Snapshot
 from .key import Key
+
+if TYPE_CHECKING:
+    from .state import State
 
 
 class Pinned(dict[str, Any]):
@@ -27,7 +30,7 @@ class Pin(Key, param.Parameter):
     It also reads a query or a mapping of some pinned keys. The other pinned keys are then at their defaults.
     """
 
-    def read(self, value: Any, state: Any) -> Pinned | None:
+    def read(self, value: Any, state: "State") -> Pinned | None:
         if value is None or value is False or (isinstance(value, str) and not value):
             return None
         names = [name for name, key in state.declared().items() if key.declaration.pinned]
@@ -38,11 +41,11 @@ class Pin(Key, param.Parameter):
         pinned.sequence = state.sequence
         return pinned
 
-    def write(self, value: Pinned | None, state: Any) -> str:
+    def write(self, value: Pinned | None, state: "State") -> str:
         return value.query if value else ""
 
 
-def _state_at(value: Any, names: list[str], state: Any) -> Any:
+def _state_at(value: Any, names: list[str], state: "State") -> Any:
     """A new state on the same data, scales and sequence, with only the given settings."""
     if isinstance(value, Pinned):
         value = value.query

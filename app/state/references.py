@@ -4,18 +4,21 @@ param has references of its own, but it drops one at the next plain assignment. 
 cut the user's widget loose. These last until another reference is given.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import param
 from param.parameterized import resolve_ref, resolve_value
 
 from .widgets import show_in_widget
 
+if TYPE_CHECKING:
+    from .state import State
+
 
 class References:
     """The references of one state, by key."""
 
-    def __init__(self, state: param.Parameterized) -> None:
+    def __init__(self, state: "State") -> None:
         self._state = state
         self._references: dict[str, Any] = {}
         self._watchers: dict[str, list[Any]] = {}

@@ -1,8 +1,11 @@
 """The steps of the guided tour. Each points at a figure and sets some keys. Its words are in assets/text."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .key import store
+
+if TYPE_CHECKING:
+    from .state import State
 
 
 class Step(NamedTuple):
@@ -37,7 +40,7 @@ TOUR = (
 TOUR_ORDER = (1, 2, 16, 3, 4, 5, 12, 17, 6, 7, 18, 8, 9, 10, 19, 11, 13, 14, 15)
 
 
-def go_to_step(state: Any) -> None:
+def go_to_step(state: "State") -> None:
     """Each step starts from the defaults, so that a link to it always shows the same."""
     if step := state.step:
         state.param.update(list="hkllt", page="explainer")
@@ -49,13 +52,13 @@ def go_to_step(state: Any) -> None:
         store(state, "step", step)  # a change of list has cleared it
 
 
-def resume_at(state: Any, step: int) -> None:
+def resume_at(state: "State", step: int) -> None:
     """Show a step again, with the settings that the reader has made since."""
     state.param.update(list="hkllt", page="explainer")
     state.history.chosen.add("step")
     store(state, "step", step)
 
 
-def sets_first_pause(state: Any) -> bool:
+def sets_first_pause(state: "State") -> bool:
     """Whether opening a link to the present step would change the first pause of the sequence on show."""
     return bool(state.step) and not state.sequence and "latency" in TOUR[state.step - 1].settings

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from .assets import ASSETS
 from .options import with_field_names

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 # For each option, the key of its field's label.
 _LABEL_BY_OPTION = {

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import trajlift_core as tl
-from trajlift_core.files.aliases import read_aliases
-from trajlift_core.files.cells import line, write_csv
-from trajlift_core.matching import Matcher
-from trajlift_core.messages import Message
-from trajlift_core.words import unknown_word
+from trajlift_core.common.messages import Message
+from trajlift_core.common.words import unknown_word
+from trajlift_core.files import csv_line, write_csv
+from trajlift_core.files.recalls.aliases import read_aliases
+from trajlift_core.recalls.matching import Matcher
 
 from .drafts import RecallDraft
 from .limits import APP_LIMITS
@@ -114,5 +114,5 @@ def _alias_table(draft: RecallDraft, hierarchy: tl.Hierarchy) -> bytes:
         words = [hierarchy.words[position] for position in positions]
         rows.append([alias, *words, *[""] * (most_words - len(words))])
     stream = io.BytesIO()
-    write_csv(stream, [map(line, rows)])
+    write_csv(stream, [map(csv_line, rows)])
     return stream.getvalue()

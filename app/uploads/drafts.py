@@ -15,14 +15,15 @@ import numpy as np
 import trajlift_core as tl
 from trajlift_core.analysis.summary import step_pauses
 from trajlift_core.classifier import Model, load_model
-from trajlift_core.files.assembly import HierarchyReading
-from trajlift_core.files.hierarchies import read_outline
-from trajlift_core.files.parsing import read_table
-from trajlift_core.files.recall_columns import KINDS, one_word_per_row, propose_time
-from trajlift_core.files.recall_table import open_recalls, read_lines
-from trajlift_core.files.sequences import choose_ids
-from trajlift_core.files.table import Table
-from trajlift_core.matching import Matcher
+from trajlift_core.files.hierarchies.assembly import HierarchyReading
+from trajlift_core.files.hierarchies.reading import read_outline
+from trajlift_core.files.recalls.reading import open_recalls, read_lines
+from trajlift_core.files.recalls.recall_columns import KINDS, one_word_per_row, propose_time
+from trajlift_core.files.recalls.sequences import choose_ids
+from trajlift_core.files.tables.names import is_usual_column_name
+from trajlift_core.files.tables.parsing import read_table
+from trajlift_core.files.tables.table import Table
+from trajlift_core.recalls.matching import Matcher
 
 from ..state import Dataset
 from .inbox import File
@@ -35,6 +36,13 @@ _DERIVED_FIELDS = ("table", "columns")  # not saved, because they can be read fr
 def is_about_opening(error: tl.InputError) -> bool:
     """Whether another choice of encoding or tier may get past an error, although the file gave no table."""
     return not error.message.values.keys().isdisjoint({"tiers", "encoding"})
+
+
+def _has_plain_header(table: Table, words: Matcher) -> bool:
+    """Whether a table's first row is a header beyond doubt, so that it need not be parsed again."""
+    is_grid = table.header and not (table.timed or table.has_field_names or table.sources)
+    has_usual_name = any(map(is_usual_column_name, table.columns))
+    return is_grid and has_usual_name and not any(name in words for name in table.columns)
 
 
 def _split_at_semicolons(text: str) -> list[str]:
@@ -128,8 +136,8 @@ class HierarchyDraft(Draft):
     A choice that is None is detected from the file.
 
     Attributes:
-        unconfirmed: Whether the list can be read, but waits for its ``recalls``, or else for the visitor
-            to confirm or discard it.
+        is_readable: For a list that is waiting, whether it was read without error. It then waits for its
+            ``recalls``, or else for the visitor to confirm or discard it.
         unmatched: For such a list, whether it still fails to match the recalls, which may have changed since.
         recalls: The recalls that were dropped with the list. It is not used until they can be read with it.
     """
@@ -137,7 +145,7 @@ class HierarchyDraft(Draft):
     word: str | None = None
     levels: tuple[str, ...] | None = None
     is_model: bool = False
-    unconfirmed: bool = False
+    is_readable: bool = False
     unmatched: bool = False
     recalls: File | None = None
 
@@ -211,7 +219,7 @@ class RecallDraft(Draft):
             return self
         matcher = Matcher(hierarchy)
         table = self.table
-        if table is None or not self.chosen:
+        if table is None or not (self.chosen or _has_plain_header(table, matcher)):
             table = open_recalls(
                 self.file.uploads, matcher, header=self.header, tier=self.tier or None, **self._file_options()
             )

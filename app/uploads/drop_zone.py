@@ -4,16 +4,16 @@ import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from trajlift_core import InputError
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from ..state import Dataset
 from . import slots
 from .drafts import HierarchyDraft, RecallDraft
 from .file_sorting import SortedFiles, sort_files
-from .inbox import File, Inbox
+from .inbox import File, Inbox, upload_id
 from .loader import DataLoader
 from .outcome import Outcome
 from .undo import Change
@@ -21,12 +21,26 @@ from .undo import Change
 _MOST_TRIED_AS_LISTS = 10  # of the unclear files. The page asks about as many at a time.
 
 
+class _Drop(NamedTuple):
+    files: list[File]
+    before: Change  # how things stood before it
+    undo_version: tuple[int, int]  # of the list of changes, just after it
+
+
 class DropZone:
-    """Hands each of several files to a visitor's `DataLoader`, as one step of Undo."""
+    """The one way in for a visitor's files. It hands them to their `DataLoader`, as one step of Undo."""
 
     def __init__(self, loader: DataLoader, inbox: Inbox) -> None:
         self._loader = loader
         self._inbox = inbox
+        self._latest: _Drop | None = None
+
+    @property
+    def files_to_sort_again(self) -> list[File]:
+        """The files of the latest drop, if we guessed what any of them is and nothing has changed since."""
+        if self._latest and self._latest.undo_version != self._loader.undo_list.version:
+            self._latest = None  # which frees any of its files that were refused
+        return self._latest.files if self._latest else []
 
     def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
         """Call the method ``_on_<name>``."""
@@ -35,14 +49,29 @@ class DropZone:
     def _on_files(self, form: Mapping[str, Any]) -> None:
         self._loader.refused = []
         upload, old = self._inbox.take(form["upload"]), self._loader.sources
-        study = sort_files(upload, has_own_list=old.hierarchy is not None)
+        study = sort_files(upload, old.slots_by_name(), has_own_list=old.hierarchy is not None)
         self._loader.refused = study.unreadable
         if study.is_list_guessed and study.word_list and not _is_list_of(study.word_list, study.recalls):
             study = replace(study, word_list=None, unclear=[study.word_list, *study.unclear])
-        with self._as_one_drop(_describe_study(study)):
+        with self._as_one_drop(_describe_study(study)) as before:
             if study.word_list or study.recalls or study.unclear:  # these replace the last unclear files
                 self._loader.sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
             self._load_study(study)
+        has_guess = len(study.files) > len(study.unclear)
+        self._latest = _Drop(study.files, before, self._loader.undo_list.version) if has_guess else None
+
+    def _on_sort_again(self, form: Mapping[str, Any]) -> None:
+        """We guessed wrongly. Take the drop back, and ask what each of its files is."""
+        loader, files = self._loader, self.files_to_sort_again
+        if not (files and self._latest):
+            return
+        loader.go_back_to(self._latest.before)
+        with self._as_one_drop(self._latest.before.description):
+            loader.sources = replace(loader.sources, unclear=tuple(files), latest_drop=upload_id(files[0].id))
+        self._latest = None
+
+    def close(self) -> None:
+        self._latest = None
 
     def _on_answer(self, form: Mapping[str, Any]) -> None:
         """The visitor has said what an unclear file is. With no slot, they have left it out."""
@@ -86,7 +115,7 @@ class DropZone:
         self._loader.sources = self._loader.sources.with_waiting("recalls", recalls)
         self._loader.errors.pop("recalls", None)
 
-    def _as_one_drop(self, description: Message) -> contextlib.AbstractContextManager[None]:
+    def _as_one_drop(self, description: Message) -> contextlib.AbstractContextManager[Change]:
         """Make all that happens in a block one step of Undo, even if files only wait or are asked about."""
 
         def held_files() -> dict[str, Any]:
@@ -103,14 +132,13 @@ class DropZone:
         is_same_study = not study.word_list or (earlier_list and study.word_list.is_version_of(earlier_list))
         recalls = None
         if study.recalls:
-            recalls = old.recall_draft(study.recalls) if is_same_study else RecallDraft(study.recalls)
+            make_draft = old.recall_draft if is_same_study else RecallDraft
+            recalls = make_draft(study.recalls, study.recalls_table)
             recalls = recalls.with_aliases(study.aliases)
         if study.word_list:
             if recalls:  # `with_hierarchy` reads waiting recalls with the new list
                 self._keep_for_their_list(recalls)
-            draft = old.hierarchy_draft(
-                study.word_list, is_model=slots.slot_by_type(study.word_list) == "model"
-            )
+            draft = old.hierarchy_draft(study.word_list, is_model=study.is_list_in_model)
             draft = replace(draft, graph=study.graph or draft.graph, recalls=study.recalls or draft.recalls)
             self._load_dropped(draft.file, draft.card, partial(loader.load_hierarchy, draft))
         elif recalls:
@@ -153,10 +181,8 @@ def _describe_open(file: File) -> Message:
 
 
 def _describe_study(study: SortedFiles) -> Message:
-    files = [study.word_list, study.recalls, *study.aliases, study.graph]
-    opened = [file for file in (*files, *study.unclear) if file]
-    if len(opened) == 1:
-        return _describe_open(opened[0])
+    if len(study.files) == 1:
+        return _describe_open(study.files[0])
     if study.word_list and study.recalls:
         return Message(
             "Hierarchy: {hierarchy}. Recalls: {recalls}.",

@@ -4,20 +4,19 @@ slots.py defines a *slot*, and says which slot one file implies.
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from trajlift_core import InputError
-from trajlift_core.files.folders import without_par_copies
-from trajlift_core.files.names import is_usual_column_name
-from trajlift_core.files.table import Table
-from trajlift_core.graph_reading import VECTOR_SUFFIXES
-from trajlift_core.messages import Message
-from trajlift_core.words import fold
+from trajlift_core.common.messages import Message
+from trajlift_core.common.words import fold
+from trajlift_core.files.recalls.folders import without_par_copies
+from trajlift_core.files.tables.names import is_usual_column_name
+from trajlift_core.files.tables.table import Table
 
 from . import slots
-from .drafts import Draft, is_about_opening
 from .inbox import File
 
 _LIST_SLOTS = ("hierarchy", "model")  # a saved model holds a hierarchy
@@ -38,29 +37,40 @@ class SortedFiles:
 
     Attributes:
         word_list: The hierarchy, a settings file or a saved model.
+        is_list_in_model: Whether it is the last of those.
         is_list_guessed: Whether that file is taken for the hierarchy only because no other file is.
         recalls: All the files of recalls, as one.
+        recalls_table: Those recalls as they were parsed for sorting, if they are one table.
         unclear: The files about which the visitor must be asked.
         unreadable: For each file that cannot be used, its name and the reason.
     """
 
     word_list: File | None = None
+    is_list_in_model: bool = False
     is_list_guessed: bool = False
     recalls: File | None = None
+    recalls_table: Table | None = None
     aliases: list[File] = field(default_factory=list)
     graph: File | None = None
     unclear: list[File] = field(default_factory=list)
     unreadable: list[tuple[str, Message]] = field(default_factory=list)
 
+    @property
+    def files(self) -> list[File]:
+        """All but the unreadable ones."""
+        files = (self.word_list, self.recalls, *self.aliases, self.graph, *self.unclear)
+        return [file for file in files if file]
 
-def sort_files(upload: File, *, has_own_list: bool) -> SortedFiles:
+
+def sort_files(upload: File, earlier_slots: Mapping[str, str], *, has_own_list: bool) -> SortedFiles:
     """Work out what each file of an upload is.
 
-    A file that could be either a hierarchy or recalls is taken to be the one that the upload lacks. It is
+    A file that could be several things is taken for a new version of the visitor's file of that name, if
+    ``earlier_slots`` has one. Otherwise it is the hierarchy or the recalls, whichever the upload lacks. It is
     not taken for a hierarchy if the visitor already has one.
     """
     study = SortedFiles()
-    by_slot, unknown = _group(upload, study.unreadable)
+    by_slot, unknown = _group(upload, earlier_slots, study)
     lists = [index for slot in _LIST_SLOTS for index in by_slot[slot]]
     recalls = by_slot["recalls"]
     if not recalls:
@@ -75,6 +85,7 @@ def sort_files(upload: File, *, has_own_list: bool) -> SortedFiles:
     unclear = [[index] for group in unknown for index in group]
     if len(lists) == 1:
         study.word_list = upload.select(lists)
+        study.is_list_in_model = lists == by_slot["model"]
     else:
         unclear += [[index] for index in lists]
     if len(by_slot["graph"]) == 1:
@@ -82,13 +93,15 @@ def sort_files(upload: File, *, has_own_list: bool) -> SortedFiles:
     else:
         unclear += [[index] for index in by_slot["graph"]]
     study.recalls = upload.select(sorted(recalls)) if recalls else None
+    if len(recalls) > 1:
+        study.recalls_table = None
     study.aliases = [upload.select([index]) for index in by_slot["aliases"]]
     study.unclear = [upload.select(indices) for indices in sorted(unclear)]
     return study
 
 
 def _group(
-    upload: File, unreadable: list[tuple[str, Message]]
+    upload: File, earlier_slots: Mapping[str, str], study: SortedFiles
 ) -> tuple[dict[str, list[int]], list[list[int]]]:
     """The indices of the files by slot, and those that imply no slot, in groups of one shape."""
     by_slot: dict[str, list[int]] = defaultdict(list)
@@ -100,11 +113,14 @@ def _group(
         if Path(file.name) not in wanted:
             continue
         try:
-            slot, table = _slot_and_table(file)
+            slot, table = slots.guess(file)
         except InputError as error:
-            unreadable.append((file.name, error.message))
+            study.unreadable.append((file.name, error.message))
             continue
+        slot = slot or earlier_slots.get(file.name)
         shape = _shape(file, table)
+        if slot == "recalls":
+            study.recalls_table = table
         if slot:
             by_slot[slot].append(index)
         else:
@@ -115,24 +131,6 @@ def _group(
     for shape in shapes_of_recalls:  # the file of someone who recalled nothing has only the others' header
         by_slot["recalls"] += by_shape.pop(shape, [])
     return by_slot, list(by_shape.values())
-
-
-def _slot_and_table(file: File) -> tuple[str | None, Table | None]:
-    """The slot that a file implies, if any, and its table if it had to be parsed."""
-    if file.upload.suffix in VECTOR_SUFFIXES:
-        return "graph", None
-    by_type = slots.slot_by_type(file)
-    if by_type in ("recalls", "model"):
-        return by_type, None
-    try:
-        table = Draft(file).parse()
-    except InputError as error:
-        if by_type or is_about_opening(error):
-            return by_type, None
-        raise
-    if slots.holds_similarities(table):
-        return "graph", table
-    return slots.slot_by_columns(table) or by_type, table
 
 
 def _shape(file: File, table: Table | None) -> _Shape:

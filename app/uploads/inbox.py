@@ -10,8 +10,8 @@ from typing import Any
 from weakref import WeakSet
 
 from trajlift_core import InputError
+from trajlift_core.common.messages import Message
 from trajlift_core.files.source import Upload, decode
-from trajlift_core.messages import Message
 
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES, MOST_FILES, upload_budget
 

@@ -6,16 +6,14 @@ from dataclasses import replace
 from typing import Any, TypeGuard
 
 from trajlift_core import Hierarchy, InputError, UnknownWordError
-from trajlift_core.files.aliases import read_aliases
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
+from trajlift_core.files.recalls.aliases import read_aliases
 
 from ..state import UPLOAD, State
-from ..state.starting_point import follow_defaults_again
-from ..text import num
 from ..text.options import doubts_the_reading
-from . import settings, slots
+from . import carrying_over, settings
 from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, is_about_opening
-from .inbox import File, Inbox
+from .inbox import File
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES
 from .outcome import Outcome
 from .sources import Sources
@@ -23,12 +21,11 @@ from .undo import Change, UndoList
 
 
 class DataLoader:
-    """Acts on the buttons and forms of the page "Your data", for one visitor.
+    """Reads one visitor's files, and puts their data on show.
 
-    A study's files are dropped on the page together, and `DropZone` takes them. Each file then has its place
-    on a *card*, which is a box among the reading options: "hierarchy", "recalls", "graph" or "model". A file
-    can also be opened there, in a *slot*, which says what it is read as. Each card has the slot of its own
-    name, and "recalls" also has the slot "aliases". A *draft* is a file with the choices in its form.
+    `DropZone` and `Cards` call it. A *slot* is what a file is read as, and a *card* is the box on the page
+    that shows the file: slots.py names them. A *draft* is a file with its reading options. A draft that
+    cannot be used yet *waits* on its card, and changes nothing.
 
     Attributes:
         errors: By card, why its last load was refused. There are also errors under "study", for the drop
@@ -40,13 +37,12 @@ class DataLoader:
     limits = APP_LIMITS
     time_kinds = KINDS
 
-    def __init__(self, state: State, inbox: Inbox) -> None:
+    def __init__(self, state: State) -> None:
         self.state = state
         self.version = 0
         self.errors: dict[str, Message] = {}
         self.undo_list = UndoList()
         self.refused: list[tuple[str, Message]] = []
-        self._inbox = inbox
         self._sources = Sources()
         self._notes: list[str] = []
 
@@ -61,10 +57,6 @@ class DataLoader:
     def sources(self, new: Sources) -> None:
         """Change what is waiting. Other data are put on show by `commit`."""
         self._sources = new
-
-    def act(self, name: str, form: Mapping[str, Any]) -> Outcome:
-        """Call the method ``_on_<name>``. Its error goes to the card that the name's first word implies."""
-        return self.handle(slots.card_of(name.partition("_")[0]), getattr(self, f"_on_{name}"), form)
 
     def handle(self, card: str, action: Callable[[Any], Any], form: Mapping[str, Any]) -> Outcome:
         """Carry out an action of the page, which may return the name and bytes of a download."""
@@ -94,12 +86,18 @@ class DataLoader:
         return error is not None and {"doubt", "ids"} <= error.values.keys()
 
     def undo(self) -> None:
-        if change := self.undo_list.pop():
-            self.state.history.restore(change.state)
-            self._sources = change.sources
-            self.errors = {}
-            self.refused = []
-            self.version += 1
+        if change := self.undo_list.latest:
+            self.go_back_to(change)
+
+    def go_back_to(self, change: Change) -> None:
+        """Put things as they stood before the latest change, or before a drop that changed nothing."""
+        if self.undo_list.latest is change:
+            self.undo_list.pop()
+        self.state.history.restore(change.state)
+        self._sources = change.sources
+        self.errors = {}
+        self.refused = []
+        self.version += 1
 
     def restore(self, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> None:
         """Read again what an earlier session held."""
@@ -108,11 +106,11 @@ class DataLoader:
             self.state.history.use_upload(new.dataset)
         self._sources = new
         for card, draft in new.waiting.items():
-            if isinstance(draft, Draft) and not _is_unconfirmed(draft):
+            if not is_readable_list(draft):
                 with self.showing_errors(card):  # so that the page says again why it is waiting
                     self._keep_refused(card, draft)
                     self._read_only(draft)
-        self._review_unconfirmed()
+        self._review_readable_lists()
 
     def close(self) -> None:
         self._sources = Sources()
@@ -127,106 +125,10 @@ class DataLoader:
         except (InputError, UnknownWordError) as error:
             self.errors[card] = error.message
 
-    def _on_undo(self, form: Mapping[str, Any]) -> None:
-        self.undo()
-
     def latest_recalls(self) -> RecallDraft | None:
         """The recalls that are waiting, or else those in use."""
         waiting = self.sources.waiting.get("recalls")
         return waiting if isinstance(waiting, RecallDraft) else self.sources.recalls
-
-    def _on_hierarchy_file(self, form: Mapping[str, Any]) -> None:
-        self._open(self._inbox.take(form["upload"]), "hierarchy")
-
-    def _on_recalls_file(self, form: Mapping[str, Any]) -> None:
-        self._open(self._inbox.take(form["upload"]), "recalls")
-
-    def _on_aliases_file(self, form: Mapping[str, Any]) -> None:
-        self._open(self._inbox.take(form["upload"]), "aliases")
-
-    def _on_model_file(self, form: Mapping[str, Any]) -> None:
-        self.load(self._inbox.take(form["upload"]), "model")
-
-    def _on_graph_file(self, form: Mapping[str, Any]) -> None:
-        self.load(self._inbox.take(form["upload"]), "graph")
-
-    def _on_graph_clear(self, form: Mapping[str, Any]) -> None:
-        if self.sources.graph:
-            self.commit(self.sources.without_graph(), "graph", Message("Removed the graph file."), stay=True)
-
-    def _on_hierarchy_text(self, form: Mapping[str, Any]) -> None:
-        self.load_hierarchy(HierarchyDraft(self._inbox.take(form["upload"]), typed=True))
-
-    def _on_recalls_text(self, form: Mapping[str, Any]) -> None:
-        old = self.sources.recalls
-        draft = RecallDraft(self._inbox.take(form["upload"]), typed=True)
-        if old and old.typed:
-            draft = replace(draft, aliases=old.aliases, corrections=old.corrections)
-        self.load_recalls(draft)
-
-    def _on_hierarchy_form(self, form: Mapping[str, Any]) -> None:
-        if draft := self._draft_behind(form, "hierarchy"):
-            in_use = self.sources.hierarchy and draft.file is self.sources.hierarchy.file
-            edited = draft.edited(form, self.sources.reading if in_use else None)
-            if not self._is_in_use(edited, "hierarchy"):
-                self.load_hierarchy(edited)
-
-    def _on_recalls_form(self, form: Mapping[str, Any]) -> None:
-        draft = self._draft_behind(form, "recalls")
-        if draft and not self._is_in_use(edited := draft.edited(form), "recalls"):
-            self.load_recalls(edited)
-
-    def _on_misplaced(self, form: Mapping[str, Any]) -> None:
-        """The visitor has said what a file is."""
-        card, slot = form["value"].split()
-        if isinstance(asked := self.sources.waiting.get(card), slots.Misplaced):
-            self._on_discard({"value": card})
-            with self.showing_errors(slots.card_of(slot)):
-                self.load(asked.file, slot)
-
-    def _on_confirm(self, form: Mapping[str, Any]) -> None:
-        """The visitor wants a list although it does not match the recalls."""
-        if _is_unconfirmed(draft := self.sources.waiting.get(form["value"])):
-            with self.showing_errors(draft.card):
-                self.load_hierarchy(draft, confirmed=True)
-
-    def _on_discard(self, form: Mapping[str, Any]) -> None:
-        self._sources = self.sources.with_waiting(form["value"], None)
-        self.errors.pop(form["value"], None)
-
-    def _on_recalls_clear(self, form: Mapping[str, Any]) -> None:
-        if self.sources.recalls:
-            self.commit(self.sources.without_recalls(), "recalls", Message("Removed the recalls."), stay=True)
-
-    def _on_aliases_clear(self, form: Mapping[str, Any]) -> None:
-        """Remove the alias table whose id the button gives, or all of them if it gives none."""
-        if draft := self.sources.recalls:
-            removed = form.get("value")
-            kept = tuple(file for file in draft.aliases if removed and file.id != removed)
-            if kept != draft.aliases:
-                self.load_recalls(replace(draft, aliases=kept), Message("Removed the alias table."))
-
-    def _draft_behind(self, form: Mapping[str, Any], card: str) -> Any:
-        drafts = self.sources.waiting.get(card), getattr(self.sources, card)
-        return next((one for one in drafts if isinstance(one, Draft) and one.file.id == form["of"]), None)
-
-    def _is_in_use(self, draft: Draft, card: str) -> bool:
-        """Enter in a field sends its form twice, and the second must not add a step of Undo."""
-        used = getattr(self.sources, card)
-        return bool(used) and used.as_json() == draft.as_json() and card not in self.sources.waiting
-
-    def _open(self, file: File, slot: str) -> None:
-        """Load a file, or ask first if it plainly belongs in another slot."""
-        likely = slots.slot_by_type(file)
-        with contextlib.suppress(InputError):  # the slot's own reader says what is wrong
-            if likely in (None, "hierarchy"):  # JSON may be a list of records, which is a table
-                likely = slots.slot_by_columns(Draft(file).parse())
-        if likely in (None, slot):
-            self.load(file, slot)
-        else:
-            self._sources = self.sources.with_waiting(
-                slots.card_of(slot), slots.Misplaced(file, slot, likely)
-            )
 
     def load(self, file: File, slot: str) -> None:
         """Read a file as what its slot says, and use it."""
@@ -239,7 +141,7 @@ class DataLoader:
         elif draft := self.latest_recalls():
             self._add_aliases(draft, file)
         else:
-            raise InputError("Open the recalls first, and then their alias table.")
+            raise InputError("Drop the alias table with its recalls, or after them.")
 
     def _load_graph(self, file: File) -> None:
         """Read a graph of the visitor's own list, or else of the list on show."""
@@ -276,11 +178,11 @@ class DataLoader:
         A list that was dropped with recalls waits until they can be read with it.
         """
         old = self.sources
-        draft = replace(draft, unconfirmed=False, unmatched=False)
+        draft = replace(draft, is_readable=False, unmatched=False)
         try:
             new = old.with_hierarchy(draft)
         except InputError:
-            if not (draft.typed or draft.is_model or slots.slot_by_type(draft.file) in ("recalls", "model")):
+            if not (draft.typed or draft.is_model):
                 self._keep_refused("hierarchy", draft)
             raise
         is_edit = old.hierarchy is not None and old.hierarchy.file is draft.file
@@ -307,18 +209,18 @@ class DataLoader:
         if saved := new.reading and new.reading.settings:
             self.state.reset()
             self._notes = [*settings.apply(self.state, saved.to_study(), saved.view)]
-            self._note_kept_p90()
+            self._notes += carrying_over.notes_on_p90(self.state)
 
     def _keep_readable_list(self, draft: HierarchyDraft, new: Sources) -> None:
         """Keep a list waiting on its card, and change nothing else. ``new`` is what it would give."""
         assert new.hierarchy
         is_unmatched = not self.sources.recalls_fit(new)
-        draft = replace(draft, table=new.hierarchy.table, unconfirmed=True, unmatched=is_unmatched)
+        draft = replace(draft, table=new.hierarchy.table, is_readable=True, unmatched=is_unmatched)
         self._sources = self.sources.with_waiting(draft.card, draft)
 
-    def _review_unconfirmed(self) -> None:
-        """Read each unconfirmed list again, so that its question is true of the recalls now loaded."""
-        for draft in filter(_is_unconfirmed, self.sources.waiting.values()):
+    def _review_readable_lists(self) -> None:
+        """Read each waiting list again, so that its question is true of the recalls now loaded."""
+        for draft in filter(is_readable_list, self.sources.waiting.values()):
             self._keep_readable_list(draft, self.sources.with_hierarchy(draft))
 
     def load_recalls(self, draft: RecallDraft, description: Message | None = None) -> None:
@@ -381,7 +283,7 @@ class DataLoader:
 
     def _list_for(self, recalls: RecallDraft) -> Hierarchy:
         word_list = self.sources.waiting_list_of(recalls.file)
-        if _is_unconfirmed(word_list):
+        if is_readable_list(word_list):
             return word_list.read()[0].hierarchy
         return (self.state.upload or self.state.dataset.origin).hierarchy
 
@@ -402,57 +304,20 @@ class DataLoader:
         with state.batch():
             if new.dataset:
                 new.dataset.prepare()
-                self._let_go_of_old_settings(new)
+                carrying_over.let_go_of_old_settings(state, self.sources, new)
                 state.history.use_upload(new.dataset)
                 state.list = shown if stay else UPLOAD
             else:
                 state.history.drop_upload()
-        self._note_kept_choices(before.recalls, new.recalls)
+        self._notes += carrying_over.notes_on_options(before.recalls, new.recalls)
         self._sources = new
         self.undo_list.add(change)
-        self._review_unconfirmed()
-        self._note_kept_p90()
-
-    def _let_go_of_old_settings(self, new: Sources) -> None:
-        """The settings that belong to the earlier data are no choice of the visitor's for the new."""
-        state = self.state
-        assert new.dataset
-        if state.upload and state.upload.hierarchy == new.dataset.hierarchy:
-            state.list = UPLOAD  # first, so that the upload's earlier settings carry over
-        follow_defaults_again(state)
-        if self.sources.has_saved_settings and new.reading is not self.sources.reading:
-            state.history.chosen -= {"rho", "scales", "graph", "switch"}  # they came with that file
-        is_another_list = new.dataset.hierarchy != state.dataset.origin.hierarchy
-        if is_another_list and "rho" not in state.history.chosen:
-            state.history.chosen.discard("tau")  # a time that suited the old ρ means nothing at the new
-
-    def _note_kept_choices(self, old: RecallDraft | None, new: RecallDraft | None) -> None:
-        """Say what has become of the choices that were made for the earlier recalls."""
-        if not (old and new) or new.file is old.file:
-            return
-        if old.corrections and not new.corrections:
-            self._notes.append(
-                Message("Your corrections belong to the earlier recalls, which Undo brings back.")
-            )
-        elif new.file.is_version_of(old.file) and not new.typed and (new.chosen or new.corrections):
-            note = Message(
-                "{name} keeps the options and corrections of its earlier version.", name=new.file.name
-            )
-            self._notes.append(note)
-
-    def _note_kept_p90(self) -> None:
-        recalls = self.state.recalls
-        kept = self.state.p90
-        fitted = self.state.dataset.study.p90_in_use
-        if recalls is not None and len(recalls.known_pauses) and num(kept) != num(fitted):
-            note = Message(
-                "δ₉₀ stays at {kept} s. These recalls give {own} s.", kept=num(kept), own=num(fitted)
-            )
-            self._notes.append(note)
+        self._review_readable_lists()
+        self._notes += carrying_over.notes_on_p90(self.state)
 
 
-def _is_unconfirmed(waiting: object) -> TypeGuard[HierarchyDraft]:
-    return isinstance(waiting, HierarchyDraft) and waiting.unconfirmed
+def is_readable_list(waiting: object) -> TypeGuard[HierarchyDraft]:
+    return isinstance(waiting, HierarchyDraft) and waiting.is_readable
 
 
 def _describe_load(file: File, typed: bool = False) -> Message:

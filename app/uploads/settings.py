@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlencode
 import numpy as np
 
 import trajlift_core as tl
+from trajlift_core.analysis.study import Study
 from trajlift_core.classifier import Model
-from trajlift_core.messages import Message
-from trajlift_core.study import Study
+from trajlift_core.common.messages import Message
 
 from ..drawing.scene import Scene
 from ..state import RECORDED, Scope, State, link, to_text

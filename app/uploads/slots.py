@@ -1,4 +1,4 @@
-"""Says what a file looks like, so that it is not opened as the wrong thing.
+"""Guesses what one file is, from its type or else from its columns.
 
 A *slot* is what a file is read as: "hierarchy", "recalls", "aliases", "graph" or "model".
 """
@@ -7,69 +7,103 @@ import contextlib
 from typing import NamedTuple
 
 from trajlift_core import InputError
-from trajlift_core.files.hierarchy_checks import looks_like_matrix
-from trajlift_core.files.hierarchy_columns import all_numbers
-from trajlift_core.files.names import named
-from trajlift_core.files.recall_columns import KINDS
+from trajlift_core.common.words import fold
+from trajlift_core.files.graphs.reading import VECTOR_SUFFIXES
+from trajlift_core.files.hierarchies.hierarchy_checks import looks_like_matrix
+from trajlift_core.files.hierarchies.hierarchy_columns import all_numbers
+from trajlift_core.files.recalls.recall_columns import KINDS
 from trajlift_core.files.source import decode
-from trajlift_core.files.table import Table
-from trajlift_core.files.transcripts import format_of
-from trajlift_core.words import fold
+from trajlift_core.files.tables.names import named
+from trajlift_core.files.tables.table import Table
+from trajlift_core.files.tables.transcripts import format_of
 
+from .drafts import Draft, is_about_opening
 from .inbox import File
 
-_SLOT_BY_SUFFIX = {".safetensors": "model", ".json": "hierarchy", ".yaml": "hierarchy", ".yml": "hierarchy"}
+_NESTED_SUFFIXES = (".json", ".yaml", ".yml")
 _TRANSCRIPT_SUFFIXES = (".json", ".textgrid", ".ann", ".par")
 
 
-class Misplaced(NamedTuple):
-    """A file that was opened in one slot but seems to belong in another. The visitor is asked which."""
+class Guess(NamedTuple):
+    """A file's slot, or None if it could have several. ``table`` is the parsed file, if it is a table."""
 
-    file: File
-    opened_as: str
-    looks_like: str
+    slot: str | None
+    table: Table | None = None
 
 
 def card_of(slot: str) -> str:
     """The box among the reading options in which a slot's file is shown."""
-    return slot.replace("aliases", "recalls")
+    return "recalls" if slot == "aliases" else slot
 
 
-def slot_by_type(file: File) -> str | None:
-    """The slot that the file's type implies, or None. Several files at once, or a transcript, are recalls."""
-    with contextlib.suppress(InputError):
-        if file.parts or (
-            file.upload.suffix in _TRANSCRIPT_SUFFIXES and format_of(file.upload, decode(file.upload)[0])
-        ):
-            return "recalls"
-    return _SLOT_BY_SUFFIX.get(file.upload.suffix)
+def guess(file: File) -> Guess:
+    """Guess what a file is. It raises `InputError` if the file cannot be anything that we read."""
+    suffix = file.upload.suffix
+    if suffix == ".safetensors":
+        return Guess("model")
+    if suffix in VECTOR_SUFFIXES:
+        return Guess("graph")
+    if _is_transcript(file):
+        return Guess("recalls")
+    # JSON and YAML hold a hierarchy or settings, unless they are records whose columns say otherwise.
+    usual_slot = "hierarchy" if suffix in _NESTED_SUFFIXES else None
+    try:
+        table = Draft(file).parse()
+    except InputError as error:
+        if usual_slot or is_about_opening(error):
+            return Guess(usual_slot)
+        raise
+    return Guess(_slot_of_table(table) or usual_slot, table)
 
 
-def slot_by_columns(table: Table) -> str | None:
-    """The slot that a table's columns imply, or None if the table could belong in more than one."""
-    columns = table.columns
+def _is_transcript(file: File) -> bool:
+    with contextlib.suppress(InputError):  # that it is not text is found again when it is parsed
+        if file.upload.suffix in _TRANSCRIPT_SUFFIXES:
+            return bool(format_of(file.upload, decode(file.upload)[0]))
+    return False
+
+
+def _slot_of_table(table: Table) -> str | None:
+    """The first of these rules that holds decides."""
+    if _holds_similarities(table):
+        return "graph"
     if not len(table):
         return None
+    columns = table.columns
     has_times = any(named(columns, role) for role in (*KINDS, "time"))
-    id_columns = named(columns, "participant") + named(columns, "list")
-    level_columns = named(columns, "level")
-    distinct = {name: table.distinct(name) for name in columns}
-    text_columns = [name for name, cells in distinct.items() if any(map(str.isalpha, "".join(cells[:50])))]
-    number_columns = [name for name in columns if name not in text_columns and len(distinct[name]) > 2]
-    word_count = max((len(distinct[name]) for name in named(columns, "word") or text_columns), default=0)
-    # A hierarchy names each word about once, whereas recalls name the same words again and again.
-    words_repeat = word_count > 0 and len(table) >= 2 * word_count
-    if has_times and (id_columns or not level_columns):
+    has_ids = bool(named(columns, "participant") or named(columns, "list"))
+    has_levels = bool(named(columns, "level"))
+    has_aliases = any(fold(name) in ("alias", "misspelling") for name in columns)
+    repeats_words = _repeats_words(table)
+
+    if has_times and (has_ids or not has_levels):
         return "recalls"
-    if words_repeat and (id_columns or number_columns):
+    if repeats_words and (has_ids or _has_measurements(table)):
         return "recalls"
-    has_aliases = not {"alias", "misspelling"}.isdisjoint(map(fold, columns))
-    if has_aliases and (len(columns) == 2 or not (level_columns or id_columns)):
+    if has_aliases and (len(columns) == 2 or not (has_levels or has_ids)):
         return "aliases"
-    return "hierarchy" if level_columns and not (has_times or id_columns or words_repeat) else None
+    if has_levels and not (has_times or has_ids or repeats_words):
+        return "hierarchy"
+    return None
 
 
-def holds_similarities(table: Table) -> bool:
+def _repeats_words(table: Table) -> bool:
+    """Recalls name the same words again and again, whereas a hierarchy names each about once."""
+    word_columns = named(table.columns, "word") or [name for name in table.columns if _is_text(table, name)]
+    distinct_words = max((len(table.distinct(name)) for name in word_columns), default=0)
+    return 0 < 2 * distinct_words <= len(table)
+
+
+def _has_measurements(table: Table) -> bool:
+    """Whether some column has numbers, and more of them than the 0 and 1 of a column of ticks."""
+    return any(not _is_text(table, name) and len(table.distinct(name)) > 2 for name in table.columns)
+
+
+def _is_text(table: Table, column: str) -> bool:
+    return any(map(str.isalpha, "".join(table.distinct(column)[:50])))
+
+
+def _holds_similarities(table: Table) -> bool:
     """Whether a table is a square of numbers, or has two columns of the same words and one of numbers."""
     if len(table.columns) != 3:
         return looks_like_matrix(table)

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from trajlift_core import InputError, WordGraph
-from trajlift_core.defaults import CAP
-from trajlift_core.files.assembly import HierarchyReading
-from trajlift_core.graph_reading import read_graph
-from trajlift_core.messages import Message
+from trajlift_core.common.defaults import CAP
+from trajlift_core.common.messages import Message
+from trajlift_core.files.graphs.reading import read_graph
+from trajlift_core.files.hierarchies.assembly import HierarchyReading
+from trajlift_core.files.tables.table import Table
 
 from ..state import Dataset
 from ..state.dataset import BUILT_IN, built_in
@@ -20,7 +21,6 @@ from ..state.graphs import similarities_in
 from .drafts import Draft, HierarchyDraft, RecallDraft
 from .inbox import File, upload_id
 from .limits import APP_LIMITS
-from .slots import Misplaced
 
 _DRAFT_CLASS_BY_CARD: dict[str, Any] = {
     "hierarchy": HierarchyDraft,
@@ -42,8 +42,8 @@ class Sources:
         graph: The file of similarities or vectors, with ``graph_notes`` on how it was read.
         graph_unfit: Why that file cannot be read with this hierarchy. It is tried again with the next one.
         has_graphs_words: Whether the words came from the graph file, for want of a hierarchy.
-        waiting: The drafts and `Misplaced` files that are not in use until the visitor corrects or confirms
-            them. Each is stored under its card, the box on the page: "hierarchy", "model" or "recalls".
+        waiting: The drafts that are not in use until the visitor corrects or confirms them. Each is stored
+            under its card, the box on the page: "hierarchy", "model" or "recalls".
         unclear: The dropped files that wait until the visitor says what they are.
         latest_drop: The id of the files that were last dropped together.
     """
@@ -57,11 +57,11 @@ class Sources:
     graph_notes: tuple[Message, ...] = ()
     graph_unfit: Message | None = None
     has_graphs_words: bool = False
-    waiting: Mapping[str, Any] = field(default_factory=dict)
+    waiting: Mapping[str, Draft] = field(default_factory=dict)
     unclear: tuple[File, ...] = ()
     latest_drop: str = ""
 
-    def with_waiting(self, card: str, draft: Any) -> Self:
+    def with_waiting(self, card: str, draft: Draft | None) -> Self:
         """Make ``draft`` the one that waits in ``card``. None leaves nothing waiting there."""
         waiting = {name: other for name, other in self.waiting.items() if name != card}
         if draft:
@@ -71,8 +71,19 @@ class Sources:
     def is_question_of_drop(self, card: str) -> bool:
         """Whether what waits on a card came in the latest drop, and has never been in use."""
         waiting, used = self.waiting.get(card), getattr(self, card, None)
-        is_new = isinstance(waiting, Draft) and not (used and used.file is waiting.file)
-        return is_new and upload_id(self.waiting[card].file.id) == self.latest_drop
+        if waiting is None or (used and used.file is waiting.file):
+            return False
+        return upload_id(waiting.file.id) == self.latest_drop
+
+    def slots_by_name(self) -> dict[str, str]:
+        """What each file that is in use or waiting was read as, by its name."""
+        slots = {self.graph.name: "graph"} if self.graph else {}
+        for card, draft in (("hierarchy", self.hierarchy), ("recalls", self.recalls), *self.waiting.items()):
+            if isinstance(draft, RecallDraft):
+                slots |= {file.name: "aliases" for file in draft.aliases}
+            if draft and not draft.typed:
+                slots[draft.file.name] = card
+        return slots
 
     def waiting_list_of(self, recalls: File) -> HierarchyDraft | None:
         """The list that was dropped with some recalls, if it is not in use yet. They are used together."""
@@ -89,12 +100,12 @@ class Sources:
                 return replace(old.for_file(file), is_model=is_model)
         return HierarchyDraft(file, is_model=is_model)
 
-    def recall_draft(self, file: File) -> RecallDraft:
+    def recall_draft(self, file: File, table: Table | None = None) -> RecallDraft:
         """A file that is opened again keeps its reading options, its alias tables and its corrections."""
         for old in (self.waiting.get("recalls"), self.recalls):
             if isinstance(old, RecallDraft) and not old.typed and file.is_version_of(old.file):
                 return old.for_file(file)
-        return RecallDraft(file)
+        return RecallDraft(file, table)
 
     def with_hierarchy(self, draft: HierarchyDraft) -> Self:
         """Read a new hierarchy, and read the recalls again with it if they fit.
@@ -239,16 +250,10 @@ class Sources:
         """As JSON, from which a new session can read the same data, once it has the files."""
         in_use = {"hierarchy": self.hierarchy, "recalls": self.recalls}
         used = {card: draft.as_json() for card, draft in in_use.items() if draft}
-        waiting = {card: draft.as_json() for card, draft in self.waiting.items() if isinstance(draft, Draft)}
-        misplaced = {
-            card: entry._asdict() | {"file": {"upload": entry.file.id}}
-            for card, entry in self.waiting.items()
-            if isinstance(entry, Misplaced)
-        }
+        waiting = {card: draft.as_json() for card, draft in self.waiting.items()}
         return {
             "used": used,
             "waiting": waiting,
-            "asked": misplaced,
             "unclear": [{"upload": file.id} for file in self.unclear],
             "latest_drop": self.latest_drop,
             "graph": self.graph and {"upload": self.graph.id, "words": self.has_graphs_words},
@@ -266,10 +271,7 @@ class Sources:
 
         used = restore_drafts(saved["used"])
         waiting = restore_drafts(saved["waiting"])
-        for card, entry in saved["asked"].items():
-            file = take_file(entry["file"]["upload"])
-            waiting[card] = Misplaced(file, entry["opened_as"], entry["looks_like"])
-        graph = take_file(saved["graph"]["upload"]) if saved.get("graph") else None
+        graph = take_file(saved["graph"]["upload"]) if saved["graph"] else None
         new = self
         base = self.dataset or built_in(saved["list"] or BUILT_IN[0])
         if "hierarchy" in used:
@@ -282,8 +284,8 @@ class Sources:
             new = replace(new, graph=graph)._with_graph_read_again()
         if "recalls" in used and "hierarchy" not in used:
             new = new.with_recalls(used["recalls"], new.dataset or base)
-        unclear = tuple(take_file(entry["upload"]) for entry in saved.get("unclear", ()))
-        return replace(new, waiting=waiting, unclear=unclear, latest_drop=saved.get("latest_drop", ""))
+        unclear = tuple(take_file(entry["upload"]) for entry in saved["unclear"])
+        return replace(new, waiting=waiting, unclear=unclear, latest_drop=saved["latest_drop"])
 
 
 def _saved_similarities(reading: HierarchyReading | None) -> WordGraph | None:

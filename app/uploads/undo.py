@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from trajlift_core.messages import Message
+from trajlift_core.common.messages import Message
 
 from ..state.history import Snapshot
 from .sources import Sources
@@ -34,6 +34,11 @@ class UndoList:
         self.times_added = 0  # by this a caller can tell whether a request made a change
 
     @property
+    def version(self) -> tuple[int, int]:
+        """It differs after any change is added or taken back."""
+        return self.times_added, len(self.changes)
+
+    @property
     def latest(self) -> Change | None:
         return self.changes[-1] if self.changes else None
 
@@ -47,11 +52,11 @@ class UndoList:
             del self.changes[: loads[-_MOST_LOADS]]
 
     @contextlib.contextmanager
-    def as_one(self, change: Change, has_changed: Callable[[], bool]) -> Iterator[None]:
+    def as_one(self, change: Change, has_changed: Callable[[], bool]) -> Iterator[Change]:
         """Record one change in place of any that are added inside this block, if ``has_changed`` says so."""
         earlier, self.changes = self.changes, []
         try:
-            yield
+            yield change
         finally:
             self.changes = earlier
             if has_changed():

@@ -106,7 +106,6 @@
  * @typedef {object} KeyRule
  * @property {number} order
  * @property {boolean} has_slider
- * @property {boolean} slides
  * @property {boolean} presentation
  * @property {PlayRule | null} play
  */

@@ -32,8 +32,8 @@ def random_action(client, rng, words):
 
     dataset = client.state.dataset
     pick(
-        lambda: client.upload("recalls_text", "\n".join(recall() for _ in range(pick(1, 4)))),
-        lambda: client.upload("recalls_text", recall()),
+        lambda: client.type("recalls", "\n".join(recall() for _ in range(pick(1, 4)))),
+        lambda: client.type("recalls", recall()),
         lambda: client.set(rho=pick(1, 3, dataset.rho_max), tau=pick(0, "micro", dataset.tau_max)),
         lambda: client.set(scales=pick("levels", "paper", "0.5", "1,2,3,4,5")),
         lambda: client.set(scales="levels", rho=dataset.suggestion.rho),
@@ -70,7 +70,7 @@ def use_graph(client, rng, kind):
     words, categories = client.state.hierarchy.words, [*category_texts(client.state.dataset).values()]
     if kind == "vectors" and len(words) > 2:
         lines = [" ".join([word, *map(str, rng.normal(size=3))]) for word in words]
-        assert client.upload("graph_file", "\n".join(lines), "words.vec").state.dataset.graph
+        assert client.drop("graph", "\n".join(lines), "words.vec").state.dataset.graph
     elif kind != "tree" and categories:
         client.set(also=",".join(f"{rng.choice(words)}:{rng.choice(categories)}" for _ in range(4)))
 
@@ -81,7 +81,7 @@ def test_every_figure_and_card_is_drawn(shape, seed, graph):
     rng = np.random.default_rng([seed, len(shape)])
     tree = SHAPES[shape](rng)
     words = [path[-1] for path in leaves(tree)]
-    client = Client().upload("hierarchy_file", json.dumps(tree), "tree.json")
+    client = Client().drop("hierarchy", json.dumps(tree), "tree.json")
     assert list(client.state.hierarchy.words) == words
     use_graph(client, rng, graph)
     pages = {
@@ -93,15 +93,15 @@ def test_every_figure_and_card_is_drawn(shape, seed, graph):
         client.ask(want=pages[client.state.page])
     for page, numbers in pages.items():
         draw(client.set(page=page), numbers)
-    lab = client.set(page="vectors").visitor.data.trainer
-    while lab.busy and len(lab.results().tables) < 3:
+    trainer = client.set(page="vectors").visitor.data.trainer
+    while trainer.busy and len(trainer.results().tables) < 3:
         time.sleep(0.02)
     draw(client.act("trainer.stop"), [21, 22, 23])
-    assert "log has the cause" not in client.reply["html"].get("lab-status", "")
+    assert "log has the cause" not in client.reply["html"].get("training-status", "")
 
 
 def test_a_typed_flat_list():
-    client = Client().upload("hierarchy_text", "cat, dog, fig, plum")
+    client = Client().type("hierarchy", "cat, dog, fig, plum")
     assert client.state.hierarchy.to_tree() == ["cat", "dog", "fig", "plum"]
     draw(client, [*range(16, 21)])
     draw(client.set(page="explainer"), [*range(1, 14), 24, 25, 26])

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from trajlift_app import State
-from trajlift_app.article.page import key_rules
+from trajlift_app.pages.page import key_rules
 from trajlift_app.server import protocol
 from trajlift_app.state import link, to_text
 from trajlift_app.state.controls import Play
@@ -16,7 +16,7 @@ from trajlift_app.text import read
 from trajlift_app.text.scripts import bundle
 
 from tests.public_data import ROOT
-from trajlift_core.files.cells import cell
+from trajlift_core.files.saved.csv_writing import cell
 
 
 def cases(name):

@@ -77,12 +77,12 @@ def test_moves_outlive_another_list_and_recalls_but_not_a_reset_or_other_words()
     client = Client().set(word="lamp", category="countries")
     moved = client.state.hierarchy
     assert client.set(list="uneven").set(list="hkllt").state.hierarchy == moved
-    assert client.upload("recalls_text", "desk 1 lamp").state.hierarchy == moved
+    assert client.type("recalls", "desk 1 lamp").state.hierarchy == moved
     assert "Laos, Chile, lamp" in client.cards and client.reconnected().state.hierarchy == moved
     saved = client.download("download", "settings.json")
-    assert Client().upload("hierarchy_file", saved, "s.json").state.hierarchy == moved
-    assert not client.upload("hierarchy_text", "countries: desk, lamp\nother: b").state.moved
-    assert client.act("loader.undo").state.hierarchy == moved
+    assert Client().drop("hierarchy", saved, "s.json").state.hierarchy == moved
+    assert not client.type("hierarchy", "countries: desk, lamp\nother: b").state.moved
+    assert client.act("cards.undo").state.hierarchy == moved
     assert client.set(reset=1).state.hierarchy == tl.hkllt()
 
 
@@ -115,9 +115,7 @@ def test_a_recording_is_kept_through_everything_but_its_discard():
     recorded = link.texts(client.state)["recorded"]
     client.set(step=9).set(list="uneven").set(list="hkllt")
     assert client.state.sequence == 0 and client.reconnected().state.sequence == 0
-    client.set(category="relatives").upload("recalls_text", "aunt 1 niece").act(
-        "record", value='[["sofa", 0]]'
-    )
+    client.set(category="relatives").type("recalls", "aunt 1 niece").act("record", value='[["sofa", 0]]')
     assert "nothing was recorded" in client.notes and client.state.sequence == 1
     assert link.texts(client.state)["recorded"] == recorded
     assert Scene.of(client.set(sequence="recorded").state).recalled[0] == "desk"
@@ -125,11 +123,11 @@ def test_a_recording_is_kept_through_everything_but_its_discard():
 
 
 def test_a_recording_outlives_undo_and_a_list_that_lacks_its_words():
-    client = Client().upload("recalls_text", "aunt 1 niece").act("record", value=SAID)
+    client = Client().type("recalls", "aunt 1 niece").act("record", value=SAID)
     recorded = link.texts(client.state)["recorded"]
-    assert link.texts(client.act("loader.undo").state)["recorded"] == recorded
+    assert link.texts(client.act("cards.undo").state)["recorded"] == recorded
     assert "Show my recording" in client.notes
-    client.set(sequence="recorded").upload("hierarchy_text", "sky: rain, snow")
+    client.set(sequence="recorded").type("hierarchy", "sky: rain, snow")
     assert not client.state.recorded and "comes back with its own list" in client.notes
     assert link.texts(client.reconnected().set(list="hkllt").state)["recorded"] == recorded
 
@@ -146,5 +144,5 @@ def test_an_edited_pause_of_the_first_sequence_and_a_kept_pin_are_not_lost():
     "text", ["P01：书桌 1.5 芥菜，2秒，台灯", "书桌1.5芥菜2台灯", "desk 1.5 芥菜 2 台灯"]
 )
 def test_chinese_words_in_typed_recalls(text):
-    recall = Client("lang=zh").upload("recalls_text", text).state.recalls[0]
+    recall = Client("lang=zh").type("recalls", text).state.recalls[0]
     assert recall.words == ("desk", "mustard greens", "lamp") and recall.pauses[:2].tolist() == [1.5, 2]

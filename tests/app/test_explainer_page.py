@@ -4,8 +4,8 @@ import re
 
 import pytest
 from trajlift_app import State
-from trajlift_app.article.symbols import SYMBOLS, VALUE_SLOT, present_value
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.pages.symbols import SYMBOLS, VALUE_SLOT, present_value
 from trajlift_app.server.visitor import Visitor
 
 import trajlift_core as tl

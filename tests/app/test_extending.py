@@ -61,5 +61,5 @@ def test_the_new_figure_and_the_new_key_work_everywhere(tmp_path):
     assert_allclose(np.take(found["category"], [0, 10, 100]), heat[:, 12:].sum(axis=1), atol=1e-12)
     assert found["saved"] == "1"
     for page in (found["en"], found["zh"]):
-        assert 'id="fig32-whole_category"' in page and '"whole_category": "1"' in page
+        assert 'id="fig-kept-heat-whole_category"' in page and '"whole_category": "1"' in page
     assert '"whole_category": ["0", "1"]' in (tmp_path / "figure.html").read_text(encoding="utf-8")

@@ -9,15 +9,15 @@ import pytest
 from bokeh.models import CustomJS
 from numpy.testing import assert_allclose
 from trajlift_app import State
-from trajlift_app.article.encoding import drawing, encode
 from trajlift_app.drawing.controls import describe, keys_with_controls
 from trajlift_app.drawing.figure_plots import FigurePlots
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.drawing.spec import merged
 from trajlift_app.export.offline import offline_file
 from trajlift_app.figures import figures_for
+from trajlift_app.pages.encoding import drawing, encode
+from trajlift_app.pages.vectors.trainer import VectorTrainer
 from trajlift_app.state import Dataset, link
-from trajlift_app.vectors.trainer import VectorTrainer
 
 import trajlift_core as tl
 from tests.client import Client
@@ -52,11 +52,11 @@ def scene_of(dataset, query=""):
 
 
 def trained(state):
-    lab = VectorTrainer()
-    lab.train_for(state)
-    lab.job.wait()
-    assert not lab.error
-    return Scene.of(state, lab.results())
+    trainer = VectorTrainer()
+    trainer.train_for(state)
+    trainer.job.wait()
+    assert not trainer.error
+    return Scene.of(state, trainer.results())
 
 
 def glyph_fields(glyph):

@@ -21,7 +21,7 @@ def exports(monkeypatch):
         return f"rho={scene['rho']:g}".encode()
 
     monkeypatch.setattr(actions, "offline_file", slow_export)
-    monkeypatch.setattr("trajlift_app.uploads.download_jobs.JOB_QUEUE", jobs.JobQueue())
+    monkeypatch.setattr("trajlift_app.pages.download_jobs.JOB_QUEUE", jobs.JobQueue())
     yield started, go
     go.set()
 
@@ -39,7 +39,7 @@ def test_an_export_of_built_in_data_is_made_once_for_all(exports):
 def test_an_export_of_an_upload_is_not_shared(exports):
     started, go = exports
     go.set()
-    assert all(Client().upload("hierarchy_text", words).download("export.") for words in ("a, b", "c, d"))
+    assert all(Client().type("hierarchy", words).download("export.") for words in ("a, b", "c, d"))
     assert len(started) == 2
 
 
@@ -61,9 +61,9 @@ def test_one_visitor_cannot_fill_the_queue(exports):
 
 
 def test_a_class_shares_one_training():
-    labs = [Client("page=vectors&negatives=2").visitor.data.trainer for _ in range(3)]
-    assert labs[0].job is labs[1].job is labs[2].job
-    job = labs[0].job
-    for lab in labs:
+    trainers = [Client("page=vectors&negatives=2").visitor.data.trainer for _ in range(3)]
+    assert trainers[0].job is trainers[1].job is trainers[2].job
+    job = trainers[0].job
+    for trainer in trainers:
         assert not job.stopped
-        lab.stop()
+        trainer.stop()

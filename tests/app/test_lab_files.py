@@ -25,7 +25,7 @@ GROUPS = "subject,age,word,onset\n" + "".join(
 
 @pytest.fixture
 def client():
-    return Client().upload("hierarchy_file", WORDS)
+    return Client().drop("hierarchy", WORDS)
 
 
 def said(client):
@@ -33,18 +33,18 @@ def said(client):
 
 
 def test_several_files_outlive_a_reconnection_and_can_be_undone(client):
-    client.upload("recalls_file", ANNOTATED, "P1.ann")
+    client.drop("recalls", ANNOTATED, "P1.ann")
     assert said(client) == [(("P1",), ("cat", "dog"), [4]), (("P2",), ("fig", "cat"), [2.5])]
     assert said(client.edit("recalls", ignore="fig"))[1][1] == ("cat",)
     assert said(client.reconnected()) == said(client)
     before = said(client)
-    client.upload("recalls_file", ANNOTATED | {"P3.ann": b"nonsense"}, "P1.ann")
+    client.drop("recalls", ANNOTATED | {"P3.ann": b"nonsense"}, "P1.ann")
     assert "Line 1 of P3.ann" in client.text("recalls") and said(client) == before
-    assert said(client.upload("recalls_file", GROUPS).act("loader.undo")) == before
+    assert said(client.drop("recalls", GROUPS).act("cards.undo")) == before
 
 
 def test_a_wide_table_waits_for_its_layout(client):
-    client.upload("recalls_file", "id,w1,w2,w3\nA,cat,dog,fig\nB,plum,cat,\n")
+    client.drop("recalls", "id,w1,w2,w3\nA,cat,dog,fig\nB,plum,cat,\n")
     assert "“Layout: rows”" in client.text("recalls") and client.state.dataset.own_recalls is None
     client.edit("recalls", layout="rows")
     assert [words for _, words, _ in said(client)] == [("cat", "dog", "fig"), ("plum", "cat")]
@@ -57,13 +57,13 @@ def test_a_text_grid_waits_for_its_tier(client):
         for name, a, b in (("first", "cat", "dog"), ("second", "fig", "plum"))
     )
     opening = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n3\n<exists>\n2\n'
-    client.upload("recalls_file", opening + tiers, "P1.TextGrid")
+    client.drop("recalls", opening + tiers, "P1.TextGrid")
     assert "'first', 'second'" in client.text("recalls")
     assert said(client.edit("recalls", tier="Second")) == [(("P1",), ("fig", "plum"), [2])]
 
 
 def test_the_encoding_field():
-    client = Client().upload("hierarchy_file", "word,category\nkoń,a\nżółw,a\nśliwka,b\n".encode("cp1250"))
+    client = Client().drop("hierarchy", "word,category\nkoń,a\nżółw,a\nśliwka,b\n".encode("cp1250"))
     assert "is not UTF-8" in client.text("hierarchy")
     assert client.edit("hierarchy", encoding="cp1250").state.hierarchy.words == ("koń", "żółw", "śliwka")
     assert "no text encoding called 'polish'" in client.edit("hierarchy", encoding="polish").text("hierarchy")
@@ -71,15 +71,15 @@ def test_the_encoding_field():
 
 
 def test_a_comparison_reaches_the_downloads_and_ends_with_its_column(client):
-    client.upload("recalls_file", GROUPS).set(by="age")
+    client.drop("recalls", GROUPS).set(by="age")
     summary = pd.read_csv(io.BytesIO(client.download("download", "summary.csv")), index_col=0).value
     assert float(summary["difference_1_2_mean_switch_pause"]) == 3 * 3 - 3 * 4
     for name, rows in (("steps", 18), ("sequences", 6), ("participants", 6)):
         table = pd.read_csv(io.BytesIO(client.download("download", f"{name}.csv")))
         assert table.age.value_counts().to_dict() == {"young": rows / 2, "old": rows / 2}
     assert client.reconnected().state.by == "age"
-    assert client.upload("recalls_file", ANNOTATED, "P1.ann").state.by == ""
-    assert client.act("loader.undo").state.by == "age"
+    assert client.drop("recalls", ANNOTATED, "P1.ann").state.by == ""
+    assert client.act("cards.undo").state.by == "age"
 
 
 def test_tables_of_the_invented_cohort_say_so():
@@ -94,5 +94,5 @@ def test_an_offline_comparison_of_people_names_none():
 
 
 def test_the_sequence_on_show_may_lie_further_on_in_the_next_file(client):
-    client.upload("recalls_file", ANNOTATED, "P1.ann").set(sequence="P2").upload("recalls_file", GROUPS)
+    client.drop("recalls", ANNOTATED, "P1.ann").set(sequence="P2").drop("recalls", GROUPS)
     assert client.state.dataset.sequence_id(client.state.sequence) == "P2" and client.state.sequence == 3

@@ -1,6 +1,6 @@
 import pytest
-from trajlift_app.article import lesson
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.pages import lesson
 from trajlift_app.state import State, link
 from trajlift_app.state.tour import TOUR
 

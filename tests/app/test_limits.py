@@ -12,7 +12,7 @@ from trajlift_app.uploads.limits import APP_LIMITS
 
 import trajlift_core as tl
 from tests.client import Client
-from trajlift_core.graph_reading import read_graph
+from trajlift_core.files.graphs.reading import read_graph
 
 # It prints the most memory that any run of ffmpeg took.
 MAKE_A_GIF = """

@@ -70,7 +70,7 @@ def test_open_words_start_at_their_nodes_draw_together_and_stay_in_the_boxes(tre
 
 @pytest.fixture
 def people():
-    return Client().upload("hierarchy_file", WORDS).upload("recalls_file", RECALLS)
+    return Client().drop("hierarchy", WORDS).drop("recalls", RECALLS)
 
 
 def test_a_person_is_chosen_and_the_arrows_stay_with_their_lists(people):
@@ -88,8 +88,8 @@ def test_a_pinned_recall_stays_while_another_is_chosen(people):
         assert trajectory["pinned lifted"]["label"] == ["1 cat", "2 dog", "3 fig"]
         assert trajectory["lifted"]["label"] == ["1 plum", "2 fig", "3 dog"]
         assert "the pinned recall, your sequence 1" in frame(state, 20)["caption"]
-    assert people.upload("recalls_file", RECALLS).state.pinned_sequence == 1
-    assert people.upload("recalls_file", RECALLS.replace("Annika", "Cleo")).state.pinned_sequence is None
+    assert people.drop("recalls", RECALLS).state.pinned_sequence == 1
+    assert people.drop("recalls", RECALLS.replace("Annika", "Cleo")).state.pinned_sequence is None
 
 
 def test_no_link_or_offline_file_has_a_participants_id(people):

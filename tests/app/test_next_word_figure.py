@@ -2,7 +2,7 @@
 
 import pytest
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures.next_word import NEXT_WORD
+from trajlift_app.figures.recalls.next_word import NEXT_WORD
 from trajlift_app.state import State, link
 
 import trajlift_core as tl

@@ -38,8 +38,8 @@ def test_a_list_that_shares_few_words_with_the_recalls_is_asked_about(client):
     before = client.state.dataset
     drop(client, shopping_csv=b"word,category\nfig,fruit\nmilk,dairy\n")
     assert client.state.dataset is before and "shopping.csv lacks many" in client.text("study")
-    assert "milk" in client.act("loader.confirm", value="hierarchy").state.hierarchy
-    assert client.act("loader.undo").state.dataset is before
+    assert "milk" in client.act("cards.confirm", value="hierarchy").state.hierarchy
+    assert client.act("cards.undo").state.dataset is before
     assert "rain" in drop(client, longer_csv=OTHER_WORDS).state.hierarchy
 
 
@@ -64,7 +64,7 @@ def test_a_list_waits_while_its_recalls_wait(client, reconnects):
     client.edit("recalls", kind="onset")
     assert client.state.recalls.preview() == "rain, 1.0 s, snow, 2.0 s, cat"
     assert not client.loader.sources.waiting and "Undo" in client.text("study")
-    assert "rain" not in client.act("loader.undo").state.hierarchy and len(client.state.recalls) == 3
+    assert "rain" not in client.act("cards.undo").state.hierarchy and len(client.state.recalls) == 3
 
 
 def test_nothing_changes_until_both_questions_of_a_drop_are_answered(client):
@@ -75,9 +75,9 @@ def test_nothing_changes_until_both_questions_of_a_drop_are_answered(client):
 
 
 def test_a_waiting_list_can_be_used_alone_once_its_recalls_are_discarded(client):
-    drop(client, new_csv=OTHER_WORDS, said_csv=UNEXPLAINED).act("loader.discard", value="recalls")
+    drop(client, new_csv=OTHER_WORDS, said_csv=UNEXPLAINED).act("cards.discard", value="recalls")
     assert "rain" not in client.state.hierarchy
-    assert "rain" in client.act("loader.confirm", value="hierarchy").state.hierarchy
+    assert "rain" in client.act("cards.confirm", value="hierarchy").state.hierarchy
 
 
 def test_a_graph_waits_with_its_list_and_a_graph_that_does_not_fit_stops_the_drop(client):
@@ -114,7 +114,7 @@ def test_a_correction_keeps_both_pins(client):
 def test_the_outline_keeps_further_categories():
     client = drop(norms_csv=public("fluency/troyernorms.csv").read_bytes())
     before = client.state.hierarchy
-    after = client.upload("hierarchy_text", outline(client) + "\nPets: tribble").state.hierarchy
+    after = client.type("hierarchy", outline(client) + "\nPets: tribble").state.hierarchy
     assert len(after) == len(before) + 1 and len(before.also_in) > 100
     for word in before.words:
         assert after.categories(after.index(word)) == before.categories(before.index(word))
@@ -124,7 +124,7 @@ def test_the_outline_keeps_further_categories():
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_outline_keeps_a_category_that_the_reader_added(lang):
     client = Client(f"page=data&also=desk:relatives&lang={lang}")
-    assert len(client.upload("hierarchy_text", outline(client)).state.dataset.origin.hierarchy.also_in) == 1
+    assert len(client.type("hierarchy", outline(client)).state.dataset.origin.hierarchy.also_in) == 1
 
 
 def test_a_replaced_or_discarded_recording_comes_back():
@@ -196,7 +196,7 @@ def test_a_drop_and_its_answer_are_one_step_of_undo(client):
     before = client.state.dataset
     for name in "abc":
         drop(client, **{f"{name}_csv": UNEXPLAINED}).edit("recalls", kind="onset")
-    assert client.act("loader.undo").act("loader.undo").act("loader.undo").state.dataset is before
+    assert client.act("cards.undo").act("cards.undo").act("cards.undo").state.dataset is before
 
 
 def test_an_alias_table_that_is_dropped_again_replaces_its_earlier_version(client):

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from trajlift_app import Controls, Figure, State
-from trajlift_app.article.symbols import VALUE_SLOT, present_value
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.figures import figures_for
+from trajlift_app.pages.symbols import VALUE_SLOT, present_value
 from trajlift_app.server.session import warm_up
 
 import trajlift_core as tl

@@ -10,7 +10,7 @@ import pytest
 from trajlift_app import State
 from trajlift_app.commands import _opening, main
 from trajlift_app.drawing.scene import Scene
-from trajlift_app.figures.next_word import _pause_test
+from trajlift_app.figures.recalls.next_word import _pause_test
 from trajlift_app.state import link
 
 import trajlift_core as tl
@@ -208,7 +208,7 @@ def test_rho_and_the_scales_follow_one_rule_in_a_state_and_a_link():
 def test_a_list_dropped_after_a_reload_gets_its_suggestion(ducks):
     reloaded = Client(Client("page=data").ask().reply["query"])
     assert "rho=10" in reloaded.ask().reply["query"]
-    assert reloaded.upload("hierarchy_file", DUCKS).state.scales == "levels"
+    assert reloaded.drop("hierarchy", DUCKS).state.scales == "levels"
 
 
 def test_a_category_that_is_added_by_hand_counts_for_switches():
@@ -228,7 +228,7 @@ def test_every_state_option_counts():
 
 def test_the_page_asks_before_it_joins_rows_and_takes_a_confirmation():
     text = "subject,word\nA,desk\nA,lamp\nA,aunt\nB,desk\nB,onion\nA,niece\nA,Laos\n"
-    client = Client().upload("recalls_file", text)
+    client = Client().drop("recalls", text)
     assert client.state.recalls is None and 'id="confirm-ids"' in client.cards
     assert client.edit("recalls", ignore="and").state.recalls is None
     assert client.edit("recalls", value="confirm-ids").reconnected().state.recalls.lengths.tolist() == [5, 2]
@@ -236,6 +236,6 @@ def test_the_page_asks_before_it_joins_rows_and_takes_a_confirmation():
 
 def test_the_page_asks_for_the_unit_of_a_transcript():
     words = [{"text": "desk", "start": 1000}, {"text": "lamp", "start": 1900}]
-    client = Client().upload("recalls_file", json.dumps({"words": words}), "a.json")
+    client = Client().drop("recalls", json.dumps({"words": words}), "a.json")
     assert client.state.recalls is None and "“Unit: milliseconds”" in client.text("recalls")
     assert np.allclose(client.edit("recalls", unit="ms").state.recalls.known_pauses, [0.9])

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from trajlift_app import Controls, State
 from trajlift_app.drawing.provenance import provenance
 from trajlift_app.drawing.scene import Scene
+from trajlift_app.pages.vectors.training import untrained
 from trajlift_app.state import link
-from trajlift_app.vectors.training import untrained
 
 import trajlift_core as tl
 from tests.client import Client
@@ -37,7 +37,7 @@ def weights(state):
 
 
 def with_table():
-    client = Client().upload("hierarchy_file", DUCKS).upload("graph_file", TABLE.to_csv(), "ratings.csv")
+    client = Client().drop("hierarchy", DUCKS).drop("graph", TABLE.to_csv(), "ratings.csv")
     return client.set(scales="paper")  # which brings the paper's ρ
 
 
@@ -144,7 +144,7 @@ def test_a_graph_is_limited_by_its_blocks():
     long_list = tl.Hierarchy(even_tree(3, 667), also_in={"w0-0": [("c1",)]})
     client = Client(state=State(hierarchy=long_list)).set(also="w0-1:c2")
     assert not client.notes and client.state.dataset.block_count == 5
-    assert "at most 2,000 words" in client.upload("graph_file", TABLE.to_csv()).text("graph")
+    assert "at most 2,000 words" in client.drop("graph", TABLE.to_csv()).text("graph")
     with pytest.raises(ValueError, match="2,001 different combinations"):
         client.state.hierarchy = tl.Hierarchy(even_tree(2001, 1), also_in={"w0-0": [("c1",)]})
     assert client.state.hierarchy == long_list
@@ -153,57 +153,57 @@ def test_a_graph_is_limited_by_its_blocks():
 def test_all_categories_count_until_the_tree_is_chosen():
     client = Client("page=data")
     assert 'data-set="graph=first"' not in client.cards
-    client.upload("hierarchy_file", DUCKS)
+    client.drop("hierarchy", DUCKS)
     assert 'data-set="graph=first"' in client.cards and "graph=all" in client.reply["query"]
     assert_allclose(weights(client.state), Dense(TREE, 10, with_second_category(TREE, "duck", "cow")).weights)
-    client.set(graph="first").upload("recalls_file", RECALLS)
-    reloaded = Client(client.reply["query"]).upload("hierarchy_file", DUCKS)
+    client.set(graph="first").drop("recalls", RECALLS)
+    reloaded = Client(client.reply["query"]).drop("hierarchy", DUCKS)
     for state in (client.state, client.reconnected().state, reloaded.state):
         assert_allclose(weights(state), Dense(TREE, 10).weights)
 
 
 def test_a_graph_file_is_used_kept_undone_and_removed():
-    client = with_table().upload("recalls_file", RECALLS)
+    client = with_table().drop("recalls", RECALLS)
     assert "read as a square table" in client.text("graph")
     for state in (client.state, client.reconnected().state):
         assert_allclose(weights(state), RATED.weights)
         assert len(state.recalls) == 2
     assert "comes from a file" in client.set(also="cat:farm").notes
     assert client.set(graph="first").reconnected().state.dataset.graph is None
-    assert client.upload("graph_file", TABLE.to_csv()).state.graph == "file"
-    assert client.act("loader.graph_clear").state.graph == "all"
-    assert_allclose(weights(client.act("loader.undo").state), RATED.weights)
+    assert client.drop("graph", TABLE.to_csv()).state.graph == "file"
+    assert client.act("cards.graph_clear").state.graph == "all"
+    assert_allclose(weights(client.act("cards.undo").state), RATED.weights)
 
 
 def test_a_bad_graph_file_changes_nothing():
-    client = with_table().upload("graph_file", TABLE.drop(index="pig", columns="pig").to_csv(), "few.csv")
+    client = with_table().drop("graph", TABLE.drop(index="pig", columns="pig").to_csv(), "few.csv")
     assert "few.csv: The graph lacks 1 of the list's 5 words: 'pig'" in client.text("graph")
     assert_allclose(weights(client.state), RATED.weights)
 
 
 def test_a_graph_file_waits_for_a_list_that_it_fits():
-    client = with_table().upload("hierarchy_text", "pets: cat, hen\nfarm: cow")
+    client = with_table().type("hierarchy", "pets: cat, hen\nfarm: cow")
     for one in (client, client.reconnected()):
         assert one.state.dataset.graph is None and "'hen'" in one.text("graph")
-        assert_allclose(weights(one.upload("hierarchy_file", DUCKS).state), RATED.weights)
+        assert_allclose(weights(one.drop("hierarchy", DUCKS).state), RATED.weights)
 
 
 def test_a_graph_of_other_words_replaces_the_default_list():
-    client = Client().upload("graph_file", TABLE.to_csv()).upload("recalls_file", RECALLS)
+    client = Client().drop("graph", TABLE.to_csv()).drop("recalls", RECALLS)
     for state in (client.state, client.reconnected().state):
         assert state.hierarchy.to_tree() == WORDS and len(state.recalls) == 2
         assert_allclose(weights(state), RATED.weights)
-    assert "recalls need" in client.act("loader.graph_clear").text("graph")
-    assert client.act("loader.recalls_clear").act("loader.graph_clear").state.list == "hkllt"
+    assert "recalls need" in client.act("cards.graph_clear").text("graph")
+    assert client.act("cards.recalls_clear").act("cards.graph_clear").state.list == "hkllt"
 
 
 def test_a_graph_of_a_built_in_list_outlasts_its_recalls():
     words = tl.hkllt().words
     table = pd.DataFrame(-BRIDGED.distance, words, words).to_csv()
-    client = Client().upload("graph_file", table).upload("recalls_text", "desk 2 lamp")
-    for one in (client.reconnected(), client.act("loader.recalls_clear")):
+    client = Client().drop("graph", table).type("recalls", "desk 2 lamp")
+    for one in (client.reconnected(), client.act("cards.recalls_clear")):
         assert_allclose(weights(one.state), BRIDGED.weights)
-    assert client.act("loader.graph_clear").state.list == "hkllt"
+    assert client.act("cards.graph_clear").state.list == "hkllt"
 
 
 @pytest.mark.parametrize(
@@ -223,7 +223,7 @@ def test_a_settings_file_brings_back_the_graph_and_phi(values):
     lift = tl.Settings.load(saved).to_lift()
     assert lift.phi_name == "sqrt"
     assert_allclose(lift.diffusion.weights(), weights(client.state))
-    opened = Client().upload("hierarchy_file", saved, "settings.json")
+    opened = Client().drop("hierarchy", saved, "settings.json")
     for state in (opened.state, opened.reconnected().state):
         assert (state.graph, state.also, state.phi) == (client.state.graph, client.state.also, "sqrt")
         assert_allclose(weights(state), weights(client.state))
@@ -231,11 +231,11 @@ def test_a_settings_file_brings_back_the_graph_and_phi(values):
 
 def test_the_page_reads_phi_from_the_librarys_settings():
     saved = tl.Settings(tl.hkllt(), phi="linear").to_bytes()
-    assert Client().upload("hierarchy_file", saved, "settings.json").state.phi == "linear"
+    assert Client().drop("hierarchy", saved, "settings.json").state.phi == "linear"
 
 
 def test_downloads_follow_the_graph_and_phi():
-    client = with_table().upload("recalls_file", RECALLS).set(phi="sqrt", p90=12)
+    client = with_table().drop("recalls", RECALLS).set(phi="sqrt", p90=12)
     meso = RATED.scale_times[1]
     for name in ("embeddings.npz", "sequence.npz"):
         arrays = np.load(io.BytesIO(client.download("download", name)))

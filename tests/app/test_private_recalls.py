@@ -83,7 +83,7 @@ def test_a_remote_visitor_leaves_a_shared_state_when_it_gets_recalls():
 def test_a_remote_visitor_sees_their_own_upload():
     client = Client()
     client.visitor._may_see_recalls = False
-    client.upload("recalls_file", RECALLS).set(rho=3)
+    client.drop("recalls", RECALLS).set(rho=3)
     assert not client.notes and client.visitor.state.recalls.ids[0] == ("Invented7",)
 
 

@@ -51,7 +51,7 @@ def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
             "7",
             '{"set": 7}',
             '{"action": {"x": 1}}',
-            '{"action": {"name": "loader.x"}}',
+            '{"action": {"name": "cards.x"}}',
             "[]1",
         ):
             assert (await line.send(text))["failed"]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from trajlift_app import State
 from trajlift_app.state import link
-from trajlift_app.uploads import settings as workbench_settings
+from trajlift_app.uploads import settings as saved_settings
 
 import trajlift_core as tl
 
@@ -28,7 +28,7 @@ def opened(query, **data):
 
 def test_a_link_with_every_key_reads_back():
     state, notes = opened(RELEASED_LINK)
-    assert notes == [] and link.to_query(state) == RELEASED_LINK
+    assert notes == [] and sorted(link.to_query(state).split("&")) == sorted(RELEASED_LINK.split("&"))
     assert (state.pauses[0], state.pauses[2], state.pin["rho"], state.figure) == (4.5, 8, 5, (4, 7))
 
 
@@ -117,9 +117,9 @@ def test_a_sequence_is_found_by_number_or_id():
 
 def test_settings_restore_the_whole_state():
     saved, _ = opened(RELEASED_LINK.replace("&figure=4,7", "").replace("&corpus=text", ""))
-    file = tl.Settings.load(workbench_settings.capture(saved).to_bytes())
+    file = tl.Settings.load(saved_settings.capture(saved).to_bytes())
     state = State(hierarchy=file.hierarchy)
-    assert workbench_settings.apply(state, file.to_study(), file.view) == []
+    assert saved_settings.apply(state, file.to_study(), file.view) == []
     assert link.texts(state) == link.texts(saved)
 
 

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 ENDLESS_JOBS = """
 import os, signal, time
 from trajlift_app.server import actions
-from trajlift_app.vectors import trainer
+from trajlift_app.pages.vectors import trainer
 
 def work_for_ever(name, advance):
     os.write(1, f"{name} started\\n".encode())

@@ -80,9 +80,9 @@ def test_one_undo_takes_back_the_whole_drop(client):
     before = client.state.dataset, client.state.rho
     drop(client, words_json=LONG_LIST, recalls_csv=b"subject,word,onset\nA,w0-0,1\n")
     assert len(client.state.hierarchy) == 312
-    client.act("loader.undo")
+    client.act("cards.undo")
     assert (client.state.dataset, client.state.rho) == before and not client.loader.sources.waiting
-    assert client.act("loader.undo").state.upload is None
+    assert client.act("cards.undo").state.upload is None
 
 
 def test_a_file_that_says_nothing_of_itself_is_the_one_that_is_lacking():
@@ -123,7 +123,7 @@ def test_a_file_that_is_called_recalls_joins_the_others_of_its_drop():
     drop(client, a_txt=b"cat\nfig\n", b_txt=b"plum\ndog\ncat\n")
     answer(answer(client, "recalls"), "recalls")
     assert client.reconnected().state.recalls.lengths.tolist() == [2, 3]
-    assert client.act("loader.undo").state.recalls.lengths.tolist() == [2]
+    assert client.act("cards.undo").state.recalls.lengths.tolist() == [2]
 
 
 def test_stray_files_are_asked_about_and_spoil_nothing():
@@ -144,13 +144,13 @@ def test_waiting_recalls_take_aliases_keep_their_question_and_can_be_undone(clie
     again = client.reconnected()
     assert "Say what the column 'rt' holds" in again.text("study")
     assert again.edit("recalls", kind="onset").state.recalls.preview() == "cat, 1.0 s, dog"
-    client.act("loader.undo").act("loader.undo")
+    client.act("cards.undo").act("cards.undo")
     assert len(client.state.recalls) == 3 and not client.loader.sources.waiting
 
 
 def test_an_unreadable_file_is_named_and_the_others_are_read():
     client = drop(paper_pdf=PDF, words_csv=WORDS, recalls_csv=RECALLS)
-    assert "paper.pdf was not used. paper.pdf is a PDF document" in client.text("study")
+    assert "paper.pdf was not used. paper.pdf is not text" in client.text("study")
     assert len(client.state.recalls) == 3 and not options_are_open(client)
     dataset = client.state.dataset
     assert drop(client, empty_csv=b"").state.dataset is dataset
@@ -180,7 +180,7 @@ def test_catfr_loads_with_folded_options_and_its_suggestion():
 
 def test_a_list_gets_its_suggestion_unless_the_reader_has_chosen(client):
     suggested = tl.suggest(tl.Hierarchy(json.loads(LONG_LIST))).rho
-    assert drop(client, long_json=LONG_LIST).act("loader.confirm", value="hierarchy").state.rho == suggested
+    assert drop(client, long_json=LONG_LIST).act("cards.confirm", value="hierarchy").state.rho == suggested
     assert drop(Client("rho=7"), long_json=LONG_LIST).state.rho == 7
     assert drop(Client("scales=0.1,1"), long_json=LONG_LIST).state.rho == 10
 
@@ -204,7 +204,7 @@ def test_all_categories_count_and_each_graph_brings_its_own_suggestion():
 def test_no_message_of_a_reader_names_an_option_on_the_page(lang):
     translations = text_for("zh").messages
     sources = "".join(
-        path.read_text(encoding="utf-8") for path in (ROOT / "trajlift_core/files").glob("*.py")
+        path.read_text(encoding="utf-8") for path in (ROOT / "trajlift_core/files").rglob("*.py")
     )
     templates = [template for template in translations if " --" in template and template[:30] in sources]
     # The page asks about times in its own words, and --vad is an option of whisper.cpp.
@@ -237,7 +237,7 @@ def test_words_are_corrected_in_place_and_the_corrections_can_be_used_again(clie
     table = client.download("corrections.download")
     assert table.decode("utf-8-sig").split() == ["alias,word", "pulm,plum", "dgo,dog"]
     assert drop(words_csv=WORDS, recalls_csv=RECALLS, a_csv=table).state.recalls.lengths.sum() == 11
-    assert client.act("loader.undo").state.recalls.lengths.tolist() == [3, 4, 3]
+    assert client.act("cards.undo").state.recalls.lengths.tolist() == [3, 4, 3]
     assert client.act("corrections.remove", value="pulm").state.recalls.lengths.tolist() == [3, 3, 3]
 
 
@@ -254,7 +254,7 @@ def test_a_text_file_is_a_corpus_in_any_encoding():
     client.upload("trainer.text_file", "Le desk et la lamp du café. ".encode("utf-16"), "story.txt")
     assert client.state.corpus == "text" and "café" in client.visitor.data.trainer.corpus.counts
     client.upload("trainer.text_file", PDF, "paper.pdf")
-    assert "paper.pdf is a PDF document" in client.visitor.data.vector_page.files.error
+    assert "paper.pdf is not text" in client.visitor.data.vector_page.files.error
     assert "café" in client.visitor.data.trainer.corpus.counts
     client.visitor.data.close()
 

@@ -16,8 +16,8 @@ from trajlift_app.drawing.provenance import provenance_text
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.export import Output
 from trajlift_app.export.offline import offline_file
+from trajlift_app.pages import downloads
 from trajlift_app.state import link
-from trajlift_app.uploads import downloads
 
 import trajlift_core as tl
 from tests.figures import FIGURES
@@ -54,7 +54,7 @@ def made(state, name, **options):
         ("--figure 4 -o f.gif", "needs a sweep"),
         ("--figure 4 -o f.png --sweep tau", "must end in .gif or .mp4"),
         ("--figure 4,5 -o f.mp4 --sweep tau", "Figure 5 does not follow tau. Its sweeps are: rho."),
-        ("--figure 13 -o f.gif --sweep tau", "Its sweeps are: rho, latency."),
+        ("--figure 13 -o f.gif --sweep tau", "Its sweeps are: rho, r, p90, latency."),
         ("--figure 4 -o f.html --width 300", "f.html is neither"),
         ("--figure 4 -o f.png --width wide", "width=wide"),
         ("--figure 4 -o f.png --width 900mm", "10,630 pixels wide"),

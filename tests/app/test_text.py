@@ -5,7 +5,7 @@ import re
 import string
 
 import pytest
-from trajlift_app.article.lesson import EXERCISES
+from trajlift_app.pages.lesson import EXERCISES
 from trajlift_app.state.figure_names import FIGURE_NUMBERS
 from trajlift_app.state.tour import TOUR
 from trajlift_app.text import clip, format_float, num, percent, text_for
@@ -14,7 +14,7 @@ import trajlift_core as tl
 from tests.figures import FIGURES
 from tests.public_data import ROOT
 from trajlift_core import examples
-from trajlift_core.findings import FINDINGS
+from trajlift_core.recalls.findings import FINDINGS
 
 EN, ZH = text_for("en"), text_for("zh")
 SOURCES = [path for folder in ("trajlift_core", "app") for path in (ROOT / folder).rglob("*.py")]
@@ -50,7 +50,7 @@ def test_every_key_that_the_code_names_exists():
     named = {
         key for text in texts for key in re.findall(r'\b(?:t|prose|collapse_note)\("([\w.-]+\w)"[,)]', text)
     }
-    named |= {f"fig{number}.{key}" for number in FIGURES for key in ("title", "alt")}
+    named |= {f"fig-{name}.{key}" for name in FIGURE_NUMBERS for key in ("title", "alt")}
     named |= {f"tour.{n + 1}" for n in range(len(TOUR))} | {f"finding.{name}" for name in FINDINGS}
     named |= {f"exercise{n + 1}.reading" for n in range(len(EXERCISES))}
     assert len(named) > 200 and [*FIGURE_NUMBERS.values()] == [*FIGURES]

@@ -47,7 +47,7 @@ def ratio_row(what, slider, tree_ms, graph_ms):
 
 def server_rows(norms, plan):
     """The two graphs take turns, so that a change in the machine's speed affects both alike."""
-    clients = [Client().upload("hierarchy_file", norms.read_bytes()) for _ in GRAPHS]
+    clients = [Client().drop("hierarchy", norms.read_bytes()) for _ in GRAPHS]
     for client, graph in zip(clients, GRAPHS, strict=True):
         client.set(graph=graph, page="explainer")
     for slider in TARGETS:
@@ -61,7 +61,7 @@ def server_rows(norms, plan):
 
 def browser_rows(norms, plan):
     with chromium() as browser, checked_server() as server:
-        reader = Reader(visit(browser, server).page).upload("hierarchy", norms)
+        reader = Reader(visit(browser, server).page).drop("hierarchy", norms)
         times = []
         for graph in GRAPHS:
             reader.click(f"#use-graph-{graph}").click("#to-explainer").type("bar-tau", 1).type("bar-rho", 10)

@@ -138,7 +138,7 @@ def gauge_row(page, plan, tau_ms):
 
 def refit_row(page, noise_levels):
     scroll_to(page, (14, 14))
-    page.select_option("#fig14-variant", "st-xor-wh")
+    page.select_option("#fig-st-xor-variant", "st-xor-wh")
     page.wait_for_timeout(2000)
     times = [time_move(page, "noise", noise) for noise in noise_levels]
     return Row("Figure 14: slider to refitted probe", np.median(times) / 1e3, "s", at_most=1)

@@ -89,10 +89,10 @@ def test_a_word_is_dragged_into_another_category_and_back(visit, touch):
 
 def test_a_word_is_moved_by_keyboard_and_the_outline_shows_it(visit):
     page = visit("word=lamp").look_at(1)
-    page.page.focus("#fig1-category")
+    page.page.focus("#fig-graph-category")
     page.page.keyboard.press("ArrowUp")
     assert settings(page.settle())["moved"] == "lamp:vegetables"
-    assert page.page.evaluate("document.activeElement.id") == "fig1-category"
+    assert page.page.evaluate("document.activeElement.id") == "fig-graph-category"
     assert "onion, lamp" in page.reach("#hierarchy-text").input_value()
     assert "洋葱, 台灯" in page.click("#lang").page.input_value("#hierarchy-text")
 

@@ -29,11 +29,11 @@ def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_t
     page = visit()
     entries = page.page.evaluate("history.length")
     rho, tau = page.slide("bar-rho", 37), page.slide("bar-tau", 6)
-    r = page.choose("bar-word", "mustard greens").type("fig8-p90", 7.25).slide("fig8-r", 4.5)
-    page.slide("fig9-latency", 17)
-    page.choose("fig9-position", "4").type("fig9-latency", 0.35).click("#fig9-scale-macro").click(
-        "#fig10-first_order"
-    )
+    r = page.choose("bar-word", "mustard greens").type("fig-regions-p90", 7.25).slide("fig-regions-r", 4.5)
+    page.slide("fig-pause-latency", 17)
+    page.choose("fig-pause-position", "4").type("fig-pause-latency", 0.35).click(
+        "#fig-pause-scale-macro"
+    ).click("#fig-residual-size-first_order")
     state = {"r": r, "p90": 7.25, "position": 4, "scale": 2, "pauses": [17, *PAUSES[1:3], 0.35, *PAUSES[4:]]}
     check_figures(page, TREE, rho, tau, "mustard greens", **state)
     assert f"rho={rho:g}&tau={tau:g}&word=mustard+greens" in page.query()
@@ -84,7 +84,7 @@ def test_every_control_moves_its_figures_and_a_reload_restores_them(visit, name)
     def shown(figure):
         page.look_at(figure.number)
         if figure.needs_training:
-            page.page.wait_for_selector("#lab-state:text('Trained')")
+            page.page.wait_for_selector("#training-state:text('Trained')")
         return repr(page.figure(figure.number)), page.caption(figure.number)
 
     keys = [key for key, figures in FOLLOWERS.items() if figures[0].pages[0] == name]
@@ -109,7 +109,11 @@ def test_every_control_moves_its_figures_and_a_reload_restores_them(visit, name)
 
 def test_the_ends_of_the_sliders(visit):
     page = visit("position=2")
-    assert (page.slide("bar-rho", 0), page.slide("bar-tau", 0), page.slide("fig9-latency", 0)) == (1, 0, 0)
+    assert (page.slide("bar-rho", 0), page.slide("bar-tau", 0), page.slide("fig-pause-latency", 0)) == (
+        1,
+        0,
+        0,
+    )
     check_figures(page, TREE, 1, 0, "desk", position=2, pauses=[2.5, 0, *PAUSES[2:]])
     assert "residual is zero" in page.caption(12) and "fade at one rate" in page.caption(12)
     assert page.slide("bar-rho", 1e9) == 100
@@ -181,7 +185,7 @@ def test_two_visitors_are_independent(visit):
 def test_nothing_is_wider_than_the_window_and_the_bar_stays(visit, width, query):
     page = visit(query, width=width).look_at(23 if "page" in query else 13)
     assert page.page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.page.locator(".bar, #lab-status").bounding_box()["y"] == 0
+    assert page.page.locator(".bar, #training-status").bounding_box()["y"] == 0
 
 
 def test_the_probe_refits(visit):
@@ -208,7 +212,7 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, name):
 
     def canvases(page, number):
         if name == "vectors":
-            page.page.wait_for_selector("#lab-state:text('Trained')")
+            page.page.wait_for_selector("#training-state:text('Trained')")
         page.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
         return page.settle().page.evaluate(CANVASES, number)
 
@@ -220,13 +224,18 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, name):
         for number in numbers:
             moved.look_at(number)
         if name == "explainer":
-            for control, value in (("bar-rho", 60), ("bar-tau", 9), ("fig9-latency", 18), ("bar-rho", 4)):
+            for control, value in (
+                ("bar-rho", 60),
+                ("bar-tau", 9),
+                ("fig-pause-latency", 18),
+                ("bar-rho", 4),
+            ):
                 moved.slide(control, value)
         elif name == "data":
-            moved.slide("fig16-rho", 60)
-            moved.slide("fig27-r", 5)
+            moved.slide("fig-resolution-rho", 60)
+            moved.slide("fig-next-word-r", 5)
         else:
-            moved.choose("lab-word", "Laos").choose("fig23-misfiled", "0.25")
+            moved.choose("training-word", "Laos").choose("fig-recovery-misfiled", "0.25")
         plain = reader().open(f"{plain_server.url}?{moved.query()}")
         for number in numbers:
             drawn = canvases(moved, number)

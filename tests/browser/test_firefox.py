@@ -51,7 +51,7 @@ def test_in_firefox(server, tmp_path):
         )  # one curve
 
         tab.press("#to-data")
-        tab.wait_for("location.search.includes('page=data') && !!document.getElementById('workbench')")
+        tab.wait_for("location.search.includes('page=data') && !!document.getElementById('your-files')")
         tab.back()
         tab.wait_for(f"Number(document.getElementById('bar-tau-box')?.value) === {tau} && {CURRENT}")
 

@@ -35,10 +35,10 @@ def test_a_recording_outlives_another_list_a_reload_and_another_link(visit, serv
 
 def test_a_recording_outlives_a_reload_that_forgets_a_file_and_returns_with_that_file(visit):
     page = record(visit())
-    page.upload("hierarchy", WORDS).upload("recalls", RECALLS)
+    page.drop("hierarchy", WORDS).drop("recalls", RECALLS)
     assert "Load the files again" in reload(record(page, "fig cat")).text("#notes")
     assert words_on_show(page.click("#show-recording")) == RECORDED
-    assert words_on_show(page.upload("hierarchy", WORDS)) == ["1 fig", "2 cat"]
+    assert words_on_show(page.drop("hierarchy", WORDS)) == ["1 fig", "2 cat"]
 
 
 def test_a_slide_that_was_opened_by_name_keeps_its_recording_through_a_reload(visit):
@@ -102,7 +102,7 @@ def test_the_replay_follows_an_edited_pause(visit):
 
 def test_arrow_keys_in_the_move_list_make_one_move(visit):
     page = visit("word=lamp&moved=desk:countries").look_at(1)
-    page.page.focus("#fig1-category")
+    page.page.focus("#fig-graph-category")
     for category in ("vegetables", "countries", "relatives"):
         page.page.keyboard.press("ArrowUp")
         assert f"moved=desk:countries,lamp:{category}" in page.settle().query().split("&")

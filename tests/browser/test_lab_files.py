@@ -14,7 +14,7 @@ pytestmark = pytest.mark.browser
 def test_several_annotation_files_at_once(visit, tmp_path):
     for name, text in (("P1", "1000 1 DESK\n2500 2 LAMP\n"), ("P2", "500 3 AUNT\n4500 1 DESK\n")):
         (tmp_path / f"{name}.ann").write_text(text)
-    page = visit("page=data").upload("recalls", sorted(tmp_path.iterdir()))
+    page = visit("page=data").drop("recalls", sorted(tmp_path.iterdir()))
     assert "1.5 s within a category and 4 s at a switch" in page.caption(18)
     table = pd.read_csv(io.BytesIO(page.download("[value='steps.csv']")))
     assert table[["file", "word", "pause_after_s"]].values.tolist() == [
@@ -24,8 +24,10 @@ def test_several_annotation_files_at_once(visit, tmp_path):
 
 
 def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
-    page = visit("page=data").upload("hierarchy", public("fluency/troyernorms.csv"))
-    page.upload("recalls", public("fluency/reed_animals_RTs.csv")).choose("fig17-by", "dataset")
+    page = visit("page=data").drop("hierarchy", public("fluency/troyernorms.csv"))
+    page.drop("recalls", public("fluency/reed_animals_RTs.csv")).choose(
+        "fig-pause-distribution-by", "dataset"
+    )
     recalls = tl.read_recalls(
         public("fluency/reed_animals_RTs.csv"), tl.read_hierarchy(public("fluency/troyernorms.csv"))
     )
@@ -37,10 +39,10 @@ def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
             f"{name} has {summary.mean_within_pause:.3g} and {summary.mean_switch_pause:.3g} s"
             in page.caption(18)
         )
-    assert page.click("#theme").page.input_value("#fig17-by") == "dataset"
-    page.look_at(27).page.wait_for_selector("#fig27-apply:enabled")
+    assert page.click("#theme").page.input_value("#fig-pause-distribution-by") == "dataset"
+    page.look_at(27).page.wait_for_selector("#fig-next-word-apply:enabled")
     best = page.figure(27)["best"]
-    dot = page.click("#fig27-apply").figure(27)["dot"]
+    dot = page.click("#fig-next-word-apply").figure(27)["dot"]
     assert (dot["rho"], dot["tau"]) == (best["rho"], pytest.approx(best["tau"], rel=0.005))
     assert best["next_word"] >= page.figure(27)["cells"]["next_word"].max()
 
@@ -54,7 +56,7 @@ def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
     ],
 )
 def test_a_refused_list_is_mended_by_its_layout(visit, layout, name, data):
-    page = visit("page=data").upload("hierarchy", (name, data))
+    page = visit("page=data").drop("hierarchy", (name, data))
     assert f"“Layout: {layout}”" in page.text("#hierarchy-waiting")
     page.choose("hierarchy-layout", layout)
     assert "4 words in 2 categories" in page.text("#hierarchy-card")
@@ -62,7 +64,7 @@ def test_a_refused_list_is_mended_by_its_layout(visit, layout, name, data):
 
 def test_pauses_in_a_cell_and_a_filter_with_two_values(visit):
     rows = b"id,said\nA,desk (1.5) lamp (4) aunt\nB,aunt (9) desk\nC,niece (1.5) aunt (4) onion\n"
-    page = visit("page=data").upload("recalls", ("r.csv", rows)).choose("recalls-layout", "cell")
+    page = visit("page=data").drop("recalls", ("r.csv", rows)).choose("recalls-layout", "cell")
     assert "desk, 1.5 s, lamp, 4.0 s, aunt" in page.text("#preview")
     page.choose("recalls-separator", "comma").page.fill("#recalls-where", "id=A,C")
     page.page.press("#recalls-where", "Enter")

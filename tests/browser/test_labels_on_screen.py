@@ -19,7 +19,7 @@ LONG_LISTS = {
 
 def faults_of(page, number):
     if FIGURES[number].needs_training:
-        page.page.locator("#lab-status", has_text="Trained.").wait_for(state="attached")
+        page.page.locator("#training-status", has_text="Trained.").wait_for(state="attached")
     seen = OnScreen(page, number)
     assert seen.texts, number
     return [(number, page.page.viewport_size, fault) for fault in seen.cut_words() + seen.overlapping_words()]

@@ -28,7 +28,7 @@ def test_answers_outlive_new_pages_and_verdicts_never_outlive_their_cause(visit)
     assert page.click("#theme").text("#exercise-5-guess").startswith("Right")
     assert not page.click("#lang").text("#exercise-5-guess").isascii()
     assert reload(page.click("#lang")).text("#exercise-5-guess").startswith("Right")
-    page.click("#fig9-sequence-next").choose("list", "uneven").choose("list", "hkllt")
+    page.click("#fig-pause-sequence-next").choose("list", "uneven").choose("list", "hkllt")
     assert page.page.is_checked("#exercise-5 [value=falls]") and page.text("#exercise-5-guess") == ""
     assert page.click(CHECK).click("#exercise-5 [value=rises]").text("#exercise-5-guess") == ""
     assert page.type("bar-rho", 20).click(CHECK).text("#exercise-5-goal").startswith("Done")
@@ -43,19 +43,19 @@ def test_the_tour_keeps_the_pin_and_the_theme_and_survives_set_up(visit):
 
 
 def test_edited_pauses_outlive_another_sequence_and_a_reload(visit):
-    page = visit("step=9").type("fig9-latency", 2.5).choose("fig9-position", "2")
+    page = visit("step=9").type("fig-pause-latency", 2.5).choose("fig-pause-position", "2")
     close(reload(page).figure(9)["steps"]["pause"][:2], [2.5, 1.2])
-    page.type("fig9-latency", 6).click("#fig9-sequence-next").click("#fig9-sequence-back")
+    page.type("fig-pause-latency", 6).click("#fig-pause-sequence-next").click("#fig-pause-sequence-back")
     close(page.figure(9)["steps"]["pause"][:2], [2.5, 6])
 
 
 def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
-    page = visit().upload("hierarchy", WORDS).type("fig16-rho", 20)
+    page = visit().drop("hierarchy", WORDS).type("fig-resolution-rho", 20)
     page.page.go_back()
     page.page.wait_for_selector("#figure-1")
     page.settle().click("a[href='#heat']").type("bar-tau", 2).page.go_back()
     assert "rho=20&tau=2&" in page.settle().query() and "#heat" not in page.page.url
-    page.click("#to-vectors").choose("lab-context", "3").page.go_back()
+    page.click("#to-vectors").choose("training-context", "3").page.go_back()
     page.page.wait_for_selector("#figure-1")
     assert "page=" not in page.settle().query() and "context=3" in page.query()
     close(page.figure(2)["cells"]["weight"][:3], [0, 1, 1 / 20])
@@ -72,7 +72,7 @@ def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
     )
     close(reload(page).figure(3)["bars"]["heat"], Dense(TREE, 12).heat("fig", 2))
     assert page.reach("#recalls-text").input_value() == "cat 1" and page.text("#notes") == ""
-    page.upload("recalls", RECALLS).query()
+    page.drop("recalls", RECALLS).query()
     assert "subject" not in page.page.evaluate("JSON.stringify(sessionStorage)")
     assert "Load the files again" in reload(page).text("#notes")
     assert page.page.input_value("#hierarchy-text").startswith("pets")
@@ -81,10 +81,10 @@ def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
 def test_after_a_restart_the_page_sends_again_what_it_holds(reader):
     with panel_serve() as server:
         page = reader().open(f"{server.url}?rho=12").upload("study", [WORDS, RECALLS])
-        page.choose("bar-word", "fig").type("fig9-latency", 9).click("#recalls-typed summary")
+        page.choose("bar-word", "fig").type("fig-pause-latency", 9).click("#recalls-typed summary")
     page.page.wait_for_selector("#lost")
-    page.page.fill("#fig16-rho-box", "20")
-    page.page.press("#fig16-rho-box", "Enter")
+    page.page.fill("#fig-resolution-rho-box", "20")
+    page.page.press("#fig-resolution-rho-box", "Enter")
     page.page.fill("#recalls-text", "half typ")
     with panel_serve(port=urlsplit(server.url).port) as again:
         page.page.wait_for_selector("#lost", state="hidden")
@@ -106,7 +106,7 @@ def test_a_dropped_line_is_opened_again(reader, server, how):
 
     page.page.clock.install()
     page.page.route_web_socket("**/ws*", relay)
-    page.open(server.url).upload("hierarchy", WORDS).look_at(3)
+    page.open(server.url).drop("hierarchy", WORDS).look_at(3)
     if how == "silent":
         lines[0][1].on_message(lambda message: None)
     else:
@@ -139,7 +139,7 @@ def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
         ignore_default_args=["--disable-back-forward-cache"],
     )
     with running([sys.executable, "-c", CACHEABLE, "{port}"]) as server:
-        page = Reader(browser.new_page()).open(server.url).upload("hierarchy", WORDS).look_at(3)
+        page = Reader(browser.new_page()).open(server.url).drop("hierarchy", WORDS).look_at(3)
         page.query()
         page.page.evaluate("addEventListener('pageshow', (event) => (window.restored = event.persisted))")
         devtools = page.page.context.new_cdp_session(page.page)  # Playwright loses track of a restored page
@@ -186,7 +186,7 @@ def test_an_export_shows_progress_and_stops(visit):
 
 
 def test_a_wrong_file_is_asked_about_and_a_load_is_undone(visit):
-    page = visit().upload("hierarchy", WORDS).upload("hierarchy", RECALLS)
+    page = visit().drop("hierarchy", WORDS).drop("hierarchy", RECALLS)
     assert "r.csv looks like recalls" in page.text("#hierarchy-card .error")
     close(page.click("#hierarchy-as-recalls").figure(9)["steps"]["pause"], [1, 5, np.nan])
     assert "16 words" in page.click("#undo").click("#undo").text("#hierarchy-card")

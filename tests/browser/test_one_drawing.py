@@ -26,7 +26,7 @@ COMPONENTS = """
 import panel as pn
 import trajlift_core as tl
 from trajlift_app import Figure, State
-from trajlift_core.graph_reading import read_graph
+from trajlift_core.files.graphs.reading import read_graph
 
 files, data = {files!r}, {{}}
 if files:
@@ -78,7 +78,7 @@ def drawn_in_article(reader, numbers):
             tab.click()
             reader.settle()
         if FIGURES[number].needs_training:
-            reader.page.locator("#lab-status", has_text="Trained.").wait_for()
+            reader.page.locator("#training-status", has_text="Trained.").wait_for()
         marks[number] = reader.look_at(number).page.evaluate(MARKS, number)
     return marks
 

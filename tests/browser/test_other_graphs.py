@@ -27,24 +27,24 @@ def test_a_word_dragged_with_shift_is_in_both_categories(visit):
 
 def test_the_keyboard_steps_through_second_categories(visit):
     page = visit("word=desk").look_at(1)
-    page.page.focus("#fig1-second_category")
+    page.page.focus("#fig-graph-second_category")
     for key, also in (("ArrowDown", "desk:relatives"), ("ArrowDown", "desk:countries"), ("Home", "")):
         page.page.keyboard.press(key)
         assert page.settle().query().partition("also=")[2] == also
-        assert page.page.evaluate("document.activeElement.id") == "fig1-second_category"
+        assert page.page.evaluate("document.activeElement.id") == "fig-graph-second_category"
 
 
 def test_all_categories_count_and_a_file_takes_their_place(visit):
     words = b"word,category\ncat,pets\nduck,pets\ncow,farm\npig,farm\nduck,farm\n"
-    page = visit("page=data").upload("hierarchy", ("ducks.csv", words)).click("#use-papers")
+    page = visit("page=data").drop("hierarchy", ("ducks.csv", words)).click("#use-papers")
     assert page.page.get_attribute("#use-graph-all", "aria-pressed") == "true"
     expected = Dense(DUCKS, 10, with_second_category(DUCKS, "duck", "cow")).weights
     close(page.figure(2)["cells"]["weight"], expected.ravel())
-    page.upload("graph", ("<b>pairs.csv", b"cat,pig,3\nduck,cow,2\ncat,cow,1\n"))
+    page.drop("graph", ("<b>pairs.csv", b"cat,pig,3\nduck,cow,2\ncat,cow,1\n"))
     page.type("bar-rho", 10)
     assert page.text("#graph-clear") == "Remove <b>pairs.csv"
     close(page.figure(2)["cells"]["weight"][:8], [0, 0.01, 0.01, 1, 0.01, 0, 0.1, 0.01])
-    assert not page.page.locator("#fig1-second_category").count()
+    assert not page.page.locator("#fig-graph-second_category").count()
 
 
 def test_an_offline_file_and_a_picture_keep_the_graph(reader, tmp_path):

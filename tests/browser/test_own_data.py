@@ -16,8 +16,8 @@ MARKUP = ["<img src=x onerror=alert(1)>", "$$x^2$$", "=SUM(A1)", "{{7*7}} @label
 
 
 def load_catfr(page):
-    page.upload("hierarchy", public("catfr/catfr_hierarchy.csv"))
-    return page.upload("recalls", public("catfr/catfr_recalls.csv"))
+    page.drop("hierarchy", public("catfr/catfr_hierarchy.csv"))
+    return page.drop("recalls", public("catfr/catfr_recalls.csv"))
 
 
 def test_catfr_upload_suggestion_and_figures(visit):
@@ -30,7 +30,7 @@ def test_catfr_upload_suggestion_and_figures(visit):
         "#preview"
     )
     assert len(page.figure(9)["steps"]["label"]) >= 4
-    page.click("#apply-suggestion").reach("#fig9-sequence").fill("2")
+    page.click("#apply-suggestion").reach("#fig-pause-sequence").fill("2")
     page.page.keyboard.press("Enter")
     page.settle()
     assert page.page.input_value("#bar-rho-box") == "200"
@@ -71,7 +71,7 @@ def test_catfr_upload_suggestion_and_figures(visit):
 
 
 def test_the_kind_of_time_is_asked_for_and_a_failed_load_changes_nothing(visit):
-    page = visit().upload("recalls", ("r.csv", b"subject;word;rt\nA;desk;1,0\nA;lamp;2,5\nA;aunt;9\n"))
+    page = visit().drop("recalls", ("r.csv", b"subject;word;rt\nA;desk;1,0\nA;lamp;2,5\nA;aunt;9\n"))
     assert "Say what the column 'rt' holds" in page.text("#recalls-card .error")
     assert "desk, 2.5 s, lamp, 9.0 s" in page.choose("recalls-kind", "pause_before").text("#preview")
     assert "desk, 1.5 s, lamp, 6.5 s" in page.choose("recalls-kind", "onset").text("#preview")
@@ -79,12 +79,12 @@ def test_the_kind_of_time_is_asked_for_and_a_failed_load_changes_nothing(visit):
         (("h.json", b'{"a": ["x"], "b": {"c": ["y"]}}'), "depth"),
         (("h.csv", b"a" * 2**24), "15 MB"),
     ):
-        assert cause in page.upload("hierarchy", file).text("#hierarchy-card .error")
+        assert cause in page.drop("hierarchy", file).text("#hierarchy-card .error")
         close(page.figure(9)["steps"]["pause"], [1.5, 6.5, np.nan])
 
 
 def test_one_list_from_a_pool(visit):
-    page = visit().upload("hierarchy", public("quail/cut_wordpool.csv"))
+    page = visit().drop("hierarchy", public("quail/cut_wordpool.csv"))
     page.page.fill("#hierarchy-where", "GROUP=1")
     page.page.press("#hierarchy-where", "Enter")
     assert "16 words in 4 categories" in page.settle().text("#hierarchy-card")
@@ -100,7 +100,7 @@ def test_typed_data_and_settings_that_load_again(visit):
     page.click("#recalls-read").click("#apply-suggestion").type("bar-tau", 1.5).choose("bar-word", "fig")
     close(page.figure(9)["steps"]["pause"], [2, 1, np.nan])
     heat = page.figure(3)["bars"]["heat"]
-    again = visit().upload("hierarchy", ("saved.json", page.download("[value='settings.json']")))
+    again = visit().drop("hierarchy", ("saved.json", page.download("[value='settings.json']")))
     close(again.figure(3)["bars"]["heat"], heat)
     assert "p90=1.9" in again.query() and "scales=levels" in again.query()
     assert again.text("#notes") == ""
@@ -108,7 +108,7 @@ def test_typed_data_and_settings_that_load_again(visit):
 
 def test_users_words_stay_text(visit, reader, tmp_path):
     tree = {MARKUP[0] + "!": MARKUP[:3], "<b>": MARKUP[3:]}
-    page = visit().upload("hierarchy", ("h.json", json.dumps(tree).encode()))
+    page = visit().drop("hierarchy", ("h.json", json.dumps(tree).encode()))
     page.page.mouse.move(*page.place(4, 1, 0))
     assert (
         f"{MARKUP[0]} – $$x^2$$" in page.page.locator(".bk-tooltip-content", has_text="cosine").inner_text()
@@ -124,19 +124,19 @@ def test_users_words_stay_text(visit, reader, tmp_path):
 
 def test_a_saved_model_fills_figures_13_and_15(visit):
     path = ROOT / "tests/classifier/model-v1.safetensors"
-    page, model = visit().upload("model", path), load_model(path)
+    page, model = visit().drop("model", path), load_model(path)
     assert model.hierarchy == tl.hkllt()
     fusion, drawn = model.fuse(RECALL, PAUSES), page.figure(13)
     close(drawn["gate:2"]["entry"], fusion.gates[:, 1].ravel())
     close(drawn["fused"]["entry"], fusion.fused.ravel())
     close(page.figure(15)["loss"]["value"], model.curve.loss)
     assert "learned τ" in page.caption(13)
-    assert page.upload("model", ("model.pkl", b"\x80\x04junk")).text("#model-card .error")
+    assert page.drop("model", ("model.pkl", b"\x80\x04junk")).text("#model-card .error")
     close(page.figure(13)["fused"]["entry"], fusion.fused.ravel())
 
 
 def trained(page):
-    page.page.wait_for_selector("#lab-state:text('Trained.')", timeout=240_000)
+    page.page.wait_for_selector("#training-state:text('Trained.')", timeout=240_000)
     return page.settle()
 
 
@@ -147,43 +147,49 @@ def test_the_vectors_page_on_the_built_in_corpus(visit):
     close(scores["score:one-hot"]["score"], 3 / 15)
     close(scores["score:heat"]["score"], 1)
     close(page.figure(21)["cells:one-hot"]["cosine"], np.eye(16).ravel())
-    assert trained(page.choose("fig23-misfiled", "0.5")).figure(23)["score:heat"]["score"].max() < 0.7
+    assert trained(page.choose("fig-recovery-misfiled", "0.5")).figure(23)["score:heat"]["score"].max() < 0.7
     assert "grandmother" not in page.click("#solve-analogy").text("#analogy-row")
     page.upload("vectors", ("own.vec", b"3 2\ndesk 1 0\nlamp 0.8 0.6\nmustard_greens 0 1\n"))
-    assert "19% of the list" in page.text("#coverage") and "lamp\n0.80" in page.text("#lab-words")
+    assert "19% of the list" in page.text("#coverage") and "lamp\n0.80" in page.text("#word-queries")
     close(page.figure(21)["cells:uploaded"]["cosine"][12 * 16 + 14], 0.8)
     assert len(page.figure(22)["points:uploaded"]["x"]) == 3
 
 
 def test_the_central_figure_on_catfr_can_be_stopped_and_run(visit):
-    page = load_catfr(visit()).click("#to-vectors").click("#lab-toggle")
-    page.page.wait_for_selector("#lab-state:text('Stopped.')")
-    curve = trained(page.click("#lab-toggle")).figure(23)["score:skip-gram"]
+    page = load_catfr(visit()).click("#to-vectors").click("#training-toggle")
+    page.page.wait_for_selector("#training-state:text('Stopped.')")
+    curve = trained(page.click("#training-toggle")).figure(23)["score:skip-gram"]
     assert curve["tokens"][-1] == 44184 - 2107 and curve["score"][0] < 0.2 and curve["score"][-1] >= 0.95
 
 
 def test_stop_is_one_button_while_progress_moves(visit):
     page = load_catfr(visit()).click("#to-vectors")
-    button, bar = (page.page.locator(one).element_handle() for one in ("#lab-toggle", "#lab-status progress"))
+    button, bar = (
+        page.page.locator(one).element_handle() for one in ("#training-toggle", "#training-status progress")
+    )
     button.hover()
     page.page.mouse.down()
     page.page.wait_for_function(
         "([bar, was]) => bar.value > was", arg=[bar, bar.evaluate("(bar) => bar.value")]
     )
     page.page.mouse.up()
-    page.page.wait_for_selector("#lab-state:text('Stopped.')")
+    page.page.wait_for_selector("#training-state:text('Stopped.')")
     assert button.evaluate("(button) => button.isConnected") and "not complete" in page.caption(23)
 
 
 def test_all_four_learners_on_a_phone(visit):
-    page = visit("page=vectors", width=360).click("#fig23-learners-cbow").click("#fig21-learners-subwords")
+    page = (
+        visit("page=vectors", width=360)
+        .click("#fig-recovery-learners-cbow")
+        .click("#fig-vector-matrices-learners-subwords")
+    )
     assert all(trained(page).figure(23)[f"score:{name}"]["score"][-1] > 0.9 for name in ("cbow", "subwords"))
     assert page.text("#lookup-row").count("no vector") == 5 and "subwords\ncucumber" in page.text(
         "#lookup-row"
     )
     page.choose("analogy-a", "onion").click("#analogy-normalize").click("#solve-analogy").click("#theme")
     assert page.page.input_value("#analogy-a") == "onion" and not page.page.is_checked("#analogy-normalize")
-    assert "− onion +" in page.text("#lab-words") and "not normalised" in page.text("#lab-words")
+    assert "− onion +" in page.text("#word-queries") and "not normalised" in page.text("#word-queries")
     whole = """(scores) => scores.every((score) => {
       const range = document.createRange();
       range.selectNodeContents(score);
@@ -196,6 +202,6 @@ def test_all_four_learners_on_a_phone(visit):
 def test_stop_stays_under_the_pointer_when_its_turn_comes(visit, width):
     page, lefts = trained(visit("page=vectors", width=width)).page, set()
     for text in ("Waiting for its turn…", "Training…", "Stopped."):
-        page.locator("#lab-state").evaluate("(state, text) => state.textContent = text", text)
-        lefts.add(page.locator("#lab-toggle").bounding_box()["x"])
+        page.locator("#training-state").evaluate("(state, text) => state.textContent = text", text)
+        lefts.add(page.locator("#training-toggle").bounding_box()["x"])
     assert len(lefts) == 1

@@ -21,7 +21,7 @@ from trajlift_app import Figure, State
 from trajlift_app.commands import main
 from trajlift_app.export import Output, save, saving
 from trajlift_app.export.headless import open_renderer
-from trajlift_app.vectors.trainer import VectorTrainer
+from trajlift_app.pages.vectors.trainer import VectorTrainer
 
 import trajlift_core as tl
 from tests.driver import find_chromium

@@ -67,7 +67,7 @@ def test_pause_scrub_keys_and_link(visit):
     linked = visit(page.query(), **MOVING)
     assert check(linked) == moment and stands_still(linked)
     assert stands_still(page.click("#theme")) and check(page) == moment
-    plays_past(page.click("#replay"), 21).page.press("#fig24-replay", "Home")
+    plays_past(page.click("#replay"), 21).page.press("#fig-replay-replay", "Home")
     assert check(page.settle()) == 0 and stands_still(page)
 
 
@@ -77,7 +77,7 @@ def test_under_reduced_motion_it_stands_still(visit):
 
 
 def test_an_uploaded_sequence_plays(visit):
-    page = visit(**MOVING).upload("recalls", ("r.csv", b"id,word,onset\nA,Chile,1\nA,aunt,2.5\nA,Laos,6.5\n"))
+    page = visit(**MOVING).drop("recalls", ("r.csv", b"id,word,onset\nA,Chile,1\nA,aunt,2.5\nA,Laos,6.5\n"))
     check(plays_past(page.look_at(24), 2), words=["Chile", "aunt", "Laos"], pauses=[1.5, 4, np.nan], p90=3.75)
 
 

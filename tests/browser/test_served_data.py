@@ -52,8 +52,8 @@ def test_a_file_that_cannot_be_read_stops_the_server(bare):
 
 
 def test_copying_a_link_to_an_upload_says_what_it_lacks_and_offers_the_file(visit, reader, tmp_path):
-    page = visit(**CLIPBOARD).upload("hierarchy", ("w.csv", WORDS))
-    page.upload("recalls", ("r.csv", RECALLS.replace(b"onset", b"onset_s")))
+    page = visit(**CLIPBOARD).drop("hierarchy", ("w.csv", WORDS))
+    page.drop("recalls", ("r.csv", RECALLS.replace(b"onset", b"onset_s")))
     copy_link(page, 18)
     assert "holds none of your data" in page.text("#notes") and "Copied" not in page.text("#notes")
     (file := tmp_path / "slide.html").write_bytes(page.download("#notes [data-action]"))

@@ -67,11 +67,11 @@ def test_words_are_corrected_by_click_and_by_keyboard(visit, tmp_path):
 
 def test_a_pinned_recall_is_drawn_beside_another_persons(visit, tmp_path):
     reader = visit("page=data").upload("study", write_study(tmp_path))
-    reader.choose("fig20-sequence-person", "1").click("#fig20-pinned_sequence")
-    trajectory = reader.choose("fig20-sequence-person", "2").figure(31)
+    reader.choose("fig-path-sequence-person", "1").click("#fig-path-pinned_sequence")
+    trajectory = reader.choose("fig-path-sequence-person", "2").figure(31)
     assert trajectory["pinned lifted"]["label"].tolist() == ["1 cat", "2 dog", "3 fig"]
     assert trajectory["lifted"]["label"].tolist() == ["1 fig", "2 plum", "3 cat"]
-    assert "pinned lifted" not in reader.click("#fig31-pinned_sequence").figure(31)
+    assert "pinned lifted" not in reader.click("#fig-trajectory-pinned_sequence").figure(31)
 
 
 def test_the_options_stay_folded_through_a_question_and_fold_again_for_the_next_drop(visit, tmp_path):

@@ -90,7 +90,7 @@ def test_a_figures_csv_holds_all_that_it_shows_in_the_page_and_from_python(visit
     printed = lambda number: " ".join(ElementTree.fromstring(page.from_menu(number, "svg")).itertext())  # noqa: E731
     assert "Invented cohort" in printed(17)
     page.reach("#bar-rho")
-    page.type("bar-rho", 7.5).type("fig9-latency", 4)
+    page.type("bar-rho", 7.5).type("fig-pause-latency", 4)
     assert re.search("Invented example.*ρ = 7.5 · r = 3 .*“desk” · pause = 4 s.*pinned at ρ = 5", printed(9))
 
 
@@ -100,10 +100,10 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
     file.write_bytes(server.download("#export"))
     assert file.stat().st_size < 15e6
     offline = reader(offline=True).open(file.as_uri())
-    assert "Fixed: δ₉₀" in offline.text(".notice") and offline.page.is_disabled("#fig8-p90")
+    assert "Fixed: δ₉₀" in offline.text(".notice") and offline.page.is_disabled("#fig-regions-p90")
     stops = {
         key: offline.page.get_attribute(f"#{key}", "data-stops").split()
-        for key in ("bar-rho", "bar-tau", "fig9-latency")
+        for key in ("bar-rho", "bar-tau", "fig-pause-latency")
     }
     assert [len(values) >= least for values, least in zip(stops.values(), (9, 60, 20), strict=True)] == [
         True
@@ -115,19 +115,25 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
             assert offline.caption(number) == server.caption(number)
 
     same_numbers([*range(1, 15), 16, *range(28, 32)])
-    rho, pause = offline.slide("bar-rho", 30), offline.slide("fig9-latency", 16)
-    server.type("bar-rho", rho).type("fig9-latency", pause)
+    rho, pause = offline.slide("bar-rho", 30), offline.slide("fig-pause-latency", 16)
+    server.type("bar-rho", rho).type("fig-pause-latency", pause)
     for page in (offline, server):
-        page.click("#pin").click("#bar-tau-macro").choose("bar-word", "Laos").choose("fig9-position", "8")
-        page.type("fig9-latency", 5).click("#fig9-scale-micro").click("#fig10-first_order")
-        page.click("#fig28-small_graph-four").click("#fig28-steps_taken").click("#fig30-phi-sqrt")
+        page.click("#pin").click("#bar-tau-macro").choose("bar-word", "Laos").choose(
+            "fig-pause-position", "8"
+        )
+        page.type("fig-pause-latency", 5).click("#fig-pause-scale-micro").click(
+            "#fig-residual-size-first_order"
+        )
+        page.click("#fig-heat-steps-small_graph-four").click("#fig-heat-steps-steps_taken").click(
+            "#fig-stretch-phi-sqrt"
+        )
     same_numbers(range(28, 32))
     for symbol in ("heat", "gamma"):
         for page in (offline, server):
             page.page.locator(f"[data-symbol={symbol}][tabindex]").first.focus()
         assert offline.settle().text("#symbol-value") == server.settle().text("#symbol-value") != ""
     for page in (offline, server):
-        page.click("#fig30-phi-log")
+        page.click("#fig-stretch-phi-log")
     same_numbers(range(1, 14))
     tau = offline.slide("bar-tau", 20)
     check_figures(offline, TREE, rho, tau, "Laos", 4, 9, 8, 0, [pause, 3.3, *PAUSES[2:7], 5])
@@ -146,7 +152,10 @@ def follows_the_lesson(offline, server):
     offline.click("#pin").click("#start-tour").click("[data-step='1'] .main")
     assert offline.query() == "step=2" and offline.page.input_value("#bar-rho-box") == "1"
     offline.open(f"{offline.page.url.split('?')[0]}?step=9")
-    assert [offline.page.input_value(f"#{box}-box") for box in ("bar-rho", "fig9-latency")] == ["10", "15"]
+    assert [offline.page.input_value(f"#{box}-box") for box in ("bar-rho", "fig-pause-latency")] == [
+        "10",
+        "15",
+    ]
     for number, (guess, settings) in enumerate(SOLUTIONS, 1):
         box = f"#exercise-{number}"
         offline.click(f"{box} summary").click(f"{box} [data-set^=reset]").page.check(f"{box} [value={guess}]")

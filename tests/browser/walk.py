@@ -153,16 +153,16 @@ class Walk:
 
     @step(3)
     def step_the_small_graph(self):
-        return self._click("[data-count], #fig28-steps_taken-restart")
+        return self._click("[data-count], #fig-heat-steps-steps_taken-restart")
 
     @step(3)
     def search_r_and_phi(self):
         """Turn the next-word test's search on or off. The reader then sometimes goes to the star."""
-        if self._click("#fig27-search") is False:
+        if self._click("#fig-next-word-search") is False:
             return False
         self.reader.look_at(27)
         if self.random.random() < 0.5:
-            self._click("#fig27-apply")
+            self._click("#fig-next-word-apply")
 
     @step(3)
     def download_a_picture(self):
@@ -490,11 +490,12 @@ class Walk:
         self.reader.drag((x, y), (x + self.random.uniform(-200, 200), y + self.random.uniform(-120, 120)))
 
     def _upload(self, place, file):
-        if not self.page.locator(f"#{place}-file").count():
+        field = "study" if place in ("hierarchy", "recalls", "aliases", "graph", "model") else place
+        if not self.page.locator(f"#{field}-file").count():
             return False
         names = [name for name, _ in file] if isinstance(file, list) else file[0]
         self.taken[-1] += f" {names} as {place}"
-        self.reader.upload(place, file)
+        (self.reader.upload if field == place else self.reader.drop)(place, file)
 
 
 def _assert_same_column(drawn, sent, where):

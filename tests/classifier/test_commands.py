@@ -126,7 +126,7 @@ def test_a_model_trained_on_a_narrow_console_is_saved_and_opens_in_the_app(torch
         [sys.executable, "-c", code, *options.split()], cwd=tmp_path, env=env, capture_output=True
     )
     assert done.returncode == 0 and rb"sensitivity: \u5feb" in done.stdout
-    model, client = load_model(tmp_path / "m"), Client().upload("model_file", (tmp_path / "m").read_bytes())
+    model, client = load_model(tmp_path / "m"), Client().drop("model", (tmp_path / "m").read_bytes())
     assert set(model.classes) == {"快", "慢"} and client.state.rho == 20 and "figure-15" in client.page
     drawn = ta.Figure(15, client.state).data["loss"]["value"]
     np.testing.assert_allclose(drawn, model.curve.loss)

@@ -13,7 +13,7 @@ from trajlift_app.commands import _opening, main
 
 import trajlift_core as tl
 from tests.oracle import Dense, from_similarities, stretch, with_second_category
-from trajlift_core.graph_reading import read_graph
+from trajlift_core.files.graphs.reading import read_graph
 
 HERE = Path(__file__).parent
 TREE = {"animals": ["dog", "wolf", "cat"], "fruit": ["apple"]}
@@ -189,12 +189,13 @@ def test_a_command_refuses_and_writes_nothing(run, line, message):
     assert Path("g.csv").read_text() == SQUARE and not [*Path().glob("out.*")]
 
 
-def test_results_stay_at_version_1_until_they_need_more(run):
-    for options, version in (("--graph first --phi log", 1), ("--graph first --phi sqrt", 2), ("", 2)):
+def test_results_have_the_same_columns_at_any_settings(run):
+    for options, names in (("--graph first", ("log", "tree")), ("--phi sqrt", ("sqrt", "categories"))):
         run(f"lift --hierarchy h.csv {options} -o out.npz")
         run(f"lift --hierarchy h.csv {options} -o out.csv")
-        assert np.load("out.npz")["format_version"] == version
-        assert ("phi_name" in pd.read_csv("out.csv")) == (version == 2)
+        arrays, table = np.load("out.npz"), pd.read_csv("out.csv")
+        assert arrays["format_version"] == 2 and (arrays["phi"], arrays["graph"]) == names
+        assert (table.phi_name[0], table.graph_name[0]) == names
 
 
 @pytest.mark.parametrize(("source", "dense"), [("categories", BRIDGED), ("similarities", RATED)])

@@ -13,8 +13,8 @@ import trajlift_core as tl
 from tests.oracle import leaves, random_tree
 from tests.public_data import ROOT
 from trajlift_core import examples
-from trajlift_core.files.hierarchies import read_outline
-from trajlift_core.files.typed import to_outline
+from trajlift_core.files.hierarchies.outline import to_outline
+from trajlift_core.files.hierarchies.reading import read_outline
 
 PETS = {"pets": ["cat", "dog"], "fruit": ["fig", "pear"]}
 
@@ -165,4 +165,7 @@ def test_the_invented_cohort_clusters_and_slows_at_switches(key):
         (),
     )
     assert summary.mean_switch_pause > 2 * summary.mean_within_pause and summary.mean_cluster_size > 1.6
-    assert examples.cohort_file(h) == examples.cohort_file(h) != examples.cohort_file(h, seed=1)
+    first, again, other = (examples.cohort(h, seed=seed).to_frame() for seed in (0, 0, 1))
+    assert first.equals(again) and not first.equals(other)
+    template = tl.read_recalls(("r.csv", examples.templates(h)["invented-recalls.csv"]), h).to_frame()
+    assert template.iloc[:, :-1].equals(examples.cohort(h, participants=3, trials=2).to_frame().iloc[:, :-1])

@@ -15,8 +15,8 @@ from trajlift_app.commands import main
 import trajlift_core as tl
 from tests.oracle import Dense, even_tree, stretch
 from trajlift_core import examples
-from trajlift_core.files import results
-from trajlift_core.files.atomic import atomic_write
+from trajlift_core.common.atomic import atomic_write
+from trajlift_core.files.saved import results
 
 TREE = {"a": {"x": ["=cat", "dog, big", "狗"], "y": ["position"]}, "b": {"z": ["fig", "NA"]}}
 RECALLS = 'id,word,t\n@A,=cat,1\n@A,sofa,3\n@A,"dog, big",4\n@A,NA,29\nB,sofa,1\nC,position,2\nC,狗,2.5\n'
@@ -56,7 +56,7 @@ def test_npz_holds_the_dense_result_and_its_labels(run):
         np.testing.assert_allclose(arrays[name], values, atol=1e-13)
     np.testing.assert_equal(arrays["pauses"], PAUSES)
     labels = {
-        "format_version": 1,
+        "format_version": 2,
         "words": Dense(TREE, 30).words,
         "recalled": WORDS,
         "ids": [["@A"], ["B"], ["C"]],

@@ -12,7 +12,7 @@ from trajlift_app.commands import main
 
 import trajlift_core as tl
 from tests.public_data import ROOT, public
-from trajlift_core.findings import Finding
+from trajlift_core.recalls.findings import Finding
 
 CATFR, TROYER = "catfr/catfr_hierarchy.csv", "fluency/troyernorms.csv"
 BIDS = "catfr/sub-R1004D_ses-0_task-catFR1_beh.tsv"

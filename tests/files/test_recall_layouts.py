@@ -2,10 +2,12 @@
 
 import io
 
+import pandas as pd
 import pytest
+from scipy.io import savemat
 
 import trajlift_core as tl
-from trajlift_core.files.recall_table import read_lines
+from trajlift_core.files.recalls.reading import read_lines
 from trajlift_core.vectors import read_vectors
 
 H = tl.Hierarchy({"water": ["otter", "heron", "sea lion"], "farm": ["goat", "hen"]})
@@ -86,7 +88,7 @@ def test_cells_past_the_row_limit_are_refused_before_their_words_are_matched(sep
     assert read(text, layout="cell", limits=tl.Limits(rows=30)).lengths.tolist() == [10] * 3
     with pytest.raises(tl.InputError, match="limit of 29 rows"):
         read(text, layout="cell", limits=tl.Limits(rows=29))
-    monkeypatch.delattr("trajlift_core.files.recall_layouts.split_cells")
+    monkeypatch.delattr("trajlift_core.files.recalls.recall_layouts.split_cells")
     with pytest.raises(tl.InputError, match="limit of 20 rows"):
         read(text, layout="cell", limits=tl.Limits(rows=20))
 
@@ -127,19 +129,25 @@ def test_a_vector_with_a_hyphen_matches_unless_a_closer_one_is_there():
     assert read_vectors(io.BytesIO(lines + b"sea_lion 0 1\n"), H.words).table["sea lion"].tolist() == [0, 1]
 
 
+def saved_by(write):
+    write(stream := io.BytesIO())
+    return stream.getvalue()
+
+
 @pytest.mark.parametrize(
     ("data", "kind"),
     [
-        (b"%PDF-1.4\n1 0 obj\n", "a PDF document"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
-        (b"\xff\xd8\xff\xe0\0\x10JFIF", "a picture"),
-        (b"MATLAB 5.0 MAT-file, Platform: GLNXA64\0\1IM", "a MATLAB file"),
-        (b"$FL2@(#) IBM SPSS STATISTICS\2\0\0\0", "an SPSS file"),
+        (b"%PDF-1.4\n1 0 obj\n", "application/pdf"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image/png"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "image/jpeg"),
+        (saved_by(lambda stream: savemat(stream, {"words": ["cat", "dog"]})), "application/octet-stream"),
+        (saved_by(pd.DataFrame({"word": ["cat", "dog"]}).to_stata), "application/octet-stream"),
     ],
+    ids=["PDF", "PNG", "JPEG", "MATLAB", "Stata"],
 )
 def test_a_file_of_another_kind_is_named(data, kind):
     for reader in (tl.read_hierarchy, lambda file: tl.read_recalls(file, H)):
-        with pytest.raises(tl.InputError, match=f"is {kind}"):
+        with pytest.raises(tl.InputError, match=f"is not text.* Its type is {kind}"):
             reader(("data.csv", data))
 
 

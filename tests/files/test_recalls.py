@@ -13,9 +13,9 @@ import pytest
 
 import trajlift_core as tl
 from trajlift_core.analysis.summary import cluster_sizes, step_pauses
-from trajlift_core.files.parsing import read_table
-from trajlift_core.files.recall_columns import propose_time
-from trajlift_core.files.recall_table import read_lines
+from trajlift_core.files.recalls.reading import read_lines
+from trajlift_core.files.recalls.recall_columns import propose_time
+from trajlift_core.files.tables.parsing import read_table
 
 H = tl.hkllt()
 nan = math.nan

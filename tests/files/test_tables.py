@@ -10,7 +10,7 @@ import pytest
 from trajlift_app.uploads.limits import APP_LIMITS
 
 import trajlift_core as tl
-from trajlift_core.files.parsing import read_table
+from trajlift_core.files.tables.parsing import read_table
 
 H = tl.Hierarchy({"odd": ["NA", "null", "123"], "food": ["café", "mustard greens", "fig, dried"]})
 ROWS = [
@@ -120,13 +120,20 @@ def test_rows_are_numbered_as_in_a_spreadsheet_across_batches():
     assert table.rows.tolist() == list(range(2, 1500))
 
 
-def test_an_unclosed_quote_spoils_no_other_row():
-    table = read_table(("r.csv", b'id,word\nA,"cat\nA,dog\nA,"fig"\nA,"owl'))
-    assert table.column("word").cells() == ["cat", "dog", "fig", "owl"]
+@pytest.mark.parametrize("below", [b'A,dog\nA,"fig"\n', b"A,dog\nA,fig\n", b"A,dog\n" * 30_000], ids=len)
+def test_a_quote_that_swallows_rows_is_refused_by_its_row(below):
+    with pytest.raises(tl.InputError, match=r"Row 3 of r\.csv has a quote that is not closed"):
+        read_table(("r.csv", b'id,word\nA,owl\nA,"cat\n' + below))
 
 
-def test_a_stray_quote_in_every_row_keeps_every_row():
-    assert len(read_table(("r.csv", b"id,word\n" + b'a","b\n' * 20_000))) == 20_000
+def test_quotes_that_swallow_nothing_are_read():
+    table = read_table(("r.csv", b'id,word\nA,"fig" \nA,5" nail\nA,"owl'))
+    assert table.column("word").cells() == ["fig", '5" nail', "owl"]
+
+
+def test_two_stray_quotes_that_join_rows_get_a_note():
+    table = read_table(("r.csv", b'id,word\nA,"cat\nA,dog"\nA,fig\n'))
+    assert len(table) == 2 and "Row 2 has a quoted cell that runs over 2 lines" in table.notes[0]
 
 
 def test_sheets_can_be_chosen():

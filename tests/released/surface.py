@@ -1,10 +1,16 @@
-"""Describes the public surface. ``python -m tests.released.surface`` prints it, to record a release."""
+"""Describes the public names and flags.
+
+To record a release, ``python -m tests.released.surface`` prints those that its user docs show as code.
+"""
 
 import argparse
 import dataclasses
 import importlib
 import inspect
 import json
+import re
+
+from tests.public_data import ROOT
 
 MODULES = (
     "trajlift_core",
@@ -68,9 +74,21 @@ def flags(command):
     }
 
 
+def words_in_the_docs_code():
+    pages = [ROOT / "README.md", *set((ROOT / "docs").glob("*.md")) - {ROOT / "docs/development.md"}]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.S))
+    return {*re.findall(r"--?[\w-]+", code), *re.findall(r"\w+", code)}
+
+
 if __name__ == "__main__":
     surface = {module: describe(module) for module in (*MODULES, *DOCUMENTED)}
     surface |= {f"trajlift {command}": flags(command) for command in COMMANDS}
+    shown = words_in_the_docs_code()
+    surface = {
+        group: {name: value for name, value in names.items() if name.split(".")[-1] in shown}
+        for group, names in surface.items()
+    }
     lines = (
         f"{json.dumps(group)}: {{\n"
         + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in names.items())

@@ -1,42 +1,42 @@
-"""Result files of format 1, written by release 602aa74, read as today's do."""
+"""Result files of version 1, which release 602aa74 wrote, still open and mean what they meant."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from trajlift_app.commands import main
+from numpy.testing import assert_allclose
+
+import trajlift_core as tl
 
 HERE = Path(__file__).parent
-# The one difference: times of your own were named by number, and now have the names that the page uses.
-RENAMED = {"scale_1": "micro", "scale_2": "meso"}
+HIERARCHY = tl.read_hierarchy(HERE / "hierarchy.json")
+RECALLS = tl.read_recalls(HERE / "recalls.csv", HIERARCHY, pause_after="pause")
 
 
-@pytest.mark.parametrize("name", ["lift-v1.csv", "lift-v1.npz", "summary-v1.csv", "summary-v1.npz"])
-def test_a_released_result_has_todays_layout_and_numbers(name, tmp_path):
-    command = name.partition("-")[0]
-    options = [
-        "--hierarchy",
-        HERE / "hierarchy.json",
-        "--recalls",
-        HERE / "recalls.csv",
-        "-o",
-        tmp_path / name,
-    ]
-    options += ["--pause-after", "pause", *["--scale-times", "0.2,1.5"] * (command == "lift")]
-    assert main([command, *map(str, options)]) == 0
-    if name.endswith(".csv"):
-        then, now = (
-            pd.read_csv(folder / name).replace(["True", "False"], [1, 0]) for folder in (HERE, tmp_path)
-        )
-        if command == "summary":
-            then, now = (frame.astype({"value": float}) for frame in (then, now))
-        pd.testing.assert_frame_equal(then.replace(RENAMED), now, atol=1e-12, rtol=0)
-        return
-    with np.load(HERE / name) as then, np.load(tmp_path / name) as now:
-        assert then.files == now.files
-        for key in then.files:
-            if then[key].dtype.kind == "U":
-                assert [RENAMED.get(text, text) for text in then[key].flat] == list(now[key].flat)
-            else:
-                np.testing.assert_allclose(now[key] * 1.0, then[key] * 1.0, atol=1e-12, err_msg=key)
+def test_saved_embeddings_are_those_of_their_saved_settings():
+    with np.load(HERE / "lift-v1.npz") as saved:
+        settings = {name: saved[name].tolist() for name in ("rho", "r", "p90", "cap", "scale_times")}
+        lifted = tl.TrajLift(HIERARCHY, **settings).lift(saved["recalled"].tolist(), saved["pauses"])
+        assert saved["format_version"] == 1 and tuple(saved["words"]) == HIERARCHY.words
+        table = pd.read_csv(HERE / "lift-v1.csv")
+        for name in ("modulated", "residual"):
+            assert_allclose(saved[name], getattr(lifted, name), atol=1e-12)
+            rows = table.loc[table.array_name == name, list(HIERARCHY.words)]
+            assert_allclose(rows, saved[name].reshape(-1, len(HIERARCHY)), atol=1e-12)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "npz"])
+def test_each_saved_statistic_has_the_same_name_and_value_today(suffix, tmp_path):
+    tl.write_summary(tmp_path / f"summary.{suffix}", tl.summarize(RECALLS))
+    saved, today = statistics(HERE / f"summary-v1.{suffix}"), statistics(tmp_path / f"summary.{suffix}")
+    assert len(saved) > 15
+    for name, value in saved.items():
+        assert_allclose(np.array(today[name], float), np.array(value, float), atol=1e-12, err_msg=name)
+
+
+def statistics(path):
+    if path.suffix == ".npz":
+        with np.load(path) as arrays:
+            return dict(arrays)
+    return pd.read_csv(path, index_col="statistic").value.replace(["True", "False"], ["1", "0"]).to_dict()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 
 RESAMPLES = 2000
 FEWEST_PEOPLE = 3  # a smaller group gets no interval

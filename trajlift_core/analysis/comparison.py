@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..messages import InputError
+from ..common.arrays import Floats, Ints
+from ..common.messages import InputError
 from ..recalls import Recalls
 from ..suggestion import Suggestion, suggest
 from .bootstrap import RESAMPLES, Estimate, resample

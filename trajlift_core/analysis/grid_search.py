@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 from ..diffusion import Diffusion
 from ..graph import WordGraph
 from .steps import Steps

@@ -9,14 +9,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from .._checks import number
-from ..arrays import Floats, Ints
-from ..defaults import CAP, PHI, R
+from ..common.arrays import Floats, Ints
+from ..common.checks import number
+from ..common.defaults import CAP, PHI, R
+from ..common.messages import InputError
 from ..diffusion import Diffusion
 from ..graph import WordGraph
 from ..hierarchy import Hierarchy
-from ..messages import InputError
-from ..pause_curves import PAUSE_CURVES, check_curve_name
+from ..lift import PAUSE_CURVES, check_curve_name
 from ..recalls import Recalls
 from ..suggestion import reach, suggest
 from .bootstrap import RESAMPLES, Estimate, resample

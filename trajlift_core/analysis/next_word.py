@@ -6,8 +6,8 @@ of its natural log for the words that came next.
 
 import numpy as np
 
-from .._checks import number
-from ..defaults import CAP, PHI, RHO, R
+from ..common.checks import number
+from ..common.defaults import CAP, PHI, RHO, R
 from ..diffusion import Diffusion
 from ..graph import WordGraph
 from ..hierarchy import Hierarchy

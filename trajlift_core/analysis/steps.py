@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
+from ..common.messages import InputError
 from ..graph import WordGraph, graph_of, hierarchy_of
 from ..hierarchy import Hierarchy
-from ..lift import TrajLift
-from ..messages import InputError
-from ..pause_curves import check_curve_name
+from ..lift import TrajLift, check_curve_name
 from ..recalls import Recalls
 
 _SHUFFLED_TOGETHER = 6  # steps

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..findings import FINDINGS
+from ..common.arrays import Floats, Ints
 from ..recalls import Recalls
+from ..recalls.findings import FINDINGS
 from ..suggestion import Suggestion, suggest
 
 

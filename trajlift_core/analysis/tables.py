@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..findings import FINDINGS
+from ..common.arrays import Floats, Ints
+from ..common.defaults import scale_names
+from ..common.messages import InputError
 from ..lift import TrajLift
-from ..messages import InputError
 from ..recalls import Recalls
-from ..scales import scale_names
-from ..study import Study
+from ..recalls.findings import FINDINGS
+from .study import Study
 from .summary import cluster_starts
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from ..arrays import Floats
-from ..defaults import PHI, R
+from ..common.arrays import Floats
+from ..common.defaults import PHI, R
 from .bootstrap import Estimate
 
 # In nats per step. A smaller loss makes the true next word less than 1% less likely.

@@ -3,7 +3,7 @@
 Importing this package loads no torch. The PyTorch modules are in `trajlift_core.classifier.nn`.
 """
 
-from ..scales import SCALES
+from ..common.defaults import SCALES
 from ._model_file import load_model
 from ._probe import Probe, probe
 from .configuration import CONFIGURATIONS, PAPER, STEPS, Configuration

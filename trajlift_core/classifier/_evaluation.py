@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..messages import InputError
+from ..common.arrays import Floats, Ints
+from ..common.messages import InputError
 
 _TEST_SHARE = 0.2
 _FEWEST = 5  # the smallest class that splits 80/20

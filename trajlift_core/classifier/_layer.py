@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._solver import solve
+from .._solver.spectrum import solve
+from ..common.messages import InputError
 from ..lift import TrajLift
-from ..messages import InputError
 from ._torch import Tensor, nn, torch
 from .configuration import check_lift
 
@@ -127,6 +127,7 @@ class HeatLift(nn.Module):
         # Both are (G + 1, T): the shared modes, and then each word's own, which a singleton does not have.
         values = torch.cat([self.values[:, None].expand(-1, len(words)), self.inner[None, group]])
         start = torch.cat([self.modes[group].T, self.sizes[None, group] > 1])
+        # `kernel.heat` and `kernel.change`, in tensors so that they have gradients.
         base = (-times * values).exp() * start
         change = base * (-times * self.gammas[:, None, None] * (phi * values)).expm1()
         shared, own = torch.stack([base + change, change], dim=1).split([len(self.sizes), 1], dim=2)

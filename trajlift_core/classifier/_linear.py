@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
 
 
 def standardiser(values: Floats, rounding: float = 1e-10) -> tuple[Floats, Floats]:

@@ -12,11 +12,10 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from ..common.messages import InputError, UnknownWordError
 from ..files.source import LIMITS, Limits, load
 from ..hierarchy import Hierarchy
-from ..lift import TrajLift
-from ..messages import InputError, UnknownWordError
-from ..pause_curves import p90_as_saved
+from ..lift import TrajLift, p90_as_saved
 from ._model_format import CURVES, FORMAT, VERSION, Arrays, checksum
 from .configuration import HIDDEN, LAYERS, Configuration, check_gates
 from .model import LSTM_PARTS, Curve, Model

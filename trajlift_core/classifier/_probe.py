@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..defaults import PHI, RHO
+from .. import kernel
+from ..common.arrays import Floats
+from ..common.defaults import PHI, RHO, SCALES
+from ..common.messages import InputError
 from ..lift import TrajLift, with_p90_of
-from ..messages import InputError
-from ..scales import SCALES
 from ._linear import logistic, standardiser
 from .walks import NOISE, Walks, st_xor
 
@@ -103,11 +103,11 @@ def step_features(walks: Walks, lift: TrajLift) -> tuple[Floats, Floats]:
     a = cosines[group[:, :-1], group[:, 1:]]
     a[walks.words[:, :-1] == walks.words[:, 1:]] = 1.0
 
-    extra = lift.times(walks.pauses[:, :-1]) - lift.scale_times  # τ̃ − τ
+    stretched = lift.times(walks.pauses[:, :-1])
     energy = np.zeros(a.shape)  # ‖Δz‖²
     for band in diffusion.bands:
         value, share = band.eigenvalues[0], len(band.eigenvalues) / len(walks.hierarchy)
-        energy += share * np.square(np.exp(-lift.scale_times * value) * np.expm1(-extra * value))
+        energy += share * np.square(kernel.change(lift.scale_times, stretched, value))
     return a, np.sqrt(energy)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
+from ..common.arrays import Ints
 from ..lift import TrajLift, with_p90_of
 from ._evaluation import Scores, Split, score
 from ._linear import logistic

@@ -1,6 +1,6 @@
 """The one place that imports PyTorch, so that its absence gives a clear message."""
 
-from ..messages import Message
+from ..common.messages import Message
 
 try:
     import torch

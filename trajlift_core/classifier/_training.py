@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..common.arrays import Ints
 from ..lift import TrajLift
 from ._linear import class_weights
 from ._networks import Classifier

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from ..common.messages import InputError
 from ..lift import TrajLift
-from ..messages import InputError
 from .walks import whole
 
 # The LSTM, as the paper describes it.

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..defaults import PHI, RHO
+from ..common.defaults import PHI, RHO, SCALES
+from ..common.messages import InputError
 from ..lift import TrajLift
-from ..messages import InputError
 from ..recalls import Recalls
-from ..scales import SCALES
 from ._evaluation import Scores, encode_labels, make_splits
 from ._probe import fitted
 from ._sequences import pad

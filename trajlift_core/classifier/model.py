@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats
-from ..files.atomic import atomic_write
+from ..common.arrays import Floats
+from ..common.atomic import atomic_write
 from ..fusion import Fusion, fuse, layer_norm
 from ..hierarchy import Hierarchy
 from ..lift import Lifted, TrajLift, lift_each

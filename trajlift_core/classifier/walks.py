@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import number
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
+from ..common.checks import number
+from ..common.defaults import XOR_NOISE, XOR_VARIANTS
+from ..common.messages import InputError
 from ..hierarchy import Hierarchy
-from ..messages import InputError
 
-# The number of children at each level, coarsest first.
-VARIANTS = {"st-xor": (16, 4), "st-xor-w": (32, 8), "st-xor-wh": (4, 8, 8)}
+VARIANTS = XOR_VARIANTS
 CLASSES, CONTROL_CLASSES = ("fast on staying", "slow on staying"), ("fast", "slow")
-NOISE = 0.184
+NOISE = XOR_NOISE
 _MOST_NOISE = 10.0
 _WALKS = 2000
 _LENGTH = 12  # words in a walk

@@ -1,30 +1,13 @@
 """Where input comes from, how large it may be, and how its bytes become text."""
 
 import os
-import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..common.encodings import encoding_of, notes_on_encoding
+from ..common.messages import InputError, Message
 from ..graph import MOST_WORDS
 from ..hierarchy import Hierarchy
-from ..messages import InputError, Message
-
-# The encodings that may be detected. If chardet may choose any, it often gives a short file a rare one.
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp1253", "gb18030", "big5hkscs", "cp932", "cp949")
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
-# Files that people open by mistake, by the bytes with which they begin.
-_OTHER_KINDS = {
-    rb"%PDF-\d": Message("a PDF document"),
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP|....ftyp(hei|avi|mif)": Message(
-        "a picture"
-    ),
-    rb"RIFF....WAVE|ID3[\x02-\x04]|OggS\0|fLaC\0|\0...ftyp": Message("a sound or video recording"),
-    rb"MATLAB \d\.\d MAT-file": Message("a MATLAB file"),
-    rb"\$FL[23]@\(#\)": Message("an SPSS file"),
-    rb"<stata_dta>": Message("a Stata file"),
-    rb"\x1f\x8b": Message("a compressed file"),
-}
 
 
 class Upload(NamedTuple):
@@ -151,36 +134,9 @@ def load(source: Any, limits: Limits) -> Upload:
     return Upload(str(source[0]), bytes(source[1]))
 
 
-def encoding_of(data: bytes) -> str:
-    """Detect the encoding of some bytes."""
-    import chardet
-
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
-    return found["encoding"] or "utf-8"
-
-
-def notes_on_encoding(name: str, encoding: str) -> list[Message]:
-    """A note that tells the user which encoding was guessed, or no note for Unicode, which is no guess."""
-    if encoding in _UNICODE:
-        return []
-    note = Message(
-        "{name} is not UTF-8, so it was read as {encoding}. If words look wrong, save it as UTF-8.",
-        name=name,
-        encoding=encoding,
-    )
-    return [note]
-
-
 def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message]]:
     """The text of a file with plain line ends, and a note if its encoding had to be guessed."""
-    for opening_bytes, kind in _OTHER_KINDS.items():
-        if re.match(opening_bytes, file.data, re.DOTALL):
-            raise InputError(
-                "{name} is {kind}, which cannot be read here. Save its words as a CSV or xlsx table.",
-                name=file.name,
-                kind=kind,
-            )
-    chosen = encoding or encoding_of(file.data.rstrip(b"\x1a"))  # old programs end a file with Ctrl-Z
+    chosen = encoding or encoding_of(file.name, file.data)
     try:
         text = file.data.decode(chosen)
     except LookupError:
@@ -192,10 +148,6 @@ def decode(file: Upload, encoding: str | None = None) -> tuple[str, list[Message
             name=file.name,
             encoding=chosen,
         ) from None
-    text = text.rstrip("\0\x1a")
-    opening = text[:4000]
-    if len(_CONTROL.findall(opening)) > 3 + len(opening) // 20:  # over about 5% are control characters
-        raise InputError("{name} is neither text nor an xlsx workbook.", name=file.name)
     for old, new in (("\ufeff", ""), ("\0", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)
     return text, [] if encoding else notes_on_encoding(file.name, chosen)

@@ -5,7 +5,7 @@ from numbers import Integral
 
 import numpy as np
 
-from ..messages import InputError
+from ..common.messages import InputError
 
 TABLE_NUMBERS = 25_000_000
 TEXT_CHARACTERS = 2_000_000

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from .._checks import number
-from ..arrays import Ints
-from ..messages import InputError
+from ..common.arrays import Ints
+from ..common.checks import number
+from ..common.messages import InputError
 from ._limits import DIMENSIONS, EPOCHS, WINDOW, generator, table_fits, whole
 from .corpus import Corpus
 from .table import WordVectors, loose, rows_or_zeros, unit

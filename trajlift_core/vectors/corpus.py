@@ -9,11 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._checks import number
-from ..arrays import Ints
+from ..common.arrays import Ints
+from ..common.checks import number
+from ..common.messages import InputError, Message
+from ..common.words import fold
 from ..hierarchy import Hierarchy
-from ..messages import InputError, Message
-from ..words import fold
 from ._limits import CORPUS_TOKENS, VOCABULARY, generator, whole, word_list
 
 _WALK_LENGTH = 12

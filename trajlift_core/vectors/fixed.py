@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import number
+from ..common.checks import number
 from ..diffusion import Diffusion
 from ._limits import generator, table_fits, word_list
 from .table import WordVectors

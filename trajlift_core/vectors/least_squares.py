@@ -8,9 +8,9 @@ import math
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from .._checks import number
-from ..arrays import Ints
-from ..messages import InputError
+from ..common.arrays import Ints
+from ..common.checks import number
+from ..common.messages import InputError
 from ._limits import COOCCURRENCES, generator
 from ._training import (
     Array,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from .._checks import number
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
+from ..common.checks import number
 from ._limits import NEGATIVES, generator, whole
 from ._training import (
     Array,

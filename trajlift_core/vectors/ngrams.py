@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from ..arrays import Floats
+from ..common.arrays import Floats
 from ._limits import table_fits
 from .table import WordVectors, loose, rows_or_zeros
 

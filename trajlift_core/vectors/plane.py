@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats
-from ..messages import InputError, Message
+from ..common.arrays import Floats
+from ..common.messages import InputError, Message
 from ._limits import MAP_WORDS, generator, word_list
 from .table import WordVectors, rows_or_zeros, unit
 

@@ -10,9 +10,9 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..files.source import encoding_of, notes_on_encoding
-from ..messages import InputError, Message
+from ..common.arrays import Floats
+from ..common.encodings import encoding_of, notes_on_encoding
+from ..common.messages import InputError, Message
 from ._limits import LINE_CHARACTERS, TABLE_NUMBERS
 from .table import LARGEST, Coverage, WordVectors, count_words, loose
 
@@ -159,7 +159,7 @@ def _lines(
         if isinstance(source, io.TextIOBase) or not hasattr(source, "readinto"):
             raise InputError("Expected a path or a binary stream, not {kind}.", kind=type(source).__name__)
         buffer = io.BufferedReader(source, _OPENING)  # type: ignore[type-var]
-        encoding = encoding_of(buffer.peek(_OPENING)).replace("ascii", "utf-8")
+        encoding = encoding_of(Message("The file"), buffer.peek(_OPENING)).replace("ascii", "utf-8")
         text = io.TextIOWrapper(buffer, encoding, "replace")
         notes += notes_on_encoding(Message("The file"), encoding)
         # Unless they are detached, the wrappers close the caller's stream. Callbacks run last first.

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..common.arrays import Floats, Ints
+from ..common.messages import InputError
 from ..diffusion import Diffusion
 from ..graph import WordGraph, graph_of
 from ..hierarchy import Hierarchy, add_word
-from ..messages import InputError
 from ..suggestion import level_times, suggest
 from ._limits import generator, table_fits, whole
 from ._training import Stop, project

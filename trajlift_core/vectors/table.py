@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .._checks import floats
-from ..arrays import Floats
-from ..messages import InputError
-from ..words import fold, unknown_word
+from ..common.arrays import Floats
+from ..common.checks import floats
+from ..common.messages import InputError
+from ..common.words import fold, unknown_word
 from ._limits import MATRIX_WORDS, whole, word_list
 
 Metric = Literal["cosine", "dot", "euclidean"]

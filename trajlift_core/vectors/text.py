@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from ..common.messages import InputError
+from ..common.words import fold
 from ..hierarchy import Hierarchy
-from ..messages import InputError
-from ..words import fold
 from ._limits import TEXT_CHARACTERS
 from .corpus import Corpus
 

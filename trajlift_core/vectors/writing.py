@@ -2,10 +2,10 @@
 
 import re
 
-from ..arrays import Floats
-from ..files.atomic import Target, open_target
+from ..common.arrays import Floats
+from ..common.atomic import Target, open_target
+from ..common.messages import InputError
 from ..hierarchy import Hierarchy
-from ..messages import InputError
 from .table import WordVectors
 
 

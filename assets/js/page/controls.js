@@ -80,7 +80,7 @@ export function listenToControls() {
   on("click", "#pin", () => setKey("pin", page.values.pin ? "" : "now"));
   on("toggle", "details[open]", () => showValues());
 
-  // app/article/encoding.py has Bokeh send this event when a mark is clicked.
+  // app/pages/encoding.py has Bokeh send this event when a mark is clicked.
   addEventListener("trajlift-pick", (event) => {
     const source = /** @type {CustomEvent} */ (event).detail;
     applyFromMark(columnsOf(source).pick[source.inspected.indices[0]]?.split("\n") ?? []);
@@ -112,7 +112,7 @@ export function applyFromMark(texts) {
   });
   if (!settings.length) return;
   for (const [key] of settings) takeOverFromPlayer(key);
-  if (settings.every(([key]) => page.keys[key]?.slides)) slideToValues(settings);
+  if (settings.every(([key]) => page.keys[key]?.has_slider)) slideToValues(settings);
   else setKeys(settings);
 }
 

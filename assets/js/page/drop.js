@@ -8,9 +8,8 @@ import { find } from "../dom.js";
 export function listenToDrops(send) {
   /** @param {DragEvent} event */
   const fieldFor = (event) => {
-    const isOverOtherField = event.target instanceof Element && event.target.matches("[data-upload]:not(#study-file)");
     const hasFiles = event.dataTransfer?.types.includes("Files");
-    return hasFiles && !isOverOtherField ? /** @type {HTMLInputElement | null} */ (find("#study-file")) : null;
+    return hasFiles ? /** @type {HTMLInputElement | null} */ (find("#study-file")) : null;
   };
   /** @param {boolean} isDropping */
   const outlinePage = (isDropping) => document.documentElement.toggleAttribute("data-dropping", isDropping);

@@ -93,7 +93,6 @@ export function trackMotion(key, stops, index) {
   let speed = before?.speed ?? 0;
   if (before && index !== before.index) speed = (index - before.index) / Math.max(time - before.time, 16);
   const motion = { stops, index, speed, time, missed: false };
-  if (!page.keys[key].slides) return motion; // its frames cost too much to fetch ahead
   for (const other of motions.keys()) if (!(other in page.playing)) motions.delete(other);
   motions.set(key, motion);
   return motion;

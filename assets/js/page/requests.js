@@ -54,7 +54,7 @@ export function noteInput() {
  * Add a change to those that wait. It replaces an earlier change of the same key, unless their order could matter.
  * @param {Setting[]} waiting
  * @param {Setting} change
- * @param {(key: string) => boolean} slides Whether a key is one of those that are animated. Their order does not matter.
+ * @param {(key: string) => boolean} slides Whether a key has a slider. The order of such keys does not matter.
  */
 export function addChange(waiting, [key, text], slides) {
   const index = waiting.findLastIndex(([other]) => other === key);
@@ -68,7 +68,7 @@ export function addChange(waiting, [key, text], slides) {
  * @param {{ afterPaint?: boolean }} [options] `afterPaint` lets the browser show its next frame before sending.
  */
 export function setKeys(settings, { afterPaint = false } = {}) {
-  for (const setting of settings) addChange(page.changes, setting, (key) => page.keys[key]?.slides);
+  for (const setting of settings) addChange(page.changes, setting, (key) => page.keys[key]?.has_slider);
   lastChangeTime = performance.now();
   showActivity("busy");
   if (afterPaint) nextFrame().then(() => sendAfter(0));
@@ -151,32 +151,39 @@ function figuresToAskFor(candidates, changing) {
   return chosen.filter((figure) => figure.mounted || figure === firstNew);
 }
 
-export function sendNextRequest() {
+/** Whether the next request may change the state, or must ask the server whether it has changed. */
+function isChangeWaiting() {
   const isTimeToPoll = page.pollAfter > 0 && performance.now() - lastReplyTime > page.pollAfter;
-  const changing = page.changes.length > 0 || page.actions.length > 0 || pythonChangedState || isTimeToPoll;
-  // A figure's `visible` is undefined until the browser has first looked. Until then it may be on screen.
-  const everyFigure = [...page.figures.values()];
-  const screenIsBehind = everyFigure.some((figure) => figure.visible !== false && isOutOfDate(figure));
-  if (changing || screenIsBehind) showActivity("busy");
-  if (isSuspended || isWaitingForReply) return;
+  return page.changes.length > 0 || page.actions.length > 0 || pythonChangedState || isTimeToPoll;
+}
 
-  const candidates = everyFigure.filter((one) => one.visible !== undefined && (one.mounted || one.near || one.eager));
-  const anyIsBehind = candidates.some(isOutOfDate);
-  if (!changing && !screenIsBehind) showActivity(anyIsBehind ? "quiet" : "idle");
+/** A figure's `visible` is undefined until the browser has first looked. Until then it may be on screen. */
+function isScreenBehind() {
+  return [...page.figures.values()].some((figure) => figure.visible !== false && isOutOfDate(figure));
+}
 
-  const figures = figuresToAskFor(candidates, changing);
+/** The figures that should be current sooner or later. */
+function figuresToKeepCurrent() {
+  const lookedAt = [...page.figures.values()].filter((figure) => figure.visible !== undefined);
+  return lookedAt.filter((figure) => figure.mounted || figure.near || figure.eager);
+}
+
+/** Frames ahead are fetched only while the reader does no more than move sliders. */
+function framesAhead() {
   const changedKeys = page.changes.map(([key]) => key);
-  const onlySlides = !page.actions.length && changedKeys.every((key) => page.keys[key]?.slides);
-  const ahead = onlySlides ? framesToFetch(changedKeys) : undefined;
-  if (!changing && !figures.length && !ahead) {
-    if (anyIsBehind || page.pollAfter) sendAfter(Math.min(POLL_INTERVAL, page.pollAfter || POLL_INTERVAL));
-    return;
-  }
+  const onlySlides = !page.actions.length && changedKeys.every((key) => page.keys[key]?.has_slider);
+  return onlySlides ? framesToFetch(changedKeys) : undefined;
+}
 
+/**
+ * Make a request of the changes that wait, and of the next action. They then wait no longer.
+ * @param {FigureView[]} figures
+ * @param {Request["ahead"]} ahead
+ * @returns {Request}
+ */
+function takeRequest(figures, ahead) {
   pythonChangedState = false;
-  if (changing) page.changeCount++;
-  /** @type {Request} */
-  const request = {
+  return {
     set: page.changes.splice(0, MOST_SETTINGS),
     action: nextPiece(page.actions[0]?.upload) ?? page.actions.shift(),
     mount: figures.filter((figure) => !figure.mounted).map((figure) => figure.number),
@@ -185,7 +192,28 @@ export function sendNextRequest() {
     playing: page.playing,
     ahead,
   };
-  awaitReply({ request, figures, changing }, send(request));
+}
+
+/** One turn of the loop: send a request if there is anything to ask, or else look again in a moment. */
+export function sendNextRequest() {
+  const changing = isChangeWaiting();
+  const isBusy = changing || isScreenBehind();
+  if (isBusy) showActivity("busy");
+  if (isSuspended || isWaitingForReply) return;
+
+  const candidates = figuresToKeepCurrent();
+  const anyIsBehind = candidates.some(isOutOfDate);
+  if (!isBusy) showActivity(anyIsBehind ? "quiet" : "idle");
+
+  const figures = figuresToAskFor(candidates, changing);
+  const ahead = framesAhead();
+  if (changing || figures.length || ahead) {
+    if (changing) page.changeCount++;
+    const request = takeRequest(figures, ahead);
+    awaitReply({ request, figures, changing }, send(request));
+  } else if (anyIsBehind || page.pollAfter) {
+    sendAfter(Math.min(POLL_INTERVAL, page.pollAfter || POLL_INTERVAL));
+  }
 }
 
 /**

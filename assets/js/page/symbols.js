@@ -1,4 +1,4 @@
-// The tooltip of a symbol in a formula. Its meaning comes with the HTML, from app/article/symbols.py. Its present
+// The tooltip of a symbol in a formula. Its meaning comes with the HTML, from app/pages/symbols.py. Its present
 // value is asked for each time, because the browser computes nothing.
 
 import { find, get, on, setText } from "../dom.js";

@@ -1,0 +1,1 @@
+"""The figures about classifiers and trained word vectors."""

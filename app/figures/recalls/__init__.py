@@ -1,0 +1,1 @@
+"""The figures that describe and test the recalls of a study."""

@@ -1,0 +1,49 @@
+"""The values for which an offline file holds frames. They follow from the declarations of the keys."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec
+from ..state import State
+from ..state.key import Key
+from ..state.offline_values import GridDetail
+from ..state.tour import TOUR
+
+Grid = dict[str, list[Any]]
+
+# An export takes the first of these that keeps the file within its size.
+DETAILS = (GridDetail(0, with_words=True), GridDetail(0), GridDetail(1), GridDetail(2), GridDetail(3))
+
+
+def grid_for(scene: Scene, detail: GridDetail) -> Grid:
+    grid = {name: _values(key, scene, detail) for name, key in State.declared().items()}
+    return {name: values for name, values in grid.items() if values}
+
+
+def _values(key: Key, scene: Scene, detail: GridDetail) -> list[Any]:
+    """For a slider, its numbers come first and in order. Any names follow, or NaN for "unknown"."""
+    slider = key.declaration.slider
+    values = key.declaration.offline(scene, detail) if key.declaration.offline else []
+    if slider and slider.offline_counts:
+        stops = slider.stops(scene)
+        places = np.linspace(0, len(stops) - 1, slider.offline_counts[detail.level]).round().astype(int)
+        values = [*values, *(stops[place] for place in places)]
+    if not (slider and values):
+        return values
+    values.append(scene[key.name])
+    if detail.with_lesson:
+        values += [step.settings[key.name] for step in TOUR if key.name in step.settings]
+    names = dict.fromkeys(value for value in values if isinstance(value, str))
+    numbers = [float(value) for value in values if not isinstance(value, str)]
+    known = sorted({number for number in numbers if not math.isnan(number)})
+    return [*known, *names, math.nan] if any(map(math.isnan, numbers)) else [*known, *names]
+
+
+def moving_keys(figure: FigureSpec, grid: Grid) -> list[str]:
+    """The keys that move a figure in the file. "pauses" stands for one latency given to every position."""
+    declared, rules = State.declared(), figure.offline
+    keys = [key for key in (*grid, "pauses") if key not in rules.fixed]
+    return [key for key in keys if key in rules.also or not declared[key].declaration.offline_if_asked]

@@ -1,0 +1,299 @@
+"""The pages as HTML."""
+
+import base64
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import cache, lru_cache
+from typing import Any
+from urllib.parse import urlencode
+from zlib import crc32
+
+import jinja2
+from markupsafe import Markup
+
+from trajlift_core import Hierarchy
+from trajlift_core.files.hierarchies.outline import to_outline
+
+from ..drawing import controls
+from ..drawing.provenance import provenance
+from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec
+from ..figures import figures_for
+from ..state import BUILT_IN, RECORDED, Scope, State, to_text
+from ..state.edits import placements_text
+from ..state.figure_names import FIGURE_NUMBERS
+from ..state.graphs import FILE
+from ..state.tour import TOUR, TOUR_ORDER
+from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
+from ..text.scripts import bundle
+from . import lesson, recorder, suggested
+from .grid import Grid, moving_keys
+from .headlines import headlines
+from .security_policy import security_policy
+from .short_cuts import uses_short_cut
+from .symbols import mark_symbols
+
+
+@lru_cache(maxsize=64)
+def stops_text(stops: tuple[float, ...]) -> str:
+    """A slider's stops, as its ``data-stops`` holds them."""
+    return " ".join(map(format_float, stops))
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(ASSETS / "html"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys, and so a table's columns
+TEMPLATES.globals |= {
+    "BUILT_IN": BUILT_IN,
+    "FIGURE_NUMBERS": FIGURE_NUMBERS,
+    "LANGUAGES": LANGUAGES,
+    "RECORDED": RECORDED,
+    "TOUR": TOUR,
+    "TOUR_ORDER": TOUR_ORDER,
+    "bar_keys": controls.bar_keys,
+    "headlines": headlines,
+    "lesson": lesson,
+    "placements_text": placements_text,
+    "recorder": recorder,
+    "suggested": suggested,
+}
+TEMPLATES.filters |= {
+    "stops_text": lambda stops: stops_text(tuple(stops)),
+    "num": num,
+    "percent": percent,
+    "format_float": format_float,
+    "counted": Count,
+    "digest": lambda text: crc32(text.encode()),
+}
+_STYLE_SHEETS = ("css/page.css", "css/controls.css", "css/figures.css", "css/recorder.css", "css/study.css")
+# On a fresh visit, what is below the first screen is laid out once its figure has been drawn.
+_MARK_FRESH_VISIT = (
+    'if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") '
+    'document.documentElement.dataset.opening = ""'
+)
+_IDS_ON_DATA_PAGE = (
+    "own",
+    "your-files",
+    "hierarchy-card",
+    "recalls-card",
+    "graph-card",
+    "model-card",
+    "suggestion",
+    "downloads",
+)
+
+
+@cache
+def key_rules() -> dict[str, dict[str, Any]]:
+    """What the browser needs of each key's declaration. assets/js/protocol.js calls it a KeyRule."""
+    rules = {}
+    for name, key in State.declared().items():
+        declaration, slider = key.declaration, key.declaration.slider
+        rules[name] = {
+            "order": declaration.order,
+            "has_slider": slider is not None,
+            "presentation": declaration.scope is Scope.PAGE,
+            "play": asdict(slider.play) if slider and slider.play else None,
+        }
+    return rules
+
+
+def _pages_by_id(scene: Scene) -> dict[str, str]:
+    """The page that has each id that a link's fragment may name."""
+    figures = figures_for(scene.dataset)
+    by_figure = {f"figure-{number}": figure.pages[0] for number, figure in figures.items()}
+    return dict.fromkeys(_IDS_ON_DATA_PAGE, "data") | by_figure
+
+
+class Page:
+    """What the templates see as ``page``.
+
+    Args:
+        scene: The state at this moment.
+        figures: Those that the page has.
+        grid: For the page of an offline file, the values for which that file holds frames.
+        **context: More variables for the templates.
+    """
+
+    def __init__(
+        self, scene: Scene, figures: Sequence[FigureSpec], grid: Grid | None = None, **context: Any
+    ) -> None:
+        self.scene, self.grid, self.context = scene, grid, context
+        self.figures = {figure.name: figure for figure in figures}
+        self.offline = grid is not None
+
+    # For the templates
+
+    def control(self, key: str) -> controls.ShownControl:
+        """In an offline file, a control has only the values of the grid, or is fixed."""
+        control = controls.describe(key, self.scene)
+        if self.grid is None:
+            return control
+        values = self.grid.get(key, [self.scene[key]])
+        texts = {to_text(value) for value in values}
+        control = replace(control, options=[option for option in control.options if option[0] in texts])
+        if key not in self.grid:
+            return replace(control, fixed=True)
+        if control.stops:
+            numbers = (value for value in values if not isinstance(value, str) and not math.isnan(value))
+            return replace(control, stops=sorted(numbers))
+        return control
+
+    def prose(self, key: str) -> Markup:
+        return mark_symbols(key, self.scene.t)
+
+    def shows_default_list(self) -> bool:
+        """Whether the figures show the words and the graph that the prose's examples are about."""
+        dataset = self.scene.dataset
+        return dataset.words_key == "hkllt" and not (self.scene["moved"] or dataset.graph)
+
+    def keys(self) -> list[str]:
+        """The controls that matter to the page's figures."""
+        return controls.keys_for(self.figures.values())
+
+    def fixed(self) -> list[str]:
+        """Those of the controls that an offline file cannot move."""
+        return [key for key in self.keys() if self.control(key).fixed]
+
+    def moves(self, key: str, figure_name: str) -> bool:
+        """Whether a control moves a figure. In an offline file, only some do."""
+        figure = figures_for(self.scene.dataset)[FIGURE_NUMBERS[figure_name]]
+        return self.grid is None or key in moving_keys(figure, self.grid)
+
+    def has_lesson(self) -> bool:
+        """Whether it has the tour and the exercises. An offline file's grid has r only for their sake."""
+        return self.grid is None or "r" in self.grid
+
+    def step_link(self, number: int) -> str:
+        """The query of a step of the tour, in this page's language, theme and type size."""
+        keys = State.declared()
+        looks = [name for name in State.names_rebuilding("figures") if name in State.names_with(Scope.PAGE)]
+        chosen = {name: to_text(self.scene[name]) for name in looks if self.scene[name] != keys[name].default}
+        return urlencode({"step": number} | chosen)
+
+    def outline(self) -> str:
+        """The list on show, in the reader's language, as the outline box takes it."""
+        translate = self.scene.translate
+
+        def translated(node: Any) -> Any:
+            if isinstance(node, list):
+                return [translate(word) for word in node]
+            return {translate(name): translated(child) for name, child in node.items()}
+
+        hierarchy = self.scene.hierarchy
+        further = {word: [*paths] for word, paths in hierarchy.also_in.items()}
+        for word, path in self.scene["also"]:
+            further.setdefault(word, []).append(path)
+        also_in = {
+            translate(word): [tuple(map(translate, path)) for path in paths]
+            for word, paths in further.items()
+        }
+        return to_outline(Hierarchy(translated(hierarchy.to_tree()), also_in=also_in))
+
+    def provenance(self, figure: FigureSpec) -> dict[str, Any]:
+        live = State.declared() if self.grid is None else ["pin", *moving_keys(figure, self.grid)]
+        return provenance(figure, self.scene, live)
+
+    def holds(self) -> list[str]:
+        """What an offline file holds of the user's data, as keys of the text."""
+        scene, figures = self.scene, self.figures.values()
+        held = []
+        if not scene.dataset.origin.words_key:
+            held.append("offline.holds_list")
+        if scene["graph"] == FILE:
+            held.append("offline.holds_graph")
+        if scene.sequence_kind in ("own", "recorded"):
+            held.append("offline.holds_sequence")
+        if scene.dataset.own_recalls is not None and any(figure.draws == "recalls" for figure in figures):
+            held.append("offline.holds_counts")
+            held += [figure.offline.holds for figure in figures if figure.offline.holds]
+        if scene["by"] and any("by" in figure.follows for figure in figures):
+            held.append("offline.holds_groups")
+        if scene.dataset.classifier is not None and any(figure.draws == "model" for figure in figures):
+            held.append("offline.holds_model")
+        return held
+
+    def sentences(self, figure: FigureSpec) -> dict[str, str]:
+        """The caption as it first stands, so that the page does not jump when the figure arrives."""
+        if figure.slow or not figure.eager:
+            return {}
+        return {name: text for name, text in figure.frame(self.scene).items() if isinstance(text, str)}
+
+    # Rendering
+
+    def render(self, template: str) -> str:
+        scene = self.scene
+        return TEMPLATES.get_template(template).render(page=self, scene=scene, t=scene.t, **self.context)
+
+    def body(self) -> str:
+        return self.render("embed.html" if self.scene["figure"] else f"{self.scene['page']}.html")
+
+    def root_attributes(self) -> dict[str, str]:
+        """The title, and the language and classes of the root element."""
+        scene = self.scene
+        classes = [scene["theme"]]
+        if scene["large"]:
+            classes.append("large")
+        if scene["figure"]:
+            classes += ["embed"] if scene["controls"] else ["embed", "bare"]
+        lang = "zh-Hans" if scene["lang"] == "zh" else scene["lang"]
+        return {"title": scene.t(f"{scene['page']}.title"), "lang": lang, "classes": " ".join(classes)}
+
+    def document(
+        self,
+        entry: str,
+        boot: Mapping[str, Any],
+        *,
+        bokeh_url: str = "",
+        session: str = "",
+        body: str | None = None,
+    ) -> str:
+        """The whole HTML file.
+
+        Args:
+            entry: The module of assets/js/entries whose ``start`` function is given ``boot``.
+            boot: What the script needs at once, beyond what every page is given.
+            bokeh_url: Where BokehJS is. Without it, the file holds BokehJS itself.
+            session: The HTML from which a served page's script learns its session.
+            body: HTML in place of the page's own.
+        """
+        common = {
+            "keys": key_rules(),
+            "places": {} if self.offline else _pages_by_id(self.scene),
+            "short_cut": uses_short_cut("repaint"),
+        }
+        scripts = {"opening": _MARK_FRESH_VISIT, "main": _main_script(entry)}
+        if not bokeh_url:
+            scripts["bokeh"] = _inline_bokeh()
+        return TEMPLATES.get_template("document.html").render(
+            root=self.root_attributes(),
+            policy=security_policy(scripts.values(), is_served=bool(bokeh_url)),
+            t=self.scene.t,
+            icon=base64.b64encode(read("icon.svg").encode()).decode(),
+            css=Markup(read(*_STYLE_SHEETS)),
+            body=Markup(self.body() if body is None else body),
+            boot={**boot, **common},
+            bokeh_url=bokeh_url,
+            scripts=scripts,
+            session=Markup(session),
+        )
+
+
+@cache
+def _main_script(entry: str) -> str:
+    return f'{bundle(entry)}.start(JSON.parse(document.getElementById("boot").textContent));'
+
+
+def _inline_bokeh() -> str:
+    """BokehJS, with nothing in it that would end a script element."""
+    from bokeh.util.paths import static_path
+
+    script = (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
+    return script.replace("</script", "<\\/script").replace("<!--", "<\\!--")

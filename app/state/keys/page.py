@@ -1,0 +1,81 @@
+"""The keys that say what is on show, and how it is presented."""
+
+import param
+
+from ...text import LANGUAGES
+from .. import options
+from ..controls import (
+    Select,
+)
+from ..dataset import BUILT_IN, UPLOAD
+from ..key import Scope
+from ..kinds import Choice, Switch, Whole
+from ..method_kinds import (
+    Figures,
+    WordList,
+)
+from ..tour import TOUR, go_to_step
+
+
+class PageKeys(param.Parameterized):
+    step: int = Whole(
+        default=0,
+        bounds=(0, len(TOUR)),
+        doc="The step of the guided tour, or 0 for none. A step sets other keys.",
+        scope=Scope.PAGE,
+        order=5,
+        after_change=go_to_step,
+        private=True,
+        in_settings_file=False,
+    )
+    list: str = WordList(
+        default=BUILT_IN[0],
+        options=lambda state: [*BUILT_IN, UPLOAD] if state.upload else BUILT_IN,
+        doc="The word list on show: a built-in list, or 'upload' for the user's own data.",
+        scope=Scope.PAGE,
+        order=4,
+        after_change=lambda state: state.history.open_chosen_list(),
+        in_settings_file=False,
+        control=Select(options.lists),
+    )
+    page: str = Choice(
+        default="explainer",
+        options=("explainer", "data", "vectors"),
+        doc="The page of the article that is on show.",
+        scope=Scope.PAGE,
+        rebuilds="page",
+    )
+    figure: tuple[int, ...] = Figures(
+        default=(),
+        doc="Figures to show alone, by name or by number. With none, the whole page is shown.",
+        scope=Scope.PAGE,
+        in_settings_file=False,
+        rebuilds="page",
+    )
+    lang: str = Choice(
+        default="en",
+        options=tuple(LANGUAGES),
+        doc="The language. The Chinese is model-translated.",
+        scope=Scope.PAGE,
+        rebuilds="figures",
+    )
+    theme: str = Choice(
+        default="light",
+        options=("light", "dark"),
+        doc="The colours.",
+        scope=Scope.PAGE,
+        rebuilds="figures",
+    )
+    large: bool = Switch(
+        default=False,
+        doc="Whether the type is large, for a projector.",
+        scope=Scope.PAGE,
+        rebuilds="figures",
+    )
+    controls: bool = Switch(
+        default=True,
+        doc="Whether figures that are shown alone have their controls.",
+        scope=Scope.PAGE,
+        in_settings_file=False,
+        rebuilds="page",
+    )

@@ -1,0 +1,1 @@
+"""The numerical work behind `Diffusion`: the spectrum of a graph, and tiny shares of heat."""

@@ -1,0 +1,88 @@
+"""Delimited text as one list of cells per spreadsheet row."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from ...common.messages import InputError, Message
+from .layout import is_comment
+from .names import is_usual_column_name
+
+_SEPARATORS = "\t;|,，"
+_SEPARATOR_BY_NAME = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
+
+
+def records(name: str, text: str, notes: list[Message], separator: str | None = None) -> Iterator[list[str]]:
+    """Every row of the text, empty ones too. A ``separator`` of None is detected. Remarks go to ``notes``."""
+    if separator is not None:
+        separator = _named_separator(separator)
+    lines = io.StringIO(text).readlines()
+    # Excel lets the first line state the separator, as "sep=;".
+    if stated := re.fullmatch(r'"?sep=([^\w"])"?\W*', lines[0] if lines else "", re.IGNORECASE):
+        separator = separator or stated[1]
+        lines[0] = "#\n"  # as a comment it is skipped, and the row numbers stay right
+    elif separator is None:
+        filled = (line[:1000].strip(" \n") for line in lines if line.strip() and not is_comment(line))
+        separator = _detect_separator(list(itertools.islice(filled, 50)))
+    return _rows(name, lines, separator, notes)
+
+
+def _named_separator(name: str) -> str:
+    """The character that the user's option stands for."""
+    separator = _SEPARATOR_BY_NAME.get(name.lower(), name)
+    if len(separator) != 1 or separator.isalnum() or separator in '"\r\n':
+        raise InputError(
+            "The separator must be one punctuation mark, or the word tab or space, not {separator}.",
+            separator=repr(name),
+        )
+    return separator
+
+
+def _detect_separator(lines: list[str]) -> str:
+    """The separator of some opening lines. It is a tab if they have just one column."""
+    import clevercsv
+
+    # Under a header, only its own marks can separate. The cells below it may hold lists, or "sea lion".
+    header = lines[0] if lines else ""
+    in_header = [mark for mark in _SEPARATORS if mark in header] or [" "]
+    marks = [mark for mark in in_header if _splits_into_names(header, mark)]
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=marks or _SEPARATORS)
+    return (dialect and dialect.delimiter) or "\t"
+
+
+def _splits_into_names(line: str, mark: str) -> bool:
+    """Whether the parts of a line are usual column names: one of them, or two if spaces part them."""
+    names = [name.strip('" ') for name in line.split(mark)]
+    return sum(map(is_usual_column_name, names)) > (mark == " ")
+
+
+def _rows(name: str, lines: list[str], separator: str, notes: list[Message]) -> Iterator[list[str]]:
+    """The cells of each row. A quote that swallows the rows below it is refused."""
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = read(lines)
+    row = start = 0
+    has_warned = False
+    try:
+        for cells in reader:
+            if reader.line_num > start + 1:
+                next(read(lines[start : reader.line_num], strict=True))
+                if not has_warned and any("\n" in cell and separator in cell for cell in cells):
+                    has_warned = True
+                    note = Message(
+                        "Row {row} has a quoted cell that runs over {count} lines. Check its quotes.",
+                        row=row + 1,
+                        count=reader.line_num - start,
+                    )
+                    notes.append(note)
+            row += 1
+            start = reader.line_num
+            yield cells
+    except csv.Error:
+        raise InputError(
+            "Row {row} of {name} has a quote that is not closed, or a cell that is too long.",
+            row=row + 1,
+            name=name,
+        ) from None
