@@ -1,16 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := python -m pytest -n 2 --dist worksteal
 
-.PHONY: serve test quick lint format bench train-extra
+.PHONY: serve test test-long test-newest quick lint format bench train-extra
 
 serve: .venv/.app
 	$(BIN)/trajlift serve $(ARGS)
 
 test: .venv/.test node_modules
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/$(PYTEST) -m "not long" $(ARGS)
+
+test-long: .venv/.test node_modules
+	$(BIN)/$(PYTEST) -m long $(ARGS)
+
+test-newest: .venv-newest/.test
+	.venv-newest/bin/$(PYTEST) -m newest tests/browser $(ARGS)
 
 quick: .venv/.test
-	$(BIN)/python -m pytest -n 2 --dist worksteal -q -m "not browser and not slow" $(ARGS)
+	$(BIN)/$(PYTEST) -q -m "not browser and not slow" $(ARGS)
 
 lint: .venv/.test node_modules
 	$(BIN)/ruff check .
@@ -40,6 +47,13 @@ $(BIN)/python:
 .venv/.test: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -e ".[test]"
 	touch $@ .venv/.app
+
+# The newest Python of conda-forge, with the newest packages that pip offers for it.
+.venv-newest/.test: pyproject.toml
+	micromamba create --yes --quiet --prefix $(CURDIR)/.venv-newest --channel conda-forge python pip
+	.venv-newest/bin/python -m pip install --quiet -e ".[pictures]" psutil pytest pytest-xdist websocket-client
+	.venv-newest/bin/python -m pip list | grep -iE "^(panel|bokeh) "
+	touch $@
 
 # Only the checks use these. Without npm, the tests that need them are skipped, and say why.
 node_modules: package.json

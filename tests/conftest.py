@@ -1,6 +1,17 @@
+import gc
 import os
 
 import pytest
+
+# Each worker has one core. More threads for linear algebra would only spin, here and in the servers.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_collection_finish(session):
+    """By now the libraries are imported. Walking their objects again and again would slow every test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,7 +1,9 @@
 """Starts the app and Chromium on this machine, and drives the page as a reader would."""
 
 import contextlib
+import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from trajlift_app.export.headless import QUIET as QUIET
 from trajlift_app.export.headless import find_chromium as find_chromium
+from trajlift_app.state.figure_names import read_figure
 
 from tests.public_data import ROOT
 
@@ -35,6 +38,11 @@ SOURCES = """(number) => {
   const columns = (s) => Object.fromEntries(s.columns().map((key) => [key, [...s.get_column(key)]]));
   return Object.fromEntries(sources.map((s, at) => [s.name ?? `data:${at}`, columns(s)]));
 }"""
+# A page draws its far figures once its reader is idle. That takes seconds, so most tests' readers never are.
+KEEP_READING = """window.isReading = true;
+setInterval(() => window.isReading && dispatchEvent(new Event("input")), 200);"""
+# Starts a server that draws each figure when it is first asked for, and not all of them before it listens.
+NO_WARM_UP = "from trajlift_app.server import session; session.warm_up = lambda state: None; "
 
 
 def free_port():
@@ -52,11 +60,11 @@ def running(command, path="/app", cwd=ROOT, env=None, port=None):
         process = subprocess.Popen(words, cwd=cwd, stdout=output, stderr=output, env=env and os.environ | env)
         process.url, process.log = f"http://localhost:{port}{path}", log.read_text
         try:
-            for _ in range(1200):
+            for _ in range(6000):
                 with contextlib.suppress(OSError), socket.create_connection(("localhost", port), 1):
                     break
                 assert process.poll() is None, process.log()
-                time.sleep(0.1)
+                time.sleep(0.02)
             yield process
         finally:
             process.terminate()
@@ -65,21 +73,20 @@ def running(command, path="/app", cwd=ROOT, env=None, port=None):
             process.kill()
 
 
-def panel_serve(app="app", *options, env=None, port=None):
+def panel_serve(app="app", *options, env=None, port=None, warms_up=False):
     """The bare command, on loopback only."""
-    command = [
-        sys.executable,
-        "-m",
-        "panel",
-        "serve",
-        app,
-        "--port",
-        "{port}",
-        "--address",
-        "localhost",
-        *options,
-    ]
+    launch = ["-m", "panel"]
+    if app == "app" and not warms_up:
+        launch = ["-c", NO_WARM_UP + "from panel.command import main; main()"]
+    command = [sys.executable, *launch, "serve", app, "--port", "{port}", "--address", "localhost", *options]
     return running(command, f"/{Path(app).stem}", env=env, port=port)
+
+
+def evaluate_as_json(frame, function, argument):
+    """As ``frame.evaluate``, but many times faster for a large result, because it comes as one string."""
+    script = f"""(argument) => JSON.stringify(({function})(argument),
+      (key, value) => typeof value === "number" && !Number.isFinite(value) ? `\\0${{value}}` : value)"""
+    return json.loads(re.sub(r'"\\u0000(NaN|-?Infinity)"', r"\1", frame.evaluate(script, argument)))
 
 
 def fetch(url):
@@ -123,7 +130,7 @@ class Reader:
         """Wait until the figures on screen, or all of them, are current."""
         self.frame.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         if everything:  # under the opening replay, the rest waits for a scroll
-            self.frame.evaluate("scrollY || scrollTo(0, 1)")
+            self.frame.evaluate("window.isReading = false; scrollY || scrollTo(0, 1)")
         states = ["idle"] if everything else ["idle", "quiet"]
         self.frame.wait_for_function(SETTLED, arg=states)
         return self
@@ -181,27 +188,31 @@ class Reader:
     def text(self, selector):
         return self.reach(selector).inner_text()
 
-    def look_at(self, number):
+    def look_at(self, figure):
+        """Scroll to a figure. Here and below, it is given by its name or its number."""
+        number = read_figure(figure)
         self.reach(f"#figure-{number} .plots").evaluate("(plots) => plots.scrollIntoView({block: 'center'})")
         return self.settle()
 
-    def figure(self, number):
+    def figure(self, figure):
         """The columns that a figure's glyphs are drawn from, once it is in view."""
-        sources = self.look_at(number).frame.evaluate(SOURCES, number)
+        sources = evaluate_as_json(self.look_at(figure).frame, SOURCES, read_figure(figure))
         return {
             name: {key: np.array(column) for key, column in data.items()} for name, data in sources.items()
         }
 
-    def caption(self, number):
+    def caption(self, figure):
+        number = read_figure(figure)
         return self.look_at(number).frame.locator(f"#figure-{number} figcaption").text_content()
 
-    def place(self, number, x, y, plot=""):
+    def place(self, figure, x, y, plot=""):
         """Where a point of a plot is in the window."""
         script = """([name, x, y]) => {
           const view = [...Bokeh.index].find((view) => view.model.name === name);
           const box = view.el.getBoundingClientRect();
           return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
         }"""
+        number = read_figure(figure)
         return self.look_at(number).frame.evaluate(script, [f"figure-{number}{plot}", float(x), float(y)])
 
     def drag(self, start, end, steps=6):
@@ -229,11 +240,12 @@ class Reader:
             self.reach(selector).click()
         return Path(caught.value.path()).read_bytes()
 
-    def from_menu(self, number, item):
+    def from_menu(self, figure, item):
+        number = read_figure(figure)
         self.look_at(number).click(f"#figure-{number} .menu summary")
         return self.download(f"#figure-{number} [data-menu={item}]")
 
     def query(self):
-        return self.page.evaluate(
-            "new Promise((done) => setTimeout(() => done(location.search.slice(1)), 400))"
-        )
+        """The page writes its address 150 ms after a reply. Timers keep their order, so this one follows."""
+        script = "new Promise((done) => setTimeout(() => done(location.search.slice(1)), 150))"
+        return self.settle().page.evaluate(script)

@@ -18,7 +18,7 @@ from tests.bench.__main__ import GROUPS
 from tests.driver import NO_CHROMIUM
 from tests.public_data import ROOT, public
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 SLIDERS = ("τ", "ρ", "latency")
 COMPONENT_SLIDERS = ("components with Controls", "Panel's own sliders")
 LEARNERS = (

@@ -34,7 +34,8 @@ EXAMPLES = [
     ("talks", "A sheet for a paper"),
     ("talks", "A slide"),
     ("components", None),
-    ("files", None),
+    ("recipes", "Free recall"),
+    ("recipes", "Verbal fluency"),
     ("files", "In Python"),
     ("analysis", None),
     ("analysis", "The next-word test"),
@@ -64,7 +65,7 @@ def run_commands(script, capsys):
     """Run each ``trajlift`` command of a script, and return what a terminal would show."""
     printed = ""
     for line in script.replace("\\\n", " ").splitlines():
-        if TOO_SLOW.match(line):
+        if TOO_SLOW.match(line) or not line or line.startswith("#"):
             continue
         program, *arguments = shlex.split(line, comments=True)
         assert program == "trajlift"

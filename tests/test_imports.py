@@ -1,9 +1,12 @@
 """The direction of imports, as pyproject.toml states it, those inside functions included."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
 from tests.public_data import ROOT
 
@@ -24,3 +27,28 @@ def test_imports_run_downwards_and_a_hidden_cycle_is_noticed(tmp_path):
     with (tmp_path / "trajlift_app/state/values.py").open("a") as file:
         file.write("def hidden():\n    from .state import State\n")
     assert "No cycles BROKEN" in lint_imports(tmp_path).stdout
+
+
+def test_a_state_loads_no_reader_and_no_classifier():
+    code = "import sys, trajlift_app; trajlift_app.State(); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    unwanted = {"trajlift_core.files", "trajlift_core.classifier", "trajlift_core.vectors"}
+    assert "trajlift_core.diffusion" in loaded
+    assert loaded & {*unwanted, "chardet", "clevercsv", "safetensors", "pandas", "bokeh"} == set()
+
+
+def test_every_package_that_the_source_imports_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    requirements = [*project["dependencies"], *extras["train"], *extras["pictures"]]
+    declared = {re.match(r"[\w-]+", text)[0].replace("-", "_") for text in requirements}
+    imported = set()
+    for path in [*(ROOT / "app").rglob("*.py"), *(ROOT / "trajlift_core").rglob("*.py")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    package_names = {"yaml": "pyyaml", "PIL": "pillow", "markdown_it": "markdown_it_py"}
+    needed = imported - sys.stdlib_module_names - {"trajlift_app", "trajlift_core"}
+    assert {package_names.get(name, name) for name in needed} == declared

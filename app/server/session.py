@@ -4,7 +4,6 @@ The session's document holds just two strings: the latest request and its reply.
 messages could carry them too, but then every visitor would have to load panel.js first.
 """
 
-import asyncio
 import contextlib
 import gc
 import json
@@ -105,7 +104,7 @@ class Session:
             if not self._has_had_a_request:
                 self._has_had_a_request = True
                 send_at_once(self._document)
-                JOB_QUEUE.loop = asyncio.get_running_loop()
+                JOB_QUEUE.loop = _application(self._document).io_loop.asyncio_loop
             request = cast(Request, dict(json.loads(text)))
             if not self._requests_in_threads and self._is_quick(request):  # replies must keep their order
                 self._reply.text = self._answer(request)
@@ -170,13 +169,18 @@ class Session:
         self._visitor.data.close()
 
 
+def _application(document: Document) -> Any:
+    """Bokeh's context of the app. From Bokeh 3.10 a callback runs in a thread, so the loop is found here."""
+    return document.session_context.server_context.application_context
+
+
 def _bokeh_url(document: Document) -> str:
     """Where BokehJS is, relative to the page, so that a prefix or a proxy changes nothing.
 
     It follows from the route under which the server has the app. `pn.state.rel_path` would not do, because a
     link can set it.
     """
-    route = document.session_context.server_context.application_context.url
+    route = _application(document).url
     to_root = "../" * route.strip("/").count("/") or "./"
     return f"{to_root}static/js/bokeh.min.js?v={bokeh.__version__}"
 

@@ -8,7 +8,7 @@ from trajlift_core.common.messages import Message
 # For each option, the key of its field's label.
 _LABEL_BY_OPTION = {
     "by": "control.by",
-    "graph": "graph_card.open",
+    "graph": "study.is_graph",
     "header": "loader.header",
     "hierarchy-layout": "loader.layout",
     "hierarchy-word": "loader.word",

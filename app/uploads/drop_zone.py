@@ -138,7 +138,7 @@ class DropZone:
         if study.word_list:
             if recalls:  # `with_hierarchy` reads waiting recalls with the new list
                 self._keep_for_their_list(recalls)
-            draft = old.hierarchy_draft(study.word_list, is_model=study.is_list_in_model)
+            draft = old.hierarchy_draft(study.word_list, is_model=study.word_list.is_model)
             draft = replace(draft, graph=study.graph or draft.graph, recalls=study.recalls or draft.recalls)
             self._load_dropped(draft.file, draft.card, partial(loader.load_hierarchy, draft))
         elif recalls:

@@ -37,7 +37,6 @@ class SortedFiles:
 
     Attributes:
         word_list: The hierarchy, a settings file or a saved model.
-        is_list_in_model: Whether it is the last of those.
         is_list_guessed: Whether that file is taken for the hierarchy only because no other file is.
         recalls: All the files of recalls, as one.
         recalls_table: Those recalls as they were parsed for sorting, if they are one table.
@@ -46,7 +45,6 @@ class SortedFiles:
     """
 
     word_list: File | None = None
-    is_list_in_model: bool = False
     is_list_guessed: bool = False
     recalls: File | None = None
     recalls_table: Table | None = None
@@ -85,7 +83,6 @@ def sort_files(upload: File, earlier_slots: Mapping[str, str], *, has_own_list: 
     unclear = [[index] for group in unknown for index in group]
     if len(lists) == 1:
         study.word_list = upload.select(lists)
-        study.is_list_in_model = lists == by_slot["model"]
     else:
         unclear += [[index] for index in lists]
     if len(by_slot["graph"]) == 1:

@@ -49,6 +49,11 @@ class File:
     def text(self) -> str:
         return decode(self.upload)[0]
 
+    @property
+    def is_model(self) -> bool:
+        """A saved model may have any name. It opens with the length of its JSON header, in eight bytes."""
+        return self.upload.suffix == ".safetensors" or self.data[4:9] == b"\0\0\0\0{"
+
     def came_with(self, other: "File") -> bool:
         """Whether the two were dropped together."""
         return upload_id(self.id) == upload_id(other.id)

@@ -39,7 +39,7 @@ def card_of(slot: str) -> str:
 def guess(file: File) -> Guess:
     """Guess what a file is. It raises `InputError` if the file cannot be anything that we read."""
     suffix = file.upload.suffix
-    if suffix == ".safetensors":
+    if file.is_model:
         return Guess("model")
     if suffix in VECTOR_SUFFIXES:
         return Guess("graph")

@@ -46,7 +46,7 @@ def random_action(client, rng, words):
         ),
         lambda: client.set(lang="zh", theme="dark"),
         lambda: client.set(list="uneven").set(list="upload"),
-        lambda: client.act(pick("loader.recalls_clear", "corrections.open", "loader.aliases_clear")),
+        lambda: client.act(pick("cards.recalls_clear", "corrections.open", "cards.aliases_clear")),
         lambda: client.download(
             "download", pick("summary.csv", "sequence.csv", "settings.json", "report.csv")
         ),

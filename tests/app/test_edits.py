@@ -27,9 +27,9 @@ def reopened(state, private=False):
 def test_desk_among_the_relatives_gives_the_reference_values():
     state = State(tau=1, latency=9, pin=True, moved={"desk": "Relatives"})
     scene, h = Scene.of(state), state.hierarchy
-    cosines = FIGURES[4].frame(scene)["cells"]["cosine"].reshape(16, 16)[h.index("desk")]
+    cosines = FIGURES["cosines"].frame(scene)["cells"]["cosine"].reshape(16, 16)[h.index("desk")]
     assert_allclose(cosines[h.indices(["aunt", "lamp"])], [0.632351, 0.022125], atol=5e-7)
-    assert len(np.unique(FIGURES[5].frame(scene)["dots"]["eigenvalue"]).round(6)) > 4
+    assert len(np.unique(FIGURES["spectrum"].frame(scene)["dots"]["eigenvalue"]).round(6)) > 4
     assert (state.word, state.latency, state.list) == ("desk", 9, "hkllt") and state.pin
     assert "moved=desk:relatives" in link.to_query(state) and reopened(state).hierarchy == h
 
@@ -96,13 +96,13 @@ def test_a_recording_becomes_the_sequence_and_stays_out_of_links():
     assert "left out: sofa" in client.notes
     scene = Scene.of(client.set(position=2, pin="now", replay=3).state)
     assert scene.recalled == ("desk", "lamp", "mustard greens")
-    assert_allclose(FIGURES[9].frame(scene)["steps"]["pause"], [2.5, 5.25, np.nan])
+    assert_allclose(FIGURES["pause"].frame(scene)["steps"]["pause"], [2.5, 5.25, np.nan])
     assert_allclose(
-        FIGURES[9].frame(scene)["bars"]["dz"],
+        FIGURES["pause"].frame(scene)["bars"]["dz"],
         Dense(tl.hkllt().to_tree(), 10).residual("lamp", scene.tau, 5.25),
         atol=1e-12,
     )
-    assert "not speech times" in FIGURES[24].frame(scene)["caption"]
+    assert "not speech times" in FIGURES["replay"].frame(scene)["caption"]
     assert parse_qs(client.reply["query"]).keys() == {"rho", "tau", "word"}
     assert b"recorded" not in client.download("download", "settings.json")
     assert b"mustard greens" in client.download("download", "sequence.csv")

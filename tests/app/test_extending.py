@@ -1,5 +1,6 @@
 """The worked examples of docs/development.md, applied to a copy of the project."""
 
+import base64
 import json
 import re
 import shutil
@@ -19,18 +20,24 @@ USE = """
 import json, runpy
 runpy.run_path("app/app_hooks.py")  # imports this copy
 import trajlift_app as ta
+from trajlift_app.drawing.scene import Scene
+from trajlift_app.export import films
 from trajlift_app.server.visitor import Visitor
 from trajlift_app.uploads import settings
 
 state = ta.State()
-figure, controls = ta.Figure("kept-heat", state), ta.Controls(state, "whole_category")
-found = {"word": figure.data["curve"]["heat"].tolist()}
-controls.widgets["whole_category"].value = True
-found["category"] = figure.data["curve"]["heat"].tolist()
-found["saved"] = settings.capture(state).view["whole_category"]
+figure, controls = ta.Figure("kept-heat", state), ta.Controls(state, "threshold")
+controls.widgets["threshold_slider"].value = 20
+found = {"heat": figure.data["curve"]["heat"].tolist(), "threshold": state.threshold}
+found["saved"] = settings.capture(state).view["threshold"]
+found["film"] = films.values_of("threshold", Scene.of(state), 3)
 figure.save("figure.html")
+ahead = {"key": "threshold", "values": ["0.3"], "figures": [32], "milliseconds": 50, "optional": False}
+visitor = Visitor(ta.State(), "figure=kept-heat")
+visitor.document(bokeh_url="unused")
+found["ahead"] = visitor.answer({"ahead": ahead})["ahead"][0][32]["frames"][0]["threshold"]["value"]
 for lang in ("en", "zh"):
-    found[lang] = Visitor(ta.State(), f"whole_category=1&lang={lang}").document(bokeh_url="unused")
+    found[lang] = Visitor(ta.State(), f"threshold=0.2&lang={lang}").document(bokeh_url="unused")
 print(json.dumps(found))
 """
 
@@ -57,9 +64,9 @@ def test_the_new_figure_and_the_new_key_work_everywhere(tmp_path):
     found = json.loads(done.stdout)
 
     heat = np.array([Dense(tl.hkllt().to_tree(), 10).heat("desk", tau) for tau in (0, 1, 10)])
-    assert_allclose(np.take(found["word"], [0, 10, 100]), heat[:, 12], atol=1e-12)
-    assert_allclose(np.take(found["category"], [0, 10, 100]), heat[:, 12:].sum(axis=1), atol=1e-12)
-    assert found["saved"] == "1"
+    assert_allclose(np.take(found["heat"], [0, 10, 100]), heat[:, 12], atol=1e-12)
+    assert (found["threshold"], found["saved"], found["film"]) == (0.2, "0.2", [0, 0.5, 1])
+    assert np.frombuffer(base64.b64decode(found["ahead"])).tolist() == [0.3, 0.3]
     for page in (found["en"], found["zh"]):
-        assert 'id="fig-kept-heat-whole_category"' in page and '"whole_category": "1"' in page
-    assert '"whole_category": ["0", "1"]' in (tmp_path / "figure.html").read_text(encoding="utf-8")
+        assert 'id="fig-kept-heat-threshold"' in page and '"threshold": "0.2"' in page
+    assert '"threshold": ["0", "0.1", "0.2", "0.3"' in (tmp_path / "figure.html").read_text(encoding="utf-8")

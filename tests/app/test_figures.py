@@ -109,8 +109,8 @@ def test_the_slow_and_trained_figures_fill_their_columns_too(full_scene):
 
 
 def test_a_missing_column_is_noticed(full_scene):
-    figure = FIGURES[4]
-    assert unfilled(replace(figure, parts=figure.parts[:-1] + FIGURES[2].parts[-1:]), full_scene) == [
+    figure = FIGURES["cosines"]
+    assert unfilled(replace(figure, parts=figure.parts[:-1] + FIGURES["weights"].parts[-1:]), full_scene) == [
         ("cells", "cosine")
     ]
 
@@ -208,7 +208,7 @@ def test_a_long_sequence_is_drawn_a_window_at_a_time():
     scene = scene_of(
         Dataset(h, recalls=tl.read_recalls(("r.csv", rows.encode()), h, onset="onset")), "position=26"
     )
-    frame = FIGURES[9].frame(scene)
+    frame = FIGURES["pause"].frame(scene)
     assert_allclose(frame["steps"]["pause"], [4.9, 5.1, 5.3, 5.5, 5.7, np.nan])
     assert "Positions 25 to 30 of 30" in frame["caption"]
 

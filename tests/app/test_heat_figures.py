@@ -35,8 +35,10 @@ def test_the_heat_of_a_replay_is_that_of_the_pause_so_far(moment, word, waited):
 
 def test_frames_ahead_are_the_frames_of_those_moments():
     scene, moments = Scene.of(State(recorded="desk:0,lamp:90,aunt:,niece:")), [0, 0.2, 0.3, 20.2, 21, 0.1]
-    for moment, frame in zip(moments, FIGURES[24].parts[-1].frames_at(scene, "replay", moments), strict=True):
-        alone = FIGURES[24].frame(scene.replace(replay=moment))
+    for moment, frame in zip(
+        moments, FIGURES["replay"].parts[-1].frames_at(scene, "replay", moments), strict=True
+    ):
+        alone = FIGURES["replay"].frame(scene.replace(replay=moment))
         assert_allclose(frame["nodes"]["heat"], alone["nodes"]["heat"], atol=1e-14)
         assert frame["caption"] == alone["caption"]
 
@@ -49,7 +51,7 @@ def test_an_edge_glows_with_the_flow_that_the_laplacian_gives():
     assert_allclose(flows.sum(axis=1), roots * (dense.laplacian @ z), atol=1e-14)
     expected = np.cbrt(9 * abs(flows[glowing_pairs(scene, scene.word_index)]) / roots[scene.word_index])
     assert_allclose(
-        FIGURES[3].frame(scene)["flows"]["shine"], expected.clip(max=1) * (expected > 0.055), atol=0.009
+        FIGURES["heat"].frame(scene)["flows"]["shine"], expected.clip(max=1) * (expected > 0.055), atol=0.009
     )
 
 

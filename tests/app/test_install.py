@@ -9,7 +9,7 @@ import zipfile
 import psutil
 import pytest
 
-from tests.driver import fetch, running
+from tests.driver import NO_WARM_UP, fetch, running
 from tests.public_data import ROOT
 
 pytestmark = pytest.mark.slow
@@ -72,7 +72,7 @@ def test_trajlift_serve_runs_from_the_wheel_on_localhost_without_torch(site):
 
 def test_a_port_in_use_is_a_clear_error():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        code = "import sys, trajlift_app.commands as c; sys.exit(c.main())"
+        code = NO_WARM_UP + "import sys, trajlift_app.commands as c; sys.exit(c.main())"
         command = [sys.executable, "-c", code, "serve", "--port", str(taken.getsockname()[1])]
         done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 2 and "is in use" in done.stderr and "Traceback" not in done.stderr

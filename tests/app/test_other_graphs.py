@@ -80,10 +80,10 @@ def test_a_long_list_shows_means_over_the_true_pairs():
 def test_captions_and_small_print_describe_the_graph():
     state = State(also="desk:relatives")
     assert "7 with weight 1 (" in frame(state, 1)["caption"]
-    assert "“desk” also in “relatives”" in provenance(FIGURES[4], Scene.of(state))["settings"]
+    assert "“desk” also in “relatives”" in provenance(FIGURES["cosines"], Scene.of(state))["settings"]
     rated = with_table().set(word="dog").state
     assert "of 1, to “cat”, down to 0.0562, to “duck”" in frame(rated, 1)["caption"]
-    assert "graph of similarities" in provenance(FIGURES[4], Scene.of(rated))["settings"]
+    assert "graph of similarities" in provenance(FIGURES["cosines"], Scene.of(rated))["settings"]
 
 
 @pytest.mark.parametrize("number", [5, 6, 8, 11, 12, 16, 26])

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from trajlift_app.commands import main
 
-from tests.driver import fetch, panel_serve, running
+from tests.driver import NO_WARM_UP, fetch, panel_serve, running
 from tests.line import Line
 
 pytestmark = pytest.mark.slow
@@ -23,7 +23,7 @@ def get(server, path, **headers):
 
 
 def test_on_loopback_only_known_host_names_are_served():
-    code = "from trajlift_app.commands import main; main()"
+    code = NO_WARM_UP + "from trajlift_app.commands import main; main()"
     options = ["serve", "--port", "{port}", "--allow-websocket-origin", "Teacher.example:80"]
     with running([sys.executable, "-c", code, *options]) as server:
         for host in ("localhost:1", "127.0.0.1", "[::1]:5", "app.localhost", "teacher.example"):
@@ -59,7 +59,7 @@ def test_the_bare_command_keeps_visitors_apart_and_answers_anything():
         reply = await (await Line().open(f"{url}?page=data")).ask(mount=[17], want=[17])
         assert json.loads(reply["drawings"]["17"])["roots"]
 
-    with panel_serve("app", "--reuse-sessions") as server:
+    with panel_serve("app", "--reuse-sessions", warms_up=True) as server:
         chosen = '"word": "lamp"'
         assert chosen in fetch(f"{server.url}?word=lamp") and chosen not in fetch(server.url)
         assert "--reuse-sessions is ignored" in server.log()

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from tests.driver import running
+from tests.driver import NO_WARM_UP, running
 from tests.line import Line
 
 pytestmark = pytest.mark.slow
@@ -52,7 +52,9 @@ def test_running_and_queued_jobs_are_cancelled(command, stop):
         server.wait(120)
 
     code, *words = COMMANDS[command]
-    with running([sys.executable, "-c", ENDLESS_JOBS + code, *words, "--port", "{port}"]) as server:
+    with running(
+        [sys.executable, "-c", NO_WARM_UP + ENDLESS_JOBS + code, *words, "--port", "{port}"]
+    ) as server:
         asyncio.run(start_jobs_and_stop(server))
         log = server.log()
     assert "export 4 cancelled" in log and "training cancelled" in log

@@ -92,7 +92,7 @@ def test_a_position_can_stretch_the_time_in_place_of_a_pause():
 @pytest.mark.parametrize("phi", ["log", "sqrt", "linear"])
 def test_the_trajectory_joins_the_centres_of_heat(phi):
     state = State(recorded="desk:1,lamp:30,aunt:6,niece:", rho=5, r=4, p90=9, scale="macro", phi=phi)
-    dense, shown = Dense(TREE, 5), FIGURES[31].frame(Scene.of(state))
+    dense, shown = Dense(TREE, 5), FIGURES["trajectory"].frame(Scene.of(state))
     layout = arrange(Scene.of(state))
     for source, pauses in (("plain", [0] * 4), ("lifted", [1, 30, 6, np.nan])):
         times = [dense.scale_times[2] * stretch(pause, 4, 9, phi) for pause in pauses]

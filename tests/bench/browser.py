@@ -65,7 +65,7 @@ def chromium():
 @contextlib.contextmanager
 def checked_server(app="app", env=None):
     """Serve a page, and fail if the server logs a traceback: the timings of a broken page mean nothing."""
-    with panel_serve(app, env=env) as server:
+    with panel_serve(app, env=env, warms_up=True) as server:
         try:
             yield server
         finally:  # a traceback also explains why the browser waited in vain

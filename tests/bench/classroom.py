@@ -74,7 +74,7 @@ async def run_wave(url, number, size, latencies):
 def run(tiny=False):
     size = TINY if tiny else FULL
     latencies, errors, memory_mb = [], [], []
-    with panel_serve() as server:
+    with panel_serve(warms_up=True) as server:
         for number in range(size.waves):
             errors += asyncio.run(run_wave(server.url, number, size, latencies))
             time.sleep(size.rest_seconds)

@@ -121,7 +121,7 @@ async def run_crowd(url, size):
 
 def run(tiny=False):
     size = TINY if tiny else FULL
-    with panel_serve() as server:
+    with panel_serve(warms_up=True) as server:
         quiet, busy, heavy_seconds, errors = asyncio.run(run_crowd(server.url, size))
         log = server.log()
 

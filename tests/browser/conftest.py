@@ -1,9 +1,12 @@
+import contextlib
+import functools
 import os
 
 import pytest
 from playwright.sync_api import sync_playwright
+from trajlift_app.state.offline_values import GridDetail
 
-from tests.driver import NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
+from tests.driver import KEEP_READING, NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
 from tests.public_data import ROOT
 
 
@@ -20,11 +23,32 @@ def browser(playwright_driver):
     return playwright_driver.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture(scope="package")
-def server(browser):
-    with panel_serve() as process:
-        yield process
-        assert "Traceback" not in process.log(), process.log()[process.log().find("Traceback") :][:3000]
+@pytest.fixture(scope="session")
+def shared_server():
+    """Gives the server of some data, by the options that name them. Each starts once, when first wanted."""
+    with contextlib.ExitStack() as servers:
+        started = []
+
+        @functools.cache
+        def serve(*options):
+            arguments = ("--args", *options) if options else ()
+            started.append(servers.enter_context(panel_serve("app", *arguments, warms_up=not options)))
+            return started[-1]
+
+        yield lambda *options: serve(*map(str, options))
+        for log in (process.log() for process in started):
+            assert "Traceback" not in log, log[log.find("Traceback") :][:3000]
+
+
+@pytest.fixture
+def server(browser, shared_server):
+    return shared_server()
+
+
+@pytest.fixture
+def coarse_exports(monkeypatch):
+    """Offline files have the fewest frames, for tests that look only at the settings of the export."""
+    monkeypatch.setattr("trajlift_app.export.offline.DETAILS", [GridDetail(3)])
 
 
 @pytest.fixture
@@ -32,10 +56,12 @@ def reader(browser):
     """Makes readers. None of them may see a console error or a request that leaves this machine."""
     made = []
 
-    def make(width=1280, height=800, **options):
+    def make(width=1280, height=800, *, idles=False, **options):
         options.setdefault("reduced_motion", "reduce")  # or the replay takes a core for the whole test
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.set_default_timeout(int(os.environ.get("TRAJLIFT_PATIENCE", 90)) * 1000)
+        if not idles:
+            context.add_init_script(KEEP_READING)
         made.append(Reader(context.new_page()))
         return made[-1]
 

@@ -1,6 +1,7 @@
 """The labels that a reader sees in a figure's plots, as tests/printed.py reads those of a PDF."""
 
 import itertools
+import json
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,8 @@ def watch_canvases(reader):
 class OnScreen:
     def __init__(self, reader, number):
         plots = reader.look_at(number).frame.locator(f"#figure-{number} .plots")
-        reader.frame.wait_for_timeout(50)
-        found = plots.evaluate("textsDrawnIn")
+        reader.frame.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
+        found = json.loads(plots.evaluate("(plots) => JSON.stringify(textsDrawnIn(plots))"))
         texts = [(one["text"], np.array(one["corners"]), np.array(one["room"])) for one in found]
         self.texts = [
             (text, at, room)

@@ -21,54 +21,54 @@ def check_figures(page, tree, rho, tau, word, r=3, p90=12, position=1, scale=1, 
     bands = dense.eigenvalues[[-1, 2, 1]]  # words, categories, domains
     current, pause = RECALL[position - 1], pauses[position - 1]
 
-    graph = page.figure(1)
+    graph = page.figure("graph")
     close(graph["edges"]["weight"], dense.weights[np.triu_indices(n, 1)])
     close(graph["own"]["weight"], np.delete(dense.weights[at], at))
-    close(page.figure(2)["cells"]["weight"], dense.weights.ravel())
+    close(page.figure("weights")["cells"]["weight"], dense.weights.ravel())
 
-    heat, expected = page.figure(3), dense.heat(word, tau)
+    heat, expected = page.figure("heat"), dense.heat(word, tau)
     close(heat["bars"]["heat"], expected)
     close(heat["nodes"]["heat"], expected)
     close(heat["gauge"]["entropy"], -sum(p * np.log2(p) for p in expected / expected.sum() if p > 0))
-    cosines = page.figure(4)
+    cosines = page.figure("cosines")
     close(cosines["cells"]["cosine"], dense.cosines(tau).ravel())
     close(cosines["row"]["y"], [at])
 
     kernel = np.array([dense.heat(w, tau) for w in dense.words])
     for axis in "xy":
-        close(page.figure(25)["words"][axis], kernel @ graph["nodes"][axis] / kernel.sum(axis=1))
-    plane = page.figure(26)
+        close(page.figure("convergence")["words"][axis], kernel @ graph["nodes"][axis] / kernel.sum(axis=1))
+    plane = page.figure("plane")
     close([plane["dot"]["rho"], plane["dot"]["tau"]], [[rho], [tau]])
 
-    spectrum = page.figure(5)
+    spectrum = page.figure("spectrum")
     close(np.sort(spectrum["dots"]["eigenvalue"]), dense.eigenvalues)
     for mode, value in zip(spectrum["modes"]["entry"].reshape(3, n), bands, strict=True):
         close([*(dense.laplacian @ mode), mode @ mode], [*(value * mode), 1])
 
-    low_pass = page.figure(6)
+    low_pass = page.figure("low-pass")
     close(low_pass["response"]["gain"], np.exp(-tau * low_pass["response"]["lambda"]))
     close(low_pass["bands"]["share"], np.exp(-tau * bands))
-    curves = page.figure(7)
+    curves = page.figure("cosine-curves")
     close(curves["scales"]["tau"], times)
     for d in (1, 2, 3):
         curve = curves[f"curve:{d}"]
         close(curve["cosine"][::9], [dense.cosines(t)[dense.distance == d].mean() for t in curve["tau"][::9]])
         close(curves["points"]["cosine"][d - 1], dense.cosines(tau)[dense.distance == d].mean())
 
-    regions = page.figure(8)
+    regions = page.figure("regions")
     close(regions["regions"]["end"][:-1], 1 / bands if rho > 1 else 1 / bands[:1])
     close(
         [regions["ranges"][key] for key in ("start", "end", "cap")],
         np.outer([1, r, stretch(20, r, p90)], times),
     )
 
-    recall, changes = page.figure(9), [dense.residual(current, t, pause, r, p90) for t in times]
+    recall, changes = page.figure("pause"), [dense.residual(current, t, pause, r, p90) for t in times]
     close(recall["steps"]["pause"], pauses)
     close(recall["bars"]["z"], dense.heat(current, times[scale]))
     close(recall["bars"]["z_mod"], dense.heat(current, times[scale] * stretch(pause, r, p90)))
     close(recall["bars"]["dz"], changes[scale])
 
-    sizes, band_pass = page.figure(10), page.figure(11)
+    sizes, band_pass = page.figure("residual-size"), page.figure("band-pass")
     close(sizes["points"]["norm"], np.linalg.norm(changes, axis=1))
     close(band_pass["peaks"]["lambda"], 1 / times)
     for s, t in enumerate(times):
@@ -82,9 +82,9 @@ def check_figures(page, tree, rho, tau, word, r=3, p90=12, position=1, scale=1, 
         close(response["response"], response["lambda"] * np.exp(-t * response["lambda"]))
 
     shares = [dense.energy(change) / (change @ change or np.inf) for change in changes]
-    assert_allclose(page.figure(12)["shares"]["share"], np.ravel(shares), atol=1e-8)
+    assert_allclose(page.figure("energy")["shares"]["share"], np.ravel(shares), atol=1e-8)
 
-    pipeline, blocks = page.figure(13), []
+    pipeline, blocks = page.figure("fusion"), []
     for s, t in enumerate(times):
         pairs = [
             (dense.heat(w, t), dense.residual(w, t, p, r, p90)) for w, p in zip(RECALL, pauses, strict=True)

@@ -27,10 +27,11 @@ def drag(page, number, start, end, plot="", touch=False):
 
 
 @pytest.mark.parametrize("touch", [False, True])
+@pytest.mark.newest
 def test_each_mark_sets_what_it_shows(visit, touch):
     page = visit(width=390, has_touch=True) if touch else visit()
     drag(page, 3, (2.54, 0), (3.5, 0), "-entropy", touch)
-    assert page.figure(3)["gauge"]["entropy"][0] == pytest.approx(3.5, abs=0.03)
+    assert page.figure("heat")["gauge"]["entropy"][0] == pytest.approx(3.5, abs=0.03)
     tau = float(settings(page)["tau"])
     tau = float(drag(page, 6, (1 / tau, 0.7), (2, 0.7), touch=touch)["tau"])
     assert tau == pytest.approx(0.5, rel=0.05)
@@ -39,7 +40,7 @@ def test_each_mark_sets_what_it_shows(visit, touch):
     found = drag(page, 26, (tau, 10), (0.2, 40), touch=touch)
     assert [float(found[key]) for key in ("tau", "rho")] == pytest.approx([0.2, 40], rel=0.06)
     close(
-        page.figure(4)["cells"]["cosine"],
+        page.figure("cosines")["cells"]["cosine"],
         Dense(TREE, float(found["rho"])).cosines(float(found["tau"])).ravel(),
     )
     found = drag(page, 9, (10.7, 2), (7.7, 2), "-timeline", touch)
@@ -62,10 +63,10 @@ def test_a_name_is_as_good_as_its_dot(visit):
         page.page.wait_for_function(
             "(word) => document.getElementById('bar-word').value === word", arg=nodes["label"][at]
         )
-    page.page.mouse.click(*page.place(4, -3, 14))
+    page.page.mouse.click(*page.place("cosines", -3, 14))
     assert settings(page.settle())["word"] == "lamp"
-    nodes = page.figure(1)["nodes"]
-    page.page.mouse.move(*page.place(1, nodes["x"][6], nodes["y"][6]), steps=3)
+    nodes = page.figure("graph")["nodes"]
+    page.page.mouse.move(*page.place("graph", nodes["x"][6], nodes["y"][6]), steps=3)
     page.page.locator(".bk-tooltip-content", has_text="Laos").first.wait_for()
     page.page.mouse.down()
     page.page.locator(".bk-tooltip-content:visible").wait_for(state="hidden")
@@ -74,21 +75,21 @@ def test_a_name_is_as_good_as_its_dot(visit):
 @pytest.mark.parametrize("touch", [False, True])
 def test_a_word_is_dragged_into_another_category_and_back(visit, touch):
     page = visit("tau=1&word=aunt", has_touch=touch, width=390 if touch else 1280)
-    nodes = page.figure(1)["nodes"]
+    nodes = page.figure("graph")["nodes"]
     desk, lamp = ((nodes["x"][at], nodes["y"][at]) for at in (12, 14))
     assert "moved" not in drag(page, 1, lamp, desk, touch=touch)
     found = drag(page, 1, desk, (0.25, 0.3), touch=touch)
     assert (found["moved"], found["word"]) == ("desk:relatives", "desk")
     for one in (page, visit(page.query())):
-        cells = one.figure(4)["cells"]
+        cells = one.figure("cosines")["cells"]
         assert cells["cosine"][cells["label"] == "desk – aunt"] == pytest.approx(0.632351, abs=1e-6)
-    assert len(np.unique(page.figure(5)["dots"]["eigenvalue"].round(6))) > 4
+    assert len(np.unique(page.figure("spectrum")["dots"]["eigenvalue"].round(6))) > 4
     assert "moved" not in settings(page.click("#unmove"))
-    close(page.figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(1).ravel())
+    close(page.figure("cosines")["cells"]["cosine"], Dense(TREE, 10).cosines(1).ravel())
 
 
 def test_a_word_is_moved_by_keyboard_and_the_outline_shows_it(visit):
-    page = visit("word=lamp").look_at(1)
+    page = visit("word=lamp").look_at("graph")
     page.page.focus("#fig-graph-category")
     page.page.keyboard.press("ArrowUp")
     assert settings(page.settle())["moved"] == "lamp:vegetables"
@@ -113,8 +114,8 @@ def test_axes_hold_still_in_a_drag_and_fit_after_it(visit):
 def test_over_a_slow_line_a_drag_ends_on_its_last_value(reader, server):
     with delayed(server.url, 0.2) as url:
         page = reader().open(f"{url}?figure=4,7")
-        start, end = page.place(7, MESO, 0.4), page.place(7, 20, 0.4)
+        start, end = page.place("cosine-curves", MESO, 0.4), page.place("cosine-curves", 20, 0.4)
         tau = float(settings(page.type("bar-rho", 10).drag(start, end, steps=40))["tau"])
         assert tau == pytest.approx(20, rel=0.05)
-        close(page.figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(tau).ravel())
+        close(page.figure("cosines")["cells"]["cosine"], Dense(TREE, 10).cosines(tau).ravel())
         page.page.close()

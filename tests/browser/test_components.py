@@ -61,6 +61,7 @@ def click_row(page, row):
     page.mouse.click(*place(page, 4, 3, row))
 
 
+@pytest.mark.newest
 def test_the_documented_dashboard(reader, tmp_path):
     code = re.search(r"```python\n(.*?)```", (ROOT / "docs/components.md").read_text(encoding="utf-8"), re.S)[
         1
@@ -104,6 +105,7 @@ pn.Column(pn.Row(*figures[:3]), figures[3], controls, sizing_mode="stretch_width
 """
 
 
+@pytest.mark.newest
 def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
     (tmp_path / "own.py").write_text(BY_HAND)
     with panel_serve(tmp_path / "own.py") as server:
@@ -174,12 +176,12 @@ def test_python_moves_the_article(reader):
     with running([sys.executable, "-c", SERVE, "{port}"], "") as server:
         own, shared = (reader().open(f"{server.url}/{name}?figure=4") for name in ("app", "shared"))
         close(
-            shared.figure(4)["cells"]["cosine"],
+            shared.figure("cosines")["cells"]["cosine"],
             Dense(TREE, 20).cosines(Dense(TREE, 20).scale_times[1]).ravel(),
         )
         reader().page.goto(f"{server.url}/remote")
         shared.page.wait_for_selector("html.dark")
-        close(shared.settle().figure(4)["cells"]["cosine"], Dense(TREE, 20).cosines(3).ravel())
+        close(shared.settle().figure("cosines")["cells"]["cosine"], Dense(TREE, 20).cosines(3).ravel())
         assert shared.query().startswith("rho=20&tau=3") and own.query().startswith("rho=10&tau=meso")
 
 
@@ -199,6 +201,7 @@ def notebook(tmp_path, monkeypatch):
     return tmp_path / "talk.ipynb"
 
 
+@pytest.mark.long
 def test_figures_are_live_in_jupyterlab_before_and_after_a_reload(reader, notebook):
     command = [
         sys.executable,

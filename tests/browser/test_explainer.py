@@ -5,7 +5,6 @@ from trajlift_app.drawing.controls import declared_control, keys_for
 
 import trajlift_core as tl
 from tests.browser.reference import MOVING, PAUSES, check_figures, close
-from tests.driver import panel_serve
 from tests.figures import FIGURES
 from tests.oracle import Dense
 from tests.public_data import ROOT
@@ -14,17 +13,19 @@ pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
 
 
+@pytest.mark.newest
 def test_opens_on_the_reference_state_and_asks_only_its_own_server(visit, server):
     page = visit()
     check_figures(page, TREE, 10, "meso", "desk")
-    assert "from about 8.1 to 12.3" in page.caption(8)
-    assert "micro 17%, meso 171%, macro 135%" in page.caption(10)
-    assert "λ = 7.92" in page.caption(11)
-    assert "3.12, 1.90, 2.09" in page.caption(13) and "1.02, 1.00, 1.02" in page.caption(13)
-    assert "0.116" in page.caption(7) and "0.620" in page.caption(7)
+    assert "from about 8.1 to 12.3" in page.caption("regions")
+    assert "micro 17%, meso 171%, macro 135%" in page.caption("residual-size")
+    assert "λ = 7.92" in page.caption("band-pass")
+    assert "3.12, 1.90, 2.09" in page.caption("fusion") and "1.02, 1.00, 1.02" in page.caption("fusion")
+    assert "0.116" in page.caption("cosine-curves") and "0.620" in page.caption("cosine-curves")
     assert all(url.startswith((server.url.removesuffix("app"), "data:")) for url in page.requests)
 
 
+@pytest.mark.newest
 def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_them(visit):
     page = visit()
     entries = page.page.evaluate("history.length")
@@ -40,7 +41,7 @@ def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_t
     assert page.page.evaluate("history.length") == entries
     page.page.reload()
     check_figures(page.settle(), TREE, rho, tau, "mustard greens", **state)
-    assert len(page.figure(10)["estimate:0"]["norm"]) > 20
+    assert len(page.figure("residual-size")["estimate:0"]["norm"]) > 20
     assert page.click("#reset").query() == "rho=10&tau=meso&word=desk"
 
 
@@ -50,9 +51,9 @@ def figures_moved_by(key):
 
 FOLLOWERS = {key: figures_moved_by(key) for key in keys_for(FIGURES.values())}
 FOLLOWERS |= {
-    "sequence": [FIGURES[9]],
-    "category": [FIGURES[2]],
-    "second_category": [FIGURES[2]],
+    "sequence": [FIGURES["pause"]],
+    "category": [FIGURES["weights"]],
+    "second_category": [FIGURES["weights"]],
 }  # which change the data, and so every figure
 del FOLLOWERS["pinned_sequence"]  # it shows only once another sequence is chosen, as test_study.py does
 
@@ -115,10 +116,10 @@ def test_the_ends_of_the_sliders(visit):
         0,
     )
     check_figures(page, TREE, 1, 0, "desk", position=2, pauses=[2.5, 0, *PAUSES[2:]])
-    assert "residual is zero" in page.caption(12) and "fade at one rate" in page.caption(12)
+    assert "residual is zero" in page.caption("energy") and "fade at one rate" in page.caption("energy")
     assert page.slide("bar-rho", 1e9) == 100
     page.slide("bar-tau", 1e9)
-    assert page.figure(4)["cells"]["cosine"].min() > 0.999
+    assert page.figure("cosines")["cells"]["cosine"].min() > 0.999
     check_figures(
         page.click("#bar-tau-macro"),
         TREE,
@@ -134,22 +135,24 @@ def test_the_ends_of_the_sliders(visit):
 def test_scale_buttons_follow_rho(visit):
     page = visit("figure=4").click("#bar-tau-macro").type("bar-rho", 3)
     dense = Dense(TREE, 3)
-    close(page.figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
+    close(page.figure("cosines")["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
     assert page.page.input_value("#bar-tau-box") == f"{dense.scale_times[2]:.3g}"
 
 
+@pytest.mark.newest
 def test_a_click_chooses_the_word_everywhere_and_marks_have_tooltips(visit):
     page = visit()
-    nodes = page.figure(1)["nodes"]
-    page.page.mouse.click(*page.place(1, nodes["x"][5], nodes["y"][5]))
+    nodes = page.figure("graph")["nodes"]
+    page.page.mouse.click(*page.place("graph", nodes["x"][5], nodes["y"][5]))
     assert page.settle().page.input_value("#bar-word") == "Switzerland"
-    assert page.figure(3)["bars"]["heat"].argmax() == 5
-    page.page.mouse.move(*page.place(4, 1, 0))
+    assert page.figure("heat")["bars"]["heat"].argmax() == 5
+    page.page.mouse.move(*page.place("cosines", 1, 0))
     tooltip = page.page.locator(".bk-tooltip-content", has_text="grandmother – aunt")
     assert "cosine 0.7379" in tooltip.inner_text()
-    assert abs(tooltip.bounding_box()["y"] - page.place(4, 1, 0)[1]) < 60
+    assert abs(tooltip.bounding_box()["y"] - page.place("cosines", 1, 0)[1]) < 60
 
 
+@pytest.mark.newest
 def test_play_sweeps_and_stops_at_once(visit):
     page = visit("figure=4&tau=0.01", **MOVING)
     page.page.click("#play")
@@ -158,24 +161,25 @@ def test_play_sweeps_and_stops_at_once(visit):
     stopped = page.page.input_value("#bar-tau-box")
     assert f"tau={stopped}&" in page.query()
     assert page.page.input_value("#bar-tau-box") == stopped
-    close(page.figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(float(stopped)).ravel())
+    close(page.figure("cosines")["cells"]["cosine"], Dense(TREE, 10).cosines(float(stopped)).ravel())
 
 
 def test_a_bad_value_gets_a_note_and_the_rest_apply(visit):
     page = visit("rho=nan&tau=2&word=<img src=x onerror=alert(1)>{{7*7}}&figure=4&r=0")
     notes = page.text("#notes")
     assert "rho=nan was not used" in notes and "r=0" in notes and "<img src=x" in notes and "{{7*7}}" in notes
-    close(page.figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(2).ravel())
+    close(page.figure("cosines")["cells"]["cosine"], Dense(TREE, 10).cosines(2).ravel())
     assert "from 1 to 100" in page.type("bar-rho", 0.5).text("#notes")
     assert page.page.input_value("#bar-rho-box") == "10"
 
 
+@pytest.mark.newest
 def test_two_visitors_are_independent(visit):
     first, second = visit("figure=2"), visit("figure=2")
     first.type("bar-rho", 50)
     second.choose("bar-word", "aunt")
-    close(second.figure(2)["cells"]["weight"], Dense(TREE, 10).weights.ravel())
-    close(first.figure(2)["cells"]["weight"], Dense(TREE, 50).weights.ravel())
+    close(second.figure("weights")["cells"]["weight"], Dense(TREE, 10).weights.ravel())
+    close(first.figure("weights")["cells"]["weight"], Dense(TREE, 50).weights.ravel())
     assert first.page.input_value("#bar-word") == "desk"
 
 
@@ -190,13 +194,13 @@ def test_nothing_is_wider_than_the_window_and_the_bar_stays(visit, width, query)
 
 def test_the_probe_refits(visit):
     page = visit("figure=14")
-    scores = page.figure(14)["accuracy"]["accuracy"]
+    scores = page.figure("st-xor")["accuracy"]["accuracy"]
     assert scores[3] >= 0.97 and abs(scores[:3] - 0.5).max() < 0.1
     page.page.check("#bar-shuffle")
     page.page.wait_for_function(
         "!document.querySelector('figcaption').textContent.includes('100% from their')"
     )
-    assert abs(page.figure(14)["accuracy"]["accuracy"] - 0.5).max() < 0.1
+    assert abs(page.figure("st-xor")["accuracy"]["accuracy"] - 0.5).max() < 0.1
 
 
 CANVASES = """(number) => [...Bokeh.index].filter((view) => view.model.name?.split("-")[1] == number)
@@ -204,10 +208,10 @@ CANVASES = """(number) => [...Bokeh.index].filter((view) => view.model.name?.spl
 
 
 @pytest.mark.parametrize("name", ["explainer", "data", "vectors"])
-def test_the_short_cut_paints_what_plain_bokeh_does(reader, name):
+def test_the_short_cut_paints_what_plain_bokeh_does(reader, shared_server, name):
     """Every figure after some moves, made off screen too, against a fresh page without repaint.js."""
     model = ROOT / "tests/classifier/model-v1.safetensors"
-    options = ("app", "--args", "--model", model) if name == "explainer" else ()  # for the learning curve
+    options = ("--model", model) if name == "explainer" else ()  # for the learning curve
     numbers = [number for number, figure in FIGURES.items() if name in figure.pages]
 
     def canvases(page, number):
@@ -216,34 +220,37 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, name):
         page.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
         return page.settle().page.evaluate(CANVASES, number)
 
-    with (
-        panel_serve(*options) as server,
-        panel_serve(*options, env={"TRAJLIFT_PLAIN": "repaint"}) as plain_server,
-    ):
-        moved = reader().open(f"{server.url}?page={name}")
-        for number in numbers:
-            moved.look_at(number)
-        if name == "explainer":
-            for control, value in (
-                ("bar-rho", 60),
-                ("bar-tau", 9),
-                ("fig-pause-latency", 18),
-                ("bar-rho", 4),
-            ):
-                moved.slide(control, value)
-        elif name == "data":
-            moved.slide("fig-resolution-rho", 60)
-            moved.slide("fig-next-word-r", 5)
-        else:
-            moved.choose("training-word", "Laos").choose("fig-recovery-misfiled", "0.25")
-        plain = reader().open(f"{plain_server.url}?{moved.query()}")
-        for number in numbers:
-            drawn = canvases(moved, number)
-            assert drawn and drawn == canvases(plain, number), number
-            modes = [page.page.get_attribute(f"#figure-{number}", "data-paint") for page in (moved, plain)]
-            assert modes == ["short-cut", "plain"]
-        for page in (moved, plain):
-            page.page.close()
+    def without_the_short_cut(route):
+        response = route.fetch()
+        route.fulfill(
+            response=response, body=response.text().replace('"short_cut": true', '"short_cut": false')
+        )
+
+    server = shared_server(*options)
+    moved = reader().open(f"{server.url}?page={name}")
+    for number in numbers:
+        moved.look_at(number)
+    if name == "explainer":
+        for control, value in (
+            ("bar-rho", 60),
+            ("bar-tau", 9),
+            ("fig-pause-latency", 18),
+            ("bar-rho", 4),
+        ):
+            moved.slide(control, value)
+    elif name == "data":
+        moved.slide("fig-resolution-rho", 60)
+        moved.slide("fig-next-word-r", 5)
+    else:
+        moved.choose("training-word", "Laos").choose("fig-recovery-misfiled", "0.25")
+    plain = reader()
+    plain.page.route("**/app?*", without_the_short_cut)
+    plain.open(f"{server.url}?{moved.query()}")
+    for number in numbers:
+        drawn = canvases(moved, number)
+        assert drawn and drawn == canvases(plain, number), number
+        modes = [page.page.get_attribute(f"#figure-{number}", "data-paint") for page in (moved, plain)]
+        assert modes == ["short-cut", "plain"]
 
 
 @pytest.mark.parametrize(
@@ -267,5 +274,5 @@ def test_without_an_internal_of_bokeh_only_the_short_cut_or_dragging_is_lost(
     before = page.open(f"{server.url}?figure=4,7").page.evaluate(CANVASES, 7)
     assert page.page.get_attribute("#figure-7", "data-paint") == paint
     assert (page.page.locator("#figure-7 .handle").count() > 0) == can_drag
-    close(page.type("bar-tau", 3).figure(4)["cells"]["cosine"], Dense(TREE, 10).cosines(3).ravel())
+    close(page.type("bar-tau", 3).figure("cosines")["cells"]["cosine"], Dense(TREE, 10).cosines(3).ravel())
     assert page.page.evaluate(CANVASES, 7) != before

@@ -21,7 +21,7 @@ def record(page, text="Laos mustard greens aunt"):
 
 
 def words_on_show(page):
-    return page.figure(9)["steps"]["label"].tolist()
+    return page.figure("pause")["steps"]["label"].tolist()
 
 
 def test_a_recording_outlives_another_list_a_reload_and_another_link(visit, server):
@@ -92,16 +92,16 @@ def test_the_replay_follows_an_edited_pause(visit):
     page = visit("figure=pause,replay", **MOVING).type("bar-latency", 15)
     pauses = [15, *PAUSES[1:]]
     assert check(plays_past(page, 4).click("#replay"), pauses=pauses) < 15
-    assert "waits 15 s after “desk”" in page.caption(24)
-    close(page.figure(24)["data"]["time"], np.append(0, np.cumsum(pauses[:-1])))
+    assert "waits 15 s after “desk”" in page.caption("replay")
+    close(page.figure("replay")["data"]["time"], np.append(0, np.cumsum(pauses[:-1])))
     page.page.press("#bar-replay", "End")
     assert check(page.settle(), pauses=pauses) == pytest.approx(sum(pauses[:-1]) + 2)
     # Once on the graph, and once on the timeline.
-    assert page.from_menu(24, "svg").count(b">onion<") == 2
+    assert page.from_menu("replay", "svg").count(b">onion<") == 2
 
 
 def test_arrow_keys_in_the_move_list_make_one_move(visit):
-    page = visit("word=lamp&moved=desk:countries").look_at(1)
+    page = visit("word=lamp&moved=desk:countries").look_at("graph")
     page.page.focus("#fig-graph-category")
     for category in ("vegetables", "countries", "relatives"):
         page.page.keyboard.press("ArrowUp")

@@ -15,7 +15,7 @@ def test_several_annotation_files_at_once(visit, tmp_path):
     for name, text in (("P1", "1000 1 DESK\n2500 2 LAMP\n"), ("P2", "500 3 AUNT\n4500 1 DESK\n")):
         (tmp_path / f"{name}.ann").write_text(text)
     page = visit("page=data").drop("recalls", sorted(tmp_path.iterdir()))
-    assert "1.5 s within a category and 4 s at a switch" in page.caption(18)
+    assert "1.5 s within a category and 4 s at a switch" in page.caption("switches")
     table = pd.read_csv(io.BytesIO(page.download("[value='steps.csv']")))
     assert table[["file", "word", "pause_after_s"]].values.tolist() == [
         ["P1", "desk", 1.5],
@@ -37,14 +37,14 @@ def test_two_fluency_sets_side_by_side_and_the_best_setting(visit):
         )
         assert (
             f"{name} has {summary.mean_within_pause:.3g} and {summary.mean_switch_pause:.3g} s"
-            in page.caption(18)
+            in page.caption("switches")
         )
     assert page.click("#theme").page.input_value("#fig-pause-distribution-by") == "dataset"
-    page.look_at(27).page.wait_for_selector("#fig-next-word-apply:enabled")
-    best = page.figure(27)["best"]
-    dot = page.click("#fig-next-word-apply").figure(27)["dot"]
+    page.look_at("next-word").page.wait_for_selector("#fig-next-word-apply:enabled")
+    best = page.figure("next-word")["best"]
+    dot = page.click("#fig-next-word-apply").figure("next-word")["dot"]
     assert (dot["rho"], dot["tau"]) == (best["rho"], pytest.approx(best["tau"], rel=0.005))
-    assert best["next_word"] >= page.figure(27)["cells"]["next_word"].max()
+    assert best["next_word"] >= page.figure("next-word")["cells"]["next_word"].max()
 
 
 @pytest.mark.parametrize(
@@ -69,4 +69,4 @@ def test_pauses_in_a_cell_and_a_filter_with_two_values(visit):
     page.choose("recalls-separator", "comma").page.fill("#recalls-where", "id=A,C")
     page.page.press("#recalls-where", "Enter")
     page.settle()
-    assert "1.5 s within a category and 4 s at a switch" in page.caption(18)
+    assert "1.5 s within a category and 4 s at a switch" in page.caption("switches")

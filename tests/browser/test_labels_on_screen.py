@@ -3,7 +3,6 @@
 import pytest
 
 from tests.browser.on_screen import OnScreen, watch_canvases
-from tests.driver import panel_serve
 from tests.figures import FIGURES
 from tests.public_data import ROOT, public
 
@@ -67,13 +66,15 @@ def test_every_figure_on_a_slide(reader, server, large):
     assert faults_on_slides(reader, server, slides, large) == []
 
 
-def test_the_figures_of_a_saved_model(reader):
-    with panel_serve("app", "--args", "--model", ROOT / "tests/classifier/model-v1.safetensors") as server:
-        assert faults_anywhere(reader, server, (13, 15)) == []
+def test_the_figures_of_a_saved_model(reader, shared_server):
+    server = shared_server("--model", ROOT / "tests/classifier/model-v1.safetensors")
+    assert (
+        faults_anywhere(reader, server, [FIGURES[name].number for name in ("fusion", "learning-curve")]) == []
+    )
 
 
 @pytest.mark.parametrize("name", LONG_LISTS)
-def test_the_figures_of_a_long_list(reader, name):
+def test_the_figures_of_a_long_list(reader, shared_server, name):
     words, recalls = map(public, LONG_LISTS[name])
-    with panel_serve("app", "--args", "--hierarchy", words, "--recalls", recalls) as server:
-        assert faults_anywhere(reader, server, WITH_WORDS_OF_THE_LIST) == []
+    server = shared_server("--hierarchy", words, "--recalls", recalls)
+    assert faults_anywhere(reader, server, WITH_WORDS_OF_THE_LIST) == []

@@ -44,9 +44,9 @@ def test_the_tour_keeps_the_pin_and_the_theme_and_survives_set_up(visit):
 
 def test_edited_pauses_outlive_another_sequence_and_a_reload(visit):
     page = visit("step=9").type("fig-pause-latency", 2.5).choose("fig-pause-position", "2")
-    close(reload(page).figure(9)["steps"]["pause"][:2], [2.5, 1.2])
+    close(reload(page).figure("pause")["steps"]["pause"][:2], [2.5, 1.2])
     page.type("fig-pause-latency", 6).click("#fig-pause-sequence-next").click("#fig-pause-sequence-back")
-    close(page.figure(9)["steps"]["pause"][:2], [2.5, 6])
+    close(page.figure("pause")["steps"]["pause"][:2], [2.5, 6])
 
 
 def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
@@ -58,7 +58,7 @@ def test_back_and_forward_stay_in_the_app_and_keep_the_state(visit):
     page.click("#to-vectors").choose("training-context", "3").page.go_back()
     page.page.wait_for_selector("#figure-1")
     assert "page=" not in page.settle().query() and "context=3" in page.query()
-    close(page.figure(2)["cells"]["weight"][:3], [0, 1, 1 / 20])
+    close(page.figure("weights")["cells"]["weight"][:3], [0, 1, 1 / 20])
     page.page.go_forward()
     page.page.wait_for_selector("#figure-21")
     assert "page=vectors" in page.query()
@@ -70,7 +70,7 @@ def test_typed_data_outlive_a_reload_and_files_are_never_stored(visit):
     page.click("#hierarchy-read").choose("bar-word", "fig").type("bar-tau", 2).reach("#recalls-text").fill(
         "cat 1"
     )
-    close(reload(page).figure(3)["bars"]["heat"], Dense(TREE, 12).heat("fig", 2))
+    close(reload(page).figure("heat")["bars"]["heat"], Dense(TREE, 12).heat("fig", 2))
     assert page.reach("#recalls-text").input_value() == "cat 1" and page.text("#notes") == ""
     page.drop("recalls", RECALLS).query()
     assert "subject" not in page.page.evaluate("JSON.stringify(sessionStorage)")
@@ -89,8 +89,8 @@ def test_after_a_restart_the_page_sends_again_what_it_holds(reader):
     with panel_serve(port=urlsplit(server.url).port) as again:
         page.page.wait_for_selector("#lost", state="hidden")
         dense = Dense(TREE, 20)
-        close(page.settle().figure(3)["bars"]["heat"], dense.heat("fig", dense.scale_times[1]))
-        close(page.figure(9)["steps"]["pause"], [9, 5, np.nan])
+        close(page.settle().figure("heat")["bars"]["heat"], dense.heat("fig", dense.scale_times[1]))
+        close(page.figure("pause")["steps"]["pause"], [9, 5, np.nan])
         assert page.reach("#recalls-text").input_value() == "half typ" and page.text("#notes") == ""
         assert "Traceback" not in again.log()
         page.page.close()
@@ -106,7 +106,7 @@ def test_a_dropped_line_is_opened_again(reader, server, how):
 
     page.page.clock.install()
     page.page.route_web_socket("**/ws*", relay)
-    page.open(server.url).drop("hierarchy", WORDS).look_at(3)
+    page.open(server.url).drop("hierarchy", WORDS).look_at("heat")
     if how == "silent":
         lines[0][1].on_message(lambda message: None)
     else:
@@ -117,7 +117,7 @@ def test_a_dropped_line_is_opened_again(reader, server, how):
     page.page.wait_for_timeout(300)
     if how == "silent":
         page.page.clock.fast_forward(21_000)
-    assert "“plum”" in page.caption(3) and len(lines) == 2 and not page.page.is_visible("#lost")
+    assert "“plum”" in page.caption("heat") and len(lines) == 2 and not page.page.is_visible("#lost")
 
 
 # Chromium keeps no page that has used a websocket and is marked no-store, as Bokeh's are.
@@ -139,7 +139,7 @@ def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
         ignore_default_args=["--disable-back-forward-cache"],
     )
     with running([sys.executable, "-c", CACHEABLE, "{port}"]) as server:
-        page = Reader(browser.new_page()).open(server.url).drop("hierarchy", WORDS).look_at(3)
+        page = Reader(browser.new_page()).open(server.url).drop("hierarchy", WORDS).look_at("heat")
         page.query()
         page.page.evaluate("addEventListener('pageshow', (event) => (window.restored = event.persisted))")
         devtools = page.page.context.new_cdp_session(page.page)  # Playwright loses track of a restored page
@@ -161,7 +161,7 @@ def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
 
 
 def test_typing_in_the_bar(visit):
-    page = visit().look_at(9)
+    page = visit().look_at("pause")
     top = page.page.evaluate("scrollY")
     box = page.page.locator("#bar-tau-box").bounding_box()
     page.page.mouse.click(box["x"] + 9, box["y"] + 9, click_count=3)
@@ -185,8 +185,8 @@ def test_an_export_shows_progress_and_stops(visit):
     assert page.settle().text("#notes") == ""
 
 
-def test_a_wrong_file_is_asked_about_and_a_load_is_undone(visit):
-    page = visit().drop("hierarchy", WORDS).drop("hierarchy", RECALLS)
-    assert "r.csv looks like recalls" in page.text("#hierarchy-card .error")
-    close(page.click("#hierarchy-as-recalls").figure(9)["steps"]["pause"], [1, 5, np.nan])
-    assert "16 words" in page.click("#undo").click("#undo").text("#hierarchy-card")
+def test_a_drop_is_sorted_again_by_hand_and_undone(visit):
+    page = visit().drop("hierarchy", WORDS).drop("recalls", RECALLS)
+    assert "What is r.csv?" in page.click("#sort-again").text("#study-card")
+    close(page.click("#unclear-1-recalls").figure("pause")["steps"]["pause"], [1, 5, np.nan])
+    assert "16 words" in page.click("#undo").click("#undo").click("#undo").text("#hierarchy-card")

@@ -50,7 +50,7 @@ def test_in_a_reveal_deck(reader, server, node_modules, tmp_path, origin):
         assert deck.settle().frame.evaluate(FITS)
         deck.click("#title-4").page.keyboard.press("3")
         dense = Dense(TREE, 10)
-        close(deck.settle().figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
+        close(deck.settle().figure("cosines")["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
         deck.page.keyboard.press("]")
         assert float(deck.settle().frame.input_value("#bar-tau-box")) > dense.scale_times[2]
         assert deck.page.evaluate("Reveal.getIndices().h") == 0
@@ -235,7 +235,7 @@ def test_after_a_click_on_a_control_the_clicker_works_the_deck(
     reader, server, node_modules, tmp_path, control, key
 ):
     deck = open_deck(reader, node_modules, tmp_path, DECK.format(url=f"{server.url}?figure=10"))
-    shown = deck.click(control).caption(10)
+    shown = deck.click(control).caption("residual-size")
     deck.page.keyboard.press(key)
     deck.page.wait_for_function("Reveal.getIndices().h === 1")
     assert deck.frame.text_content("#figure-10 figcaption") == shown

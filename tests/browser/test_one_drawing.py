@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from trajlift_app.commands import main
 
-from tests.driver import panel_serve
+from tests.driver import evaluate_as_json, panel_serve
 from tests.figures import FIGURES
 from tests.public_data import public
 
@@ -79,7 +79,7 @@ def drawn_in_article(reader, numbers):
             reader.settle()
         if FIGURES[number].needs_training:
             reader.page.locator("#training-status", has_text="Trained.").wait_for()
-        marks[number] = reader.look_at(number).page.evaluate(MARKS, number)
+        marks[number] = evaluate_as_json(reader.look_at(number).page, MARKS, number)
     return marks
 
 
@@ -98,7 +98,7 @@ def assert_same_marks(drawn, expected, where, tolerance=1e-9):
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_every_way_to_a_figure_draws_the_same(study, reader, visit, tmp_path):
+def test_every_way_to_a_figure_draws_the_same(study, reader, visit, shared_server, coarse_exports, tmp_path):
     files = {kind: str(path) for kind, path in STUDIES[study](tmp_path).items()}
     options = [word for kind, path in files.items() for word in (f"--{kind}", path)]
     # Training on a long list takes minutes, and its figures have only one form.
@@ -108,8 +108,8 @@ def test_every_way_to_a_figure_draws_the_same(study, reader, visit, tmp_path):
     dropped = drawn_in_article(page.upload("study", [*files.values()]) if files else page, numbers)
     page.page.close()
 
-    with panel_serve("app", "--args", *options) as server:
-        page = reader().open(server.url)
+    if files:  # with none, the page above was already the served one
+        page = reader().open(shared_server(*options).url)
         for number, marks in drawn_in_article(page, numbers).items():
             assert_same_marks(marks, dropped[number], f"served figure {number}")
         page.page.close()
@@ -127,7 +127,7 @@ def test_every_way_to_a_figure_draws_the_same(study, reader, visit, tmp_path):
     assert main(["export", *options, "--figure", ",".join(map(str, exported)), "-o", str(path)]) == 0
     page = reader(width=2400, height=4000).open(path.as_uri())
     for number in exported:
-        both = (_anonymous(marks) for marks in (page.page.evaluate(MARKS, number), dropped[number]))
+        both = (_anonymous(marks) for marks in (evaluate_as_json(page.page, MARKS, number), dropped[number]))
         assert_same_marks(*both, f"exported figure {number}", 1e-4)
 
 
@@ -144,7 +144,7 @@ def _wait_for_marks(page, number, expected):
     """A component says nowhere that it has finished."""
     for tries_left in range(300, -1, -1):
         try:
-            return assert_same_marks(page.evaluate(MARKS, number), expected, f"component {number}")
+            return assert_same_marks(evaluate_as_json(page, MARKS, number), expected, f"component {number}")
         except AssertionError:
             if not tries_left:
                 raise

@@ -15,18 +15,18 @@ DUCKS = {"pets": ["cat", "duck"], "farm": ["cow", "pig"]}
 
 def test_a_word_dragged_with_shift_is_in_both_categories(visit):
     page = visit("tau=1&word=aunt")
-    nodes = page.figure(1)["nodes"]
-    desk, relatives = page.place(1, nodes["x"][12], nodes["y"][12]), page.place(1, 0.25, 0.3)
+    nodes = page.figure("graph")["nodes"]
+    desk, relatives = page.place("graph", nodes["x"][12], nodes["y"][12]), page.place("graph", 0.25, 0.3)
     page.page.keyboard.down("Shift")
     page.drag(desk, relatives)
     page.page.keyboard.up("Shift")
     assert "also=desk:relatives" in page.query() and "moved" not in page.query()
-    close(page.figure(4)["cells"]["cosine"], Dense(HKLLT, 10, BRIDGED).cosines(1).ravel())
+    close(page.figure("cosines")["cells"]["cosine"], Dense(HKLLT, 10, BRIDGED).cosines(1).ravel())
     assert "also" not in page.click("#clear-also").query()
 
 
 def test_the_keyboard_steps_through_second_categories(visit):
-    page = visit("word=desk").look_at(1)
+    page = visit("word=desk").look_at("graph")
     page.page.focus("#fig-graph-second_category")
     for key, also in (("ArrowDown", "desk:relatives"), ("ArrowDown", "desk:countries"), ("Home", "")):
         page.page.keyboard.press(key)
@@ -39,11 +39,11 @@ def test_all_categories_count_and_a_file_takes_their_place(visit):
     page = visit("page=data").drop("hierarchy", ("ducks.csv", words)).click("#use-papers")
     assert page.page.get_attribute("#use-graph-all", "aria-pressed") == "true"
     expected = Dense(DUCKS, 10, with_second_category(DUCKS, "duck", "cow")).weights
-    close(page.figure(2)["cells"]["weight"], expected.ravel())
+    close(page.figure("weights")["cells"]["weight"], expected.ravel())
     page.drop("graph", ("<b>pairs.csv", b"cat,pig,3\nduck,cow,2\ncat,cow,1\n"))
     page.type("bar-rho", 10)
     assert page.text("#graph-clear") == "Remove <b>pairs.csv"
-    close(page.figure(2)["cells"]["weight"][:8], [0, 0.01, 0.01, 1, 0.01, 0, 0.1, 0.01])
+    close(page.figure("weights")["cells"]["weight"][:8], [0, 0.01, 0.01, 1, 0.01, 0, 0.1, 0.01])
     assert not page.page.locator("#fig-graph-second_category").count()
 
 
@@ -54,5 +54,5 @@ def test_an_offline_file_and_a_picture_keep_the_graph(reader, tmp_path):
     page = reader().open(file.as_uri())
     rho = page.slide("bar-rho", 30)
     expected = Dense(HKLLT, rho, BRIDGED).cosines(1).ravel()
-    assert page.figure(4)["cells"]["cosine"] == pytest.approx(expected, abs=0.01)
-    assert "“desk” also in “relatives”" in page.from_menu(4, "svg").decode()
+    assert page.figure("cosines")["cells"]["cosine"] == pytest.approx(expected, abs=0.01)
+    assert "“desk” also in “relatives”" in page.from_menu("cosines", "svg").decode()

@@ -210,7 +210,7 @@ def test_the_menu_makes_the_same_shapes_as_the_command(visit, tmp_path):
         saved, offered = ElementTree.parse(tmp_path / "f.svg").getroot(), svg_from(page, 7, f"svg-{shape}")
         assert offered.get("width") == saved.get("width") and labels_of(offered) == labels_of(saved)
         np.testing.assert_allclose(*(np.array(svg.get("viewBox").split(), float) for svg in (offered, saved)))
-    assert Image.open(io.BytesIO(page.from_menu(7, "png-slide"))).size == (1920, 1080)
+    assert Image.open(io.BytesIO(page.from_menu("cosine-curves", "png-slide"))).size == (1920, 1080)
 
     assert svg_from(page, 13, "svg-column").get("width") == "85mm"
     assert re.search(r"needs a width of \d+ mm", page.text("#notes"))

@@ -21,6 +21,7 @@ def export(*words):
     assert main(["export", *map(str, words)]) == 0
 
 
+@pytest.mark.newest
 def test_pictures_have_their_format_size_and_settings(tmp_path):
     export("--figure", "4,19", "--state", "rho=30&tau=2", "--width", "12cm", "-o", tmp_path / "f.SVG")
     cosines, clusters = (ElementTree.parse(tmp_path / f"f-{n}.SVG").getroot() for n in (4, 19))

@@ -18,10 +18,10 @@ def printed(page, path):
 
 
 @pytest.mark.parametrize("is_offline", [False, True])
-def test_the_article_prints_whole_from_its_first_screen(is_offline, reader, server, tmp_path):
+def test_the_article_prints_whole_from_its_first_screen(is_offline, reader, server, tmp_path, coarse_exports):
     if is_offline:
         assert main(["export", "-o", str(tmp_path / "a.html")]) == 0
-    page = reader(**MOVING)
+    page = reader(**MOVING, idles=True)
     page.page.goto((tmp_path / "a.html").as_uri() if is_offline else server.url)
     page.page.wait_for_function(
         "!document.querySelector('.plot:not(.drawn)') && document.body.dataset.state === 'idle'"

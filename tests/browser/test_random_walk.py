@@ -10,7 +10,7 @@ import pytest
 from tests.browser.reference import MOVING
 from tests.browser.walk import Walk
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.long]
 WALKS, STEPS = map(int, os.environ.get("TRAJLIFT_WALKS", "3x14").split("x"))
 # Where each walk opens, and whether its very first step is a restart of the server.
 OPENINGS = (("", True), ("page=data", False), ("figure=pause,replay", True), ("", False), ("page=data", True))
@@ -19,7 +19,7 @@ OPENINGS = (("", True), ("page=data", False), ("figure=pause,replay", True), (""
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_a_random_walk_breaks_nothing_and_loses_nothing(reader, seed):
     query, begins_with_restart = OPENINGS[seed % len(OPENINGS)]
-    walk = Walk(reader(**MOVING) if seed % 2 else reader(), seed)
+    walk = Walk(reader(**MOVING, idles=True) if seed % 2 else reader(idles=True), seed)
     try:
         walk.start(query)
         if begins_with_restart:

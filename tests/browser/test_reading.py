@@ -16,10 +16,10 @@ def in_bar(page, selector=""):
 def test_controls_join_the_bar_when_they_are_taught_and_dim_when_they_move_nothing(visit):
     page = visit()
     assert in_bar(page) == set() and "meso" not in page.text("#figure-24")
-    assert in_bar(page.look_at(1)) == {"rho", "word"}
-    assert in_bar(page.look_at(4)) == {"rho", "word", "tau", "pin"} and in_bar(page, ".idle") == set()
-    assert "scale" in in_bar(page.look_at(6))
-    assert in_bar(page.look_at(1), ".idle") == {"tau", "scale", "pin"}
+    assert in_bar(page.look_at("graph")) == {"rho", "word"}
+    assert in_bar(page.look_at("cosines")) == {"rho", "word", "tau", "pin"} and in_bar(page, ".idle") == set()
+    assert "scale" in in_bar(page.look_at("low-pass"))
+    assert in_bar(page.look_at("graph"), ".idle") == {"tau", "scale", "pin"}
     assert "scale" in in_bar(page.click("#theme"))
 
 
@@ -27,7 +27,9 @@ def test_the_page_does_not_jump_when_a_control_arrives(visit):
     page = visit(width=375)
     place = "document.getElementById('graph').offsetTop"
     before = page.page.evaluate(place)
-    assert "scale" in in_bar(page.look_at(6)) and page.page.evaluate(place) == pytest.approx(before, abs=1)
+    assert "scale" in in_bar(page.look_at("low-pass")) and page.page.evaluate(place) == pytest.approx(
+        before, abs=1
+    )
 
 
 def test_a_link_to_a_late_step_has_every_control(visit):
@@ -53,11 +55,11 @@ def test_heat_is_stepped_by_keyboard_and_put_on_a_word_by_a_click(visit):
     page.page.focus("[data-count]")
     for _ in range(2):  # without waiting, so that no press may be lost
         page.page.keyboard.press("Enter")
-    words = page.settle().figure(28)["words"]
+    words = page.settle().figure("heat-steps")["words"]
     close(words["heat"], [0.625, 0.375])
-    page.page.mouse.click(*page.place(28, words["x"][1], words["y"][1]))
+    page.page.mouse.click(*page.place("heat-steps", words["x"][1], words["y"][1]))
     page.page.wait_for_function("location.search.includes('heated=lamp')")
-    close(page.figure(28)["words"]["heat"], [0, 1])
+    close(page.figure("heat-steps")["words"]["heat"], [0, 1])
 
 
 def test_the_context_window_slides_and_follows_its_width(visit):

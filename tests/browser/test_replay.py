@@ -27,7 +27,7 @@ def stands_still(page):
 
 def check(page, rho=10, words=RECALL, pauses=PAUSES, p90=12):
     """Whatever moment is on show has that moment's heat."""
-    shown, dense = page.figure(24), Dense(TREE, rho)
+    shown, dense = page.figure("replay"), Dense(TREE, rho)
     starts = np.append(0, np.cumsum(pauses[:-1])).round(9)
     at = np.searchsorted(starts, moment := shown["now"]["time"][0], "right") - 1
     tau = dense.scale_times[1] * stretch(np.minimum(moment - starts[at], pauses[at]), p90=p90)
@@ -43,9 +43,9 @@ def test_the_first_screen_plays_and_rests_out_of_sight(visit, width, height):
         assert box["y"] > 0 and box["y"] + box["height"] < height
     assert page.page.locator(".bar").bounding_box()["y"] > height and "replay" not in page.query()
     check(page)
-    assert stands_still(page.look_at(9))
+    assert stands_still(page.look_at("pause"))
     moment = page.type("bar-rho", 40).page.evaluate(CLOCK)
-    check(plays_past(page.look_at(24), moment), 40)
+    check(plays_past(page.look_at("replay"), moment), 40)
 
 
 def test_it_is_drawn_with_no_socket(reader, server):
@@ -62,7 +62,7 @@ def test_it_is_drawn_with_no_socket(reader, server):
 def test_pause_scrub_keys_and_link(visit):
     page = plays_past(visit(**MOVING), 1).click("#replay")
     assert stands_still(page) and f"replay={check(page):g}" in page.query()
-    page.drag(page.place(24, 5, 0, "-timeline"), page.place(24, 20, 0, "-timeline"))
+    page.drag(page.place("replay", 5, 0, "-timeline"), page.place("replay", 20, 0, "-timeline"))
     assert (moment := check(page)) == pytest.approx(20, abs=0.2)
     linked = visit(page.query(), **MOVING)
     assert check(linked) == moment and stands_still(linked)
@@ -78,14 +78,19 @@ def test_under_reduced_motion_it_stands_still(visit):
 
 def test_an_uploaded_sequence_plays(visit):
     page = visit(**MOVING).drop("recalls", ("r.csv", b"id,word,onset\nA,Chile,1\nA,aunt,2.5\nA,Laos,6.5\n"))
-    check(plays_past(page.look_at(24), 2), words=["Chile", "aunt", "Laos"], pauses=[1.5, 4, np.nan], p90=3.75)
+    check(
+        plays_past(page.look_at("replay"), 2),
+        words=["Chile", "aunt", "Laos"],
+        pauses=[1.5, 4, np.nan],
+        p90=3.75,
+    )
 
 
 def test_an_offline_file_plays_and_its_marks_drag(reader, tmp_path):
     assert main(["export", "--figure", "24,26", "-o", str(tmp_path / "f.html")]) == 0
     page = plays_past(reader(**MOVING).open((tmp_path / "f.html").as_uri()), 3)
     check(page.click("#replay"))
-    page.drag(page.place(26, 1.08, 10), page.place(26, 10, 100))
+    page.drag(page.place("plane", 1.08, 10), page.place("plane", 10, 100))
     assert page.page.input_value("#bar-rho-box") == "100" and check(page, 100) > 3
 
 
@@ -104,12 +109,12 @@ def test_a_typed_recall_is_timed_by_the_browser(reader, server):
     page.page.keyboard.press("Escape")
     assert "sofa" in page.settle().text("#notes") and "recorded" not in page.query()
     for _ in range(2):
-        steps = page.figure(9)["steps"]
+        steps = page.figure("pause")["steps"]
         assert steps["label"].tolist() == ["1 书桌", "2 台灯", "3 姑妈"]
         assert steps["pause"][:2] == pytest.approx(pauses, abs=0.001)
         page.page.reload()
         page.settle()
-    assert len(page.click("#unrecord").figure(9)["steps"]["pause"]) == 8
+    assert len(page.click("#unrecord").figure("pause")["steps"]["pause"]) == 8
 
 
 def test_a_lecturer_clicks_words_in_an_embed(visit):
@@ -120,4 +125,4 @@ def test_a_lecturer_clicks_words_in_an_embed(visit):
     page.page.wait_for_function(
         "document.querySelector('figcaption').textContent.includes('“onion” is unknown')"
     )
-    assert "not speech times" in page.caption(24)
+    assert "not speech times" in page.caption("replay")

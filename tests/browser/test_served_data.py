@@ -23,17 +23,18 @@ def copy_link(page, number):
     return page.page.evaluate("navigator.clipboard.readText()")
 
 
+@pytest.mark.newest
 def test_the_bare_command_serves_data_and_each_visitor_has_their_own_state(reader, tmp_path):
     (tmp_path / "words.csv").write_bytes(WORDS)
     (tmp_path / "recalls.csv").write_bytes(RECALLS)
     files = ["--hierarchy", tmp_path / "words.csv", "--recalls", tmp_path / "recalls.csv"]
     with panel_serve("app", "--args", *files, "--onset", "onset", "--state", "rho=30&theme=dark") as server:
         page = reader(**CLIPBOARD).open(f"{server.url}?figure=18")
-        assert "1.5 s within a category and 5 s at a switch" in page.caption(18)
+        assert "1.5 s within a category and 5 s at a switch" in page.caption("switches")
         page.open(f"{server.url}?sequence=P2&theme=light").type("bar-rho", 4).choose("bar-word", "plum")
         link, other = copy_link(page, 9), reader()
         assert page.text("#notes").startswith("Copied") and "list=served" in link
-        assert other.open(link).figure(9)["steps"]["label"][0] == "1 plum"
+        assert other.open(link).figure("pause")["steps"]["label"][0] == "1 plum"
         assert other.page.locator("html.light").count() and other.page.input_value("#bar-rho-box") == "4"
         assert page.click("#reset").page.input_value("#bar-rho-box") == "30"
         assert "made from an upload" in other.open(f"{server.url}?list=upload&figure=19").text("#notes")
@@ -58,10 +59,10 @@ def test_copying_a_link_to_an_upload_says_what_it_lacks_and_offers_the_file(visi
     assert "holds none of your data" in page.text("#notes") and "Copied" not in page.text("#notes")
     (file := tmp_path / "slide.html").write_bytes(page.download("#notes [data-action]"))
     offline = reader(offline=True).open(file.as_uri())
-    people = offline.figure(18)["participants"]
+    people = offline.figure("switches")["participants"]
     assert (people["within"].tolist(), people["switch"].tolist()) == ([1, 2], [4, 6])
     assert {*people["label"]} == {"a participant"} and "no participant’s id" in offline.text(".small-print")
-    assert page.figure(18)["participants"]["label"].tolist() == ["P1", "P2"]
+    assert page.figure("switches")["participants"]["label"].tolist() == ["P1", "P2"]
 
 
 def test_the_documented_deck(reader, node_modules, tmp_path):
@@ -79,7 +80,7 @@ def test_the_documented_deck(reader, node_modules, tmp_path):
         deck = reader()
         deck.page.goto((tmp_path / "deck.html").as_uri())
         deck.frame = deck.page.wait_for_selector("iframe").content_frame()
-        assert "2.31 s within a category and 4.44 s at a switch" in deck.settle().caption(18)
+        assert "2.31 s within a category and 4.44 s at a switch" in deck.settle().caption("switches")
         deck.page.evaluate("Reveal.slide(2)")
         deck.page.wait_for_function("document.querySelector('video').videoWidth === 1920")
         assert deck.page.evaluate("document.querySelector('img').naturalWidth") > 0

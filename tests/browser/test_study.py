@@ -33,9 +33,9 @@ def test_catfr_shows_its_results_on_the_first_screen_and_a_click_chooses_a_perso
         assert box["y"] > 0 and box["y"] + box["height"] < 800
     assert not reader.page.is_visible("#recalls-card") and "rho=200" in reader.query()
 
-    people = reader.figure(18)["participants"]
+    people = reader.figure("switches")["participants"]
     slowest = people["within"].argmax()
-    place = reader.place(18, people["within"][slowest], people["switch"][slowest], "-participants")
+    place = reader.place("switches", people["within"][slowest], people["switch"][slowest], "-participants")
     reader.page.mouse.click(*place)
     reader.page.wait_for_timeout(400)  # Bokeh waits to see whether a second click follows
     person = str(people["label"][slowest])
@@ -68,10 +68,10 @@ def test_words_are_corrected_by_click_and_by_keyboard(visit, tmp_path):
 def test_a_pinned_recall_is_drawn_beside_another_persons(visit, tmp_path):
     reader = visit("page=data").upload("study", write_study(tmp_path))
     reader.choose("fig-path-sequence-person", "1").click("#fig-path-pinned_sequence")
-    trajectory = reader.choose("fig-path-sequence-person", "2").figure(31)
+    trajectory = reader.choose("fig-path-sequence-person", "2").figure("trajectory")
     assert trajectory["pinned lifted"]["label"].tolist() == ["1 cat", "2 dog", "3 fig"]
     assert trajectory["lifted"]["label"].tolist() == ["1 fig", "2 plum", "3 cat"]
-    assert "pinned lifted" not in reader.click("#fig-trajectory-pinned_sequence").figure(31)
+    assert "pinned lifted" not in reader.click("#fig-trajectory-pinned_sequence").figure("trajectory")
 
 
 def test_the_options_stay_folded_through_a_question_and_fold_again_for_the_next_drop(visit, tmp_path):
@@ -88,7 +88,7 @@ def test_the_options_stay_folded_through_a_question_and_fold_again_for_the_next_
 def test_a_link_to_a_card_unfolds_it(server, reader):
     page = reader().open(f"{server.url}#recalls-card").page
     page.wait_for_selector("#recalls-card", state="visible")
-    assert page.is_visible("#recalls-file")
+    assert page.is_visible("#use-cohort")
 
 
 def test_the_question_of_a_drop_stands_on_the_first_screen(visit):

@@ -33,16 +33,17 @@ SOLUTIONS = [
 ]
 
 
+@pytest.mark.newest
 def test_the_menu_gives_links_numbers_and_pictures(visit, server, tmp_path):
     page = visit("rho=20&tau=2", permissions=["clipboard-read", "clipboard-write"])
     link = f"{server.url}?rho=20&tau=2&word=desk&figure=4"
     for item, expected in (("link", link), ("iframe", f'<iframe src="{link.replace("&", "&amp;")}"')):
-        page.look_at(4).click("#figure-4 summary").click(f"#figure-4 [data-menu={item}]")
+        page.look_at("cosines").click("#figure-4 summary").click(f"#figure-4 [data-menu={item}]")
         assert page.page.evaluate("navigator.clipboard.readText()").startswith(expected)
-    rows = list(csv.DictReader(io.StringIO(page.from_menu(4, "csv").decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(page.from_menu("cosines", "csv").decode("utf-8-sig"))))
     assert rows[1]["label"] == "grandmother – aunt"
     close([row["cosine"] for row in rows], Dense(TREE, 20).cosines(2).ravel())
-    picture = Image.open(io.BytesIO(page.from_menu(4, "png")))
+    picture = Image.open(io.BytesIO(page.from_menu("cosines", "png")))
     assert picture.width > 900 and len(picture.getcolors(10**6)) > 50
 
     if not shutil.which("rsvg-convert"):
@@ -139,10 +140,10 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
     check_figures(offline, TREE, rho, tau, "Laos", 4, 9, 8, 0, [pause, 3.3, *PAUSES[2:7], 5])
     assert [url for url in offline.requests if not url.startswith("data:")] == [file.as_uri()]
 
-    ghost = offline.figure(10)["ghost size:0"]
+    ghost = offline.figure("residual-size")["ghost size:0"]
     assert "pin=" in offline.query() and len(ghost["norm"])
     offline.page.reload()
-    assert_same_numbers(offline.settle().figure(10)["ghost size:0"], ghost)
+    assert_same_numbers(offline.settle().figure("residual-size")["ghost size:0"], ghost)
     follows_the_lesson(offline, server)
     shows_figures_alone(offline, file.as_uri())
 
@@ -180,9 +181,14 @@ def shows_figures_alone(offline, url):
     assert offline.page.locator("input[type=range]").count() == 2
     offline.slide("bar-rho", 2)
     dense = Dense(TREE, 30)
-    close(offline.click("#reset").figure(4)["cells"]["cosine"], dense.cosines(dense.scale_times[2]).ravel())
+    close(
+        offline.click("#reset").figure("cosines")["cells"]["cosine"],
+        dense.cosines(dense.scale_times[2]).ravel(),
+    )
     assert offline.open(f"{url}?figure=cosines&controls=0").page.is_hidden(".bar")
-    pauses = offline.open(f"{url}?figure=pause,replay&latency=15&position=3").figure(9)["steps"]["pause"]
+    pauses = offline.open(f"{url}?figure=pause,replay&latency=15&position=3").figure("pause")["steps"][
+        "pause"
+    ]
     close(pauses[:3], [2.5, 3.3, 15])
     assert "The replay keeps the pauses" in offline.text(".small-print")
 
@@ -198,8 +204,8 @@ def test_the_export_command(reader, tmp_path, capsys):
     assert file.stat().st_size < 5e6
     page = reader(960, 600, offline=True).open(file.as_uri())
     tau = page.slide("bar-tau", 3)
-    close(page.figure(4)["cells"]["cosine"], Dense(TREE, 7).cosines(tau).ravel())
-    assert page.page.evaluate(FITS) and page.from_menu(4, "png").startswith(b"\x89PNG")
+    close(page.figure("cosines")["cells"]["cosine"], Dense(TREE, 7).cosines(tau).ravel())
+    assert page.page.evaluate(FITS) and page.from_menu("cosines", "png").startswith(b"\x89PNG")
     for bad, cause in ((["--state", "rho=0"], "rho=0"), (["--figure", "21"], "Figure 21 cannot")):
         assert main(["export", *bad, "-o", str(file)]) == 2
         assert cause in capsys.readouterr().err
@@ -214,9 +220,9 @@ def test_a_page_and_an_offline_file_run_no_script_that_they_were_not_made_with(v
     })"""
     server = visit("figure=4")
     (file := tmp_path / "slide.html").write_bytes(
-        server.look_at(4).click("#figure-4 .menu summary").download("#figure-4 .menu [data-action]")
+        server.look_at("cosines").click("#figure-4 .menu summary").download("#figure-4 .menu [data-action]")
     )
     for page in (server, reader(offline=True).open(file.as_uri())):
-        assert page.figure(4)["cells"]["cosine"].size == 256 and page.problems == []
+        assert page.figure("cosines")["cells"]["cosine"].size == 256 and page.problems == []
         assert page.page.evaluate(inject) is False
         page.settle().problems.clear()

@@ -4,6 +4,7 @@ from trajlift_app.state.tour import TOUR
 
 import trajlift_core as tl
 from tests.browser.reference import close
+from tests.figures import FIGURES
 from tests.oracle import Dense
 
 pytestmark = pytest.mark.browser
@@ -17,7 +18,7 @@ def test_the_tour_sets_the_state_points_and_links(visit):
     assert page.page.get_attribute(".pointed", "id") == "figure-2"
     linked = visit("step=9")
     assert 0 <= linked.page.locator("#figure-9").bounding_box()["y"] < 250
-    assert linked.figure(9)["steps"]["pause"][0] == 15 and "Step 13 of" in linked.text(".tour")
+    assert linked.figure("pause")["steps"]["pause"][0] == 15 and "Step 13 of" in linked.text(".tour")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1366, 650), (390, 720)])
@@ -53,14 +54,14 @@ def test_an_exercise_is_checked_and_has_its_own_controls(visit):
 
 def test_on_a_phone_a_figures_slider_is_on_screen_with_its_first_plot(visit):
     page = visit(width=390, height=720)
-    for number, slider in ((9, "latency"), (13, "latency"), (14, "noise")):
-        page.page.locator(f"#figure-{number}").evaluate("(figure) => figure.scrollIntoView()")
-        assert 300 < page.settle().page.locator(f"#fig{number}-{slider}").bounding_box()["y"] < 700
+    for name, slider in (("pause", "latency"), ("fusion", "latency"), ("st-xor", "noise")):
+        page.page.locator(f"#figure-{FIGURES[name].number}").evaluate("(figure) => figure.scrollIntoView()")
+        assert 300 < page.settle().page.locator(f"#fig-{name}-{slider}").bounding_box()["y"] < 700
 
 
 def test_the_bars_scale_moves_the_recalls_figures_too(visit):
     page, dense = visit().click("#bar-tau-macro"), Dense(TREE, 10)
-    close(page.figure(9)["bars"]["z"], dense.heat("desk", dense.scale_times[2]))
+    close(page.figure("pause")["bars"]["z"], dense.heat("desk", dense.scale_times[2]))
     assert "ρ = 10, τ = 4.83" in page.click("#pin").type("bar-rho", 3).text("#pinned")
 
 
@@ -73,18 +74,18 @@ def test_an_old_link_to_your_data_finds_its_page(reader, server, place):
 
 def test_pinned_curves_stay_as_ghosts_and_in_the_link(visit):
     page = visit("figure=7")
-    before = page.figure(7)["curve:2"]["cosine"]
-    after = page.click("#pin").type("bar-rho", 60).figure(7)
+    before = page.figure("cosine-curves")["curve:2"]["cosine"]
+    after = page.click("#pin").type("bar-rho", 60).figure("cosine-curves")
     close(after["ghost curve:2"]["cosine"], before)
     assert not np.allclose(after["curve:2"]["cosine"], before)
-    close(visit(page.query()).figure(7)["ghost curve:2"]["cosine"], before)
-    assert len(page.click("#pin").figure(7)["ghost curve:2"]["cosine"]) == 0
+    close(visit(page.query()).figure("cosine-curves")["ghost curve:2"]["cosine"], before)
+    assert len(page.click("#pin").figure("cosine-curves")["ghost curve:2"]["cosine"]) == 0
 
 
 def test_switching_language_and_theme_keeps_the_state(visit):
     page = visit("rho=20&tau=3&word=lamp").click("#lang").click("#theme")
     assert page.query() == "rho=20&tau=3&word=lamp&lang=zh&theme=dark"
-    bars = page.figure(3)["bars"]
+    bars = page.figure("heat")["bars"]
     close(bars["heat"], Dense(TREE, 20).heat("lamp", 3))
     assert not any(label.isascii() for label in bars["label"])
     assert "模型翻译" in page.text("footer") and "未采用" in page.type("bar-rho", "x").text("#notes")
@@ -92,7 +93,7 @@ def test_switching_language_and_theme_keeps_the_state(visit):
 
 def test_keyboard_and_touch(visit):
     page = visit("figure=3", has_touch=True, width=390)
-    page.page.touchscreen.tap(*page.place(3, 0.05, 14))
+    page.page.touchscreen.tap(*page.place("heat", 0.05, 14))
     page.page.wait_for_function("document.getElementById('bar-word').value === 'lamp'")
     page.page.focus("#bar-rho")
     page.page.keyboard.press("End")

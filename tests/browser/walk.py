@@ -160,7 +160,7 @@ class Walk:
         """Turn the next-word test's search on or off. The reader then sometimes goes to the star."""
         if self._click("#fig-next-word-search") is False:
             return False
-        self.reader.look_at(27)
+        self.reader.look_at("next-word")
         if self.random.random() < 0.5:
             self._click("#fig-next-word-apply")
 

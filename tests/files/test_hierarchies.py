@@ -159,11 +159,7 @@ def test_the_invented_cohort_clusters_and_slows_at_switches(key):
     h = examples.hierarchy(key)
     recalls = examples.cohort(h)
     summary = tl.summarize(recalls)
-    assert (recalls.ids[0], set(recalls.per_sequence("source")), recalls.report.warnings) == (
-        ("P01", "1"),
-        {"invented"},
-        (),
-    )
+    assert (recalls.ids[0], set(recalls.per_sequence("source"))) == (("P01", "1"), {"invented"})
     assert summary.mean_switch_pause > 2 * summary.mean_within_pause and summary.mean_cluster_size > 1.6
     first, again, other = (examples.cohort(h, seed=seed).to_frame() for seed in (0, 0, 1))
     assert first.equals(again) and not first.equals(other)

@@ -1,6 +1,7 @@
 """Describes the public names and flags.
 
-To record a release, ``python -m tests.released.surface`` prints those that its user docs show as code.
+To record a release, ``python -m tests.released.surface`` prints what its docs promise: every name in an
+``__all__``, every flag, and those members of a class that the user docs show as code.
 """
 
 import argparse
@@ -78,7 +79,7 @@ def words_in_the_docs_code():
     pages = [ROOT / "README.md", *set((ROOT / "docs").glob("*.md")) - {ROOT / "docs/development.md"}]
     text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.S))
-    return {*re.findall(r"--?[\w-]+", code), *re.findall(r"\w+", code)}
+    return set(re.findall(r"\w+", code))
 
 
 if __name__ == "__main__":
@@ -86,7 +87,9 @@ if __name__ == "__main__":
     surface |= {f"trajlift {command}": flags(command) for command in COMMANDS}
     shown = words_in_the_docs_code()
     surface = {
-        group: {name: value for name, value in names.items() if name.split(".")[-1] in shown}
+        group: {
+            name: value for name, value in names.items() if "." not in name or name.split(".")[1] in shown
+        }
         for group, names in surface.items()
     }
     lines = (

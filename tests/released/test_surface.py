@@ -59,5 +59,4 @@ def test_released_flags_remain(command, release):
     for flag, (_, choices, required) in then.items():
         assert set(choices or ()) <= set(now[flag][1] or choices or ()), flag
         assert required or not now[flag][2], flag
-    short_forms = {"--output": "-o"}
-    assert [flag for flag in now if now[flag][2] and short_forms.get(flag, flag) not in then] == []
+    assert [flag for flag in now.keys() - then.keys() if now[flag][2]] == []
