@@ -14,7 +14,7 @@ test-long: .venv/.test node_modules
 	$(BIN)/$(PYTEST) -m long $(ARGS)
 
 test-newest: .venv-newest/.test
-	.venv-newest/bin/$(PYTEST) -m newest tests/browser $(ARGS)
+	.venv-newest/bin/$(PYTEST) -m newest tests/browser --ignore tests/browser/test_notebooks.py $(ARGS)
 
 quick: .venv/.test
 	$(BIN)/$(PYTEST) -q -m "not browser and not slow" $(ARGS)

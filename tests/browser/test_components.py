@@ -1,64 +1,22 @@
-"""The Panel components in a user's own app, in JupyterLab, and in a notebook converted to HTML."""
+"""The Panel components in a user's own app."""
 
 import contextlib
 import itertools
 import re
-import subprocess
 import sys
 
-import nbformat
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 from trajlift_app.text import text_for
 
-import trajlift_core as tl
+from tests.browser.component_pages import TREE, click_row, column, place, shows
 from tests.browser.reference import close
 from tests.driver import panel_serve, running
 from tests.oracle import Dense
 from tests.public_data import ROOT
 
 pytestmark = pytest.mark.browser
-TREE = tl.hkllt().to_tree()
-PLOT = "[...Bokeh.index.all_views()].findLast((view) => view.model.name === name && view.el.isConnected)"
-
-
-def column(page, number, series, name):
-    script = f"""([name, series, column]) => {{
-      const plot = window.Bokeh?.index && {PLOT};
-      const source = plot?.model.renderers.map((r) => r.data_source).find((s) => s.name === series);
-      return source && [...source.get_column(column)];
-    }}"""
-    return page.wait_for_function(script, arg=[f"figure-{number}", series, name]).json_value()
-
-
-def shows(page, rho, tau):
-    """Wait until figures 4 and 7 have these settings' numbers."""
-    dense = Dense(TREE, rho)
-    cosines = dense.cosines(dense.scale_times[1] if tau == "meso" else tau)
-    means = [cosines[dense.distance == d].mean() for d in (1, 2, 3)]
-    for attempt in range(300, -1, -1):
-        try:
-            close(column(page, 4, "cells", "cosine"), cosines.ravel())
-            return close(column(page, 7, "points", "cosine"), means)
-        except AssertionError:
-            if not attempt:
-                raise
-            page.wait_for_timeout(100)
-
-
-def place(page, number, x, y):
-    script = f"""([name, x, y]) => {{
-      const view = {PLOT};
-      view.el.scrollIntoView({{block: "center"}});
-      const box = view.el.getBoundingClientRect();
-      return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
-    }}"""
-    return page.evaluate(script, [f"figure-{number}", x, y])
-
-
-def click_row(page, row):
-    page.mouse.click(*place(page, 4, 3, row))
 
 
 @pytest.mark.newest
@@ -183,77 +141,6 @@ def test_python_moves_the_article(reader):
         shared.page.wait_for_selector("html.dark")
         close(shared.settle().figure("cosines")["cells"]["cosine"], Dense(TREE, 20).cosines(3).ravel())
         assert shared.query().startswith("rho=20&tau=3") and own.query().startswith("rho=10&tau=meso")
-
-
-CELLS = [
-    "import panel as pn, trajlift_app as ta\nshown = ta.show([4, 7], rho=30)\nshown",
-    "shown.state.tau = 2\nprint('chosen:', shown.state.word)",
-]
-
-
-@pytest.fixture
-def notebook(tmp_path, monkeypatch):
-    for name in ("CONFIG", "DATA", "RUNTIME"):
-        monkeypatch.setenv(f"JUPYTER_{name}_DIR", str(tmp_path / name))
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    cells = [nbformat.v4.new_code_cell(code) for code in CELLS]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "talk.ipynb")
-    return tmp_path / "talk.ipynb"
-
-
-@pytest.mark.long
-def test_figures_are_live_in_jupyterlab_before_and_after_a_reload(reader, notebook):
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--port={port}",
-        "--ip=localhost",
-    ]
-    command += [
-        "--IdentityProvider.token=test",
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-    ]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    with running(command, "/lab/tree/talk.ipynb?token=test", notebook.parent) as lab:
-        tab = reader(1400, 1100)
-        page = tab.page
-        page.on("dialog", lambda dialog: dialog.accept())
-
-        def run(cell):
-            page.get_by_text(re.compile(r"\| Idle")).wait_for()
-            page.locator(".jp-Cell .cm-content").nth(cell).click()
-            page.keyboard.press("Control+Enter")
-
-        for row, word in ((5, "Switzerland"), (1, "aunt")):
-            page.goto(lab.url)
-            run(0)
-            shows(page, 30, "meso")
-            page.get_by_label("ρ", exact=True).fill("12")
-            page.keyboard.press("Enter")
-            shows(page, 12, "meso")
-            click_row(page, row)
-            page.wait_for_function(
-                "([box, word]) => box.value === word",
-                arg=[page.get_by_label("word", exact=True).element_handle(), word],
-            )
-            run(1)
-            page.get_by_text(f"chosen: {word}").wait_for()
-            shows(page, 12, 2)
-        tab.problems[:] = [problem for problem in tab.problems if problem.startswith("asked for")]
-        page.close()
-
-
-def test_a_notebook_converted_to_html_shows_the_figures(reader, notebook):
-    subprocess.run([sys.executable, "-m", "nbconvert", "--execute", "--to=html", notebook], check=True)
-    tab = reader(offline=True)
-    tab.page.goto(notebook.with_suffix(".html").as_uri())
-    shows(tab.page, 30, "meso")
-    assert tab.page.locator("canvas").first.bounding_box()["height"] > 200
-    tab.problems.clear()  # nbconvert's own template asks for MathJax and RequireJS
 
 
 def test_no_widget_of_controls_covers_another(reader, tmp_path):
