@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
-from trajlift_app.export.headless import QUIET as QUIET
+from trajlift_app.export.headless import QUIET
 from trajlift_app.export.headless import find_chromium as find_chromium
 from trajlift_app.state.figure_names import read_figure
 
@@ -24,12 +24,24 @@ NO_CHROMIUM = (
     "No Chromium found. Install one (apt install chromium, or .venv/bin/playwright install chromium), "
     "or set TRAJLIFT_CHROMIUM to the path of Chromium or Chrome."
 )
-SETTLED = """(states) => states.includes(document.body.dataset.state)
-  && !document.querySelector("[data-fitting]")"""
+# One call into the browser costs as much as a move of a slider, so this scrolls and waits in one.
+SETTLE = """async ({ states, lookAt }) => {
+  const nextFrame = () => new Promise(requestAnimationFrame);
+  const plots = lookAt && document.querySelector(`#figure-${lookAt} .plots`);
+  if (lookAt && !plots) return "absent";
+  plots?.scrollIntoView({ block: "center" });
+  await nextFrame();
+  do await nextFrame();
+  while (!states.includes(document.body?.dataset.state) || document.querySelector("[data-fitting]"));
+  return "settled";
+}"""
+# No name but localhost resolves. Blocking requests from Playwright would also turn off the browser's cache.
+BROWSER_OPTIONS = [*QUIET, "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]
 BRING_INTO_REACH = """([element]) => {
   element?.closest(".untaught")?.querySelector("input, select, button").focus();
-  if (element?.matches(".fold > summary")) return;
-  element?.closest(".fold, #more-downloads")?.setAttribute("open", "");
+  const fold = element?.matches(".fold > summary") ? null : element?.closest(".fold, #more-downloads");
+  fold?.setAttribute("open", "");
+  return Boolean(element);
 }"""
 SOURCES = """(number) => {
   const plot = Bokeh.documents.map((doc) => doc.get_model_by_name(`figure-${number}`)).find(Boolean);
@@ -42,7 +54,7 @@ SOURCES = """(number) => {
 KEEP_READING = """window.isReading = true;
 setInterval(() => window.isReading && dispatchEvent(new Event("input")), 200);"""
 # Starts a server that draws each figure when it is first asked for, and not all of them before it listens.
-NO_WARM_UP = "from trajlift_app.server import session; session.warm_up = lambda state: None; "
+NO_WARM_UP = "import gc, trajlift_app.server.session as s; s.warm_up = lambda state: gc.freeze(); "
 
 
 def free_port():
@@ -95,19 +107,19 @@ def fetch(url):
 
 
 class Reader:
-    """A page, or a frame in one. It keeps the console's complaints, and blocks requests to other hosts."""
+    """A page, or a frame in one. It keeps the console's complaints, and its requests to other hosts."""
 
     def __init__(self, page):
         self.page = self.frame = page
         self.problems, self.requests = [], []
         page.on("console", lambda line: line.type in ("error", "warning") and self.problems.append(line.text))
         page.on("pageerror", lambda error: self.problems.append(error.stack))
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.route(lambda url: url.startswith("http") and urlsplit(url).hostname != "localhost", self._block)
+        page.on("request", lambda request: self._note_request(request.url))
 
-    def _block(self, route):
-        self.problems.append(f"asked for {route.request.url}")
-        route.abort()
+    def _note_request(self, url):
+        self.requests.append(url)
+        if url.startswith("http") and urlsplit(url).hostname != "localhost":
+            self.problems.append(f"asked for {url}")
 
     def forgive_lost_connections(self):
         """The browser and Bokeh both log a connection that fails, which is no fault of the page."""
@@ -128,22 +140,23 @@ class Reader:
 
     def settle(self, everything=False):
         """Wait until the figures on screen, or all of them, are current."""
-        self.frame.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         if everything:  # under the opening replay, the rest waits for a scroll
             self.frame.evaluate("window.isReading = false; scrollY || scrollTo(0, 1)")
-        states = ["idle"] if everything else ["idle", "quiet"]
-        self.frame.wait_for_function(SETTLED, arg=states)
+        self.frame.wait_for_function(SETTLE, arg={"states": ["idle"] if everything else ["idle", "quiet"]})
         return self
 
     def reach(self, selector):
         """Turn to the page that has an element, if this one lacks it. A control that has yet to join the bar
         is given the focus, which brings it in, and one that is folded away on "Your data" is unfolded."""
+        found = self.frame.locator(selector)
         for name in ("data", "explainer"):
-            if not self.frame.locator(selector).count() and self.frame.locator(f"#to-{name}").count():
+            if found.evaluate_all(BRING_INTO_REACH):
+                return found
+            if self.frame.locator(f"#to-{name}").count():
                 self.frame.locator(f"#to-{name}").evaluate("(button) => button.click()")
                 self.settle()
-        self.frame.locator(selector).evaluate_all(BRING_INTO_REACH)
-        return self.frame.locator(selector)
+        found.evaluate_all(BRING_INTO_REACH)
+        return found
 
     def type(self, control, value):
         box = self.reach(f"#{control}-box")
@@ -191,8 +204,11 @@ class Reader:
     def look_at(self, figure):
         """Scroll to a figure. Here and below, it is given by its name or its number."""
         number = read_figure(figure)
-        self.reach(f"#figure-{number} .plots").evaluate("(plots) => plots.scrollIntoView({block: 'center'})")
-        return self.settle()
+        request = {"states": ["idle", "quiet"], "lookAt": number}
+        if self.frame.wait_for_function(SETTLE, arg=request).json_value() == "absent":
+            self.reach(f"#figure-{number}").wait_for(state="attached")
+            self.frame.wait_for_function(SETTLE, arg=request)
+        return self
 
     def figure(self, figure):
         """The columns that a figure's glyphs are drawn from, once it is in view."""

@@ -41,7 +41,6 @@ EXAMPLES = [
     ("analysis", "The next-word test"),
     ("classifier", None),
     ("vectors", None),
-    ("results", None),
 ]
 
 

@@ -1,6 +1,6 @@
 """The heat kernel: what a diffusion time τ does to a mode of the graph whose eigenvalue is λ.
 
-This is the one place where it is written. Each function gives a *gain*, which is the factor on a mode.
+This is the one place where it is written in numpy. Each function gives a *gain*, the factor on a mode.
 The arguments are arrays that broadcast against each other. `Diffusion.filter` applies a gain to words.
 """
 
@@ -23,10 +23,10 @@ def change_from_start(tau: Floats | float, eigenvalues: Floats | float) -> Float
     return np.expm1(-tau * eigenvalues)
 
 
-def change(tau: Floats | float, to: Floats | float, eigenvalues: Floats | float) -> Floats:
-    """The gain of `heat` at time ``to`` less that at time τ, without the rounding of a subtraction."""
-    span = to - tau
-    left_at_earlier_time = heat(np.minimum(tau, to), eigenvalues)
+def change(tau: Floats | float, new_tau: Floats | float, eigenvalues: Floats | float) -> Floats:
+    """``heat(new_tau, λ) − heat(tau, λ)``, without the rounding of a subtraction."""
+    span = new_tau - tau
+    left_at_earlier_time = heat(np.minimum(tau, new_tau), eigenvalues)
     return left_at_earlier_time * change_from_start(np.abs(span), eigenvalues) * np.sign(span)
 
 

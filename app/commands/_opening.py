@@ -47,17 +47,17 @@ def opening_state(args: argparse.Namespace) -> "State":
     _refuse_options_without_recalls(args)
     model = tl.classifier.load_model(args.model) if args.model else None
     hierarchy, saved = _reading.load_hierarchy(args)
-    study = _study.load_with(args, hierarchy, saved, model=model, graph_words=MOST_GRAPH_WORDS)
+    study = _study.load_for_hierarchy(args, hierarchy, saved, model=model, graph_words=MOST_GRAPH_WORDS)
     state = _state_with_data(study, model, args.participant, is_from_settings=saved is not None)
     if model:
         settings.apply_model(state, model)
     _reading.tell(settings.apply(state, study, saved.view if saved else {}))
-    if model and not state.classifier:
-        _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
     if args.by:
         split(study.recalls_in_use, args.by)  # it refuses a column that cannot be compared
         state.by = args.by
     link.open_strictly(state, "&".join(map(_query_of, args.state)))
+    if model and not state.classifier:
+        _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
     return state
 
 
@@ -67,7 +67,9 @@ def _query_of(link_or_query: str) -> str:
 
 
 def _refuse_options_without_recalls(args: argparse.Namespace) -> None:
-    for name in () if args.recalls else (*_reading.RECALL_OPTIONS, "participant", "by"):
+    if args.recalls:
+        return
+    for name in (*_reading.RECALL_OPTIONS, "participant", "by"):
         if getattr(args, name) is not None:
             raise tl.InputError("{option} needs --recalls FILE.", option=f"--{name.replace('_', '-')}")
 
@@ -93,7 +95,7 @@ def _state_with_data(
     )
     state = State()
     has_own_data = is_from_settings or model or study.recalls is not None or dataset.graph or study.cap != CAP
-    if dataset.words_key and not has_own_data:
+    if dataset.words_key and not has_own_data:  # it is just a built-in list
         state.list = dataset.words_key
     else:
         dataset.served = True

@@ -72,10 +72,10 @@ def _parse_numbers(text: str) -> list[float]:
 
 def load(args: argparse.Namespace) -> Study:
     """Read the files that the options name. An option overrides a settings file."""
-    return load_with(args, *_reading.load_hierarchy(args))
+    return load_for_hierarchy(args, *_reading.load_hierarchy(args))
 
 
-def load_with(
+def load_for_hierarchy(
     args: argparse.Namespace,
     hierarchy: tl.Hierarchy,
     saved: "tl.Settings | None",

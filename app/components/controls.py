@@ -204,7 +204,7 @@ class Controls(StateViewer):
             return int(abs(np.array(stops) - np.nan_to_num(scene.number(key))).argmin())
 
         follow_stops(scene)
-        if declared.stops_follow:
+        if declared.stops_depend_on:
             self._updaters.append(follow_stops)
         self._bind(f"{key}_slider", slider, nearest_stop, apply=lambda index: self._set(key, stops[index]))
         # Not a FloatInput, whose Enter key JupyterLab swallows.

@@ -26,7 +26,7 @@ from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
 from ..export import Output, save
 from ..figures import figures_for
-from ..pages.short_cuts import uses_short_cut
+from ..pages.bokeh_short_cuts import uses_short_cut
 from ..pages.vectors.trainer import VectorTrainer
 from ..state import State, link
 from ..state.figure_names import read_figure

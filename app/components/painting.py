@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import panel as pn
 from bokeh.document import Document
 
-from ..pages.short_cuts import send_at_once
+from ..pages.bokeh_short_cuts import send_at_once
 
 _PENDING_PAINTS: WeakKeyDictionary[Document, set[Callable[[], None]]] = WeakKeyDictionary()
 _LOCK = threading.Lock()

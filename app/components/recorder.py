@@ -10,7 +10,7 @@ from trajlift_core import InputError
 
 from ..drawing.scene import Scene
 from ..pages.page import Page
-from ..pages.recording import record
+from ..pages.recorded_recall import record
 from ..state import State
 from ..text import read
 from ..text.scripts import bundle

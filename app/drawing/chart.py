@@ -176,7 +176,7 @@ class Chart:
 
     def make_clickable(self, renderer: bk.GlyphRenderer) -> None:
         """All the clickable glyphs of a plot share one tap tool."""
-        if tap := self.plot.select_one({"type": bk.TapTool}):
+        if tap := next((tool for tool in self.plot.tools if isinstance(tool, bk.TapTool)), None):
             tap.renderers = [*tap.renderers, renderer]
         else:
             tap = bk.TapTool(renderers=[renderer], behavior="inspect", callback=self.plots.on_pick)

@@ -7,7 +7,7 @@ from typing import Any
 from ..drawing.provenance import is_invented, provenance_text, source_text
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, merged
-from ..pages import encoding
+from ..pages import figure_encoding
 from .output import Output
 
 
@@ -65,8 +65,8 @@ class Panel:
         title = self.title if output.title is None or self.letter else output.title
         plot = output.plot - 1 if output.plot and len(boxes) > 1 else None
         return {
-            "drawing": encoding.drawing(self.figure, self.scene),
-            "frames": [encoding.encode(frame) for frame in self.frames],
+            "drawing": figure_encoding.drawing(self.figure, self.scene),
+            "frames": [figure_encoding.encode(frame) for frame in self.frames],
             "boxes": boxes,
             "plot": plot,
             "letter": self.letter,

@@ -14,7 +14,7 @@ from ..drawing.provenance import setting_text
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, merged
 from ..drawing.updates import Updates
-from ..pages.encoding import encode
+from ..pages.figure_encoding import encode
 from ..state import State
 from .content import Metadata, Panel
 from .headless import HeadlessRenderer

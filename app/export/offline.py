@@ -20,8 +20,8 @@ from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, Part
 from ..figures import figures_for
-from ..pages import encoding, lesson
-from ..pages.grid import DETAILS, Grid, grid_for, moving_keys
+from ..pages import figure_encoding, lesson
+from ..pages.offline_grid import DETAILS, Grid, grid_for, moving_keys
 from ..pages.page import Page
 from ..pages.symbols import SYMBOLS
 from ..state import Scope, State, to_text
@@ -134,7 +134,10 @@ class _Pool(dict[Hashable, int]):
         return self.setdefault(cell, len(self))
 
     def encoded(self) -> Iterator[Any]:
-        return (encoding.encode_column(np.frombuffer(c, "<f8")) if isinstance(c, bytes) else c for c in self)
+        return (
+            figure_encoding.encode_column(np.frombuffer(c, "<f8")) if isinstance(c, bytes) else c
+            for c in self
+        )
 
 
 def _build(scene: Scene, figures: list[FigureSpec], grid: Grid, advance: Callable[[float], None]) -> bytes:
@@ -186,10 +189,12 @@ def _packed_tables(page: Page, advance: Callable[[float], None]) -> bytes:
 
     tables = {
         figure.number: {
-            "drawing": encoding.drawing(figure, scene),
+            "drawing": figure_encoding.drawing(figure, scene),
             "parts": [tabulate(figure, part) for part in figure.parts],
             "ghosts": figure.ghosts,
-            "pinned": encoding.encode(figure.ghost_frame(scene)) if scene["pin"] and figure.ghosts else None,
+            "pinned": figure_encoding.encode(figure.ghost_frame(scene))
+            if scene["pin"] and figure.ghosts
+            else None,
         }
         for figure in figures
     }

@@ -28,10 +28,10 @@ from ..state.tour import TOUR, TOUR_ORDER
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
 from ..text.scripts import bundle
 from . import lesson, recorder, suggested
-from .grid import Grid, moving_keys
+from .bokeh_short_cuts import uses_short_cut
 from .headlines import headlines
+from .offline_grid import Grid, moving_keys
 from .security_policy import security_policy
-from .short_cuts import uses_short_cut
 from .symbols import mark_symbols
 
 

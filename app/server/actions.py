@@ -4,7 +4,7 @@ from ..drawing.scene import Scene
 from ..export.offline import offline_file
 from ..jobs import Job
 from ..pages import downloads, lesson, symbols
-from ..pages.recording import record
+from ..pages.recorded_recall import record
 from ..state import UPLOAD, link
 from ..uploads.outcome import Outcome
 from .protocol import Action

@@ -12,7 +12,7 @@ from ..drawing.spec import Frame, Part
 from ..drawing.updates import outdated, parts_of, version_of
 from ..figures import figures_for
 from ..jobs import JOB_QUEUE, Job
-from ..pages import encoding
+from ..pages import figure_encoding
 from ..pages.page import Page, stops_text
 from ..state import State
 from .protocol import Reply, Update, Versions
@@ -63,7 +63,7 @@ class ClientView:
         self, scene: Scene, mount: Iterable[int], want: Iterable[int], have: Mapping[str, Versions]
     ) -> Reply:
         """The drawings and the frames that a request asks for."""
-        drawings = {number: encoding.drawing(self._figures[number], scene) for number in mount}
+        drawings = {number: figure_encoding.drawing(self._figures[number], scene) for number in mount}
         updates = {number: self._update(number, scene, have.get(str(number), {})) for number in want}
         return {
             "drawings": drawings,
@@ -106,7 +106,7 @@ class ClientView:
             )
         for part in parts.values():
             for update, frame in zip(updates, part.frames_at(scene, key, values), strict=True):
-                update["frames"].append(encoding.encode(frame))
+                update["frames"].append(figure_encoding.encode(frame))
         return updates
 
     def _update(self, number: int, scene: Scene, have: Versions) -> Update | None:
@@ -118,7 +118,7 @@ class ClientView:
         if ready is None:
             return None
         frames = [ready[name] if name in ready else parts[name].compute(scene) for name in versions]
-        return {"frames": [encoding.encode(frame) for frame in frames], "versions": versions}
+        return {"frames": [figure_encoding.encode(frame) for frame in frames], "versions": versions}
 
     def _slow_frames(
         self, number: int, scene: Scene, parts: Mapping[str, Part], wanted: Versions
@@ -140,7 +140,9 @@ class ClientView:
     def _what_stops_follow(self, scene: Scene) -> dict[str, str]:
         sliders = {name: key.declaration.slider for name, key in State.declared().items()}
         return {
-            name: repr([scene[key] for key in slider.stops_follow])
+            name: repr([scene[key] for key in slider.stops_depend_on])
             for name, slider in sliders.items()
-            if slider and slider.stops_follow and any(name in one.follows for one in self._figures.values())
+            if slider
+            and slider.stops_depend_on
+            and any(name in one.follows for one in self._figures.values())
         }

@@ -26,8 +26,8 @@ from trajlift_core import InputError
 from ..drawing.scene import Scene
 from ..figures import figures_for
 from ..jobs import JOB_QUEUE
-from ..pages import encoding
-from ..pages.short_cuts import send_at_once
+from ..pages import figure_encoding
+from ..pages.bokeh_short_cuts import send_at_once
 from ..state import State
 from . import hosting
 from .actions import is_load
@@ -192,7 +192,7 @@ def warm_up(state: State) -> None:
     scene = Scene.of(state)
     for figure in figures_for(scene.dataset).values():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
-            encoding.drawing(figure, scene)
+            figure_encoding.drawing(figure, scene)
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile
     # A request lets go of the interpreter dozens of times, and beside a job would wait 5 ms each time.
     sys.setswitchinterval(_SWITCH_INTERVAL)

@@ -60,7 +60,7 @@ class Visitor:
     def __init__(self, state: State, query: str = "", *, may_see_recalls: bool = True) -> None:
         self.state, self.data = state, SessionData(state)
         self._may_see_recalls = may_see_recalls
-        self._opening_notes = self._leave_private_recalls()
+        self._opening_notes = self._hide_private_recalls()
         pairs = parse_qsl(query, keep_blank_values=True)
         if self._opening_notes:  # that note says why the served list is not on show
             query = urlencode([pair for pair in pairs if pair != ("list", SERVED)])
@@ -94,7 +94,7 @@ class Visitor:
     def failure(self, why: str = "") -> Reply:
         return {"notes": [self._note(why or text_for(self.state.lang)("ui.failed"))], "failed": True}
 
-    def _leave_private_recalls(self) -> list[Message]:
+    def _hide_private_recalls(self) -> list[Message]:
         """Move to a new state if this one has recalls that the visitor may not see. A note then says so."""
         upload = self.state.upload
         has_recalls = upload is not None and upload.own_recalls is not None
@@ -112,9 +112,10 @@ class Visitor:
 
     def _answer(self, request: Request) -> Reply:
         # A state that several visitors share may have been given recalls since the last request.
-        if notes := self._leave_private_recalls():
+        if notes := self._hide_private_recalls():
             scene = self._scene()
             return self._status(scene) | self._new_page(scene) | {"notes": [*map(self._note, notes)]}
+        # What the reader has done by hand, which this request may hide.
         before = {name: getattr(self.state, name) for name in ("sequence", "moved", "also")}
         refusals = link.apply(self.state, request.get("set", ()))
         action = request.get("action") or {}
@@ -122,7 +123,7 @@ class Visitor:
         try:
             outcome = act(action, self.data) if action else Outcome()
         except (InputError, UnknownWordError) as error:
-            if is_restoring:
+            if is_restoring:  # the page must keep its files, and try again
                 return self.failure(error.message)
             outcome = Outcome(notes=[error.message])
         outcome.notes += self._notes_on_hidden_work(before, {name for name, _ in request.get("set", ())})
@@ -160,6 +161,7 @@ class Visitor:
         return reply
 
     def _changes_to_held(self) -> Reply:
+        """What the page must keep in order to restore this session, if that has changed."""
         held = self.data.held()
         if held == self._held_by_page:
             return {}

@@ -52,15 +52,15 @@ class Slider(Control):
 
     Attributes:
         stops: Gives the values that the slider can reach, in order.
-        stops_follow: The keys whose change gives other stops without a new page.
+        stops_depend_on: The keys whose change gives other stops without a new page.
         offline_counts: How many of the stops an offline file holds, at each of its four levels of detail from
-            the finest. With None it holds none.
+            the finest. With None it holds only the values that the key's ``offline`` gives.
         film_ends: Gives the first and the last value of a film, if a film should not use the whole slider.
         play: Its play button, if it has one.
     """
 
     stops: Callable[["Scene"], Sequence[float]]
-    stops_follow: tuple[str, ...] = ()
+    stops_depend_on: tuple[str, ...] = ()
     offline_counts: tuple[int, int, int, int] | None = (11, 7, 5, 3)
     film_ends: Callable[["Scene"], tuple[float, float]] | None = None
     play: Play | None = None

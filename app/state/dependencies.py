@@ -35,6 +35,7 @@ def settle(state: "State", *names: str) -> None:
 
 
 def _chosen_or_default(state: "State", key: Key) -> Any:
+    """A choice that is no longer valid is forgotten."""
     if key.name in state.history.chosen:
         try:
             return key.read(getattr(state, key.name), state)
@@ -52,6 +53,7 @@ def settle_all(state: "State") -> None:
     _show_edited_data(state)
     settle(state, "scales", "sequence", "pinned_sequence")
     open_sequence(state)  # this settles the other keys of the sequence
+    # The keys of the sequence have a scope of their own, and so are not among those that are left.
     settled = {*Edits._fields, "scales"}
     settle(state, *(name for name in state.names_with(Scope.LIST, Scope.PAGE) if name not in settled))
 

@@ -43,7 +43,7 @@ class Declaration:
         after_change: Brings the keys that depend on this key into line, after it is assigned.
         always_in_link: Whether a link names the key even at its default.
         private: Whether the value says something about uploaded data. A link to an upload leaves it out.
-        pinned: Whether the Pin button, which keeps curves drawn as ghosts, remembers this key.
+        kept_by_pin: Whether the Pin button, which keeps curves drawn as ghosts, remembers this key.
         in_settings_file: Whether a saved settings file holds it.
         rebuilds: "page" if a change needs new HTML, and "figures" if it needs new Bokeh plots as well.
         control: How the reader sets it. The Parameter's ``precedence`` places it among other controls.
@@ -60,7 +60,7 @@ class Declaration:
     after_change: Callable[["State"], None] | None = None
     always_in_link: bool = False
     private: bool = False
-    pinned: bool = False
+    kept_by_pin: bool = False
     in_settings_file: bool = True
     rebuilds: str = ""
     control: Control | None = None

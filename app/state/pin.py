@@ -33,7 +33,7 @@ class Pin(Key, param.Parameter):
     def read(self, value: Any, state: "State") -> Pinned | None:
         if value is None or value is False or (isinstance(value, str) and not value):
             return None
-        names = [name for name, key in state.declared().items() if key.declaration.pinned]
+        names = [name for name, key in state.declared().items() if key.declaration.kept_by_pin]
         is_now = value is True or (isinstance(value, str) and value == "now")
         source = state if is_now else _state_at(value, names, state)
         pinned = Pinned({name: getattr(source, name) for name in names})

@@ -18,7 +18,7 @@ from .loader import DataLoader
 from .outcome import Outcome
 from .undo import Change
 
-_MOST_TRIED_AS_LISTS = 10  # of the unclear files. The page asks about as many at a time.
+_MOST_ASKED = 10  # the page asks about this many unclear files at a time
 
 
 class _Drop(NamedTuple):
@@ -67,7 +67,9 @@ class DropZone:
             return
         loader.go_back_to(self._latest.before)
         with self._as_one_drop(self._latest.before.description):
-            loader.sources = replace(loader.sources, unclear=tuple(files), latest_drop=upload_id(files[0].id))
+            loader.sources = replace(
+                loader.sources, unclear=_one_by_one(files), latest_drop=upload_id(files[0].id)
+            )
         self._latest = None
 
     def close(self) -> None:
@@ -79,24 +81,27 @@ class DropZone:
         unclear = self._loader.sources.unclear
         if not (file := next((one for one in unclear if one.id == file_id), None)):
             return
-        self._loader.refused = [entry for entry in self._loader.refused if entry[0] != file.name]
+        loader = self._loader
+        loader.refused = [entry for entry in loader.refused if entry[0] != file.name]
         with self._as_one_drop(_describe_open(file) if slot else Message("Left out {name}.", name=file.name)):
-            self._loader.sources = replace(
-                self._loader.sources, unclear=tuple(one for one in unclear if one is not file)
-            )
-            recalls = self._loader.latest_recalls()
-            if slot == "recalls" and recalls and recalls.file.came_with(file):
-                joined = recalls.for_file(recalls.file.joined_with(file))
-                is_kept = self._load_dropped(joined.file, slot, partial(self._loader.load_recalls, joined))
-            elif slot in ("hierarchy", "model") and (waiting := self._recalls_waiting_with(file)):
-                draft = HierarchyDraft(file, is_model=slot == "model", recalls=waiting.file)
-                is_kept = self._load_dropped(file, slot, partial(self._loader.load_hierarchy, draft))
-            else:
-                is_kept = not slot or self._load_dropped(file, slot, partial(self._loader.load, file, slot))
-            if not is_kept:  # it may be something else
-                self._loader.sources = replace(self._loader.sources, unclear=unclear)
+            loader.sources = replace(loader.sources, unclear=tuple(one for one in unclear if one is not file))
+            is_refused = slot and not self._load_as(file, slot)
+            if is_refused:  # it may be something else, so the question stays
+                loader.sources = replace(loader.sources, unclear=unclear)
             elif waiting := self._recalls_waiting_with(file):
                 self._load_recalls(waiting)
+
+    def _load_as(self, file: File, slot: str) -> bool:
+        """Load an unclear file together with what it was dropped with. Gives whether it was not refused."""
+        loader = self._loader
+        recalls = loader.latest_recalls()
+        if slot == "recalls" and recalls and recalls.file.came_with(file):
+            joined = recalls.for_file(recalls.file.joined_with(file))
+            return self._load_dropped(joined.file, slot, partial(loader.load_recalls, joined))
+        if slot in ("hierarchy", "model") and (waiting := self._recalls_waiting_with(file)):
+            draft = HierarchyDraft(file, is_model=slot == "model", recalls=waiting.file)
+            return self._load_dropped(file, slot, partial(loader.load_hierarchy, draft))
+        return self._load_dropped(file, slot, partial(loader.load, file, slot))
 
     def _recalls_waiting_with(self, file: File) -> RecallDraft | None:
         waiting = self._loader.sources.waiting.get("recalls")
@@ -105,7 +110,7 @@ class DropZone:
     def _load_recalls(self, recalls: RecallDraft) -> None:
         """They wait while the visitor has yet to say whether another file of the drop is their list."""
         loader = self._loader
-        if any(_is_list_of(file, recalls.file) for file in loader.sources.unclear[:_MOST_TRIED_AS_LISTS]):
+        if any(_is_list_of(file, recalls.file) for file in loader.sources.unclear[:_MOST_ASKED]):
             self._keep_for_their_list(recalls)
         else:
             self._load_dropped(recalls.file, "recalls", partial(loader.load_recalls, recalls))
@@ -119,6 +124,7 @@ class DropZone:
         """Make all that happens in a block one step of Undo, even if files only wait or are asked about."""
 
         def held_files() -> dict[str, Any]:
+            """Every drop has a new id, which alone is no change."""
             return self._loader.sources.as_json() | {"latest_drop": ""}
 
         before = held_files()
@@ -145,8 +151,9 @@ class DropZone:
             self._load_recalls(replace(recalls, graph=study.graph or recalls.graph))
         elif study.graph:
             self._load_dropped(study.graph, "graph", partial(loader.load, study.graph, "graph"))
-        for file in () if recalls else study.aliases:
-            self._load_dropped(file, "aliases", partial(loader.load, file, "aliases"))
+        if not recalls:  # alias tables that came alone are for the recalls that were there before
+            for file in study.aliases:
+                self._load_dropped(file, "aliases", partial(loader.load, file, "aliases"))
 
     def _load_dropped(self, file: File, slot: str, load: Callable[[], None]) -> bool:
         """Load a dropped file, and say whether it is now in use or waiting on its card.
@@ -164,12 +171,22 @@ class DropZone:
         return True
 
 
+def _one_by_one(files: list[File]) -> tuple[File, ...]:
+    """The files to ask about. A long set of recall files stays whole."""
+    singles = []
+    for file in files:
+        count = len(file.parts)
+        singles += [file.select([at]) for at in range(count)] if 0 < count <= _MOST_ASKED else [file]
+    return tuple(singles)
+
+
 def _is_list_of(file: File, recalls_file: File | None) -> bool:
     """Whether a file can be read as a list, and has words of some recalls."""
     assert recalls_file
     try:
         reading, _ = HierarchyDraft(file).read()
         recalls = RecallDraft(recalls_file).proposed_for(reading.hierarchy)
+        # Only the words matter here, so doubts about the ids and the times are set aside.
         replace(recalls, chosen=True, ids_confirmed=True, time="").read(Dataset(reading.hierarchy))
     except InputError:
         return False

@@ -70,18 +70,27 @@ class File:
         """Each of its files on its own."""
         if not self.parts:
             return [self]
-        return [self._holding([index], [upload]) for index, upload in enumerate(self.uploads)]
+        return [
+            self._holding([index], [upload])
+            for index, upload in zip(self._indices, self.uploads, strict=True)
+        ]
+
+    @property
+    def _indices(self) -> list[int]:
+        """Which files of its upload it holds."""
+        listed = self.id.partition("/")[2]
+        return [*map(int, listed.split(","))] if listed else [*range(len(self.parts))]
 
     def select(self, indices: Sequence[int]) -> "File":
-        """Some of its files, as one."""
+        """Some of its files, as one. ``indices`` count its own files from 0."""
         if not self.parts:
             return self
-        uploads = self.uploads
-        return _counted(self._holding(indices, [uploads[index] for index in indices]))
+        uploads, in_upload = self.uploads, self._indices
+        return _counted(self._holding([in_upload[at] for at in indices], [uploads[at] for at in indices]))
 
     def joined_with(self, other: "File") -> "File":
         """These files and others of the same upload, as one."""
-        indices = [int(index) for file in (self, other) for index in file.id.partition("/")[2].split(",")]
+        indices = [*self._indices, *other._indices]
         return _counted(self._holding(indices, [*self.uploads, *other.uploads]))
 
     def _holding(self, indices: Sequence[int], uploads: Sequence[Upload]) -> "File":

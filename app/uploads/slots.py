@@ -11,7 +11,7 @@ from trajlift_core.common.words import fold
 from trajlift_core.files.graphs.reading import VECTOR_SUFFIXES
 from trajlift_core.files.hierarchies.hierarchy_checks import looks_like_matrix
 from trajlift_core.files.hierarchies.hierarchy_columns import all_numbers
-from trajlift_core.files.recalls.recall_columns import KINDS
+from trajlift_core.files.recalls.recall_columns import KINDS as KINDS_OF_TIME
 from trajlift_core.files.source import decode
 from trajlift_core.files.tables.names import named
 from trajlift_core.files.tables.table import Table
@@ -32,7 +32,7 @@ class Guess(NamedTuple):
 
 
 def card_of(slot: str) -> str:
-    """The box among the reading options in which a slot's file is shown."""
+    """The section of the page "Your data" that shows a slot's file and its options."""
     return "recalls" if slot == "aliases" else slot
 
 
@@ -70,7 +70,7 @@ def _slot_of_table(table: Table) -> str | None:
     if not len(table):
         return None
     columns = table.columns
-    has_times = any(named(columns, role) for role in (*KINDS, "time"))
+    has_times = any(named(columns, role) for role in (*KINDS_OF_TIME, "time"))
     has_ids = bool(named(columns, "participant") or named(columns, "list"))
     has_levels = bool(named(columns, "level"))
     has_aliases = any(fold(name) in ("alias", "misspelling") for name in columns)
@@ -111,4 +111,5 @@ def _holds_similarities(table: Table) -> bool:
     left, right = set(map(fold, first)), set(map(fold, second))
     words_repeat = max(len(left), len(right)) < len(first)
     share_words = 2 * len(left & right) >= min(len(left), len(right))
+    # The first cell of a column may be a header.
     return words_repeat and share_words and all_numbers(third[1:]) and not all_numbers(first[1:])

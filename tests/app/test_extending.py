@@ -35,7 +35,7 @@ figure.save("figure.html")
 ahead = {"key": "threshold", "values": ["0.3"], "figures": [32], "milliseconds": 50, "optional": False}
 visitor = Visitor(ta.State(), "figure=kept-heat")
 visitor.document(bokeh_url="unused")
-found["ahead"] = visitor.answer({"ahead": ahead})["ahead"][0][32]["frames"][0]["threshold"]["value"]
+found["ahead"] = visitor.answer({"ahead": ahead})["ahead"][0][32]["frames"][0]["level"]["heat"]
 for lang in ("en", "zh"):
     found[lang] = Visitor(ta.State(), f"threshold=0.2&lang={lang}").document(bokeh_url="unused")
 print(json.dumps(found))

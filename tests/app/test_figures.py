@@ -15,7 +15,7 @@ from trajlift_app.drawing.scene import Scene
 from trajlift_app.drawing.spec import merged
 from trajlift_app.export.offline import offline_file
 from trajlift_app.figures import figures_for
-from trajlift_app.pages.encoding import drawing, encode
+from trajlift_app.pages.figure_encoding import drawing, encode
 from trajlift_app.pages.vectors.trainer import VectorTrainer
 from trajlift_app.state import Dataset, link
 

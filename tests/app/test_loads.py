@@ -427,3 +427,15 @@ def test_the_most_alias_tables_survive_a_reconnection(aliased):
         aliased.drop("aliases", f"alias,word\nx{number},fig\n", f"{number}.csv")
     assert "at most 10 alias tables" in aliased.text("recalls")
     assert len(aliased.reconnected().loader.sources.recalls.aliases) == MOST_ALIAS_TABLES
+
+
+def test_files_that_were_joined_as_recalls_are_asked_about_one_by_one():
+    timed_list = b"word,onset\ndesk,1\nlamp,2\naunt,3\n"
+    files = {"notes.pdf": b"%PDF-1.7\n", "list.csv": timed_list, "said.csv": b"word,onset\nlamp,1\ndesk,3\n"}
+    client = Client("page=data").upload("drop_zone.files", files)
+    assert len(client.state.recalls) == 2
+    client = client.act("drop_zone.sort_again").reconnected()
+    for file, slot in zip(client.loader.sources.unclear, ("hierarchy", "recalls"), strict=True):
+        client.act("drop_zone.answer", value=f"{file.id} {slot}")
+    for state in (client.state, client.reconnected().state):
+        assert len(state.hierarchy) == 3 and state.recalls.preview() == "lamp, 2.0 s, desk"

@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from tests.bench.report import first_traceback
-from tests.driver import NO_CHROMIUM, QUIET, find_chromium, panel_serve
+from tests.driver import BROWSER_OPTIONS, NO_CHROMIUM, find_chromium, panel_serve
 
 HERE = Path(__file__).parent
 
@@ -59,7 +59,7 @@ def chromium():
     with sync_playwright() as playwright:
         path = find_chromium(playwright, whole=True)
         assert path, NO_CHROMIUM
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=BROWSER_OPTIONS)
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from trajlift_app.state.offline_values import GridDetail
 
-from tests.driver import KEEP_READING, NO_CHROMIUM, QUIET, Reader, find_chromium, panel_serve
+from tests.driver import BROWSER_OPTIONS, KEEP_READING, NO_CHROMIUM, Reader, find_chromium, panel_serve
 from tests.public_data import ROOT
 
 
@@ -20,7 +20,7 @@ def playwright_driver():
 def browser(playwright_driver):
     if not (path := find_chromium(playwright_driver)):
         pytest.skip(NO_CHROMIUM)
-    return playwright_driver.chromium.launch(executable_path=path, args=QUIET)
+    return playwright_driver.chromium.launch(executable_path=path, args=BROWSER_OPTIONS)
 
 
 @pytest.fixture(scope="session")

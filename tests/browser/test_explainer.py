@@ -1,5 +1,7 @@
+import json
 import re
 
+import numpy as np
 import pytest
 from trajlift_app.drawing.controls import declared_control, keys_for
 
@@ -83,10 +85,11 @@ def test_every_control_moves_its_figures_and_a_reload_restores_them(visit, name)
     page = visit(f"page={name}&replay=1")  # at its very start, no pause has stretched the replay's heat
 
     def shown(figure):
-        page.look_at(figure.number)
         if figure.needs_training:
-            page.page.wait_for_selector("#training-state:text('Trained')")
-        return repr(page.figure(figure.number)), page.caption(figure.number)
+            page.look_at(figure.number).page.wait_for_selector("#training-state:text('Trained')")
+        columns = page.figure(figure.number)
+        caption = page.page.text_content(f"#figure-{figure.number} figcaption")
+        return json.dumps(columns, default=np.ndarray.tolist), caption
 
     keys = [key for key, figures in FOLLOWERS.items() if figures[0].pages[0] == name]
     assert keys and len(FOLLOWERS) >= 20
@@ -205,6 +208,9 @@ def test_the_probe_refits(visit):
 
 CANVASES = """(number) => [...Bokeh.index].filter((view) => view.model.name?.split("-")[1] == number)
   .map((view) => view.canvas_view.overlays.canvas.toDataURL())"""
+WITHOUT_THE_SHORT_CUT = """const parse = JSON.parse;
+JSON.parse = (text, ...rest) =>
+  parse(String(text).replace('"short_cut": true', '"short_cut": false'), ...rest);"""
 
 
 @pytest.mark.parametrize("name", ["explainer", "data", "vectors"])
@@ -219,12 +225,6 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, shared_server, name)
             page.page.wait_for_selector("#training-state:text('Trained')")
         page.look_at(number).page.evaluate("Promise.all([...Bokeh.index].map((view) => view.ready))")
         return page.settle().page.evaluate(CANVASES, number)
-
-    def without_the_short_cut(route):
-        response = route.fetch()
-        route.fulfill(
-            response=response, body=response.text().replace('"short_cut": true', '"short_cut": false')
-        )
 
     server = shared_server(*options)
     moved = reader().open(f"{server.url}?page={name}")
@@ -244,7 +244,7 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, shared_server, name)
     else:
         moved.choose("training-word", "Laos").choose("fig-recovery-misfiled", "0.25")
     plain = reader()
-    plain.page.route("**/app?*", without_the_short_cut)
+    plain.page.add_init_script(WITHOUT_THE_SHORT_CUT)
     plain.open(f"{server.url}?{moved.query()}")
     for number in numbers:
         drawn = canvases(moved, number)

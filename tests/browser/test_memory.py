@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.browser.reference import close
-from tests.driver import QUIET, Reader, find_chromium, panel_serve, running
+from tests.driver import BROWSER_OPTIONS, Reader, find_chromium, panel_serve, running
 from tests.oracle import Dense
 
 pytestmark = pytest.mark.browser
@@ -135,7 +135,7 @@ pn.serve(apps, port=int(sys.argv[1]), address="localhost", show=False, transform
 def test_a_page_from_the_back_forward_cache_is_live(playwright_driver):
     browser = playwright_driver.chromium.launch(
         executable_path=find_chromium(playwright_driver, whole=True),
-        args=QUIET,
+        args=BROWSER_OPTIONS,
         ignore_default_args=["--disable-back-forward-cache"],
     )
     with running([sys.executable, "-c", CACHEABLE, "{port}"]) as server:

@@ -95,7 +95,7 @@ def test_an_offline_file_plays_and_its_marks_drag(reader, tmp_path):
 
 
 def test_a_typed_recall_is_timed_by_the_browser(reader, server):
-    page = reader().open(f"{server.url}?lang=zh").click("#record")
+    page = reader(idles=True).open(f"{server.url}?lang=zh").click("#record")
     assert "书桌" in page.text("#recorder")
     assert "书桌" not in page.click("#take-typing").text("#recorder")
     page.page.evaluate(

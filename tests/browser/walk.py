@@ -262,6 +262,10 @@ class Walk:
         everything = [*(file for files in FILES.values() for file in files.items()), *WRONG_FILES.items()]
         return self._upload("study", self.random.sample(everything, self.random.randint(1, 4)))
 
+    @step(2)
+    def sort_a_drop_again(self):
+        return self._click("#sort-again")
+
     @step(3)
     def correct_a_word(self):
         if self._click("#find-matches") is False:

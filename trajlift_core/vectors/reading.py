@@ -159,11 +159,11 @@ def _lines(
         if isinstance(source, io.TextIOBase) or not hasattr(source, "readinto"):
             raise InputError("Expected a path or a binary stream, not {kind}.", kind=type(source).__name__)
         buffer = io.BufferedReader(source, _OPENING)  # type: ignore[type-var]
+        # Unless they are detached, the wrappers close the caller's stream. Callbacks run last first.
+        stack.callback(buffer.detach)
         encoding = encoding_of(Message("The file"), buffer.peek(_OPENING)).replace("ascii", "utf-8")
         text = io.TextIOWrapper(buffer, encoding, "replace")
         notes += notes_on_encoding(Message("The file"), encoding)
-        # Unless they are detached, the wrappers close the caller's stream. Callbacks run last first.
-        stack.callback(buffer.detach)
         stack.callback(text.detach)
         for line, content in enumerate(iter(lambda: text.readline(LINE_CHARACTERS + 1), ""), 1):
             if "\0" in content:

@@ -28,7 +28,7 @@ class FigureKeys(param.Parameterized):
         default=second_scale,
         options=scales_of,
         doc="The scale at which one pause's effect and the replay are shown.",
-        pinned=True,
+        kept_by_pin=True,
         control=Buttons(options.scales),
         precedence=10,
         offline=lambda scene, detail: scene.scale_names,
@@ -36,7 +36,7 @@ class FigureKeys(param.Parameterized):
     first_order: bool = Switch(
         default=False,
         doc="Whether the residual's first-order estimate is drawn beside its exact size.",
-        pinned=True,
+        kept_by_pin=True,
         control=Checkbox(),
         precedence=11,
         offline=offline_values.off_and_on,

@@ -56,7 +56,7 @@ class SequenceKeys(param.Parameterized):
         order=10,
         after_change=dependencies.after_pauses,
         private=True,
-        pinned=True,
+        kept_by_pin=True,
         control=Select(options.positions),
         precedence=7,
         offline=lambda scene, detail: [index + 1 for index in scene.window],
@@ -68,7 +68,7 @@ class SequenceKeys(param.Parameterized):
         order=11,
         after_change=dependencies.after_pauses,
         private=True,
-        pinned=True,
+        kept_by_pin=True,
     )
     latency: float = Latency(
         default=lambda state: state.pauses[state.position - 1],
@@ -76,7 +76,7 @@ class SequenceKeys(param.Parameterized):
         scope=Scope.SEQUENCE,
         after_change=dependencies.after_latency,
         private=True,
-        pinned=True,
+        kept_by_pin=True,
         control=Slider(stops.even_stops(0, CAP, 0.1), offline_counts=(21, 11, 6, 3)),
         precedence=8,
         offline=offline_values.recorded_pauses,
@@ -90,7 +90,7 @@ class SequenceKeys(param.Parameterized):
         private=True,
         control=Slider(
             stops.replay_stops,
-            stops_follow=("pauses",),
+            stops_depend_on=("pauses",),
             offline_counts=(183, 93, 48, 27),
             play=Play(speed=REPLAY_SPEED, loops=True, restarts_with=("list", "sequence", "recorded")),
         ),

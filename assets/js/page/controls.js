@@ -80,7 +80,7 @@ export function listenToControls() {
   on("click", "#pin", () => setKey("pin", page.values.pin ? "" : "now"));
   on("toggle", "details[open]", () => showValues());
 
-  // app/pages/encoding.py has Bokeh send this event when a mark is clicked.
+  // app/pages/figure_encoding.py has Bokeh send this event when a mark is clicked.
   addEventListener("trajlift-pick", (event) => {
     const source = /** @type {CustomEvent} */ (event).detail;
     applyFromMark(columnsOf(source).pick[source.inspected.indices[0]]?.split("\n") ?? []);

@@ -158,7 +158,7 @@ function isChangeWaiting() {
 }
 
 /** A figure's `visible` is undefined until the browser has first looked. Until then it may be on screen. */
-function isScreenBehind() {
+function isScreenOutOfDate() {
   return [...page.figures.values()].some((figure) => figure.visible !== false && isOutOfDate(figure));
 }
 
@@ -175,17 +175,23 @@ function framesAhead() {
   return onlySlides ? framesToFetch(changedKeys) : undefined;
 }
 
+/** The next action. If it has an upload, the pieces of that go first, one in each request. */
+function takeAction() {
+  return nextPiece(page.actions[0]?.upload) ?? page.actions.shift();
+}
+
 /**
- * Make a request of the changes that wait, and of the next action. They then wait no longer.
+ * Make a request of the changes that wait, and then of the next action. They wait no longer.
  * @param {FigureView[]} figures
  * @param {Request["ahead"]} ahead
  * @returns {Request}
  */
 function takeRequest(figures, ahead) {
   pythonChangedState = false;
+  const set = page.changes.splice(0, MOST_SETTINGS);
   return {
-    set: page.changes.splice(0, MOST_SETTINGS),
-    action: nextPiece(page.actions[0]?.upload) ?? page.actions.shift(),
+    set,
+    action: page.changes.length ? undefined : takeAction(),
     mount: figures.filter((figure) => !figure.mounted).map((figure) => figure.number),
     want: figures.map((figure) => figure.number),
     have: Object.fromEntries(figures.map((figure) => [figure.number, figure.versions])),
@@ -197,13 +203,13 @@ function takeRequest(figures, ahead) {
 /** One turn of the loop: send a request if there is anything to ask, or else look again in a moment. */
 export function sendNextRequest() {
   const changing = isChangeWaiting();
-  const isBusy = changing || isScreenBehind();
+  const isBusy = changing || isScreenOutOfDate();
   if (isBusy) showActivity("busy");
   if (isSuspended || isWaitingForReply) return;
 
   const candidates = figuresToKeepCurrent();
-  const anyIsBehind = candidates.some(isOutOfDate);
-  if (!isBusy) showActivity(anyIsBehind ? "quiet" : "idle");
+  const anyIsOutOfDate = candidates.some(isOutOfDate);
+  if (!isBusy) showActivity(anyIsOutOfDate ? "quiet" : "idle");
 
   const figures = figuresToAskFor(candidates, changing);
   const ahead = framesAhead();
@@ -211,7 +217,7 @@ export function sendNextRequest() {
     if (changing) page.changeCount++;
     const request = takeRequest(figures, ahead);
     awaitReply({ request, figures, changing }, send(request));
-  } else if (anyIsBehind || page.pollAfter) {
+  } else if (anyIsOutOfDate || page.pollAfter) {
     sendAfter(Math.min(POLL_INTERVAL, page.pollAfter || POLL_INTERVAL));
   }
 }

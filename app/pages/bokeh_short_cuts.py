@@ -1,4 +1,4 @@
-"""The short cuts through Bokeh's internals. docs/performance.md says how to time them."""
+"""The short cuts through Bokeh's internals. docs/development.md says how to time them."""
 
 import contextlib
 import os

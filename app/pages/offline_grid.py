@@ -8,6 +8,7 @@ import numpy as np
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
 from ..state import State
+from ..state.controls import Slider
 from ..state.key import Key
 from ..state.offline_values import GridDetail
 from ..state.tour import TOUR
@@ -24,18 +25,28 @@ def grid_for(scene: Scene, detail: GridDetail) -> Grid:
 
 
 def _values(key: Key, scene: Scene, detail: GridDetail) -> list[Any]:
-    """For a slider, its numbers come first and in order. Any names follow, or NaN for "unknown"."""
+    """The values that a key declares, and for a slider some of its stops. With none, the key is fixed."""
+    declared = key.declaration.offline(scene, detail) if key.declaration.offline else []
     slider = key.declaration.slider
-    values = key.declaration.offline(scene, detail) if key.declaration.offline else []
-    if slider and slider.offline_counts:
-        stops = slider.stops(scene)
-        places = np.linspace(0, len(stops) - 1, slider.offline_counts[detail.level]).round().astype(int)
-        values = [*values, *(stops[place] for place in places)]
-    if not (slider and values):
-        return values
-    values.append(scene[key.name])
-    if detail.with_lesson:
-        values += [step.settings[key.name] for step in TOUR if key.name in step.settings]
+    if not slider:
+        return declared
+    values = [*declared, *_some_stops(slider, scene, detail)]
+    if not values:
+        return []
+    of_tour = [step.settings[key.name] for step in TOUR if detail.with_lesson and key.name in step.settings]
+    return _in_slider_order([*values, scene[key.name], *of_tour])
+
+
+def _some_stops(slider: Slider, scene: Scene, detail: GridDetail) -> list[float]:
+    if not slider.offline_counts:
+        return []
+    stops = slider.stops(scene)
+    places = np.linspace(0, len(stops) - 1, slider.offline_counts[detail.level]).round().astype(int)
+    return [stops[place] for place in places]
+
+
+def _in_slider_order(values: list[Any]) -> list[Any]:
+    """Each value once: the numbers in order, then any names of scales, and last NaN for "unknown"."""
     names = dict.fromkeys(value for value in values if isinstance(value, str))
     numbers = [float(value) for value in values if not isinstance(value, str)]
     known = sorted({number for number in numbers if not math.isnan(number)})
