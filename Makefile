@@ -4,6 +4,9 @@ PYTEST := python -m pytest -n 2 --dist worksteal
 
 .PHONY: serve test test-long test-newest quick lint format bench train-extra
 
+# The tests start Python hundreds of times, so its compiled files are always kept.
+test test-long test-newest quick: export PYTHONDONTWRITEBYTECODE =
+
 serve: .venv/.app
 	$(BIN)/trajlift serve $(ARGS)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+from playwright.sync_api import Error as PlaywrightError
 from trajlift_app.export.headless import QUIET
 from trajlift_app.export.headless import find_chromium as find_chromium
 from trajlift_app.state.figure_names import read_figure
@@ -24,16 +25,22 @@ NO_CHROMIUM = (
     "No Chromium found. Install one (apt install chromium, or .venv/bin/playwright install chromium), "
     "or set TRAJLIFT_CHROMIUM to the path of Chromium or Chrome."
 )
+PATIENCE = int(os.environ.get("TRAJLIFT_PATIENCE", 90))  # seconds
 # One call into the browser costs as much as a move of a slider, so this scrolls and waits in one.
-SETTLE = """async ({ states, lookAt }) => {
-  const nextFrame = () => new Promise(requestAnimationFrame);
+SETTLE = """async ({ states, lookAt, seconds }) => {
+  const nextFrame = () => new Promise((done) => requestAnimationFrame(done) && setTimeout(done, 1000));
   const plots = lookAt && document.querySelector(`#figure-${lookAt} .plots`);
   if (lookAt && !plots) return "absent";
   plots?.scrollIntoView({ block: "center" });
-  await nextFrame();
-  do await nextFrame();
-  while (!states.includes(document.body?.dataset.state) || document.querySelector("[data-fitting]"));
-  return "settled";
+  let calmFrames = 0;
+  for (const end = performance.now() + 1000 * seconds; performance.now() < end; ) {
+    await nextFrame();
+    const isUnseen = plots?.isConnected && plots.closest("figure.away");
+    const isMoving = isUnseen || document.querySelector("[data-fitting]");
+    calmFrames = states.includes(document.body?.dataset.state) && !isMoving ? calmFrames + 1 : 0;
+    if (calmFrames === 4) return "settled";
+  }
+  throw new Error(`The page did not settle: it is ${document.body?.dataset.state}.`);
 }"""
 # No name but localhost resolves. Blocking requests from Playwright would also turn off the browser's cache.
 BROWSER_OPTIONS = [*QUIET, "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]
@@ -142,8 +149,17 @@ class Reader:
         """Wait until the figures on screen, or all of them, are current."""
         if everything:  # under the opening replay, the rest waits for a scroll
             self.frame.evaluate("window.isReading = false; scrollY || scrollTo(0, 1)")
-        self.frame.wait_for_function(SETTLE, arg={"states": ["idle"] if everything else ["idle", "quiet"]})
+        self._settle(["idle"] if everything else ["idle", "quiet"])
         return self
+
+    def _settle(self, states, look_at=None):
+        request = {"states": states, "lookAt": look_at, "seconds": PATIENCE}
+        try:
+            return self.frame.evaluate(SETTLE, request)
+        except PlaywrightError as error:
+            if "context was destroyed" not in error.message:
+                raise
+        return self._settle(states, look_at)  # the page has gone to another address meanwhile
 
     def reach(self, selector):
         """Turn to the page that has an element, if this one lacks it. A control that has yet to join the bar
@@ -204,10 +220,9 @@ class Reader:
     def look_at(self, figure):
         """Scroll to a figure. Here and below, it is given by its name or its number."""
         number = read_figure(figure)
-        request = {"states": ["idle", "quiet"], "lookAt": number}
-        if self.frame.wait_for_function(SETTLE, arg=request).json_value() == "absent":
+        if self._settle(["idle", "quiet"], number) == "absent":
             self.reach(f"#figure-{number}").wait_for(state="attached")
-            self.frame.wait_for_function(SETTLE, arg=request)
+            self._settle(["idle", "quiet"], number)
         return self
 
     def figure(self, figure):

@@ -5,11 +5,9 @@ A figure's Bokeh document is sent once. After that only *frames* are sent, which
 
 import base64
 import json
-import threading
 from typing import Any
 
 import numpy as np
-from bokeh.core.property.validation import validate
 from bokeh.document import Document
 from bokeh.models import CustomJS
 
@@ -18,7 +16,6 @@ from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame
 
 _PICK_SCRIPT = "window.dispatchEvent(new CustomEvent('trajlift-pick', {detail: cb_data.source}))"
-_VALIDATION_SWITCH = threading.Lock()  # Bokeh has one switch for all threads
 _MOST_DRAWINGS = 200  # for each data set
 
 
@@ -46,14 +43,12 @@ def drawing(figure: FigureSpec, scene: Scene) -> str:
 
 
 def _draw(figure: FigureSpec, scene: Scene) -> str:
-    # Checking Bokeh's properties takes a third of the time, and the tests check them for every figure.
-    with _VALIDATION_SWITCH, validate(False):
-        plots = FigurePlots(figure, scene, CustomJS(code=_PICK_SCRIPT))
-        document = Document()
-        document.config.notifications = None
-        with document.models.freeze():
-            for plot in plots.all:
-                document.add_root(plot)
-        document_json = document.to_json(deferred=False)
+    plots = FigurePlots(figure, scene, CustomJS(code=_PICK_SCRIPT))
+    document = Document()
+    document.config.notifications = None
+    with document.models.freeze():
+        for plot in plots.all:
+            document.add_root(plot)
+    document_json = document.to_json(deferred=False)
     document_json.pop("defs", None)
     return json.dumps(document_json, separators=(",", ":"), ensure_ascii=False)

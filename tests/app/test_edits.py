@@ -35,6 +35,7 @@ def test_desk_among_the_relatives_gives_the_reference_values():
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_random_moves_file_each_word_as_told_and_undo_one_by_one(seed):
     rng = np.random.default_rng(seed)
     tree = {"a:b,c/%41": random_tree(rng, 2), "z": {"g0": ["x:y,%41", "q/r"], "other": ["k"]}}

@@ -1,12 +1,19 @@
 import contextlib
 import functools
-import os
 
 import pytest
 from playwright.sync_api import sync_playwright
 from trajlift_app.state.offline_values import GridDetail
 
-from tests.driver import BROWSER_OPTIONS, KEEP_READING, NO_CHROMIUM, Reader, find_chromium, panel_serve
+from tests.driver import (
+    BROWSER_OPTIONS,
+    KEEP_READING,
+    NO_CHROMIUM,
+    PATIENCE,
+    Reader,
+    find_chromium,
+    panel_serve,
+)
 from tests.public_data import ROOT
 
 
@@ -59,7 +66,7 @@ def reader(browser):
     def make(width=1280, height=800, *, idles=False, **options):
         options.setdefault("reduced_motion", "reduce")  # or the replay takes a core for the whole test
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        context.set_default_timeout(int(os.environ.get("TRAJLIFT_PATIENCE", 90)) * 1000)
+        context.set_default_timeout(1000 * PATIENCE)
         if not idles:
             context.add_init_script(KEEP_READING)
         made.append(Reader(context.new_page()))

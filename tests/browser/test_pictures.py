@@ -14,7 +14,7 @@ from trajlift_app.commands import main
 
 import trajlift_core as tl
 
-pytestmark = pytest.mark.usefixtures("browser")
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("browser")]
 
 
 def export(*words):

@@ -160,6 +160,7 @@ def rows_of_results(name):
 
 
 @pytest.mark.parametrize("name", ["catFR", "LEA", "HJT", "LEA and HJT", "LEA, first categories"])
+@pytest.mark.slow
 def test_the_documented_results(name):
     docs = (ROOT / "docs/analysis.md").read_text("utf-8")
     assert [row for row in rows_of_results(name) if row not in docs] == []

@@ -187,6 +187,7 @@ def test_refusals_name_the_file_and_the_cause(name):
     assert name in str(caught.value)
 
 
+@pytest.mark.slow
 def test_files_at_the_limits_are_read():
     words = "word,category\n" + "".join(f"w{k},c{k % 9}\n" for k in range(5000))
     assert len(tl.read_hierarchy(("h.csv", words.encode()), limits=APP_LIMITS)) == 5000
@@ -200,6 +201,7 @@ def test_files_at_the_limits_are_read():
 
 
 @pytest.mark.parametrize("name", ["f.csv", "f.txt", "f.json", "f.yaml"])
+@pytest.mark.slow
 def test_damaged_files_are_read_or_refused_with_a_message(name):
     rng = np.random.default_rng(1)
     pieces = [

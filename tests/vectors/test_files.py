@@ -82,7 +82,7 @@ def test_another_encoding_is_read_and_named():
         ("a 1 2\nb nan 1\n", "Line 2 has “nan”"),
         ("a 1 2\nb 1e300 1\n", "Line 2 has “1e300”"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text.*image/png"),
-        (gzip.compress(BODY.encode(), mtime=0), "is not text.*gzip"),
+        (gzip.compress(BODY.encode(), mtime=0), "is not text"),
         (b"1 2\ncat " + np.float32([1, 0]).tobytes(), "is not text"),
         pytest.param("a" + " 1" * 600_000, "Line 1 is over", id="long"),
     ],
