@@ -66,7 +66,7 @@ class DropZone:
         if not (files and self._latest):
             return
         loader.go_back_to(self._latest.before)
-        with self._as_one_drop(self._latest.before.description):
+        with self._as_one_drop(Message("Opened the files.")):
             loader.sources = replace(
                 loader.sources, unclear=_one_by_one(files), latest_drop=upload_id(files[0].id)
             )
