@@ -247,13 +247,6 @@ class Scene:
             return [self.t("ui.itself"), *self.mark_labels]
         return list(self.mark_labels)
 
-    @property
-    def slot_colours(self) -> list[str]:
-        """The colours that go with `slot_labels`."""
-        if self.marks.collapsed:
-            return [self.palette.ink, *self.mark_colours]
-        return self.mark_colours
-
     def collapse_note(self, key: str) -> str:
         """The sentence with this text key on what the marks stand for. It is empty if they are words."""
         if not self.marks.collapsed:

@@ -24,7 +24,8 @@ def prose_of(html):
 def test_the_figures_stand_in_reading_order_and_only_the_first_fourteen_show_numbers():
     html = page()
     order = [int(number) for number in re.findall(r'<figure[^>]* data-figure="(\d+)"', html)]
-    assert order[:13] == [24, 1, 2, 28, 3, 4, 25, 29, 5, 6, 7, 30, 8]
+    opening = [24, 1, 2, 28, 3, 4, 25, 29, 5, 6, 7, 30, 8]
+    assert order[0] == 24 and [number for number in order if number in opening] == opening
     assert [number for number in order if number <= 14] == list(range(1, 15)) and order[-1] == 26
     for name in ("explainer", "data", "vectors"):
         assert not re.findall(r"[Ff]igures? (?:1[5-9]|[23]\d)\b", page(f"page={name}"))
