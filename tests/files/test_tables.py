@@ -59,6 +59,7 @@ SAVED = {
     "comments": '# made in "March, 2020\n' + "".join(LINES[:3]) + "# a, b\n" + "".join(LINES[3:]),
     "commented header": "# " + CLEAN,
     "titles": "Pilot study,,\nExported,Monday,noon\n\n" + CLEAN,
+    "title with another mark": "Word, list and onset\n" + text(delimiter=";"),
     "empty rows": "\n" + CLEAN.replace("\n", "\n,,\n\n"),
     "empty columns": text([["", *row, "", ""] for row in ROWS]),
     "unnamed notes": text([[*ROWS[0], ""], *([*row, "ok"] for row in ROWS[1:])]),

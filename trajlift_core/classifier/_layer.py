@@ -24,7 +24,7 @@ from .configuration import check_lift
 
 _LEAST = 1e-12  # softplus never reaches 0, so a τ or γ of 0 starts here
 _BOUNDED_START = 0.9  # a bounded γ starts at this share of its bound, where it still has a gradient
-_PAUSE_CURVES = {"log": torch.log1p, "sqrt": torch.sqrt, "linear": torch.positive}  # as in pause_curves.py
+_PAUSE_CURVES = {"log": torch.log1p, "sqrt": torch.sqrt, "linear": torch.positive}  # as in lift.py
 
 
 class Compact(NamedTuple):

@@ -8,7 +8,7 @@ import { ConnectionLost } from "../protocol.js";
 export const page = {
   /** @type {Transport} */
   transport: { send: () => Promise.reject(new ConnectionLost()) },
-  /** @type {Record<string, KeyRule>} What app/state/state.py declares of each key. */
+  /** @type {Record<string, KeyRule>} What app/state/keys/ declares of each key. */
   keys: {},
   /** @type {Values} The page that has each id that a link's fragment may name. */
   places: {},

@@ -45,18 +45,22 @@ def _detect_separator(lines: list[str]) -> str:
     """The separator of some opening lines. It is a tab if they have just one column."""
     import clevercsv
 
-    # Under a header, only its own marks can separate. The cells below it may hold lists, or "sea lion".
     header = lines[0] if lines else ""
-    in_header = [mark for mark in _SEPARATORS if mark in header] or [" "]
-    marks = [mark for mark in in_header if _splits_into_names(header, mark)]
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=marks or _SEPARATORS)
+    # A header settles it. The cells below a header may hold lists, and so have more of another mark.
+    for mark in _SEPARATORS:
+        if _usual_names(header, mark) and all(mark in line for line in lines):
+            return mark
+    # Spaces separate only under a header: a list of words may hold "sea lion".
+    has_only_spaces = _usual_names(header, " ") > 1 and set(header).isdisjoint(_SEPARATORS)
+    dialect = clevercsv.Detector().detect(
+        "\n".join(lines), delimiters=" " if has_only_spaces else _SEPARATORS
+    )
     return (dialect and dialect.delimiter) or "\t"
 
 
-def _splits_into_names(line: str, mark: str) -> bool:
-    """Whether the parts of a line are usual column names: one of them, or two if spaces part them."""
-    names = [name.strip('" ') for name in line.split(mark)]
-    return sum(map(is_usual_column_name, names)) > (mark == " ")
+def _usual_names(line: str, mark: str) -> int:
+    """How many usual column names a line has, if this mark separates its cells."""
+    return sum(is_usual_column_name(name.strip('" ')) for name in line.split(mark))
 
 
 def _rows(name: str, lines: list[str], separator: str, notes: list[Message]) -> Iterator[list[str]]:
