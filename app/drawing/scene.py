@@ -36,6 +36,7 @@ class TrainedVectors:
         maps: The two-dimensional map of each method that is ready.
         curves: The scores by the size of the corpus, or None before there are any.
         about: The corpus, its size, the seeds, and heat's ρ and τ. Empty if nothing could be trained.
+        status: "waiting", "running", "finished" or "stopped".
     """
 
     versions: Mapping[str, Hashable]
@@ -44,6 +45,11 @@ class TrainedVectors:
     maps: Mapping[str, Any]
     curves: Any
     about: Mapping[str, Any]
+    status: str
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in ("waiting", "running")
 
 
 class Scene:

@@ -70,7 +70,6 @@ class Visitor:
             self._opening_notes.append(note)
         self._view: ClientView
         self._held_by_page: Held | None = None
-        self._is_training = False
 
     def document(self, **parts: str) -> str:
         """The HTML of the first page. ``parts`` are as for `Page.document`."""
@@ -232,11 +231,8 @@ class Visitor:
         figures = figures_for(state.dataset)
         pages = {page for number in state.figure for page in figures[number].pages} or {state.page}
         if "vectors" not in pages:
-            self._is_training = False
             return Scene.of(state)
         self.data.vector_page.train_for(state)
-        # This is read before the results, so that the page never misses the last ones.
-        self._is_training = trainer.busy
         return Scene.of(state, trainer.results())
 
     def _new_view(self, scene: Scene) -> ClientView:
@@ -258,7 +254,7 @@ class Visitor:
             versions["your-files"] = (data.loader.version, follows_suggestion(scene))
         if scene.vectors:
             tables = scene["tables"]
-            versions["training-status"] = (tables.runs, trainer.status, round(trainer.progress, 2))
+            versions["training-status"] = (tables.runs, scene.vectors.status, round(trainer.progress, 2))
             if is_whole_page:
                 versions["corpus-window"] = trainer.corpus
                 versions["training-files"] = (tables.runs, data.vector_page.files.version)
@@ -278,7 +274,7 @@ class Visitor:
         poll_after = 0
         if downloads.sent:
             poll_after = _MILLISECONDS_BETWEEN_PIECES
-        elif self._is_training or downloads.jobs:
+        elif (scene.vectors and scene.vectors.is_under_way) or downloads.jobs:
             poll_after = JOB_QUEUE.milliseconds_until_next_poll()
         return {
             "values": link.texts(self.state)

@@ -1,5 +1,6 @@
 """What "Seeded or learned?" shows while training waits, stops or changes."""
 
+import dataclasses
 import html
 import re
 import threading
@@ -187,3 +188,20 @@ def test_no_share_is_given_of_a_corpus_that_has_no_word_of_the_list():
     client.upload("trainer.text", "some other words. " * 5)
     told = client.set(theme="light").page.partition('id="coverage"')[2].partition("</p>")[0]
     assert "100%" not in told and "occurs in the corpus" in told
+
+
+def test_the_page_says_trained_only_with_the_last_results(monkeypatch):
+    client = Client("page=vectors").upload("trainer.text", TEXT)
+    trainer = client.visitor.data.trainer
+    results = trainer.results
+
+    def results_just_before_the_end():
+        earlier = dataclasses.replace(results(), status="running")
+        trainer.job.wait()
+        return earlier
+
+    with monkeypatch.context() as patch:
+        patch.setattr(trainer, "results", results_just_before_the_end)
+        reply = client.ask().reply
+    assert reply["poll_after"] and "Trained." not in reply["html"].get("training-status", "")
+    assert "Trained." in client.ask().reply["html"]["training-status"]

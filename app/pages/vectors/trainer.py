@@ -129,6 +129,7 @@ class VectorTrainer:
         self._uploads += 1
 
     def results(self) -> TrainedVectors:
+        status = self.status  # read first, so that "finished" never comes with earlier results
         trained = self._latest()
         tables = {**trained.tables, **self._uploaded.tables}
         maps = {**trained.maps, **self._uploaded.maps}
@@ -141,7 +142,7 @@ class VectorTrainer:
             "tables": TablesVersion(self._runs, self._uploads, len(tables), len(maps)),
             "curves": (self._runs, scored),
         }
-        return TrainedVectors(versions, methods, tables, maps, trained.curves, self._about)
+        return TrainedVectors(versions, methods, tables, maps, trained.curves, self._about, status)
 
     def _latest(self) -> Trained:
         if self.job and self.job.result is not None:
