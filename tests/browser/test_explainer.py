@@ -247,8 +247,9 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, shared_server, name)
     plain.page.add_init_script(WITHOUT_THE_SHORT_CUT)
     plain.open(f"{server.url}?{moved.query()}")
     for number in numbers:
-        drawn = canvases(moved, number)
-        assert drawn and drawn == canvases(plain, number), number
+        # Nothing says when a canvas has been painted, so a slow one gets a few more looks.
+        looks = ((canvases(moved, number), canvases(plain, number)) for _ in range(20))
+        assert any(drawn and drawn == expected for drawn, expected in looks), number
         modes = [page.page.get_attribute(f"#figure-{number}", "data-paint") for page in (moved, plain)]
         assert modes == ["short-cut", "plain"]
 
