@@ -65,8 +65,8 @@ class DropZone:
         loader, files = self._loader, self.files_to_sort_again
         if not (files and self._latest):
             return
-        loader.go_back_to(self._latest.before)
-        with self._as_one_drop(Message("Opened the files.")):
+        with self._as_one_drop(Message("Opened the files.")):  # so Undo brings back all that this hides
+            loader.go_back_to(self._latest.before)
             loader.sources = replace(
                 loader.sources, unclear=_one_by_one(files), latest_drop=upload_id(files[0].id)
             )

@@ -86,13 +86,11 @@ class DataLoader:
         return error is not None and {"doubt", "ids"} <= error.values.keys()
 
     def undo(self) -> None:
-        if change := self.undo_list.latest:
+        if change := self.undo_list.pop():
             self.go_back_to(change)
 
     def go_back_to(self, change: Change) -> None:
-        """Put things as they stood before the latest change, or before a drop that changed nothing."""
-        if self.undo_list.latest is change:
-            self.undo_list.pop()
+        """Put things as they stood before a change."""
         self.state.history.restore(change.state)
         self._sources = change.sources
         self.errors = {}

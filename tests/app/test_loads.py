@@ -83,11 +83,19 @@ def test_the_visitor_can_overrule_the_guess_whether_the_file_was_used_or_refused
     assert client.state.recalls.preview() == "desk, 1.0 s, lamp, 5.0 s, aunt"
     for one in (sorted_again_as(client, "hierarchy"), client.reconnected()):
         assert one.state.hierarchy.words == ("desk", "lamp", "aunt") and one.state.recalls is None
-    assert client.act("cards.undo").act("cards.undo").state.upload is None
+    assert client.act("cards.undo").act("cards.undo").act("cards.undo").state.upload is None
 
     refused = Client().drop("aliases", "alias,word\ncat,pets\ndog,pets\nfig,fruit\n")
     assert "with its recalls" in refused.text("study") and refused.state.upload is None
     assert sorted_again_as(refused, "hierarchy").reconnected().state.upload
+
+
+def test_undo_after_sorting_again_brings_back_the_drop_and_the_settings_made_since():
+    client = Client().drop("recalls", OF_HKLLT).set(rho=37, latency=9)
+    before = snapshot(client)
+    assert client.act("drop_zone.sort_again").state.recalls is None
+    assert snapshot(client.act("cards.undo")) == before
+    assert client.reconnected().state.recalls.preview() == "desk, 1.0 s, lamp, 5.0 s, aunt"
 
 
 def test_a_drop_can_be_sorted_again_only_until_the_next_change(client):

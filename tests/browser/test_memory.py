@@ -188,5 +188,6 @@ def test_an_export_shows_progress_and_stops(visit):
 def test_a_drop_is_sorted_again_by_hand_and_undone(visit):
     page = visit().drop("hierarchy", WORDS).drop("recalls", RECALLS)
     assert "What is r.csv?" in page.click("#sort-again").text("#study-card")
-    close(page.click("#unclear-1-recalls").figure("pause")["steps"]["pause"], [1, 5, np.nan])
     assert "16 words" in page.click("#undo").click("#undo").click("#undo").text("#hierarchy-card")
+    page.drop("hierarchy", WORDS).drop("recalls", RECALLS).click("#sort-again")
+    close(page.click("#unclear-1-recalls").figure("pause")["steps"]["pause"], [1, 5, np.nan])
