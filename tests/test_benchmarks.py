@@ -71,6 +71,8 @@ EXPECTED_ROWS = {
             for what in ("The server's work", "Slider to paint")
             for slider in SLIDERS[:2]
         ),
+        "A network of 20 words, set up and half diffused / PyGSP",
+        "Slider to paint, τ: Les Misérables / 16 words",
     ],
     "sliders": ["Slider to paint, τ"],
     "components": [f"Slider to paint, τ: {kind}" for kind in COMPONENT_SLIDERS],

@@ -3,6 +3,7 @@
 The vectors D^(1/2) · (group indicator) span nested subspaces, one per level. A mode belongs to the level
 on which it projects most; in an uneven hierarchy bands may overlap or swap, so sorting would mislabel them.
 On a graph that is not a tree, the levels are still those of its hierarchy, and the bands may have no gaps.
+The modes at λ = 0, of which a network has one for each connected part, never fade and have no level.
 """
 
 from collections.abc import Callable, Iterator
@@ -86,26 +87,38 @@ class _Family(NamedTuple):
 
 
 class KindModes(NamedTuple):
-    """The K − 1 modes that tell kinds of blocks apart. Only these need their level found by projection."""
+    """The modes that tell kinds of blocks apart and fade. Only they need their level found by projection."""
 
     levels: Ints
     eigenvalues: Floats
-    entries: Floats  # (K − 1, K), the entry of any word of each kind
+    entries: Floats  # a row for each mode, with the entry of any word of each kind
 
 
 def kind_modes(s: Spectrum) -> KindModes:
-    words, values = s.copies * s.sizes, s.values[1:]
+    words, values = s.copies * s.sizes, s.values[s.parts :]
     if not len(values):
         return KindModes(np.zeros(0, int), values, np.zeros((0, 1)))
     root_degrees = np.sqrt(words * s.degrees)
-    modes = _aligned(values, s.vectors.T[1:], root_degrees, s.groups)
-    modes_per_level = -np.diff([len(words), *(ids[-1] + 1 for ids in s.groups)])
+    modes = _aligned(values, s.vectors.T[s.parts :], root_degrees, s.groups)
+    modes_per_level = -np.diff([len(words), *(_count_patterns(ids, s.part_of) for ids in s.groups)])
     levels = _assign(energy(modes, root_degrees, s.groups)[:, :-1], modes_per_level)
     return KindModes(levels + s.first_level - 1, values, modes / np.sqrt(words))
 
 
+def _count_patterns(group_of: Ints, part_of: Ints) -> int:
+    """The rank of the indicators of some groups and of the connected parts, taken together."""
+    groups, parts = group_of[-1] + 1, part_of.max() + 1
+    if parts == 1:
+        return groups
+    from scipy.sparse import coo_array, csgraph
+
+    # Where some groups cover exactly the same words as some parts, one of those indicators is spare.
+    overlaps = coo_array((np.ones(len(part_of)), (group_of, groups + part_of)), (groups + parts,) * 2)
+    return groups + parts - csgraph.connected_components(overlaps, directed=False)[0]
+
+
 def split(s: Spectrum, modes: KindModes, word: int, depth: int, gain: Callable[[Floats], Floats]) -> Floats:
-    """What each band's modes, and last the mode of λ = 0, add to one word's row of gain(L).
+    """What each band's modes, and last the modes at λ = 0, add to one word's row of gain(L).
 
     ``gain`` maps M eigenvalues to factors (T, M). The result is (T, depth + 1, N).
     """
@@ -121,7 +134,7 @@ def split(s: Spectrum, modes: KindModes, word: int, depth: int, gain: Callable[[
     for level in np.unique(modes.levels).tolist():
         own = modes.levels == level
         parts[:, level] += (weighted[:, own] @ modes.entries[own])[:, kinds]
-    steady = s.vectors[:, 0] / np.sqrt(words)
+    steady = s.vectors[:, s.part_of[kind]] / np.sqrt(words)
     parts[:, depth] += constant * steady[kind] * steady[kinds]
     return parts
 

@@ -15,7 +15,7 @@ from . import kernel
 from ._solver import shares as _shares
 from ._solver.spectrum import solve
 from .common.arrays import Floats, Ints
-from .common.checks import durations, floats, number, one_per_word
+from .common.checks import durations, floats, number, one_per_word, whole
 from .common.defaults import RHO
 from .common.messages import InputError
 from .graph import WordGraph, graph_of, hierarchy_of
@@ -90,9 +90,20 @@ class Diffusion:
         return np.sort(np.concatenate([s.values, *known]))
 
     @property
+    def slowest(self) -> float:
+        """The least eigenvalue above 0. A network has one eigenvalue of 0 for each of its `parts`."""
+        return self._spectrum.slowest
+
+    @property
+    def parts(self) -> Ints:
+        """For each word, the number of its connected part. No heat passes between two parts."""
+        return self._spectrum.part_of[self.kinds]
+
+    @property
     def degrees(self) -> Floats:
         """The sum of each word's edge weights."""
-        return self._spectrum.degrees[self.kinds]
+        has_edge = np.bincount(self.parts)[self.parts] > 1
+        return self._spectrum.degrees[self.kinds] * has_edge
 
     @property
     def blocks(self) -> Ints:
@@ -113,6 +124,21 @@ class Diffusion:
     def bands(self) -> tuple[_bands.Band, ...]:
         """One band for each level that has modes, finest first."""
         return _bands.find(self._spectrum, self._kind_modes)
+
+    def modes(self, count: int) -> tuple[Floats, Floats]:
+        """Find the slowest modes, which are the eigenvectors of L with the least eigenvalues.
+
+        Args:
+            count: How many to find, from 1 to N.
+
+        Returns:
+            Their eigenvalues, ascending, and an array (N, count) with a unit vector in each column. The
+            first clear entry of each is positive.
+        """
+        count = whole("count", count, 1, len(self._hierarchy))
+        values, modes = self._spectrum.slowest_modes(count)
+        first_clear = np.argmax(abs(modes) > 1e-3 * abs(modes).max(axis=0), axis=0)
+        return values, modes * np.sign(modes[first_clear, np.arange(count)]) + 0.0
 
     def weights(self) -> Floats:
         """Build the graph's edge weights.
@@ -403,7 +429,11 @@ class Diffusion:
                 shape=array.shape,
             )
         h = self._hierarchy
-        return array, np.sqrt(self.degrees), [h.group_ids(k) for k in range(1, h.depth + 1)]
+        return (
+            array,
+            np.sqrt(self._spectrum.degrees[self.kinds]),
+            [h.group_ids(k) for k in range(1, h.depth + 1)],
+        )
 
     def _by_category(self, by_block: Floats) -> Floats:
         """Average a value for pairs of words, given by their blocks, over each pair of categories."""

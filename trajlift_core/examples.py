@@ -1,4 +1,4 @@
-"""Built-in hierarchies, an invented cohort for any hierarchy, and template files."""
+"""Built-in hierarchies and a network, an invented cohort for any hierarchy, and template files."""
 
 import io
 import json
@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .common.messages import InputError
-from .common.word_lists import TREES
+from .common.word_lists import NETWORK_EDGES, TREES
+from .graph import WordGraph
 from .hierarchy import Hierarchy
 from .recalls import Recalls
 
@@ -20,7 +21,8 @@ def hierarchy(key: str) -> Hierarchy:
     """Build one of the built-in hierarchies.
 
     Args:
-        key: "hkllt", "two-level", "four-level" or "uneven".
+        key: "hkllt", "two-level", "four-level", "uneven" or "network". The last has the words and groups
+            of `network`, without its edges.
 
     Returns:
         The hierarchy.
@@ -36,6 +38,31 @@ def hierarchy(key: str) -> Hierarchy:
             known=", ".join(HIERARCHIES),
         )
     return Hierarchy(TREES[key])
+
+
+def network() -> WordGraph:
+    """Build a small invented network, which shows what a tree cannot: a hub, a bridge and a chain.
+
+    Returns:
+        The graph. "sea" is the hub, "fish" is the bridge, and the chain runs from "ice" to "sheep".
+
+    Examples:
+        >>> network()
+        <WordGraph of 16 words, from network>
+    """
+    return WordGraph.from_edges(NETWORK_EDGES, hierarchy("network"))
+
+
+def built_in_graph(key: str | None) -> WordGraph | None:
+    """The graph that comes with a built-in list, if heat does not flow on its tree.
+
+    Args:
+        key: The list's name.
+
+    Returns:
+        `network` for the list "network", and otherwise None.
+    """
+    return network() if key == "network" else None
 
 
 class _InventedRecall(NamedTuple):

@@ -4,15 +4,17 @@ It gives every pair of words a distance d ≥ 1, which `Diffusion` turns into th
 
 Several categories:    d = the least distance over all the categories of the two words
 Similarities s:        d = 1 + 2 (s_max − s) / (s_max − s_min)
+A network's weights w: d = 1 − log₁₀(w / w_max) on its edges, and ∞ for a pair with no edge
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import similarities
+from . import network, similarities
 from .common.arrays import Floats, Ints
 from .common.messages import InputError
 from .hierarchy import Hierarchy, Path, add_word
@@ -26,17 +28,18 @@ MOST_WORDS = 5_000
 class WordGraph:
     """The distances between the words of a list, where they do not come from a tree alone.
 
-    Make one with `overlapping`, `from_similarity` or `from_vectors`, and give it to `Diffusion` or `TrajLift`
-    in place of a hierarchy. ``len(graph)`` is the number of words, N.
+    Make one with `overlapping`, `from_similarity`, `from_vectors`, `from_edges` or `from_adjacency`, and give
+    it to `Diffusion` or `TrajLift` in place of a hierarchy. ``len(graph)`` is the number of words, N.
 
-    Words that have exactly the same categories are interchangeable, and make one *block*. In a graph of
-    similarities each word is a block of its own. Below, B is the number of blocks, which is at most 5,000.
+    Words that have exactly the same categories are interchangeable, and make one *block*. In any other
+    graph each word is a block of its own. Below, B is the number of blocks, which is at most 5,000.
 
     Attributes:
         hierarchy: The words in order, with the groups that name and colour them and define a switch.
-        source: What the distances come from: "categories" or "similarities".
+        source: What the distances come from: "categories", "similarities" or "network".
         blocks: For each word, the number of its block. Blocks are numbered in the order of their first words.
-        block_distances: A B × B matrix with the distance between two different words, by their blocks.
+        block_distances: A B × B matrix with the distance between two different words, by their blocks. In a
+            network it is ∞ where there is no edge.
 
     Examples:
         >>> h = Hierarchy({"pets": ["cat", "dog"], "wild": ["wolf"]}, also_in={"dog": [("wild",)]})
@@ -127,6 +130,53 @@ class WordGraph:
         _check_list(hierarchy)
         return of_distances(hierarchy, similarities.vector_distances(vectors, hierarchy))
 
+    @classmethod
+    def from_edges(cls, edges: Any, h: Hierarchy | None = None) -> "WordGraph":
+        """Make a network from its edges. At ρ = 10 their weights are used as they are given.
+
+        A pair that is not listed has no edge. A pair that is listed twice, in either direction, gets the
+        mean of its weights. An edge from a word to itself is ignored.
+
+        Args:
+            edges: ``(a, b)`` or ``(a, b, weight)`` tuples, a DataFrame with such columns, or a NetworkX
+                graph. An edge that has no weight gets 1.
+            h: The words to use, and their groups. A word that the edges lack has no edge, and keeps its
+                heat. By default the network's own words, in their order, without groups.
+
+        Returns:
+            The graph.
+
+        Raises:
+            InputError: If a weight is negative or not a number, if there is no edge, or if there are over
+                5,000 words.
+
+        Examples:
+            >>> WordGraph.from_edges([("sea", "fish", 10), ("fish", "soup", 1)]).distances().tolist()
+            [[0.0, 1.0, inf], [1.0, 0.0, 2.0], [inf, 2.0, 0.0]]
+        """
+        return of_edges(network.listed_edges(edges).averaged(), h)
+
+    @classmethod
+    def from_adjacency(cls, matrix: Any, words: Iterable[str] | Hierarchy) -> "WordGraph":
+        """Make a network from its matrix of weights, as `from_edges` does from a list.
+
+        Args:
+            matrix: An N × N array, dense or sparse, in which 0 means no edge. The diagonal is ignored, and
+                a pair gets the mean of its two entries.
+            words: The word of each row, or a `Hierarchy` whose words are in the order of the rows.
+
+        Returns:
+            The graph.
+
+        Raises:
+            InputError: As for `from_edges`, or if the matrix is not N × N.
+        """
+        if not isinstance(words, Hierarchy):
+            is_list = isinstance(words, Iterable) and not isinstance(words, str | set | frozenset)
+            words = Hierarchy([str(word) for word in words] if is_list else words)
+        check_size(len(words))
+        return of_edges(network.matrix_edges(matrix, words.words), words)
+
     def __len__(self) -> int:
         return len(self.hierarchy)
 
@@ -176,6 +226,21 @@ class WordGraph:
         distances[at] = 0.0
         return distances
 
+    @cached_property
+    def greatest_distance(self) -> float:
+        """The distance along the weakest edge."""
+        return float(self.block_distances.max(where=np.isfinite(self.block_distances), initial=1))
+
+    @cached_property
+    def parts(self) -> Ints:
+        """For each block, the number of its connected part, largest first. Only a network has several."""
+        if self.source != "network":
+            return np.zeros(len(self.block_distances), int)
+        from scipy.sparse import csgraph, csr_array
+
+        parts = csgraph.connected_components(csr_array(np.isfinite(self.block_distances)))[1]
+        return np.argsort(np.argsort(-np.bincount(parts), kind="stable"))[parts]
+
     def regrouped(self, hierarchy: Hierarchy) -> "WordGraph":
         """Make this graph again for the same words in other groups.
 
@@ -183,15 +248,15 @@ class WordGraph:
             hierarchy: The same words, in any order and any groups.
 
         Returns:
-            A graph of categories follows the new groups, and keeps its further categories. A graph of
-            similarities keeps its distances.
+            A graph of categories follows the new groups, and keeps its further categories. Any other
+            graph keeps its distances.
         """
         if set(hierarchy.words) != set(self.hierarchy.words):
             raise InputError("The graph and the hierarchy must have the same words and groups.")
         if self.source == "categories":
             return WordGraph.overlapping(Hierarchy(hierarchy.to_tree(), also_in=self.hierarchy.also_in))
         order = self.hierarchy.indices(hierarchy.words)
-        return of_distances(hierarchy, self.block_distances[np.ix_(order, order)])
+        return of_distances(hierarchy, self.block_distances[np.ix_(order, order)], self.source)
 
     @cached_property
     def in_standard_order(self) -> "WordGraph":
@@ -225,10 +290,29 @@ def hierarchy_of(graph: Hierarchy | WordGraph) -> Hierarchy:
     return graph.hierarchy if isinstance(graph, WordGraph) else graph
 
 
-def of_distances(hierarchy: Hierarchy, distances: Floats) -> WordGraph:
-    """A graph of similarities, from N × N distances that are known to be good. It keeps that array."""
+def of_distances(hierarchy: Hierarchy, distances: Floats, source: str = "similarities") -> WordGraph:
+    """A graph with a block for each word, from N × N distances that are known to be good. It keeps them."""
     np.fill_diagonal(distances, 1.0)  # a block of one word has no pair, so this entry is never used
-    return WordGraph(hierarchy, "similarities", np.arange(len(hierarchy)), distances)
+    return WordGraph(hierarchy, source, np.arange(len(hierarchy)), distances)
+
+
+def of_edges(edges: network.Pairs, hierarchy: Hierarchy | None) -> WordGraph:
+    """A network, from edges that have been checked and averaged. Without a hierarchy it has their words."""
+    if hierarchy is not None:
+        _check_list(hierarchy)
+        edges = edges.among(hierarchy)
+    check_size(len(edges.words))
+    distances = network.distances(edges)
+    return of_distances(hierarchy or Hierarchy(edges.words), distances, "network")
+
+
+def is_network(graph: Hierarchy | WordGraph | None) -> bool:
+    return isinstance(graph, WordGraph) and graph.source == "network"
+
+
+def given_graph(graph: Hierarchy | WordGraph | None) -> WordGraph | None:
+    """A graph of similarities or a network. Any other is None, because its hierarchy gives it."""
+    return graph if isinstance(graph, WordGraph) and graph.source != "categories" else None
 
 
 def check_size(words: int, most: int = MOST_WORDS) -> None:
@@ -258,7 +342,7 @@ def _check_type(hierarchy: Hierarchy) -> None:
 
 
 def _check_list(hierarchy: Hierarchy) -> None:
-    """Refuse what is not a hierarchy, or is too long for a graph of similarities."""
+    """Refuse what is not a hierarchy, or is too long for a graph with a block for each word."""
     _check_type(hierarchy)
     check_size(len(hierarchy))
 

@@ -48,7 +48,7 @@ def table_distances(frame: Any, hierarchy: Hierarchy) -> Floats:
     values = _numbers(frame.to_numpy()[:, [columns[key] for key in rows]], words)
     _check_symmetry(values, words)
     used = [rows[fold(word)] for word in hierarchy.words]
-    return _scaled(values[np.ix_(used, used)], hierarchy.words)
+    return scaled(values[np.ix_(used, used)], hierarchy.words)
 
 
 def vector_distances(vectors: Any, hierarchy: Hierarchy) -> Floats:
@@ -71,7 +71,7 @@ def vector_distances(vectors: Any, hierarchy: Hierarchy) -> Floats:
             raise InputError("The vector of {word} is undefined or too large.", word=repr(word))
     rows /= largest  # or the squares of tiny entries would vanish
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    return _scaled(rows @ rows.T, hierarchy.words)
+    return scaled(rows @ rows.T, hierarchy.words)
 
 
 def refuse_missing(missing: Sequence[str], total: int) -> None:
@@ -144,7 +144,7 @@ def _check_symmetry(values: Floats, words: Sequence[str]) -> None:
         )
 
 
-def _scaled(similarities: Floats, words: Sequence[str]) -> Floats:
+def scaled(similarities: Floats, words: Sequence[str]) -> Floats:
     """d = 1 + 2 (s_max − s) / (s_max − s_min), over the pairs of different words."""
     halves = similarities / 4  # so that no sum or difference overflows
     halves = halves + halves.T

@@ -11,7 +11,7 @@ from .common.arrays import Floats
 from .common.checks import number
 from .common.defaults import RHO, R
 from .diffusion import Diffusion
-from .graph import WordGraph, graph_of, hierarchy_of
+from .graph import WordGraph, graph_of, hierarchy_of, is_network
 from .hierarchy import Hierarchy, is_built_in
 
 # It starts at 2, because at ρ = 1 all edges are equal, and nothing is left of the graph.
@@ -139,7 +139,7 @@ def _clearest_time(diffusion: Diffusion, finer: int, level: int, r: float) -> fl
 
     The measure is the lead of the mean cosine inside those groups over that between sibling groups.
     """
-    taus = np.geomspace(diffusion.scale_times[0], 1 / diffusion.eigenvalues[1], _TIMES_TRIED)
+    taus = np.geomspace(diffusion.scale_times[0], 1 / diffusion.slowest, _TIMES_TRIED)
     means = diffusion.mean_similarity([taus, r * taus])
     leads = (means[..., finer] - means[..., level]).min(axis=0)
     return float(taus[leads.argmax()]) if leads.max() >= _LEAST_LEAD else None
@@ -185,7 +185,8 @@ def suggest(
     The categories of a `WordGraph` may be separated at no ρ. It then takes the smallest ρ at which ``within``
     leads ``across`` by at least half as much as at any ρ. If no ρ gives a lead of 0.05, the graph
     cuts across the categories, and keeps ρ = 10. So does a list without categories. Similarities never get
-    a ρ below 10, and on a graph of over 600 blocks, only the powers of ten are tried.
+    a ρ below 10, and on a graph of over 600 blocks, only the powers of ten are tried. A network always
+    keeps ρ = 10, at which its weights are those that were given.
 
     Args:
         hierarchy: The words and their groups, or a `WordGraph`.
@@ -228,6 +229,8 @@ def suggest(
 def _rhos_to_try(graph: Hierarchy | WordGraph) -> tuple[float, ...]:
     if not isinstance(graph, WordGraph):
         return RHO_GRID
+    if is_network(graph):
+        return (RHO,)
     from_ten = RHO_GRID[RHO_GRID.index(RHO) :]
     if len(graph.block_distances) > _LARGE_GRAPH:
         return from_ten[::4]

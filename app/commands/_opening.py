@@ -78,8 +78,8 @@ def _state_with_data(
     study: "Study", model: "Model | None", participant: str | None, *, is_from_settings: bool
 ) -> "State":
     """A state that shows the study's data, at their default settings."""
-    from ..state import Dataset, State
-    from ..state.graphs import similarities_in
+    from ..state import Dataset, State, built_in
+    from ..state.graphs import checked_given_graph
 
     if study.recalls is not None:
         study.recalls.require_explained_times()
@@ -91,11 +91,13 @@ def _state_with_data(
         participant=participant,
         rho=study.rho or 1,
         cap=study.cap,
-        similarities=similarities_in(study.graph),
+        given_graph=checked_given_graph(study.graph),
     )
     state = State()
-    has_own_data = is_from_settings or model or study.recalls is not None or dataset.graph or study.cap != CAP
-    if dataset.words_key and not has_own_data:  # it is just a built-in list
+    has_own_data = is_from_settings or model or study.recalls is not None or study.cap != CAP
+    if (
+        dataset.words_key and not has_own_data and dataset.graph == built_in(dataset.words_key).graph
+    ):  # it is just a built-in list
         state.list = dataset.words_key
     else:
         dataset.served = True

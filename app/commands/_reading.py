@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import trajlift_core as tl
 from trajlift_core import examples
@@ -20,26 +21,36 @@ def add_hierarchy_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the hierarchy").add_argument
     add(
         "--hierarchy",
-        default="hkllt",
         metavar="H",
         help="a table, JSON, YAML, outline or settings file, or one of "
-        f"{', '.join(examples.HIERARCHIES)} (default: hkllt)",
+        f"{', '.join(examples.HIERARCHIES)} (default: the words of the --graph file, or else hkllt)",
     )
     add("--hierarchy-word", metavar="COL", help="the column of words, by name or number (default: detected)")
     add("--levels", metavar="COL[,COL]", help="the columns of groups, coarsest first (default: detected)")
-    add("--hierarchy-where", action="append", metavar="COL=VALUE", help=_WHERE_HELP)
-    add(
-        "--hierarchy-header", choices=["yes", "no"], help="whether the table has a header (default: detected)"
-    )
     add(
         "--hierarchy-layout",
         choices=["rows", "columns", "cell", "marks", "pairs"],
         help="a category in each row, column or cell, a column of ticks for each category, or a parent and "
         "its child in each row (default: a row per word)",
     )
-    add("--hierarchy-sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--hierarchy-encoding", metavar="NAME", help="the text encoding (default: detected)")
-    add("--hierarchy-separator", metavar="CHAR", help=_SEPARATOR_HELP)
+    add_table_arguments(add, "hierarchy")
+
+
+def add_table_arguments(add: Callable[..., object], file: str) -> None:
+    """Add the options that any table has, such as --hierarchy-sheet. `table_options` reads them."""
+    add(f"--{file}-where", action="append", metavar="COL=VALUE", help=_WHERE_HELP)
+    add(f"--{file}-header", choices=["yes", "no"], help="whether the table has a header (default: detected)")
+    add(f"--{file}-sheet", metavar="NAME", help="the sheet of a workbook")
+    add(f"--{file}-encoding", metavar="NAME", help="the text encoding (default: detected)")
+    add(f"--{file}-separator", metavar="CHAR", help=_SEPARATOR_HELP)
+
+
+def table_options(args: argparse.Namespace, file: str) -> dict[str, Any]:
+    options = {
+        name: getattr(args, f"{file}_{name}")
+        for name in ("where", "header", "sheet", "encoding", "separator")
+    }
+    return options | {"header": options["header"] and options["header"] == "yes"}
 
 
 RECALL_OPTIONS = (
@@ -100,14 +111,23 @@ def add_recall_arguments(parser: argparse.ArgumentParser, *, required: bool = Tr
     add("--separator", metavar="CHAR", help=_SEPARATOR_HELP)
 
 
+def built_in_list(args: argparse.Namespace) -> str | None:
+    """The name of the built-in list that --hierarchy stands for, unless it names a file."""
+    if args.hierarchy is None:
+        return examples.HIERARCHIES[0]
+    return (
+        args.hierarchy
+        if args.hierarchy in examples.HIERARCHIES and not os.path.isfile(args.hierarchy)
+        else None
+    )
+
+
 def load_hierarchy(args: argparse.Namespace) -> "tuple[tl.Hierarchy, tl.Settings | None]":
     """Read the hierarchy, with the settings if its file is a settings file. Print how it was understood."""
-    if args.hierarchy in examples.HIERARCHIES and not os.path.isfile(args.hierarchy):
+    if key := built_in_list(args):
         if args.hierarchy_word or args.levels or args.hierarchy_where or args.hierarchy_layout:
-            raise tl.InputError(
-                "{name} is not a table, so it has no columns to choose or filter.", name=args.hierarchy
-            )
-        return examples.hierarchy(args.hierarchy), None
+            raise tl.InputError("{name} is not a table, so it has no columns to choose or filter.", name=key)
+        return examples.hierarchy(key), None
     if not os.path.exists(args.hierarchy):
         raise tl.InputError(
             "There is no file {name}. The built-in hierarchies are {known}.",
@@ -118,12 +138,8 @@ def load_hierarchy(args: argparse.Namespace) -> "tuple[tl.Hierarchy, tl.Settings
         args.hierarchy,
         word=args.hierarchy_word,
         levels=args.levels,
-        where=args.hierarchy_where,
-        header=args.hierarchy_header and args.hierarchy_header == "yes",
         layout=args.hierarchy_layout,
-        sheet=args.hierarchy_sheet,
-        encoding=args.hierarchy_encoding,
-        separator=args.hierarchy_separator,
+        **table_options(args, "hierarchy"),
     )
     tell(reading.notes)
     return reading.hierarchy, reading.settings

@@ -6,9 +6,12 @@ import os
 from typing import TYPE_CHECKING
 
 import trajlift_core as tl
+from trajlift_core import examples
 from trajlift_core.analysis.study import Study
 from trajlift_core.common import defaults
-from trajlift_core.graph import MOST_WORDS, hierarchy_of
+from trajlift_core.files.graphs.reading import GraphOptions, read_graph
+from trajlift_core.files.graphs.values import MEANINGS
+from trajlift_core.graph import MOST_WORDS, given_graph, hierarchy_of
 from trajlift_core.lift import PAUSE_CURVES
 
 from . import _reading
@@ -26,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser, *more: str) -> None:
     add(
         "--graph",
         metavar="all|first|FILE",
-        help="where heat flows: among all of a word's categories, in its first only, or by a file of "
-        "similarities or word vectors (default: all)",
+        help="where heat flows: among all of a word's categories, in its first only, or on a file with a "
+        "network, similarities, distances or word vectors (default: all)",
     )
     add(
         "--phi",
@@ -61,6 +64,23 @@ def add_arguments(parser: argparse.ArgumentParser, *more: str) -> None:
             metavar="SECONDS",
             help=f"longer pauses count as this long (default: {defaults.CAP:g})",
         )
+    _add_graph_file_arguments(parser)
+
+
+def _add_graph_file_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading a graph file").add_argument
+    add(
+        "--graph-values",
+        choices=MEANINGS,
+        help="what the numbers are; weights make a network (default: weights if the file leaves out pairs or "
+        "calls them so, and otherwise similarities)",
+    )
+    add(
+        "--graph-columns",
+        metavar="A,B[,VALUE]",
+        help="the two columns of words and the column of values, by name or number (default: detected)",
+    )
+    _reading.add_table_arguments(add, "graph")
 
 
 def _parse_numbers(text: str) -> list[float]:
@@ -92,13 +112,17 @@ def load_for_hierarchy(
         model: A saved classifier, which brings its hierarchy.
         graph_words: The most words that a graph file may have.
     """
-    if model and args.hierarchy != "hkllt" and hierarchy != model.hierarchy:
+    if model and args.hierarchy and hierarchy != model.hierarchy:
         raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
-    study = saved.to_study() if saved else Study(model.hierarchy if model else hierarchy)
+    if saved:
+        study = saved.to_study()
+    elif model:
+        study = Study(model.hierarchy, graph=given_graph(model.graph))
+    else:
+        study = Study(hierarchy, graph=examples.built_in_graph(_reading.built_in_list(args)))
     choices = {name: value for name in _OPTIONS if (value := getattr(args, name, None)) is not None}
-    if args.graph:
-        may_bring_words = args.hierarchy == "hkllt" and not model
-        choices["graph"] = graph = _graph(args.graph, study.hierarchy, may_bring_words, graph_words)
+    if graph := _graph(args, study.hierarchy, not (args.hierarchy or model), graph_words):
+        choices["graph"] = graph
         if hierarchy_of(graph) != study.hierarchy:
             choices["hierarchy"] = hierarchy_of(graph)
     study = dataclasses.replace(study, progress=_reading.progress_line("Suggesting settings"), **choices)
@@ -108,19 +132,23 @@ def load_for_hierarchy(
 
 
 def _graph(
-    name: str, hierarchy: tl.Hierarchy, may_bring_words: bool, graph_words: int
-) -> tl.Hierarchy | tl.WordGraph:
-    """The graph that --graph names. With ``may_bring_words``, a file may bring a list of its own."""
-    if name in ("first", "all"):
-        return hierarchy.first_categories() if name == "first" else hierarchy
+    args: argparse.Namespace, hierarchy: tl.Hierarchy, own_words: bool, graph_words: int
+) -> tl.Hierarchy | tl.WordGraph | None:
+    """The graph that --graph names, if any. With ``own_words``, a file's own words are the list."""
+    name = args.graph
+    options = {"values": args.graph_values, "columns": args.graph_columns} | _reading.table_options(
+        args, "graph"
+    )
+    if name in (None, "first", "all"):
+        if given := [option for option, value in options.items() if value is not None]:
+            raise tl.InputError("{option} needs --graph FILE.", option=f"--graph-{given[0]}")
+        return {"first": hierarchy.first_categories(), "all": hierarchy}.get(name)
     if not os.path.exists(name):
         raise tl.InputError(
             "--graph must be first, all or a file, but there is no file {name}.", name=repr(name)
         )
-    from trajlift_core.files.graphs.reading import read_graph
-
     limits = tl.Limits(graph_words=graph_words)
-    graph, notes = read_graph(name, hierarchy, or_own_words=may_bring_words, limits=limits)
+    graph, notes = read_graph(name, hierarchy, GraphOptions(**options), own_words=own_words, limits=limits)
     _reading.tell(notes)
     return graph
 
@@ -133,4 +161,8 @@ def settings_text(lift: tl.TrajLift) -> str:
 
 def graph_text(diffusion: tl.Diffusion) -> str:
     """The end of a list of settings. It is empty on a plain tree."""
-    return f"; graph of {diffusion.graph.source}" if diffusion.graph else ""
+    return f"; {graph_name(diffusion.graph.source)}" if diffusion.graph else ""
+
+
+def graph_name(source: str) -> str:
+    return source if source == "network" else f"graph of {source}"

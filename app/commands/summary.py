@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> None:
         return
     lines = [_summary_text(summary)]
     if source and suggested:
-        lines.append(f"{'Suggested for':24}the graph of {source}")
+        lines.append(f"{'Suggested for':24}the {_study.graph_name(source)}")
     if comparison:
         lines.extend(_comparison_lines(comparison))
     if test:

@@ -273,4 +273,6 @@ def _ring(scene: Scene, levels: list[int]) -> Layout:
 
 def graph_height(scene: Scene) -> int:
     """The height in pixels that the graph needs. Figures that stand beside it use this too."""
+    if scene.dataset.is_network:
+        return 440
     return 380 if len(scene.marks) <= 20 else 480

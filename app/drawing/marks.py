@@ -10,6 +10,7 @@ from trajlift_core.common.arrays import Floats, Ints
 from ..state import Dataset
 
 MOST_NAMES_WITH_ROOM = 24  # along one axis, on a phone
+MOST_NETWORK_WORDS = 150  # up to this many, a network is drawn whole, and its matrices have a row for each
 _MOST_WORDS = 40
 _MOST_GROUPS = 64
 _RUNS = 32
@@ -66,6 +67,7 @@ class Marks(Partition):
     Args:
         hierarchy: The words and their groups.
         blocks: For each word, the number of its block, as `Diffusion.blocks` gives it.
+        most_words: Another limit than 40.
 
     Attributes:
         level: The level whose groups are drawn, or merged into runs. Level 0 is the words.
@@ -76,10 +78,10 @@ class Marks(Partition):
         starts: For each mark, the index of its first word.
     """
 
-    def __init__(self, hierarchy: Hierarchy, blocks: Ints) -> None:
+    def __init__(self, hierarchy: Hierarchy, blocks: Ints, most_words: int = _MOST_WORDS) -> None:
         self.hierarchy = hierarchy
         counts = [len(hierarchy.sizes(level)) for level in range(hierarchy.depth)]
-        fits = [k for k, count in enumerate(counts) if 1 < count <= (_MOST_GROUPS if k else _MOST_WORDS)]
+        fits = [k for k, count in enumerate(counts) if 1 < count <= (_MOST_GROUPS if k else most_words)]
         self.merged = not fits
         self.level = fits[0] if fits else max(k for k, count in enumerate(counts) if count > 1)
         ids = hierarchy.group_ids(self.level)
@@ -124,3 +126,12 @@ class Marks(Partition):
 def marks_of(dataset: Dataset) -> Marks:
     """The marks of a data set, which are cached with it."""
     return dataset.cached(Marks, None, lambda: Marks(dataset.hierarchy, dataset.blocks))
+
+
+def matrix_marks_of(dataset: Dataset) -> Marks:
+    """The rows of figures 2 and 4. On a network, a mean by group would hide which words have edges."""
+    if not dataset.is_network:
+        return marks_of(dataset)
+    return dataset.cached(
+        Marks, "matrix", lambda: Marks(dataset.hierarchy, dataset.blocks, MOST_NETWORK_WORDS)
+    )

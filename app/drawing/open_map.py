@@ -113,7 +113,9 @@ def page_of_words(scene: Scene, category: int, most: int) -> range:
 def nearby_categories(scene: Scene) -> list[int]:
     """The chosen word's category and the two that are nearest to that word, in the order of the list."""
     h, graph, word = scene.hierarchy, scene.dataset.graph, scene.word_index
-    if graph:
+    if graph and scene.dataset.is_network:  # a pair with no edge is a step further than the weakest edge
+        distances = graph.distances_from(word).clip(max=graph.greatest_distance + 1)
+    elif graph:
         distances = graph.distances_from(word)
     else:
         distances = np.sum(

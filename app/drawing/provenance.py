@@ -110,7 +110,8 @@ def _pattern(key: str, scene: Scene) -> dict[str, Any]:
 def _about_list(figure: FigureSpec, scene: Scene) -> list[str]:
     t, built_in, moves, scales = scene.t, scene.dataset.origin.words_key, scene["moved"], scene["scales"]
     words, categories = Count(len(scene.hierarchy)), Count(len(scene.dataset.names(1)))
-    texts = [t(f"list.{built_in}") if built_in else t("stamp.words", words=words, categories=categories)]
+    sizes = "stamp.found_groups" if scene.dataset.has_found_groups else "stamp.words"
+    texts = [t(f"list.{built_in}") if built_in else t(sizes, words=words, categories=categories)]
     if len(moves) > _MOST_MOVES:
         texts.append(t("stamp.moves", count=len(moves)))
     else:
@@ -133,7 +134,7 @@ def _about_graph(scene: Scene) -> list[str]:
     if not scene.dataset.graph:
         return [t("stamp.first_categories")] if scene.hierarchy.also_in else []
     if scene["graph"] == FILE:
-        return [t("stamp.similarities")]
+        return [t(f"stamp.{scene.dataset.graph.source}")]
     texts = [t("stamp.all_categories")] if scene["graph"] == ALL and scene.hierarchy.also_in else []
     if len(also) > _MOST_MOVES:
         return [*texts, t("stamp.additions", count=len(also))]

@@ -222,10 +222,16 @@ class Scene:
 
     def level_label(self, level: int) -> str:
         """A level's name in the reader's language. Level 0 is the words, and level 1 their categories."""
+        if level == 1 and self.dataset.has_found_groups:
+            return self.t("network.groups")
         return self.t(f"level.{level}") if level < 3 else self.t("level.other", number=level + 1)
 
     def distance_label(self, distance: int) -> str:
         """Words for two words whose nearest shared group is this many levels up. 1 is the same category."""
+        if self.dataset.has_found_groups:
+            return self.t("network.same_group" if distance == 1 else "network.other_group")
+        if distance == self.hierarchy.depth > 1 and self.dataset.is_network:  # they may still have an edge
+            return self.t("network.other_group")
         if distance == self.hierarchy.depth:
             return self.t("distance.all" if distance == 1 else "distance.last")
         return (
@@ -270,6 +276,10 @@ class Scene:
         """The sentence that says which category counts in a mean by category, if words have several."""
         graph = self.dataset.graph
         return self.t("graph.by_first") if graph and graph.source == "categories" else ""
+
+    def found_groups_note(self) -> str:
+        """The sentence that says that the groups are ours. It is empty if the user gave them."""
+        return self.t("network.found_groups") if self.dataset.has_found_groups else ""
 
     def gap_note(self) -> str:
         """The sentence on bands that have no gap between them. It is empty on a tree."""

@@ -160,7 +160,7 @@ _SMALL_SQUARE = _value(lambda s: s.t("symbol_value.square", count=len(word_names
 SYMBOLS = {
     "rho": Symbol(r"\rho", _number(lambda scene: scene["rho"], "rho")),
     "distance": Symbol(
-        "d", _value(lambda s: s.t("symbol_value.distance", greatest=s.dataset.greatest_distance))
+        "d", _value(lambda s: s.t("symbol_value.distance", greatest=num(s.dataset.greatest_distance)))
     ),
     "weights": Symbol("W", _range(_weights, "rho"), any_subscript=True),
     "degrees": Symbol(

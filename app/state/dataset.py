@@ -15,10 +15,11 @@ from trajlift_core.analysis.comparison import MOST_GROUPS
 from trajlift_core.analysis.study import Study
 from trajlift_core.common import defaults
 from trajlift_core.common.words import fold
+from trajlift_core.graph import is_network
 from trajlift_core.suggestion import fitting_range, reach, starts_from_suggestion
 
 from ..text import LANGUAGES, text_for
-from .graphs import ALL, FILE, FIRST, FOLLOWS_GRAPH, Placements, graph_for
+from .graphs import ALL, FILE, FIRST, FOLLOWS_GRAPH, Placements, found_groups, graph_for
 from .pauses import UNKNOWN_PAUSE
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ RECORDED = -1  # the number of the sequence that the reader recorded
 LEAST_P90, _MOST_P90 = 0.001, 1e6
 T = TypeVar("T")
 _EXAMPLE_WORDS = ("desk", "lamp", "mirror", "aunt", "niece", "onion", "cucumber", "India")
+_NETWORK_EXAMPLE_WORDS = ("wave", "sea", "fish", "soup", "bread", "ice", "winter", "wool")
 _EXAMPLE_PAUSES = (2.5, 1.2, 7.0, 1.5, 12.0, 2.0, 8.5)
 _LARGE_GRAPH = 600  # blocks. A solved graph of this size takes about 10 MB, and that grows as the square.
 
@@ -57,7 +59,10 @@ class Dataset:
         rho_max: The end of the ρ slider. It is at least the suggested ρ, and the ``rho`` of a saved file.
         words_key: The built-in list whose words these are, if any. Only those are translated.
         served: Whether the server was started with it. Every visitor has it, so links may refer to it.
-        similarities: The graph from the user's file of similarities or vectors, whether or not it is in use.
+        given_graph: The network or the similarities that came with the words, whether or not it is in use.
+        listed_hierarchy: The words and groups as they were given.
+        hierarchy: The same, unless they have a given graph and no groups. It then has the groups that we
+            found in that graph. Those colour and order the figures, and change no number of the `study`.
         saved_model: The user's classifier, whether or not it suits the graph.
         cap: Longer pauses count as this many seconds. Only a settings file or a command changes it.
         edits: The values of the keys that give these data. Only in an `EditedDataset` are they not the
@@ -78,10 +83,12 @@ class Dataset:
         participant: str | None = None,
         rho: float = 1,
         cap: float | None = defaults.CAP,
-        similarities: tl.WordGraph | None = None,
+        given_graph: tl.WordGraph | None = None,
         edits: Edits | None = None,
     ) -> None:
-        self.hierarchy = hierarchy
+        self.hierarchy = self.listed_hierarchy = hierarchy
+        if given_graph and hierarchy.depth == 1 and not classifier:  # a model's arrays keep their order
+            self.hierarchy = found_groups(given_graph)
         self.key = key
         self.own_recalls = recalls
         self.saved_model = classifier
@@ -89,11 +96,12 @@ class Dataset:
         self.participant = participant
         self._rho = rho
         self.cap = cap
-        self.similarities = similarities
+        self.given_graph = given_graph
         self.edits = edits = edits or self._default_edits()
-        self.graph = graph_for(hierarchy, edits.graph, edits.also, similarities)
+        self.graph = graph_for(self.hierarchy, edits.graph, edits.also, given_graph)
         switch = None if edits.switch == FOLLOWS_GRAPH else edits.switch
-        self.study = Study(hierarchy, recalls, self.graph or hierarchy.first_categories(), switch, cap=cap)
+        of_study = given_graph if self.has_found_groups else self.graph_or_tree
+        self.study = Study(hierarchy, recalls, of_study, switch, cap=cap)
         diffusions_kept = 256 if len(hierarchy) <= 40 else 4
         if self.graph and self.block_count > _LARGE_GRAPH:
             diffusions_kept = 2
@@ -101,11 +109,11 @@ class Dataset:
         self.fitting_range = lru_cache(maxsize=128)(
             lambda r: fitting_range(self.graph_or_tree, r=r, most=self.rho_max)
         )
-        self.names = cache(lambda level: [path[-1] if path else "" for path in hierarchy.groups(level)])
+        self.names = cache(lambda level: [path[-1] if path else "" for path in self.hierarchy.groups(level)])
         self._caches: dict[Hashable, Callable[..., Any]] = {}
 
     def _default_edits(self) -> Edits:
-        graph = FILE if self.similarities else ALL if self.hierarchy.also_in else FIRST
+        graph = FILE if self.given_graph else ALL if self.hierarchy.also_in else FIRST
         was_read_by_first = self.own_recalls is not None and self.own_recalls.switch == "first"
         return Edits(graph, "first" if was_read_by_first and self.hierarchy.also_in else FOLLOWS_GRAPH)
 
@@ -128,19 +136,23 @@ class Dataset:
         return self
 
     @property
+    def has_found_groups(self) -> bool:
+        return self.hierarchy.depth > self.listed_hierarchy.depth
+
+    @property
+    def is_network(self) -> bool:
+        return is_network(self.graph)
+
+    @cached_property
     def graph_or_tree(self) -> tl.WordGraph | tl.Hierarchy:
         """What the heat flows on, as `Diffusion` takes it."""
-        return self.study.graph_in_use
+        return self.graph or self.hierarchy.first_categories()
 
     @cached_property
     def classifier(self) -> "Model | None":
         """The saved model, if it was trained on the graph that is on show."""
         model = self.saved_model
-        return (
-            model
-            if model and (model.start.diffusion.graph or model.hierarchy) == self.graph_or_tree
-            else None
-        )
+        return model if model and model.graph == self.graph_or_tree else None
 
     @property
     def blocks(self) -> np.ndarray:
@@ -153,9 +165,9 @@ class Dataset:
         return int(self.blocks.max()) + 1
 
     @cached_property
-    def greatest_distance(self) -> int:
-        """The distance d between the two words that are furthest apart."""
-        return round(self.graph.block_distances.max()) if self.graph else self.hierarchy.depth
+    def greatest_distance(self) -> float:
+        """The distance d along the weakest edge."""
+        return self.graph.greatest_distance if self.graph else self.hierarchy.depth
 
     @property
     def has_invented_recalls(self) -> bool:
@@ -170,17 +182,17 @@ class Dataset:
         return {fold(table[word]): word for table in tables for word in self.hierarchy.words if word in table}
 
     def replace(self, **changes: Any) -> "Dataset":
-        """The same words with other ``recalls``, another ``classifier`` or other ``similarities``."""
+        """The same words with other ``recalls``, another ``classifier`` or another ``given_graph``."""
         current: dict[str, Any] = {
             "recalls": self.own_recalls,
             "classifier": self.saved_model,
-            "similarities": self.similarities,
+            "given_graph": self.given_graph,
         }
         if all(current.get(name) is value for name, value in changes.items()):
             return self
         current["participant"] = None if "recalls" in changes else self.participant
-        dataset = Dataset(self.hierarchy, rho=self._rho, cap=self.cap, **(current | changes))
-        if dataset.similarities is self.similarities:
+        dataset = Dataset(self.listed_hierarchy, rho=self._rho, cap=self.cap, **(current | changes))
+        if dataset.given_graph is self.given_graph:
             dataset.suggestion = self.suggestion
         return dataset
 
@@ -194,11 +206,15 @@ class Dataset:
 
     @cached_property
     def starts_from_suggestion(self) -> bool:
-        return starts_from_suggestion(self.origin.hierarchy)
+        return starts_from_suggestion(self.origin.listed_hierarchy)
 
     @cached_property
     def recalls(self) -> "tl.Recalls":
         """The uploaded recalls, or else an invented cohort, with the rule by which switches are counted."""
+        if (
+            self.own_recalls is not None and self.has_found_groups
+        ):  # in the figures' order, with no categories
+            return self.study.recalls_in_use.regrouped(tl.Hierarchy(self.hierarchy.words))
         if self.own_recalls is not None:
             return self.study.recalls_in_use
         return self.study.with_switch_rule(self.origin.cohort.regrouped(self.hierarchy))
@@ -266,19 +282,22 @@ class Dataset:
     @cached_property
     def slowest(self) -> int:
         """The exponent of the power of ten just under the least non-zero λ that the ρ slider can reach."""
-        return math.floor(math.log10(min(self.diffusion(self.rho_max).eigenvalues[1], 0.9)))
+        return math.floor(math.log10(min(self.diffusion(self.rho_max).slowest, 0.9)))
 
     @cached_property
     def tau_max(self) -> float:
-        """A power of ten at which all cosines are near 1, whatever ρ."""
+        """A power of ten at which all cosines within a connected part are near 1, whatever ρ."""
         slowest_diffusion = self.diffusion(self.rho_max)
+        is_joined = self.graph.parts[:, None] == self.graph.parts if self.graph else np.True_
         tau = 10.0
-        while slowest_diffusion.block_similarity(tau).min() < 0.999:
+        while slowest_diffusion.block_similarity(tau).min(where=is_joined, initial=1) < 0.999:
             tau *= 10
         return tau
 
     @cached_property
     def first_word(self) -> str:
+        if self.is_network:
+            return self.hierarchy.words[self.diffusion(defaults.RHO).degrees.argmax()]
         return "desk" if self.words_key == "hkllt" else self.hierarchy.words[0]
 
     @cached_property
@@ -300,6 +319,8 @@ class Dataset:
         """An invented recall: short pauses inside a category and long ones between."""
         if self.words_key == "hkllt":
             return _EXAMPLE_WORDS, (*_EXAMPLE_PAUSES, math.nan)
+        if self.words_key == "network":
+            return _NETWORK_EXAMPLE_WORDS, (*_EXAMPLE_PAUSES, math.nan)
         starts, sizes = self.hierarchy.starts(1), self.hierarchy.sizes(1)
         # Visit up to four categories from across the list, and recall the first few words of each.
         categories = dict.fromkeys(int(share * len(sizes)) for share in (0, 0.55, 0.3, 0.8))
@@ -393,4 +414,4 @@ class Dataset:
 
 @cache
 def built_in(key: str) -> Dataset:
-    return Dataset(examples.hierarchy(key), key=key)
+    return Dataset(examples.hierarchy(key), key=key, given_graph=examples.built_in_graph(key))

@@ -74,7 +74,7 @@ def store_dataset(state: "State", dataset: Dataset) -> None:
         store(state, "step", 0)  # the tour is about one list
     state.dataset = dataset
     store(state, "list", dataset.key)
-    store(state, "hierarchy", dataset.hierarchy)
+    store(state, "hierarchy", dataset.listed_hierarchy)
     store(state, "recalls", dataset.own_recalls)
     store(state, "classifier", dataset.classifier)
     state.history.chosen.add("list")

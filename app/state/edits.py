@@ -39,7 +39,7 @@ class EditedDataset(Dataset):
 
     def __init__(self, base: Dataset, edits: Edits) -> None:
         self._origin = origin = base.origin
-        hierarchy = _regrouped(origin.hierarchy, edits.moved)
+        hierarchy = _regrouped(origin.listed_hierarchy, edits.moved)
         own = None if origin.own_recalls is None else origin.own_recalls.regrouped(hierarchy)
         super().__init__(
             hierarchy,
@@ -49,7 +49,7 @@ class EditedDataset(Dataset):
             participant=origin.participant,
             rho=origin.rho_max / 2.001,  # the ρ slider ends at twice this, rounded up, and so keeps its end
             cap=origin.cap,
-            similarities=origin.similarities,
+            given_graph=origin.given_graph,
             edits=edits,
         )
         self.words_key = origin.words_key
@@ -98,7 +98,7 @@ def category_texts(dataset: Dataset) -> dict[Path, str]:
     origin = dataset.origin
 
     def compute() -> dict[Path, str]:
-        paths = [path for path in origin.hierarchy.groups(1) if path]
+        paths = [path for path in origin.listed_hierarchy.groups(1) if path]
         counts = Counter(fold(path[-1]) for path in paths)
         names = {path: path[-1:] if counts[fold(path[-1])] == 1 else path for path in paths}
         return {path: "/".join(name.translate(_ESCAPES) for name in own) for path, own in names.items()}

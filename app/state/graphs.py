@@ -1,10 +1,15 @@
 """Which graph the heat flows on, from the keys "graph" and "also"."""
 
 from collections.abc import Iterable
+from threading import Lock
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import cachetools
 
 import trajlift_core as tl
-from trajlift_core.graph import check_blocks, check_size
+from trajlift_core.communities import find_groups
+from trajlift_core.graph import check_blocks, check_size, given_graph
 from trajlift_core.hierarchy import Path
 
 from .kinds import Choice
@@ -24,7 +29,7 @@ class GraphName(Choice):
 
     def read(self, value: Any, state: "State") -> str:
         dataset = state.dataset.origin
-        if isinstance(value, str) and value == FILE and not dataset.similarities:
+        if isinstance(value, str) and value == FILE and not dataset.given_graph:
             raise tl.InputError("No graph file is open. Open one on the page “Your data”.")
         return super().read(value, state)
 
@@ -43,15 +48,24 @@ class GraphName(Choice):
 
 
 def graph_names(state: "State") -> list[str]:
-    return [FIRST, ALL, FILE] if state.dataset.origin.similarities else [FIRST, ALL]
+    origin = state.dataset.origin
+    if origin.has_found_groups:  # heat never flows by those
+        return [FILE]
+    return [FIRST, ALL, FILE] if origin.given_graph else [FIRST, ALL]
+
+
+@cachetools.cached(WeakKeyDictionary(), key=lambda graph: graph, lock=Lock())
+def found_groups(graph: tl.WordGraph) -> tl.Hierarchy:
+    """They are found once, and kept only for as long as the graph is."""
+    return find_groups(graph)
 
 
 def graph_for(
-    hierarchy: tl.Hierarchy, name: str, also: Placements, similarities: tl.WordGraph | None
+    hierarchy: tl.Hierarchy, name: str, also: Placements, given: tl.WordGraph | None
 ) -> tl.WordGraph | None:
     """The graph that the keys describe, or None if that is just the hierarchy's tree."""
-    if similarities and name == FILE:
-        return similarities if similarities.hierarchy == hierarchy else similarities.regrouped(hierarchy)
+    if given and name == FILE:
+        return given if given.hierarchy == hierarchy else given.regrouped(hierarchy)
     further: dict[str, list[Path]] = {}
     for word, path in dict.fromkeys([*(_further_categories(hierarchy) if name == ALL else ()), *also]):
         if path != hierarchy.paths[hierarchy.index(word)]:
@@ -68,19 +82,19 @@ def _check_graph(graph: tl.WordGraph) -> None:
     check(len(graph.block_distances), MOST_GRAPH_WORDS)
 
 
-def similarities_in(graph: tl.WordGraph | tl.Hierarchy | None) -> tl.WordGraph | None:
+def checked_given_graph(graph: tl.WordGraph | tl.Hierarchy | None) -> tl.WordGraph | None:
     """A saved graph as a data set holds it. One of categories is None, because the keys make it again."""
     if not isinstance(graph, tl.WordGraph):
         return None
     _check_graph(graph)
-    return graph if graph.source == "similarities" else None
+    return given_graph(graph)
 
 
 def keys_for_graph(graph: tl.WordGraph | tl.Hierarchy, hierarchy: tl.Hierarchy) -> tuple[str, Placements]:
     """The values of "graph" and "also" from which `graph_for` makes a graph of this hierarchy again."""
     if isinstance(graph, tl.Hierarchy):
         return FIRST, ()
-    if graph.source == "similarities":
+    if given_graph(graph):
         return FILE, ()
     used, listed = [*_further_categories(graph.hierarchy)], {*_further_categories(hierarchy)}
     if listed and listed.issubset(used):

@@ -12,6 +12,7 @@ from trajlift_core import Hierarchy, InputError, UnknownWordError, WordGraph
 from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
 from .dependencies import in_order, open_sequence, settle, settle_all, store_dataset
 from .edits import Recording
+from .graphs import checked_given_graph
 from .key import Scope, store
 
 if TYPE_CHECKING:
@@ -96,26 +97,28 @@ class History:
         given, dataset = getattr(state, name), state.dataset.origin
         store_dataset(state, state.dataset)  # so that nothing has changed if what follows fails
         hierarchy = getattr(given, "hierarchy", given)
-        if given is not None and hierarchy != dataset.hierarchy:
+        if given is not None and hierarchy != dataset.listed_hierarchy:
             dataset = Dataset(hierarchy)  # the recalls and the classifier of other words are dropped
         elif given is not None and (name == "hierarchy" or not dataset.hierarchy.also_in):
             dataset = _with_further_categories(dataset, hierarchy)
         if name != "hierarchy":
             dataset = dataset.replace(**{name: given})
+        if name == "classifier" and given and not dataset.given_graph:  # a model brings its graph too
+            dataset = dataset.replace(given_graph=checked_given_graph(given.graph))
         if dataset is not state.dataset.origin:
             self.use_upload(dataset)
         elif name == "hierarchy" and given is not None:
             state.moved = ()
 
     def use_graph(self, graph: WordGraph) -> None:
-        """Show data of which a graph can be made: its words, and its similarities or further categories."""
+        """Show data of which a graph can be made: its words, and its edges or further categories."""
         shown = dataset = self._state.dataset.origin
-        if graph.hierarchy != dataset.hierarchy:
+        if graph.hierarchy != dataset.listed_hierarchy:
             dataset = Dataset(graph.hierarchy)
         if graph.source == "categories":
             dataset = _with_further_categories(dataset, graph.hierarchy)
         else:
-            dataset = dataset.replace(similarities=graph)
+            dataset = dataset.replace(given_graph=graph)
         self.chosen.discard("also")
         if dataset is not shown:
             self.use_upload(dataset)
@@ -147,7 +150,7 @@ class History:
             if old.origin.hierarchy != upload.hierarchy:
                 store(state, "pin", None)
                 self.chosen -= {"moved", "also"}
-            if upload.similarities and upload.similarities is not old.similarities:
+            if upload.given_graph and upload.given_graph is not old.given_graph:
                 self.chosen.discard("graph")  # so that a graph which has just been given is used
             settle_all(state)
             if pin and not state.pin:  # a correction has changed the words of the sequence on show
@@ -271,7 +274,7 @@ def _with_further_categories(dataset: Dataset, hierarchy: Hierarchy) -> Dataset:
         classifier=dataset.saved_model,
         participant=dataset.participant,
         cap=dataset.cap,
-        similarities=dataset.similarities,
+        given_graph=dataset.given_graph,
     )
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from trajlift_core.common.defaults import SCALES
+from trajlift_core.graph import is_network
 
 from ..text import format_float, percent
 from . import heat_steps
@@ -61,8 +62,14 @@ def second_categories(scene: "Scene") -> Options:
 def graphs(scene: "Scene") -> Options:
     """The graphs that differ on this list, and the one that is chosen."""
     dataset = scene.dataset
-    offered = {FIRST: True, ALL: bool(dataset.hierarchy.also_in), FILE: bool(dataset.similarities)}
-    return [(name, scene.t(f"graph.{name}")) for name in offered if offered[name] or name == scene["graph"]]
+    offered = {
+        FIRST: not dataset.has_found_groups,
+        ALL: bool(dataset.hierarchy.also_in),
+        FILE: bool(dataset.given_graph),
+    }
+    keys = {FILE: "network"} if is_network(dataset.given_graph) else {}
+    shown = [name for name in offered if offered[name] or name == scene["graph"]]
+    return [(name, scene.t(f"graph.{keys.get(name, name)}")) for name in shown]
 
 
 def scales(scene: "Scene") -> Options:

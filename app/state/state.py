@@ -67,7 +67,7 @@ class State(DataKeys, PageKeys, VectorKeys, FigureKeys, EditKeys, SequenceKeys, 
         for name, value in dependencies.in_order(self, with_scales_for_rho(self, values)):
             setattr(self, name, value)
             if name in self.names_with(Scope.DATA) and value is not None:
-                hierarchies.add(self.dataset.origin.hierarchy)
+                hierarchies.add(self.dataset.origin.listed_hierarchy)
         if len(hierarchies) > 1:
             raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
 

@@ -49,7 +49,7 @@ def tau_stops(scene: "Scene") -> list[float]:
 
 def tau_film_ends(scene: "Scene") -> tuple[float, float]:
     """From nearly one-hot to nearly uniform."""
-    return 0.02, min(4 / scene.diffusion.eigenvalues[1], scene.dataset.tau_max)
+    return 0.02, min(4 / scene.diffusion.slowest, scene.dataset.tau_max)
 
 
 def replay_stops(scene: "Scene") -> list[float]:

@@ -9,6 +9,8 @@ from trajlift_core.common.messages import Message
 _LABEL_BY_OPTION = {
     "by": "control.by",
     "graph": "study.is_graph",
+    "graph-columns": "loader.pair_columns",
+    "graph-values": "loader.values",
     "header": "loader.header",
     "hierarchy-layout": "loader.layout",
     "hierarchy-word": "loader.word",
@@ -22,8 +24,10 @@ _LABEL_BY_OPTION = {
     "word": "loader.word",
 }
 # For each value whose entry in a field's menu is worded otherwise, the key of that entry.
-_LABEL_BY_VALUE = {"no": "loader.no", "s": "loader.s", "ms": "loader.ms"}
-_VALUE = r"\{\w+\}|(?:no|ms|s|rows|columns|cell|marks|pairs|folder)\b"
+_LABEL_BY_VALUE = {
+    value: f"loader.{value}" for value in ("no", "s", "ms", "similarities", "distances", "weights")
+}
+_VALUE = r"\{\w+\}|(?:no|ms|s|rows|columns|cell|marks|pairs|folder|similarities|distances|weights)\b"
 _OPTION = re.compile(rf"--({'|'.join(_LABEL_BY_OPTION)})(?![\w-])(?: ({_VALUE}))?", re.ASCII)
 
 

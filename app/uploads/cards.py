@@ -38,6 +38,11 @@ class Cards:
                 self._loader.sources.without_graph(), "graph", Message("Removed the graph file."), stay=True
             )
 
+    def _on_graph_form(self, form: Mapping[str, Any]) -> None:
+        draft = self._draft_behind(form, "graph")
+        if draft and not self._is_in_use(edited := draft.edited(form), "graph"):
+            self._loader.load_graph(edited)
+
     def _on_hierarchy_text(self, form: Mapping[str, Any]) -> None:
         self._loader.load_hierarchy(HierarchyDraft(self._inbox.take(form["upload"]), typed=True))
 
@@ -67,8 +72,14 @@ class Cards:
                 self._loader.load_hierarchy(draft, confirmed=True)
 
     def _on_discard(self, form: Mapping[str, Any]) -> None:
-        self._loader.sources = self._loader.sources.with_waiting(form["value"], None)
-        self._loader.errors.pop(form["value"], None)
+        """Files that were dropped with a discarded graph no longer wait for it."""
+        loader, card = self._loader, form["value"]
+        discarded = loader.sources.waiting.get(card)
+        loader.sources = loader.sources.with_waiting(card, None)
+        loader.errors.pop(card, None)
+        companion = discarded and card == "graph" and loader.sources.waiting_with_graph(discarded.file)
+        if companion:
+            loader.load_waiting(replace(companion, graph=None))
 
     def _on_recalls_clear(self, form: Mapping[str, Any]) -> None:
         if self._loader.sources.recalls:

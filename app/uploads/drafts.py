@@ -15,6 +15,8 @@ import numpy as np
 import trajlift_core as tl
 from trajlift_core.analysis.summary import step_pauses
 from trajlift_core.classifier import Model, load_model
+from trajlift_core.files.graphs.reading import GraphOptions, GraphReading, read_graph
+from trajlift_core.files.graphs.values import MEANINGS
 from trajlift_core.files.hierarchies.assembly import HierarchyReading
 from trajlift_core.files.hierarchies.reading import read_outline
 from trajlift_core.files.recalls.reading import open_recalls, read_lines
@@ -75,7 +77,7 @@ def _from_json(value: Any, take_file: Callable[[str], File]) -> Any:
 
 @dataclass(frozen=True)
 class Draft:
-    """Holds a file and the choices of how to read it that hierarchies and recalls have in common.
+    """Holds a file and the choices of how to read it that all tables have in common.
 
     Attributes:
         table: The parsed file, once it has been read as a table.
@@ -127,6 +129,35 @@ class Draft:
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], take_file: Callable[[str], File]) -> Self:
         return cls(**{key: _from_json(value, take_file) for key, value in saved.items()})
+
+
+@dataclass(frozen=True)
+class GraphDraft(Draft):
+    """Says how to read a graph file. ``values`` and ``pair_columns`` are as in `GraphOptions`, or empty."""
+
+    values: str = ""
+    pair_columns: str = ""
+
+    def edited(self, form: Mapping[str, Any]) -> Self:
+        choices = {key: form.get(key, "").strip() for key in ("values", "pair_columns", "where")}
+        return replace(self._with_new_file_choices(form) or self, **choices)
+
+    def read(self, hierarchy: tl.Hierarchy, *, own_words: bool) -> GraphReading:
+        options = GraphOptions(
+            values=self.values if self.values in MEANINGS else None,
+            columns=self.pair_columns or None,
+            where=_split_at_semicolons(self.where),
+            header=self.header,
+            **{key: getattr(self, key) or None for key in _FILE_CHOICES},
+        )
+        try:
+            return read_graph(self.file.upload, hierarchy, options, own_words=own_words, limits=APP_LIMITS)
+        except tl.InputError as error:
+            raise GraphError(error.message) from None
+
+
+class GraphError(tl.InputError):
+    """A graph file was refused. That is shown beside its form, even if it was being read with a list."""
 
 
 @dataclass(frozen=True)
@@ -282,7 +313,7 @@ class RecallDraft(Draft):
         return [*tables, dict(self.corrections)] if self.corrections else tables
 
     def read(self, base: Dataset) -> tl.Recalls:
-        hierarchy = base.hierarchy
+        hierarchy = base.listed_hierarchy
         options: dict[str, Any] = {"aliases": self.alias_tables() or None, "limits": APP_LIMITS}
         if self.typed:
             recalls = read_lines(_untranslated(self.file.text, base.spellings()), hierarchy, **options)

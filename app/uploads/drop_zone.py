@@ -56,6 +56,8 @@ class DropZone:
         with self._as_one_drop(_describe_study(study)) as before:
             if study.word_list or study.recalls or study.unclear:  # these replace the last unclear files
                 self._loader.sources = replace(old, unclear=tuple(study.unclear), latest_drop=upload.id)
+            elif study.graph:
+                self._loader.sources = replace(old, latest_drop=upload.id)
             self._load_study(study)
         has_guess = len(study.files) > len(study.unclear)
         self._latest = _Drop(study.files, before, self._loader.undo_list.version) if has_guess else None
@@ -136,6 +138,9 @@ class DropZone:
         loader, old = self._loader, self._loader.sources
         earlier_list = old.hierarchy and old.hierarchy.file
         is_same_study = not study.word_list or (earlier_list and study.word_list.is_version_of(earlier_list))
+        if study.graph and (study.word_list or study.recalls):  # it waits until they are read with it
+            loader.sources = old.with_waiting("graph", old.graph_draft(study.graph))
+            loader.errors.pop("graph", None)
         recalls = None
         if study.recalls:
             make_draft = old.recall_draft if is_same_study else RecallDraft

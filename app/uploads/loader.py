@@ -7,12 +7,13 @@ from typing import Any, TypeGuard
 
 from trajlift_core import Hierarchy, InputError, UnknownWordError
 from trajlift_core.common.messages import Message
+from trajlift_core.files.graphs.values import MEANINGS
 from trajlift_core.files.recalls.aliases import read_aliases
 
 from ..state import UPLOAD, State
 from ..text.options import doubts_the_reading
 from . import carrying_over, settings
-from .drafts import KINDS, Draft, HierarchyDraft, RecallDraft, is_about_opening
+from .drafts import KINDS, Draft, GraphDraft, GraphError, HierarchyDraft, RecallDraft, is_about_opening
 from .inbox import File
 from .limits import APP_LIMITS, MOST_ALIAS_TABLES
 from .outcome import Outcome
@@ -36,6 +37,7 @@ class DataLoader:
 
     limits = APP_LIMITS
     time_kinds = KINDS
+    graph_meanings = MEANINGS
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -120,6 +122,8 @@ class DataLoader:
         self.errors.pop(card, None)
         try:
             yield
+        except GraphError as error:
+            self.errors["graph"] = error.message
         except (InputError, UnknownWordError) as error:
             self.errors[card] = error.message
 
@@ -133,7 +137,7 @@ class DataLoader:
         if slot == "recalls":
             self.load_recalls(self.sources.recall_draft(file))
         elif slot == "graph":
-            self._load_graph(file)
+            self.load_graph(self.sources.graph_draft(file))
         elif slot != "aliases":
             self.load_hierarchy(self.sources.hierarchy_draft(file, is_model=slot == "model"))
         elif draft := self.latest_recalls():
@@ -141,12 +145,29 @@ class DataLoader:
         else:
             raise InputError("Drop the alias table with its recalls, or after them.")
 
-    def _load_graph(self, file: File) -> None:
-        """Read a graph of the visitor's own list, or else of the list on show."""
+    def load_graph(self, draft: GraphDraft) -> None:
+        """Use a graph file, together with any list or recalls that are waiting for it."""
         old = self.sources
-        base = old.dataset or self.state.dataset.origin
-        new = old.with_graph(file, base, or_own_words=old.may_take_graphs_words(base))
-        self.commit(new, "graph", _describe_load(file))
+        self._sources = old.with_waiting("graph", draft)  # where it stays if it is refused
+        if companion := old.waiting_with_graph(draft.file):
+            self.load_waiting(replace(companion, graph=draft.file))
+        else:
+            edited = draft.file if old.graph and old.graph.file is draft.file else None
+            self.commit(self._read_graph(draft), "graph", _describe_load(draft.file), edited=edited)
+
+    def load_waiting(self, draft: Draft) -> None:
+        """Try a waiting list or waiting recalls again."""
+        if isinstance(draft, HierarchyDraft):
+            with self.showing_errors(draft.card):
+                self.load_hierarchy(draft)
+        elif isinstance(draft, RecallDraft):
+            with self.showing_errors("recalls"):
+                self.load_recalls(draft)
+
+    def _read_graph(self, draft: GraphDraft) -> Sources:
+        """Read a graph with the visitor's own list, if they have one."""
+        base = self.sources.dataset or self.state.dataset.origin
+        return self.sources.with_graph(draft, base, own_words=self.sources.lacks_own_list(base))
 
     def _add_aliases(self, draft: RecallDraft, file: File) -> None:
         """Add a table to those that the recalls have, unless it gives no alias for their list."""
@@ -246,9 +267,9 @@ class DataLoader:
             try:
                 readings.append(old.with_recalls(draft, base))
             except InputError as error:
-                refusals.append(error.message)
+                refusals.append(error)
         if not readings:
-            raise InputError(refusals[0])
+            raise refusals[0]
         return max(readings, key=lambda one: one.matched_words)
 
     def _use_recalls(self, new: Sources, description: Message) -> None:
@@ -265,14 +286,16 @@ class DataLoader:
         if isinstance(draft, RecallDraft):
             self.read_recalls(draft)
         elif isinstance(draft, HierarchyDraft):
-            draft.read()
+            self.sources.with_hierarchy(draft)
+        elif isinstance(draft, GraphDraft) and not self.sources.waiting_with_graph(draft.file):
+            self._read_graph(draft)
 
     def _keep_refused(self, card: str, draft: Any) -> None:
         """Keep a refused draft and its form, if other choices or another hierarchy may make it readable."""
         try:
             if card == "recalls":
                 draft = draft.proposed_for(self._list_for(draft))
-            elif draft.table is None:
+            elif card != "graph" and draft.table is None:
                 draft = replace(draft, table=draft.parse().with_header(draft.header is not False))
         except InputError as error:
             if not is_about_opening(error):
@@ -283,7 +306,7 @@ class DataLoader:
         word_list = self.sources.waiting_list_of(recalls.file)
         if is_readable_list(word_list):
             return word_list.read()[0].hierarchy
-        return (self.state.upload or self.state.dataset.origin).hierarchy
+        return (self.state.upload or self.state.dataset.origin).listed_hierarchy
 
     def commit(
         self, new: Sources, card: str, description: Message, *, stay: bool = False, edited: Hashable = None
@@ -309,6 +332,8 @@ class DataLoader:
                 state.history.drop_upload()
         self._notes += carrying_over.notes_on_options(before.recalls, new.recalls)
         self._sources = new
+        if "graph" not in new.waiting:
+            self.errors.pop("graph", None)
         self.undo_list.add(change)
         self._review_readable_lists()
         self._notes += carrying_over.notes_on_p90(self.state)

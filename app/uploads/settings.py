@@ -32,7 +32,7 @@ def capture(state: State) -> tl.Settings:
     method = {name: scene[name] for name in _METHOD_KEYS}
     study = scene.dataset.study
     of_data: dict[str, Any] = {"graph": study.graph, "switch": study.switch, "cap": study.cap}
-    return tl.Settings(scene.hierarchy, scale_times=times, view=view, **of_data, **method)
+    return tl.Settings(study.hierarchy, scale_times=times, view=view, **of_data, **method)
 
 
 def apply(state: State, study: Study, view: Mapping[str, str]) -> list[Message]:

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from trajlift_core import InputError
 from trajlift_core.common.words import fold
-from trajlift_core.files.graphs.reading import VECTOR_SUFFIXES
-from trajlift_core.files.hierarchies.hierarchy_checks import looks_like_matrix
-from trajlift_core.files.hierarchies.hierarchy_columns import all_numbers
+from trajlift_core.files.graphs.reading import DETECTED, is_graph_by_cells, is_graph_by_type, parse_table
 from trajlift_core.files.recalls.recall_columns import KINDS as KINDS_OF_TIME
 from trajlift_core.files.source import decode
 from trajlift_core.files.tables.names import named
@@ -19,6 +17,7 @@ from trajlift_core.files.tables.transcripts import format_of
 
 from .drafts import Draft, is_about_opening
 from .inbox import File
+from .limits import APP_LIMITS
 
 _NESTED_SUFFIXES = (".json", ".yaml", ".yml")
 _TRANSCRIPT_SUFFIXES = (".json", ".textgrid", ".ann", ".par")
@@ -41,7 +40,7 @@ def guess(file: File) -> Guess:
     suffix = file.upload.suffix
     if file.is_model:
         return Guess("model")
-    if suffix in VECTOR_SUFFIXES:
+    if is_graph_by_type(file.upload):
         return Guess("graph")
     if _is_transcript(file):
         return Guess("recalls")
@@ -53,7 +52,16 @@ def guess(file: File) -> Guess:
         if usual_slot or is_about_opening(error):
             return Guess(usual_slot)
         raise
+    is_one_column = len(table.columns) == 1 and not table.has_field_names  # a graph's may be split by spaces
+    if is_graph_by_cells(_split_at_spaces(file) or table if is_one_column else table):
+        return Guess("graph")
     return Guess(_slot_of_table(table) or usual_slot, table)
+
+
+def _split_at_spaces(file: File) -> Table | None:
+    with contextlib.suppress(InputError):
+        return parse_table(file.upload, DETECTED, APP_LIMITS)
+    return None
 
 
 def _is_transcript(file: File) -> bool:
@@ -65,8 +73,6 @@ def _is_transcript(file: File) -> bool:
 
 def _slot_of_table(table: Table) -> str | None:
     """The first of these rules that holds decides."""
-    if _holds_similarities(table):
-        return "graph"
     if not len(table):
         return None
     columns = table.columns
@@ -101,15 +107,3 @@ def _has_measurements(table: Table) -> bool:
 
 def _is_text(table: Table, column: str) -> bool:
     return any(map(str.isalpha, "".join(table.distinct(column)[:50])))
-
-
-def _holds_similarities(table: Table) -> bool:
-    """Whether a table is a square of numbers, or has two columns of the same words and one of numbers."""
-    if len(table.columns) != 3:
-        return looks_like_matrix(table)
-    first, second, third = (column.cells() for column in table.grid)
-    left, right = set(map(fold, first)), set(map(fold, second))
-    words_repeat = max(len(left), len(right)) < len(first)
-    share_words = 2 * len(left & right) >= min(len(left), len(right))
-    # The first cell of a column may be a header.
-    return words_repeat and share_words and all_numbers(third[1:]) and not all_numbers(first[1:])

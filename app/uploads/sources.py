@@ -8,24 +8,26 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+import numpy as np
+
 from trajlift_core import InputError, WordGraph
+from trajlift_core.classifier import Model
 from trajlift_core.common.defaults import CAP
 from trajlift_core.common.messages import Message
-from trajlift_core.files.graphs.reading import read_graph
 from trajlift_core.files.hierarchies.assembly import HierarchyReading
 from trajlift_core.files.tables.table import Table
 
 from ..state import Dataset
 from ..state.dataset import BUILT_IN, built_in
-from ..state.graphs import similarities_in
-from .drafts import Draft, HierarchyDraft, RecallDraft
+from ..state.graphs import checked_given_graph
+from .drafts import Draft, GraphDraft, GraphError, HierarchyDraft, RecallDraft
 from .inbox import File, upload_id
-from .limits import APP_LIMITS
 
 _DRAFT_CLASS_BY_CARD: dict[str, Any] = {
     "hierarchy": HierarchyDraft,
     "model": HierarchyDraft,
     "recalls": RecallDraft,
+    "graph": GraphDraft,
 }
 # A new list that matches less than this share of the words that are matched now is used only when confirmed.
 _LEAST_SHARE_KEPT = 0.75
@@ -39,11 +41,11 @@ class Sources:
         dataset: The data that the drafts in use give.
         hierarchy: None if the words are built in, or came from Python.
         unfit: Why ``recalls`` cannot be read with this hierarchy. They are tried again with the next one.
-        graph: The file of similarities or vectors, with ``graph_notes`` on how it was read.
+        graph: The graph file in use, with ``graph_notes`` on how it was read.
         graph_unfit: Why that file cannot be read with this hierarchy. It is tried again with the next one.
         has_graphs_words: Whether the words came from the graph file, for want of a hierarchy.
         waiting: The drafts that are not in use until the visitor corrects or confirms them. Each is stored
-            under its card, the box on the page: "hierarchy", "model" or "recalls".
+            under its card, the box on the page: "hierarchy", "model", "recalls" or "graph".
         unclear: The dropped files that wait until the visitor says what they are.
         latest_drop: The id of the files that were last dropped together.
     """
@@ -53,7 +55,7 @@ class Sources:
     reading: HierarchyReading | None = None
     recalls: RecallDraft | None = None
     unfit: Message | None = None
-    graph: File | None = None
+    graph: GraphDraft | None = None
     graph_notes: tuple[Message, ...] = ()
     graph_unfit: Message | None = None
     has_graphs_words: bool = False
@@ -77,13 +79,17 @@ class Sources:
 
     def slots_by_name(self) -> dict[str, str]:
         """What each file that is in use or waiting was read as, by its name."""
-        slots = {self.graph.name: "graph"} if self.graph else {}
-        for card, draft in (("hierarchy", self.hierarchy), ("recalls", self.recalls), *self.waiting.items()):
+        slots: dict[str, str] = {}
+        for card, draft in (*self._drafts_in_use().items(), *self.waiting.items()):
             if isinstance(draft, RecallDraft):
                 slots |= {file.name: "aliases" for file in draft.aliases}
             if draft and not draft.typed:
                 slots[draft.file.name] = card
         return slots
+
+    def _drafts_in_use(self) -> dict[str, Draft]:
+        by_card = {"hierarchy": self.hierarchy, "recalls": self.recalls, "graph": self.graph}
+        return {card: draft for card, draft in by_card.items() if draft}
 
     def waiting_list_of(self, recalls: File) -> HierarchyDraft | None:
         """The list that was dropped with some recalls, if it is not in use yet. They are used together."""
@@ -107,6 +113,18 @@ class Sources:
                 return old.for_file(file)
         return RecallDraft(file, table)
 
+    def graph_draft(self, file: File) -> GraphDraft:
+        """A file that is opened again keeps its reading options."""
+        for old in (self.waiting.get("graph"), self.graph):
+            if isinstance(old, GraphDraft) and file.is_version_of(old.file):
+                return old.for_file(file)
+        return GraphDraft(file)
+
+    def waiting_with_graph(self, file: File) -> Draft | None:
+        """The list, or else the recalls, that were dropped with a graph file and are not in use yet."""
+        drafts = (*self._waiting_lists(), *self.waiting.values())
+        return next((draft for draft in drafts if draft.graph and file.is_version_of(draft.graph)), None)
+
     def with_hierarchy(self, draft: HierarchyDraft) -> Self:
         """Read a new hierarchy, and read the recalls again with it if they fit.
 
@@ -114,19 +132,17 @@ class Sources:
         """
         reading, model = draft.read()
         saved_settings = model or reading.settings
-        similarities = _saved_similarities(reading)
+        saved_graph = _saved_graph(reading, model)
         rho = saved_settings and saved_settings.rho
         cap = reading.settings.cap if reading.settings else CAP
-        dataset = Dataset(
-            reading.hierarchy, classifier=model, rho=rho or 1, cap=cap, similarities=similarities
-        )
+        dataset = Dataset(reading.hierarchy, classifier=model, rho=rho or 1, cap=cap, given_graph=saved_graph)
         dataset = self._with_recalls_that_have_no_file(dataset)
         in_use = replace(draft, table=reading.table, graph=None, recalls=None)
         new = replace(self, dataset=dataset, hierarchy=in_use, reading=reading)
         new = replace(new, has_graphs_words=False).with_waiting("hierarchy", None).with_waiting("model", None)
         if draft.graph:
-            new = new.with_graph(draft.graph, dataset)
-        elif similarities:
+            new = new.with_graph(self.graph_draft(draft.graph), dataset)
+        elif saved_graph:
             new = replace(new, graph=None, graph_unfit=None)
         else:
             new = new._with_graph_read_again()
@@ -148,7 +164,9 @@ class Sources:
             return new
         if not all(word in new.hierarchy for word in old.hierarchy.words):
             return new
-        return new.replace(recalls=old.own_recalls.regrouped(new.hierarchy), participant=old.participant)
+        return new.replace(
+            recalls=old.own_recalls.regrouped(new.listed_hierarchy), participant=old.participant
+        )
 
     @property
     def matched_words(self) -> int:
@@ -170,7 +188,7 @@ class Sources:
             notes = self.reading.notes if self.reading.table is None else self.reading.notes[1:]
             remarks += [(self.hierarchy.file.name, note) for note in notes]
         if self.graph:
-            remarks += [(self.graph.name, note) for note in self.graph_notes]
+            remarks += [(self.graph.file.name, note) for note in self.graph_notes]
         return remarks
 
     def recalls_fit(self, new: Self) -> bool:
@@ -182,7 +200,8 @@ class Sources:
     def with_recalls(self, draft: RecallDraft, base: Dataset) -> Self:
         """Read recalls with the words of ``base``, which replace these sources' hierarchy if they differ."""
         if draft.graph:
-            with_graph = self.with_graph(draft.graph, base, or_own_words=self.may_take_graphs_words(base))
+            graph, own_words = self.graph_draft(draft.graph), self.lacks_own_list(base)
+            with_graph = replace(self, recalls=None).with_graph(graph, base, own_words=own_words)
             assert with_graph.dataset
             return with_graph.with_recalls(replace(draft, graph=None), with_graph.dataset)
         sources = (
@@ -190,36 +209,63 @@ class Sources:
             if base is self.dataset
             else replace(self, hierarchy=None, reading=None, has_graphs_words=False)
         )
-        draft = draft.proposed_for(base.hierarchy)
+        draft = draft.proposed_for(base.listed_hierarchy)
         recalls = draft.read(base)
         dataset = base.replace(recalls=recalls, participant=draft.participant or None)
         new = replace(sources, dataset=dataset, recalls=draft, unfit=None).with_waiting("recalls", None)
         return new if base is self.dataset else new._with_graph_read_again()
 
-    def may_take_graphs_words(self, base: Dataset) -> bool:
-        """As in the commands, a graph of quite other words takes the place of the default list."""
-        is_free = base.own_recalls is None and not (self.hierarchy or base.saved_model)
-        return is_free and (self.has_graphs_words or base.words_key == BUILT_IN[0])
+    def lacks_own_list(self, base: Dataset) -> bool:
+        """Whether a graph file's own words may become the list, as in a command with no --hierarchy."""
+        is_stand_in = self.has_graphs_words or base.has_found_groups or base.words_key is not None
+        has_recalls_without_file = base.own_recalls is not None and not self.recalls
+        return is_stand_in and not (self.hierarchy or base.saved_model or has_recalls_without_file)
 
-    def with_graph(self, file: File, base: Dataset, *, or_own_words: bool = False) -> Self:
-        """Read a graph of the words of ``base``. With ``or_own_words``, it may bring quite other words."""
-        graph, notes = read_graph(file.upload, base.hierarchy, or_own_words=or_own_words, limits=APP_LIMITS)
-        words = base if graph.hierarchy == base.hierarchy else Dataset(graph.hierarchy)
-        dataset = words.replace(similarities=graph)
-        new = replace(self, dataset=dataset, graph=file, graph_notes=notes, graph_unfit=None)
-        return new if words is base else replace(new, has_graphs_words=True)
+    def with_graph(self, draft: GraphDraft, base: Dataset, *, own_words: bool = False) -> Self:
+        """Read a graph of the words of ``base``. With ``own_words``, its words become the list."""
+        graph, notes = draft.read(base.listed_hierarchy, own_words=own_words)
+        new = replace(self, graph=draft, graph_notes=notes, graph_unfit=None).with_waiting("graph", None)
+        if graph.hierarchy == base.listed_hierarchy:
+            is_its_list = own_words and not base.words_key
+            return replace(
+                new,
+                dataset=base.replace(given_graph=graph),
+                has_graphs_words=self.has_graphs_words or is_its_list,
+            )
+        dataset = Dataset(graph.hierarchy, given_graph=graph)
+        new = replace(new, dataset=dataset, has_graphs_words=True)
+        if not self.recalls:
+            return new
+        try:
+            with_recalls = new.with_recalls(self.recalls, dataset)
+            if self.recalls_fit(with_recalls):
+                return replace(with_recalls, waiting=new.waiting)
+        except InputError:
+            pass
+        raise GraphError(
+            "{name} lacks many of the words in your recalls. Remove the recalls first, or drop a hierarchy "
+            "with all the words that you need.",
+            name=draft.file.name,
+        )
 
     def _with_graph_read_again(self) -> Self:
         """After a change of hierarchy. A file that does not fit it is kept, but not used."""
         if not (self.graph and self.dataset):
             return self
         try:
-            return self.with_graph(self.graph, self.dataset)
+            new = self.with_graph(self.graph, self.dataset)
         except InputError as error:
             return replace(self, graph_notes=(), graph_unfit=error.message)
+        assert new.dataset and new.dataset.given_graph
+        parts = new.dataset.given_graph.parts
+        if 2 * np.count_nonzero(np.bincount(parts) == 1) > len(parts):
+            return replace(
+                self, graph_notes=(), graph_unfit=Message("Most words of the list have no edge in it.")
+            )
+        return replace(new, waiting=self.waiting)
 
     def without_graph(self) -> Self:
-        """Remove the graph file. A graph that came in a settings file is then used again."""
+        """Remove the graph file. A graph that came with the list is then used again."""
         if self.has_graphs_words:
             if self.recalls:
                 raise InputError(
@@ -228,7 +274,12 @@ class Sources:
             return replace(
                 type(self)(), waiting=self.waiting, unclear=self.unclear, latest_drop=self.latest_drop
             )
-        dataset = self.dataset and self.dataset.replace(similarities=_saved_similarities(self.reading))
+        dataset = self.dataset
+        if dataset:
+            built_in_graph = None if self.hierarchy else _built_in_graph(dataset)
+            dataset = dataset.replace(
+                given_graph=_saved_graph(self.reading, dataset.saved_model) or built_in_graph
+            )
         new = replace(self, dataset=dataset, graph=None, graph_notes=(), graph_unfit=None)
         return new._without_empty_dataset()
 
@@ -237,7 +288,12 @@ class Sources:
         dataset = self.dataset
         if dataset is None or not dataset.words_key or dataset.own_recalls is not None:
             return self
-        is_own = self.hierarchy or self.graph or dataset.saved_model or dataset.similarities
+        is_own = (
+            self.hierarchy
+            or self.graph
+            or dataset.saved_model
+            or dataset.given_graph is not _built_in_graph(dataset)
+        )
         return self if is_own else replace(self, dataset=None)
 
     def without_recalls(self) -> Self:
@@ -248,15 +304,14 @@ class Sources:
 
     def as_json(self) -> dict[str, Any]:
         """As JSON, from which a new session can read the same data, once it has the files."""
-        in_use = {"hierarchy": self.hierarchy, "recalls": self.recalls}
-        used = {card: draft.as_json() for card, draft in in_use.items() if draft}
+        used = {card: draft.as_json() for card, draft in self._drafts_in_use().items()}
         waiting = {card: draft.as_json() for card, draft in self.waiting.items()}
         return {
             "used": used,
             "waiting": waiting,
             "unclear": [{"upload": file.id} for file in self.unclear],
             "latest_drop": self.latest_drop,
-            "graph": self.graph and {"upload": self.graph.id, "words": self.has_graphs_words},
+            "has_graphs_words": self.has_graphs_words,
             "list": self.dataset and self.dataset.words_key,
         }
 
@@ -271,13 +326,13 @@ class Sources:
 
         used = restore_drafts(saved["used"])
         waiting = restore_drafts(saved["waiting"])
-        graph = take_file(saved["graph"]["upload"]) if saved["graph"] else None
+        graph = used.get("graph")
         new = self
         base = self.dataset or built_in(saved["list"] or BUILT_IN[0])
         if "hierarchy" in used:
             new = replace(new, recalls=used.get("recalls")).with_hierarchy(used["hierarchy"])
-        elif graph and saved["graph"]["words"]:
-            new = new.with_graph(graph, base, or_own_words=True)
+        elif graph and saved["has_graphs_words"]:
+            new = new.with_graph(graph, base, own_words=True)
         elif graph:
             new = replace(new, dataset=base)
         if graph and not new.graph:
@@ -288,6 +343,11 @@ class Sources:
         return replace(new, waiting=waiting, unclear=unclear, latest_drop=saved["latest_drop"])
 
 
-def _saved_similarities(reading: HierarchyReading | None) -> WordGraph | None:
-    """The graph of similarities that came with a hierarchy, if its file is a settings file."""
-    return similarities_in(reading.settings.graph) if reading and reading.settings else None
+def _saved_graph(reading: HierarchyReading | None, model: Model | None) -> WordGraph | None:
+    """The network or the similarities that came with a hierarchy, in a settings file or a model."""
+    saved = model or (reading and reading.settings)
+    return checked_given_graph(saved.graph) if saved else None
+
+
+def _built_in_graph(dataset: Dataset) -> WordGraph | None:
+    return built_in(dataset.words_key).given_graph if dataset.words_key else None

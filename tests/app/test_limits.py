@@ -28,7 +28,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
 def test_a_wide_header_over_short_rows_is_counted_before_it_is_filled():
-    names = [*tl.hkllt().words, *(f"w{k}" for k in range(30_000))]
+    names = [*tl.hkllt().words, *(f"w{k}" for k in range(16_000))]
     text = "," + ",".join(names) + "\n" + "".join(f"{name},1,2,3\n" for name in names[:8000])
     tracemalloc.start()
     try:

@@ -114,7 +114,11 @@ def test_a_new_version_of_an_unclear_file_is_not_asked_about_again():
 def test_dropped_recalls_are_parsed_once(monkeypatch):
     parsed = []
     records = delimited.records
-    monkeypatch.setattr(delimited, "records", lambda name, *rest: parsed.append(name) or records(name, *rest))
+    monkeypatch.setattr(
+        delimited,
+        "records",
+        lambda name, *rest, **options: parsed.append(name) or records(name, *rest, **options),
+    )
     files = {"words.csv": WORDS.encode(), "said.csv": RECALLS.replace("onset", "rt").encode()}
     client = Client("page=data").upload("drop_zone.files", files).edit("recalls", kind="onset")
     assert len(client.state.recalls) == 4 and parsed.count("said.csv") == 1

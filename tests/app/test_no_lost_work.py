@@ -82,7 +82,7 @@ def test_a_waiting_list_can_be_used_alone_once_its_recalls_are_discarded(client)
 
 def test_a_graph_waits_with_its_list_and_a_graph_that_does_not_fit_stops_the_drop(client):
     before = client.state.dataset
-    drop(client, new_csv=OTHER_WORDS, again_csv=RECALLS, pairs_csv=PAIRS)
+    drop(client, new_csv=OTHER_WORDS, again_csv=RECALLS, pairs_csv=b"source,target\nx,y\n")
     assert client.state.dataset is before and "pairs.csv" in client.text("study")
 
     client = drop(words_csv=WORDS, said_csv=b"subject,word,rt\nA,cat,1\nA,fig,2\n", pairs_csv=PAIRS)

@@ -23,7 +23,7 @@ TREE = {"pets": ["cat", "dog", "duck"], "farm": ["cow", "pig"]}
 WORDS = ["cat", "dog", "duck", "cow", "pig"]
 DUCKS = "word,category\ncat,pets\ndog,pets\nduck,pets\ncow,farm\npig,farm\nduck,farm\n"
 RATINGS = np.array([[0, 9, 3, 1, 2], [9, 0, 4, 8, 7], [3, 4, 0, 5, 6], [1, 8, 5, 0, 2], [2, 7, 6, 2, 0]])
-TABLE = pd.DataFrame(RATINGS, WORDS, WORDS)
+TABLE = pd.DataFrame(RATINGS + 10 * np.eye(5, dtype=int), WORDS, WORDS)
 RATED = Dense(TREE, 10, from_similarities(RATINGS))
 RECALLS = "subject,word,onset\nA,cat,1\nA,duck,3\nA,cow,8\nB,pig,1\nB,dog,5\n"
 
@@ -94,7 +94,8 @@ def test_a_figure_of_bands_says_when_they_have_no_gap(number):
     assert (
         "no gap between the bands of words and categories" in frame(State(graph=grouped), number)["caption"]
     )
-    assert "with no gaps" in frame(State(graph=tl.WordGraph.from_similarity(across)), number)["caption"]
+    one_community = tl.WordGraph.from_similarity(across.iloc[:3, :3])
+    assert "with no gaps" in frame(State(graph=one_community), number)["caption"]
     assert "no gap" not in frame(State(also="desk:vegetables"), number)["caption"]
 
 
@@ -192,7 +193,8 @@ def test_a_graph_of_other_words_replaces_the_default_list():
     client = Client().drop("graph", TABLE.to_csv()).drop("recalls", RECALLS)
     for state in (client.state, client.reconnected().state):
         assert state.hierarchy.to_tree() == WORDS and len(state.recalls) == 2
-        assert_allclose(weights(state), RATED.weights)
+        order = state.dataset.hierarchy.indices(WORDS)  # the figures have the groups that were found
+        assert_allclose(weights(state)[np.ix_(order, order)], RATED.weights)
     assert "recalls need" in client.act("cards.graph_clear").text("graph")
     assert client.act("cards.recalls_clear").act("cards.graph_clear").state.list == "hkllt"
 

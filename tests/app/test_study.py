@@ -112,7 +112,7 @@ def test_unclear_files_are_asked_about_and_the_question_outlives_the_connection(
 
 def test_two_hierarchies_are_asked_about_and_a_wrong_answer_can_be_changed():
     client = drop(old_csv=WORDS, new_csv=WORDS + b"kiwi,fruit\n")
-    answer(client, "graph", 2)
+    answer(client, "aliases", 2)
     assert "new.csv was not used" in client.text("study") and "What is new.csv?" in client.text("study")
     assert len(answer(client, "hierarchy", 2).state.hierarchy) == 5
     assert "was not used" not in client.text("study")

@@ -1,9 +1,11 @@
 """No label is cut or covered on a phone or on a slide. test_picture_layout.py checks the same in pictures."""
 
+import networkx as nx
 import pytest
 
 from tests.browser.on_screen import OnScreen, watch_canvases
 from tests.figures import FIGURES
+from tests.networks import edge_table
 from tests.public_data import ROOT, public
 
 pytestmark = pytest.mark.browser
@@ -78,3 +80,9 @@ def test_the_figures_of_a_long_list(reader, shared_server, name):
     words, recalls = map(public, LONG_LISTS[name])
     server = shared_server("--hierarchy", words, "--recalls", recalls)
     assert faults_anywhere(reader, server, WITH_WORDS_OF_THE_LIST) == []
+
+
+def test_the_figures_of_a_network(reader, shared_server, tmp_path):
+    (tmp_path / "novel.csv").write_bytes(edge_table(nx.les_miserables_graph()))
+    server = shared_server("--graph", tmp_path / "novel.csv")
+    assert faults_anywhere(reader, server, (1, 3, 4, 5, 24, 25, 31)) == []

@@ -41,6 +41,8 @@ def test_all_categories_count_and_a_file_takes_their_place(visit):
     expected = Dense(DUCKS, 10, with_second_category(DUCKS, "duck", "cow")).weights
     close(page.figure("weights")["cells"]["weight"], expected.ravel())
     page.drop("graph", ("<b>pairs.csv", b"cat,pig,3\nduck,cow,2\ncat,cow,1\n"))
+    close(page.figure("weights")["cells"]["weight"][:8], [0, 0, 1 / 3, 1, 0, 0, 2 / 3, 0])
+    page.choose("graph-values", "similarities")
     page.type("bar-rho", 10)
     assert page.text("#graph-clear") == "Remove <b>pairs.csv"
     close(page.figure("weights")["cells"]["weight"][:8], [0, 0.01, 0.01, 1, 0.01, 0, 0.1, 0.01])

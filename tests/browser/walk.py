@@ -10,10 +10,12 @@ import random
 import time
 from urllib.parse import parse_qsl, urlsplit
 
+import networkx as nx
 import numpy as np
 
 from tests.client import Client
 from tests.driver import SOURCES, panel_serve
+from tests.networks import edge_table, large, written
 from tests.oracle import even_tree
 
 FILES = {
@@ -37,6 +39,9 @@ FILES = {
     },
     "graph": {
         "pairs.csv": b"cat,dog,9\ncow,pig,8\ndog,pig,5\nfig,plum,7\ncat,fig,1\n",
+        "far.csv": b",cat,dog,cow,pig\ncat,0,1,5,6\ndog,1,0,4,5\ncow,5,4,0,2\npig,6,5,2,0\n",
+        "miserables.graphml": written(nx.les_miserables_graph()),
+        "large.csv": edge_table(large()),
         "colours.vec": b"3 2\nred 1 0\npink 1 1\nblue -1 1\n",
     },
     "aliases": {"typos.csv": b"alias,word\ndgo,dog\n"},
@@ -138,6 +143,12 @@ class Walk:
     @step(2)
     def remove_added_categories_or_the_graph(self):
         return self._click("#clear-also, #graph-clear")
+
+    @step(3)
+    def say_what_a_graphs_values_are(self):
+        if not (select := self._any("select[name=values]")):
+            return False
+        select.select_option(index=self.random.randrange(4))
 
     @step(8)
     def choose_from_a_list(self):

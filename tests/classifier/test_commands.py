@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 
+import networkx as nx
 import numpy as np
 import pytest
 import trajlift_app as ta
@@ -17,6 +18,7 @@ import trajlift_core as tl
 from tests.classifier import invented
 from tests.classifier.invented import MODEL_V1, READING
 from tests.client import Client
+from tests.networks import edge_table, exact_heat
 from tests.oracle import even_tree
 from tests.public_data import ROOT, public
 from trajlift_core.classifier import STEPS, Configuration, load_model, st_xor
@@ -311,3 +313,31 @@ def test_no_participant_is_on_both_sides_of_a_split(trajlift, torch, tmp_path, m
     assert trajlift(*command, "--json")["groups"] == 10 and len(drawn) == 3
     for train, test in drawn:
         assert set(train // 3).isdisjoint(test // 3)
+
+
+def test_a_model_is_trained_saved_and_shown_on_a_network(torch, tmp_path, capsys):
+    from trajlift_core.classifier.nn import HeatLift
+
+    words = tl.hkllt().words
+    network = nx.relabel_nodes(nx.path_graph(15), dict(enumerate(words)))  # the last word has no edge
+    (tmp_path / "chain.csv").write_bytes(edge_table(network))
+    network.add_node(words[-1])
+    path = tmp_path / "model.safetensors"
+    options = [
+        "--hierarchy=hkllt",
+        f"--graph={tmp_path}/chain.csv",
+        f"--recalls={invented.write(tmp_path / 'r.csv')}",
+    ]
+    assert main(["train", *options, *READING, "--label=kind", "--splits=2", "--epochs=1", f"-o{path}"]) == 0
+
+    model = load_model(path)
+    assert model.graph == tl.WordGraph.from_edges(network, tl.hkllt())
+    lifted = model.lift(words, np.full(16, np.nan)).modulated
+    np.testing.assert_allclose(lifted[:, 1], exact_heat(network, model.scale_times[1]), atol=1e-10)
+    layer = HeatLift(model.start, dtype=torch.float64)
+    of_layer = layer(torch.arange(16)[None], torch.full((1, 16), torch.nan))[0][0, :, 1].detach()
+    np.testing.assert_allclose(of_layer, exact_heat(network, model.start.scale_times[1]), atol=1e-10)
+    state = ta.State(classifier=model)
+    assert state.classifier is model and state.dataset.is_network
+    assert main(["export", f"--model={path}", "--figure=fusion", f"-o{tmp_path}/fusion.csv"]) == 0
+    assert "another graph" not in capsys.readouterr().err

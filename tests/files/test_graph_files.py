@@ -13,7 +13,7 @@ from trajlift_app.commands import _opening, main
 
 import trajlift_core as tl
 from tests.oracle import Dense, from_similarities, stretch, with_second_category
-from trajlift_core.files.graphs.reading import read_graph
+from trajlift_core.files.graphs.reading import GraphOptions, read_graph
 
 HERE = Path(__file__).parent
 TREE = {"animals": ["dog", "wolf", "cat"], "fruit": ["apple"]}
@@ -29,7 +29,7 @@ BRIDGED = Dense(TREE, 10, with_second_category(TREE, "cat", "apple"))
 
 def read(data, name="graph.csv", **options):
     data = data.encode() if isinstance(data, str) else data
-    return read_graph((name, data), tl.Hierarchy(TREE), **options).graph
+    return read_graph((name, data), tl.Hierarchy(TREE), GraphOptions(**options)).graph
 
 
 def workbook():
@@ -52,6 +52,15 @@ LAYOUTS = {
     "pairs with a header": f"first,second,similarity\n{PAIRS}",
     "pairs both ways": f"{PAIRS}wolf,dog,0.9\ndog,dog,1\n",
     "pairs of further words": f"{PAIRS}dog,fox,5\n",
+    "pairs with more columns": "n,w1,w2,pos,SD,Human (mean)\n"
+    + "".join(f"{k},{row[:-4]},N,0.{k},{row[-3:]}\n" for k, row in enumerate(PAIRS.split())),
+    "pairs with a column of remarks": PAIRS.replace("\n", ",noun\n"),
+    "pairs between spaces, under a comment": f"# Ratings, from 0 to 1\n{PAIRS.replace(',', ' ')}",
+    "one triangle": TABLE.where(np.tri(4, dtype=bool)).to_csv(),
+    "negated distances": (TABLE - 1).to_csv(),
+    "numbered rows": TABLE.reset_index(names="word").to_csv(),
+    "vectors in a table": pd.DataFrame(np.linalg.cholesky(RATINGS), WORDS).to_csv(),
+    "vectors in a table with no header": VECTORS.replace(" ", ","),
     "vectors": VECTORS,
     "vectors with a header": f"4 4\n{VECTORS}",
 }
@@ -65,29 +74,76 @@ def test_each_layout_gives_the_same_graph(layout):
 
 def test_a_misspelt_word_in_a_pair_gets_a_note():
     notes = read_graph(("g.csv", PAIRS.replace("dog,cat", "dgo,cat").encode()), tl.Hierarchy(TREE)).notes
-    assert "not used: 1, such as 'dgo'" in notes[-2] and "least similarity: 1" in notes[-1]
+    assert "not used: 1, such as 'dgo'" in notes[1] and "leaves out some pairs" in notes[2]
 
 
-def test_omitted_pairs_have_the_least_similarity():
-    distances = read("dog,wolf,4\ncat,apple,2\nwolf,cat,3\n").distances()
+def test_omitted_pairs_have_the_least_similarity_only_on_request():
+    text = "dog,wolf,4\ncat,apple,2\nwolf,cat,3\n"
+    distances = read(text, values="similarities").distances()
     assert distances.tolist() == [[0, 1, 3, 3], [1, 0, 2, 3], [3, 2, 0, 3], [3, 3, 3, 0]]
+    assert read(text).distances()[0, 2] == np.inf
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{PAIRS.replace('0.9', '1')}wolf,dog,0.8\n",
+        SQUARE.replace("wolf,0.9", "wolf,0.8").replace("1.0,0.9", "1.0,1.0"),
+    ],
+)
+def test_a_pair_with_two_values_gets_their_mean_and_a_note(text):
+    graph, notes = read_graph(("g.csv", text.encode()), tl.Hierarchy(TREE))
+    assert_allclose(graph.distances(), RATED.distance)
+    assert any("their mean: 1, such as 'wolf – dog'" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (1 - TABLE).to_csv(),
+        (2 - TABLE).to_csv(),
+        "Distances between words\n" + (1 - TABLE).mask(np.eye(4, dtype=bool)).to_csv(),
+        (1 - TABLE).where(np.tri(4, dtype=bool)).to_csv(),
+        (1 - TABLE).stack().to_csv(header=False),
+        (1 - TABLE).mask(np.eye(4, dtype=bool)).rename_axis("Dissimilarity").to_csv(),
+        (1 - TABLE).mask(np.tri(4, dtype=bool)).stack().dropna().rename("mean_distance").to_csv(),
+    ],
+)
+def test_distances_are_refused_until_they_are_named(text):
+    with pytest.raises(ValueError, match="--graph-values distances"):
+        read(text)
+    assert_allclose(read(text, values="distances").distances(), RATED.distance)
+
+
+def test_the_options_of_any_table_apply():
+    rows = "".join(f"{pair},{pos},7\n" for pair in PAIRS.split() for pos in "N")
+    text = f"x,y,p,pos,q\n{rows}dog,wolf,0.1,V,7\n".replace(",", "~")
+    options = {"separator": "~", "where": "pos=N", "encoding": "utf-16-le"}
+    with pytest.raises(ValueError, match=r"'p', 'q'.*--graph-columns"):
+        read(text.encode("utf-16-le"), **options)
+    for columns in ("x,y,p", "2,1,3"):
+        assert_allclose(
+            read(text.encode("utf-16-le"), columns=columns, **options).distances(), RATED.distance
+        )
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (TABLE.iloc[:3].to_csv(), "not square: there is a column 'apple', but no such row"),
-        (SQUARE.replace("wolf,0.9", "wolf,0.8"), "not symmetric: row 'dog', column 'wolf' is 0.9"),
-        (SQUARE.replace("cat,0.5", "cat,"), "gap in row 'cat', column 'dog'"),
-        (SQUARE.replace("cat,0.5", "cat,high"), "row 'cat', column 'dog' is 'high'"),
+        (SQUARE.replace("0.5", ""), "gap in row 2, column 'cat'"),
+        (SQUARE.replace("cat,0.5", "cat,-99"), "Row 4 gives the pair 'cat – dog' the value -99"),
+        (PAIRS.replace("0.6", "999"), "Row 4 gives the pair 'wolf – cat' the value 999"),
+        ("dog,wolf,2\ncat,apple,-0.5\n", "Row 2 .* cannot be negative"),
+        (PAIRS.replace("dog,cat", "dog,"), "Row 2 lacks one of its two words"),
+        (PAIRS.replace("0.9", "high"), "Row 1, column '3' has 'high'"),
+        (SQUARE.replace("cat,0.5", "cat,high"), "Row 4, column 'dog' has 'high'"),
         ((TABLE * 0 + 2).to_csv(), "constant: every pair has 2"),
         (TABLE.iloc[:3, :3].to_csv(), "lacks 1 of the list's 4 words: 'apple'"),
-        (f"{PAIRS}wolf,dog,0.2\n", "Rows 1 and 7 give the pair"),
-        (f"{PAIRS}wolf,fox,often\n", "row 7, column 3 is 'often'"),
+        (f"{PAIRS}wolf,fox,often\n", "Row 7, column '3' has 'often'"),
         (PAIRS.replace(",", ";").replace("0.9", "1,234"), "Row 1 has '1,234', whose comma"),
         ("".join(VECTORS.splitlines(True)[:3]), "lacks 1 of the list's 4 words: 'apple'"),
-        ("word,category\ndog,animals\n", "no row of three or more cells"),
-        (PAIRS.replace("\n", ",noun\n"), "list of pairs, but row 6 has 4 cells"),
+        ("word,category\ndog,animals\n", "suggests a hierarchy or recalls"),
         ("", "graph.csv"),
     ],
 )
@@ -97,11 +153,11 @@ def test_a_bad_file_is_refused_with_its_name_and_the_place(text, message):
     assert "graph.csv" in str(refusal.value)
 
 
-def test_a_table_of_too_many_words_is_refused_at_its_header():
-    header = ",".join(["", *(f"w{k}" for k in range(5001))])
-    rows = "".join(f"w{k},1,2,3\n" for k in range(4))
+def test_a_table_of_too_many_words_is_refused():
+    header = ",x,y,z"
+    rows = "".join(f"w{k},1,2,3\n" for k in range(5001))
     with pytest.raises(ValueError, match="at most 5,000 words, but this one has 5,001"):
-        read_graph(("big.csv", f"{header}\n{rows}".encode()), tl.hkllt(), or_own_words=True)
+        read_graph(("big.csv", f"{header}\n{rows}".encode()), tl.hkllt(), own_words=True)
 
 
 @pytest.fixture
@@ -170,7 +226,7 @@ def test_summary_saves_settings_that_other_commands_use(run, graph, dense):
 
 
 def test_without_a_hierarchy_the_graph_gives_the_words(run):
-    assert "its own words are used" in run("vectors --graph g.csv --tau 1 -o out.vec").err
+    assert "own words are the list" in run("vectors --graph g.csv --tau 1 -o out.vec").err
     dog = np.loadtxt("out.vec", skiprows=1, usecols=range(1, 5))[0]
     assert_allclose(dog, [0.529423, 0.380218, 0.126374, 0.039953], atol=1e-6)
 
@@ -181,7 +237,8 @@ def test_without_a_hierarchy_the_graph_gives_the_words(run):
         ("lift --hierarchy h.csv --graph al -o out.npz", "first, all or a file"),
         ("table --hierarchy h.csv --graph g.csv -o g.csv", "g.csv is an input"),
         ("vectors --hierarchy uneven --graph g.csv --tau 1 -o out.vec", "The graph lacks"),
-        ("train --hierarchy h.csv --graph g.csv --label subject", "not on a graph of similarities"),
+        ("vectors --graph-values weights --tau 1 -o out.vec", "--graph-values needs --graph FILE"),
+        ("vectors --graph g.csv --dimensions 5 --tau 1 -o out.vec", "dimensions must be from 1"),
     ],
 )
 def test_a_command_refuses_and_writes_nothing(run, line, message):

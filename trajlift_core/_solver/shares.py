@@ -18,7 +18,7 @@ from .spectrum import Spectrum
 _BATCH = 200_000  # about how many numbers are worked on at a time
 _WALK_BATCH = 10_000_000
 _DOUBTFUL = 1e-8  # a sum below this part of its terms has lost half of its digits
-_TERMS = 22  # of the series, which is summed for τ ≤ 1
+_TERMS = 21  # of the series for τ ≤ 1, counted from the last term that reaches a new word
 _SHORTEST, _LONGEST = 1e-40, 1e300  # times beyond these would underflow or overflow
 _TINY = 1e-300  # the least share, so that one which rounds to 0 still has a logarithm
 # The cells into which the walk sorts the words of a kind.
@@ -33,7 +33,7 @@ def shares(s: Spectrum, sources: Ints, targets: Ints, times: Floats) -> Floats:
 
     # The rounding error of a sum grows with τ until the modes that carry the error have faded.
     words = s.copies * s.sizes
-    terms = np.minimum(times, 1.0 if s.exact else 1 / s.values[1])
+    terms = np.minimum(times, 1.0 if s.exact else 1 / s.slowest)
     doubtful = ~(arrived * np.sqrt(words[first] * words[second])[:, None] > _DOUBTFUL * terms)
     found = arrived / np.where(doubtful, 1.0, left)
     if doubtful.any():
@@ -68,7 +68,7 @@ def mean_around(
         inner_gains = kernel.change_from_start(own, inner[part, None])
         sums[:, part] -= (at_mates[:, part] / sizes[part])[..., None] * inner_gains
 
-    doubtful = ~(sums[-1] > _DOUBTFUL * np.minimum(times, 1.0 if s.exact else 1 / s.values[1]))
+    doubtful = ~(sums[-1] > _DOUBTFUL * np.minimum(times, 1.0 if s.exact else 1 / s.slowest))
     means = sums[:-1] / np.where(doubtful, 1.0, sums[-1])
     for k in np.flatnonzero(doubtful.any(axis=1)):  # a lone word, from which almost no heat has left
         around = by_block[:-1] - np.outer(values[:-1, sources[k]], np.arange(len(modes)) == block[k])
@@ -126,7 +126,8 @@ def _from_walk(s: Spectrum, first: Ints, second: Ints, together: Bools, times: F
         heat[np.arange(len(sources)), sources] = 0
         pairs = np.flatnonzero((start <= walk_of) & (walk_of < start + size))
         rows = walk_of[pairs] - start
-        found[pairs] = heat[rows, targets[pairs]] / heat.sum(axis=1)[rows] / counts[targets[pairs]]
+        left = heat.sum(axis=1)[rows]  # none leaves a word that has no edge
+        found[pairs] = heat[rows, targets[pairs]] / np.where(left > 0, left, 1) / counts[targets[pairs]]
     return found
 
 
@@ -146,6 +147,7 @@ def _walk_on_cells(s: Spectrum) -> tuple[Ints, Ints, Floats, Floats]:
     links = np.where(one_block, 1.0, s.weights[np.ix_(kind, kind)]) * counts
     among_copies = sizes - 1 + (counts - sizes) * s.weights[kind, kind]
     np.fill_diagonal(links, np.where(in_first_block, counts - 1, among_copies))
+    links[np.diag_indices(len(links))] += ~links.any(axis=1)  # the walk stays on a word that has no edge
     return cell_of, counts, s.degrees[kind], links / s.degrees[kind, None]
 
 
@@ -171,8 +173,13 @@ def _series(walk: Floats, sources: Ints, times: Floats) -> Floats:
     power = (distinct[:, None] == np.arange(len(walk))).astype(float)
     factors = np.exp(-times)[:, None]
     rows = factors * power[which]
-    for k in range(1, _TERMS):
+    reached = power > 0
+    k = last_arrival = 0
+    while (k := k + 1) <= last_arrival + _TERMS and factors.max() > _TINY:
         power = power @ walk
+        if power[~reached].any():
+            reached |= power > 0
+            last_arrival = k
         factors = factors * times[:, None] / k
         rows += factors * power[which]
     return rows

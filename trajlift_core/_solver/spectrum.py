@@ -13,6 +13,9 @@ modes that would blur, the smaller graph's Laplacian is factored as
 
 by eliminating one kind at a time. Each pivot is a sum of positive links, never a difference, so the singular
 values of A keep the small eigenvalues that forming M would round away. They leave out λ = 0, which is known.
+
+Each connected part of a network is solved by itself, and has its own mode at λ = 0. A word with no edge is
+solved as if it had an edge to itself, so that it keeps its heat.
 """
 
 from typing import NamedTuple
@@ -21,7 +24,7 @@ import numpy as np
 
 from ..common.arrays import Floats, Ints
 from ..common.messages import InputError
-from ..graph import WordGraph
+from ..graph import WordGraph, is_network
 from ..hierarchy import Hierarchy
 
 _SMALLEST_WEIGHT_LOG10 = -250
@@ -46,26 +49,58 @@ class Spectrum(NamedTuple):
     copies: Ints  # (K,) blocks of each kind
     sizes: Ints  # (K,) words in each such block
     weights: Floats  # (K, K) of an edge between words of two different blocks. Inside a block it is 1.
-    degrees: Floats  # (K,) of any of its words
+    degrees: Floats  # (K,) of any of its words; 1 for a word with no edge
     inner: Floats  # (K,) the eigenvalue inside a block; 0 for a singleton, which has no such mode
     between: Floats  # (K,) the eigenvalue between the copies; 0 if there is just one
-    values: Floats  # (K,) ascending from exactly 0
+    values: Floats  # (K,) ascending, from one that is exactly 0 for each part
     vectors: Floats  # (K, K) orthonormal columns; a word's entry is its kind's over √(copies · size)
     exact: bool  # whether even the smallest eigenvalues have all their digits
+    part_of: Ints  # (K,) the connected part that a kind is in
+
+    @property
+    def parts(self) -> int:
+        return int(self.part_of.max()) + 1
+
+    @property
+    def slowest(self) -> float:
+        """The least eigenvalue above 0."""
+        known = np.concatenate([self.values[self.parts :], self.inner, self.between])
+        return float(known[known > 0].min())
 
     def block_modes(self) -> tuple[Floats, Floats]:
         """All G modes that are constant on blocks: their eigenvalues, and a word's entry in each."""
         count, done = len(self.kind_of), len(self.values)
+        if count == len(self.block_of) and (self.kind_of == np.arange(count)).all():  # each word is a kind
+            return self.values, self.vectors
         modes = np.zeros((count, count))
         modes[:, :done] = (self.vectors / np.sqrt(self.copies * self.sizes)[:, None])[self.kind_of]
         for kind in np.flatnonzero(self.copies > 1):
-            # Each copy against those before it.
-            rows, columns = np.arange(self.copies[kind])[:, None], np.arange(1, self.copies[kind])
-            contrasts = (rows < columns) - columns * (rows == columns)
-            lengths = np.sqrt(columns * (columns + 1.0) * self.sizes[kind])
-            modes[self.kind_of == kind, done : done + len(columns)] = contrasts / lengths
-            done += len(columns)
+            between = _contrasts(self.copies[kind], np.arange(1, self.copies[kind]))
+            modes[self.kind_of == kind, done : done + between.shape[1]] = between / np.sqrt(self.sizes[kind])
+            done += between.shape[1]
         return np.concatenate([self.values, np.repeat(self.between, self.copies - 1)]), modes
+
+    def slowest_modes(self, count: int) -> tuple[Floats, Floats]:
+        """The least eigenvalues, and their modes over all N words, one in each column."""
+        shared_values, shared_modes = self.block_modes()
+        sizes = self.sizes[self.kind_of]
+        block_of_inner = np.repeat(np.arange(len(sizes)), sizes - 1)  # for each mode inside a block
+        values = np.concatenate([shared_values, self.inner[self.kind_of][block_of_inner]])
+        chosen = np.argsort(values, kind="stable")[:count]
+        modes = np.zeros((len(self.block_of), count))
+        is_shared = chosen < len(sizes)
+        modes[:, is_shared] = shared_modes[:, chosen[is_shared]][self.block_of]
+        columns, blocks = np.flatnonzero(~is_shared), block_of_inner[chosen[~is_shared] - len(sizes)]
+        for block in np.unique(blocks):
+            own = columns[blocks == block]
+            modes[np.ix_(self.block_of == block, own)] = _contrasts(sizes[block], 1 + np.arange(len(own)))
+        return values[chosen], modes
+
+
+def _contrasts(count: int, members: Ints) -> Floats:
+    """Orthonormal columns over ``count`` things. Each sets one of ``members`` against those before it."""
+    rows = np.arange(count)[:, None]
+    return ((rows < members) - members * (rows == members)) / np.sqrt(members * (members + 1.0))
 
 
 class _VanishingWeightsError(Exception):
@@ -74,14 +109,20 @@ class _VanishingWeightsError(Exception):
 
 def solve(graph: Hierarchy | WordGraph, rho: float) -> Spectrum:
     """The spectrum of a tree or of another graph, at one ρ."""
-    depth = graph.depth if isinstance(graph, Hierarchy) else round(graph.block_distances.max())
+    depth = graph.depth if isinstance(graph, Hierarchy) else graph.greatest_distance
     try:
         if (1 - depth) * np.log10(rho) < _SMALLEST_WEIGHT_LOG10:
             raise _VanishingWeightsError
         return _solve_tree(graph, rho) if isinstance(graph, Hierarchy) else _solve_graph(graph, rho)
     except _VanishingWeightsError:
+        if is_network(graph):
+            raise InputError(
+                "At rho = {rho:g}, the network's weakest edges are too weak beside its strongest. Use a "
+                "smaller rho, or leave those edges out.",
+                rho=rho,
+            ) from None
         raise InputError(
-            "rho = {rho:g} is too large for {depth} levels: weights vanish.", rho=rho, depth=depth
+            "rho = {rho:g} is too large for {depth} levels: weights vanish.", rho=rho, depth=round(depth)
         ) from None
 
 
@@ -117,20 +158,21 @@ def _solve_tree(hierarchy: Hierarchy, rho: float) -> Spectrum:
         values=values,
         vectors=vectors,
         exact=True,
+        part_of=np.zeros(len(values), int),
     )
 
 
 def _solve_graph(graph: WordGraph, rho: float) -> Spectrum:
     _, first_words, sizes = np.unique(graph.blocks, return_index=True, return_counts=True)
-    weights = rho ** (1 - graph.block_distances)
-    links = weights * np.outer(sizes, sizes)
+    has_edge = np.isfinite(graph.block_distances)
+    weights = np.power(rho, 1 - graph.block_distances, out=np.zeros(has_edge.shape), where=has_edge)
+    links: Floats = weights * sizes
+    links *= sizes[:, None]
     np.fill_diagonal(links, sizes * (sizes - 1))
+    without_edges = np.flatnonzero(~links.any(axis=1))
+    links[without_edges, without_edges] = 1
     mass = links.sum(axis=1)
-    values, vectors = _dense_modes(links, mass)
-    exact = len(sizes) == 1
-    if not exact and values[1] < (_SLOW_FOR_SMALL if len(sizes) <= _SMALL_GRAPH else _SLOW_FOR_LARGE):
-        exact = True
-        values, vectors = _factored_modes(links, mass, lone_words=bool((sizes == 1).any()))
+    values, vectors, exact = _modes_by_part(links, mass, sizes, graph.parts)
     h = graph.hierarchy
     return Spectrum(
         block_of=graph.blocks,
@@ -146,7 +188,32 @@ def _solve_graph(graph: WordGraph, rho: float) -> Spectrum:
         values=values,
         vectors=vectors,
         exact=exact,
+        part_of=graph.parts,
     )
+
+
+def _modes_by_part(links: Floats, mass: Floats, sizes: Ints, part_of: Ints) -> tuple[Floats, Floats, bool]:
+    """The eigenvalues and modes of all the connected parts, and whether all the eigenvalues are exact."""
+    if not part_of.any():
+        return _connected_modes(links, mass, sizes)
+    values, vectors, exact = np.zeros(len(mass)), np.zeros(links.shape), True
+    done = 0
+    for part in range(part_of.max() + 1):
+        rows = np.flatnonzero(part_of == part)
+        columns = slice(done, done + len(rows))
+        solved = _connected_modes(links[np.ix_(rows, rows)], mass[rows], sizes[rows])
+        values[columns], vectors[rows, columns], is_exact = solved
+        exact &= is_exact
+        done += len(rows)
+    ascending = np.argsort(values, kind="stable")
+    return values[ascending], vectors[:, ascending], exact
+
+
+def _connected_modes(links: Floats, mass: Floats, sizes: Ints) -> tuple[Floats, Floats, bool]:
+    values, vectors = _dense_modes(links, mass)
+    if len(sizes) > 1 and values[1] < (_SLOW_FOR_SMALL if len(sizes) <= _SMALL_GRAPH else _SLOW_FOR_LARGE):
+        return *_factored_modes(links, mass, lone_words=bool((sizes == 1).any())), True
+    return values, vectors, len(sizes) == 1
 
 
 def _dense_modes(links: Floats, mass: Floats) -> tuple[Floats, Floats]:

@@ -26,7 +26,7 @@ class Rival:
 
     Args:
         steps: The steps to predict.
-        hierarchy: The recalls' list. It gives the categories if the steps' graph is one of similarities.
+        hierarchy: The recalls' list. It gives the categories if the steps' graph is not made of them.
         fold: Each step's fold.
         frequencies: For each fold, the words' frequencies in the other folds.
     """

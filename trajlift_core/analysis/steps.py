@@ -73,15 +73,33 @@ def scored_steps(
     if p90 is None:
         lift.fit(recalls)
     places = _places_in_graph(recalls.hierarchy, graph)
+    first, second = places[said.words[at]], places[said.words[at + 1]]
+    if isinstance(graph, WordGraph):
+        _refuse_steps_between_parts(graph, first, second)
     return Steps(
         graph=graph_of(graph or recalls.hierarchy),
-        first=places[said.words[at]],
-        second=places[said.words[at + 1]],
+        first=first,
+        second=second,
         pause=said.pauses[at],
         sequence=said.sequence[at],
         position=at - np.searchsorted(said.sequence, said.sequence[at]),
         lift=lift,
     )
+
+
+def _refuse_steps_between_parts(graph: WordGraph, first: Ints, second: Ints) -> None:
+    """Heat gives such a step the probability 0 at every setting, so the mean score would be −∞."""
+    parts, words = graph.parts[graph.blocks], graph.hierarchy.words
+    crossing = np.flatnonzero(parts[first] != parts[second])
+    if crossing.size:
+        raise InputError(
+            "Heat cannot predict {count:,} of the steps, such as the one from {first} to {second}, because "
+            "no path in the network joins their two words. Use a list with only the words of one connected "
+            "part.",
+            count=len(crossing),
+            first=repr(words[first[crossing[0]]][:60]),
+            second=repr(words[second[crossing[0]]][:60]),
+        )
 
 
 def _places_in_graph(hierarchy: Hierarchy, graph: WordGraph | Hierarchy | None) -> Ints:

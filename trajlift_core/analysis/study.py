@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..common.defaults import CAP, PHI, R
 from ..common.messages import InputError
-from ..graph import WordGraph, graph_of, hierarchy_of
+from ..graph import WordGraph, given_graph, graph_of, hierarchy_of
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift, default_p90, p90_of
 from ..recalls import Recalls, check_switch_rule
@@ -74,7 +74,7 @@ class Study:
         if self.switch == "first" or (self.switch is None and recalls.switch == "first"):
             return replace(recalls, switch="first")
         further = hierarchy_of(graph).also_in
-        if self.switch == "shared" or (isinstance(graph, WordGraph) and graph.source == "similarities"):
+        if self.switch == "shared" or given_graph(graph):
             listed = self.hierarchy.also_in
             further = {word: (*listed.get(word, ()), *further.get(word, ())) for word in listed | further}
         if not further:  # the two rules then agree

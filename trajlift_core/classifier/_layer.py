@@ -6,8 +6,8 @@ on categories and of one more, orthogonal to them:
     x = Σ_m shared_m u_m + own · (e_v − 1_g / n_g)
 
 So it is computed and measured with G + 1 numbers, and spread over the N words last of all. The T real
-words of a batch lie along the last axis, so that spreading copies whole rows. If some words have several
-categories, the blocks of the `WordGraph` take the place of the categories.
+words of a batch lie along the last axis, so that spreading copies whole rows. On a `WordGraph`, its
+blocks take the place of the categories.
 """
 
 import math
@@ -39,14 +39,13 @@ class HeatLift(nn.Module):
     """`TrajLift` as a PyTorch module for padded batches. It learns the τ and γ of each scale.
 
     Args:
-        lift: Gives the hierarchy, ρ, φ, the cap, and the τ and γ to start from. Its graph must be one of
-            categories, and its φ one of the named curves.
+        lift: Gives the graph, ρ, φ, the cap, and the τ and γ to start from. Its φ must be one of the named
+            curves.
         bound_gamma: Keep each γ under the given lift's γ, in place of only keeping it positive.
         dtype: Give ``torch.float64`` here for full precision: ``.double()`` keeps the earlier rounding.
 
     Attributes:
-        group: (N,). The number of each word's category, or of its block if some words have several
-            categories.
+        group: (N,). The number of each word's category, or of its block on a `WordGraph`.
         sizes: (G,). The number of words in each category.
         modes: (G, G). The eigenvectors of L that are constant on categories, one in each column.
         values: (G,). Their eigenvalues.

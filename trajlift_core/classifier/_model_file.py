@@ -13,6 +13,7 @@ import numpy as np
 import safetensors.numpy
 
 from ..common.messages import InputError, UnknownWordError
+from ..files.saved import saved_graph
 from ..files.source import LIMITS, Limits, load
 from ..hierarchy import Hierarchy
 from ..lift import TrajLift, p90_as_saved
@@ -54,7 +55,7 @@ def load_model(source: Any, *, limits: Limits = LIMITS) -> Model:
         settings, hierarchy, tensors = _read(data, metadata)
     limits.check_hierarchy(name, hierarchy)
     with _damage_in(name):
-        return _build(settings, hierarchy, tensors)
+        return _build(settings, hierarchy, tensors, limits)
 
 
 @contextmanager
@@ -107,13 +108,13 @@ def _read(data: bytes, metadata: dict[str, Any]) -> tuple[dict[str, Any], Hierar
         raise InputError("Its settings cannot be read.") from None
 
 
-def _build(settings: dict[str, Any], hierarchy: Hierarchy, tensors: Arrays) -> Model:
+def _build(settings: dict[str, Any], hierarchy: Hierarchy, tensors: Arrays, limits: Limits) -> Model:
     configuration, scales = Configuration(**settings["configuration"]), len(settings["start_times"])
     check_gates(len(hierarchy), scales)
     shapes = _shapes(configuration, scales, 2 * len(hierarchy), len(settings["classes"]))
     _check_arrays(tensors, shapes | {f"curve.{name}": (settings["epochs"],) for name in CURVES})
     lift = TrajLift(
-        hierarchy,
+        saved_graph.from_json(settings["graph"], hierarchy, limits) if "graph" in settings else hierarchy,
         scale_times=settings["start_times"],
         phi=settings.get("phi"),
         p90=p90_as_saved(settings["p90"], settings["cap"]),

@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 FORMAT = "trajlift-classifier"
-VERSION = 3  # 2 added the setting "phi", and 3 adds "also_in"
+VERSION = 3  # 2 added the setting "phi", and 3 adds "also_in" and "graph"
 CURVES = ("loss", "train_accuracy", "held_out_accuracy")
 
 Arrays = dict[str, NDArray[Any]]

@@ -1,11 +1,11 @@
 """The TrajLift classifier, and the LSTM + Time2Vec baseline that it is compared with."""
 
+from ..common.checks import whole
 from ..lift import TrajLift
 from ._layer import Compact, HeatLift, real_words
 from ._linear import standardiser
 from ._torch import Tensor, nn, torch
 from .configuration import DROPOUT, HIDDEN, LAYERS, PAPER, Configuration, check_gates
-from .walks import whole
 
 _FLOAT32_ROUNDING = 1e-4
 

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from ..common.checks import whole
 from ..common.messages import InputError
 from ..lift import TrajLift
-from .walks import whole
 
 # The LSTM, as the paper describes it.
 HIDDEN = 16
@@ -66,10 +66,5 @@ def check_gates(words: int, scales: int) -> None:
 
 def check_lift(lift: TrajLift) -> None:
     """Refuse a lift that the classifier cannot be trained with."""
-    if lift.diffusion.graph and lift.diffusion.graph.source == "similarities":
-        raise InputError(
-            "The classifier works only on the categories of a hierarchy, not on a graph of similarities. "
-            "Give it the hierarchy, or use --graph all."
-        )
     if lift.phi_name is None:
         raise InputError("The classifier takes φ only by name: log, sqrt or linear.")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..common.checks import whole
 from ..common.defaults import PHI, RHO, SCALES
 from ..common.messages import InputError
 from ..lift import TrajLift
@@ -18,7 +19,7 @@ from ._probe import fitted
 from ._sequences import pad
 from .configuration import PAPER, Configuration, check_gates, check_lift
 from .model import Curve, Model
-from .walks import Walks, whole
+from .walks import Walks
 
 # Given a name and a number of epochs, opens a function that takes each epoch's loss and held-out accuracy.
 Reporter = Callable[[str, int], contextlib.AbstractContextManager[Any]]

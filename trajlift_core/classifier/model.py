@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..common.arrays import Floats
 from ..common.atomic import atomic_write
+from ..files.saved import saved_graph
 from ..fusion import Fusion, fuse, layer_norm
+from ..graph import WordGraph
 from ..hierarchy import Hierarchy
 from ..lift import Lifted, TrajLift, lift_each
 from ._model_format import CURVES, pack
@@ -89,6 +91,11 @@ class Model:
         return self.start.hierarchy
 
     @property
+    def graph(self) -> WordGraph | Hierarchy:
+        """The graph that the model was trained on. A `Hierarchy` here is a tree."""
+        return self.start.diffusion.graph or self.hierarchy
+
+    @property
     def rho(self) -> float:
         """The ρ that the model was trained with."""
         return self.start.rho
@@ -146,6 +153,7 @@ class Model:
             "hierarchy": self.hierarchy.to_tree(),
             **{name: getattr(start, name) for name in ("rho", "p90", "r", "cap")},
             "also_in": self.hierarchy.also_in,
+            "graph": saved_graph.to_json(self.graph),
             "phi": start.phi_name,
             "start_times": start.scale_times.tolist(),
             "configuration": dataclasses.asdict(self.configuration),

@@ -6,14 +6,13 @@ on leaving, and class 1 is the reverse, so words alone and pauses alone look the
 
 from dataclasses import dataclass
 from functools import cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..common.arrays import Floats, Ints
-from ..common.checks import number
+from ..common.checks import number, whole
 from ..common.defaults import XOR_NOISE, XOR_VARIANTS
 from ..common.messages import InputError
 from ..hierarchy import Hierarchy
@@ -52,18 +51,6 @@ class Walks:
     validation: slice
     test: slice
     classes: tuple[str, ...] = CLASSES
-
-
-def whole(name: str, value: int, *, least: int) -> int:
-    """One whole number that is at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-        raise InputError(
-            "{name} must be a whole number from {least} up, not {value}.",
-            name=name,
-            least=least,
-            value=repr(value),
-        )
-    return int(value)
 
 
 def st_xor(

@@ -1,6 +1,7 @@
 """Argument checks shared by the core."""
 
 import math
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +25,18 @@ def number(name: str, value: float, *, least: float, exclusive: bool = False) ->
             "{name} must be at least {least:g}, not {value}.", name=name, least=least, value=result
         )
     return result
+
+
+def whole(name: str, value: int, least: int, most: float = math.inf) -> int:
+    """One whole number in a closed range."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= value <= most:
+        return int(value)
+    fields = {"name": name, "least": least, "value": repr(value)}
+    if most == math.inf:
+        raise InputError("{name} must be a whole number from {least} up, not {value}.", **fields)
+    raise InputError(
+        "{name} must be a whole number from {least} to {most}, not {value}.", most=most, **fields
+    )
 
 
 def floats(name: str, values: ArrayLike) -> Floats:

@@ -1,4 +1,4 @@
-"""The words and groups of the lists that come with the package."""
+"""The words, groups and edges of the lists that come with the package."""
 
 from typing import Any
 
@@ -41,4 +41,23 @@ TREES: dict[str, dict[str, Any]] = {
         },
         "food": {"drinks": ["tea", "coffee", "milk"]},
     },
+    "network": {
+        "seaside": ["sea", "wave", "beach", "island", "boat", "sail"],
+        "meals": ["fish", "dinner", "soup", "rice", "bread"],
+        "cold": ["ice", "winter", "scarf", "wool", "sheep"],
+    },
 }
+
+# The invented edges of the list "network", with their weights.
+NETWORK_EDGES = (
+    # "sea" is a hub.
+    *(("sea", "wave", 5), ("sea", "beach", 4), ("sea", "island", 3), ("sea", "boat", 4), ("sea", "sail", 2)),
+    *(("wave", "beach", 2), ("boat", "sail", 4)),
+    # "fish" is the only bridge from the seaside to the meals.
+    *(("sea", "fish", 3), ("fish", "dinner", 2), ("fish", "soup", 1)),
+    *(("dinner", "soup", 4), ("dinner", "rice", 4), ("dinner", "bread", 3), ("soup", "bread", 4)),
+    ("soup", "rice", 2),
+    # A chain leads away from the sea.
+    *(("sea", "ice", 1), ("ice", "winter", 4), ("winter", "scarf", 3), ("scarf", "wool", 4)),
+    ("wool", "sheep", 5),
+)

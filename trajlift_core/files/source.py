@@ -40,7 +40,7 @@ class Limits:
         words: The words of a hierarchy.
         categories: The categories of a hierarchy.
         levels: The levels of a hierarchy, counting the words.
-        graph_words: The words of a graph of similarities. More than 5,000 are never accepted.
+        graph_words: The words of a network or a graph of similarities. More than 5,000 are never accepted.
     """
 
     megabytes: float = 200

@@ -1,7 +1,7 @@
 """Word vectors, seeded and learned: one-hot, heat, skip-gram, CBOW, subwords and GloVe, in one table type."""
 
 from .corpus import Corpus, invented_corpus
-from .fixed import embedding_matrix, heat_vectors, one_hot
+from .fixed import cosines_kept, embedding_matrix, heat_vectors, one_hot
 from .least_squares import glove
 from .negative_sampling import cbow, skip_gram, subwords
 from .ngrams import SubwordVectors
@@ -18,6 +18,7 @@ __all__ = [
     "WordVectors",
     "category_recovery",
     "cbow",
+    "cosines_kept",
     "embedding_matrix",
     "glove",
     "heat_vectors",

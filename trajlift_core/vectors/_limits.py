@@ -1,10 +1,10 @@
 """The sizes past which memory would run out, and the checks that hold input to them."""
 
 from collections.abc import Iterable
-from numbers import Integral
 
 import numpy as np
 
+from ..common.checks import whole
 from ..common.messages import InputError
 
 TABLE_NUMBERS = 25_000_000
@@ -19,19 +19,6 @@ DIMENSIONS = 512
 WINDOW = 20
 NEGATIVES = 50
 EPOCHS = 10_000
-
-
-def whole(name: str, value: int, least: int, most: int) -> int:
-    """A whole number in a closed range."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= value <= most:
-        raise InputError(
-            "{name} must be a whole number from {least} to {most}, not {value}.",
-            name=name,
-            least=least,
-            most=most,
-            value=repr(value),
-        )
-    return int(value)
 
 
 def generator(seed: int, purpose: str) -> np.random.Generator:

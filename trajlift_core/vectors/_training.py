@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from ..common.arrays import Ints
-from ..common.checks import number
+from ..common.checks import number, whole
 from ..common.messages import InputError
-from ._limits import DIMENSIONS, EPOCHS, WINDOW, generator, table_fits, whole
+from ._limits import DIMENSIONS, EPOCHS, WINDOW, generator, table_fits
 from .corpus import Corpus
 from .table import WordVectors, loose, rows_or_zeros, unit
 

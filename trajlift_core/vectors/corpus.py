@@ -10,11 +10,11 @@ from typing import Any, Self
 import numpy as np
 
 from ..common.arrays import Ints
-from ..common.checks import number
+from ..common.checks import number, whole
 from ..common.messages import InputError, Message
 from ..common.words import fold
 from ..hierarchy import Hierarchy
-from ._limits import CORPUS_TOKENS, VOCABULARY, generator, whole, word_list
+from ._limits import CORPUS_TOKENS, VOCABULARY, generator, word_list
 
 _WALK_LENGTH = 12
 

@@ -6,10 +6,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..common.checks import number
+from .. import kernel
+from ..common.checks import number, whole
+from ..common.messages import InputError
 from ..diffusion import Diffusion
 from ._limits import generator, table_fits, word_list
 from .table import WordVectors
+
+_MOST_COMPARED = 2_000  # words
+_CONSTANT = 1e-6  # cosines with a smaller range differ only by rounding
+
+
+class CosinesKept(NamedTuple):
+    correlation: float
+    mean_error: float
+    largest_error: float
 
 
 class EmbeddingMatrix(NamedTuple):
@@ -32,15 +43,22 @@ def one_hot(words: Iterable[str]) -> WordVectors:
     return WordVectors(listed, np.eye(len(listed)))
 
 
-def heat_vectors(diffusion: Diffusion, *, tau: float) -> WordVectors:
-    """Give each word of a hierarchy its heat embedding, exp(−τL) e_v. This needs no corpus.
+def heat_vectors(diffusion: Diffusion, *, tau: float, dimensions: int | None = None) -> WordVectors:
+    """Give each word its heat embedding, exp(−τL) e_v. This needs no corpus.
 
     Args:
-        diffusion: The diffusion on the hierarchy.
+        diffusion: The diffusion on a hierarchy or another graph.
         tau: The diffusion time. At 0 the vectors are one-hot.
+        dimensions: The width K of the vectors. Entry k is then the word's entry in the k-th slowest mode,
+            times exp(−τλ_k). `cosines_kept` tells what that loses. By default there is a dimension for each
+            word, which holds the heat on that word.
 
     Returns:
-        `WordVectors` with one dimension per word.
+        The `WordVectors`.
+
+    Raises:
+        InputError: If ``dimensions`` is more than the number of words, or less than the number of a
+            network's connected parts.
 
     Examples:
         >>> from trajlift_core import hkllt
@@ -49,8 +67,55 @@ def heat_vectors(diffusion: Diffusion, *, tau: float) -> WordVectors:
         (0.738, 0.025)
     """
     words = diffusion.hierarchy.words
-    table_fits(len(words), len(words))
-    return WordVectors(words, diffusion.heat(words, number("tau", tau, least=0)))
+    tau = number("tau", tau, least=0)
+    if dimensions is None:
+        table_fits(len(words), len(words))
+        return WordVectors(words, diffusion.heat(words, tau))
+    parts = int(diffusion.parts.max()) + 1
+    if not parts <= whole("dimensions", dimensions, least=1) <= len(words):
+        raise InputError(
+            "dimensions must be from {parts:,}, the number of the graph's connected parts, to {words:,}, the "
+            "number of its words.",
+            parts=parts,
+            words=len(words),
+        )
+    table_fits(len(words), dimensions)
+    values, modes = diffusion.modes(dimensions)
+    return WordVectors(words, modes * kernel.heat(tau, values))
+
+
+def cosines_kept(table: WordVectors, diffusion: Diffusion, *, tau: float) -> CosinesKept:
+    """Compare the cosines between some vectors with those between the full heat embeddings.
+
+    It uses every pair of different words, among at most 2,000 words that are spread evenly over the list.
+
+    Args:
+        table: Vectors for all the graph's words, such as `heat_vectors` gives with ``dimensions``.
+        diffusion: The diffusion on the graph.
+        tau: The diffusion time of the full embeddings.
+
+    Returns:
+        A named tuple. ``correlation`` is Pearson's, and is NaN if either set of cosines is constant.
+        ``mean_error`` and ``largest_error`` are of the absolute differences.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> d = Diffusion(hkllt())
+        >>> round(cosines_kept(heat_vectors(d, tau=3, dimensions=4), d, tau=3).largest_error, 3)
+        0.003
+    """
+    words = diffusion.hierarchy.words
+    sample = np.unique(np.linspace(0, len(words) - 1, _MOST_COMPARED).round().astype(int))
+    first, second = np.triu_indices(len(sample), 1)
+    blocks = diffusion.blocks[sample]
+    full = diffusion.block_similarity(tau)[blocks[first], blocks[second]]
+    rows = np.array(table[[words[at] for at in sample]], float)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True).clip(np.finfo(float).tiny)
+    kept = (rows @ rows.T)[first, second]
+    varies = min(np.ptp(full), np.ptp(kept)) > _CONSTANT
+    errors = abs(kept - full)
+    correlation = np.corrcoef(full, kept)[0, 1] if varies else np.nan
+    return CosinesKept(float(correlation), float(errors.mean()), float(errors.max()))
 
 
 def embedding_matrix(table: WordVectors, vocabulary: Iterable[str], *, seed: int = 0) -> EmbeddingMatrix:

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from ..common.arrays import Floats, Ints
-from ..common.checks import number
-from ._limits import NEGATIVES, generator, whole
+from ..common.checks import number, whole
+from ._limits import NEGATIVES, generator
 from ._training import (
     Array,
     InitialTables,

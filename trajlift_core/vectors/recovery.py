@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..common.arrays import Floats, Ints
+from ..common.checks import whole
 from ..common.messages import InputError
 from ..diffusion import Diffusion
 from ..graph import WordGraph, graph_of
 from ..hierarchy import Hierarchy, add_word
 from ..suggestion import level_times, suggest
-from ._limits import generator, table_fits, whole
+from ._limits import generator, table_fits
 from ._training import Stop, project
 from .corpus import Corpus, share_of
 from .fixed import heat_vectors, one_hot

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ..common.arrays import Floats
-from ..common.checks import floats
+from ..common.checks import floats, whole
 from ..common.messages import InputError
 from ..common.words import fold, unknown_word
-from ._limits import MATRIX_WORDS, whole, word_list
+from ._limits import MATRIX_WORDS, word_list
 
 Metric = Literal["cosine", "dot", "euclidean"]
 LARGEST = 1e38  # about the largest float32, in which other tools hold vectors

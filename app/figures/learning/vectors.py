@@ -19,7 +19,7 @@ from ...drawing.figure_plots import FigurePlots
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ...text import clip, num, percent
-from ..method.matrices import cells, colour_strips
+from ..method.matrices import cell_columns, colour_strips
 
 _MOST_IN_LEGEND = 8
 _HEIGHT_BY_PLOTS_IN_ROW = {3: 290, 4: 230, 5: 190}
@@ -111,7 +111,7 @@ def _missing_methods_note(scene: Scene, ready: Container[str]) -> str:
 @follows("methods", "learners")
 def _cells(scene: Scene) -> Frame:
     """The places and names of the cells, which are the same for every method."""
-    columns = cells.compute(scene)["cells"]
+    columns = cell_columns(scene, scene.marks)
     return {f"cells:{method}": columns for method in scene.trained.methods}
 
 
@@ -163,7 +163,7 @@ def _view_matrices(plots: FigurePlots) -> None:
         chart = plots.chart(across, down, name=_plot_name(at, method))
         chart.heading(_method_name(scene, method))
         chart.keep_cells_square()
-        colour_strips(chart, strip_width)
+        colour_strips(chart, strip_width, chart.plots.scene.mark_colours)
         chart.colour_bar(ramp, {}, (edge + strip_width, edge + 2 * strip_width, edge, -0.5))
         chart.text(f"ends:{method}", 10, x=edge + 2 * strip_width, text_align="left", x_offset=2)
         fill = mapped("shade", plots.mapper(ramp, 0, 1))

@@ -30,8 +30,12 @@ def _homes(scene: Scene) -> np.ndarray:
 
 
 def centres_of_heat(scene: Scene, homes: np.ndarray, words: Sequence[str], times: ArrayLike) -> np.ndarray:
-    """The centre of each word's heat at its own time, where ``homes`` has every word's place."""
-    heats = scene.diffusion.heat(words, times)
+    """The centre of each word's heat at its own time, where ``homes`` has every word's place.
+
+    Heat on a word whose place is NaN does not count.
+    """
+    is_drawn = ~np.isnan(homes)
+    heats, homes = scene.diffusion.heat(words, times)[:, is_drawn], homes[is_drawn]
     return (heats @ homes.real + 1j * (heats @ homes.imag)) / heats.sum(axis=1)
 
 
@@ -45,7 +49,7 @@ def _centres(scene: Scene, taus: Sequence[float]) -> np.ndarray:
 @cached_by("rho")
 def _trail_times(scene: Scene) -> np.ndarray:
     """The times at which a trail has a point."""
-    slowest = scene.diffusion.eigenvalues[1]
+    slowest = scene.diffusion.slowest
     return np.append(0, np.geomspace(0.2, 4 / slowest, 14))
 
 

@@ -88,7 +88,7 @@ def _low_pass(scene: Scene) -> Frame:
     elif cutoff < x[0]:
         label += " ←"
     cutoff_note = t("fig-low-pass.cutoff_at", value=num(cutoff)) if tau else t("fig-low-pass.no_cutoff")
-    least, greatest = scene.diffusion.eigenvalues[[1, -1]]
+    least, greatest = scene.diffusion.slowest, scene.diffusion.eigenvalues[-1]
     return {
         "response": {"gain": kernel.heat(tau, _lambdas(scene))},
         "bands": {"share": shares, "text": share_texts},
@@ -147,7 +147,7 @@ def _band_pass(scene: Scene) -> Frame:
         response = -kernel.rate(tau, grid)
         frame[f"response:{s}"] = {"response": response, "relative": response * tau * np.e}
     peaks = [f"{name} {num(1 / tau)}" for name, tau in zip(scene.scale_labels, times, strict=True)]
-    slowest, fastest = scene.diffusion.eigenvalues[[1, -1]]
+    slowest, fastest = scene.diffusion.slowest, scene.diffusion.eigenvalues[-1]
     bend = "fig-band-pass.bend" if 1 / times[0] > fastest else "fig-band-pass.bend_inside"
     return frame | {
         "bands": band_columns(scene, _NAMES_Y, _NAMES_STEP),

@@ -10,9 +10,10 @@ import numpy as np
 from bokeh import models as bk
 
 import trajlift_core as tl
-from trajlift_core.common.arrays import Floats
+from trajlift_core.common.arrays import Floats, Ints
 
 from ...drawing.axes import tau_span
+from ...drawing.chart import Chart
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.glow import draw_glow, glow_places, glows, halo_places, heat_colour, to_shades
 from ...drawing.graph_drawing import draw_labels, draw_ring, graph_chart, node_columns
@@ -41,8 +42,7 @@ def bar_places(scene: Scene) -> Frame:
             "y": np.arange(len(scene.slot_labels)),
             "label": scene.slot_labels,
             "pick": _bar_picks(scene),
-        },
-        "gauge": {"label": [scene.t("fig-heat.entropy")]},
+        }
     }
 
 
@@ -57,7 +57,10 @@ def gauge_stops(scene: Scene) -> Frame:
     taus = np.append(0, tau_span(scene).grid(16 if len(scene.hierarchy) <= 100 else 5))
     bits = tl.entropy(scene.diffusion.heat([scene["word"]] * len(taus), taus))
     count = 1 + np.argmax(bits >= bits.max() - 1e-3)
-    return {"stops": {"at": bits[:count].round(4), "value": taus[:count]}}
+    return {
+        "stops": {"at": bits[:count].round(4), "value": taus[:count]},
+        "gauge": {"label": [scene.t("fig-heat.entropy")]},
+    }
 
 
 @follows_in_batches("rho", "tau", "word", over="tau")
@@ -69,17 +72,25 @@ def _heat(scene: Scene, taus: Sequence[float]) -> Iterator[Frame]:
         yield glow | frame
 
 
-def bars_and_caption(scene: Scene, taus: Sequence[float], heats: Floats, note: str = "") -> Iterator[Frame]:
-    """The bars, the entropy and the caption at each τ. ``heats`` has the chosen word's embedding at each."""
+def bars_and_caption(
+    scene: Scene, taus: Sequence[float], heats: Floats, note: str = "", words: Ints | None = None
+) -> Iterator[Frame]:
+    """The bars, the entropy and the caption at each τ. ``heats`` has the chosen word's embedding at each.
+
+    The bars are for the slots of the scene's marks, or else for some ``words``, given by their indices.
+    """
     t, word = scene.t, scene.word_index
-    bars = scene.marks.slots(heats, word)
+    bars = scene.marks.slots(heats, word) if words is None else heats[:, words]
     warmths = to_shades(np.sqrt(bars.clip(0)))
     entropies = tl.entropy(heats)[:, None]
     totals = heats.sum(axis=1)
-    categories = scene.hierarchy.group_ids(1)
-    in_category = heats[:, categories == categories[word]].sum(axis=1)
+    graph, categories = scene.dataset.graph, scene.hierarchy.group_ids(1)
+    is_network = graph is not None and scene.dataset.is_network
+    is_near = (
+        np.isfinite(graph.distances_from(word)) if graph and is_network else categories == categories[word]
+    )
     word_shares = heats[:, word].tolist()
-    neighbour_shares = (in_category - heats[:, word]).tolist()
+    neighbour_shares = (heats[:, is_near].sum(axis=1) - heats[:, word]).tolist()
     fixed_fields = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
     for k, tau in enumerate(taus):
         fields = {
@@ -87,7 +98,9 @@ def bars_and_caption(scene: Scene, taus: Sequence[float], heats: Floats, note: s
             "near": percent(neighbour_shares[k]),
             "entropy": f"{entropies[k, 0]:.2f}",
         }
-        caption = t("fig-heat.caption", tau=num(tau), **fields, **fixed_fields)
+        caption = t(
+            "fig-heat.network" if is_network else "fig-heat.caption", tau=num(tau), **fields, **fixed_fields
+        )
         total = f"{totals[k]:.2f}"
         yield {
             "bars": {"heat": bars[k], "warmth": warmths[k]},
@@ -117,7 +130,11 @@ def view_bars(plots: FigurePlots) -> None:
     bars = plots.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
     bars.names("left", scene.slot_labels, size=10, picks=_bar_picks(scene))
     bars.axis("below", plots.t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
-    colours = {"fill_color": heat_colour(bars), "line_color": plots.palette.heat[2]}
+    draw_bars(bars)
+
+
+def draw_bars(bars: Chart) -> None:
+    colours = {"fill_color": heat_colour(bars), "line_color": bars.palette.heat[2]}
     bar = bk.HBar(y="y", left=0, right="heat", height=0.7, **colours)
     bars.draw("bars", bar, ["label", "heat"], pick=True)
 

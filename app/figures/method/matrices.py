@@ -5,33 +5,55 @@ at τ.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
+
+from trajlift_core.common.arrays import Floats
 
 from ...drawing.axes import UNIT_TICKS
 from ...drawing.chart import Chart, mapped
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.graph_layout import graph_height
+from ...drawing.marks import Marks, matrix_marks_of
+from ...drawing.raster import draw_raster, raster_columns
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ...text import num, power
 
 
-@follows()
-def cells(scene: Scene) -> Frame:
+def _marks(scene: Scene) -> Marks:
+    return matrix_marks_of(scene.dataset)
+
+
+def _is_large(scene: Scene) -> bool:
+    """Whether there are too many rows to name, so that the axes name their groups."""
+    return len(_marks(scene)) > len(scene.marks)
+
+
+def _raster(scene: Scene, shades: Floats) -> Frame:
+    return {"raster": raster_columns(shades)} if _is_large(scene) else {}
+
+
+def cell_columns(scene: Scene, marks: Marks) -> dict[str, Any]:
     """The place and the name of each cell, row by row."""
-    labels = scene.mark_labels
-    count = len(scene.marks)
+    labels, count = marks.labels(scene.translate), len(marks)
     y, x = np.divmod(np.arange(count * count), count)
     names = [f"{row} – {column}" for row in labels for column in labels]
-    return {"cells": {"x": x, "y": y, "label": names, "pick": np.repeat(scene.mark_picks, count).tolist()}}
+    picks = [f"word={scene.hierarchy.words[at]}" for at in marks.starts]
+    return {"x": x, "y": y, "label": names, "pick": np.repeat(picks, count).tolist()}
+
+
+@follows()
+def _cells(scene: Scene) -> Frame:
+    return {"cells": cell_columns(scene, _marks(scene))}
 
 
 @follows("word")
 def _chosen_row(scene: Scene) -> Frame:
-    return {"row": {"y": [scene.marks.of[scene.word_index]]}}
+    return {"row": {"y": [_marks(scene).of[scene.word_index]]}}
 
 
 def _least_weight_power(scene: Scene) -> int:
@@ -42,18 +64,22 @@ def _least_weight_power(scene: Scene) -> int:
 @follows("rho")
 def _weights(scene: Scene) -> Frame:
     t, graph = scene.t, scene.dataset.graph
-    weights = scene.marks.pair_means(scene.diffusion.block_weights(), 0.0).ravel()
+    weights = _marks(scene).pair_means(scene.diffusion.block_weights(), 0.0).ravel()
     least = weights[weights > 0].min()
-    if scene["rho"] == 1 or least == weights.max():
+    if scene.dataset.is_network:
+        caption = t("fig-weights.network", rho=num(scene["rho"]), least=num(least))
+    elif scene["rho"] == 1 or least == weights.max():
         caption = t("fig-weights.flat")
     elif graph and graph.source == "similarities":
         caption = t("fig-weights.similarities", rho=num(scene["rho"]), least=num(least))
     else:
         caption = t("fig-weights.caption", rho=num(scene["rho"]), least=num(least))
         caption = t.sentences(caption, t("fig-weights.categories") if graph else "")
-    return {
-        "cells": {"weight": weights, "shade": np.where(weights > 0, weights, np.nan)},
-        "caption": t.sentences(caption, scene.collapse_note("fig-weights.collapsed"), scene.ticks_note()),
+    collapsed = scene.collapse_note("fig-weights.collapsed") if _marks(scene).collapsed else ""
+    shades = np.where(weights > 0, weights, np.nan)
+    return _raster(scene, 1 - np.log10(shades) / _least_weight_power(scene)) | {
+        "cells": {"weight": weights, "shade": shades},
+        "caption": t.sentences(caption, collapsed, scene.ticks_note()),
     }
 
 
@@ -65,19 +91,20 @@ def cosines_caption(scene: Scene) -> str:
         if not math.isnan(mean)
     ]
     return t.sentences(
-        t("fig-cosines.caption", tau=num(scene.tau), means=t.listing(means)), scene.grouping_note()
+        t("fig-cosines.caption", tau=num(scene.tau), means=t.listing(means)),
+        scene.grouping_note(),
+        scene.found_groups_note(),
     )
 
 
 @follows("rho", "tau")
 def _cosines(scene: Scene) -> Frame:
-    cosines = scene.marks.pair_means(scene.diffusion.block_similarity(scene.tau), 1.0)
-    return {"cells": {"cosine": cosines.ravel()}, "caption": cosines_caption(scene)}
+    cosines = _marks(scene).pair_means(scene.diffusion.block_similarity(scene.tau), 1.0).ravel()
+    return _raster(scene, cosines) | {"cells": {"cosine": cosines}, "caption": cosines_caption(scene)}
 
 
-def colour_strips(chart: Chart, strip_width: float) -> None:
-    """Each mark's colour along the left and bottom edges of a matrix."""
-    colours = chart.plots.scene.mark_colours
+def colour_strips(chart: Chart, strip_width: float, colours: Sequence[str]) -> None:
+    """Each row's colour along the left and bottom edges of a matrix."""
     strip = {"at": list(range(len(colours))), "colour": colours}
     paint = {"fill_color": "colour", "line_color": None}
     chart.draw(strip, bk.Rect(x=-0.5 - strip_width, y="at", width=strip_width, height=1, **paint))
@@ -89,19 +116,28 @@ def colour_strips(chart: Chart, strip_width: float) -> None:
 def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float, str]) -> None:
     """Draw the cells in the colour ``fill``, with ``column`` in the tooltip and ``ticks`` on the bar."""
     scene = plots.scene
-    count = len(scene.marks)
+    marks = _marks(scene)
+    count = len(marks)
     edge, strip_width = count - 0.5, count / 60
     chart = plots.chart(
         (-0.5 - 1.5 * strip_width, edge + 4 * strip_width), (edge + 1.5 * strip_width, -0.5 - strip_width)
     )
     chart.keep_cells_square()
+    middles = (scene.marks.starts + (scene.marks.sizes - 1) / 2).tolist() if _is_large(scene) else None
     for side in ("left", "below"):
-        chart.names(side, scene.mark_labels, picks=scene.mark_picks)
-    colour_strips(chart, strip_width)
+        chart.names(side, scene.mark_labels, middles, picks=scene.mark_picks)
+    colour_strips(chart, strip_width, [*map(plots.palette.category, marks.colours())])
     chart.colour_bar(plots.palette.ramp, ticks, (edge + 2 * strip_width, edge + 4 * strip_width, edge, -0.5))
     cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
-    chart.draw("cells", cell, ["label", column], pick=True)
-    outline = {"fill_color": None, "line_color": plots.palette.ink, "line_width": 1.5}
+    if _is_large(scene):  # tiny cells overlap, so that no seams show between them
+        draw_raster(chart, count, cell.clone(width=1.08, height=1.08), ["label", column])
+    else:
+        chart.draw("cells", cell, ["label", column], pick=True)
+    outline = {
+        "fill_color": None,
+        "line_color": plots.palette.ink,
+        "line_width": 0.7 if _is_large(scene) else 1.5,
+    }
     chart.draw("row", bk.Rect(x=(count - 1) / 2, y="y", width=count, height=1, **outline))
 
 
@@ -121,10 +157,10 @@ def _boxes(scene: Scene) -> list[PlotBox]:
     return [PlotBox(graph_height(scene) + 40)]
 
 
-WEIGHTS = FigureSpec("weights", [cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
+WEIGHTS = FigureSpec("weights", [_cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
 COSINES = FigureSpec(
     "cosines",
-    [cells, _chosen_row, _cosines],
+    [_cells, _chosen_row, _cosines],
     _view_cosines,
     lambda scene: [PlotBox(graph_height(scene))],
     width="square",

@@ -31,7 +31,7 @@ def _words(scene: Scene) -> list[int]:
 
 @follows()
 def _group_names(scene: Scene) -> Frame:
-    return {"cells": {"label": matrices.cells.compute(scene)["cells"]["label"]}}
+    return {"cells": {"label": matrices.cell_columns(scene, scene.marks)["label"]}}
 
 
 @follows("word")

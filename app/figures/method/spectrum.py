@@ -40,25 +40,15 @@ def _dots(scene: Scene) -> dict[str, object]:
 
 
 @follows("rho")
-def _eigenvalues(scene: Scene) -> Frame:
+def eigenvalues(scene: Scene) -> Frame:
     """The eigenvalues, and the gap from the top of each band to the bottom of the next."""
     t = scene.t
     bands = scene.diffusion.bands[::-1]  # coarsest first, so that the eigenvalues rise
     low = np.array([band.eigenvalues[-1] for band in bands[:-1]])
     high = np.array([band.eigenvalues[0] for band in bands[1:]])
     ratios = high / low
-    band_texts = [
-        t(
-            "fig-spectrum.band",
-            level=scene.level_label(band.level),
-            count=len(band.eigenvalues),
-            at=_interval(band.eigenvalues),
-        )
-        for band in scene.diffusion.bands
-    ]
-    least, greatest = scene.diffusion.eigenvalues[[1, -1]]
+    least, greatest = scene.diffusion.slowest, scene.diffusion.eigenvalues[-1]
     bottom = least / (6 * greatest / least) ** 0.17  # leaves a share of the axis free for λ = 0
-    thinned = any(len(band.eigenvalues) > _MOST_DOTS for band in bands)
     return {
         "dots": _dots(scene),
         "fit": lambda_span(scene).fit(bottom, 1.3 * greatest),
@@ -70,19 +60,39 @@ def _eigenvalues(scene: Scene) -> Frame:
             "text": [f"×{num(ratio)}" if ratio > 1 + 1e-9 else t("fig-spectrum.no_gap") for ratio in ratios],
             "ratio": ratios,
         },
-        "caption": t.sentences(
-            t("fig-spectrum.caption", count=len(scene.hierarchy), bands=t.listing(band_texts)),
-            t("fig-spectrum.thinned", most=_MOST_DOTS) if thinned else "",
-            scene.gap_note(),
-            scene.ticks_note(uneven=True),
-        ),
         "bend": _bend(scene, low, high),
     }
+
+
+def bands_caption(scene: Scene, key: str) -> str:
+    """The sentence with this text key on the bands' sizes and eigenvalues, and the notes on them."""
+    t, bands = scene.t, scene.diffusion.bands
+    band_texts = [
+        t(
+            "fig-spectrum.band",
+            level=scene.level_label(band.level),
+            count=len(band.eigenvalues),
+            at=_interval(band.eigenvalues),
+        )
+        for band in bands
+    ]
+    thinned = any(len(band.eigenvalues) > _MOST_DOTS for band in bands)
+    return t.sentences(
+        t(key, count=len(scene.hierarchy), parts=_steady_modes(scene), bands=t.listing(band_texts)),
+        t("fig-spectrum.thinned", most=_MOST_DOTS) if thinned else "",
+        scene.gap_note(),
+    )
+
+
+def _steady_modes(scene: Scene) -> int:
+    return int(scene.diffusion.parts.max()) + 1
 
 
 def _bend(scene: Scene, low: np.ndarray, high: np.ndarray) -> str:
     """The note that gives each gap both as a ratio and as a difference."""
     t = scene.t
+    if scene.dataset.is_network:
+        return t("fig-spectrum.bend_network")
     if scene["rho"] == 1 or not len(low):
         return t("fig-spectrum.bend_flat")
     gaps = [
@@ -131,15 +141,20 @@ def _modes(scene: Scene) -> Frame:
                 "colour": [scene.palette.scale(band.level)] * len(keep),
             }
         )
-    return {"modes": {name: list(itertools.chain(*(row[name] for row in rows))) for name in rows[0]}}
+    return {
+        "modes": {name: list(itertools.chain(*(row[name] for row in rows))) for name in rows[0]},
+        "caption": scene.t.sentences(
+            bands_caption(scene, "fig-spectrum.caption"), scene.ticks_note(uneven=True)
+        ),
+    }
 
 
 def _view(plots: FigurePlots) -> None:
-    _view_eigenvalues(plots)
+    view_eigenvalues(plots)
     _view_modes(plots)
 
 
-def _view_eigenvalues(plots: FigurePlots) -> None:
+def view_eigenvalues(plots: FigurePlots) -> None:
     scene, t, bands = plots.scene, plots.t, plots.scene.diffusion.bands
     span = lambda_span(scene)
     edges = _column_edges(scene)
@@ -155,7 +170,7 @@ def _view_eigenvalues(plots: FigurePlots) -> None:
     for renderer in chart.plot.renderers:
         renderer.y_range_name = "floor"
     names = [
-        f"{t('fig-spectrum.constant')}\n1",
+        f"{t('fig-spectrum.constant')}\n{_steady_modes(scene)}",
         *(f"{scene.level_label(b.level)}\n{len(b.eigenvalues)}" for b in bands[::-1]),
     ]
     ticks = dict(zip((edges[:-1] + edges[1:]) / 2, names, strict=True))
@@ -193,5 +208,5 @@ def _view_modes(plots: FigurePlots) -> None:
 
 
 SPECTRUM = FigureSpec(
-    "spectrum", [_eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots", "fit"), bend=True
+    "spectrum", [eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots", "fit"), bend=True
 )

@@ -65,7 +65,7 @@ def _current_tau(scene: Scene) -> Frame:
     distances = _distances(scene)
     means = scene.diffusion.mean_similarity(scene.tau)[np.array(distances) - 1]
     span = tau_span(scene)
-    slowest = scene.diffusion.eigenvalues[1]
+    slowest = scene.diffusion.slowest
     x = span.place([scene.tau])
     return {
         "now": {"x": x},

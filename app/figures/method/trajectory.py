@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from bokeh import models as bk
 
+from ...drawing import network_map
 from ...drawing.arrows import SEGMENT_ENDS, arrow_columns
 from ...drawing.chart import Chart
 from ...drawing.figure_plots import FigurePlots
@@ -26,6 +27,8 @@ _KEYS = ("rho", "r", "p90", "phi", "scale")
 
 def _homes(scene: Scene) -> np.ndarray:
     """The place of every word of the list."""
+    if scene.dataset.is_network:
+        return network_map.map_of_window(scene).homes
     if scene.marks.collapsed:
         return map_of_window(scene).homes
     layout = arrange(scene)
@@ -87,6 +90,13 @@ def _pinned_paths(scene: Scene) -> Frame:
     }
 
 
+def _note_on_other_words(scene: Scene) -> str:
+    """What becomes of the heat on words that have no place of their own."""
+    if not scene.dataset.is_network:
+        return scene.t("open.middle") if scene.marks.collapsed else ""
+    return "" if network_map.map_of_window(scene).is_whole else scene.t("network.drawn_only")
+
+
 @follows_in_batches(*_KEYS, "position", "latency", over="latency")
 def _chosen_word(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     """A ring around the chosen word, and the caption."""
@@ -96,7 +106,7 @@ def _chosen_word(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     fields = {"word": scene.translate(scene.current), "tau": num(scene.scale_times[scale])}
     origin = t.sentences(sequence_note(scene), pinned_note(scene))
     general = t("fig-trajectory.caption", scale=scene.scale_label(scale))
-    general = t.sentences(general, t("open.middle") if scene.marks.collapsed else "")
+    general = t.sentences(general, _note_on_other_words(scene))
     for pause, time, place in zip(pauses, times, places, strict=True):
         kind = "fig-trajectory.unknown" if math.isnan(pause) else "fig-trajectory.chosen"
         chosen = t(kind, pause=scene.pause_text(pause), stretched=num(time), **fields)

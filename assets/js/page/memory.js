@@ -18,7 +18,7 @@ import { uploads } from "./uploads.js";
 const SAVE_AFTER_TYPING = 300; // milliseconds
 
 export const memory = {
-  version: 2,
+  version: 3,
   /** @type {Record<string, string | boolean>} What was entered in forms, by `fieldId`. */
   fields: {},
   /** @type {Record<string, boolean>} Whether each folding section is open, by id. */

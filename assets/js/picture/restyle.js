@@ -25,7 +25,8 @@ export function restyled(drawing, zoom) {
       if (name.endsWith("text_font_size")) attributes[name] = changed(attributes[name], typeSize);
     }
     const tags = attributes.tags ?? [];
-    if (value.name === "Title" || tags.includes("legend") || tags.includes("handle")) attributes.visible = false;
+    const isForPage = ["legend", "handle", "page only"].some((tag) => tags.includes(tag));
+    if (value.name === "Title" || isForPage) attributes.visible = false;
     if (tags.includes("picture only")) attributes.visible = true;
     if (typeof attributes.axis_label === "string") {
       const text = attributes.axis_label;

@@ -73,12 +73,13 @@ function hasAutomaticRange(plot) {
 
 /**
  * No figure zooms or attaches elements to its marks. So a renderer need not leave out marks that are out of view,
- * restyle its own element, or keep its unused glyphs up to date.
+ * restyle its own element, or keep its unused glyphs up to date. Marks that only carry tooltips need no paint.
  * @param {BokehView} renderer
  */
 function skipUnusedWork(renderer) {
   renderer.glyph._mask_data = null;
   renderer.update_position = doNothing;
+  if (renderer.model.tags.includes("unpainted")) renderer._paint = doNothing;
   for (const name of UNUSED_GLYPHS) {
     for (const step of GLYPH_STEPS) renderer[name][step] = doNothing;
     renderer[name].paint = (/** @type {unknown[]} */ ...given) => renderer.glyph.paint(...given);
@@ -131,7 +132,7 @@ async function repaint(plots, changes) {
 
   const changed = renderers.filter((renderer) => {
     const columns = changes.get(renderer.model.data_source);
-    return columns && columnsUsedBy(renderer).some((name) => name in columns);
+    return columns && renderer.model.visible && columnsUsedBy(renderer).some((name) => name in columns);
   });
   for (const renderer of changed) await renderer.set_data();
   for (const plot of plots) {

@@ -139,7 +139,14 @@ def inspect_hierarchy(
                 )
             return found
         source = source if found is None else found
-    table = read_table(source, sheet=sheet, encoding=encoding, limits=limits, separator=separator)
+    table = read_table(
+        source,
+        sheet=sheet,
+        encoding=encoding,
+        limits=limits,
+        separator=separator,
+        has_several_columns=layout == "pairs",
+    )
     if table.timed:
         raise InputError("{name} is a transcript, which holds recalls and no hierarchy.", name=table.name)
     if layout in ("rows", "columns"):

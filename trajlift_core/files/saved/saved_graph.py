@@ -1,4 +1,4 @@
-"""A `WordGraph` or a tree as the JSON that a settings file holds under "graph"."""
+"""A `WordGraph` or a tree as the JSON that a settings file or a model holds under "graph"."""
 
 import base64
 import zlib
@@ -30,7 +30,7 @@ def from_json(saved: Any, hierarchy: Hierarchy, limits: Limits) -> WordGraph | H
         return hierarchy.first_categories()
     if source == "categories":
         return WordGraph.overlapping(Hierarchy(hierarchy.to_tree(), also_in=saved.get("also_in")))
-    if source != "similarities":
+    if source not in ("similarities", "network"):
         raise damaged
     count = len(hierarchy)
     check_size(count, limits.graph_words)  # before anything is unpacked
@@ -43,8 +43,9 @@ def from_json(saved: Any, hierarchy: Hierarchy, limits: Limits) -> WordGraph | H
     if len(data) != size or not unpacker.eof:
         raise damaged
     numbers = np.frombuffer(data, "<f8")
-    if not ((numbers >= 1) & (numbers <= 3)).all():
+    most = 3 if source == "similarities" else np.inf
+    if not ((numbers >= 1) & (numbers <= most)).all() or np.isinf(numbers).all():
         raise damaged
     distances = np.zeros((count, count))
     distances[np.triu_indices(count, 1)] = numbers
-    return of_distances(hierarchy, distances + distances.T)
+    return of_distances(hierarchy, distances + distances.T, source)

@@ -15,8 +15,13 @@ _SEPARATORS = "\t;|,，"
 _SEPARATOR_BY_NAME = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
 
-def records(name: str, text: str, notes: list[Message], separator: str | None = None) -> Iterator[list[str]]:
-    """Every row of the text, empty ones too. A ``separator`` of None is detected. Remarks go to ``notes``."""
+def records(
+    name: str, text: str, notes: list[Message], separator: str | None = None, *, or_spaces: bool = False
+) -> Iterator[list[str]]:
+    """Every row of the text, empty ones too. Remarks go to ``notes``.
+
+    A ``separator`` of None is detected. With ``or_spaces``, it is a space if most lines have no other.
+    """
     if separator is not None:
         separator = _named_separator(separator)
     lines = io.StringIO(text).readlines()
@@ -26,7 +31,9 @@ def records(name: str, text: str, notes: list[Message], separator: str | None = 
         lines[0] = "#\n"  # as a comment it is skipped, and the row numbers stay right
     elif separator is None:
         filled = (line[:1000].strip(" \n") for line in lines if line.strip() and not is_comment(line))
-        separator = _detect_separator(list(itertools.islice(filled, 50)))
+        opening = list(itertools.islice(filled, 50))
+        lack_marks = 2 * sum(set(line).isdisjoint(_SEPARATORS) for line in opening) > len(opening)
+        separator = " " if or_spaces and lack_marks else _detect_separator(opening)
     return _rows(name, lines, separator, notes)
 
 

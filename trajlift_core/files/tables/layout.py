@@ -54,6 +54,16 @@ def has_unnamed_row_numbers(header: list[str], below: list[list[str]]) -> bool:
     return numbered and len(rows) > 1
 
 
+def find_header_without_corner(head: list[list[str]]) -> int | None:
+    """The index of a square table's header that has no cell above the names of the rows, as R writes it."""
+    for at, header in enumerate(head[:30]):
+        names, rows = set(map(fold, header)), [cells for cells in head[at + 1 : at + 4] if any(cells)]
+        is_short = all(len(cells) == len(header) + 1 and fold(cells[0]) in names for cells in rows)
+        if is_short and len({cells[0] for cells in rows}) == 3 and all(header):
+            return at
+    return None
+
+
 def filled_width(cells: Sequence[str]) -> int:
     """The number of cells up to the last one that is filled."""
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
@@ -92,7 +102,8 @@ def find_table_start(head: list[list[str]]) -> int | None:
     above = start - 1
     if above in filled and above not in rows and filled_width(head[above]) >= usual_width:
         reads_as_names = head[above][0].strip() == "#" or all(len(cell.split()) <= 2 for cell in head[above])
-        if reads_as_names and usual_names(above) > usual_names(start):
+        is_sentence = filled_width(head[above]) > usual_width + 2  # which spaces have split into cells
+        if reads_as_names and not is_sentence and usual_names(above) > usual_names(start):
             return above
     return start
 

@@ -3,7 +3,7 @@
 import array
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,10 +31,11 @@ def read_table(
     encoding: str | None = None,
     limits: Limits = LIMITS,
     known: Matcher | None = None,
-    header: bool | None = None,
+    header: bool | Callable[[list[list[str]]], bool] | None = None,
     mentioned: Sequence[str] = (),
     tier: str | None = None,
     separator: str | None = None,
+    has_several_columns: bool = False,
 ) -> Table:
     """Parse delimited text, a workbook, a transcript or a DataFrame. A `Table` is returned as it is.
 
@@ -44,9 +45,10 @@ def read_table(
         source: A path, a ``(name, bytes)`` pair, a DataFrame or a `Table`.
         sheet, encoding, limits, tier, separator: As for `read_recalls`.
         known: The words of the list, which help to tell a header from data.
-        header: Whether the first row names the columns. By default it is worked out if ``known`` is given,
-            and is true if not.
+        header: Whether the first row names the columns, or a function that tells from the table's opening
+            rows. By default it is worked out if ``known`` is given, and is true if not.
         mentioned: The columns that the user's options name. A first row that holds one is a header.
+        has_several_columns: Whether that is certain, so that text with no other separator is split at spaces.
 
     Returns:
         The table.
@@ -67,11 +69,15 @@ def read_table(
         limits.check_table(file.name, text.count("\n"))
         if (table := _read_unless_delimited(file, text, known, tier, limits)) is not None:
             return table.with_notes(notes)
-        records = delimited.records(file.name, text, notes, separator)
+        records = delimited.records(file.name, text, notes, separator, or_spaces=has_several_columns)
     else:
         records = workbook.records(file, sheet, limits, notes)
     head, start = _read_opening_rows(file.name, records, is_text=is_text)
-    if header is None:
+    if is_text:  # short rows will be as wide as the first
+        limits.check_table(file.name, text.count("\n"), layout.filled_width(head[start]))
+    if callable(header):
+        header = header(head[start:])
+    elif header is None:
         header = known is None or _guess_header(head[start:], known, mentioned, notes)
     if known is not None and not header:
         start = _first_row_with_words(head, start, known)
@@ -176,6 +182,8 @@ def _read_opening_rows(
             break
     if is_text and head and layout.has_unnamed_row_numbers(head[0], head[1:]):
         head[0].insert(0, "")
+    if (square := layout.find_header_without_corner(head)) is not None:
+        head[square].insert(0, "")
     start = layout.find_table_start(head)
     if start is None:
         raise InputError("{name} is empty.", name=name)
@@ -214,6 +222,7 @@ def _from_records(
         numbers=numbers[keep],
         header=header,
         comments=tuple(skipped_numbers),
+        title=" ".join(cell for cells in head[:start] for cell in cells if cell),
         overlong=overlong[keep],
         notes=tuple(notes),
     )

@@ -92,6 +92,7 @@ class Table:
         numbers: The row number of each row of the grid, as a spreadsheet shows it.
         header: Whether the first row of the grid names the columns. The other rows are the "data rows".
         comments: The numbers of the rows that were skipped as titles, comments or repeated headers.
+        title: The text of the rows above the table.
         overlong: Which rows of the grid have more cells than the first, or None if none can.
         notes: Remarks for the user about how the file was parsed.
         timed: Whether it comes from transcripts, such as TextGrids. Its column ``onset`` then holds onsets.
@@ -108,6 +109,7 @@ class Table:
     numbers: Ints
     header: bool = True
     comments: tuple[int, ...] = ()
+    title: str = ""
     overlong: Any = None
     notes: tuple[Message, ...] = ()
     timed: bool = False
