@@ -29,6 +29,8 @@ EXAMPLES = [
     ("method", None),
     ("graphs", None),
     ("graphs", "Similarities and vectors"),
+    ("networks", None),
+    ("networks", "From NetworkX to an embedding layer"),
     ("talks", None),
     ("talks", "A picture"),
     ("talks", "A sheet for a paper"),
@@ -95,6 +97,8 @@ def test_an_example_runs_and_prints_what_the_page_shows(page, heading, tmp_path,
         if block.language == "sh":
             printed = run_commands(block.text, capsys)
         elif block.language == "python":
+            if "import torch" in block.text:
+                pytest.importorskip("torch")
             exec(block.text, {})
             printed = capsys.readouterr().out
         elif not block.file_name:

@@ -19,7 +19,9 @@ def find_groups(graph: WordGraph) -> Hierarchy:
     """
     import networkx as nx
 
-    weights = RHO ** (1 - graph.block_distances)
+    words = sorted(graph.hierarchy.words)  # so that the order of a file's rows changes nothing
+    order = graph.hierarchy.indices(words)
+    weights = RHO ** (1 - graph.block_distances[np.ix_(order, order)])
     np.fill_diagonal(weights, 0)
     weights = weights.round(12)  # so that rounding errors break no ties
     strengths = weights.sum(axis=1).round(9)
@@ -34,5 +36,4 @@ def find_groups(graph: WordGraph) -> Hierarchy:
         return graph.hierarchy
     groups = [sorted(members, key=lambda at: (-strengths[at], at)) for members in communities]
     groups.sort(key=lambda members: (-len(members), members[0]))
-    words = graph.hierarchy.words
     return Hierarchy({words[members[0]]: [words[at] for at in members] for members in groups})

@@ -84,7 +84,8 @@ def halo_places(layout: NetworkMap) -> dict[str, Any]:
 
 
 def draw_faint_edges(chart: Chart, source: Any = "edges") -> None:
-    chart.draw(source, bk.Segment(**SEGMENT, line_color=chart.palette.muted, line_alpha=0.22))
+    alpha = 0.45 if len(chart.plots.scene.hierarchy) <= 40 else 0.25
+    chart.draw(source, bk.Segment(**SEGMENT, line_color=chart.palette.muted, line_alpha=alpha))
 
 
 def draw_chosen(chart: Chart, layout: NetworkMap) -> None:

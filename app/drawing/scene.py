@@ -277,10 +277,6 @@ class Scene:
         graph = self.dataset.graph
         return self.t("graph.by_first") if graph and graph.source == "categories" else ""
 
-    def found_groups_note(self) -> str:
-        """The sentence that says that the groups are ours. It is empty if the user gave them."""
-        return self.t("network.found_groups") if self.dataset.has_found_groups else ""
-
     def gap_note(self) -> str:
         """The sentence on bands that have no gap between them. It is empty on a tree."""
         if not self.dataset.graph:

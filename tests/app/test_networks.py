@@ -85,6 +85,13 @@ def test_the_figures_have_the_real_edges_and_their_heat():
     assert_allclose(frame(state, 25)["words"]["x"], centres, atol=1e-10)
 
 
+def test_the_order_of_the_edges_does_not_change_the_picture():
+    edges = [*MISERABLES.edges(data="weight")]
+    one, other = (frame(on(order), 1)["nodes"] for order in (edges, edges[::-1]))
+    assert one["label"] == other["label"] and one["colour"] == other["colour"]
+    assert_allclose(one["x"], other["x"])
+
+
 def test_words_with_an_edge_lie_closer_than_others():
     sources = frame(on(nx.cycle_graph(40)), 1)
     places, edges = sources["nodes"]["x"] + 1j * sources["nodes"]["y"], sources["edges"]

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from bokeh import models as bk
 
+from trajlift_core.common.arrays import Floats
+
 from ...drawing import network_drawing as drawing
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.graph_drawing import EXTENT
@@ -50,12 +52,18 @@ def _places(scene: Scene) -> Frame:
     }
 
 
+def _widths(scene: Scene, weights: Floats) -> Floats:
+    """Where nearly all edges are strong, as when they have no weights, none is drawn thick."""
+    total = drawing.edge_weights(scene, map_of_word(scene)).sum()
+    return (0.6 + 2.4 * min(1, 35 / max(total, 1)) * weights) * scene.zoom
+
+
 @follows("rho")
 def _strengths(scene: Scene) -> Frame:
     weight = drawing.edge_weights(scene, map_of_word(scene))
     faintness = min(1, 20 / np.sqrt(len(weight) + 1))  # many edges together would make a dark patch
     alpha = faintness * (0.2 + 0.35 * np.sqrt(weight))
-    return {"edges": {"weight": weight, "alpha": alpha, "width": (0.6 + 2.4 * weight) * scene.zoom}}
+    return {"edges": {"weight": weight, "alpha": alpha, "width": _widths(scene, weight)}}
 
 
 def _own_edges(scene: Scene, layout: NetworkMap) -> np.ndarray:
@@ -81,10 +89,10 @@ def _chosen_strengths(scene: Scene) -> Frame:
         scene.t("fig-graph.network"),
         _edges_of_word(scene),
         drawing.map_note(scene, layout),
-        scene.found_groups_note(),
+        scene.t("network.found_groups") if scene.dataset.has_found_groups else "",
     )
     return {
-        "own": {"alpha": 0.35 + 0.5 * np.sqrt(weight), "width": (0.8 + 2.4 * weight) * scene.zoom},
+        "own": {"alpha": 0.35 + 0.5 * np.sqrt(weight), "width": 0.2 + _widths(scene, weight)},
         "caption": caption,
     }
 

@@ -91,11 +91,12 @@ def bars_and_caption(
     )
     word_shares = heats[:, word].tolist()
     neighbour_shares = (heats[:, is_near].sum(axis=1) - heats[:, word]).tolist()
+    written = "{:.2f}".format if is_network else percent  # a hub's neighbours may hold more than 100%
     fixed_fields = {"word": scene.translate(scene["word"]), "most": f"{math.log2(len(scene.hierarchy)):.2f}"}
     for k, tau in enumerate(taus):
         fields = {
-            "own": percent(word_shares[k]),
-            "near": percent(neighbour_shares[k]),
+            "own": written(word_shares[k]),
+            "near": written(neighbour_shares[k]),
             "entropy": f"{entropies[k, 0]:.2f}",
         }
         caption = t(

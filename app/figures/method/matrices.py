@@ -58,7 +58,11 @@ def _chosen_row(scene: Scene) -> Frame:
 
 def _least_weight_power(scene: Scene) -> int:
     """The power of ten of the least weight at the greatest ρ, at which the colour scale starts."""
-    return -max(1, round((scene.dataset.greatest_distance - 1) * math.log10(scene.dataset.rho_max)))
+    is_sparse = scene.dataset.is_network and _marks(scene).collapsed  # its means count pairs with no edge
+    return -max(
+        4 if is_sparse else 1,
+        round((scene.dataset.greatest_distance - 1) * math.log10(scene.dataset.rho_max)),
+    )
 
 
 @follows("rho")
@@ -93,7 +97,7 @@ def cosines_caption(scene: Scene) -> str:
     return t.sentences(
         t("fig-cosines.caption", tau=num(scene.tau), means=t.listing(means)),
         scene.grouping_note(),
-        scene.found_groups_note(),
+        t("network.our_groups") if scene.dataset.has_found_groups else "",
     )
 
 
