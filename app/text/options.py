@@ -10,6 +10,7 @@ _LABEL_BY_OPTION = {
     "by": "control.by",
     "graph": "study.is_graph",
     "graph-columns": "loader.pair_columns",
+    "graph-header": "loader.header",
     "graph-values": "loader.values",
     "header": "loader.header",
     "hierarchy-layout": "loader.layout",
@@ -25,9 +26,9 @@ _LABEL_BY_OPTION = {
 }
 # For each value whose entry in a field's menu is worded otherwise, the key of that entry.
 _LABEL_BY_VALUE = {
-    value: f"loader.{value}" for value in ("no", "s", "ms", "similarities", "distances", "weights")
+    value: f"loader.{value}" for value in ("yes", "no", "s", "ms", "similarities", "distances", "weights")
 }
-_VALUE = r"\{\w+\}|(?:no|ms|s|rows|columns|cell|marks|pairs|folder|similarities|distances|weights)\b"
+_VALUE = r"\{\w+\}|(?:yes|no|ms|s|rows|columns|cell|marks|pairs|folder|similarities|distances|weights)\b"
 _OPTION = re.compile(rf"--({'|'.join(_LABEL_BY_OPTION)})(?![\w-])(?: ({_VALUE}))?", re.ASCII)
 
 

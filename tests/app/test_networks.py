@@ -106,7 +106,7 @@ def test_a_large_network_shows_the_chosen_words_neighbourhood():
     shown = network.subgraph(first["nodes"]["label"])
     assert len(shown) == 60 and nx.is_connected(shown) and {*network["word199"]} < {*shown}
     assert drawn_edges(first["nodes"], first["edges"]) == {*map(frozenset, shown.edges)}
-    assert "the 60 nearest to the chosen word" in first["caption"]
+    assert "the 60 with the shortest paths from the chosen word" in first["caption"]
     client = Client(state=state).ask(want=[1, 3, 5, 25])
     changed = client.ask(set=[["word", "word150"]], want=[1, 3, 5, 25]).reply["frames"]
     assert all("word150" in str(changed[str(number)]) for number in (1, 3, 5, 25))

@@ -58,6 +58,8 @@ LAYOUTS = {
     "pairs between spaces, under a comment": f"# Ratings, from 0 to 1\n{PAIRS.replace(',', ' ')}",
     "one triangle": TABLE.where(np.tri(4, dtype=bool)).to_csv(),
     "negated distances": (TABLE - 1).to_csv(),
+    "a column of remarks": TABLE.assign(remarks=["", "checked", "", ""]).to_csv(),
+    "the words last": TABLE.assign(word=WORDS).to_csv(index=False),
     "numbered rows": TABLE.reset_index(names="word").to_csv(),
     "vectors in a table": pd.DataFrame(np.linalg.cholesky(RATINGS), WORDS).to_csv(),
     "vectors in a table with no header": VECTORS.replace(" ", ","),

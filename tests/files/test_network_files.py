@@ -24,6 +24,7 @@ WRITERS = {
     "network.graphml": written,
     "network.xml": written,
     "network.gml": partial(written, write=nx.write_gml),
+    "network.net": partial(written, write=nx.write_pajek),
     "network.gexf": partial(written, write=nx.write_gexf),
 }
 BARE_WRITERS = {
@@ -75,6 +76,19 @@ def test_a_complete_table_is_a_network_only_if_it_says_weight():
     )
 
 
+@pytest.mark.parametrize(
+    ("data", "note"),
+    [
+        (b"giver,taker\nsea,fish\nfish,soup\n", "If it is a header, use --graph-header yes"),
+        (b"from,to,year\nsea,fish,1990\nfish,soup,1991\n", "not used: 'year'"),
+        (b",sea,fish,soup\nsea,0,0,9\nfish,0,0,8\nsoup,9,8,0\n", "and 0 as no edge"),
+        (b"user,item,rating\nann,101,5\nbob,102,3\ncy,101,1\n", "Columns: 'user', 'item', 'rating'"),
+    ],
+)
+def test_a_guess_is_told(data, note):
+    assert note in " ".join(read_graph(("g.csv", data), tl.hkllt(), own_words=True).notes)
+
+
 def test_the_lengths_of_some_edges_give_inverse_weights():
     expected = nx.Graph([("sea", "fish", {"weight": 4}), ("fish", "soup", {"weight": 1})])
     assert_is(read("g.csv", b"from,to,distance\nsea,fish,1\nfish,soup,4\n", values="distances"), expected)
@@ -87,11 +101,15 @@ def test_the_lengths_of_some_edges_give_inverse_weights():
         ("g.gml", b"graph [ node [ id 1 ] edge [ source 1 target 9 ] ]", "cannot be read as GML"),
         ("g.gml", b"graph [" + b"a [ " * 5000, "cannot be read as GML"),
         ("g.gexf", written(nx.empty_graph(3), nx.write_gexf), "no edge"),
+        ("g.txt", b"cat dog wolf\ndog fox hen\nwolf hen cat\n", "end its name with .adjlist"),
+        ("g.csv", b"0,1,1\n1,0,1\n1,1,0\n", "square table with no words"),
+        ("distances.csv", b"from,to,weight\ncat,dog,1\ncat,car,9\n", "--graph-values distances"),
+        ("g.csv", b"from,to,km\nParis,Lyon,465\nLyon,Nice,470\n", "--graph-values distances"),
         ("g.txt", b"sea fish {}\nsea lion fish {}\n", "Row 2 is not two words"),
         ("g.txt", b"sea fish {}\nsea soup {'weight': __import__('os')}\n", "Row 2 is not two words"),
     ],
 )
-def test_a_damaged_file_is_refused(name, data, message):
+def test_a_damaged_or_doubtful_file_is_refused(name, data, message):
     with pytest.raises(ValueError, match=f"{name}: .*{message}"):
         read(name, data)
 

@@ -65,6 +65,13 @@ def graph_of_pairs(
                     "similarity instead, use --graph-values similarities."
                 )
             )
+        if not (stated or found.is_network or meaning_in(found.label) == "weights"):
+            notes.append(
+                Message(
+                    "A larger value was read as a stronger edge, and 0 as no edge. If the values are "
+                    "distances, use --graph-values distances."
+                )
+            )
         return _network(used, hierarchy, lacking, notes)
 
     refuse_missing(lacking, len(hierarchy))
@@ -110,8 +117,11 @@ def _refuse_missing_code(found: FilePairs, meaning: str) -> None:
     others = values[is_pair & ~is_code]
     if not is_code.any() or len(np.unique(others)) < 2:
         return
-    is_far = abs(values) > _FAR_OUTSIDE * abs(others).max()
-    is_odd = np.where(values < 0, is_far | (others.min() >= 1), is_far & (meaning != "weights"))
+    is_odd = abs(values) > _FAR_OUTSIDE * abs(others).max()
+    if meaning == "weights":  # a count may well be 99
+        is_odd &= values < 0
+    if others.min() >= 1:  # a scale such as 1 to 7 has no negative value
+        is_odd |= values < 0
     advice = Message("That looks like a code for a missing value. Correct it, or delete the pair.")
     _refuse_values(found, is_code & is_odd, advice)
 

@@ -16,6 +16,7 @@ _FORMAT_BY_SUFFIX = {".graphml": "GraphML", ".gexf": "GEXF", ".gml": "GML", ".ad
 _FORMAT_BY_OPENING = {
     rb"<graphml[\s>]": "GraphML",
     rb"<gexf[\s>]": "GEXF",
+    rb"(?mi)^\*vertices\s": "Pajek",
     rb"(?m)^\s*graph\s*\[": "GML",
     rb"(?m)^[^{}\"\n]+[ \t,;]\{(\}|'\w+': .*\})\s*$": "edge list",  # with each edge's data as a dict
 }
@@ -72,6 +73,8 @@ def _parse(file: Upload, format: str, encoding: str | None, notes: list[Message]
     if format == "GML":
         return nx.parse_gml(text, label=None)
     lines = text.splitlines()
+    if format == "Pajek":
+        return nx.parse_pajek(lines)
     if format == "adjlist":
         return nx.parse_adjlist(line for line in lines if line.strip())
     return _parse_edge_list(lines, notes)

@@ -13,13 +13,26 @@ from ...network import Pairs
 from ..tables.names import has_role
 from ..tables.table import Table, short_list
 from .meaning import FilePairs
-from .values import are_numbers, is_number, label_of, meaning_in, not_a_number, rank_of, read_numbers
+from .values import (
+    Rank,
+    are_numbers,
+    data_of,
+    first_row_of,
+    is_number,
+    label_of,
+    meaning_in,
+    not_a_number,
+    rank_of,
+    read_numbers,
+)
 
 # The usual names of the two columns of words. Two names that differ only in a last 1 and 2 count too.
 _END_NAMES = (
     *(("source", "target"), ("src", "dst"), ("from", "to"), ("first", "second"), ("a", "b"), ("u", "v")),
     *(("cue", "target"), ("cue", "response"), ("node", "neighbor"), ("node", "neighbour")),
+    ("ego", "alter"),
 )
+_ENDINGS = (("1", "2", "3"), ("a", "b", "c"))
 _OTHER_FILES_ROLES = (
     "level",
     "parent",
@@ -44,40 +57,38 @@ class PairColumns(NamedTuple):
 def first_row_is_header(rows: list[list[str]]) -> bool:
     """Whether the first of a graph table's opening rows names its columns."""
     first, *below = ([cell.strip() for cell in cells] for cells in rows if any(cells))
-    if not below:
-        return False
     columns = [[cells[at] for cells in below if at < len(cells)] for at in range(len(first))]
-    is_numeric = [*map(are_numbers, columns)]
-    words_below = {
-        fold(cell) for own, numeric in zip(columns, is_numeric, strict=True) if not numeric for cell in own
-    }
-    repeats_first = any([*map(fold, cells)] == [*map(fold, first)] for cells in below)
-    own_words = {fold(cell) for cell, numeric in zip(first, is_numeric, strict=True) if not numeric}
-    if (own_words & words_below) - {""} and not repeats_first:
+    numeric = [at for at, cells in enumerate(columns) if are_numbers(cells)]
+    textual = [at for at, cells in enumerate(columns) if any(cells) and at not in numeric]
+
+    words_below = {fold(cell) for at in textual for cell in columns[at] if cell}
+    has_word_again = any(fold(first[at]) in words_below for at in textual)
+    is_written_twice = any([*map(fold, cells)] == [*map(fold, first)] for cells in below)
+    if has_word_again and not is_written_twice:  # as in "dog,wolf,high" above "dog,cat,3"
         return False
-    is_unlike_its_column = any(
-        is_number(cell) != numeric if cell else at == 0
-        for at, (cell, numeric) in enumerate(zip(first, is_numeric, strict=True))
+    return (
+        not first[0]  # as above the numbers of the rows
+        or any(first[at] and not is_number(first[at]) for at in numeric)  # "rating" above 3
+        or any(is_number(first[at]) for at in textual)  # "0" above "dog"
+        or any(has_role(cell, *_OTHER_FILES_ROLES) for cell in first)
+        or _named_ends(first) is not None
     )
-    names_other_file = any(has_role(cell, *_OTHER_FILES_ROLES) for cell in first)
-    return is_unlike_its_column or names_other_file or _named_ends(first) is not None
 
 
 def _named_ends(names: Sequence[str]) -> tuple[int, int] | None:
+    """The indices of the two columns whose names are usual for the two ends of an edge."""
     keys = [re.sub(r"[\W_]", "", fold(name)) for name in names]
-    numbered = [
-        (key, key[:-1] + second)
-        for key in keys
-        for first, second, third in ("123", "abc")
-        if key[1:] and key.endswith(first) and key[:-1] + third not in keys
-    ]
-    found = next((ends for ends in (*_END_NAMES, *numbered) if set(ends) <= set(keys)), None)
+    candidates = [*_END_NAMES]
+    for stem in filter(None, (key[:-1] for key in keys)):  # "word1" and "word2", unless there is a "word3"
+        for one, two, three in _ENDINGS:
+            if stem + three not in keys:
+                candidates.append((stem + one, stem + two))
+    found = next((ends for ends in candidates if set(ends) <= set(keys)), None)
     return (keys.index(found[0]), keys.index(found[1])) if found else None
 
 
 def sample_of(table: Table, column: int) -> list[str]:
-    start = int(table.header)
-    return table.grid[column].take(slice(start, start + _SAMPLE)).cells()
+    return data_of(table, column).take(slice(_SAMPLE)).cells()
 
 
 def filled_columns(table: Table) -> list[int]:
@@ -99,10 +110,19 @@ def _counts_rows(table: Table, column: int) -> bool:
 def find_columns(table: Table) -> PairColumns:
     """The columns of the words and of the value, by their names or else by what they hold."""
     names, columns = table.columns, filled_columns(table)
+    first_row = first_row_of(table)
+    if len(first_row) > 2 and all(map(is_number, first_row)) and first_row == table.grid[0].cells():
+        raise InputError("It looks like a square table with no words. Put the words in a row above it.")
     texts = [at for at in columns if not are_numbers(sample_of(table, at))]
     ends = _named_ends(names) if table.header else None
-    may_count_rows = len(columns) > 2 and (ends or len(texts) > 1 or not table.grid[0].cells()[0])
-    if may_count_rows and columns[0] not in (ends or ()) and _counts_rows(table, columns[0]):
+    # Where the words are themselves numbers, only an empty name tells them from the numbers of the rows.
+    has_other_words = ends or len(texts) > 1 or not first_row_of(table)[0]
+    if (
+        len(columns) > 2
+        and has_other_words
+        and columns[0] not in (ends or ())
+        and _counts_rows(table, columns[0])
+    ):
         columns = columns[1:]
     if not ends:
         if len(columns) < 2:
@@ -120,12 +140,18 @@ def find_columns(table: Table) -> PairColumns:
         first, second = sorted(most_varied[:2]) if len(texts) > 1 else columns[:2]
         ends = first, second
     others = [at for at in columns if at not in ends]
-    return PairColumns(*ends, _value_column(table, others, texts))
+    value = _value_column(table, others, texts)
+    if value is None and others and not table.header:
+        raise InputError(
+            "It has more than two columns of words, and no header. Name the two ends of each edge with "
+            "--graph-columns. If it is an adjacency list, end its name with .adjlist."
+        )
+    return PairColumns(*ends, value)
 
 
 def _value_column(table: Table, others: list[int], texts: list[int]) -> int | None:
     ranks = {at: rank_of(table.columns[at]) for at in others}
-    ranks = {at: rank for at, rank in ranks.items() if rank == 2 or (rank >= 0 and at not in texts)}
+    ranks = {at: rank for at, rank in ranks.items() if rank > (Rank.LIKELY if at in texts else Rank.NEVER)}
     best = [at for at, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1:
         raise InputError(
@@ -175,6 +201,11 @@ def read_pairs(table: Table, columns: PairColumns, kept: Ints, notes: list[Messa
         values = read_numbers(table, [columns.value])[kept, 0]
         if (bad := kept[~np.isfinite(values) & (first != second)]).size:
             raise not_a_number(table, bad[0], columns.value)
+    if unused := [repr(table.columns[at]) for at in filled_columns(table) if at not in columns]:
+        notes.append(Message("Columns that were not used: {columns}.", columns=short_list(unused)))
+    stands_alone = np.isin([first, second], [first[:1], second[:1]]).sum() == 2
+    if stands_alone and not table.header and columns.value is None:
+        notes.append(Message("The first row was read as an edge. If it is a header, use --graph-header yes."))
     if (first == second).all():
         raise InputError("No row has two different words.")
     label = "" if columns.value is None else label_of(table, names[2])

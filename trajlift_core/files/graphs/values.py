@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from enum import IntEnum
 
 import numpy as np
 
 from ...common.arrays import Floats
 from ...common.messages import InputError
 from ...similarities import number_or_nan
-from ..tables.table import Table
+from ..tables.table import Column, Table
 
 MEANINGS = ("similarities", "distances", "weights")
 _NAMES_BY_MEANING = {
-    "distances": r"dist(ance)?s?|dissim(ilarity|ilarities)?|costs?|距离|距離",
+    "distances": r"dist(ance)?s?|dissim(ilarity|ilarities)?|costs?|km|miles|距离|距離",
     "weights": r"weights?|权重|權重",
     "similarities": r"sim(ilarity|ilarities|lex)?|relatedness|cos(ine)?|ratings?|相似度",
 }
@@ -34,16 +35,29 @@ def meaning_in(name: str) -> str | None:
 
 
 def label_of(table: Table, name: str) -> str:
-    """What a table calls its values: the ``name`` above them, unless only its title says "distances"."""
+    """What a table calls its values: the ``name`` above them, unless its title or file says "distances".
+
+    NetworkX and igraph keep even distances under the name "weight", so that name settles nothing.
+    """
     titles = (title for title in (table.title, table.name) if meaning_in(title) == "distances")
-    return name if meaning_in(name) else next(titles, name)
+    return name if meaning_in(name) in ("similarities", "distances") else next(titles, name)
 
 
-def rank_of(name: str) -> int:
-    """How surely a column of this name holds the pairs' values: 2, 1, 0 if it says nothing, or −1 if not."""
+class Rank(IntEnum):
+    """How surely a column holds the pairs' values, to judge by its name."""
+
+    NEVER = 0  # such as "SD"
+    UNKNOWN = 1
+    LIKELY = 2  # such as "mean"
+    SURE = 3  # such as "similarity"
+
+
+def rank_of(name: str) -> Rank:
     if _mentions(name, _NOT_VALUES):
-        return -1
-    return 2 if meaning_in(name) else int(_mentions(name, _VAGUE_NAMES))
+        return Rank.NEVER
+    if meaning_in(name):
+        return Rank.SURE
+    return Rank.LIKELY if _mentions(name, _VAGUE_NAMES) else Rank.UNKNOWN
 
 
 def number_in(cell: str) -> float:
@@ -62,12 +76,17 @@ def are_numbers(cells: Sequence[str]) -> bool:
     return bool(filled) and 2 * sum(map(is_number, filled)) >= len(filled)
 
 
+def data_of(table: Table, column: int) -> Column:
+    """The data rows of a column, by its index from 0."""
+    return table.grid[column].take(slice(int(table.header), None))
+
+
 def read_numbers(table: Table, columns: Sequence[int]) -> Floats:
     """The data rows of some columns, given by their indices. A cell that is not a number gives NaN."""
     numbers = np.empty((len(table), len(columns)), order="F")
     with_comma: dict[str, int] = {}  # each such text, and a row that has it
     for k, at in enumerate(columns):
-        texts, codes = table.grid[at].take(slice(int(table.header), None))
+        texts, codes = data_of(table, at)
         values = np.zeros(len(texts))
         present, first_rows = np.unique(codes, return_index=True)
         cells = [texts[code] for code in present.tolist()]
@@ -89,15 +108,15 @@ def read_numbers(table: Table, columns: Sequence[int]) -> Floats:
     return numbers
 
 
-def cell_at(table: Table, row: int, column: int) -> str:
-    """The text of a cell, by the indices of its data row and its column."""
-    texts, codes = table.grid[column]
-    return texts[codes[row + table.header]]
+def first_row_of(table: Table) -> list[str]:
+    """The cells as they are written. `Table.columns` has a number in place of an empty name."""
+    return [texts[codes[0]] for texts, codes in table.grid]
 
 
 def not_a_number(table: Table, row: int, column: int) -> InputError:
+    """The error for a cell, given the indices of its data row and its column."""
     place = {"row": int(table.rows[row]), "column": repr(table.columns[column][:60])}
-    if cell := cell_at(table, row, column):
+    if cell := data_of(table, column).take([row]).cells()[0]:
         return InputError(
             "Row {row}, column {column} has {value}, which is not a finite number.",
             value=repr(cell[:60]),
