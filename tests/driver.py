@@ -136,7 +136,6 @@ class Reader:
             "Lost websocket connection",
             "WebSocket connection to",
             "WebSocket is already in CLOSING",
-            "Unhandled ERROR reply",  # Bokeh 3.10's answer to a request that reaches a server as it stops
         )
         self.problems[:] = [
             problem for problem in self.problems if not any(text in problem for text in logged)

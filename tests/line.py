@@ -26,42 +26,40 @@ def keep_versions(reply, versions):
 
 
 class Line:
-    """A Bokeh session, reduced to its request and reply."""
+    """A session's socket, on which each request gets one reply."""
 
     async def open(self, url):
-        page = (await AsyncHTTPClient(max_clients=200).fetch(url, request_timeout=60)).body.decode()
+        page = (await AsyncHTTPClient(max_clients=200).fetch(url, request_timeout=120)).body.decode()
         token = re.search(r'"token":"([^"]+)"', page)[1]
         host, path = urlsplit(url)[1:3]
         address = HTTPRequest(f"ws://{host}{path}/ws", headers={"Origin": f"http://{host}"})
         self.socket = await websocket_connect(address, subprotocols=["bokeh", token], max_message_size=10**8)
-        self.count, self.versions = 0, {}
+        self.versions = {}
         self.socket.protocol.set_nodelay(True)  # as browsers do
-        await self.read("ACK")
-        await self.write("PULL-DOC-REQ", {})
-        self.request = (await self.read("PULL-DOC-REPLY"))["doc"]["roots"][0]["id"]
+        await self.greet()
         return self
 
-    async def write(self, kind, content):
-        self.count += 1
-        for part in ({"msgid": str(self.count), "msgtype": kind}, {}, content):
-            await self.socket.write_message(json.dumps(part))
+    async def greet(self):
+        await self.read()
+        await self.socket.write_message("{}")
 
-    async def read(self, kind):
-        while True:
-            header, _, content = [
-                json.loads(await asyncio.wait_for(self.socket.read_message(), 30)) for _ in range(3)
-            ]
-            assert header["msgtype"] != "ERROR", content
-            if header["msgtype"] == kind:
-                return content
+    async def read(self):
+        return json.loads(await asyncio.wait_for(self.socket.read_message(), 30))
 
     async def send(self, text):
-        change = {"kind": "ModelChanged", "model": {"id": self.request}, "attr": "text", "new": text}
-        await self.write("PATCH-DOC", {"events": [change]})
-        return json.loads((await self.read("PATCH-DOC"))["events"][0]["new"])
+        await self.socket.write_message(text)
+        while "notes" not in (reply := await self.read()):
+            pass
+        return reply
 
     async def ask(self, **request):
-        reply = await self.send(json.dumps(with_versions(request, self.versions) | {"id": self.count}))
+        reply = await self.send(json.dumps(with_versions(request, self.versions)))
         keep_versions(reply, self.versions)
         assert not reply["notes"], reply["notes"]
+        return reply
+
+    async def wait_for_figure(self, number, **request):
+        while unready := (reply := await self.ask(want=[number], **request)).get("unready"):
+            assert unready[str(number)]["ask_after"], unready
+            await asyncio.sleep(unready[str(number)]["ask_after"] / 1e3)
         return reply

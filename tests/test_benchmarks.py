@@ -77,11 +77,7 @@ EXPECTED_ROWS = {
     "sliders": ["Slider to paint, τ"],
     "components": [f"Slider to paint, τ: {kind}" for kind in COMPONENT_SLIDERS],
     "distance": [f"Frames of a {motion}: at 100 ms / with no delay" for motion in ("replay", "play", "drag")],
-    "designs": [
-        f"{quantity}: {design} / ours"
-        for quantity in DESIGN_QUANTITIES
-        for design in ("no repaint.js", "Nagle's algorithm")
-    ],
+    "designs": [f"{quantity}: no repaint.js / ours" for quantity in DESIGN_QUANTITIES],
     "export": [
         "CPU for the whole-page export, as a command",
         "CPU for the whole-page export, in a warm server",
@@ -98,9 +94,17 @@ EXPECTED_ROWS = {
         "Memory after wave 2 / after wave 1",
     ],
     "crowd": [
-        "2 visitors: errors",
-        "2 visitors: p95 beside heavy work / alone",
-        "2 visitors: until the heavy work was done",
+        "p95 of 2 visitors / of 1",
+        "p95 of 3 visitors",
+        "Up to 3 visitors: errors",
+        "The server's CPU for one move",
+    ],
+    "heavy": [
+        "p95 beside exports and training / alone",
+        "p95 beside links with moved words / alone",
+        "p95 beside figure 27's search / alone",
+        "p95 beside the explainer on a large graph / alone",
+        "Errors",
     ],
     "classifier": [
         "st-xor-wh epoch, against a dense eigenbasis",
@@ -134,7 +138,7 @@ def skip_unless_it_can_run(group):
         pytest.skip("PyTorch is absent: run make train-extra")
     if group == "vectors" and not importlib.util.find_spec("gensim"):
         pytest.skip("gensim is absent: the test extra installs it before Python 3.14")
-    if group in ("files", "study", "vectors"):
+    if group in ("files", "study", "vectors", "heavy"):
         public("catfr/catfr_recalls.csv")
     if group == "graphs":
         public("fluency/troyernorms.csv")

@@ -4,7 +4,7 @@ W_ij = ρ^(1 − d(i, j)),    L = I − D^(−1/2) W D^(−1/2),    z(τ) = exp(
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ from . import kernel
 from ._solver import shares as _shares
 from ._solver.spectrum import solve
 from .common.arrays import Floats, Ints
+from .common.caching import cached_property
 from .common.checks import durations, floats, number, one_per_word, whole
 from .common.defaults import RHO
 from .common.messages import InputError
@@ -66,6 +67,21 @@ class Diffusion:
     @cached_property
     def _block_modes(self) -> tuple[Floats, Floats]:
         return self._spectrum.block_modes()
+
+    @cached_property
+    def _kinds_by_group(self) -> list[list[slice]]:
+        """For each level whose groups hold whole kinds, the kinds in each group."""
+        edges = (
+            [*np.flatnonzero(np.diff(ids, prepend=-1)).tolist(), len(ids)] for ids in self._spectrum.groups
+        )
+        return [[slice(*ends) for ends in pairwise(own)] for own in edges]
+
+    @cached_property
+    def _pairs_by_distance(self) -> Floats:
+        """How many ordered pairs of words are at each distance from 1 up, or NaN if none is."""
+        h = self._hierarchy
+        pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(h.depth + 1)])
+        return np.where(pairs > 0, pairs, np.nan)
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -354,12 +370,10 @@ class Diffusion:
         totals: list[ArrayLike] = [np.full(times.shape, float(len(h)))]
         if self._graph is None:  # each category is one block
             totals.append((scaled**2 * shared / s.copies).sum(-1))
-        for ids in s.groups:
-            edges = [*np.flatnonzero(np.diff(ids, prepend=-1)), len(ids)]
-            sums = (scaled[..., a:b] @ modes[a:b] for a, b in pairwise(edges))
+        for groups in self._kinds_by_group:
+            sums = (scaled[..., kinds] @ modes[kinds] for kinds in groups)
             totals.append(sum((np.square(part) * gains).sum(-1) for part in sums))
-        pairs = np.diff([np.square(h.sizes(level)).sum() for level in range(h.depth + 1)])
-        means = np.diff(np.stack(totals, axis=-1)) / np.where(pairs > 0, pairs, np.nan)
+        means = np.diff(np.stack(totals, axis=-1)) / self._pairs_by_distance
         return means.clip(0.0, 1.0) * (times[..., None] > 0)
 
     def band_energy(self, vectors: ArrayLike) -> Floats:

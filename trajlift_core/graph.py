@@ -9,13 +9,13 @@ A network's weights w: d = 1 − log₁₀(w / w_max) on its edges, and ∞ for 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import network, similarities
 from .common.arrays import Floats, Ints
+from .common.caching import cached_property
 from .common.messages import InputError
 from .hierarchy import Hierarchy, Path, add_word
 

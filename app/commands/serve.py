@@ -116,7 +116,7 @@ def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()
     global _opening_state, _is_shared
     _opening_state = state = _opening.opening_state(args)
     _is_shared = args.share
-    from ..server import hosting
+    from ..server import connections, hosting
     from ..server.session import warm_up
     from ..state import link
 
@@ -126,6 +126,7 @@ def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()
         _reading.tell([_who_can_see(args, reachable_at)])
     hosting.keep_query_at_root()
     hosting.refuse_embedding_by_script()
+    connections.install()
     warm_up(state.copy())
 
 

@@ -1,5 +1,6 @@
 """One figure as a Panel component."""
 
+import contextlib
 import os
 import threading
 import warnings
@@ -26,6 +27,7 @@ from ..drawing.spec import Frame, merged
 from ..drawing.updates import Updates
 from ..export import Output, save
 from ..figures import figures_for
+from ..jobs.waiting import NotReady, Waiting
 from ..pages.bokeh_short_cuts import uses_short_cut
 from ..pages.vectors.trainer import VectorTrainer
 from ..state import State, link
@@ -41,7 +43,7 @@ _ON_PICK = """
 const { source } = cb_data;
 messages.tags = [Date.now(), source.get_column("pick")[source.inspected.indices[0]] ?? ""];
 """
-_MILLISECONDS_BETWEEN_LOOKS_AT_TRAINING = 250
+_MILLISECONDS_BETWEEN_LOOKS = 250  # at a job
 _TRAINERS: WeakKeyDictionary[State, VectorTrainer] = WeakKeyDictionary()  # figures on one state train once
 
 
@@ -79,10 +81,13 @@ class Figure(StateViewer):
         )
         self._plots: FigurePlots | None = None
         self._drawn_for: Hashable = None
-        self._frame: Frame = {}
+        self._frame: Frame = {"caption": ""}
         self._unpainted: Frame = {}
         self._training_error: Message | None = None
-        self._will_look_at_training = False
+        self._will_look_again = False
+        self._waiting = waiting = Waiting()
+        if in_session():
+            pn.state.on_session_destroyed(lambda context: waiting.close())
         self._lock = threading.RLock()
         self._start()
 
@@ -164,6 +169,22 @@ class Figure(StateViewer):
             warnings.warn(shortfall, stacklevel=2)
 
     def _refresh(self) -> None:
+        """On a server, slow work is left to a worker, and the figure shows a spinner until it is done."""
+        try:
+            with self._waiting.figure(self.number) if in_session() else contextlib.nullcontext():
+                self._update()
+        except NotReady as unready:
+            job = unready.job
+            self._layout.loading = bool(job and not job.error)
+            if job and job.error:
+                self._layout.objects = [pn.pane.HTML(escape(text_for(self.state.lang).message(job.error)))]
+                self._drawn_for = None
+            elif job:
+                self._look_again_soon()
+        else:
+            self._layout.loading = False
+
+    def _update(self) -> None:
         with self._lock:
             scene = self._scene()
             self._spec = figures_for(scene.dataset)[self._spec.number]
@@ -183,20 +204,24 @@ class Figure(StateViewer):
         trainer.train_for(self.state)
         if trainer.job and not in_session():
             trainer.job.wait()
-        if trainer.busy and not self._will_look_at_training:
-            self._will_look_at_training = True
-            pn.state.curdoc.add_timeout_callback(
-                self._look_at_training, _MILLISECONDS_BETWEEN_LOOKS_AT_TRAINING
-            )
+        results = trainer.results()
+        if results.is_under_way:
+            self._look_again_soon()
         self._training_error = trainer.error
-        return Scene.of(self.state, trainer.results())
+        return Scene.of(self.state, results)
 
-    def _look_at_training(self) -> None:
-        self._will_look_at_training = False
+    def _look_again_soon(self) -> None:
+        if not self._will_look_again:
+            self._will_look_again = True
+            pn.state.curdoc.add_timeout_callback(self._look_again, _MILLISECONDS_BETWEEN_LOOKS)
+
+    def _look_again(self) -> None:
+        self._will_look_again = False
         self._refresh()
 
     def _draw(self, scene: Scene) -> None:
         spec, t, palette = self._spec, scene.t, scene.palette
+        self._drawn_for = None
         self._plots, self._frame, rows = None, {"caption": t("ui.needs_classifier")}, []
         if spec.shown(scene):
             messages = bk.PlainText("")

@@ -1,6 +1,5 @@
 """`FigurePlots`, the Bokeh plots of one figure, on which its view draws. Start here to add a figure."""
 
-import threading
 from typing import Any
 
 from bokeh import models as bk
@@ -9,8 +8,6 @@ from .chart import Chart
 from .scene import Scene
 from .spec import FigureSpec
 from .style import FONT, gradient
-
-_BUILDING = threading.Lock()  # HoloViews keeps global state while it renders
 
 
 class FigurePlots:
@@ -51,8 +48,7 @@ class FigurePlots:
         self.zoom = scene.zoom
         self.all: list[bk.Plot] = []
         self.sources: dict[str, bk.ColumnDataSource] = {}
-        with _BUILDING:
-            figure.view(self)
+        figure.view(self)
 
     def chart(self, x: Any, y: Any, *, name: str = "", log: str = "") -> Chart:
         """Add an empty plot in the figure's next box.

@@ -27,7 +27,12 @@ def glowing_pairs(scene: Scene, word: int) -> tuple[np.ndarray, np.ndarray]:
     They are the edges out of the word itself. In a small graph where the word's category is small too, the
     edges that leave that category from its other words are added.
     """
-    category = scene.hierarchy.group_ids(1)
+    return scene.dataset.cached(
+        glowing_pairs, word, lambda: _pairs_around(scene.hierarchy.group_ids(1), word)
+    )
+
+
+def _pairs_around(category: np.ndarray, word: int) -> tuple[np.ndarray, np.ndarray]:
     sources = np.flatnonzero(category == category[word])
     if len(sources) > _MOST_SOURCES or len(category) > 20:
         sources = np.array([word])

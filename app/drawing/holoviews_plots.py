@@ -1,5 +1,6 @@
 """Adds a HoloViews element or overlay to a figure's plots, in the article's style."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from bokeh.document import Document
 
 from .chart import Chart, hover
 from .figure_plots import FigurePlots
+
+_RENDERING = threading.Lock()  # HoloViews keeps global state, from the first option to the finished plot
 
 
 def holoviews() -> Any:
@@ -33,17 +36,22 @@ def plot(
         **options: HoloViews options for the whole plot.
     """
     hv = holoviews()
-    for layer in element.traverse(specs=hv.Element):
-        has_numbers = all(layer.get_dimension(dimension) for dimension in tip[1:])
-        tools = [hover(plots, "auto", tip)] if has_numbers else []
-        layer.opts(tools=tools, default_tools=[], active_tools=[], backend="bokeh")
-    if isinstance(element, hv.NdOverlay):  # batched curves would share one source, with an array in each cell
-        options["batched"] = False
-    element.opts(
-        default_tools=[], active_tools=[], responsive=True, show_legend=False, **options, backend="bokeh"
-    )
-    # A document of its own keeps the plot apart from whichever session happens to be current.
-    rendered = hv.plotting.bokeh.BokehRenderer.instance(webgl=False).get_plot(element, doc=Document()).state
+    with _RENDERING:
+        for layer in element.traverse(specs=hv.Element):
+            has_numbers = all(layer.get_dimension(dimension) for dimension in tip[1:])
+            tools = [hover(plots, "auto", tip)] if has_numbers else []
+            layer.opts(tools=tools, default_tools=[], active_tools=[], backend="bokeh")
+        if isinstance(
+            element, hv.NdOverlay
+        ):  # batched curves would share one source, with an array in each cell
+            options["batched"] = False
+        element.opts(
+            default_tools=[], active_tools=[], responsive=True, show_legend=False, **options, backend="bokeh"
+        )
+        # A document of its own keeps the plot apart from whichever session happens to be current.
+        rendered = (
+            hv.plotting.bokeh.BokehRenderer.instance(webgl=False).get_plot(element, doc=Document()).state
+        )
     for axis in rendered.axis:
         axis.update(**plots.axis_style())
     rendered.min_border_right = round(16 * plots.zoom)

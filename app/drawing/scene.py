@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import wraps
 from itertools import pairwise
 from typing import Any, Self, TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 
 import trajlift_core as tl
 from trajlift_core.common.arrays import Floats
+from trajlift_core.common.caching import cached_property
 from trajlift_core.common.defaults import SCALES, scale_names
 
 from ..state import RECORDED, Dataset, State
@@ -86,6 +87,9 @@ class Scene:
     def of(cls, state: State, vectors: TrainedVectors | None = None) -> Self:
         """The scene of a state as it is now."""
         return cls(state.dataset, state.values() | dict(vectors.versions if vectors else {}), vectors)
+
+    def __reduce__(self) -> Any:
+        return Scene, (self.dataset, self.values, self.vectors)
 
     def __getitem__(self, key: str) -> Any:
         if key == "latency":

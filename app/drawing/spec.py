@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from trajlift_core.common.caching import cached_property
 
 from ..state import State
 from ..state.figure_names import FIGURE_NUMBERS, LAST_SHOWN_NUMBER
@@ -38,7 +39,7 @@ class Part:
         compute: Gives the part's frame for a scene.
         follows: The keys that it reads.
         batch: One of those keys, and a function that gives the frames for many of its values at once.
-        slow: Whether it takes so long that a server computes it in the background.
+        slow: Whether it uses `Dataset.slowly` on any data, so that a page does not come with its sentences.
     """
 
     compute: Callable[[Scene], Frame]

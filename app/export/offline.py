@@ -32,7 +32,7 @@ from ..state.tour import TOUR
 _ONE_FIGURE, _WHOLE_PAGE = 5_000_000, 15_000_000  # bytes
 # A budget that keeps an export to a minute or so, in entries of embeddings and of the G × G problem.
 _MOST_WORK, _WORK_PER_FRAME = 6e8, 6000
-_RUN = 200  # cells that are packed at a time; all at once would hold up every other thread
+_RUN = 200  # cells that are packed between two reports of progress
 _FRAMES_PER_REPORT = 16  # of a part that comes in batches, whose frames are quick
 _COMPUTING_SHARE = 0.9  # of the progress bar. The rest is packing.
 

@@ -1,11 +1,12 @@
 """Files that are being made for one visitor."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from trajlift_core import InputError
 
-from ..jobs import JOB_QUEUE, Job
+from ..jobs.queue import JOB_QUEUE, Job
+from ..state.slow_work import Work
 from ..uploads.outcome import Outcome
 
 _MOST_AT_ONCE = 3
@@ -25,14 +26,14 @@ class DownloadJobs:
         self.sent: dict[str, int] = {}  # bytes of the finished file that is on its way
 
     def start(
-        self, name: str, action: Mapping[str, Any], work: Callable[[Job], bytes], shared_as: Hashable = None
+        self, name: str, action: Mapping[str, Any], work: Work[bytes], shared_as: Hashable = None
     ) -> None:
         """Asking again for a file that is being made starts it again, on the present settings."""
         if len(self.jobs.keys() - {name}) >= _MOST_AT_ONCE:
             raise InputError(
                 "{most} files are being made for you. Wait for one, or stop it.", most=_MOST_AT_ONCE
             )
-        job = JOB_QUEUE.submit("files", work, shared_as)
+        job = JOB_QUEUE.submit("files", work, shared_as, keep=shared_as is not None)
         self.stop(name)
         self.jobs[name], self.actions[name] = job, action
 

@@ -1,7 +1,6 @@
 """The files that a visitor can download. They are built in memory."""
 
 import io
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +11,8 @@ from trajlift_core.files.saved.csv_writing import Progress, write_frame
 from trajlift_core.files.saved.results import write_lifted, write_summary
 
 from ..drawing.scene import Scene
-from ..jobs import Job
 from ..state import State
+from ..state.slow_work import Advance, Work
 from ..uploads import settings
 
 # The most numbers in one download. The command line has no limit, because it writes to disk as it goes.
@@ -51,7 +50,7 @@ def _write_summary(stream: io.BytesIO, scene: Scene, suffix: str, progress: Prog
     write_summary(stream, summary, format=suffix, source=_source_label(scene), comparison=comparison)
 
 
-def slow_work(scene: Scene, name: str, *, matches: bool = False) -> Callable[[Job], bytes]:
+def slow_work(scene: Scene, name: str, *, matches: bool = False) -> Work[bytes]:
     """Return a function that makes a file from all the recalls, to be run as a job.
 
     A file that would be too large is refused here, before the job starts.
@@ -68,9 +67,9 @@ def slow_work(scene: Scene, name: str, *, matches: bool = False) -> Callable[[Jo
             most=_MOST_VALUES[suffix],
         )
 
-    def work(job: Job) -> bytes:
+    def work(advance: Advance) -> bytes:
         def progress(done: int, total: int) -> None:
-            job.advance(done / total)
+            advance(done / total)
 
         stream = io.BytesIO()
         if kind == "report":

@@ -222,7 +222,7 @@ class Page:
 
     def sentences(self, figure: FigureSpec) -> dict[str, str]:
         """The caption as it first stands, so that the page does not jump when the figure arrives."""
-        if figure.slow or not figure.eager:
+        if figure.slow or not figure.eager or not self.scene.dataset.is_quick_to_solve:
             return {}
         return {name: text for name, text in figure.frame(self.scene).items() if isinstance(text, str)}
 

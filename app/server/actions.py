@@ -1,8 +1,9 @@
 """Passes a button or a form to the object that acts on it. "cards.recalls_form" goes to the cards."""
 
+from functools import partial
+
 from ..drawing.scene import Scene
 from ..export.offline import offline_file
-from ..jobs import Job
 from ..pages import downloads, lesson, symbols
 from ..pages.recorded_recall import record
 from ..state import UPLOAD, link
@@ -40,25 +41,17 @@ def act(action: Action, data: SessionData) -> Outcome:
             return Outcome(notes=[*data.restore(action.get("held") or {}, action["query"])])
         case "stop":
             data.downloads.stop(value)
+        case "stop_figure":
+            data.waiting.stop(int(value))
+        case "start_figure":
+            data.waiting.forget(int(value))
         case "export":
             numbers = [int(name)] if name else None
             file = f"trajlift-figure-{int(name)}.html" if name else "trajlift.html"
-
-            def export(job: Job) -> bytes:
-                return offline_file(scene, numbers, job.advance)
-
-            data.downloads.start(file, action, export, shared_as)
+            data.downloads.start(file, action, partial(offline_file, scene, numbers), shared_as)
         case "download" if downloads.is_slow(state, value):
             work = downloads.slow_work(scene, value, matches=data.corrections.off_list_words is not None)
             data.downloads.start(f"trajlift-{value}", action, work, shared_as)
         case "download":
             return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
     return Outcome()
-
-
-def is_load(action: Action) -> bool:
-    """Whether it may read a file, which can take seconds."""
-    return (
-        action["name"].partition(".")[0] in ("cards", "drop_zone", "corrections", "restore")
-        or "upload" in action
-    )

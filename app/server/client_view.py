@@ -1,29 +1,42 @@
 """What one browser is showing, so that a reply carries only what that browser lacks."""
 
 import time
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
-
-from trajlift_core import InputError
 
 from ..drawing import controls
 from ..drawing.scene import Scene
-from ..drawing.spec import Frame, Part
+from ..drawing.spec import FigureSpec
 from ..drawing.updates import outdated, parts_of, version_of
 from ..figures import figures_for
-from ..jobs import JOB_QUEUE, Job
+from ..jobs.queue import Job
+from ..jobs.waiting import NotReady, Waiting
 from ..pages import figure_encoding
 from ..pages.page import Page, stops_text
 from ..state import State
-from .protocol import Reply, Update, Versions
+from .frame_cache import FrameCache
+from .protocol import Reply, Unready, Update, Versions
 
 _MOST_FIRST_FIGURES = 4
+_SOONEST_ASK, _LATEST_ASK = 40, 500  # milliseconds, about a figure that is not ready
 
 
 def layout_of(scene: Scene) -> Hashable:
     """Two scenes with the same layout can share one page of HTML."""
     keys = (*State.names_rebuilding("page", "figures"), "window")
     return scene.dataset, scene.values.get("methods"), *(scene[key] for key in keys)
+
+
+def _describe(job: Job | None, scene: Scene) -> Unready:
+    if job is None or job.error:
+        text = scene.t.message(job.error) if job and job.error else scene.t("ui.figure_stopped")
+        return {"text": text, "progress": 0, "ask_after": 0}
+    milliseconds = 1000 * (time.monotonic() - job.submitted_at)
+    return {
+        "text": scene.t("ui.figure_queued" if job.waiting else "ui.figure_working"),
+        "progress": round(job.progress, 2),
+        "ask_after": round(min(max(milliseconds / 5, _SOONEST_ASK), _LATEST_ASK)),
+    }
 
 
 class ClientView:
@@ -33,16 +46,28 @@ class ClientView:
         scene: The state with which the page is first rendered.
         fragments: By name, the version of each template that is rendered again on its own when it changes.
         context: More variables for the templates.
+        waiting: The visitor's slow work. That of figures which this page lacks is stopped.
     """
 
-    def __init__(self, scene: Scene, fragments: Mapping[str, Hashable], context: Mapping[str, Any]) -> None:
+    def __init__(
+        self, scene: Scene, fragments: Mapping[str, Hashable], context: Mapping[str, Any], waiting: Waiting
+    ) -> None:
         self.layout = layout_of(scene)
         self._fragments, self._context = fragments, context
         figures = figures_for(scene.dataset)
         numbers = scene["figure"] or [n for n, figure in figures.items() if scene["page"] in figure.pages]
         self._figures = {number: figures[number] for number in numbers if figures[number].shown(scene)}
+        sliders = {name: key.declaration.slider for name, key in State.declared().items()}
+        followed = {name for figure in self._figures.values() for name in figure.follows}
+        self._keys_of_stops = {
+            name: slider.stops_depend_on
+            for name, slider in sliders.items()
+            if slider and slider.stops_depend_on and name in followed
+        }
         self._stops_basis = self._what_stops_follow(scene)
-        self._slow_jobs: dict[int, tuple[Versions, Job]] = {}
+        self._frames = FrameCache(scene)
+        self._waiting = waiting
+        waiting.keep_only(self._figures)
 
     def page(self, scene: Scene) -> Page:
         return Page(scene, list(self._figures.values()), **self._context)
@@ -60,16 +85,26 @@ class ClientView:
         return {key: stops_text(tuple(controls.describe(key, scene).stops)) for key in changed}
 
     def figures(
-        self, scene: Scene, mount: Iterable[int], want: Iterable[int], have: Mapping[str, Versions]
+        self, scene: Scene, mount: Sequence[int], want: Sequence[int], have: Mapping[str, Versions]
     ) -> Reply:
         """The drawings and the frames that a request asks for."""
-        drawings = {number: figure_encoding.drawing(self._figures[number], scene) for number in mount}
-        updates = {number: self._update(number, scene, have.get(str(number), {})) for number in want}
-        return {
-            "drawings": drawings,
-            "frames": {number: update["frames"] if update else None for number, update in updates.items()},
-            "versions": {number: update["versions"] for number, update in updates.items() if update},
-        }
+        reply: Reply = {"drawings": {}, "frames": {}, "versions": {}}
+        for number in dict.fromkeys([*mount, *want]):
+            figure = self._figures[number]
+            try:
+                with self._waiting.figure(number):
+                    if number in mount:
+                        reply["drawings"][number] = figure_encoding.drawing(figure, scene)
+                    if number in want:
+                        update = self._update(figure, scene, have.get(str(number), {}))
+                        reply["frames"][number], reply["versions"][number] = (
+                            update["frames"],
+                            update["versions"],
+                        )
+            except NotReady as unready:
+                reply["frames"][number] = None
+                reply.setdefault("unready", {})[number] = _describe(unready.job, scene)
+        return reply
 
     def first_figures(self, scene: Scene) -> Reply:
         """The figures of the first screen, which come with the HTML."""
@@ -77,7 +112,8 @@ class ClientView:
         if not scene["figure"]:
             figures = [figure for figure in figures if figure.opening and figure.pages[0] == scene["page"]]
         quick = [figure for figure in figures[:_MOST_FIRST_FIGURES] if figure.eager and not figure.slow]
-        numbers = [] if scene.vectors else [figure.number for figure in quick]
+        is_quick = scene.dataset.is_quick_to_solve and not scene.vectors
+        numbers = [figure.number for figure in quick] if is_quick else []
         return self.figures(scene, numbers, numbers, {})
 
     def frames_ahead(
@@ -104,45 +140,20 @@ class ClientView:
             updates.append(
                 {"frames": [], "versions": {name: version_of(part, there) for name, part in parts.items()}}
             )
-        for part in parts.values():
-            for update, frame in zip(updates, part.frames_at(scene, key, values), strict=True):
-                update["frames"].append(figure_encoding.encode(frame))
+        for name, part in parts.items():
+            versions = [update["versions"][name] for update in updates]
+            frames = self._frames.frames_at(self._figures[number], part, versions, scene, key, values)
+            for update, frame in zip(updates, frames, strict=True):
+                update["frames"].append(frame)
         return updates
 
-    def _update(self, number: int, scene: Scene, have: Versions) -> Update | None:
-        """The parts that the browser lacks, or None while some are being computed in the background."""
-        figure = self._figures[number]
+    def _update(self, figure: FigureSpec, scene: Scene, have: Versions) -> Update:
+        """The parts that the browser lacks."""
         versions, parts = outdated(figure, scene, have), parts_of(figure)
-        slow = {name: version for name, version in versions.items() if parts[name].slow}
-        ready = self._slow_frames(number, scene, parts, slow) if slow else {}
-        if ready is None:
-            return None
-        frames = [ready[name] if name in ready else parts[name].compute(scene) for name in versions]
-        return {"frames": [figure_encoding.encode(frame) for frame in frames], "versions": versions}
-
-    def _slow_frames(
-        self, number: int, scene: Scene, parts: Mapping[str, Part], wanted: Versions
-    ) -> dict[str, Frame] | None:
-        """A figure has one job at a time, so that a drag cannot fill the queue with outdated jobs."""
-        started_for, job = self._slow_jobs.pop(number, ({}, None))
-        if job is None or (not job.running and started_for != wanted):
-            started_for = wanted
-            job = JOB_QUEUE.submit(
-                "figures", lambda job: {name: parts[name].compute(scene) for name in wanted}
-            )
-        elif not job.running:
-            if job.error:
-                raise InputError(job.error)
-            return job.result
-        self._slow_jobs[number] = started_for, job
-        return None
+        frames = [
+            self._frames.frame(figure, parts[name], version, scene) for name, version in versions.items()
+        ]
+        return {"frames": frames, "versions": versions}
 
     def _what_stops_follow(self, scene: Scene) -> dict[str, str]:
-        sliders = {name: key.declaration.slider for name, key in State.declared().items()}
-        return {
-            name: repr([scene[key] for key in slider.stops_depend_on])
-            for name, slider in sliders.items()
-            if slider
-            and slider.stops_depend_on
-            and any(name in one.follows for one in self._figures.values())
-        }
+        return {name: repr([scene[key] for key in keys]) for name, keys in self._keys_of_stops.items()}

@@ -30,7 +30,6 @@ class AheadRequest(TypedDict):
 
 
 class Request(TypedDict, total=False):
-    id: int  # makes each request differ from the last, or Bokeh would not send it
     set: list[tuple[str, str]]  # keys with their texts, in order, and the commands of `link.apply`
     action: (
         Action  # a button or a form. An upload goes first as "piece" actions, and is then named by its id.
@@ -42,6 +41,7 @@ class Request(TypedDict, total=False):
         Values  # where the looping players are. Frames use these values, but the state does not take them.
     )
     ahead: AheadRequest
+    stop: bool  # sent alone, and out of turn. It stops the job that the unanswered request is waiting for.
 
 
 class Note(TypedDict):
@@ -78,8 +78,15 @@ class Held(TypedDict, total=False):
     actions: list[Action]  # downloads under way, which the page asks for again
 
 
+class Unready(TypedDict):
+    """Why a figure has no frames yet."""
+
+    text: str
+    progress: float
+    ask_after: int  # milliseconds. It is 0 if the figure's work has failed or was stopped.
+
+
 class Reply(TypedDict, total=False):
-    id: int | None  # of the request
     took: float  # the server's own milliseconds
     busy: bool  # other visitors are waiting, so the page should ask for no optional frames ahead for a while
     failed: bool  # the request raised an exception, which is in the log. Any load that it made is undone.
@@ -95,10 +102,13 @@ class Reply(TypedDict, total=False):
     text: dict[str, str]  # the same, as plain text
     stops: Values  # new stops for sliders, by key
     drawings: dict[int, str]  # Bokeh documents whose data sources are empty
-    frames: dict[int, list[EncodedFrame] | None]  # the outdated parts, or None while a slow part is computed
+    frames: dict[int, list[EncodedFrame] | None]  # the outdated parts, or None for a figure that is not ready
+    unready: dict[int, Unready]
     versions: dict[int, Versions]  # the versions of those parts
     ahead: list[dict[int, Update]]  # for each value that was asked for, each figure's moving parts
     solved: bool  # whether the settings meet the goal of the exercise that was checked
     file: FilePiece
     held: Held  # sent when it changes
     state_changed: bool  # sent alone and unasked, when Python has changed it. The page then asks how.
+    # Sent alone, each second while a request is unanswered. It is the progress of its job, if it has one.
+    alive: float | None

@@ -1,17 +1,17 @@
-"""Serves the article in a Panel session.
+"""Serves the article in a Panel session: its first page, and then the reply to each request.
 
-The session's document holds just two strings: the latest request and its reply. Panel's own component
-messages could carry them too, but then every visitor would have to load panel.js first.
+Only a slider's move on a short list is answered on the server's event loop. Anything whose cost may grow with
+the data is answered in a thread, and that thread leaves slow work to a worker process.
 """
 
-import contextlib
+import asyncio
 import gc
 import json
 import logging
-import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
 from urllib.parse import urlencode
 
@@ -19,18 +19,14 @@ import bokeh
 import jinja2
 import panel as pn
 from bokeh.document import Document
-from bokeh.models import PlainText
 
 from trajlift_core import InputError
 
 from ..drawing.scene import Scene
 from ..figures import figures_for
-from ..jobs import JOB_QUEUE
 from ..pages import figure_encoding
-from ..pages.bokeh_short_cuts import send_at_once
-from ..state import State
-from . import hosting
-from .actions import is_load
+from ..state import UPLOAD, State
+from . import connections, hosting
 from .local_visitors import is_local
 from .protocol import Reply, Request
 from .visitor import Visitor, only_slides
@@ -39,13 +35,14 @@ from .workload import Workload
 _CONNECT_HERE = "<!-- connect -->"
 # Our page is finished HTML by now. It goes in as two values, so no user's text is ever read as a template.
 _TEMPLATE = jinja2.Template(
-    '{{ head }}<div id="session" hidden></div>'
-    '<script type="application/json" id="session-token">{"token":{{ doc.token | tojson }}}</script>{{ foot }}'
+    '{{ head }}<script type="application/json" id="session-token">{"token":{{ doc.token | tojson }}}</script>'
+    "{{ foot }}"
 )
-_FEW_BLOCKS = 64  # with no more than these, a slider's move is answered too quickly to be worth a thread
-_SWITCH_INTERVAL = 1e-4  # seconds
+# A visitor has at most one request in a thread, where it may wait long for a worker.
+_THREADS = ThreadPoolExecutor(64, "trajlift-request")
+_FEW_WORDS = 40
+_SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
 # When other visitors' answers take this share of the time, nobody gets frames ahead that they can do without.
-# Carrying a message costs several times as much as answering it, so the share is small.
 _BUSY_SHARE = 0.1
 _SERVER_WORKLOAD = Workload()
 
@@ -68,110 +65,127 @@ def explainer(state: State | None = None, *, share: bool = False) -> None:
     hosting.give_each_visitor_a_session()
     # Bokeh's public request takes its headers from a token, which the visitor can write.
     request = document.session_context.request._request
-    Session(document, state or State(), may_see_recalls=share or is_local(request))
+    session = Session(document, state or State(), may_see_recalls=share or is_local(request))
+    connections.serve(document, session, request)
 
 
 class Session:
-    """Fills one browser's document, answers its requests, and tells it when Python has changed the state."""
+    """Answers one browser, and tells it when Python has changed the state. connections.py calls it."""
 
     def __init__(self, document: Document, state: State, *, may_see_recalls: bool) -> None:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
-        self._document = document
-        self._visitor = Visitor(state, urlencode(pairs), may_see_recalls=may_see_recalls)
-        self._workload = Workload()
-        self._answering_thread: int | None = None  # the id of the thread that is answering a request, if any
-        self._requests_in_threads = 0
-        self._has_had_a_request = False
-        self._will_tell_of_change = False
-        self._unasked_replies = 0
-
-        request, self._reply = PlainText("", name="trajlift-request"), PlainText("", name="trajlift-reply")
-        request.on_change("text", lambda attr, old, new: self._receive(new))
-        document.add_root(request)
-        document.add_root(self._reply)
-        document.config.update(reconnect_session=False, notify_connection_status=False, notifications=None)
-        self._watched_state = state
-        self._watcher = state.param.watch(self._on_state_change, [*state.declared()])
-        document.on_session_destroyed(self._close)
-
-        html = self._visitor.document(bokeh_url=_bokeh_url(document), session=_CONNECT_HERE)
-        head, _, foot = html.rpartition(_CONNECT_HERE)
+        self._new_visitor = lambda: Visitor(state, urlencode(pairs), may_see_recalls=may_see_recalls)
+        self._visitor: Visitor | None = None
+        self._bokeh_url = _bokeh_url(document)
+        self._page: dict[str, str] = document.template_variables
         document.template = _TEMPLATE
-        document.template_variables.update(head=head, foot=foot)
+        self._workload = Workload()
+        self._send: Callable[[str], None] = lambda text: None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._turn = asyncio.Lock()  # replies keep the order of their requests
+        self._answering_thread: int | None = None  # the id of the thread that is answering a request, if any
+        self._has_change_to_tell = False
+        self._is_closed = False
+        self._state = state
+        self._watcher = state.param.watch(self._on_state_change, [*state.declared()])
+        document.on_session_destroyed(self._on_destroyed)
 
-    def _receive(self, text: str) -> None:
-        with self._reporting_failures():
-            if not self._has_had_a_request:
-                self._has_had_a_request = True
-                send_at_once(self._document)
-                JOB_QUEUE.loop = _application(self._document).io_loop.asyncio_loop
-            request = cast(Request, dict(json.loads(text)))
-            if not self._requests_in_threads and self._is_quick(request):  # replies must keep their order
-                self._reply.text = self._answer(request)
-            else:
-                self._answer_in_thread(request)
+    def write_page(self) -> None:
+        """Open the visitor's link, and give the document its HTML."""
+        if self._visitor is None:
+            self._answering_thread = threading.get_ident()
+            visitor = self._new_visitor()
+            html = visitor.document(bokeh_url=self._bokeh_url, session=_CONNECT_HERE)
+            self._page["head"], _, self._page["foot"] = html.rpartition(_CONNECT_HERE)
+            self._visitor, self._answering_thread = visitor, None
 
-    def _answer_in_thread(self, request: Request) -> None:
-        lane = "loads" if request.get("action") and is_load(request["action"]) else "clicks"
+    async def write_page_in_thread(self) -> None:
+        await asyncio.wrap_future(_THREADS.submit(self.write_page))
 
-        async def answer() -> None:
-            with self._reporting_failures():
-                self._reply.text = await JOB_QUEUE.submit(lane, lambda job: self._answer(request)).outcome()
-            self._requests_in_threads -= 1
+    def connect(self, send: Callable[[str], None]) -> bool:
+        """Start to reply through a socket. A session has only one, so this gives False for any later."""
+        if self._loop or self._is_closed:
+            return False
+        self._send, self._loop = send, asyncio.get_running_loop()
+        if self._has_change_to_tell:
+            self._tell_of_change()
+        return True
 
-        self._requests_in_threads += 1
-        self._document.add_next_tick_callback(answer)
-
-    @contextlib.contextmanager
-    def _reporting_failures(self) -> Iterator[None]:
-        """No exception may leave a callback. Bokeh would keep this document as everybody's current one."""
+    def receive(self, text: str) -> Any:
+        """Answer a request. If that takes a thread, this gives a coroutine that does it."""
+        request: Request | None = None
         try:
-            yield
+            request = cast(Request, dict(json.loads(text)))
+            if request.get("stop"):
+                if self._visitor:
+                    self._visitor.data.waiting.stop_request()
+                return None
+            if not self._turn.locked() and self._is_quick(request):
+                return self._send(self._answer(request))
         except Exception:
-            logging.getLogger(__name__).exception("A request could not be answered")
-            with contextlib.suppress(Exception):
-                self._send_unasked(self._visitor.failure())
+            logging.getLogger(__name__).exception("A request could not be read")
+            request = None
+        return self._answer_in_thread(request)
+
+    def close(self) -> None:
+        """The visitor has left. Their jobs stop, and their data are let go."""
+        if not self._is_closed:
+            self._is_closed = True
+            self._state.param.unwatch(self._watcher)
+        if self._visitor:
+            self._visitor.data.waiting.close()
+            if not self._turn.locked():  # or else the request that is being answered does this
+                self._visitor.data.close()
+
+    def _on_destroyed(self, context: Any) -> None:
+        self.close()
+
+    async def _answer_in_thread(self, request: Request | None) -> None:
+        async with self._turn:
+            reply = asyncio.wrap_future(_THREADS.submit(self._answer, request))
+            while not (await asyncio.wait([reply], timeout=_SECONDS_BETWEEN_SIGNS_OF_LIFE))[0]:
+                job = self._visitor and self._visitor.data.waiting.of_request
+                self._send(json.dumps({"alive": round(job.progress, 2) if job else None}))
+            self._send(reply.result())
+        if self._is_closed:
+            self.close()
 
     def _is_quick(self, request: Request) -> bool:
-        state = self._visitor.state
-        is_small = state.dataset.block_count <= _FEW_BLOCKS and state.page != "vectors"
-        is_light = only_slides(request) and not request.get("mount") and not self._visitor.data.downloads.jobs
-        return is_small and is_light
+        if self._visitor is None:
+            return False
+        state, data = self._visitor.state, self._visitor.data
+        has_few_words = len(state.hierarchy) <= _FEW_WORDS and state.page != "vectors"
+        is_small = has_few_words and (state.list != UPLOAD or state.recalls is None)
+        return is_small and only_slides(request) and not request.get("mount") and not data.downloads.jobs
 
-    def _answer(self, request: Request) -> str:
+    def _answer(self, request: Request | None) -> str:
+        """``request`` is None if it could not be read."""
+        self.write_page()  # a socket may come to another process than its page did
+        assert self._visitor
+        if request is None:
+            return json.dumps(self._visitor.failure())
         others_are_waiting = _SERVER_WORKLOAD.share - self._workload.share > _BUSY_SHARE
-        if others_are_waiting and (ahead := request.get("ahead")) and ahead["optional"]:
+        ahead = request.get("ahead")
+        if others_are_waiting and isinstance(ahead, dict) and ahead.get("optional"):
             del request["ahead"]
-        self._answering_thread, start = threading.get_ident(), time.perf_counter()
-        reply = self._visitor.answer(request)
-        self._answering_thread, seconds = None, time.perf_counter() - start
+        self._answering_thread = threading.get_ident()
+        start, start_of_cpu = time.perf_counter(), time.thread_time()
+        reply: Reply = self._visitor.answer(request)
+        self._answering_thread, seconds_of_cpu = None, time.thread_time() - start_of_cpu
         for workload in (self._workload, _SERVER_WORKLOAD):
-            workload.add(seconds)
-        reply |= {"id": request.get("id"), "took": round(1000 * seconds, 1), "busy": others_are_waiting}
+            workload.add(seconds_of_cpu)
+        reply |= {"took": round(1000 * (time.perf_counter() - start), 1), "busy": others_are_waiting}
         return json.dumps(reply, separators=(",", ":"))
 
-    def _send_unasked(self, reply: Reply) -> None:
-        """Its negative id makes it differ from the last reply, or Bokeh would not send it."""
-        self._unasked_replies += 1
-        self._reply.text = json.dumps(reply | {"id": -self._unasked_replies})
-
     def _on_state_change(self, *events: Any) -> None:
-        if self._answering_thread != threading.get_ident() and not self._will_tell_of_change:
-            self._will_tell_of_change = True
-            self._document.add_next_tick_callback(self._tell_of_change)
+        if self._answering_thread != threading.get_ident() and not self._has_change_to_tell:
+            self._has_change_to_tell = True
+            if self._loop:
+                self._loop.call_soon_threadsafe(self._tell_of_change)
 
     def _tell_of_change(self) -> None:
-        self._will_tell_of_change = False
-        self._send_unasked({"state_changed": True})
-
-    def _close(self, context: Any) -> None:
-        self._watched_state.param.unwatch(self._watcher)
-        self._visitor.data.close()
-
-
-def _application(document: Document) -> Any:
-    """Bokeh's context of the app. From Bokeh 3.10 a callback runs in a thread, so the loop is found here."""
-    return document.session_context.server_context.application_context
+        self._has_change_to_tell = False
+        self._send(json.dumps({"state_changed": True}))
 
 
 def _bokeh_url(document: Document) -> str:
@@ -180,19 +194,17 @@ def _bokeh_url(document: Document) -> str:
     It follows from the route under which the server has the app. `pn.state.rel_path` would not do, because a
     link can set it.
     """
-    route = _application(document).url
+    route = document.session_context.server_context.application_context.url
     to_root = "../" * route.strip("/").count("/") or "./"
     return f"{to_root}static/js/bokeh.min.js?v={bokeh.__version__}"
 
 
 def warm_up(state: State) -> None:
-    """Draw the opening page once, so that the first visitor does not wait, and tune Python for serving."""
-    state.param.update(page="explainer", figure=())  # training must not start before the server forks
+    """Draw the opening page once, so that the first visitor does not wait. This starts no worker."""
+    state.param.update(page="explainer", figure=())
     Visitor(state).document(bokeh_url="unused")
     scene = Scene.of(state)
-    for figure in figures_for(scene.dataset).values():
+    for figure in figures_for(scene.dataset).values() if scene.dataset.is_quick_to_solve else ():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
             figure_encoding.drawing(figure, scene)
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile
-    # A request lets go of the interpreter dozens of times, and beside a job would wait 5 ms each time.
-    sys.setswitchinterval(_SWITCH_INTERVAL)

@@ -5,6 +5,7 @@ from typing import Any
 
 from trajlift_core.common.messages import Message
 
+from ..jobs.waiting import Waiting
 from ..pages.download_jobs import DownloadJobs
 from ..pages.vectors.actions import VectorPage
 from ..state import BUILT_IN, State, link
@@ -19,6 +20,7 @@ from .protocol import Held
 class SessionData:
     def __init__(self, state: State) -> None:
         self.state, self.inbox, self.downloads = state, Inbox(), DownloadJobs()
+        self.waiting = Waiting()
         self.loader = DataLoader(state)
         self.drop_zone = DropZone(self.loader, self.inbox)
         self.cards = Cards(self.loader, self.inbox)
@@ -58,6 +60,7 @@ class SessionData:
         return notes
 
     def close(self) -> None:
+        self.waiting.close()
         self.vector_page.close()
         self.loader.close()
         self.drop_zone.close()

@@ -13,7 +13,7 @@ from trajlift_core.common.messages import Message
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..figures import figures_for
-from ..jobs import JOB_QUEUE
+from ..jobs.queue import JOB_QUEUE
 from ..pages.suggested import follows_suggestion
 from ..state import RECORDED, UPLOAD, State, link
 from ..state.dataset import SERVED
@@ -64,7 +64,8 @@ class Visitor:
         pairs = parse_qsl(query, keep_blank_values=True)
         if self._opening_notes:  # that note says why the served list is not on show
             query = urlencode([pair for pair in pairs if pair != ("list", SERVED)])
-        self._opening_notes += link.open_query(self.state, query)
+        with self.data.waiting.request():
+            self._opening_notes += link.open_query(self.state, query)
         if self.state.dataset.origin.served and ("list", UPLOAD) in pairs:
             note = Message("This link was made from an upload. These are the server's data instead.")
             self._opening_notes.append(note)
@@ -73,22 +74,26 @@ class Visitor:
 
     def document(self, **parts: str) -> str:
         """The HTML of the first page. ``parts`` are as for `Page.document`."""
-        scene = self._scene()
-        self._view = self._new_view(scene)
-        boot = self._status(scene) | self._view.first_figures(scene)
-        boot["notes"] = [self._note(note) for note in self._opening_notes]
-        return self._view.page(scene).document("served", boot, **parts)
+        with self.data.waiting.request():
+            scene = self._scene()
+            self._view = self._new_view(scene)
+            boot = self._status(scene) | self._view.first_figures(scene)
+            boot["notes"] = [self._note(note) for note in self._opening_notes]
+            return self._view.page(scene).document("served", boot, **parts)
 
     def answer(self, request: Request) -> Reply:
         """It always replies, or the page would wait for ever. If a request fails, its load is undone."""
         changes_before = self.data.loader.undo_list.times_added
         try:
-            return self.failure() if _is_oversized(request) else self._answer(request)
-        except Exception:
-            logging.getLogger(__name__).exception("A request failed")
+            with self.data.waiting.request():
+                return self.failure() if _is_oversized(request) else self._answer(request)
+        except Exception as error:
+            why = error.message if isinstance(error, InputError) else ""  # such as work that was stopped
+            if not why:
+                logging.getLogger(__name__).exception("A request failed")
             if self.data.loader.undo_list.times_added != changes_before:
                 self.data.loader.undo()
-            return self.failure()
+            return self.failure(why)
 
     def failure(self, why: str = "") -> Reply:
         return {"notes": [self._note(why or text_for(self.state.lang)("ui.failed"))], "failed": True}
@@ -240,7 +245,9 @@ class Visitor:
             name: getattr(self.data, name)
             for name in ("loader", "drop_zone", "corrections", "trainer", "vector_page", "downloads")
         }
-        return ClientView(scene, self._fragment_versions(scene), context | {"state": self.state})
+        return ClientView(
+            scene, self._fragment_versions(scene), context | {"state": self.state}, self.data.waiting
+        )
 
     def _fragment_versions(self, scene: Scene) -> dict[str, Hashable]:
         """For each fragment of HTML that changes on its own, a value that changes whenever it does."""
@@ -269,7 +276,7 @@ class Visitor:
 
     def _status(self, scene: Scene) -> Reply:
         """What every reply says."""
-        query, downloads = link.to_query(self.state), self.data.downloads
+        query, downloads = link.to_query(self.state, values=scene.values), self.data.downloads
         has_private_keys = scene["list"] == UPLOAD or scene["recorded"]
         poll_after = 0
         if downloads.sent:
@@ -277,7 +284,7 @@ class Visitor:
         elif (scene.vectors and scene.vectors.is_under_way) or downloads.jobs:
             poll_after = JOB_QUEUE.milliseconds_until_next_poll()
         return {
-            "values": link.texts(self.state)
+            "values": link.texts(self.state, scene.values)
             | {name: scene[name] for name in ("category", "second_category")},
             "shown": shown_values(scene),
             "query": query,

@@ -7,7 +7,7 @@ _MEMORY_SECONDS = 2.0
 
 
 class Workload:
-    """The share of the last few seconds that was spent answering requests."""
+    """The share of the last few seconds for which a core was answering requests."""
 
     def __init__(self) -> None:
         self._share, self._measured_at = 0.0, time.perf_counter()

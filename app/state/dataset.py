@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from threading import Condition
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -14,13 +14,15 @@ from trajlift_core import examples
 from trajlift_core.analysis.comparison import MOST_GROUPS
 from trajlift_core.analysis.study import Study
 from trajlift_core.common import defaults
+from trajlift_core.common.caching import cached_property
 from trajlift_core.common.words import fold
 from trajlift_core.graph import is_network
-from trajlift_core.suggestion import fitting_range, reach, starts_from_suggestion
+from trajlift_core.suggestion import fitting_range, is_quick_to_suggest, reach, starts_from_suggestion
 
 from ..text import LANGUAGES, text_for
 from .graphs import ALL, FILE, FIRST, FOLLOWS_GRAPH, Placements, found_groups, graph_for
 from .pauses import UNKNOWN_PAUSE
+from .slow_work import Advance, Work, run_slowly
 
 if TYPE_CHECKING:
     from trajlift_core.classifier import Model
@@ -102,15 +104,43 @@ class Dataset:
         switch = None if edits.switch == FOLLOWS_GRAPH else edits.switch
         of_study = given_graph if self.has_found_groups else self.graph_or_tree
         self.study = Study(hierarchy, recalls, of_study, switch, cap=cap)
-        diffusions_kept = 256 if len(hierarchy) <= 40 else 4
+        self._start_caches()
+
+    def _start_caches(self) -> None:
+        diffusions_kept = 256 if len(self.hierarchy) <= 40 else 4
         if self.graph and self.block_count > _LARGE_GRAPH:
             diffusions_kept = 2
-        self.diffusion = lru_cache(diffusions_kept)(lambda rho: tl.Diffusion(self.graph_or_tree, rho=rho))
+        self.diffusion = lru_cache(diffusions_kept)(self._solve)
         self.fitting_range = lru_cache(maxsize=128)(
             lambda r: fitting_range(self.graph_or_tree, r=r, most=self.rho_max)
         )
         self.names = cache(lambda level: [path[-1] if path else "" for path in self.hierarchy.groups(level)])
         self._caches: dict[Hashable, Callable[..., Any]] = {}
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A worker has the built-in lists itself, and keeps their caches from one job to the next."""
+        is_built_in = self.key != UPLOAD and self is built_in(self.key)
+        return (built_in, (self.key,)) if is_built_in else super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> dict[str, Any]:
+        caches = ("diffusion", "fitting_range", "names", "_caches")
+        return {name: value for name, value in vars(self).copy().items() if name not in caches}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_caches()
+
+    def _solve(self, rho: float) -> tl.Diffusion:
+        """A graph's solver lets other threads run. That of a large, uneven tree does not."""
+        graph = self.graph_or_tree
+        if self.graph or self.is_quick_to_solve:
+            return tl.Diffusion(graph, rho=rho)
+        return run_slowly((self, rho), lambda advance: tl.Diffusion(graph, rho=rho))
+
+    @cached_property
+    def is_quick_to_solve(self) -> bool:
+        """Whether the graph can be solved for a dozen values of ρ in about a second."""
+        return is_quick_to_suggest(self.graph_or_tree)
 
     def _default_edits(self) -> Edits:
         graph = FILE if self.given_graph else ALL if self.hierarchy.also_in else FIRST
@@ -129,6 +159,10 @@ class Dataset:
             )
             self._caches[purpose] = remember(lambda key, compute: compute())
         return self._caches[purpose](key, compute)
+
+    def slowly(self, purpose: Hashable, key: Hashable, work: Work[T], *, size: int = 16) -> T:
+        """As `cached`, for work that takes so long that a server leaves it to a worker."""
+        return self.cached(purpose, key, lambda: run_slowly((self, purpose, key), work), size=size)
 
     @property
     def origin(self) -> "Dataset":
@@ -202,7 +236,14 @@ class Dataset:
 
     @cached_property
     def suggestion(self) -> tl.Suggestion:
-        return self.study.suggestion
+        if self.is_quick_to_solve:
+            return self.study.suggestion
+        graph = self.study.graph_in_use
+
+        def work(advance: Advance) -> tl.Suggestion:
+            return tl.suggest(graph, progress=lambda done, total: advance(done / total))
+
+        return self.slowly(tl.suggest, None, work)
 
     @cached_property
     def starts_from_suggestion(self) -> bool:
@@ -276,7 +317,9 @@ class Dataset:
 
     @cached_property
     def rho_max(self) -> float:
-        wanted = max(self.suggestion.rho, self._rho, self.saved_model.rho if self.saved_model else 1)
+        keeps_usual_rho = self.is_network or (self.given_graph and self.listed_hierarchy.depth == 1)
+        suggested = defaults.RHO if keeps_usual_rho else self.suggestion.rho  # which would solve the graph
+        wanted = max(suggested, self._rho, self.saved_model.rho if self.saved_model else 1)
         return reach(wanted)
 
     @cached_property

@@ -57,6 +57,10 @@ class EditedDataset(Dataset):
             setattr(self, name, getattr(origin, name))
         if self.graph_or_tree == base.graph_or_tree:
             self.diffusion, self.suggestion = base.diffusion, base.suggestion
+        elif (
+            edits.graph == origin.edits.graph == FILE
+        ):  # a move then changes no heat, and so no slider's range
+            self.rho_max, self.tau_max, self.slowest = origin.rho_max, origin.tau_max, origin.slowest
 
     @property
     def origin(self) -> Dataset:

@@ -13,6 +13,7 @@ from trajlift_core.graph import check_blocks, check_size, given_graph
 from trajlift_core.hierarchy import Path
 
 from .kinds import Choice
+from .slow_work import run_slowly
 
 if TYPE_CHECKING:
     from .state import State
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 FIRST, ALL, FILE = "first", "all", "file"
 FOLLOWS_GRAPH = "graph"  # the key "switch" when no rule has been chosen
 MOST_GRAPH_WORDS = 2_000  # or blocks. The library takes more, but every move of ρ solves the graph again.
+_QUICK_TO_GROUP = 150  # words
 
 Placements = tuple[tuple[str, Path], ...]  # words, each with a category
 
@@ -57,7 +59,9 @@ def graph_names(state: "State") -> list[str]:
 @cachetools.cached(WeakKeyDictionary(), key=lambda graph: graph, lock=Lock())
 def found_groups(graph: tl.WordGraph) -> tl.Hierarchy:
     """They are found once, and kept only for as long as the graph is."""
-    return find_groups(graph)
+    if len(graph) <= _QUICK_TO_GROUP:
+        return find_groups(graph)
+    return run_slowly((find_groups, graph), lambda advance: find_groups(graph))
 
 
 def graph_for(

@@ -3,7 +3,8 @@
 An offline file reads links in JavaScript. tests/cases/links.json holds both readers to the same results.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -12,10 +13,10 @@ from trajlift_core.common.messages import Message
 
 from .dataset import RECORDED, SERVED, UPLOAD
 from .dependencies import in_order
-from .key import Scope
+from .key import Key, Scope
 from .starting_point import follow_defaults_again, with_scales_for_rho
 from .tour import resume_at
-from .values import refusal
+from .values import refusal, to_text
 
 if TYPE_CHECKING:
     from .state import State
@@ -103,27 +104,63 @@ def open_strictly(state: "State", query: str) -> None:
         raise InputError(notes[0])
 
 
-def texts(state: "State") -> dict[str, str]:
-    """Each value as the text that a control or a link holds."""
+@cache
+def _plain_defaults(state_class: type["State"]) -> dict[str, tuple[Any, str]]:
+    """The default and its text, for each key that follows no rule of its own.
+
+    Every reply holds the whole state as text, and most keys are at such a default.
+    """
+    plain = {}
+    for name, key in state_class.declared().items():
+        declaration = key.declaration
+        has_own_rule = (
+            type(key).write is not Key.write or type(key).belongs_in_link is not Key.belongs_in_link
+        )
+        is_plain = not (has_own_rule or declaration.always_in_link or declaration.scope is Scope.DATA)
+        if is_plain and not callable(declaration.default):
+            plain[name] = declaration.default, to_text(declaration.default)
+    return plain
+
+
+def _unusual(state: "State", values: Mapping[str, Any] | None) -> dict[str, Any]:
+    """The value of each key, other than data, that is not at a plain default."""
+    plain, keys, data = _plain_defaults(type(state)), state.declared(), state.names_with(Scope.DATA)
     return {
-        name: key.write(getattr(state, name), state)
-        for name, key in state.declared().items()
-        if key.declaration.scope is not Scope.DATA
+        name: value
+        for name, value in (values or state.values()).items()
+        if (value != plain[name][0] if name in plain else name in keys and name not in data)
     }
 
 
-def to_query(state: "State", *, private: bool = False, only: Collection[str] | None = None) -> str:
+def texts(state: "State", values: Mapping[str, Any] | None = None) -> dict[str, str]:
+    """Each value as the text that a control or a link holds. ``values`` are the state's, if at hand."""
+    keys, plain = state.declared(), _plain_defaults(type(state))
+    written = {name: keys[name].write(value, state) for name, value in _unusual(state, values).items()}
+    return {name: text for name, (_, text) in plain.items()} | written
+
+
+def to_query(
+    state: "State",
+    *,
+    private: bool = False,
+    only: Collection[str] | None = None,
+    values: Mapping[str, Any] | None = None,
+) -> str:
     """The keys that are not at their defaults.
 
     Args:
         private: Whether to include what is said about an upload or a recording. A link never does.
         only: The keys to consider, if not all. The server's defaults then play no part.
+        values: As for `texts`.
     """
     is_served = state.dataset.origin.served
     hides_upload = not private and state.list == UPLOAD and not is_served
     hides_sequence = not private and state.sequence == RECORDED
     pairs = []
+    candidates = {"list", *_unusual(state, values), *state.server_defaults.keys}
     for name, key in state.declared().items():
+        if name not in candidates:
+            continue
         declaration = key.declaration
         if declaration.scope in (Scope.DATA, Scope.WORK) or (only is not None and name not in only):
             continue

@@ -18,6 +18,8 @@ from ..text import format_float
 
 def to_text(value: Any) -> str:
     """A value as a link holds it. An unknown number is empty."""
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, tuple | list | np.ndarray):
         return ",".join(map(to_text, value))
     if isinstance(value, bool | np.bool_):

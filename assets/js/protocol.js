@@ -25,7 +25,6 @@
 
 /**
  * @typedef {object} Request
- * @property {number} [id]
  * @property {Setting[]} [set]
  * @property {Action} [action]
  * @property {number[]} [mount]
@@ -33,6 +32,7 @@
  * @property {Record<string, Versions>} [have]
  * @property {Values} [playing]
  * @property {AheadRequest} [ahead]
+ * @property {boolean} [stop]
  */
 
 /**
@@ -68,8 +68,14 @@
  */
 
 /**
+ * @typedef {object} Unready
+ * @property {string} text
+ * @property {number} progress
+ * @property {number} ask_after
+ */
+
+/**
  * @typedef {object} Reply
- * @property {number} [id]
  * @property {number} [took]
  * @property {boolean} [busy]
  * @property {boolean} [failed]
@@ -86,12 +92,14 @@
  * @property {Values} [stops]
  * @property {Record<string, string>} [drawings]
  * @property {Record<string, Frame[] | null>} [frames]
+ * @property {Record<string, Unready>} [unready]
  * @property {Record<string, Versions>} [versions]
  * @property {Record<string, Update>[]} [ahead]
  * @property {boolean} [solved]
  * @property {FilePiece} [file]
  * @property {Held} [held]
  * @property {boolean} [state_changed]
+ * @property {number | null} [alive]
  */
 
 /**
@@ -118,6 +126,7 @@
 /**
  * @typedef {object} Transport
  * @property {(request: Request) => Promise<Reply>} send Rejects with `ConnectionLost`.
+ * @property {() => void} [stopRequest] Stops the job that the unanswered request is waiting for.
  * @property {(query: string) => Promise<void>} [reconnect] Opens a new session. Only a server has sessions.
  */
 

@@ -23,6 +23,7 @@ DEFAULT_GROUPS = (
     "pictures",
     "classroom",
     "crowd",
+    "heavy",
     "classifier",
     "vectors",
 )

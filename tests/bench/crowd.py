@@ -1,134 +1,123 @@
-"""100 visitors each move a slider twice a second: first alone, and then beside heavy work.
+"""Many visitors on one server process, and what one move of a slider costs it.
 
-The heavy work is six visitors who export the whole page, and thirty who open "Seeded or learned?", which
-trains word vectors. Each export has its own settings, so the server cannot share one between visitors.
-The sliders stop after a minute, and the heavy work then has the server to itself.
+Groups of 5 and of 100 visitors each make a slider jump twice a second, and then 300 do so once a second. Like
+the page, they fetch frames ahead unless the server declines.
 
-Every visitor speaks the page's protocol without a browser, as in classroom.py.
+The cost of a move is the server's CPU time over 2,000 jumps to random stops, one at a time. It is compared
+with that of release 4f4cad4, which is taken from this repository's history. A tiny run leaves that out.
 """
 
 import asyncio
-import time
+import io
+import json
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from trajlift_app import State
-from trajlift_app.drawing.controls import describe
-from trajlift_app.drawing.scene import Scene
-from trajlift_app.text import format_float
 
+from tests.bench.browser import cpu_seconds
 from tests.bench.report import Row, error_row
+from tests.bench.visitors import Sliding, jump, open_lines
 from tests.driver import panel_serve
 from tests.line import Line
+from tests.public_data import ROOT
+
+RELEASE = "4f4cad4"
 
 
 class Size(NamedTuple):
-    sliding: int  # this and the next two are numbers of visitors
-    exporting: int
-    training: int
-    quiet_seconds: float  # how long the sliders move alone
-    busy_seconds: float  # the longest that they move beside the heavy work
-    export_action: str  # "export." is the whole page, and "export.2" is figure 2 alone
+    few: int  # this and the next two are numbers of visitors
+    many: int
+    most: int
+    seconds: float  # for which each group moves
+    moves: int
 
 
-FULL = Size(sliding=100, exporting=6, training=30, quiet_seconds=20, busy_seconds=60, export_action="export.")
-TINY = Size(sliding=2, exporting=1, training=1, quiet_seconds=0, busy_seconds=1, export_action="export.2")
-STOPS_EACH_SIDE, WAIT_AFTER_A_REFUSAL = 40, 2  # as in the page
-# The values that each slider can take, written as the page sends them.
-STOPS = {key: [*map(format_float, describe(key, Scene.of(State())).stops)] for key in ("rho", "tau")}
+FULL = Size(few=5, many=100, most=300, seconds=30, moves=2000)
+TINY = Size(few=1, many=2, most=3, seconds=0, moves=30)
 
 
-async def fetch_ahead(line, key, index, until):
-    """Ask for the frames around a stop, as the page's frame cache does. Gives False if that is declined."""
-    values = STOPS[key][max(index - STOPS_EACH_SIDE, 0) : index + STOPS_EACH_SIDE]
-    while values and time.monotonic() < until:
-        ahead = {"key": key, "values": values, "figures": [3, 4], "milliseconds": 15, "optional": True}
-        if not (answers := (await line.ask(ahead=ahead)).get("ahead")):
-            return False
-        values = values[len(answers) :]
-    return True
+class ReleaseLine(Line):
+    """The release carried each request and reply as a change to a Bokeh document."""
+
+    async def greet(self):
+        self.count = 0
+        await self.read_message("ACK")
+        await self.write_message("PULL-DOC-REQ", {})
+        self.request = (await self.read_message("PULL-DOC-REPLY"))["doc"]["roots"][0]["id"]
+
+    async def write_message(self, kind, content):
+        self.count += 1
+        for part in ({"msgid": str(self.count), "msgtype": kind}, {}, content):
+            await self.socket.write_message(json.dumps(part))
+
+    async def read_message(self, kind):
+        while True:
+            header, _, content = [await self.read() for _ in range(3)]
+            if header["msgtype"] == kind:
+                return content
+
+    async def send(self, text):
+        text = json.dumps(json.loads(text) | {"id": self.count})
+        change = {"kind": "ModelChanged", "model": {"id": self.request}, "attr": "text", "new": text}
+        await self.write_message("PATCH-DOC", {"events": [change]})
+        return json.loads((await self.read_message("PATCH-DOC"))["events"][0]["new"])
 
 
-async def move_sliders(line, rng, latencies, stop):
-    declined_until = 0
-    await asyncio.sleep(rng.uniform(0, 0.5))
-    while not stop.is_set():
-        start = time.monotonic()
-        key = ("rho", "tau")[rng.integers(2)]
-        index = rng.integers(len(STOPS[key]))
-        value = STOPS[key][index]
-        reply = await line.ask(set=[[key, value]], want=[3, 4])
-        assert reply["values"][key] == value
-        latencies.append(time.monotonic() - start)
-        next_move = start + rng.uniform(0.25, 0.75)
-        if reply["busy"] or (start > declined_until and not await fetch_ahead(line, key, index, next_move)):
-            declined_until = start + WAIT_AFTER_A_REFUSAL
-        await asyncio.sleep(max(0, next_move - time.monotonic()))
+async def p95_of_groups(url, size):
+    """The p95 of each group in turn, and the errors of all."""
+    p95s, errors, lines = [], [], []
+    for count, seconds_between in ((size.few, 0.5), (size.many, 0.5), (size.most, 1)):
+        lines += await open_lines(url, count - len(lines))
+        async with Sliding(lines, seconds_between) as sliding:
+            await asyncio.sleep(size.seconds / 10)
+            p95s.append(await sliding.p95_during(asyncio.sleep(size.seconds)))
+        errors += sliding.errors
+    return p95s, errors
 
 
-async def export(line, action, rho):
-    """Ask for a file, and poll until its last piece has come. The reply says how long to wait."""
-    reply = await line.ask(set=[["rho", str(rho)]], action={"name": action})
-    while "file" not in reply or reply["file"]["more"]:
-        await asyncio.sleep(reply["poll_after"] / 1e3)
-        reply = await line.ask()
+async def milliseconds_per_move(servers, moves):
+    """The servers take turns, and get the same moves."""
+    lines = [(await open_lines(server.url, 1, kind))[0] for server, kind in servers.items()]
+    before = [*map(cpu_seconds, servers)]
+    for seed in range(10):
+        for line in lines:
+            rng = np.random.default_rng(seed)
+            for _ in range(moves // 10):
+                await jump(line, rng)
+    return 1e3 * (np.array([*map(cpu_seconds, servers)]) - before) / moves
 
 
-async def train_vectors(line, delay):
-    """Open figures 21 and 22, and poll until their training has ended."""
-    await asyncio.sleep(delay)
-    await line.ask(set=[["page", "vectors"]])
-    for number in (21, 22):
-        reply = await line.ask(mount=[number], want=[number])
-    while reply["poll_after"]:
-        await asyncio.sleep(reply["poll_after"] / 1e3)
-        reply = await line.ask(want=[21, 22])
-
-
-async def wait_for_moves(latencies, count, sliding):
-    """Wait until more than ``count`` moves have been timed. Only a tiny run's phases can end before that."""
-    while len(latencies) <= count and not all(task.done() for task in sliding):
-        await asyncio.sleep(0.05)
-
-
-async def run_crowd(url, size):
-    """The latencies alone and beside the heavy work, the seconds that work took, and any exceptions."""
-    sliding_lines = [await Line().open(url) for _ in range(size.sliding)]
-    exporting_lines = [await Line().open(url) for _ in range(size.exporting)]
-    training_lines = [await Line().open(url) for _ in range(size.training)]
-    for line in sliding_lines:
-        await line.ask(mount=[3, 4], want=[3, 4])
-
-    latencies, stop = [], asyncio.Event()
-    sliding = [
-        asyncio.create_task(move_sliders(line, np.random.default_rng(seed), latencies, stop))
-        for seed, line in enumerate(sliding_lines)
-    ]
-    await asyncio.sleep(size.quiet_seconds)
-    await wait_for_moves(latencies, 0, sliding)
-    quiet_count = len(latencies)
-
-    start = time.monotonic()
-    jobs = [export(line, size.export_action, rho=20 + k) for k, line in enumerate(exporting_lines)]
-    jobs += [train_vectors(line, delay=0.1 * k) for k, line in enumerate(training_lines)]
-    heavy = [asyncio.create_task(job) for job in jobs]
-    await asyncio.wait(heavy, timeout=size.busy_seconds)
-    await wait_for_moves(latencies, quiet_count, sliding)
-    stop.set()
-    errors = [error for error in await asyncio.gather(*sliding, *heavy, return_exceptions=True) if error]
-    return latencies[:quiet_count], latencies[quiet_count:], time.monotonic() - start, errors
+def move_rows(size):
+    with panel_serve(warms_up=True) as ours, tempfile.TemporaryDirectory() as folder:
+        if size is TINY:
+            yield Row(
+                "The server's CPU for one move",
+                *asyncio.run(milliseconds_per_move({ours: Line}, size.moves)),
+                "ms",
+            )
+            return
+        archive = subprocess.run(
+            ["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True
+        ).stdout
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        with panel_serve(Path(folder) / "app") as release:
+            own, other = asyncio.run(milliseconds_per_move({ours: Line, release: ReleaseLine}, size.moves))
+    name = f"The server's CPU for one move / release {RELEASE}"
+    yield Row(name, own / other, "x", at_most=0.5, detail=f"{own:.2f} ms / {other:.2f} ms")
 
 
 def run(tiny=False):
     size = TINY if tiny else FULL
     with panel_serve(warms_up=True) as server:
-        quiet, busy, heavy_seconds, errors = asyncio.run(run_crowd(server.url, size))
+        (few, many, most), errors = asyncio.run(p95_of_groups(server.url, size))
         log = server.log()
-
-    title = f"{size.sliding} visitors"
-    yield error_row(f"{title}: errors", errors, log)
-    quiet_ms = 1e3 * np.percentile(quiet, 95)
-    busy_ms = 1e3 * np.percentile(busy, 95)
-    detail = f"{busy_ms:.0f} ms / {quiet_ms:.0f} ms; {len(busy):,} and {len(quiet):,} moves"
-    yield Row(f"{title}: p95 beside heavy work / alone", busy_ms / quiet_ms, "x", at_most=3, detail=detail)
-    yield Row(f"{title}: until the heavy work was done", heavy_seconds, "s")
+    detail = f"{many:.1f} ms / {few:.1f} ms"
+    yield Row(f"p95 of {size.many} visitors / of {size.few}", many / few, "x", at_most=3, detail=detail)
+    yield Row(f"p95 of {size.most} visitors", most, "ms")
+    yield error_row(f"Up to {size.most} visitors: errors", errors, log)
+    yield from move_rows(size)

@@ -26,7 +26,6 @@ FULL = Plan(visits=11, moves=20, drags=7)
 DESIGNS = {
     "ours": None,
     "no repaint.js": {"TRAJLIFT_PLAIN": "repaint"},
-    "Nagle's algorithm": {"TRAJLIFT_PLAIN": "nodelay"},
 }
 
 

@@ -34,7 +34,8 @@ from tests.driver import fetch
 FULL = Plan(visits=5, moves=15, drags=7)
 # The targets say how many times faster than the baseline a slider must be.
 ARTICLE_TARGETS = {"tau": 25, "rho": 40, "latency": 25}
-COMPONENT_TARGETS = {"components with Controls": 6, "Panel's own sliders": None}
+JUMP_TARGETS = {"tau": 30, "rho": 55, "latency": 30}
+COMPONENT_TARGETS = {"components with Controls": 15, "Panel's own sliders": None}
 COMPONENT_QUERIES = {"components with Controls": "", "Panel's own sliders": "?own=1"}
 
 
@@ -87,7 +88,7 @@ def loading_rows(first, typical, baseline):
         "First figure: ours / baseline",
         typical.first_figure_ms / baseline.first_figure_ms,
         "x",
-        at_most=1 / 6,
+        at_most=0.12,
         detail=f"{typical.first_figure_ms:.0f} ms / {baseline.first_figure_ms:.0f} ms; "
         f"{first.first_figure_ms:.0f} ms for the first visitor",
     )
@@ -118,7 +119,13 @@ def jump_row(page, slider, plan, baseline_ms):
         other_slider, value = (RHO.key, 11 + count) if slider is not RHO else (TAU.key, 1 + count / 10)
         time_move(page, other_slider, value)  # the frames that were fetched are now of no use
         times.append(time_move(page, slider.key, (slider.low, slider.high)[count % 2], len(slider.figures)))
-    return speedup_row(slider, "ours, with no frame ahead", baseline_ms, {slider: plan.median(times)}, None)
+    return speedup_row(
+        slider,
+        "ours, with no frame ahead",
+        baseline_ms,
+        {slider: plan.median(times)},
+        JUMP_TARGETS[slider.key],
+    )
 
 
 def gauge_row(page, plan, tau_ms):

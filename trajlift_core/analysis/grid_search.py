@@ -15,6 +15,7 @@ The result is within 1e-7 of scoring step by step.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,7 +53,13 @@ class GridSums(NamedTuple):
 
 
 def grid_sums(
-    steps: Steps, stretches: Floats, fold: Ints, frequencies: Floats, rhos: Floats, tau_count: int
+    steps: Steps,
+    stretches: Floats,
+    fold: Ints,
+    frequencies: Floats,
+    rhos: Floats,
+    tau_count: int,
+    progress: Callable[[int, int], None] | None,
 ) -> GridSums:
     """Score the steps at every point of the grid.
 
@@ -63,6 +70,7 @@ def grid_sums(
         frequencies: For each fold, the words' frequencies in the other folds.
         rhos: The values of ρ.
         tau_count: How many values of τ the grid has.
+        progress: As for `pause_test`.
     """
     from scipy.sparse import vstack
 
@@ -91,6 +99,8 @@ def grid_sums(
         mean_sums = np.hstack([at_each_tau(in_other_folds[k] @ log_means[k]) for k in folds])
         heat_alone.append(share_sums.sum(axis=1))
         training.append(heat_alone[-1][:, None] - share_sums - mean_sums)
+        if progress:
+            progress(len(training), len(rhos))
     return GridSums(np.stack(heat_alone, axis=1), np.stack(training, axis=2))
 
 

@@ -6,6 +6,7 @@ Some words are named far more often than others, so every model is given their f
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
@@ -53,6 +54,7 @@ def pause_test(
     graph: WordGraph | Hierarchy | None = None,
     phi: str = PHI,
     search: bool = False,
+    progress: Callable[[int, int], None] | None = None,
 ) -> PauseTest:
     """Test whether pauses help to predict the next word, and whether heat does so better than a rival.
 
@@ -76,6 +78,7 @@ def pause_test(
         phi: φ, the curve through which pauses pass: "log", "sqrt" or "linear".
         search: Whether to choose r, from 1 to 10, and φ along with ρ and τ, in place of ``r`` and ``phi``.
             The rival then chooses its φ too.
+        progress: Called with the number of values of ρ that have been tried, and the number to try.
 
     Returns:
         A `PauseTest`. Its ``verdict`` and ``winner`` sum it up.
@@ -112,7 +115,7 @@ def pause_test(
     stretches = np.vstack([np.ones(len(steps)), real, shuffled])
     rows = {"without": slice(0, 1), "real": slice(1, 1 + len(real)), "shuffled": slice(1 + len(real), None)}
     frequencies = steps.frequencies(fold)
-    sums = grid_sums(steps, stretches, fold, frequencies, rhos, len(taus))
+    sums = grid_sums(steps, stretches, fold, frequencies, rhos, len(taus), progress)
 
     means: dict[str, float] = {}
     estimates = dict.fromkeys(_CONTRASTS, Estimate(None, None, None))

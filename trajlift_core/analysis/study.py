@@ -5,8 +5,8 @@ The page and the commands both take their defaults from a `Study`, so the same f
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
+from ..common.caching import cached_property
 from ..common.defaults import CAP, PHI, R
 from ..common.messages import InputError
 from ..graph import WordGraph, given_graph, graph_of, hierarchy_of

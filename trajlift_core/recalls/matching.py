@@ -4,8 +4,9 @@ import bisect
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache
 
+from ..common.caching import cached_property
 from ..common.words import fold
 from ..hierarchy import Hierarchy
 

@@ -8,13 +8,13 @@ import operator
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..common.arrays import Bools, Floats, Ints
+from ..common.caching import cached_property
 from ..common.checks import durations, one_per_word
 from ..common.defaults import CAP
 from ..common.messages import InputError, Message

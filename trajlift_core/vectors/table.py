@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ..common.arrays import Floats
+from ..common.caching import cached_property
 from ..common.checks import floats, whole
 from ..common.messages import InputError
 from ..common.words import fold, unknown_word

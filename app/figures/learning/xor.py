@@ -4,7 +4,6 @@ It shows a walk of each class, the classes' matching distributions of pauses (th
 accuracy of a linear probe on each kind of feature.
 """
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,19 @@ from ...drawing.chart import solid
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
+from ...state import BUILT_IN, built_in
 from ...text import num, percent
 
 _FEATURES = ("structure", "timing", "added", "product")
 _BIN_EDGES = np.geomspace(0.05, 30, 49)
 _CLASSES = (0, 1)
 _STAY_COLOUR, _LEAVE_COLOUR = 0, 3  # indices of the palette's categories
-_probe = lru_cache(maxsize=16)(probe)
+
+
+def _probe(variant: str, **settings: Any) -> Any:
+    """It does not depend on the list, so every list uses the default one's cache."""
+    key = variant, *settings.values()
+    return built_in(BUILT_IN[0]).slowly(probe, key, lambda advance: probe(variant, **settings))
 
 
 def _walk(scene: Scene, label: int, groups: np.ndarray, pauses: np.ndarray, heading: str) -> Frame:

@@ -4,6 +4,8 @@ Each level has a coloured *region*. Each scale is a *ribbon* from its time τ to
 *window* is the range of ρ in which every ribbon lies inside its own level's region.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from trajlift_core.common.arrays import Floats
 from ...drawing.axes import LogSpan, tau_span
 from ...drawing.chart import Chart
 from ...drawing.figure_plots import FigurePlots
-from ...drawing.scene import Scene, cached_by
+from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ...text import num
 from .times import is_searched
@@ -32,17 +34,25 @@ class _Plane(NamedTuple):
     times: dict[str, Floats]  # for "paper" and "levels"
 
 
-@cached_by()
 def _plane(scene: Scene) -> _Plane:
     dataset = scene.dataset
     count = 41 if dataset.block_count <= 100 else 11  # each ρ is slow to solve if there are many blocks
-    rhos = np.geomspace(1, dataset.rho_max, count)
-    starts = []
+    work = partial(_solve_plane, dataset.graph_or_tree, np.geomspace(1, dataset.rho_max, count))
+    if dataset.is_quick_to_solve:
+        return dataset.cached(_plane, None, lambda: work(lambda share: None))
+    return dataset.slowly(_plane, None, work)
+
+
+def _solve_plane(
+    graph: tl.WordGraph | tl.Hierarchy, rhos: Floats, advance: Callable[[float], None]
+) -> _Plane:
+    starts: list[list[float]] = []
     ends = []
     paper_times = []
     level_times = []
     for rho in rhos:
-        diffusion = tl.Diffusion(dataset.graph_or_tree, rho=rho)
+        advance(len(starts) / len(rhos))
+        diffusion = tl.Diffusion(graph, rho=rho)
         starts.append([band.start for band in diffusion.bands])
         ends.append([band.end for band in diffusion.bands])
         paper_times.append(diffusion.scale_times)

@@ -6,6 +6,7 @@ of the words' frequencies alone.
 """
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,10 @@ from trajlift_core.suggestion import reach
 from ...drawing.axes import LogSpan
 from ...drawing.chart import Chart, mapped, solid
 from ...drawing.figure_plots import FigurePlots
-from ...drawing.scene import Scene, cached_by
+from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ...drawing.style import gradient
+from ...state.slow_work import Advance
 from ...text import Count, num
 
 _TAU_STRIDE = 2  # every other τ of the search is drawn
@@ -41,24 +43,24 @@ def _most_rho(scene: Scene) -> float:
     return reach(scene.dataset.suggestion.rho)
 
 
-@cached_by("r", "p90", "phi", "search")
 def _pause_test(scene: Scene) -> tl.PauseTest | Message:
     """The result, or why there is none."""
     dataset = scene.dataset
-    try:
-        return tl.pause_test(
-            dataset.recalls,
-            graph=dataset.graph_or_tree,
-            cap=dataset.cap,
-            r=scene["r"],
-            p90=scene["p90"],
-            phi=scene["phi"],
-            search=scene["search"],
-            participant=dataset.participant,
-            most_rho=_most_rho(scene),
-        )
-    except tl.InputError as error:
-        return error.message
+    settings = {key: scene[key] for key in ("r", "p90", "phi", "search")}
+    of_data: dict[str, Any] = {
+        "graph": dataset.graph_or_tree,
+        "cap": dataset.cap,
+        "participant": dataset.participant,
+    }
+    test = partial(tl.pause_test, dataset.recalls, most_rho=_most_rho(scene), **settings, **of_data)
+
+    def work(advance: Advance) -> tl.PauseTest | Message:
+        try:
+            return test(progress=lambda done, total: advance(done / total))
+        except tl.InputError as error:
+            return error.message
+
+    return dataset.slowly(tl.pause_test, tuple(settings.values()), work)
 
 
 def _cell_edges(centres: np.ndarray) -> np.ndarray:

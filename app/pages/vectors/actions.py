@@ -11,7 +11,8 @@ from ...uploads.inbox import File, Inbox
 from ...uploads.outcome import Outcome
 from .own_files import VectorFiles
 from .queries import Analogy, VectorQueries
-from .trainer import UNTRAINED_METHODS, VectorTrainer
+from .trainer import VectorTrainer
+from .training import UNTRAINED_METHODS
 
 
 class VectorPage:

@@ -10,11 +10,10 @@ import trajlift_core as tl
 from trajlift_core.common.messages import Message
 
 from ...drawing.scene import TrainedVectors
-from ...jobs import JOB_QUEUE, Job
+from ...jobs.queue import JOB_QUEUE, Job
 from ...state import UPLOAD, Dataset, State
-from .training import SEEDS, Trained, train, untrained
+from .training import SEEDS, UNTRAINED_METHODS, Trained, train, untrained
 
-UNTRAINED_METHODS = ("one-hot", "heat")
 _SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
 _MOST_WORDS = 1000
 _SENTENCES_SHOWN, _WORDS_SHOWN = 3, 30
@@ -145,9 +144,8 @@ class VectorTrainer:
         return TrainedVectors(versions, methods, tables, maps, trained.curves, self._about, status)
 
     def _latest(self) -> Trained:
-        if self.job and self.job.result is not None:
-            return self.job.result
-        return self._results_without_job
+        known, new = self._results_without_job, self.job and self.job.result
+        return new._replace(tables={**known.tables, **new.tables}) if new else known
 
     def _start_over(self, dataset: Dataset, settings: dict[str, Any]) -> None:
         self.corpus = None
@@ -168,10 +166,9 @@ class VectorTrainer:
     def _submit(self, dataset: Dataset, settings: dict[str, Any]) -> Job:
         known = self._results_without_job
         work = partial(train, dataset=dataset, corpus=self.corpus, settings=settings, known=known)
-        is_edited = dataset.edits.moved or dataset.graph
-        is_built_in = dataset.key != UPLOAD and not is_edited and self.source == "invented"
+        is_built_in = dataset.key != UPLOAD and dataset is dataset.origin and self.source == "invented"
         shared_as = ("train", dataset.key, *settings.values()) if is_built_in else None
-        return JOB_QUEUE.submit("training", work, shared_as)
+        return JOB_QUEUE.submit("training", work, shared_as, keep=shared_as is not None)
 
 
 def _choose_corpus(dataset: Dataset, pasted: PastedText | None, wanted: str) -> tuple[str, Any]:

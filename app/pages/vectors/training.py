@@ -9,14 +9,15 @@ import numpy as np
 
 import trajlift_core as tl
 
-from ...jobs import Job
 from ...state import Dataset
+from ...state.slow_work import Advance
 
+UNTRAINED_METHODS = ("one-hot", "heat")
 SEEDS = 3
 _SUBSAMPLE = 1e-3
 _TABLES_SHARE = 0.2  # of the progress bar; the rest is the experiment
 _CACHED_HEAT_TABLES = 6
-_QUICK_MAP = 400  # words. A longer list's maps take seconds, for which the server must not stand still.
+_QUICK_MAP = 400  # words. A longer list's maps take seconds, and so are left to the job.
 
 
 class Trained(NamedTuple):
@@ -66,28 +67,37 @@ def _curves(corpus: Any, dataset: Dataset, settings: Mapping[str, Any], **more: 
     )
 
 
-def train(job: Job, dataset: Dataset, corpus: Any, settings: Mapping[str, Any], known: Trained) -> Trained:
-    """Add what ``known`` lacks. ``settings`` are the state's, with heat's "rho" and "tau"."""
+def train(
+    advance: Advance, dataset: Dataset, corpus: Any, settings: Mapping[str, Any], known: Trained
+) -> Trained:
+    """Add what ``known`` lacks. ``settings`` are the state's, with heat's "rho" and "tau".
+
+    The result leaves out the one-hot and heat tables. They are large, and every visitor has them already.
+    """
     from trajlift_core.vectors.recovery import learn
 
     hierarchy = dataset.hierarchy
-    job.result = known
-    for name in [name for name in known.tables if name not in known.maps]:
-        job.advance()
-        job.result = job.result.with_table(name, known.tables[name], hierarchy)
-    options = {"window": settings["context"], "stop": job.advance, "negatives": settings["negatives"]}
+    maps = dict(known.maps)
+    for name in known.tables.keys() - maps.keys():
+        advance()
+        maps[name] = tl.vectors.word_map(known.tables[name], hierarchy.words)
+    learned = {name: table for name, table in known.tables.items() if name not in UNTRAINED_METHODS}
+    result = Trained(learned, maps, known.curves)
+    advance(so_far=result)
+    options = {"window": settings["context"], "stop": advance, "negatives": settings["negatives"]}
     options["subsample"] = _SUBSAMPLE if settings["subsample"] else 0.0
     start = known.tables["heat"] if settings["start"] == "heat" else None
     wanted = [name for name in settings["learners"] if name not in known.tables]
     for at, name in enumerate(wanted):
 
-        def advance(share: float, at: int = at) -> None:
-            job.advance(_TABLES_SHARE * (at + share) / len(wanted))
+        def advance_in_table(share: float, at: int = at) -> None:
+            advance(_TABLES_SHARE * (at + share) / len(wanted))
 
-        table = learn(name, corpus, start=start, progress=advance, **options)
-        job.result = job.result.with_table(name, table, hierarchy)
+        table = learn(name, corpus, start=start, progress=advance_in_table, **options)
+        result = result.with_table(name, table, hierarchy)
+        advance(so_far=result)
     unscored = [name for name in settings["learners"] if not known.has_curves(name)]
     for curves in _curves(corpus, dataset, settings, learners=unscored, **options):
-        job.result = job.result._replace(curves=replace(curves, scores=known.curves.scores | curves.scores))
-        job.advance(_TABLES_SHARE + (1 - _TABLES_SHARE) * curves.done)
-    return job.result
+        result = result._replace(curves=replace(curves, scores=known.curves.scores | curves.scores))
+        advance(_TABLES_SHARE + (1 - _TABLES_SHARE) * curves.done, so_far=result)
+    return result

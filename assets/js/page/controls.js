@@ -118,26 +118,31 @@ export function applyFromMark(texts) {
 
 /**
  * Make the controls show the state. A control that the reader has changed again since is left alone.
- * @param {{ onScreenOnly?: boolean }} [options] While values are changing, sliders off screen can wait.
+ * @param {object} [options]
+ * @param {boolean} [options.onScreenOnly] While values are changing, sliders off screen can wait.
+ * @param {string[]} [options.keys] The only keys whose controls may be out of date, if that is known.
  */
-export function showValues({ onScreenOnly = false } = {}) {
+export function showValues({ onScreenOnly = false, keys } = {}) {
+  if (keys?.length === 0) return;
   const unsent = new Set(page.changes.map(([key]) => key));
-  for (const input of /** @type {HTMLInputElement[]} */ (all("[data-key]"))) {
+  const inputs = all(keys ? keys.map((key) => `[data-key="${key}"]`).join() : "[data-key]");
+  for (const input of /** @type {HTMLInputElement[]} */ (inputs)) {
     const key = input.dataset.key ?? "";
     if (onScreenOnly && input.closest(".away .slider, details:not([open]) .slider")) continue;
     if ("editing" in input.dataset || key in page.playing) continue;
     if (!unsent.has(key) || input.type === "text") showValue(input, page.shown[key] ?? page.values[key]);
   }
+  for (const button of all("[data-set][aria-pressed]")) {
+    const settings = [...new URLSearchParams(button.dataset.set)];
+    const isInForce = settings.every(([key, value]) => page.values[key] === value);
+    setPressed(button, isInForce);
+  }
+  if (keys?.every((key) => page.keys[key]?.has_slider)) return;
   for (const group of all("[data-many]")) {
     const key = group.dataset.many ?? "";
     if (unsent.has(key)) continue;
     const ticked = page.values[key].split(",");
     for (const box of /** @type {HTMLInputElement[]} */ (all("input", group))) box.checked = ticked.includes(box.value);
-  }
-  for (const button of all("[data-set][aria-pressed]")) {
-    const settings = [...new URLSearchParams(button.dataset.set)];
-    const isInForce = settings.every(([key, value]) => page.values[key] === value);
-    setPressed(button, isInForce);
   }
   for (const button of all("[data-count]")) {
     const key = button.dataset.count ?? "";

@@ -8,6 +8,7 @@ import { handleReply } from "./replies.js";
 import { send, suspendRequests } from "./requests.js";
 import { page } from "./state.js";
 import { nextPiece, uploads } from "./uploads.js";
+import { hideWorkOfRequest } from "./working.js";
 
 /** @import { Held } from "../protocol.js" */
 /** @typedef {{ held: Held | null, query: string }} Work What to restore: the visitor's data, and the settings. */
@@ -73,6 +74,7 @@ export async function recover(stored) {
     await reconnectUntilRestored(stored ?? { held: page.held, query: page.privateQuery ?? "" });
   }
   get("#lost").hidden = true;
+  hideWorkOfRequest();
   isRecovering = false;
   suspendRequests(false);
 }

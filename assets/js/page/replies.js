@@ -19,12 +19,11 @@ import { page } from "./state.js";
 import { reviewSymbol } from "./symbols.js";
 import { showTourStep } from "./tour.js";
 import { keepOnlyUploads } from "./uploads.js";
+import { showWorkOfFigure } from "./working.js";
 
 /** @import { FigureView } from "../plot/figure.js" */
-/** @import { Held, Reply } from "../protocol.js" */
+/** @import { Held, Reply, Request, Values } from "../protocol.js" */
 /** @import { Exchange } from "./requests.js" */
-
-const ASK_AGAIN_AFTER = 80; // milliseconds, for a figure that is still being computed
 
 /** @param {Reply} reply */
 export function takeState(reply) {
@@ -50,7 +49,7 @@ export async function handleReply(exchange, reply) {
     return;
   }
 
-  const stepBefore = page.values.step;
+  const before = { ...page.values, ...page.shown };
   takeState(reply);
   if (reply.held) keepHeld(reply.held);
   if (reply.page && reply.root) {
@@ -64,8 +63,9 @@ export async function handleReply(exchange, reply) {
   for (const [id, text] of Object.entries(reply.text ?? {})) document.getElementById(id)?.replaceChildren(text);
 
   updatePlayers();
-  showValues({ onScreenOnly: exchange.changing || Boolean(request.ahead && !figures.length) });
-  if (page.values.step !== stepBefore) showTourStep({ scroll: true });
+  const onScreenOnly = exchange.changing || Boolean(request.ahead && !figures.length);
+  showValues({ onScreenOnly, keys: onScreenOnly ? movedSliders(request, reply, before) : undefined });
+  if (page.values.step !== before.step) showTourStep({ scroll: true });
   showNotes(reply.notes ?? [], request);
   if (request.action && reply.solved !== undefined) recordVerdict(request.action, reply.solved);
   reviewExercises();
@@ -73,6 +73,20 @@ export async function handleReply(exchange, reply) {
   showContextWindow();
   if (reply.file) receivePiece(reply.file);
   updateAddressSoon();
+}
+
+/**
+ * The keys that a request has set or changed, if all of them have sliders and the reply changes nothing else.
+ * @param {Request} request
+ * @param {Reply} reply
+ * @param {Values} before
+ */
+function movedSliders({ set = [], action, ahead }, reply, before) {
+  const hasMore = action || reply.page || Object.keys({ ...reply.html, ...reply.stops }).length;
+  if (hasMore || !(set.length || ahead)) return undefined;
+  const changed = Object.entries({ ...page.values, ...page.shown }).filter(([key, text]) => text !== before[key]);
+  const keys = [...set, ...changed].map(([key]) => key);
+  return keys.every((key) => page.keys[key]?.has_slider) ? keys : undefined;
 }
 
 /**
@@ -90,11 +104,12 @@ async function updateFigure(figure, { sentAt }, reply) {
   }
 
   const frames = reply.frames?.[figure.number];
-  figure.element.classList.toggle("waiting", !frames);
-  if (!frames) {
+  const unready = reply.unready?.[figure.number];
+  showWorkOfFigure(figure, unready);
+  if (unready?.ask_after) {
     figure.changeCount = -1;
-    figure.askAgainAt = performance.now() + ASK_AGAIN_AFTER;
-  } else if (!isOvertaken(figure, sentAt)) {
+    figure.askAgainAt = performance.now() + unready.ask_after;
+  } else if (frames && !isOvertaken(figure, sentAt)) {
     figure.values = page.values;
     await figure.apply(frames, reply.versions?.[figure.number]);
   }

@@ -1,11 +1,11 @@
 // The request loop. One request is under way at a time. It has the newest values, and asks for the figures on
 // screen. The other figures catch up when they scroll into view, or one by one when nothing is moving.
 
-import { get } from "../dom.js";
 import { ConnectionLost } from "../protocol.js";
 import { framesToFetch, recordRoundTrip } from "./frame-cache.js";
 import { page, visibleFiguresFollowing } from "./state.js";
 import { nextPiece } from "./uploads.js";
+import { hideWorkOfRequest, showWorkOfRequest } from "./working.js";
 
 /** @import { FigureView } from "../plot/figure.js" */
 /** @import { Action, Reply, Request, Setting } from "../protocol.js" */
@@ -29,7 +29,6 @@ const WORKING_NOTICE_AFTER = 500;
 
 /** @type {(exchange: Exchange, reply: Reply) => Promise<void>} */
 let handleReply;
-let requestCount = 0;
 let timer = 0;
 let isWaitingForReply = false;
 let isSuspended = false;
@@ -147,8 +146,11 @@ function figuresToAskFor(candidates, changing) {
     chosen = next ? [next] : [];
   }
   // A new drawing takes a while, so each request brings at most one.
-  const firstNew = chosen.find((figure) => !figure.mounted);
-  return chosen.filter((figure) => figure.mounted || figure === firstNew);
+  // One that waits for a worker does not count, or it would keep the others from being drawn.
+  /** @param {FigureView} figure */
+  const isNew = (figure) => !figure.mounted && !figure.element.classList.contains("waiting");
+  const firstNew = chosen.find(isNew);
+  return chosen.filter((figure) => !isNew(figure) || figure === firstNew);
 }
 
 /** Whether the next request may change the state, or must ask the server whether it has changed. */
@@ -228,7 +230,7 @@ export function sendNextRequest() {
  */
 export async function send(request) {
   const sentAt = performance.now();
-  const reply = await page.transport.send({ ...request, id: ++requestCount });
+  const reply = await page.transport.send(request);
   if (reply.took !== undefined) recordRoundTrip(performance.now() - sentAt - reply.took);
   return reply;
 }
@@ -240,7 +242,7 @@ export async function send(request) {
  */
 export async function awaitReply(asked, reply) {
   const exchange = { ...asked, changeCount: page.changeCount, sentAt: performance.now() };
-  const showNotice = () => get("#working").toggleAttribute("hidden", false);
+  const showNotice = () => showWorkOfRequest(null);
   const noticeTimer = exchange.changing ? setTimeout(showNotice, WORKING_NOTICE_AFTER) : 0;
   isWaitingForReply = true;
   try {
@@ -250,7 +252,7 @@ export async function awaitReply(asked, reply) {
     else reportError(error);
   }
   clearTimeout(noticeTimer);
-  get("#working").toggleAttribute("hidden", true);
+  hideWorkOfRequest();
   await nextFrame();
   isWaitingForReply = false;
   lastReplyTime = performance.now();

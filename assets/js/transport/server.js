@@ -1,127 +1,112 @@
-// Carries requests to a server, through two strings in the document of the visitor's Panel session.
+// Carries requests to a server, as plain JSON on the websocket of the visitor's Panel session.
 
-import { get, sleep } from "../dom.js";
+import { get } from "../dom.js";
 import { ConnectionLost } from "../protocol.js";
 
 /** @import { Reply, Request, Transport } from "../protocol.js" */
 
 const FIRST_PATIENCE = 20_000; // milliseconds of silence that count as a lost connection
-const PATIENCE_TO_CONNECT = 1.5; // times as long
-const PATIENCE_FOR_AN_ACTION = 6; // times as long, because a file may take a while to read
 
 /**
- * @param {{ onLost: () => void, onStateChanged: () => void }} listeners `onStateChanged` hears that Python has changed the state.
+ * @param {object} listeners
+ * @param {() => void} listeners.onLost
+ * @param {() => void} listeners.onStateChanged Hears that Python has changed the state.
+ * @param {(progress: number | null) => void} listeners.onAlive Hears that a slow request is still being answered.
  * @returns {Transport}
  */
-export function connectToServer({ onLost, onStateChanged }) {
-  /** @type {WeakSet<BokehModel>} */
-  const usedDocuments = new WeakSet();
+export function connectToServer({ onLost, onStateChanged, onAlive }) {
   /** @type {{ resolve: (reply: Reply) => void, reject: (error: Error) => void }[]} Replies come in this order. */
   const waiting = [];
+  /** @type {string[]} Requests that were made before the session had opened. */
+  const unsent = [];
   /** @type {WebSocket | null} */
   let socket = null;
-  /** @type {Promise<BokehModel | null> | null} The model whose text is the request, or null once the connection is lost. */
-  let requestModel = null;
+  let isOpen = false;
   let patience = FIRST_PATIENCE;
+  let timer = 0;
 
-  // Bokeh opens the socket. It stops reporting a closed one after any beforeunload, so the page listens for itself.
-  window.WebSocket = class extends WebSocket {
-    /** @param {ConstructorParameters<typeof WebSocket>} options */
-    constructor(...options) {
-      super(...options);
-      socket = this;
-      this.addEventListener("close", () => socket === this && dropConnection());
-    }
-  };
   addEventListener("pagehide", () => socket?.close()); // an open socket keeps the page out of the back/forward cache
   addEventListener("pageshow", ({ persisted }) => persisted && dropConnection());
 
   function closeSocket() {
     const old = socket;
     socket = null;
+    isOpen = false;
+    unsent.length = 0;
+    clearTimeout(timer);
     old?.close();
   }
 
   function dropConnection() {
-    requestModel = null;
     closeSocket();
     for (const { reject } of waiting.splice(0)) reject(new ConnectionLost());
     onLost();
   }
 
-  /**
-   * The patience doubles each time that it runs out, so that a very slow connection works in the end.
-   * @param {number} times
-   */
-  function giveUpAfter(times) {
-    return setTimeout(() => {
+  /** The patience doubles each time that it runs out, so that a very slow connection works in the end. */
+  function watchForSilence() {
+    clearTimeout(timer);
+    if (isOpen && !waiting.length) return;
+    timer = setTimeout(() => {
       patience *= 2;
       dropConnection();
-    }, times * patience);
+    }, patience);
   }
 
-  /**
-   * Have Bokeh open a session, on the server that this page came from, and wait until it is open.
-   * @param {Document} html A page from that server, which holds the session's token.
-   */
-  async function openSession(html) {
+  /** @param {string} text */
+  function receive(text) {
+    /** @type {Reply} */
+    const message = JSON.parse(text);
+    if (!isOpen) {
+      // Bokeh says that the session is open with a message of its own, which may come in several parts.
+      isOpen = true;
+      for (const request of ["{}", ...unsent.splice(0)]) socket?.send(request);
+    } else if (message.state_changed) {
+      onStateChanged();
+    } else if (message.alive !== undefined) {
+      onAlive(message.alive);
+    } else if (message.notes) {
+      waiting.shift()?.resolve(message);
+    }
+    watchForSilence();
+  }
+
+  /** @param {Document} html A page from the server that this page came from, which holds a session's token. */
+  function openSession(html) {
     const { token } = JSON.parse(get("#session-token", html).textContent ?? "");
-    get("#session").replaceChildren();
-    Bokeh.embed.embed_items({}, [{ token, elementid: "session" }]);
-    const timer = giveUpAfter(PATIENCE_TO_CONNECT);
-    /** @param {BokehModel} document */
-    const isNewSession = (document) =>
-      !usedDocuments.has(document) &&
-      document.roots().some((/** @type {BokehModel} */ root) => root.name === "trajlift-request");
-    let session;
-    do {
-      await sleep(5);
-      session = Bokeh.documents.find(isNewSession);
-    } while (requestModel && !session);
-    clearTimeout(timer);
-    if (session) usedDocuments.add(session);
-    if (!requestModel) return null;
-
-    const replyModel = session.get_model_by_name("trajlift-reply");
-    const ownSocket = socket;
-    replyModel.properties.text.change.connect(() => {
-      if (socket !== ownSocket) return;
-      /** @type {Reply} */
-      const reply = JSON.parse(replyModel.text);
-      if (reply.state_changed) onStateChanged();
-      else waiting.shift()?.resolve(reply);
-    });
-    if (replyModel.text) onStateChanged();
-    return session.get_model_by_name("trajlift-request");
+    closeSocket();
+    const address = `${location.origin.replace(/^http/, "ws")}${location.pathname.replace(/\/+$/, "")}/ws`;
+    const opened = new WebSocket(address, ["bokeh", token]);
+    socket = opened;
+    opened.addEventListener("message", ({ data }) => socket === opened && receive(data));
+    opened.addEventListener("close", () => socket === opened && dropConnection());
+    watchForSilence();
   }
-  requestModel = openSession(document);
+  openSession(document);
 
   return {
     /** @param {Request} request */
-    async send(request) {
-      const model = await requestModel;
-      if (!model || !requestModel) throw new ConnectionLost();
-      const timer = giveUpAfter(request.action ? PATIENCE_FOR_AN_ACTION : 1);
-      try {
-        return await new Promise((resolve, reject) => {
-          waiting.push({ resolve, reject });
-          model.text = JSON.stringify(request);
-        });
-      } finally {
-        clearTimeout(timer);
-      }
+    send(request) {
+      return new Promise((resolve, reject) => {
+        if (!socket) throw new ConnectionLost();
+        waiting.push({ resolve, reject });
+        if (isOpen) socket.send(JSON.stringify(request));
+        else unsent.push(JSON.stringify(request));
+        watchForSilence();
+      });
     },
 
-    /** Fetch the page again, only for the token of its new session. */
+    stopRequest() {
+      if (isOpen) socket?.send(JSON.stringify({ stop: true }));
+    },
+
+    /** Fetch the page again, only for the token of its new session. It throws if that is a proxy's error page. */
     async reconnect(query) {
       const response = await fetch(`${location.pathname}?${query}`, {
         cache: "no-store",
         signal: AbortSignal.timeout(patience),
       });
-      const freshPage = new DOMParser().parseFromString(await response.text(), "text/html");
-      get("#session-token", freshPage); // it throws if this is another page, such as a proxy's error
-      closeSocket();
-      requestModel = openSession(freshPage);
+      openSession(new DOMParser().parseFromString(await response.text(), "text/html"));
     },
   };
 }

@@ -5,12 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...common.arrays import Bools, Ints
+from ...common.caching import cached_property
 from ...common.messages import InputError, Message
 from ...common.words import fold
 
