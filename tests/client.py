@@ -35,6 +35,13 @@ class Client:
             self.files = {id: file for id, file in self.files.items() if id in needed}
         return self
 
+    def ready(self, number, **request):
+        """Ask for a figure until its slow work is done."""
+        while unready := self.ask(want=[number], **request).reply.get("unready"):
+            assert unready[str(number)]["ask_after"], unready
+            time.sleep(0.02)
+        return self
+
     def set(self, **values):
         return self.ask(set=[[key, str(value)] for key, value in values.items()])
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-_NICENESS = 10  # so that the server, which answers the sliders, gets a core first
+_NICENESS = 19  # the lowest priority, so that the server, which answers the sliders, never waits for a core
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 _pipe: Any = None

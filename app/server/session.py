@@ -5,6 +5,7 @@ the data is answered in a thread, and that thread leaves slow work to a worker p
 """
 
 import asyncio
+import contextlib
 import gc
 import json
 import logging
@@ -24,7 +25,9 @@ from trajlift_core import InputError
 
 from ..drawing.scene import Scene
 from ..figures import figures_for
+from ..jobs.waiting import NotReady, Waiting
 from ..pages import figure_encoding
+from ..pages.page import TEMPLATES
 from ..state import UPLOAD, State
 from . import connections, hosting
 from .local_visitors import is_local
@@ -202,9 +205,15 @@ def _bokeh_url(document: Document) -> str:
 def warm_up(state: State) -> None:
     """Draw the opening page once, so that the first visitor does not wait. This starts no worker."""
     state.param.update(page="explainer", figure=())
-    Visitor(state).document(bokeh_url="unused")
     scene = Scene.of(state)
-    for figure in figures_for(scene.dataset).values() if scene.dataset.is_quick_to_solve else ():
+    state.dataset.diffusion(state.rho)  # here, because a visitor would leave a large tree to a worker
+    Visitor(state).document(bokeh_url="unused")
+    no_jobs = Waiting()
+    no_jobs.close()
+    for figure in figures_for(scene.dataset).values():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
-            figure_encoding.drawing(figure, scene)
+            with contextlib.suppress(NotReady), no_jobs.figure(figure.number):
+                figure_encoding.drawing(figure, scene)
+    for template in TEMPLATES.list_templates():
+        TEMPLATES.get_template(template)  # this compiles it
     gc.freeze()  # a full collection would walk all of that, and stop every visitor meanwhile

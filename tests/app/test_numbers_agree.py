@@ -27,7 +27,6 @@ def frame(state, number):
 @pytest.mark.slow
 def test_warming_up_a_long_list_leaves_its_figures_in_their_own_form(monkeypatch):
     monkeypatch.setattr("gc.freeze", lambda: None)
-    monkeypatch.setattr("sys.setswitchinterval", lambda seconds: None)
 
     def sources(state):
         drawings = Client(state=state).ask(mount=[1, 3, 4, 25, 31]).reply["drawings"]

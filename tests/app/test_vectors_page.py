@@ -11,12 +11,13 @@ import pytest
 from trajlift_app.drawing.provenance import provenance, provenance_text
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.export import Output, save
-from trajlift_app.jobs import JOB_QUEUE, WORKERS
+from trajlift_app.jobs.queue import JOB_QUEUE, WORKERS
 
 import trajlift_core as tl
 from tests.client import Client
 from tests.figures import FIGURES
 from tests.same_numbers import assert_same_numbers
+from tests.slow_work import endless
 
 pytestmark = pytest.mark.slow
 TEXT = "desk lamp mirror onion. aunt niece cousin. cucumber onion eggplant. " * 5
@@ -42,11 +43,15 @@ def box(client):
 
 @pytest.fixture
 def no_free_worker():
-    gate = threading.Event()
-    for _ in range(WORKERS["training"]):
-        JOB_QUEUE.pools["training"].submit(gate.wait, 60)
-    yield
-    gate.set()
+    """Gives a function that frees the workers before the test ends."""
+    jobs = [JOB_QUEUE.submit("training", endless) for _ in range(WORKERS["training"])]
+
+    def free():
+        while jobs:
+            jobs.pop().release()
+
+    yield free
+    free()
 
 
 def test_one_hot_and_heat_wait_for_nothing(no_free_worker):
@@ -162,12 +167,9 @@ def test_a_download_after_training_is_complete(tmp_path):
         assert "not complete" not in line and column == {"complete"}
 
 
-def test_a_page_that_saw_none_of_the_training_is_sent_its_end():
-    gate = threading.Event()
-    for _ in range(WORKERS["training"]):
-        JOB_QUEUE.pools["training"].submit(gate.wait, 60)
+def test_a_page_that_saw_none_of_the_training_is_sent_its_end(no_free_worker):
     client = Client("page=vectors").upload("trainer.text", TEXT).ask(mount=[23], want=[23])
-    gate.set()
+    no_free_worker()
     assert "not complete" in client.reply["frames"]["23"][0]["source"]
     assert "not complete" not in finished(client).ask(want=[23]).reply["frames"]["23"][0]["source"]
 

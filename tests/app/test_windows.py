@@ -5,12 +5,11 @@ import errno
 import ntpath
 import os
 import sys
-import time
 from unittest import mock
 
 import pytest
 import trajlift_app as ta
-from trajlift_app import commands, jobs
+from trajlift_app import commands
 
 import trajlift_core as tl
 from tests.driver import NO_CHROMIUM
@@ -43,20 +42,6 @@ def test_a_picture_is_saved_under_a_notebooks_selector_policy(monkeypatch, tmp_p
     finally:
         asyncio.set_event_loop_policy(usual)
     assert "<svg" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
-
-
-def test_a_job_gives_way_between_two_ticks_of_a_coarse_clock(monkeypatch):
-    monkeypatch.setattr(jobs, "time", mock.Mock(monotonic=lambda: 1.0, perf_counter=time.perf_counter))
-    queue = jobs.JobQueue()
-    queue.wait_until_server_is_idle = mock.Mock()
-
-    def work(job):
-        for _ in range(3):
-            job.advance()
-            time.sleep(0.005)
-
-    queue.submit("files", work).wait()
-    assert queue.wait_until_server_is_idle.call_count == 3
 
 
 @pytest.mark.parametrize(("file_name", "status"), [(None, 141), ("what?.csv", 2)])

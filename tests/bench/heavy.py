@@ -41,19 +41,18 @@ TINY = Size(sliding=1, exporting=1, training=1, words=(20, 20), seconds=0.3, exp
 EXPLAINER = [n for n, figure in FIGURES.items() if "explainer" in figure.pages and figure.draws != "model"]
 
 
-async def export(url, action, rho):
+async def export(line, action, rho):
     """Ask for a file, and poll until its last piece has come. The reply says how long to wait."""
-    line = await Line().open(url)
     reply = await line.ask(set=[["rho", str(rho)]], action={"name": action})
     while "file" not in reply or reply["file"]["more"]:
         await asyncio.sleep(reply["poll_after"] / 1e3)
         reply = await line.ask()
 
 
-async def train_vectors(url, delay):
+async def train_vectors(line, delay):
     """Open figures 21 and 22, and poll until their training has ended."""
     await asyncio.sleep(delay)
-    line = await Line().open(f"{url}?page=vectors")
+    await line.ask(set=[["page", "vectors"]])
     for number in (21, 22):
         reply = await line.ask(mount=[number], want=[number])
     while reply["poll_after"]:
@@ -61,24 +60,25 @@ async def train_vectors(url, delay):
         reply = await line.ask(want=[21, 22])
 
 
-async def export_and_train(url, size):
-    exports = [export(url, size.export_action, rho=20 + k) for k in range(size.exporting)]
-    await asyncio.gather(*exports, *(train_vectors(url, delay=0.1 * k) for k in range(size.training)))
+async def export_and_train(url, lines, size):
+    exports = [export(line, size.export_action, rho=20 + k) for k, line in enumerate(lines[: size.exporting])]
+    trainings = [train_vectors(line, delay=0.1 * k) for k, line in enumerate(lines[size.exporting :])]
+    await asyncio.gather(*exports, *trainings)
 
 
-async def open_links_with_moves(url, size):
+async def open_links_with_moves(url, lines, size):
     for word in range(5):
         line = await Line().open(f"{url}?moved=w{word}:c1")
         await line.ask(mount=[1, 3, 4], want=[1, 3, 4])
         line.socket.close()
 
 
-async def search(url, size):
-    lines = [await Line().open(f"{url}?page=data&search=1&p90={5 + k}") for k in range(2)]
-    await asyncio.gather(*(line.wait_for_figure(27, mount=[27]) for line in lines))
+async def search(url, lines, size):
+    searchers = [await Line().open(f"{url}?page=data&search=1&p90={5 + k}") for k in range(2)]
+    await asyncio.gather(*(line.wait_for_figure(27, mount=[27]) for line in searchers))
 
 
-async def open_explainer(url, size):
+async def open_explainer(url, lines, size):
     line = await Line().open(url)
     for number in EXPLAINER:
         await line.wait_for_figure(number, mount=[number])
@@ -95,11 +95,14 @@ def graph_options(folder, words):
 
 
 async def p95_beside(server, work, size):
+    """The visitors who will export and train have the explainer open from the start."""
+    count = size.exporting + size.training if work is export_and_train else 0
+    readers = [await Line().open(server.url) for _ in range(count)]
     async with Sliding(await open_lines(f"{server.url}?list=hkllt", size.sliding)) as sliding:
         await asyncio.sleep(size.seconds / 4)
         alone = await sliding.p95_during(asyncio.sleep(size.seconds))
         start = time.monotonic()
-        beside = await sliding.p95_during(work(server.url, size), 3 * size.seconds)
+        beside = await sliding.p95_during(work(server.url, readers, size), 3 * size.seconds)
         seconds = time.monotonic() - start
     return alone, beside, seconds, sliding.errors
 

@@ -144,6 +144,14 @@ class Walk:
     def remove_added_categories_or_the_graph(self):
         return self._click("#clear-also, #graph-clear")
 
+    @step(2)
+    def stop_a_slow_figure_and_start_it_again(self):
+        """Its work is usually done before its buttons appear, so this presses them unseen."""
+        if not self.page.locator(".unready").count():
+            return False
+        for action in ("stop_figure", "start_figure"):
+            self.page.locator(f"[data-action={action}]").last.dispatch_event("click")
+
     @step(3)
     def say_what_a_graphs_values_are(self):
         if not (select := self._any("select[name=values]")):
