@@ -30,16 +30,12 @@ class Stopped(BaseException):
 def start(pipe: Any) -> None:
     global _pipe
     _pipe = pipe
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl-C reaches every process, and is the server's to act on
-    with contextlib.suppress(
-        AttributeError, OSError
-    ):  # Windows has neither of these, and macOS only the first
+    # Ctrl-C reaches every process, and is the server's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Windows has neither of these, and macOS only the first.
+    with contextlib.suppress(AttributeError, OSError):
         os.nice(_NICENESS)
-        Path("/proc/self/oom_score_adj").write_text(
-            "1000"
-        )  # when memory runs out, end this and not the server
+        Path("/proc/self/oom_score_adj").write_text("1000")  # when memory runs out, end this process first
     threading.Thread(target=_listen, daemon=True).start()
 
 

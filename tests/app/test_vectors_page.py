@@ -3,7 +3,8 @@
 import dataclasses
 import html
 import re
-import threading
+from itertools import islice
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from trajlift_app.drawing.provenance import provenance, provenance_text
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.export import Output, save
 from trajlift_app.jobs.queue import JOB_QUEUE, WORKERS
+from trajlift_app.pages.vectors import trainer
 
 import trajlift_core as tl
 from tests.client import Client
@@ -67,34 +69,29 @@ def test_one_hot_and_heat_wait_for_nothing(no_free_worker):
         client.act("trainer.stop")
 
 
-def test_a_long_list_is_mapped_in_the_background(monkeypatch):
-    whole, threads = tl.vectors.word_map, []
-
-    def watched(*given):
-        threads.append(threading.current_thread())
-        return whole(*given)
-
+def test_a_long_list_is_mapped_by_a_worker(monkeypatch):
     words = "word,category\n" + "".join(f"w{k},c{k % 20}\n" for k in range(420))
     client = Client("learners=cbow").drop("hierarchy", words)
-    monkeypatch.setattr(tl.vectors, "word_map", watched)
+    monkeypatch.setattr(tl.vectors, "word_map", None)  # in this process only
     assert len(frame(client.set(page="vectors"), 23)["score:heat"]["score"])
-    assert (
-        len(frame(finished(client.upload("trainer.text", "w0 w20 w1 w21. " * 5)), 22)["points:heat"]["x"])
-        == 420
-    )
-    assert threads and threading.current_thread() not in threads
+    trained = finished(client.upload("trainer.text", "w0 w20 w1 w21. " * 5))
+    assert len(frame(trained, 22)["points:heat"]["x"]) == 420
 
 
 def test_a_point_is_drawn_only_with_all_its_seeds(monkeypatch):
-    whole, every = tl.vectors.recovery_curves, []
+    whole, train = tl.vectors.recovery_curves, trainer.train
 
     def cut_short(*given, **settings):
-        every[:] = whole(*given, **settings)
-        return iter(every[: 1 + 12 + 5])  # one size, and a seed and a bit of the next
+        return islice(whole(*given, **settings), 1 + 12 + 5)  # one size, and a seed and a bit of the next
 
-    monkeypatch.setattr(tl.vectors, "recovery_curves", cut_short)
-    drawn = frame(finished(Client("page=vectors").upload("trainer.text", TEXT)), 23)
-    assert drawn["score:skip-gram"]["score"].tolist() == [every[-1].scores["skip-gram"][:, 0].mean()]
+    def train_in_part(*given, **settings):
+        with mock.patch.object(tl.vectors, "recovery_curves", cut_short):
+            return train(*given, **settings)
+
+    monkeypatch.setattr(trainer, "train", train_in_part)
+    client = finished(Client("page=vectors").upload("trainer.text", TEXT))
+    drawn, scores = frame(client, 23), client.visitor.data.trainer.results().curves.scores["skip-gram"]
+    assert np.isfinite(scores[0, 1]) and drawn["score:skip-gram"]["score"].tolist() == [scores[:, 0].mean()]
     assert "not complete" in drawn["caption"]
 
 

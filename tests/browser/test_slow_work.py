@@ -40,7 +40,7 @@ def test_a_slow_figure_shows_its_progress_and_can_be_stopped(reader, tmp_path):
         page.page.goto(f"{server.url}?figure=next-word,cosines")
         notice = page.page.locator("#figure-27 .unready")
         notice.locator("progress[value='0.25']").wait_for()
-        page.page.fill("#bar-tau-value", "7")
+        page.page.fill("#bar-tau-box", "7")
         page.page.keyboard.press("Enter")
         page.page.locator("#figure-4 figcaption", has_text="τ = 7").wait_for(state="attached")
 

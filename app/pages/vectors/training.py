@@ -72,7 +72,7 @@ def train(
 ) -> Trained:
     """Add what ``known`` lacks. ``settings`` are the state's, with heat's "rho" and "tau".
 
-    The result leaves out the one-hot and heat tables. They are large, and every visitor has them already.
+    The result leaves out the tables of ``known``. They are large, and the visitor has them already.
     """
     from trajlift_core.vectors.recovery import learn
 
@@ -81,8 +81,7 @@ def train(
     for name in known.tables.keys() - maps.keys():
         advance()
         maps[name] = tl.vectors.word_map(known.tables[name], hierarchy.words)
-    learned = {name: table for name, table in known.tables.items() if name not in UNTRAINED_METHODS}
-    result = Trained(learned, maps, known.curves)
+    result = Trained({}, maps, known.curves)
     advance(so_far=result)
     options = {"window": settings["context"], "stop": advance, "negatives": settings["negatives"]}
     options["subsample"] = _SUBSAMPLE if settings["subsample"] else 0.0
