@@ -15,4 +15,4 @@ def send_at_once(document: Document) -> None:
     """Turn off Nagle's algorithm, which in a drag holds all but a message's first frame for 40 ms."""
     with contextlib.suppress(AttributeError):  # Bokeh has no public way to the socket
         for connection in document.session_context.session._subscribed_connections:
-            connection._socket.set_nodelay(uses_short_cut("nodelay"))
+            connection._socket.set_nodelay(True)

@@ -1,7 +1,7 @@
-"""What two short cuts are worth: the article's times without each of them, as multiples of its own.
+"""What repaint.js is worth: the article's times without it, as multiples of its own.
 
 All the servers run at once and take turns, one visit or one move at a time, so that a change in the
-machine's load affects them alike. docs/development.md describes the short cuts.
+machine's load affects them alike. docs/development.md describes that short cut.
 """
 
 import contextlib
