@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -24,11 +24,15 @@ class NotReady(Exception):
 class Waiting:
     """A figure does not wait for its slow work, so the rest of the page can answer. Anything else does wait.
 
+    Args:
+        has_left: Says whether the visitor has left. A request then stops waiting.
+
     Attributes:
         of_request: The job that the present request is waiting for, if any.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, has_left: Callable[[], bool] = bool) -> None:
+        self._has_left = has_left
         self.of_request: Job | None = None
         self._by_figure: dict[int, tuple[Hashable, Job | None]] = {}  # what each wants, and the job for that
         self._ending: dict[int, Job] = {}  # the job that each figure last let go of
@@ -78,7 +82,7 @@ class Waiting:
         self.of_request = job = JOB_QUEUE.submit("figures", work, key)
         try:
             while not job.wait(_SECONDS_BETWEEN_LOOKS):
-                if self.of_request is None or self._is_closed:
+                if self.of_request is None or self._is_closed or self._has_left():
                     raise InputError("The work was stopped.")
         finally:
             self.of_request = None
@@ -96,11 +100,33 @@ class Waiting:
                 ending = self._ending.get(number)
                 if ending and ending.stopped and ending.running:  # so that a drag takes only one worker
                     raise NotReady(ending)
-                self._by_figure[number] = key, JOB_QUEUE.submit("figures", work, key)
+                self._by_figure[number] = key, _submit_for_figure(key, work)
             job = self._by_figure[number][1]
         if job is None or job.running or job.error or job.stopped:
             raise NotReady(job)
         return job.result
+
+
+@contextlib.contextmanager
+def unless_slow() -> Iterator[None]:
+    """A block that is given up at its first piece of slow work, and so starts no job."""
+
+    def refuse(key: Hashable, work: Work[Any]) -> Any:
+        raise NotReady(None)
+
+    with contextlib.suppress(NotReady), _using(refuse):
+        yield
+
+
+def _submit_for_figure(key: Hashable, work: Work[Any]) -> Job:
+    """A full queue fails this figure, and not the others of the same request."""
+    try:
+        return JOB_QUEUE.submit("figures", work, key)
+    except InputError as refusal:
+        refused = Job(JOB_QUEUE, "figures", work)
+        refused.error = refusal.message
+        refused.finish()
+        return refused
 
 
 @contextlib.contextmanager

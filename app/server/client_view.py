@@ -10,7 +10,7 @@ from ..drawing.spec import FigureSpec
 from ..drawing.updates import outdated, parts_of, version_of
 from ..figures import figures_for
 from ..jobs.queue import Job
-from ..jobs.waiting import NotReady, Waiting
+from ..jobs.waiting import NotReady, Waiting, unless_slow
 from ..pages import figure_encoding
 from ..pages.page import Page, stops_text
 from ..state import State
@@ -123,11 +123,12 @@ class ClientView:
         start = time.perf_counter()
         answers: list[dict[int, Update]] = []
         count = 2
-        while count > 0 and (batch := values[len(answers) : len(answers) + count]):
-            updates = [self._updates_at(number, scene, key, batch) for number in numbers]
-            answers += [dict(zip(numbers, at_value, strict=True)) for at_value in zip(*updates, strict=True)]
-            spent = time.perf_counter() - start
-            count = int((seconds - spent) / (spent / len(answers)))
+        with unless_slow():
+            while count > 0 and (batch := values[len(answers) : len(answers) + count]):
+                updates = [self._updates_at(number, scene, key, batch) for number in numbers]
+                answers += [dict(zip(numbers, at, strict=True)) for at in zip(*updates, strict=True)]
+                spent = time.perf_counter() - start
+                count = int((seconds - spent) / (spent / len(answers)))
         return answers
 
     def _updates_at(self, number: int, scene: Scene, key: str, values: Sequence[float]) -> list[Update]:

@@ -44,6 +44,7 @@ def install() -> None:
         opened = await get_session(handler)
         if session := opened and _SESSIONS.get(opened.document):
             opened.block_expiration()  # a session that has no socket yet would soon be discarded
+            handler.request.connection.set_close_callback(session.close)  # until the page has been sent
             try:
                 await session.write_page_in_thread()
             finally:

@@ -1,5 +1,6 @@
 """The encoded frames of a list that visitors share. A class asks for the same ones again and again."""
 
+import contextlib
 import threading
 from collections.abc import Hashable, Sequence
 
@@ -77,7 +78,7 @@ class FrameCache:
 
     def _put(self, key: Hashable, frame: EncodedFrame) -> EncodedFrame:
         if self._shared and key:
-            with self._shared.lock:
+            with self._shared.lock, contextlib.suppress(ValueError):  # a frame that is too large to keep
                 self._shared.frames[key] = frame
         return frame
 

@@ -5,7 +5,6 @@ the data is answered in a thread, and that thread leaves slow work to a worker p
 """
 
 import asyncio
-import contextlib
 import gc
 import json
 import logging
@@ -25,7 +24,7 @@ from trajlift_core import InputError
 
 from ..drawing.scene import Scene
 from ..figures import figures_for
-from ..jobs.waiting import NotReady, Waiting
+from ..jobs.waiting import unless_slow
 from ..pages import figure_encoding
 from ..pages.page import TEMPLATES
 from ..state import UPLOAD, State
@@ -77,7 +76,9 @@ class Session:
 
     def __init__(self, document: Document, state: State, *, may_see_recalls: bool) -> None:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
-        self._new_visitor = lambda: Visitor(state, urlencode(pairs), may_see_recalls=may_see_recalls)
+        self._new_visitor = lambda: Visitor(
+            state, urlencode(pairs), may_see_recalls=may_see_recalls, has_left=lambda: self._is_closed
+        )
         self._visitor: Visitor | None = None
         self._bokeh_url = _bokeh_url(document)
         self._page: dict[str, str] = document.template_variables
@@ -103,7 +104,11 @@ class Session:
             self._visitor, self._answering_thread = visitor, None
 
     async def write_page_in_thread(self) -> None:
-        await asyncio.wrap_future(_THREADS.submit(self.write_page))
+        try:
+            await asyncio.wrap_future(_THREADS.submit(self.write_page))
+        except InputError:
+            if not self._is_closed:  # or else its slow work was stopped, and nobody waits for the page
+                raise
 
     def connect(self, send: Callable[[str], None]) -> bool:
         """Start to reply through a socket. A session has only one, so this gives False for any later."""
@@ -208,11 +213,9 @@ def warm_up(state: State) -> None:
     scene = Scene.of(state)
     state.dataset.diffusion(state.rho)  # here, because a visitor would leave a large tree to a worker
     Visitor(state).document(bokeh_url="unused")
-    no_jobs = Waiting()
-    no_jobs.close()
     for figure in figures_for(scene.dataset).values():
         if "explainer" in figure.pages and figure.eager and figure.shown(scene):
-            with contextlib.suppress(NotReady), no_jobs.figure(figure.number):
+            with unless_slow():
                 figure_encoding.drawing(figure, scene)
     for template in TEMPLATES.list_templates():
         TEMPLATES.get_template(template)  # this compiles it

@@ -18,9 +18,9 @@ from .protocol import Held
 
 
 class SessionData:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, waiting: Waiting) -> None:
         self.state, self.inbox, self.downloads = state, Inbox(), DownloadJobs()
-        self.waiting = Waiting()
+        self.waiting = waiting
         self.loader = DataLoader(state)
         self.drop_zone = DropZone(self.loader, self.inbox)
         self.cards = Cards(self.loader, self.inbox)

@@ -3,7 +3,7 @@
 import base64
 import contextlib
 import logging
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode
 
@@ -14,6 +14,7 @@ from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..figures import figures_for
 from ..jobs.queue import JOB_QUEUE
+from ..jobs.waiting import Waiting
 from ..pages.suggested import follows_suggestion
 from ..state import RECORDED, UPLOAD, State, link
 from ..state.dataset import SERVED
@@ -55,10 +56,19 @@ class Visitor:
         state: The visitor's state.
         query: That of the link with which they came.
         may_see_recalls: Whether they may see recalls that they did not load themselves.
+        has_left: Says whether they have left, which may be before their first page is ready.
     """
 
-    def __init__(self, state: State, query: str = "", *, may_see_recalls: bool = True) -> None:
-        self.state, self.data = state, SessionData(state)
+    def __init__(
+        self,
+        state: State,
+        query: str = "",
+        *,
+        may_see_recalls: bool = True,
+        has_left: Callable[[], bool] = bool,
+    ) -> None:
+        self.state, self.data = state, SessionData(state, Waiting(has_left))
+        self._has_left = has_left
         self._may_see_recalls = may_see_recalls
         self._opening_notes = self._hide_private_recalls()
         pairs = parse_qsl(query, keep_blank_values=True)
@@ -106,7 +116,7 @@ class Visitor:
             return []
         self.data.close()
         self.state = State(**{name: getattr(self.state, name) for name in ("lang", "theme", "large")})
-        self.data = SessionData(self.state)
+        self.data = SessionData(self.state, Waiting(self._has_left))
         return [
             Message(
                 "This server's recalls are shown only on its own machine, at localhost, so you see the "

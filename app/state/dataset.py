@@ -161,8 +161,14 @@ class Dataset:
         return self._caches[purpose](key, compute)
 
     def slowly(self, purpose: Hashable, key: Hashable, work: Work[T], *, size: int = 16) -> T:
-        """As `cached`, for work that takes so long that a server leaves it to a worker."""
-        return self.cached(purpose, key, lambda: run_slowly((self, purpose, key), work), size=size)
+        """As `cached`, for work that takes so long that a server leaves it to a worker.
+
+        Visitors who ask at once do not wait for each other here. They share a job, which each can leave.
+        """
+        if purpose not in self._caches:
+            remember = cachetools.cached(cachetools.LRUCache(size), lambda key, work: key, lock=Condition())
+            self._caches[purpose] = remember(lambda key, work: run_slowly((self, purpose, key), work))
+        return self._caches[purpose](key, work)
 
     @property
     def origin(self) -> "Dataset":

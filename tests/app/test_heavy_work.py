@@ -11,6 +11,8 @@ from trajlift_app import State
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.jobs import queue
 from trajlift_app.server import actions
+from trajlift_app.server.visitor import Visitor
+from trajlift_app.state.slow_work import run_slowly
 
 import trajlift_core as tl
 from tests.client import Client
@@ -162,3 +164,23 @@ def test_a_load_that_waits_for_a_worker_can_be_stopped_and_loses_nothing(endless
     threading.Thread(target=lambda: until(lambda: waiting.of_request) or waiting.stop_request()).start()
     assert "The work was stopped" in client.drop("graph", edges).text("graph")
     assert client.state.list == "hkllt" and endless_search[0].stopped
+
+
+def test_a_full_queue_fails_only_the_slow_figure(jobs, monkeypatch):
+    monkeypatch.setattr(queue, "MOST_WAITING", 0)
+    client = Client("page=data&p90=7.7").ask(want=[27, 24])
+    assert "too much work" in client.reply["unready"]["27"]["text"] and client.reply["frames"]["24"]
+    monkeypatch.setattr(queue, "MOST_WAITING", 1)
+    assert client.act("start_figure", value="27").ready(27).reply["frames"]["27"]
+
+
+def test_frames_ahead_start_no_slow_work(endless_search):
+    ahead = {"key": "p90", "values": ["7.1", "7.2"], "figures": [27], "milliseconds": 50}
+    assert Client("page=data").ask(ahead=ahead).reply["ahead"] == [] and not endless_search
+
+
+def test_a_first_page_stops_its_work_when_the_visitor_has_left(endless_search, monkeypatch):
+    monkeypatch.setattr(Visitor, "_scene", lambda visitor: run_slowly("slow", endless))
+    with pytest.raises(tl.InputError, match="stopped"):
+        Visitor(State(), has_left=lambda: bool(endless_search)).document(bokeh_url="unused")
+    assert endless_search[0].stopped
