@@ -6,6 +6,8 @@ import pytest
 # Each worker has one core. More threads for linear algebra would only spin, here and in the servers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Other tests keep the cores busy, and would starve a job of the lowest priority.
+os.environ.setdefault("TRAJLIFT_NICE", "0")
 
 
 def pytest_collection_finish(session):

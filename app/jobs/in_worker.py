@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-_NICENESS = 19  # the lowest priority, so that the server, which answers the sliders, never waits for a core
+_LOWEST_PRIORITY = 19  # so that the server, which answers the sliders, never waits for a core
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 _pipe: Any = None
@@ -34,7 +34,7 @@ def start(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Windows has neither of these, and macOS only the first.
     with contextlib.suppress(AttributeError, OSError):
-        os.nice(_NICENESS)
+        os.nice(int(os.environ.get("TRAJLIFT_NICE", _LOWEST_PRIORITY)))
         Path("/proc/self/oom_score_adj").write_text("1000")  # when memory runs out, end this process first
     threading.Thread(target=_listen, daemon=True).start()
 

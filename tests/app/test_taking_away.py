@@ -35,11 +35,8 @@ def own_state(**values):
 
 
 def made(state, name, **options):
-    class Job:
-        advance = staticmethod(float)
-
     return (
-        downloads.slow_work(Scene.of(state), name, **options)(Job)
+        downloads.slow_work(Scene.of(state), name, **options)(lambda share=None: None)
         if downloads.is_slow(state, name)
         else downloads.build(state, name)
     )

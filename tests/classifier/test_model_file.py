@@ -66,7 +66,8 @@ def test_saving_keeps_everything(tmp_path):
     load_model(MODEL_V1).save(tmp_path / "copy")
     with safe_open(MODEL_V1, "numpy") as old, safe_open(tmp_path / "copy", "numpy") as new:
         then, now = (json.loads(file.metadata()["settings"]) for file in (old, new))
-        assert now == then | {"also_in": {}, "phi": "log"} and new.metadata()["version"] == "3"
+        added = {"also_in": {}, "phi": "log", "graph": {"source": "tree"}}
+        assert now == then | added and new.metadata()["version"] == "3"
     assert np.array_equal(
         load_model(tmp_path / "copy").predict([SAMPLE]), load_model(MODEL_V1).predict([SAMPLE])
     )
