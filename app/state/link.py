@@ -5,7 +5,7 @@ An offline file reads links in JavaScript. tests/cases/links.json holds both rea
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from urllib.parse import parse_qsl, urlencode
 
 from trajlift_core import InputError
@@ -124,7 +124,11 @@ def _plain_defaults(state_class: type["State"]) -> dict[str, tuple[Any, str]]:
 
 def _unusual(state: "State", values: Mapping[str, Any] | None) -> dict[str, Any]:
     """The value of each key, other than data, that is not at a plain default."""
-    plain, keys, data = _plain_defaults(type(state)), state.declared(), state.names_with(Scope.DATA)
+    plain, keys, data = (
+        _plain_defaults(cast(type, type(state))),
+        state.declared(),
+        state.names_with(Scope.DATA),
+    )
     return {
         name: value
         for name, value in (values or state.values()).items()
@@ -134,7 +138,7 @@ def _unusual(state: "State", values: Mapping[str, Any] | None) -> dict[str, Any]
 
 def texts(state: "State", values: Mapping[str, Any] | None = None) -> dict[str, str]:
     """Each value as the text that a control or a link holds. ``values`` are the state's, if at hand."""
-    keys, plain = state.declared(), _plain_defaults(type(state))
+    keys, plain = state.declared(), _plain_defaults(cast(type, type(state)))
     written = {name: keys[name].write(value, state) for name, value in _unusual(state, values).items()}
     return {name: text for name, (_, text) in plain.items()} | written
 

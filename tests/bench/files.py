@@ -12,7 +12,7 @@ Each result is a ratio of two timings from the same run. The two sides take turn
 - The cell layout is `read_recalls` on lists of 50 words in a cell, against the same words with a row each.
   Refusing is the same file under a row limit that it just exceeds, against reading it.
 - The hold-up is the longest that another thread waits while `suggest` works on 1,000 uneven categories in
-  100 domains, against the whole time. A server's other visitors wait that long.
+  100 domains, against the whole time. The server avoids that wait by using a worker.
 - Writing is `write_lifted` to NPZ, against saving ready-made arrays of the same size and syncing the file.
 """
 
