@@ -478,12 +478,11 @@ class Walk:
         socket.on("framereceived", self._note_message)
 
     def _note_message(self, frame):
-        for event in json.loads(frame).get("events", ()):
-            message = json.loads(event["new"]) if event.get("attr") == "text" else {}
-            if message.get("action", {}).get("name") == "piece":
-                self.pieces[message["action"]["id"]] = message["action"]
-            if "values" in message:
-                self.reply, self.held = message, message.get("held", self.held)
+        message = json.loads(frame)
+        if message.get("action", {}).get("name") == "piece":
+            self.pieces[message["action"]["id"]] = message["action"]
+        if "values" in message:
+            self.reply, self.held = message, message.get("held", self.held)
 
     def _read_boot(self):
         """Until its first request, a page knows only what came with its HTML."""
