@@ -10,7 +10,6 @@ import itertools
 import threading
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +23,6 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_TO_STOP = 0.5  # work that has not ended by then is killed, with its worker
 # A worker leaves the other cores to the server and to other jobs.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-@cache
-def _call_at_exit(function: Callable[[], None]) -> None:
-    getattr(threading, "_register_atexit", atexit.register)(function)
 
 
 class WorkerEnded(Exception):
@@ -59,7 +53,8 @@ class Worker:
         self._executor.submit(int)  # this starts the process
         far_end.close()  # so that the pipe closes if the process dies
         self._job_numbers = itertools.count(1)
-        _call_at_exit(at_exit)
+        # The last hook runs first, so each worker registers this again, after any hook of its executor.
+        getattr(threading, "_register_atexit", atexit.register)(at_exit)
 
     def run(self, work: Any, take: Callable[[in_worker.Report], None], is_stopped: Callable[[], bool]) -> Any:
         """Wait for some `Work`, and pass its reports to ``take``. Gives its result, or raises its error."""
