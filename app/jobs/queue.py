@@ -153,8 +153,7 @@ class JobQueue:
         from .worker import WorkerEnded  # loky is imported for the first job
 
         try:
-            with self._worker() as worker:
-                job.result = worker.run(job.work, job.take, lambda: job.stopped)
+            job.result = self._result_of(job)
         except Stopped:
             pass
         except (InputError, UnknownWordError) as error:
@@ -169,15 +168,24 @@ class JobQueue:
         finally:
             self._finish(job)
 
+    def _result_of(self, job: Job) -> Any:
+        """An idle worker may have died, which shows only when it gets the job. A new one then takes it."""
+        from .worker import EndedBeforeJob
+
+        with contextlib.suppress(EndedBeforeJob), self._worker() as worker:
+            return worker.run(job.work, job.take, lambda: job.stopped)
+        with self._worker(must_be_new=True) as worker:
+            return worker.run(job.work, job.take, lambda: job.stopped)
+
     @contextlib.contextmanager
-    def _worker(self) -> Iterator["Worker"]:
+    def _worker(self, *, must_be_new: bool = False) -> Iterator["Worker"]:
         """The worker that was last used, if one is idle, because it has imported most."""
         from .worker import Worker, WorkerEnded
 
         with self._lock:
-            for dead in [worker for worker in self._idle if not worker.is_alive]:
-                self._retire(dead)
-            idle, timer = self._idle.popitem() if self._idle else (None, None)
+            if self._is_closed:
+                raise WorkerEnded
+            idle, timer = self._idle.popitem() if self._idle and not must_be_new else (None, None)
         if timer:
             timer.cancel()
         worker = idle or Worker(at_exit=self.close)

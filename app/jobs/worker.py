@@ -5,7 +5,6 @@ loky starts a fresh interpreter on every system, and does not import the user's 
 """
 
 import atexit
-import contextlib
 import itertools
 import threading
 import time
@@ -27,6 +26,10 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 class WorkerEnded(Exception):
     """The worker has died or was killed, and cannot be used again."""
+
+
+class EndedBeforeJob(WorkerEnded):
+    """The worker ended before it began the job, so the job was not the cause."""
 
 
 class Worker:
@@ -76,19 +79,12 @@ class Worker:
                 elif kill_at and time.monotonic() > kill_at:
                     raise WorkerEnded
         except (EOFError, OSError, RuntimeError):  # the last is loky's, for an executor that is broken
-            raise WorkerEnded from None
+            raise (WorkerEnded if has_begun else EndedBeforeJob) from None
         if isinstance(
             future.exception(), loky.BrokenProcessPool | loky.process_executor.ShutdownExecutorError
         ):
-            raise WorkerEnded
+            raise WorkerEnded if has_begun else EndedBeforeJob
         return future.result()
-
-    @property
-    def is_alive(self) -> bool:
-        """For a worker with no job. Such a worker sends nothing, unless its pipe has closed."""
-        with contextlib.suppress(OSError):
-            return not self._pipe.poll()
-        return False
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, kill_workers=True)

@@ -28,7 +28,10 @@ def finished(job):
 
 
 def has_ended(pid):
-    return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_work_runs_in_another_process_which_is_used_again_and_ends_when_idle(jobs, monkeypatch):
@@ -70,10 +73,12 @@ def test_a_worker_that_dies_or_lacks_memory_fails_only_its_own_job(jobs, failure
     assert other.running and not other.error
 
 
-def test_a_worker_that_dies_while_idle_fails_no_job(jobs):
+@pytest.mark.parametrize("is_long_dead", [True, False])
+def test_a_worker_that_dies_while_idle_fails_no_job(jobs, is_long_dead):
     pid = finished(jobs.submit("files", lambda advance: os.getpid())).result
     psutil.Process(pid).kill()
-    until(lambda: has_ended(pid))
+    if is_long_dead:
+        until(lambda: not psutil.pid_exists(pid))
     assert finished(jobs.submit("files", lambda advance: 7)).result == 7
 
 
