@@ -16,8 +16,8 @@ _IDS = itertools.count()
 
 
 class Client:
-    def __init__(self, query="", state=None):
-        self.visitor = Visitor(state or State(), query)
+    def __init__(self, query="", state=None, **options):
+        self.visitor = Visitor(state or State(), query, **options)
         self.state, self.loader = self.visitor.state, self.visitor.data.loader
         self.page = self.cards = self.visitor.document(bokeh_url="unused")
         self.files, self.held, self.reply, self.versions = {}, None, {}, {}

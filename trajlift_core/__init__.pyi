@@ -19,7 +19,9 @@ from .diffusion import entropy as entropy
 from .files import Limits as Limits
 from .files import Settings as Settings
 from .files import inspect_hierarchy as inspect_hierarchy
+from .files import read_graph as read_graph
 from .files import read_hierarchy as read_hierarchy
+from .files import read_lines as read_lines
 from .files import read_recalls as read_recalls
 from .files import write_lifted as write_lifted
 from .files import write_summary as write_summary

@@ -1,8 +1,9 @@
 """The options that choose the data and the settings with which a served or exported page starts."""
 
 import argparse
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import trajlift_core as tl
 from trajlift_core.analysis import split
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from trajlift_core.classifier import Model
 
     from ..state import State
+    from ..state.data_files import DataFiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,15 +57,30 @@ def opening_state(args: argparse.Namespace) -> "State":
     if args.by:
         split(study.recalls_in_use, args.by)  # it refuses a column that cannot be compared
         state.by = args.by
-    link.open_strictly(state, "&".join(map(_query_of, args.state)))
+    link.open_strictly(state, "&".join(map(link.query_of, args.state)))
     if model and not state.classifier:
         _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
     return state
 
 
-def _query_of(link_or_query: str) -> str:
-    is_link = "://" in link_or_query or "?" in link_or_query
-    return urlsplit(link_or_query).query if is_link else link_or_query
+def named_files(args: argparse.Namespace) -> "DataFiles":
+    """The files that the options name, with their reading options."""
+    from ..state.data_files import DataFiles, Reading
+
+    def reading(file: str | None, options: Mapping[str, Any]) -> Reading | None:
+        return Reading((file,), options) if file else None
+
+    hierarchy = "" if _reading.built_in_list(args) else args.hierarchy
+    graph = None if args.graph in ("first", "all") else args.graph
+    options = _reading.hierarchy_options(args)
+    return DataFiles(
+        hierarchy=reading(hierarchy, options),
+        model=reading(args.model, {}),
+        graph=reading(graph, _study.graph_options(args)),
+        recalls=Reading(tuple(args.recalls), _reading.recall_options(args)) if args.recalls else None,
+        aliases=reading(args.aliases, {}),
+        settings=tl.inspect_hierarchy(hierarchy, **options).settings if os.path.isfile(hierarchy) else None,
+    )
 
 
 def _refuse_options_without_recalls(args: argparse.Namespace) -> None:

@@ -122,6 +122,18 @@ def built_in_list(args: argparse.Namespace) -> str | None:
     )
 
 
+def hierarchy_options(args: argparse.Namespace) -> dict[str, Any]:
+    columns = {"word": args.hierarchy_word, "levels": args.levels, "layout": args.hierarchy_layout}
+    return columns | table_options(args, "hierarchy")
+
+
+def recall_options(args: argparse.Namespace) -> dict[str, Any]:
+    """As `read_recalls` takes them, apart from the aliases."""
+    names = [name for name in RECALL_OPTIONS if name not in ("switch", "no_times", "aliases")]
+    options = {name: getattr(args, name) for name in names} | {"header": args.header and args.header == "yes"}
+    return options | ({"times": False} if args.no_times else {})
+
+
 def load_hierarchy(args: argparse.Namespace) -> "tuple[tl.Hierarchy, tl.Settings | None]":
     """Read the hierarchy, with the settings if its file is a settings file. Print how it was understood."""
     if key := built_in_list(args):
@@ -134,22 +146,14 @@ def load_hierarchy(args: argparse.Namespace) -> "tuple[tl.Hierarchy, tl.Settings
             name=repr(args.hierarchy),
             known=", ".join(examples.HIERARCHIES),
         )
-    reading = tl.inspect_hierarchy(
-        args.hierarchy,
-        word=args.hierarchy_word,
-        levels=args.levels,
-        layout=args.hierarchy_layout,
-        **table_options(args, "hierarchy"),
-    )
+    reading = tl.inspect_hierarchy(args.hierarchy, **hierarchy_options(args))
     tell(reading.notes)
     return reading.hierarchy, reading.settings
 
 
 def load_recalls(args: argparse.Namespace, hierarchy: tl.Hierarchy, cap: float | None) -> tl.Recalls:
     """Read the recalls, and print the columns chosen, a preview and any warnings."""
-    options = {name: getattr(args, name) for name in RECALL_OPTIONS if name not in ("switch", "no_times")}
-    options |= {"header": args.header and args.header == "yes", "times": not args.no_times}
-    recalls = tl.read_recalls(args.recalls, hierarchy, cap=cap, **options)
+    recalls = tl.read_recalls(args.recalls, hierarchy, cap=cap, aliases=args.aliases, **recall_options(args))
     tell([recalls.report.choice, f"Read as: {recalls.preview()}"])
     tell(f"warning: {warning}" for warning in recalls.report.warnings)
     return recalls

@@ -3,13 +3,13 @@
 import argparse
 import dataclasses
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import trajlift_core as tl
 from trajlift_core import examples
 from trajlift_core.analysis.study import Study
 from trajlift_core.common import defaults
-from trajlift_core.files.graphs.reading import GraphOptions, read_graph
+from trajlift_core.files.graphs.reading import GraphOptions, inspect_graph
 from trajlift_core.files.graphs.values import MEANINGS
 from trajlift_core.graph import MOST_WORDS, given_graph, hierarchy_of
 from trajlift_core.lift import PAUSE_CURVES
@@ -131,14 +131,16 @@ def load_for_hierarchy(
     return study
 
 
+def graph_options(args: argparse.Namespace) -> dict[str, Any]:
+    pairs = {"values": args.graph_values, "columns": args.graph_columns}
+    return pairs | _reading.table_options(args, "graph")
+
+
 def _graph(
     args: argparse.Namespace, hierarchy: tl.Hierarchy, own_words: bool, graph_words: int
 ) -> tl.Hierarchy | tl.WordGraph | None:
     """The graph that --graph names, if any. With ``own_words``, a file's own words are the list."""
-    name = args.graph
-    options = {"values": args.graph_values, "columns": args.graph_columns} | _reading.table_options(
-        args, "graph"
-    )
+    name, options = args.graph, graph_options(args)
     if name in (None, "first", "all"):
         if given := [option for option, value in options.items() if value is not None]:
             raise tl.InputError("{option} needs --graph FILE.", option=f"--graph-{given[0]}")
@@ -148,7 +150,7 @@ def _graph(
             "--graph must be first, all or a file, but there is no file {name}.", name=repr(name)
         )
     limits = tl.Limits(graph_words=graph_words)
-    graph, notes = read_graph(name, hierarchy, GraphOptions(**options), own_words=own_words, limits=limits)
+    graph, notes = inspect_graph(name, hierarchy, GraphOptions(**options), own_words=own_words, limits=limits)
     _reading.tell(notes)
     return graph
 

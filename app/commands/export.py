@@ -6,6 +6,7 @@ from trajlift_core.common.messages import Message
 
 from ..export import Output, save
 from ..export.output import SWEEPS
+from ..state.figure_names import chosen_figures
 from . import _opening, _reading
 
 _OUTPUT_OPTIONS = (
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     state = _opening.opening_state(args)
     if args.figure:
         state.param.update(figure=",".join(args.figure))
-    _reading.check_outputs(args, *output.paths(state.figure))
+    _reading.check_outputs(args, *output.paths(chosen_figures(state.page, state.figure)))
     warnings: list[Message] = []
     with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
         sizes = save(state, output, lambda share: progress(int(100 * share), 100), warn=warnings.append)

@@ -121,7 +121,7 @@ def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()
     from ..state import link
 
     if args.state or state.list != "hkllt":
-        state.server_defaults = link.ServerDefaults.of(state)
+        state.server_defaults = link.ServerDefaults.of(state, _opening.named_files(args))
     if state.upload and (reachable_at := _reachable_at(address, origins)):
         _reading.tell([_who_can_see(args, reachable_at)])
     hosting.keep_query_at_root()

@@ -1,6 +1,7 @@
 """One figure as a Panel component."""
 
 import contextlib
+import json
 import os
 import threading
 import warnings
@@ -20,7 +21,9 @@ from bokeh.models.dom import HTML
 from trajlift_core import InputError
 from trajlift_core.common.messages import Message
 
+from ..drawing.copies import repeated
 from ..drawing.figure_plots import FigurePlots
+from ..drawing.highlight import kept_highlight
 from ..drawing.numbers import series_of
 from ..drawing.scene import Scene
 from ..drawing.spec import Frame, merged
@@ -80,6 +83,7 @@ class Figure(StateViewer):
             HTML  # new text in a Div, or in a pane, would lay out every plot on the page again
         )
         self._plots: FigurePlots | None = None
+        self._highlight = bk.PlainText("")  # the browser watches its text
         self._drawn_for: Hashable = None
         self._frame: Frame = {"caption": ""}
         self._unpainted: Frame = {}
@@ -108,7 +112,9 @@ class Figure(StateViewer):
         """The numbers on screen, as a table for each series."""
         tables = defaultdict(list)
         for name, columns, _ in series_of(self._plots, self._frame) if self._plots else ():
-            tables[name].append(pd.DataFrame(dict(columns)).drop(columns="pick", errors="ignore"))
+            tables[name].append(
+                pd.DataFrame(dict(columns)).drop(columns=["pick", "subject", "partner"], errors="ignore")
+            )
         return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
 
     def save(
@@ -187,11 +193,13 @@ class Figure(StateViewer):
     def _update(self) -> None:
         with self._lock:
             scene = self._scene()
-            self._spec = figures_for(scene.dataset)[self._spec.number]
+            self._spec = repeated(figures_for(scene.dataset)[self._spec.number], scene)
             if (needed := (scene.dataset, self._spec.view_key(scene))) != self._drawn_for:
                 self._draw(scene)
                 self._drawn_for = needed
-            elif self._plots and (changes := merged(self._updates.due(scene))):
+                return
+            self._highlight.text = json.dumps(kept_highlight(scene))
+            if self._plots and (changes := merged(self._updates.due(scene))):
                 self._frame = merged([self._frame, changes])
                 self._unpainted = merged([self._unpainted, changes])
                 self._paint_soon(self._plots.all[0].document)
@@ -230,6 +238,7 @@ class Figure(StateViewer):
             self._plots = FigurePlots(spec, scene, on_pick, synced=True)
             self._updates = Updates(spec)
             self._frame = self._unpainted = merged(self._updates.due(scene))
+            self._highlight = bk.PlainText(json.dumps(kept_highlight(scene)))
             self._add_scripts(self._plots, messages)
             self._fit_axes(self._plots)
             rows = self._rows(scene, self._plots)
@@ -252,7 +261,7 @@ class Figure(StateViewer):
     def _add_scripts(self, plots: FigurePlots, messages: bk.Model) -> None:
         on_layout = bk.CustomJS(
             code=f"export default {bundle('component-figure')}.onLayout",
-            args={"messages": messages, "short_cut": uses_short_cut("repaint")},
+            args={"messages": messages, "highlight": self._highlight, "short_cut": uses_short_cut("repaint")},
         )
         for plot in plots.all:
             plot.js_on_change("inner_width", on_layout)
@@ -266,11 +275,12 @@ class Figure(StateViewer):
         """The browser keeps the axes fitted, but `plots` must be right before any browser has seen them."""
         for plot in plots.all:
             for fit in (tag for tag in plot.tags if tag["kind"] == "fit"):
-                columns = self._frame[fit["sources"][0].name]
-                start, end = (
-                    (-1, 1.4 * max(8, sum(columns[fit["total"]]))) if fit["total"] else columns["ends"]
-                )
-                getattr(plot, f"{fit['axis']}_range").update(start=start, end=end)
+                filled = [self._frame[one.name] for one in fit["sources"] if one.name in self._frame]
+                if fit["total"]:
+                    ends = [-1, 1.4 * max(8, *(sum(columns[fit["total"]]) for columns in filled))]
+                else:
+                    ends = [end for columns in filled for end in columns["ends"]]
+                getattr(plot, f"{fit['axis']}_range").update(start=min(ends), end=max(ends))
 
     def _rows(self, scene: Scene, plots: FigurePlots) -> list[pn.Row]:
         """If the layout has a height, the rows share it. Otherwise each has its own."""

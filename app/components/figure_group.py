@@ -12,7 +12,8 @@ from panel.viewable import Viewer
 from trajlift_core import InputError
 
 from ..drawing.controls import keys_for
-from ..figures import figures_for
+from ..drawing.scene import Scene
+from ..figures import chosen_figures
 from ..state import State
 from .controls import Controls
 from .figure import Figure
@@ -30,7 +31,7 @@ class FigureGroup(Viewer):
     def __init__(self, state: State, height: int) -> None:
         if not state.figure:
             raise InputError("Choose at least one.")
-        specs = [figures_for(state.dataset)[number] for number in state.figure]
+        specs = chosen_figures(Scene.of(state))
         keys = keys_for(specs)
         if any("record" in spec.controls for spec in specs):
             keys.append("record")
@@ -40,9 +41,12 @@ class FigureGroup(Viewer):
             Figure(number, state, height=max(height - _CONTROLS_HEIGHT, 200)) for number in state.figure
         ]
         super().__init__(state=state, figures=figures, controls=Controls(state, *keys, "reset"))
+        per_row = 1 if state.each else 2
         rows = [
-            pn.Row(*figures[first : first + 2], sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
-            for first in range(0, len(figures), 2)
+            pn.Row(
+                *figures[first : first + per_row], sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
+            )
+            for first in range(0, len(figures), per_row)
         ]
         self._layout = pn.Column(*rows, self.controls, sizing_mode="stretch_width")
 

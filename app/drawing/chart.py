@@ -30,6 +30,9 @@ class Chart:
     - ``pick`` makes a glyph clickable. A click applies the setting in the column "pick", such as "word=lamp".
       Several settings take a line each. Bokeh keeps one hit for each source, so two clickable glyphs need two
       sources.
+    - ``subject`` is the one thing that the whole glyph stands for, as `Subjects` numbers it. If each row
+      stands for something else, give the source a column "subject" instead, and for a pair a column "partner"
+      too. Those marks can then be pointed at, and they fade while something else is highlighted.
     - ``style`` is any further Bokeh properties. As in Bokeh, a string such as ``y="gain"`` names a column.
 
     Sizes are in pixels, and the methods multiply their own size arguments by `FigurePlots.zoom`.
@@ -46,7 +49,12 @@ class Chart:
         self.palette = plots.palette
 
     def axis(
-        self, side: str, label: str = "", ticks: Mapping[float, str] | None = None, **style: Any
+        self,
+        side: str,
+        label: str = "",
+        ticks: Mapping[float, str] | None = None,
+        short: str = "",
+        **style: Any,
     ) -> bk.Axis:
         """Add an axis. Its labels are plain text, so a user's "$$x$$" is never taken for TeX.
 
@@ -54,6 +62,7 @@ class Chart:
             side: "left", "right", "above" or "below".
             label: The title of the axis.
             ticks: The text at each tick's value. By default Bokeh chooses the ticks.
+            short: The title in a small tile, if the other is too long for that.
             **style: Properties of the Bokeh axis.
         """
         scale = self.plot.x_scale if side in ("below", "above") else self.plot.y_scale
@@ -64,6 +73,8 @@ class Chart:
             axis.ticker = bk.FixedTicker(ticks=sorted(map(float, ticks)))
             axis.major_label_overrides = {float(at): bk.PlainText(text) for at, text in ticks.items()}
         axis.update(**style)
+        if short:
+            self.when_compact(axis.axis_label, text=short)
         if side == "below":
             self.plot.min_border_right = round(16 * self.plots.zoom)  # room for the last tick's label
         self.plot.add_layout(axis, side)
@@ -76,6 +87,7 @@ class Chart:
         at: Sequence[float] | None = None,
         size: float = 0,
         picks: Sequence[str] = (),
+        subjects: Any = (),
     ) -> bk.Axis:
         """Add an axis whose ticks are words. Where many words would collide, some keep only their tick.
 
@@ -85,13 +97,12 @@ class Chart:
             at: The place of each word on the axis, by default 0, 1, 2 and so on.
             size: The font size. By default it depends on the number of words.
             picks: The setting that a click on each word applies.
+            subjects: What each word stands for, so that it can be pointed at.
         """
         places = range(len(labels)) if at is None else at
         is_uneven = len(set(np.diff(places).round(6))) > 2
         has_ticks = is_uneven or len(labels) > MOST_NAMES_WITH_ROOM
-        if picks:
-            self.describe_for_browser("names", side=side, at=[*map(float, places)], picks=list(picks))
-        return self.axis(
+        axis = self.axis(
             side,
             ticks={place: clip(label) for place, label in zip(places, labels, strict=True)},
             axis_line_color=None,
@@ -104,14 +115,44 @@ class Chart:
             major_label_orientation="horizontal" if side == "left" else UPRIGHT,
             **self.plots.font(size or (11 if len(labels) <= 20 else 10), "major_label_", self.palette.ink),
         )
+        if picks:
+            self.describe_for_browser(
+                "names", side=side, at=[*map(float, places)], picks=list(picks), axis=axis
+            )
+        if len(subjects):
+            self.point_at_ticks(axis, side, places, subjects)
+        return axis
+
+    def point_at_ticks(self, axis: bk.Axis, side: str, at: Any, subjects: Any) -> None:
+        """Let the reader point at the labels of an axis, each of which stands for a subject."""
+        places, numbers = [*map(float, at)], [*map(float, subjects)]
+        self.describe_for_browser("subject ticks", axis=axis, side=side, at=places, subjects=numbers)
 
     def describe_for_browser(self, kind: str, **described: Any) -> None:
         """Ask the browser to add a behaviour. assets/js/plot/handles.js and fit.js list most kinds."""
         self.plot.tags = [*self.plot.tags, {"kind": kind, **described}]
 
     def keep_cells_square(self) -> None:
-        """In a picture, give one unit the same length on both axes, as a matrix needs."""
+        """In a picture or a tile, give one unit the same length on both axes, as a matrix needs."""
         self.describe_for_browser("square")
+
+    def as_backdrop(self) -> None:
+        """The glyphs that were drawn last are too large to point at. They still fade with their subjects."""
+        self.plot.renderers[-1].tags = ["backdrop"]
+
+    def when_compact(self, model: bk.Model, **properties: Any) -> None:
+        """Give a Bokeh model other properties while the figure is in a small tile."""
+        self.describe_for_browser("compact", model=model, properties=properties)
+
+    def swap_when_compact(self, usual: bk.Axis, compact: bk.Axis) -> None:
+        """In a small tile, show one axis in place of another."""
+        compact.visible = False
+        self.when_compact(compact, visible=True)
+        self.when_compact(usual, visible=False)
+
+    def thin_when_compact(self) -> None:
+        """In a small tile, leave out any of the labels drawn last that would cover an earlier one of them."""
+        self.describe_for_browser("thin", marks=self.plot.renderers[-1])
 
     def draggable(self, kind: str = "knob", **tracks: Any) -> None:
         """Let the reader drag the glyphs that were drawn last.
@@ -154,20 +195,30 @@ class Chart:
         self.describe_for_browser("fit", axis=axis, sources=sources, timing=timing, total=total)
 
     def draw(
-        self, source: Any, glyph: bk.Glyph, tip: Sequence[str] = (), *, pick: bool = False, ghost: bool = True
+        self,
+        source: Any,
+        glyph: bk.Glyph,
+        tip: Sequence[str] = (),
+        *,
+        pick: bool = False,
+        ghost: bool = True,
+        subject: int | None = None,
     ) -> None:
-        """Draw any Bokeh glyph. The class's docstring explains ``source``, ``tip`` and ``pick``.
+        """Draw any Bokeh glyph. The class's docstring explains ``source``, ``tip``, ``pick`` and ``subject``.
 
         If the figure lists the source in its ``ghosts``, a faint copy of the glyph shows the pinned values.
         ``ghost=False`` leaves that copy out.
         """
         live = isinstance(source, str)  # whether frames fill it
         data = self.plots.source(source) if live else bk.ColumnDataSource(source)
+        first = len(self.plot.renderers)
         if live and ghost and self.plots.figure.has_ghost(source):
             faint = self._ghost_glyph(glyph)
             if faint:
                 self._add_renderer(self.plots.source(f"ghost {source}"), faint, live)
         renderer = self._add_renderer(data, glyph, live)
+        if subject is not None:
+            self.describe_for_browser("subject", marks=self.plot.renderers[first:], subject=subject)
         if tip:
             data.tags = list(dict.fromkeys([*data.tags, *tip]))  # a source's tags are its columns in the CSV
             self.plot.add_tools(hover(self.plots, [renderer], tip))
@@ -192,10 +243,23 @@ class Chart:
         if not any(renderer.data_source is data for plot in self.plots.all for renderer in plot.renderers):
             self._add_renderer(data, bk.Scatter(x=0, y=0), live=True).visible = False
 
-    def line(self, source: Any, colour: str, tip: Sequence[str] = (), width: float = 2, **style: Any) -> None:
+    def line(
+        self,
+        source: Any,
+        colour: str,
+        tip: Sequence[str] = (),
+        width: float = 2,
+        subject: int | None = None,
+        **style: Any,
+    ) -> None:
         """Draw a line. By default it runs through the columns "x" and "value"."""
         style = {"x": "x", "y": "value"} | style
-        self.draw(source, bk.Line(line_color=colour, line_width=width * self.plots.zoom, **style), tip)
+        self.draw(
+            source,
+            bk.Line(line_color=colour, line_width=width * self.plots.zoom, **style),
+            tip,
+            subject=subject,
+        )
 
     def dots(
         self, source: Any, tip: Sequence[str] = (), size: Any = 8, pick: bool = False, **style: Any
@@ -306,11 +370,12 @@ class Chart:
             )
             self.plot.add_layout(label)
 
-    def heading(self, text: str, colour: str = "") -> None:
-        """Put a title above the plot."""
-        title = bk.Title(
-            text=bk.PlainText(text), standoff=4, **self.plots.font(12, colour=colour or self.palette.ink)
-        )
+    def heading(self, text: str, colour: str = "", *, bold: bool = False) -> None:
+        """Put a title above the plot, and above any title that it has."""
+        font = self.plots.font(12, colour=colour or self.palette.ink)
+        title = bk.Title(text=bk.PlainText(text), standoff=4, **font)
+        if bold:
+            title.text_font_style = "bold"
         self.plot.add_layout(title, "above")
 
     def colour_bar(self, stops: tuple[str, ...], ticks: Mapping[float, str], box: Sequence[float]) -> None:

@@ -31,6 +31,7 @@ class FigurePlots:
     Attributes:
         all: The plots, in the order of the figure's boxes.
         sources: The data sources that frames fill, by name.
+        suffix: While one of several copies is drawn, what follows the names of its sources. See copies.py.
         t: Gives the text for a key in the reader's language.
         palette: The colours of the theme.
         zoom: The factor on all sizes in pixels. It is above 1 when the type is large.
@@ -46,6 +47,7 @@ class FigurePlots:
         self.t = scene.t
         self.palette = scene.palette
         self.zoom = scene.zoom
+        self.suffix = ""
         self.all: list[bk.Plot] = []
         self.sources: dict[str, bk.ColumnDataSource] = {}
         figure.view(self)
@@ -83,6 +85,7 @@ class FigurePlots:
 
     def source(self, name: str) -> bk.ColumnDataSource:
         """The data source that frames fill under this name. It is made on first use."""
+        name += self.suffix
         if name not in self.sources:
             self.sources[name] = bk.ColumnDataSource(name=name, syncable=self.synced)
         return self.sources[name]

@@ -45,7 +45,7 @@ def glow_places(scene: Scene, word: int) -> Frame:
     """The columns that depend on the word but not on its heat: the glowing edges, and the ring around it."""
     layout = arrange(scene)
     edges = edge_columns(layout, *glowing_pairs(scene, word))
-    names = ["x0", "y0", "x1", "y1"]
+    names = ["x0", "y0", "x1", "y1", "subject", "partner"]
     if layout.ring:
         names += ["cx", "cy"]
     return {
@@ -57,7 +57,19 @@ def glow_places(scene: Scene, word: int) -> Frame:
 def halo_places(scene: Scene) -> dict[str, Any]:
     """The centre of each disc of each node's halo, as columns of the source "halos"."""
     layout = arrange(scene)
-    return {"x": np.tile(layout.x, len(HALO_DISCS)), "y": np.tile(layout.y, len(HALO_DISCS))}
+    return for_each_disc(x=layout.x, y=layout.y, subject=scene.mark_subjects)
+
+
+def for_each_disc(**columns: Any) -> dict[str, Any]:
+    """Columns of the source "halos", from columns that have a row for each halo."""
+    return {name: np.tile(column, len(HALO_DISCS)) for name, column in columns.items()}
+
+
+def draw_halos(chart: Chart) -> None:
+    chart.dots(
+        "halos", size="size", y="y", fill_color=chart.palette.heat[2], fill_alpha=0.13, line_color=None
+    )
+    chart.as_backdrop()
 
 
 def to_shades(values: Floats) -> Floats:
@@ -103,7 +115,7 @@ def draw_glow(chart: Chart, layout: Layout, *, pick: bool) -> None:
     palette = chart.palette
     glow = palette.heat[3 if chart.plots.scene["theme"] == "dark" else 2]
     draw_edges(chart, layout, "flows", [], line_color=glow, line_alpha="shine", line_width="width")
-    chart.dots("halos", size="size", y="y", fill_color=palette.heat[2], fill_alpha=0.13, line_color=None)
+    draw_halos(chart)
     outline = {"line_color": palette.muted, "line_alpha": 0.5}
     chart.dots("nodes", ["label", "heat"], layout.node, pick, y="y", fill_color=heat_colour(chart), **outline)
 

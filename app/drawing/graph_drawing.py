@@ -23,10 +23,12 @@ def graph_chart(plots: FigurePlots, name: str = "", *, plain: bool = False) -> t
         columns = zip(*layout.boxes, strict=True)
         boxes = dict(zip(("x", "right", "y", "bottom", "text", "colour"), columns, strict=True))
         boxes["text"] = tuple(clip(text, 24) for text in boxes["text"])
+        boxes["subject"] = tuple(layout.box_subjects)
         colour = plots.palette.muted if plain else "colour"
         wash = {"fill_color": colour, "fill_alpha": 0.03 if plain else 0.07, "line_color": colour}
         sides = {"left": "x", "right": "right", "top": "y", "bottom": "bottom"}
         chart.draw(boxes, bk.Quad(**sides, **wash, line_alpha=0.22 if plain else 0.3, border_radius=7))
+        chart.as_backdrop()
         chart.text(boxes, 10.5, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=3)
     return chart, layout
 
@@ -55,6 +57,7 @@ def draw_labels(
     """
     scene = chart.plots.scene
     labels = {"x": layout.x, "y": layout.y, "text": [*map(clip, scene.mark_labels)], "pick": scene.mark_picks}
+    labels["subject"] = scene.mark_subjects
     paper = {"background_fill_alpha": patch} if patch else {"background_fill_color": None}
     if len(layout.x) > 20:
         size -= 1
@@ -72,7 +75,7 @@ def draw_ring(chart: Chart, layout: Layout) -> None:
 def node_columns(scene: Scene) -> dict[str, object]:
     """The columns of the source "nodes" that no slider changes."""
     layout = arrange(scene)
-    where = {"x": layout.x, "y": layout.y, "words": scene.marks.sizes}
+    where = {"x": layout.x, "y": layout.y, "words": scene.marks.sizes, "subject": scene.mark_subjects}
     return where | {"label": scene.mark_labels, "colour": scene.mark_colours, "pick": scene.mark_picks}
 
 
@@ -86,7 +89,8 @@ def edge_columns(layout: Layout, first: np.ndarray, second: np.ndarray) -> dict[
     x, y = (ends["x0"] + ends["x1"]) / 2, (ends["y0"] + ends["y1"]) / 2
     length = np.hypot(ends["x0"] - ends["x1"], ends["y0"] - ends["y1"])
     pull = np.minimum(0.25 + 1.5 * length, 0.8) if layout.ring else 0
-    return ends | {"cx": x + pull * (0.5 - x), "cy": y + pull * (0.5 - y) * 0.5, "x": x, "y": y}
+    pairs = {"subject": first, "partner": second}
+    return ends | pairs | {"cx": x + pull * (0.5 - x), "cy": y + pull * (0.5 - y) * 0.5, "x": x, "y": y}
 
 
 def draw_edges(chart: Chart, layout: Layout, source: Any, tip: list[str], **style: object) -> None:

@@ -33,6 +33,7 @@ class Layout:
         y: Each node's distance from the top, from 0 to 1.
         sides: Where each node's name sits: "above", "below", "left" or "right".
         boxes: For each group that is drawn, its `Box`, its translated name and its colour.
+        box_subjects: The subject of each of those groups.
         ring: Whether the nodes lie on two arcs, and not in clusters.
         zones: For each category that a word can be dropped in, its `Box` and its index.
         headings: For each nested box, its left, its top and its untranslated name.
@@ -42,6 +43,7 @@ class Layout:
     y: Floats
     sides: list[str]
     boxes: list[tuple[float, float, float, float, str, str]] = field(default_factory=list)
+    box_subjects: list[float] = field(default_factory=list)
     ring: bool = False
     zones: list[tuple[float, float, float, float, int]] = field(default_factory=list)
     headings: list[tuple[float, float, str]] = field(default_factory=list)
@@ -117,12 +119,16 @@ def _names_collide(scene: Scene, layout: Layout) -> bool:
     )
 
 
+def _add_drawn_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> None:
+    colour = scene.palette.category(group) if level == 1 else scene.palette.muted
+    layout.boxes.append((*box, scene.translate(scene.hierarchy.groups(level)[group][-1]), colour))
+    layout.box_subjects.append(float(scene.subjects.groups(level, group)))
+
+
 def _add_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> None:
     """A group's box, which for a category is also the zone that a word can be dropped in."""
-    name = scene.hierarchy.groups(level)[group][-1]
-    colour = scene.palette.category(group) if level == 1 else scene.palette.muted
-    layout.boxes.append((*box, scene.translate(name), colour))
-    layout.headings.append((box[0], box[2], name))
+    _add_drawn_box(scene, layout, level, group, box)
+    layout.headings.append((box[0], box[2], scene.hierarchy.groups(level)[group][-1]))
     if level == 1:
         layout.zones.append((*box, int(group)))
 
@@ -263,9 +269,8 @@ def _ring(scene: Scene, levels: list[int]) -> Layout:
                 y[arc_ids == group][[0, -1]] + np.array([-1.6 if has_headings else -0.5, 0.47]) * step
             )
             box = (0.0, 0.495, top, bottom) if sign < 0 else (0.505, 1.0, top, bottom)
-            colour = scene.palette.category(group) if levels[0] == 1 else scene.palette.muted
             if has_headings:
-                layout.boxes.append((*box, scene.translate(h.groups(levels[0])[group][-1]), colour))
+                _add_drawn_box(scene, layout, levels[0], group, box)
             if levels[0] == 1:
                 layout.zones.append((*box, int(group)))
     return layout

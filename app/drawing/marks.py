@@ -8,10 +8,10 @@ from trajlift_core import Hierarchy
 from trajlift_core.common.arrays import Floats, Ints
 
 from ..state import Dataset
+from ..state.subjects import MOST_WORDS_DRAWN, Subjects
 
 MOST_NAMES_WITH_ROOM = 24  # along one axis, on a phone
 MOST_NETWORK_WORDS = 150  # up to this many, a network is drawn whole, and its matrices have a row for each
-_MOST_WORDS = 40
 _MOST_GROUPS = 64
 _RUNS = 32
 
@@ -78,7 +78,7 @@ class Marks(Partition):
         starts: For each mark, the index of its first word.
     """
 
-    def __init__(self, hierarchy: Hierarchy, blocks: Ints, most_words: int = _MOST_WORDS) -> None:
+    def __init__(self, hierarchy: Hierarchy, blocks: Ints, most_words: int = MOST_WORDS_DRAWN) -> None:
         self.hierarchy = hierarchy
         counts = [len(hierarchy.sizes(level)) for level in range(hierarchy.depth)]
         fits = [k for k, count in enumerate(counts) if 1 < count <= (_MOST_GROUPS if k else most_words)]
@@ -94,6 +94,10 @@ class Marks(Partition):
         ids = self.hierarchy.group_ids(self.level)
         ends = zip(ids[self.starts], ids[self.starts + self.sizes - 1], strict=True)
         return [names[first] if first == last else f"{names[first]} – {names[last]}" for first, last in ends]
+
+    def subjects(self, subjects: Subjects) -> Floats:
+        """What each mark stands for. A run of groups is no subject, and has NaN."""
+        return np.full(len(self), np.nan) if self.merged else subjects.groups(self.level, range(len(self)))
 
     def colours(self) -> list[int]:
         """For each mark, an index for `Palette.category`: a word's category, or a group's own number."""

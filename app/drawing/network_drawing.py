@@ -10,7 +10,7 @@ from trajlift_core.common.arrays import Floats
 
 from .chart import Chart
 from .figure_plots import FigurePlots
-from .glow import HALO_DISCS, halo_disc_sizes, heat_colour, to_shades
+from .glow import draw_halos, for_each_disc, halo_disc_sizes, heat_colour, to_shades
 from .graph_drawing import EXTENT, LABEL_STYLE
 from .network_map import HEIGHT, WIDTH, NetworkMap, map_of_word
 from .network_names import NAME_SIZE, name_columns, node_labels, node_picks
@@ -23,8 +23,8 @@ _MOST_GLOWING = 300  # edges
 _LEAST_WARMTH, _LEAST_SHINE = 0.2, 0.12  # below these, a node has no halo and an edge does not glow
 
 
-def network_box(extra_height: int = 0, share: float = 1) -> PlotBox:
-    return PlotBox(HEIGHT + extra_height, share=share, least_width=WIDTH, has_rows=True)
+def network_box(extra_height: int = 0, share: float = 1, compact: str = "adapts") -> PlotBox:
+    return PlotBox(HEIGHT + extra_height, share=share, least_width=WIDTH, has_rows=True, compact=compact)
 
 
 def network_chart(plots: FigurePlots, name: str = "") -> Chart:
@@ -46,6 +46,7 @@ def node_columns(scene: Scene, layout: NetworkMap) -> dict[str, Any]:
         "label": node_labels(scene, layout),
         "colour": [*map(scene.palette.category, groups.tolist())],
         "pick": node_picks(scene, layout),
+        "subject": layout.words,
     }
 
 
@@ -54,8 +55,10 @@ def edge_ends(
 ) -> dict[str, Any]:
     """The ends of some edges, by default of all of them, and between the nodes' places in the layout."""
     places = layout.places if places is None else places
-    starts, ends = places[layout.first[edges]], places[layout.second[edges]]
-    return {"x0": starts.real, "y0": starts.imag, "x1": ends.real, "y1": ends.imag}
+    first, second = layout.first[edges], layout.second[edges]
+    starts, ends = places[first], places[second]
+    pairs = {"subject": layout.words[first], "partner": layout.words[second]}
+    return {"x0": starts.real, "y0": starts.imag, "x1": ends.real, "y1": ends.imag, **pairs}
 
 
 @follows()
@@ -79,8 +82,7 @@ def chosen_place(layout: NetworkMap, word: int) -> dict[str, Any]:
 
 
 def halo_places(layout: NetworkMap) -> dict[str, Any]:
-    centres = np.tile(layout.places, len(HALO_DISCS))
-    return {"x": centres.real, "y": centres.imag}
+    return for_each_disc(x=layout.places.real, y=layout.places.imag, subject=layout.words)
 
 
 def draw_faint_edges(chart: Chart, source: Any = "edges") -> None:
@@ -98,6 +100,7 @@ def draw_names(chart: Chart, source: Any = "names", *, pick: bool = True, **styl
     """Draw a source that has the `name_columns`."""
     style = {"colour": chart.palette.ink, "background_fill_alpha": 0.75} | LABEL_STYLE | style
     chart.text(source, NAME_SIZE, on_top=True, pick=pick, **style)
+    chart.thin_when_compact()
 
 
 def glows(scene: Scene, layout: NetworkMap, word: int, heats: Floats) -> Iterator[Frame]:
@@ -138,7 +141,7 @@ def draw_glow(chart: Chart, layout: NetworkMap, *, pick: bool) -> None:
     palette = chart.palette
     glow = palette.heat[3 if chart.plots.scene["theme"] == "dark" else 2]
     chart.draw("flows", bk.Segment(**SEGMENT, line_color=glow, line_alpha="shine", line_width="width"))
-    chart.dots("halos", size="size", y="y", fill_color=palette.heat[2], fill_alpha=0.13, line_color=None)
+    draw_halos(chart)
     style = {"fill_color": heat_colour(chart), "line_color": palette.muted, "line_alpha": 0.6}
     chart.dots("nodes", ["label", "heat"], "size", pick, y="y", **style)
     draw_chosen(chart, layout)

@@ -76,6 +76,7 @@ def name_columns(
         "anchor": [_ANCHORS[x, y] for x, y in _WAYS[chosen].tolist()],
         "text": [texts[node] for node in named],
         "pick": [picks[node] for node in named],
+        "subject": layout.words[named],
     }
 
 

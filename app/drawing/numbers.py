@@ -14,6 +14,7 @@ def series_of(plots: FigurePlots, frame: Frame) -> Iterator[tuple[str, Mapping[s
     """For each series that has numbers to show: its name, all its columns, and the names of the shown ones.
 
     The shown columns are listed in the tags of the data source. The others only place or colour the glyphs.
+    A copy's series has one more column, with the value that is compared.
     """
     sources = dict.fromkeys(renderer.data_source for plot in plots.all for renderer in plot.renderers)
     for source in sources:
@@ -21,9 +22,19 @@ def series_of(plots: FigurePlots, frame: Frame) -> Iterator[tuple[str, Mapping[s
         shown = plots.sources.get((source.name or "").removeprefix("ghost "), source).tags
         columns = frame.get(source.name, source.data)
         if shown and (source.tags or len(columns.get(shown[0], ()))):
-            yield source.name or "data", columns, shown
+            name, _, setting = (source.name or "data").partition("|")
+            if setting:
+                key, value = _compared_column(setting)
+                columns, shown = {key: [value] * len(columns[shown[0]]), **columns}, [key, *shown]
+            yield name, columns, shown
     if "table" in frame:
         yield "table", frame["table"], [*frame["table"]]
+
+
+def _compared_column(setting: str) -> tuple[str, str | float]:
+    """From "rho=2". The column is named "each_rho", because a figure may have a column "rho" of its own."""
+    key, _, text = setting.partition("=")
+    return f"each_{key}", float(text) if key != "word" and text[:1].isdigit() else text
 
 
 def csv_of(plots: FigurePlots, frame: Frame, *, invented: bool) -> bytes:

@@ -10,7 +10,7 @@ from trajlift_core.common.arrays import Floats
 
 from .chart import Chart
 from .figure_plots import FigurePlots
-from .glow import HALO_DISCS, halo_disc_sizes, heat_colour, to_shades
+from .glow import draw_halos, for_each_disc, halo_disc_sizes, heat_colour, to_shades
 from .graph_drawing import EXTENT
 from .open_map import OpenMap, short_name
 from .scene import Scene
@@ -47,6 +47,7 @@ def map_frame(scene: Scene, layout: OpenMap) -> Frame:
             "bottom": [box.bottom for box in boxes],
             "text": [name[:heading_letters] or short_name(name) for name in headings],
             "colour": box_colours,
+            "subject": scene.subjects.groups(1, [box.category for box in boxes]),
         },
         "vacated": {"x": list(vacated_x), "y": list(vacated_y), "text": [*map(short_name, vacated_labels)]},
         "open nodes": {
@@ -57,6 +58,7 @@ def map_frame(scene: Scene, layout: OpenMap) -> Frame:
             "words": layout.partition.sizes,
             "colour": [box_colours[node.box] if node.box >= 0 else palette.rule for node in nodes],
             "pick": picks,
+            "subject": layout.subjects,
         },
         "names": {
             "x": layout.x,
@@ -68,13 +70,14 @@ def map_frame(scene: Scene, layout: OpenMap) -> Frame:
                 palette.ink if node.box >= 0 and len(node.words) == 1 else palette.muted for node in nodes
             ],
             "pick": picks,
+            "subject": layout.subjects,
         },
     }
 
 
 def open_box(height: int, share: float = 1) -> PlotBox:
     """The place for a plot of a map."""
-    return PlotBox(height, share=share, least_width=PHONE_WIDTH, has_rows=True)
+    return PlotBox(height, share=share, least_width=PHONE_WIDTH, has_rows=True, compact="adapts")
 
 
 def open_chart(
@@ -87,6 +90,7 @@ def open_chart(
     wash = {"fill_color": colour, "fill_alpha": 0.03 if plain else 0.07, "line_color": colour}
     sides = {"left": "x", "right": "right", "top": "y", "bottom": "bottom"}
     chart.draw(boxes, bk.Quad(**sides, **wash, line_alpha=0.3, border_radius=7))
+    chart.as_backdrop()
     chart.text(boxes, NAME_SIZE, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=4)
     chart.dots(vacated, size=7, y="y", marker="triangle", fill_color=plots.palette.ink, line_color=None)
     chart.text(vacated, NAME_SIZE, plots.palette.ink, text_align="left", x_offset=NAME_GAP * plots.zoom)
@@ -96,6 +100,7 @@ def open_chart(
 def draw_names(chart: Chart, source: Any = "names", *, pick: bool = True, **style: Any) -> None:
     place: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx"}
     chart.text(source, NAME_SIZE, "ink", on_top=True, pick=pick, **place | style)
+    chart.thin_when_compact()
 
 
 def draw_chosen(chart: Chart) -> None:
@@ -107,7 +112,8 @@ def draw_chosen(chart: Chart) -> None:
 
 def edges_between(layout: OpenMap, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
     x, y = layout.x, layout.y
-    return {"x0": x[first], "y0": y[first], "x1": x[second], "y1": y[second]}
+    pairs = {"subject": layout.subjects[first], "partner": layout.subjects[second]}
+    return {"x0": x[first], "y0": y[first], "x1": x[second], "y1": y[second], **pairs}
 
 
 def from_word(layout: OpenMap, word: int) -> tuple[np.ndarray, np.ndarray]:
@@ -123,7 +129,8 @@ def chosen_place(layout: OpenMap, word: int) -> dict[str, Any]:
 
 def halo_places(layout: OpenMap) -> dict[str, Any]:
     """The centre of each disc of each open node's halo."""
-    return {name: np.tile(getattr(layout, name)[layout.is_open], len(HALO_DISCS)) for name in "xy"}
+    is_open = layout.is_open
+    return for_each_disc(x=layout.x[is_open], y=layout.y[is_open], subject=layout.subjects[is_open])
 
 
 def glows(scene: Scene, layout: OpenMap, word: int, heats: Floats) -> Iterator[Frame]:
@@ -159,6 +166,6 @@ def draw_glow(chart: Chart, *, pick: bool) -> None:
     palette = chart.palette
     glow = palette.heat[3 if chart.plots.scene["theme"] == "dark" else 2]
     chart.draw("flows", bk.Segment(**SEGMENT, line_color=glow, line_alpha="shine", line_width="width"))
-    chart.dots("halos", size="size", y="y", fill_color=palette.heat[2], fill_alpha=0.13, line_color=None)
+    draw_halos(chart)
     style = {"fill_color": heat_colour(chart), "line_color": palette.muted, "line_alpha": 0.5}
     chart.dots("open nodes", ["label", "words", "heat"], "size", pick, y="y", **style)

@@ -59,6 +59,7 @@ class OpenMap:
         nodes: Every word of the list is in exactly one.
         boxes: One for each open category.
         partition: Adds up values by node.
+        subjects: For each node, the smallest word or group that has all its words.
         height: In pixels.
         vacated: The name and the place, in the list of closed groups, of each group that is wholly open.
     """
@@ -66,6 +67,7 @@ class OpenMap:
     nodes: Sequence[Node]
     boxes: Sequence[Box]
     partition: Partition
+    subjects: Floats
     height: int
     vacated: Sequence[tuple[str, float, float]]
 
@@ -265,6 +267,7 @@ def _with_closed_groups(scene: Scene, nodes: list[Node], boxes: list[Box]) -> Op
         [node._replace(y=node.y / height) for node in nodes],
         [box._replace(top=box.top / height, bottom=box.bottom / height) for box in boxes],
         Partition(node_of, scene.dataset.blocks),
+        np.array([scene.subjects.covering(node.words) for node in nodes]),
         round(height),
         [(label, x, y / height) for label, x, y in vacated],
     )

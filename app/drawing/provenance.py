@@ -26,6 +26,7 @@ def provenance(figure: FigureSpec, scene: Scene, live: Collection[str] = ()) -> 
     keys = list(figure.printed) or [key for key in keys_for([figure]) if key in figure.follows]
     if figure.ghosts:
         keys.append("pin")
+    keys.append("highlight")
     model = scene.dataset.classifier if figure.draws == "model" else None
     if model:
         keys = [key for key in keys if key not in _LEARNED_BY_A_MODEL]
@@ -61,7 +62,7 @@ def shown_values(scene: Scene) -> dict[str, str]:
 def setting_text(key: str, scene: Scene) -> str:
     """Such as "ρ = 10". A switch that is off gives nothing."""
     pattern = _pattern(key, scene)
-    value = shown_values(scene)[key] if key in ("tau", "pin") else scene[key]
+    value = shown_values(scene)[key] if key in ("tau", "pin") and not pattern["as_written"] else scene[key]
     text = to_text(float(f"{value:.6g}") if isinstance(value, float) else value)
     label = pattern["labels"].get(text, text)
     return pattern["text"].replace("{value}", label) if label else ""
@@ -89,7 +90,13 @@ def _pattern(key: str, scene: Scene) -> dict[str, Any]:
     """The words around a key's value, and the label of each value that is not shown as a link writes it."""
     t, parameter = scene.t, State.declared()[key]
     declaration, labels = parameter.declaration, {}
-    if isinstance(parameter, Switch):
+    as_written = key == "tau" and scene["each"].key == "rho"  # a scale then has another time in each copy
+    if as_written:
+        labels = dict(zip(scene.scale_names, scene.scale_labels, strict=True))
+    elif key == "highlight":
+        pairs = zip(scene.subjects.names, scene.subject_labels, strict=False)
+        labels = {name: label for name, label in pairs if name != label}
+    elif isinstance(parameter, Switch):
         labels = {"0": "", "1": t(f"control.{key}")}
     elif key == "position":
         labels = {str(k + 1): f"{k + 1}, “{scene.translate(scene.recalled[k])}”" for k in scene.window}
@@ -104,6 +111,7 @@ def _pattern(key: str, scene: Scene) -> dict[str, Any]:
         "text": t.strings.get(f"stamp.{key}", "{value}"),
         "labels": labels,
         "numeric": declaration.slider is not None,
+        "as_written": as_written,
     }
 
 

@@ -40,3 +40,4 @@ def draw_raster(chart: Chart, count: int, cell: bk.Rect, tip: list[str]) -> None
     place = {"x": -0.5, "y": -0.5, "dw": count, "dh": count}
     chart.draw("raster", bk.Image(image=field("letters", to_image), color_mapper=mapper, **place))
     chart.plot.renderers[-1].tags = ["page only"]
+    chart.describe_for_browser("word matrix", marks=chart.plot.renderers[-1])

@@ -16,7 +16,9 @@ from trajlift_core.common.defaults import SCALES, scale_names
 
 from ..state import RECORDED, Dataset, State
 from ..state.edits import category_texts
+from ..state.figure_names import chosen_figures
 from ..state.pauses import with_pause
+from ..state.subjects import Subjects, subjects_of
 from ..text import text_for
 from .marks import MOST_NAMES_WITH_ROOM, marks_of
 from .style import PALETTES
@@ -114,6 +116,11 @@ class Scene:
         if key == "latency":
             return self.replace(pauses=with_pause(self["pauses"], self["position"], value))
         return self.replace(**{key: value})
+
+    @property
+    def chosen_figures(self) -> tuple[int, ...]:
+        """The numbers of the figures that fill the screen, alone or on Explore. An article has none."""
+        return chosen_figures(self["page"], self["figure"])
 
     @property
     def trained(self) -> TrainedVectors:
@@ -262,6 +269,37 @@ class Scene:
         if self.marks.collapsed:
             return [self.t("ui.itself"), *self.mark_labels]
         return list(self.mark_labels)
+
+    @property
+    def subjects(self) -> Subjects:
+        return subjects_of(self.dataset)
+
+    @property
+    def mark_subjects(self) -> Floats:
+        return self.marks.subjects(self.subjects)
+
+    def slot_subjects(self, word: float = math.nan) -> Floats:
+        """As `slot_labels`, for the heat of the word with this index. An axis gives no word."""
+        return np.append(word, self.mark_subjects) if self.marks.collapsed else self.mark_subjects
+
+    @property
+    def scale_subjects(self) -> list[int]:
+        return [*map(self.subjects.scale, range(len(self.scale_times)))]
+
+    @property
+    def recalled_subjects(self) -> Floats:
+        """For the positions of the sequence that are drawn."""
+        return self.subjects.groups(0, self.hierarchy.indices(self.recalled[k] for k in self.window))
+
+    @property
+    def subject_labels(self) -> list[str]:
+        """The name of each subject in the reader's language, as far as the last scale in use."""
+        depth = self.hierarchy.depth
+        groups = [name for level in range(1, depth) for name in self.dataset.names(level)]
+        labels = [*map(self.translate, (*self.hierarchy.words, *groups))]
+        if self.dataset.has_found_groups:
+            labels[len(self.hierarchy) :] = [self.t("network.group_of", word=name) for name in groups]
+        return [*labels, *map(self.level_label, range(depth)), *self.scale_labels]
 
     def collapse_note(self, key: str) -> str:
         """The sentence with this text key on what the marks stand for. It is empty if they are words."""

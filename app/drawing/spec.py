@@ -1,6 +1,7 @@
 """What a figure is: pure functions from a scene to arrays and sentences, and a view that draws them."""
 
 import itertools
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,8 @@ FramesAt = Callable[[Scene, Sequence[float]], Iterator[Frame]]
 PHONE_WIDTH = 340  # pixels. Figures that place their own labels do so for a plot this wide.
 _TIGHTEST_ROWS = 0.85  # as a share of their height on the page
 _PAGE_WIDTHS = {"wide": 960, "text": 680, "half": 560, "square": 520}  # in CSS pixels
+_TILE_WIDTHS = {"wide": 600, "text": 420, "half": 300, "square": 300}
+_TILE_HEIGHT, _COPY_WIDTH = 0.75, 0.8  # as shares of a figure's size on the page
 _PAUSE_KEYS = {"pauses", "latency", "position"}  # the latency is the pause at the position
 
 
@@ -84,6 +87,8 @@ class PlotBox:
         share: Its share of that row's width.
         least_width: In a narrower place its labels would collide, so the browser makes them smaller.
         has_rows: Whether rows of labels fill its height, so that a lower place needs smaller ones too.
+        compact: What becomes of it in a small tile. It is "left out", or it "adapts" and so needs neither its
+            least width nor its rows' height. By default it stays as it is.
     """
 
     height: int
@@ -91,6 +96,7 @@ class PlotBox:
     share: float = 1
     least_width: int = 0
     has_rows: bool = False
+    compact: str = ""
 
     @property
     def least_height(self) -> int:
@@ -127,6 +133,8 @@ class FigureSpec:
         drawn_for: Keys whose change needs a new view, beyond those that are declared to rebuild all figures.
         ghosts: The sources whose pinned values stay drawn, and "fit" if the axes must leave room for those.
         width: "wide", "text", "square", or "half" to stand beside another figure.
+        tile: The least width and height of its plots' compact form, if not those that suit most figures.
+        copies: How many copies of it stand side by side. See copies.py.
         pages: The pages that it is on.
         opening: Whether it is the first thing on the first of those pages, and so is sent with the HTML.
         eager: Whether it may be drawn before the reader comes near it.
@@ -148,6 +156,8 @@ class FigureSpec:
     drawn_for: tuple[str, ...] = ()
     ghosts: tuple[str, ...] = ()
     width: str = "wide"
+    tile: tuple[int, int] | None = None
+    copies: int = 1
     pages: tuple[str, ...] = ("explainer",)
     opening: bool = False
     eager: bool = True
@@ -198,7 +208,12 @@ class FigureSpec:
     @property
     def page_width(self) -> int:
         """About how wide it is on the page, in CSS pixels."""
-        return _PAGE_WIDTHS[self.width]
+        return round(_PAGE_WIDTHS[self.width] * (1 if self.copies == 1 else _COPY_WIDTH * self.copies))
+
+    def tile_size(self, scene: Scene) -> tuple[int, int]:
+        """The least width and height of its plots in a tile, in CSS pixels."""
+        height = sum(max(_TILE_HEIGHT * row[0].height, row[0].least_height) for row in self.rows(scene))
+        return self.tile or (_TILE_WIDTHS[self.width], round(height))
 
     def page_boxes(self, scene: Scene) -> list[dict[str, float]]:
         """The size and the row of each plot on the page, from which the layout of a picture starts."""
@@ -213,7 +228,7 @@ class FigureSpec:
         return self.view, *(scene[key] for key in (*State.names_rebuilding("figures"), *self.drawn_for))
 
     def has_ghost(self, source: str) -> bool:
-        return source.partition(":")[0] in self.ghosts
+        return re.split("[:|]", source)[0] in self.ghosts
 
     def frame(self, scene: Scene) -> Frame:
         """All the parts, merged."""

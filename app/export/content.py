@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..drawing.highlight import kept_highlight
 from ..drawing.provenance import is_invented, provenance_text, source_text
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, merged
@@ -68,6 +69,7 @@ class Panel:
             "drawing": figure_encoding.drawing(self.figure, self.scene),
             "frames": [figure_encoding.encode(frame) for frame in self.frames],
             "boxes": boxes,
+            "highlight": kept_highlight(self.scene),
             "plot": plot,
             "letter": self.letter,
             "title": "" if output.bare else title,

@@ -19,7 +19,7 @@ from ..drawing.controls import keys_for
 from ..drawing.provenance import shown_values
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, Frame, Part
-from ..figures import figures_for
+from ..figures import chosen_figures, figures_for
 from ..pages import figure_encoding, lesson
 from ..pages.offline_grid import DETAILS, Grid, grid_for, moving_keys
 from ..pages.page import Page
@@ -41,7 +41,10 @@ def offline_file(
     scene: Scene, numbers: Sequence[int] | None = None, advance: Callable[[float], None] = lambda share: None
 ) -> bytes:
     """The chosen figures, or else those that the scene shows. ``advance`` is told the share that is done."""
-    scene = scene.replace(figure=tuple(numbers or scene["figure"]), page="explainer", step=0, anonymous=True)
+    numbers = tuple(numbers or scene.chosen_figures)
+    if scene["each"] and not numbers:
+        raise InputError("each needs figures. Choose them with --figure.")
+    scene = scene.replace(figure=numbers, page="explainer", step=0, anonymous=True)
     figures = {
         number: figure
         for number, figure in figures_for(scene.dataset).items()
@@ -50,8 +53,7 @@ def offline_file(
     if refused := [number for number in scene["figure"] if number not in figures]:
         raise InputError("Figure {number} cannot go in an offline file.", number=refused[0])
     own = scene.dataset.own_recalls is not None
-    chosen = [figures[number] for number in scene["figure"]]
-    chosen = chosen or [figure for figure in figures.values() if figure.eager or own]
+    chosen = chosen_figures(scene) or [figure for figure in figures.values() if figure.eager or own]
     if not any(figure.uses_sequence for figure in chosen):
         scene = _without_sequence(scene)
     is_edited = scene["moved"] or scene.dataset.graph
@@ -104,7 +106,8 @@ def _frame_count(figures: list[FigureSpec], grid: Grid) -> int:
 
 def _work(scene: Scene, figures: list[FigureSpec], grid: Grid) -> float:
     each = _WORK_PER_FRAME + 10 * len(scene.hierarchy) + len(scene.hierarchy.sizes(1)) ** 2 / 2
-    return _frame_count(figures, grid) * each
+    copies = len(scene["each"].values) or 1
+    return _frame_count(figures, grid) * each * copies
 
 
 def _frames(scene: Scene, part: Part, axes: list[str], grid: Grid) -> Iterator[Frame]:

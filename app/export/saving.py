@@ -16,7 +16,7 @@ from ..drawing.provenance import is_invented
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec, merged
 from ..drawing.updates import Updates
-from ..figures import figures_for
+from ..figures import chosen_figures
 from ..pages.vectors.trainer import VectorTrainer
 from ..state import State
 from . import films, stills
@@ -43,8 +43,8 @@ def save(
     None is written until all are made. ``advance`` is told the share that is done, and ``trainer`` may have
     trained the vectors already. ``warn`` is told of each way in which a picture falls short.
     """
-    paths = output.paths(state.figure)
-    figures = [figures_for(state.dataset)[number] for number in state.figure]
+    figures = chosen_figures(Scene.of(state))
+    paths = output.paths([figure.number for figure in figures])
     for figure in figures:
         if not figure.shown(Scene.of(state)):
             raise InputError(

@@ -14,7 +14,9 @@ import importlib
 import pkgutil
 from dataclasses import replace
 
+from ..drawing.copies import repeated
 from ..drawing.marks import MOST_NETWORK_WORDS, marks_of
+from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
 from ..state import Dataset
 
@@ -55,3 +57,8 @@ def figures_for(dataset: Dataset) -> dict[int, FigureSpec]:
     if dataset.is_network:
         return _FOR_NETWORKS if len(dataset.hierarchy) <= MOST_NETWORK_WORDS else _FOR_LARGE_NETWORKS
     return _FOR_LONG_LISTS if marks_of(dataset).collapsed else _FOR_SHORT_LISTS
+
+
+def chosen_figures(scene: Scene) -> list[FigureSpec]:
+    """Those that are shown alone or on Explore. Each is repeated if the scene compares values."""
+    return [repeated(figures_for(scene.dataset)[number], scene) for number in scene.chosen_figures]

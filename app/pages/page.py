@@ -16,13 +16,14 @@ from trajlift_core import Hierarchy
 from trajlift_core.files.hierarchies.outline import to_outline
 
 from ..drawing import controls
+from ..drawing.highlight import subject_table
 from ..drawing.provenance import provenance
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
 from ..figures import figures_for
 from ..state import BUILT_IN, RECORDED, Scope, State, to_text
 from ..state.edits import placements_text
-from ..state.figure_names import FIGURE_NUMBERS
+from ..state.figure_names import FIGURE_NUMBERS, FIGURE_SETS
 from ..state.graphs import FILE
 from ..state.tour import TOUR, TOUR_ORDER
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
@@ -53,6 +54,7 @@ TEMPLATES.policies["json.dumps_kwargs"] = {}  # Jinja would sort the keys, and s
 TEMPLATES.globals |= {
     "BUILT_IN": BUILT_IN,
     "FIGURE_NUMBERS": FIGURE_NUMBERS,
+    "FIGURE_SETS": FIGURE_SETS,
     "LANGUAGES": LANGUAGES,
     "RECORDED": RECORDED,
     "TOUR": TOUR,
@@ -62,6 +64,7 @@ TEMPLATES.globals |= {
     "lesson": lesson,
     "placements_text": placements_text,
     "recorder": recorder,
+    "subject_table": subject_table,
     "suggested": suggested,
 }
 TEMPLATES.filters |= {
@@ -72,7 +75,14 @@ TEMPLATES.filters |= {
     "counted": Count,
     "digest": lambda text: crc32(text.encode()),
 }
-_STYLE_SHEETS = ("css/page.css", "css/controls.css", "css/figures.css", "css/recorder.css", "css/study.css")
+_STYLE_SHEETS = (
+    "css/page.css",
+    "css/controls.css",
+    "css/figures.css",
+    "css/stage.css",
+    "css/recorder.css",
+    "css/study.css",
+)
 # On a fresh visit, what is below the first screen is laid out once its figure has been drawn.
 _MARK_FRESH_VISIT = (
     'if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") '
@@ -146,6 +156,14 @@ class Page:
             return replace(control, stops=sorted(numbers))
         return control
 
+    def is_alone(self) -> bool:
+        """Whether it shows figures without the site around them, as on a slide."""
+        return bool(self.scene["figure"]) and self.scene["page"] != "explore"
+
+    def offered_figures(self) -> list[FigureSpec]:
+        """Those that Explore can add."""
+        return [figure for figure in figures_for(self.scene.dataset).values() if figure.shown(self.scene)]
+
     def prose(self, key: str) -> Markup:
         return mark_symbols(key, self.scene.t)
 
@@ -198,7 +216,9 @@ class Page:
         return to_outline(Hierarchy(translated(hierarchy.to_tree()), also_in=also_in))
 
     def provenance(self, figure: FigureSpec) -> dict[str, Any]:
-        live = State.declared() if self.grid is None else ["pin", *moving_keys(figure, self.grid)]
+        live = (
+            State.declared() if self.grid is None else ["pin", "highlight", *moving_keys(figure, self.grid)]
+        )
         return provenance(figure, self.scene, live)
 
     def holds(self) -> list[str]:
@@ -233,7 +253,7 @@ class Page:
         return TEMPLATES.get_template(template).render(page=self, scene=scene, t=scene.t, **self.context)
 
     def body(self) -> str:
-        return self.render("embed.html" if self.scene["figure"] else f"{self.scene['page']}.html")
+        return self.render("stage.html" if self.scene.chosen_figures else f"{self.scene['page']}.html")
 
     def root_attributes(self) -> dict[str, str]:
         """The title, and the language and classes of the root element."""
@@ -241,7 +261,9 @@ class Page:
         classes = [scene["theme"]]
         if scene["large"]:
             classes.append("large")
-        if scene["figure"]:
+        if scene.chosen_figures:
+            classes.append("staged")
+        if self.is_alone():
             classes += ["embed"] if scene["controls"] else ["embed", "bare"]
         lang = "zh-Hans" if scene["lang"] == "zh" else scene["lang"]
         return {"title": scene.t(f"{scene['page']}.title"), "lang": lang, "classes": " ".join(classes)}

@@ -1,18 +1,25 @@
 """Passes a button or a form to the object that acts on it. "cards.recalls_form" goes to the cards."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from trajlift_core import InputError
+
 from ..drawing.scene import Scene
+from ..drawing.spec import FigureSpec
+from ..export.as_code import as_command, as_python
 from ..export.offline import offline_file
+from ..figures import chosen_figures
 from ..pages import downloads, lesson, symbols
 from ..pages.recorded_recall import record
 from ..state import UPLOAD, link
+from ..state.data_files import DataFiles
 from ..uploads.outcome import Outcome
 from .protocol import Action
 from .session_data import SessionData
 
 
-def act(action: Action, data: SessionData) -> Outcome:
+def act(action: Action, data: SessionData, *, is_local: bool) -> Outcome:
     owner, _, name = action["name"].partition(".")
     state, value = data.state, action.get("value", "")
     scene = Scene.of(state)
@@ -45,6 +52,10 @@ def act(action: Action, data: SessionData) -> Outcome:
             data.waiting.stop(int(value))
         case "start_figure":
             data.waiting.forget(int(value))
+        case "code":
+            figures = chosen_figures(scene.replace(figure=(int(value),)) if value else scene)
+            write = as_python if name == "python" else as_command
+            return Outcome(copy=write(state, _files_in_use(data, figures, is_local=is_local), figures))
         case "export":
             numbers = [int(name)] if name else None
             file = f"trajlift-figure-{int(name)}.html" if name else "trajlift.html"
@@ -55,3 +66,18 @@ def act(action: Action, data: SessionData) -> Outcome:
         case "download":
             return Outcome(file=(f"trajlift-{value}", downloads.build(state, value)))
     return Outcome()
+
+
+def _files_in_use(data: SessionData, figures: Sequence[FigureSpec], *, is_local: bool) -> DataFiles:
+    """It refuses data that copied code could not read again."""
+    state, dataset = data.state, data.state.dataset.origin
+    if data.vector_page.files.in_use and any(figure.needs_training for figure in figures):
+        raise InputError("Copied code cannot use the text or the vectors that you gave this page.")
+    if state.list != UPLOAD:
+        return DataFiles()
+    served = state.server_defaults.files
+    files = data.loader.sources.files(served if is_local else served.without_folders())
+    has_words = files.hierarchy or files.model or files.graph or dataset.words_key
+    if not has_words or (dataset.own_recalls is not None and not files.recalls):
+        raise InputError("These data came from Python, so there is no file to name. Copy the link instead.")
+    return files

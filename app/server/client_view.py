@@ -8,7 +8,7 @@ from ..drawing import controls
 from ..drawing.scene import Scene
 from ..drawing.spec import FigureSpec
 from ..drawing.updates import outdated, parts_of, version_of
-from ..figures import figures_for
+from ..figures import chosen_figures, figures_for
 from ..jobs.queue import Job
 from ..jobs.waiting import NotReady, Waiting, unless_slow
 from ..pages import figure_encoding
@@ -17,7 +17,7 @@ from ..state import State
 from .frame_cache import FrameCache
 from .protocol import Reply, Unready, Update, Versions
 
-_MOST_FIRST_FIGURES = 4
+_MOST_FIRST_FIGURES = 7
 _SOONEST_ASK, _LATEST_ASK = 40, 500  # milliseconds, about a figure that is not ready
 
 
@@ -54,9 +54,11 @@ class ClientView:
     ) -> None:
         self.layout = layout_of(scene)
         self._fragments, self._context = fragments, context
-        figures = figures_for(scene.dataset)
-        numbers = scene["figure"] or [n for n, figure in figures.items() if scene["page"] in figure.pages]
-        self._figures = {number: figures[number] for number in numbers if figures[number].shown(scene)}
+        of_article = [
+            figure for figure in figures_for(scene.dataset).values() if scene["page"] in figure.pages
+        ]
+        figures = chosen_figures(scene) or of_article
+        self._figures = {figure.number: figure for figure in figures if figure.shown(scene)}
         sliders = {name: key.declaration.slider for name, key in State.declared().items()}
         followed = {name for figure in self._figures.values() for name in figure.follows}
         self._keys_of_stops = {
@@ -109,7 +111,7 @@ class ClientView:
     def first_figures(self, scene: Scene) -> Reply:
         """The figures of the first screen, which come with the HTML."""
         figures = list(self._figures.values())
-        if not scene["figure"]:
+        if not scene.chosen_figures:
             figures = [figure for figure in figures if figure.opening and figure.pages[0] == scene["page"]]
         quick = [figure for figure in figures[:_MOST_FIRST_FIGURES] if figure.eager and not figure.slow]
         is_quick = scene.dataset.is_quick_to_solve and not scene.vectors

@@ -107,6 +107,7 @@ class Reply(TypedDict, total=False):
     versions: dict[int, Versions]  # the versions of those parts
     ahead: list[dict[int, Update]]  # for each value that was asked for, each figure's moving parts
     solved: bool  # whether the settings meet the goal of the exercise that was checked
+    copy: str  # text for the clipboard
     file: FilePiece
     held: Held  # sent when it changes
     state_changed: bool  # sent alone and unasked, when Python has changed it. The page then asks how.

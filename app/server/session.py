@@ -67,17 +67,21 @@ def explainer(state: State | None = None, *, share: bool = False) -> None:
     hosting.give_each_visitor_a_session()
     # Bokeh's public request takes its headers from a token, which the visitor can write.
     request = document.session_context.request._request
-    session = Session(document, state or State(), may_see_recalls=share or is_local(request))
+    session = Session(document, state or State(), share=share, is_local=is_local(request))
     connections.serve(document, session, request)
 
 
 class Session:
     """Answers one browser, and tells it when Python has changed the state. connections.py calls it."""
 
-    def __init__(self, document: Document, state: State, *, may_see_recalls: bool) -> None:
+    def __init__(self, document: Document, state: State, *, share: bool, is_local: bool) -> None:
         pairs = [(key, values[-1].decode(errors="replace")) for key, values in pn.state.session_args.items()]
         self._new_visitor = lambda: Visitor(
-            state, urlencode(pairs), may_see_recalls=may_see_recalls, has_left=lambda: self._is_closed
+            state,
+            urlencode(pairs),
+            may_see_recalls=share or is_local,
+            is_local=is_local,
+            has_left=lambda: self._is_closed,
         )
         self._visitor: Visitor | None = None
         self._bokeh_url = _bokeh_url(document)

@@ -17,7 +17,9 @@ from ..jobs.queue import JOB_QUEUE
 from ..jobs.waiting import Waiting
 from ..pages.suggested import follows_suggestion
 from ..state import RECORDED, UPLOAD, State, link
+from ..state.comparing import Compared
 from ..state.dataset import SERVED
+from ..state.figure_names import chosen_figures
 from ..text import text_for
 from ..uploads.outcome import Outcome
 from .actions import act
@@ -56,6 +58,7 @@ class Visitor:
         state: The visitor's state.
         query: That of the link with which they came.
         may_see_recalls: Whether they may see recalls that they did not load themselves.
+        is_local: Whether they are on the server's own machine, and so may learn the paths of its files.
         has_left: Says whether they have left, which may be before their first page is ready.
     """
 
@@ -65,11 +68,12 @@ class Visitor:
         query: str = "",
         *,
         may_see_recalls: bool = True,
+        is_local: bool = False,
         has_left: Callable[[], bool] = bool,
     ) -> None:
         self.state, self.data = state, SessionData(state, Waiting(has_left))
         self._has_left = has_left
-        self._may_see_recalls = may_see_recalls
+        self._may_see_recalls, self._is_local = may_see_recalls, is_local
         self._opening_notes = self._hide_private_recalls()
         pairs = parse_qsl(query, keep_blank_values=True)
         if self._opening_notes:  # that note says why the served list is not on show
@@ -79,6 +83,11 @@ class Visitor:
         if self.state.dataset.origin.served and ("list", UPLOAD) in pairs:
             note = Message("This link was made from an upload. These are the server's data instead.")
             self._opening_notes.append(note)
+        if self.state.each and not chosen_figures(self.state.page, self.state.figure):
+            self.state.each = Compared()
+            self._opening_notes.append(
+                Message("each needs figures. Add page=explore or figure=… to the link.")
+            )
         self._view: ClientView
         self._held_by_page: Held | None = None
 
@@ -135,7 +144,7 @@ class Visitor:
         action = request.get("action") or {}
         is_restoring = action.get("name") == "restore"
         try:
-            outcome = act(action, self.data) if action else Outcome()
+            outcome = act(action, self.data, is_local=self._is_local) if action else Outcome()
         except (InputError, UnknownWordError) as error:
             if is_restoring:  # the page must keep its files, and try again
                 return self.failure(error.message)
@@ -168,6 +177,8 @@ class Visitor:
         reply: Reply = {"notes": notes, "text": outcome.text}
         if outcome.solved is not None:
             reply["solved"] = outcome.solved
+        if outcome.copy:
+            reply["copy"] = outcome.copy
         if outcome.file:
             name, data = outcome.file
             encoded = base64.b64encode(data).decode()
@@ -266,7 +277,7 @@ class Visitor:
         versions: dict[str, Hashable] = {
             "tasks": tuple((name, job.waiting, round(job.progress, 2)) for name, job in jobs)
         }
-        is_whole_page = not scene["figure"]
+        is_whole_page = not scene.chosen_figures
         if scene["page"] == "data" and is_whole_page:
             versions["your-files"] = (data.loader.version, follows_suggestion(scene))
         if scene.vectors:

@@ -66,7 +66,7 @@ class Dataset:
         hierarchy: The same, unless they have a given graph and no groups. It then has the groups that we
             found in that graph. Those colour and order the figures, and change no number of the `study`.
         saved_model: The user's classifier, whether or not it suits the graph.
-        cap: Longer pauses count as this many seconds. Only a settings file or a command changes it.
+        cap: Longer pauses count as this many seconds. No control on the page changes it.
         edits: The values of the keys that give these data. Only in an `EditedDataset` are they not the
             defaults.
         graph: The graph on which the heat flows, or None for the hierarchy's tree.
@@ -222,16 +222,19 @@ class Dataset:
         return {fold(table[word]): word for table in tables for word in self.hierarchy.words if word in table}
 
     def replace(self, **changes: Any) -> "Dataset":
-        """The same words with other ``recalls``, another ``classifier`` or another ``given_graph``."""
+        """The same words, with new ``recalls``, ``classifier``, ``given_graph``, ``participant``, ``cap``."""
         current: dict[str, Any] = {
             "recalls": self.own_recalls,
             "classifier": self.saved_model,
             "given_graph": self.given_graph,
+            "participant": self.participant,
+            "cap": self.cap,
         }
-        if all(current.get(name) is value for name, value in changes.items()):
+        if all(current[name] is value for name, value in changes.items()):
             return self
-        current["participant"] = None if "recalls" in changes else self.participant
-        dataset = Dataset(self.listed_hierarchy, rho=self._rho, cap=self.cap, **(current | changes))
+        if "recalls" in changes:
+            current["participant"] = None
+        dataset = Dataset(self.listed_hierarchy, rho=self._rho, **(current | changes))
         if dataset.given_graph is self.given_graph:
             dataset.suggestion = self.suggestion
         return dataset

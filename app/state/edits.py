@@ -18,7 +18,7 @@ from trajlift_core.hierarchy import Path
 from .dataset import UPLOAD, Dataset, Edits
 from .graphs import FILE, MOST_GRAPH_WORDS, Placements
 from .key import Key
-from .values import read_items, read_number, to_text
+from .values import escaped, read_items, read_number, to_text
 
 if TYPE_CHECKING:
     from .state import State
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 Recording = tuple[tuple[str, float], ...]
 
 MOST_MOVES, MOST_RECORDED = 200, 500
-_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:/"})
 
 
 class EditedDataset(Dataset):
@@ -105,7 +104,7 @@ def category_texts(dataset: Dataset) -> dict[Path, str]:
         paths = [path for path in origin.listed_hierarchy.groups(1) if path]
         counts = Counter(fold(path[-1]) for path in paths)
         names = {path: path[-1:] if counts[fold(path[-1])] == 1 else path for path in paths}
-        return {path: "/".join(name.translate(_ESCAPES) for name in own) for path, own in names.items()}
+        return {path: "/".join(escaped(name) for name in own) for path, own in names.items()}
 
     return origin.cached(category_texts, None, compute)
 
@@ -159,7 +158,7 @@ class Also(Moved):
 
 def placements_text(moves: Placements, dataset: Dataset) -> str:
     texts = category_texts(dataset) if moves else {}
-    return ",".join(f"{word.translate(_ESCAPES)}:{texts[path]}" for word, path in moves)
+    return ",".join(f"{escaped(word)}:{texts[path]}" for word, path in moves)
 
 
 class Recorded(Key, param.Parameter):
@@ -176,4 +175,4 @@ class Recorded(Key, param.Parameter):
         )
 
     def write(self, value: Recording, state: "State") -> str:
-        return ",".join(f"{word.translate(_ESCAPES)}:{to_text(pause)}" for word, pause in value)
+        return ",".join(f"{escaped(word)}:{to_text(pause)}" for word, pause in value)

@@ -41,6 +41,21 @@ FIGURE_NUMBERS = {
 }
 # Figures up to this one stand in the order of their numbers, and show them. The rest show only titles.
 LAST_SHOWN_NUMBER = 14
+# The sets of figures that Explore offers. It starts with the first.
+FIGURE_SETS = {
+    name: tuple(FIGURE_NUMBERS[figure] for figure in figures)
+    for name, figures in {
+        "all": ("heat", "weights", "cosines", "spectrum", "low-pass", "band-pass", "pause"),
+        "rho": ("graph", "weights", "spectrum", "regions", "plane"),
+        "tau": ("heat", "cosines", "convergence", "low-pass", "cosine-curves"),
+        "pause": ("pause", "stretch", "residual-size", "band-pass", "energy"),
+    }.items()
+}
+
+
+def chosen_figures(page: str, figures: tuple[int, ...]) -> tuple[int, ...]:
+    """The figures that fill the screen, given the keys "page" and "figure". An article has none."""
+    return figures or (FIGURE_SETS["all"] if page == "explore" else ())
 
 
 def read_figure(value: Any) -> int:

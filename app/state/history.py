@@ -8,6 +8,7 @@ from zlib import crc32
 from param.parameterized import batch_call_watchers
 
 from trajlift_core import Hierarchy, InputError, UnknownWordError, WordGraph
+from trajlift_core.common.checks import number
 
 from .dataset import BUILT_IN, RECORDED, UPLOAD, Dataset, built_in
 from .dependencies import in_order, open_sequence, settle, settle_all, store_dataset
@@ -55,6 +56,8 @@ class History:
         sequence_on_show: Which entry of ``edited_pauses`` the state is showing.
         recordings: For each set of words, the texts of the reader's last few recordings. The one in use comes
             last, and is empty if it was discarded.
+        is_exploring: Whether the page on show is Explore.
+        explored: The figures and the comparison that Explore showed when the reader last left it.
     """
 
     def __init__(self, state: "State") -> None:
@@ -65,6 +68,8 @@ class History:
         self.edited_pauses: dict[str, tuple[float, ...]] = {}
         self.sequence_on_show = ""
         self.recordings: dict[str, tuple[str, ...]] = {}
+        self.is_exploring = False
+        self.explored: dict[str, Any] = {}
 
     # Undo
 
@@ -109,6 +114,19 @@ class History:
             self.use_upload(dataset)
         elif name == "hierarchy" and given is not None:
             state.moved = ()
+
+    def use_assigned_option(self, name: str) -> None:
+        """Take the data on show with the participant or the cap that has just been assigned."""
+        state = self._state
+        given, dataset = getattr(state, name), state.dataset.origin
+        store_dataset(state, state.dataset)  # so that nothing has changed if what follows fails
+        if given == getattr(dataset, name):
+            return
+        if name == "participant":
+            dataset.study.recalls_in_use.participants(given)  # it refuses a column that they lack
+        elif given is not None:
+            given = number("cap", given, least=0, exclusive=True)
+        self.use_upload(dataset.replace(**{name: given}))
 
     def use_graph(self, graph: WordGraph) -> None:
         """Show data of which a graph can be made: its words, and its edges or further categories."""

@@ -112,6 +112,10 @@ class Key:
     def default_for(self, state: "State") -> Any:
         return evaluate(self.declaration.default, state)
 
+    def is_private(self, value: Any, state: "State") -> bool:
+        """Whether this value says something about uploaded data."""
+        return self.declaration.private
+
     def belongs_in_link(self, value: Any, state: "State") -> bool:
         """Whether a link that left this key out would open at another value."""
         return value != self.default_for(state)

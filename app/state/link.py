@@ -6,11 +6,12 @@ An offline file reads links in JavaScript. tests/cases/links.json holds both rea
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from trajlift_core import InputError
 from trajlift_core.common.messages import Message
 
+from .data_files import DataFiles
 from .dataset import RECORDED, SERVED, UPLOAD
 from .dependencies import in_order
 from .key import Key, Scope
@@ -31,19 +32,21 @@ class ServerDefaults(NamedTuple):
         list: The list on show.
         settings: As a query. On that list, Reset goes back to these.
         keys: Those that a link must name even at their usual defaults, or the server's values would apply.
+        files: Those that its data were read from.
     """
 
     list: str = ""
     settings: str = ""
     keys: frozenset[str] = frozenset()
+    files: DataFiles = DataFiles()
 
     @classmethod
-    def of(cls, state: "State") -> "ServerDefaults":
+    def of(cls, state: "State", files: DataFiles | None = None) -> "ServerDefaults":
         settings = state.names_with(Scope.LIST, Scope.SEQUENCE)
         keys = frozenset(dict(parse_qsl(to_query(state, private=True))))
         if "pin" in keys:  # a link to another sequence would then pin the server's own
             keys |= {"pinned_sequence"}
-        return cls(state.list, to_query(state, private=True, only=settings), keys)
+        return cls(state.list, to_query(state, private=True, only=settings), keys, files or DataFiles())
 
 
 def apply(state: "State", pairs: Iterable[tuple[str, Any]]) -> list[Message]:
@@ -96,6 +99,11 @@ def open_query(state: "State", query: str) -> list[Message]:
     notes = apply(state, (pair for pair in pairs if not pair[0].startswith(_IGNORED_PREFIXES)))
     follow_defaults_again(state)  # every link names ρ, so that is no sign of a choice
     return notes
+
+
+def query_of(link_or_query: str) -> str:
+    is_link = "://" in link_or_query or "?" in link_or_query
+    return urlsplit(link_or_query.strip()).query if is_link else link_or_query
 
 
 def open_strictly(state: "State", query: str) -> None:
@@ -168,9 +176,11 @@ def to_query(
         declaration = key.declaration
         if declaration.scope in (Scope.DATA, Scope.WORK) or (only is not None and name not in only):
             continue
-        if (hides_upload and declaration.private) or (hides_sequence and declaration.scope is Scope.SEQUENCE):
-            continue
         value = getattr(state, name)
+        if hides_upload and key.is_private(value, state):
+            continue
+        if hides_sequence and declaration.scope is Scope.SEQUENCE:
+            continue
         if name == "pinned_sequence" and value == RECORDED and not private:
             continue
         differs_on_server = only is None and name in state.server_defaults.keys

@@ -26,7 +26,7 @@ from .values import read_choice, read_items, read_number, read_whole, to_text
 if TYPE_CHECKING:
     from .state import State
 
-_MOST_SCALES = 12
+MOST_SCALES = 12
 
 
 def scales_of(state: "State") -> tuple[str, ...]:
@@ -63,8 +63,8 @@ class Scales(Key, param.Parameter):
     def read(self, value: Any, state: "State") -> str | tuple[float, ...]:
         if isinstance(value, str) and not value.lstrip(".")[:1].isdigit():
             return read_choice(value, ("paper", "levels"))
-        if not 0 < len(times := read_items(value)) <= _MOST_SCALES:
-            raise InputError("Give from 1 to {most} times.", most=_MOST_SCALES)
+        if not 0 < len(times := read_items(value)) <= MOST_SCALES:
+            raise InputError("Give from 1 to {most} times.", most=MOST_SCALES)
         return tuple(read_number(time, 1e-6, 1e100) for time in times)
 
     def belongs_in_link(self, value: Any, state: "State") -> bool:
@@ -195,3 +195,10 @@ class Figures(Key, param.Parameter):
             else:
                 numbers.append(read_figure(item))
         return tuple(dict.fromkeys(numbers))
+
+
+class OneFigure(Key, param.Parameter):
+    """A figure by name or by number, or 0 for none."""
+
+    def read(self, value: Any, state: "State") -> int:
+        return 0 if value is None or to_text(value) in ("", "0") else read_figure(value)

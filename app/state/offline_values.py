@@ -60,3 +60,8 @@ def word_onsets(scene: "Scene", detail: GridDetail) -> list[float]:
 
 def off_and_on(scene: "Scene", detail: GridDetail) -> list[bool]:
     return [False, True]
+
+
+def subjects(scene: "Scene", detail: GridDetail) -> list[str]:
+    """No frame depends on the highlight, so a file can offer every one."""
+    return ["", *scene.subjects.names[: len(scene.subject_labels)]]

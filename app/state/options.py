@@ -97,5 +97,14 @@ def misfiled_shares(scene: "Scene") -> Options:
     return [(format_float(share), percent(share)) for share in shares]
 
 
+def subjects(scene: "Scene") -> Options:
+    """All that a highlight can name: the scales and the levels, and then the groups and the words."""
+    named, words = scene.subjects, len(scene.hierarchy)
+    options = list(zip(named.names, scene.subject_labels, strict=False))
+    levels, scales = options[named.first_level : named.first_scale], options[named.first_scale :]
+    groups = options[words : named.first_level]
+    return [("", scene.t("control.no_groups")), *scales, *levels, *groups, *options[:words]]
+
+
 def lists(scene: "Scene") -> Options:
     return [(name, scene.t(f"list.{name}")) for name in dict.fromkeys([*BUILT_IN, scene["list"]])]

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 from functools import cache
 from typing import Any, Self
+from urllib.parse import parse_qsl, urlencode
 
 import param
 from param.parameterized import batch_call_watchers
@@ -11,8 +12,8 @@ from param.parameterized import batch_call_watchers
 import trajlift_core as tl
 from trajlift_core.common.messages import Message
 
-from . import dependencies
-from .dataset import Dataset, built_in
+from . import dependencies, link
+from .dataset import SERVED, UPLOAD, Dataset, built_in
 from .history import History
 from .key import Key, Scope, store
 from .keys.data import DataKeys
@@ -21,14 +22,14 @@ from .keys.figures import FigureKeys
 from .keys.method import MethodKeys
 from .keys.page import PageKeys
 from .keys.sequence import SequenceKeys
+from .keys.showing import ShowingKeys
 from .keys.vectors import VectorKeys
-from .link import ServerDefaults
 from .references import References
 from .starting_point import default_scales, with_scales_for_rho
 from .values import refusal
 
 
-class State(DataKeys, PageKeys, VectorKeys, FigureKeys, EditKeys, SequenceKeys, MethodKeys):
+class State(DataKeys, PageKeys, ShowingKeys, VectorKeys, FigureKeys, EditKeys, SequenceKeys, MethodKeys):
     """The settings and the data that a group of figures and controls share.
 
     Every assignment is checked, against the data on show too. A bad one raises `ValueError` and changes
@@ -52,7 +53,7 @@ class State(DataKeys, PageKeys, VectorKeys, FigureKeys, EditKeys, SequenceKeys, 
     # Not parameters. They are named here because a State refuses any attribute that its class lacks.
     history: History = None  # type: ignore[assignment]
     references: References = None  # type: ignore[assignment]
-    server_defaults = ServerDefaults()
+    server_defaults = link.ServerDefaults()
 
     def __init__(self, **values: Any) -> None:
         super().__init__()
@@ -66,10 +67,42 @@ class State(DataKeys, PageKeys, VectorKeys, FigureKeys, EditKeys, SequenceKeys, 
             hierarchies.add(self.hierarchy)
         for name, value in dependencies.in_order(self, with_scales_for_rho(self, values)):
             setattr(self, name, value)
-            if name in self.names_with(Scope.DATA) and value is not None:
+            if name in ("hierarchy", "recalls", "classifier") and value is not None:
                 hierarchies.add(self.dataset.origin.listed_hierarchy)
         if len(hierarchies) > 1:
             raise tl.InputError("hierarchy, recalls and classifier must have the same words and groups.")
+
+    @classmethod
+    def from_link(cls, url: str, **values: Any) -> Self:
+        """Make the state that a link to the app shows.
+
+        Args:
+            url: The link, or its part after the question mark.
+            **values: Further keys, which override the link's. No link holds your own data, so give those
+                here, as ``hierarchy``, ``recalls`` or ``graph``.
+
+        Returns:
+            A new state.
+
+        Raises:
+            ValueError: If the link has a bad key or value, or needs data that are not given.
+
+        Examples:
+            >>> state = State.from_link("http://localhost:5006/app?rho=30&tau=macro")
+            >>> state.rho, state.tau
+            (30.0, 'macro')
+        """
+        data = {name: values.pop(name) for name in cls.names_with(Scope.DATA) if name in values}
+        if isinstance(values.get("graph"), tl.WordGraph):
+            data["graph"] = values.pop("graph")
+        state = cls(**data)
+        settings = dict(parse_qsl(link.query_of(url), keep_blank_values=True))
+        if data and settings.get("list") in (SERVED, UPLOAD):
+            del settings["list"]
+        link.open_strictly(state, urlencode(settings))
+        for name, value in dependencies.in_order(state, values):
+            setattr(state, name, value)
+        return state
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A misspelt key is refused. param alone would store it as an ordinary attribute."""
@@ -124,6 +157,7 @@ class State(DataKeys, PageKeys, VectorKeys, FigureKeys, EditKeys, SequenceKeys, 
         for name in self.names_with(Scope.PAGE):
             store(other, name, getattr(self, name))
             other.history.chosen.add(name)
+        other.history.is_exploring = self.history.is_exploring
         other.server_defaults = self.server_defaults
         return other
 

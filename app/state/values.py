@@ -15,6 +15,13 @@ from trajlift_core import InputError
 
 from ..text import format_float
 
+_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:/"})
+
+
+def escaped(name: str) -> str:
+    """A name that can stand among others in one value. `urllib.parse.unquote` gives it back."""
+    return name.translate(_ESCAPES)
+
 
 def to_text(value: Any) -> str:
     """A value as a link holds it. An unknown number is empty."""

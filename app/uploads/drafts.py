@@ -15,7 +15,7 @@ import numpy as np
 import trajlift_core as tl
 from trajlift_core.analysis.summary import step_pauses
 from trajlift_core.classifier import Model, load_model
-from trajlift_core.files.graphs.reading import GraphOptions, GraphReading, read_graph
+from trajlift_core.files.graphs.reading import GraphOptions, GraphReading, inspect_graph
 from trajlift_core.files.graphs.values import MEANINGS
 from trajlift_core.files.hierarchies.assembly import HierarchyReading
 from trajlift_core.files.hierarchies.reading import read_outline
@@ -28,6 +28,7 @@ from trajlift_core.files.tables.table import Table
 from trajlift_core.recalls.matching import Matcher
 
 from ..state import Dataset
+from ..state.data_files import Reading
 from .inbox import File
 from .limits import APP_LIMITS
 
@@ -108,6 +109,14 @@ class Draft:
         options = {key: getattr(self, key) or None for key in _FILE_CHOICES}
         return options | {"limits": APP_LIMITS}
 
+    def _reading(self, **options: Any) -> Reading:
+        """How the file was read, for code that reads it again."""
+        if self.typed:
+            return Reading(typed=self.file.text)
+        common = {key: getattr(self, key) for key in (*_FILE_CHOICES, "header")}
+        names = tuple(name for name, _ in self.file.parts) or (self.file.name,)
+        return Reading(names, options | common | {"where": _split_at_semicolons(self.where)})
+
     def _with_new_file_choices(self, form: Mapping[str, Any], *extra_keys: str) -> Self | None:
         """A draft with the form's choices for parsing the file, or None if none of them has changed."""
         choices: dict[str, Any] = {
@@ -142,6 +151,11 @@ class GraphDraft(Draft):
         choices = {key: form.get(key, "").strip() for key in ("values", "pair_columns", "where")}
         return replace(self._with_new_file_choices(form) or self, **choices)
 
+    def reading(self) -> Reading:
+        return self._reading(
+            values=self.values if self.values in MEANINGS else None, columns=self.pair_columns
+        )
+
     def read(self, hierarchy: tl.Hierarchy, *, own_words: bool) -> GraphReading:
         options = GraphOptions(
             values=self.values if self.values in MEANINGS else None,
@@ -151,7 +165,7 @@ class GraphDraft(Draft):
             **{key: getattr(self, key) or None for key in _FILE_CHOICES},
         )
         try:
-            return read_graph(self.file.upload, hierarchy, options, own_words=own_words, limits=APP_LIMITS)
+            return inspect_graph(self.file.upload, hierarchy, options, own_words=own_words, limits=APP_LIMITS)
         except tl.InputError as error:
             raise GraphError(error.message) from None
 
@@ -196,6 +210,9 @@ class HierarchyDraft(Draft):
             return replace(draft, word=word, levels=None)
         untouched = self.levels is None and levels == (shown.levels if shown else ())
         return draft if untouched else replace(draft, levels=levels)
+
+    def reading(self) -> Reading:
+        return self._reading(word=self.word, levels=self.levels, layout=self.layout)
 
     def read(self) -> tuple[HierarchyReading, Model | None]:
         if self.is_model:
@@ -312,23 +329,31 @@ class RecallDraft(Draft):
         tables: list[Any] = [file.upload for file in self.aliases]
         return [*tables, dict(self.corrections)] if self.corrections else tables
 
+    def _column_options(self) -> dict[str, Any]:
+        """As `read_recalls` takes them."""
+        options = {
+            "id": self.id if self.ids_confirmed else None,
+            "word": self._chosen_word_column(),
+            "unit": self.unit or None,
+            "layout": self.layout or None,
+            "ignore": _split_at_semicolons(self.ignore),
+        }
+        if self.time and self.kind in KINDS:
+            return options | {self.kind: self.time}
+        return options | ({"times": False} if self.chosen and not self.time else {})
+
+    def reading(self, base: Dataset) -> Reading:
+        if self.typed:
+            return Reading(typed=_untranslated(self.file.text, base.spellings()))
+        return self._reading(**self._column_options(), tier=self.tier)
+
     def read(self, base: Dataset) -> tl.Recalls:
         hierarchy = base.listed_hierarchy
         options: dict[str, Any] = {"aliases": self.alias_tables() or None, "limits": APP_LIMITS}
         if self.typed:
             recalls = read_lines(_untranslated(self.file.text, base.spellings()), hierarchy, **options)
         else:
-            if self.time and self.kind in KINDS:
-                options[self.kind] = self.time
-            options |= {
-                "id": self.id if self.ids_confirmed else None,
-                "word": self._chosen_word_column(),
-                "times": bool(self.time) or not self.chosen,
-                "unit": self.unit or None,
-                "cap": base.cap,
-                "layout": self.layout or None,
-                "ignore": _split_at_semicolons(self.ignore),
-            }
+            options |= self._column_options() | {"cap": base.cap}
             recalls = tl.read_recalls(
                 self.table, hierarchy, where=_split_at_semicolons(self.where), **options
             )

@@ -11,6 +11,7 @@ class Outcome:
         notes: Messages for the corner of the page.
         text: New text for elements, by id.
         solved: After the check of an exercise, whether its goal is met.
+        copy: Text for the clipboard.
         file: The name of a file to save, and its bytes or a piece of them.
         start: Where in the whole file those bytes go.
         more: Whether more pieces will follow.
@@ -19,6 +20,7 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     text: dict[str, str] = field(default_factory=dict)
     solved: bool | None = None
+    copy: str = ""
     file: tuple[str, bytes] | None = None
     start: int = 0
     more: bool = False

@@ -18,6 +18,7 @@ from trajlift_core.files.hierarchies.assembly import HierarchyReading
 from trajlift_core.files.tables.table import Table
 
 from ..state import Dataset
+from ..state.data_files import DataFiles, Reading
 from ..state.dataset import BUILT_IN, built_in
 from ..state.graphs import checked_given_graph
 from .drafts import Draft, GraphDraft, GraphError, HierarchyDraft, RecallDraft
@@ -301,6 +302,34 @@ class Sources:
         dataset = self.dataset and self.dataset.replace(recalls=None)
         new = replace(self, dataset=dataset, recalls=None, unfit=None).with_waiting("recalls", None)
         return new._without_empty_dataset()
+
+    def files(self, served: DataFiles) -> DataFiles:
+        """The files in use. Where the visitor has given none, those with which the server started apply."""
+        files, dataset = served, self.dataset
+        if dataset is None:
+            return files
+        if self.hierarchy:
+            lists: dict[str, Any] = {
+                "hierarchy": None,
+                "model": None,
+                self.hierarchy.card: self.hierarchy.reading(),
+            }
+            files = replace(
+                files, **lists, graph=None, settings=self.reading.settings if self.reading else None
+            )
+        elif self.has_graphs_words or (dataset.words_key and not dataset.saved_model):
+            files = replace(files, hierarchy=None, model=None, settings=None)
+        if self.graph and not self.graph_unfit:
+            files = replace(files, graph=self.graph.reading())
+        elif not dataset.given_graph:
+            files = replace(files, graph=None)
+        if dataset.own_recalls is None:
+            return replace(files, recalls=None, aliases=None)
+        if not self.recalls:
+            return files
+        aliases = Reading(tuple(file.name for file in self.recalls.aliases)) if self.recalls.aliases else None
+        corrections = dict(self.recalls.corrections)
+        return replace(files, recalls=self.recalls.reading(dataset), aliases=aliases, corrections=corrections)
 
     def as_json(self) -> dict[str, Any]:
         """As JSON, from which a new session can read the same data, once it has the files."""

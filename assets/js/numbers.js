@@ -21,3 +21,8 @@ export function nearestIndex(values, target) {
   }
   return best;
 }
+
+/** @param {number[]} numbers */
+export function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}

@@ -96,6 +96,7 @@
  * @property {Record<string, Versions>} [versions]
  * @property {Record<string, Update>[]} [ahead]
  * @property {boolean} [solved]
+ * @property {string} [copy]
  * @property {FilePiece} [file]
  * @property {Held} [held]
  * @property {boolean} [state_changed]

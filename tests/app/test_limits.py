@@ -12,7 +12,7 @@ from trajlift_app.uploads.limits import APP_LIMITS
 
 import trajlift_core as tl
 from tests.client import Client
-from trajlift_core.files.graphs.reading import read_graph
+from trajlift_core.files.graphs.reading import inspect_graph
 
 # It prints the most memory that any run of ffmpeg took.
 MAKE_A_GIF = """
@@ -33,7 +33,7 @@ def test_a_wide_header_over_short_rows_is_counted_before_it_is_filled():
     tracemalloc.start()
     try:
         with pytest.raises(tl.InputError, match="over the limit of 20,000,000 cells"):
-            read_graph(("wide.csv", text.encode()), tl.hkllt(), limits=APP_LIMITS)
+            inspect_graph(("wide.csv", text.encode()), tl.hkllt(), limits=APP_LIMITS)
         assert tracemalloc.get_traced_memory()[1] < 100 * 2**20
     finally:
         tracemalloc.stop()

@@ -26,14 +26,14 @@ COMPONENTS = """
 import panel as pn
 import trajlift_core as tl
 from trajlift_app import Figure, State
-from trajlift_core.files.graphs.reading import read_graph
+from trajlift_core.files.graphs.reading import inspect_graph
 
 files, data = {files!r}, {{}}
 if files:
     hierarchy = tl.read_hierarchy(files["hierarchy"])
     data["recalls"] = tl.read_recalls(files["recalls"], hierarchy)
 if "graph" in files:
-    data["graph"] = read_graph(files["graph"], hierarchy).graph
+    data["graph"] = inspect_graph(files["graph"], hierarchy).graph
 state = State(**data)
 pn.Column(*(Figure(number, state) for number in {numbers})).servable()
 """

@@ -13,7 +13,7 @@ from trajlift_app.commands import _opening, main
 
 import trajlift_core as tl
 from tests.oracle import Dense, from_similarities, stretch, with_second_category
-from trajlift_core.files.graphs.reading import GraphOptions, read_graph
+from trajlift_core.files.graphs.reading import GraphOptions, inspect_graph
 
 HERE = Path(__file__).parent
 TREE = {"animals": ["dog", "wolf", "cat"], "fruit": ["apple"]}
@@ -29,7 +29,7 @@ BRIDGED = Dense(TREE, 10, with_second_category(TREE, "cat", "apple"))
 
 def read(data, name="graph.csv", **options):
     data = data.encode() if isinstance(data, str) else data
-    return read_graph((name, data), tl.Hierarchy(TREE), GraphOptions(**options)).graph
+    return inspect_graph((name, data), tl.Hierarchy(TREE), GraphOptions(**options)).graph
 
 
 def workbook():
@@ -75,7 +75,7 @@ def test_each_layout_gives_the_same_graph(layout):
 
 
 def test_a_misspelt_word_in_a_pair_gets_a_note():
-    notes = read_graph(("g.csv", PAIRS.replace("dog,cat", "dgo,cat").encode()), tl.Hierarchy(TREE)).notes
+    notes = inspect_graph(("g.csv", PAIRS.replace("dog,cat", "dgo,cat").encode()), tl.Hierarchy(TREE)).notes
     assert "not used: 1, such as 'dgo'" in notes[1] and "leaves out some pairs" in notes[2]
 
 
@@ -94,7 +94,7 @@ def test_omitted_pairs_have_the_least_similarity_only_on_request():
     ],
 )
 def test_a_pair_with_two_values_gets_their_mean_and_a_note(text):
-    graph, notes = read_graph(("g.csv", text.encode()), tl.Hierarchy(TREE))
+    graph, notes = inspect_graph(("g.csv", text.encode()), tl.Hierarchy(TREE))
     assert_allclose(graph.distances(), RATED.distance)
     assert any("their mean: 1, such as 'wolf – dog'" in note for note in notes)
 
@@ -159,7 +159,7 @@ def test_a_table_of_too_many_words_is_refused():
     header = ",x,y,z"
     rows = "".join(f"w{k},1,2,3\n" for k in range(5001))
     with pytest.raises(ValueError, match="at most 5,000 words, but this one has 5,001"):
-        read_graph(("big.csv", f"{header}\n{rows}".encode()), tl.hkllt(), own_words=True)
+        inspect_graph(("big.csv", f"{header}\n{rows}".encode()), tl.hkllt(), own_words=True)
 
 
 @pytest.fixture

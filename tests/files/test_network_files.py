@@ -12,7 +12,7 @@ from trajlift_app.commands import main
 import trajlift_core as tl
 from tests.client import Client
 from tests.networks import edge_table, exact_heat, with_parts, written
-from trajlift_core.files.graphs.reading import GraphOptions, read_graph
+from trajlift_core.files.graphs.reading import GraphOptions, inspect_graph
 
 WRITERS = {
     "edges.csv": edge_table,
@@ -34,7 +34,7 @@ BARE_WRITERS = {
 
 
 def read(name, data, **options):
-    return read_graph((name, data), tl.hkllt(), GraphOptions(**options), own_words=True).graph
+    return inspect_graph((name, data), tl.hkllt(), GraphOptions(**options), own_words=True).graph
 
 
 def assert_is(graph, network, rho=10):
@@ -86,7 +86,7 @@ def test_a_complete_table_is_a_network_only_if_it_says_weight():
     ],
 )
 def test_a_guess_is_told(data, note):
-    assert note in " ".join(read_graph(("g.csv", data), tl.hkllt(), own_words=True).notes)
+    assert note in " ".join(inspect_graph(("g.csv", data), tl.hkllt(), own_words=True).notes)
 
 
 def test_the_lengths_of_some_edges_give_inverse_weights():

@@ -8,8 +8,9 @@ is what a spreadsheet shows, and a "row index" counts a table's data rows from 0
 """
 
 from ..common.atomic import atomic_write, check_not_protected
+from .graphs.reading import read_graph
 from .hierarchies.reading import inspect_hierarchy, read_hierarchy
-from .recalls.reading import read_recalls
+from .recalls.reading import read_lines, read_recalls
 from .saved.csv_writing import csv_line, write_csv, write_frame
 from .saved.results import file_format, write_lifted, write_summary
 from .saved.settings import Settings
@@ -23,7 +24,9 @@ __all__ = [
     "csv_line",
     "file_format",
     "inspect_hierarchy",
+    "read_graph",
     "read_hierarchy",
+    "read_lines",
     "read_recalls",
     "write_csv",
     "write_frame",

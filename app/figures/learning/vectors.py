@@ -163,7 +163,7 @@ def _view_matrices(plots: FigurePlots) -> None:
         chart = plots.chart(across, down, name=_plot_name(at, method))
         chart.heading(_method_name(scene, method))
         chart.keep_cells_square()
-        colour_strips(chart, strip_width, chart.plots.scene.mark_colours)
+        colour_strips(chart, strip_width, scene.marks)
         chart.colour_bar(ramp, {}, (edge + strip_width, edge + 2 * strip_width, edge, -0.5))
         chart.text(f"ends:{method}", 10, x=edge + 2 * strip_width, text_align="left", x_offset=2)
         fill = mapped("shade", plots.mapper(ramp, 0, 1))
@@ -197,6 +197,7 @@ def _maps(scene: Scene) -> Frame:
             "label": [scene.translate(word) for word in words],
             "colour": [colours[at] for at in h.indices(words)],
             "pick": [f"word={word}" for word in words],
+            "subject": scene.hierarchy.indices(words),
             **_training_column(len(words), unfinished),
         }
         chosen = [at for at, word in enumerate(words) if h.index(word) == scene.word_index]

@@ -11,6 +11,8 @@ import numpy as np
 from bokeh import models as bk
 from numpy.typing import ArrayLike
 
+from trajlift_core.common.arrays import Floats
+
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.graph_drawing import EXTENT, LABEL_STYLE, label_places
 from ...drawing.graph_layout import arrange, graph_height
@@ -63,7 +65,14 @@ def _trails(scene: Scene) -> np.ndarray:
 
 @follows()
 def _dot_names(scene: Scene) -> Frame:
-    return {"words": {"label": scene.mark_labels, "colour": scene.mark_colours, "pick": scene.mark_picks}}
+    return {
+        "words": {
+            "label": scene.mark_labels,
+            "colour": scene.mark_colours,
+            "pick": scene.mark_picks,
+            "subject": scene.mark_subjects,
+        }
+    }
 
 
 @follows("rho")
@@ -77,20 +86,26 @@ class _Tier(NamedTuple):
 
     averaging: np.ndarray  # shaped (groups, words); it turns the words' places into the groups' mean places
     names: list[str]
+    subjects: Floats
 
 
 @cached_by("lang")
 def _tiers(scene: Scene) -> list[_Tier]:
     """The words, then each level that has fewer groups than the one before, and last the whole list."""
     h = scene.hierarchy
-    tiers = [_Tier(np.eye(len(h)), scene.mark_labels)]
+    tiers = [_Tier(np.eye(len(h)), scene.mark_labels, scene.mark_subjects)]
     for level in range(1, h.depth):
         count = len(h.sizes(level))
         if 1 < count < len(tiers[-1].names):
             members = np.arange(count)[:, None] == h.group_ids(level)
             names = [scene.translate(name) for name in scene.dataset.names(level)]
-            tiers.append(_Tier(members / members.sum(1)[:, None], names))
-    return [*tiers, _Tier(np.full((1, len(h)), 1 / len(h)), [scene.t("fig-convergence.all")])]
+            tiers.append(
+                _Tier(members / members.sum(1)[:, None], names, scene.subjects.groups(level, range(count)))
+            )
+    return [
+        *tiers,
+        _Tier(np.full((1, len(h)), 1 / len(h)), [scene.t("fig-convergence.all")], np.array([np.nan])),
+    ]
 
 
 @cached_by("lang", "large")
@@ -106,6 +121,7 @@ def _name_styles(scene: Scene) -> dict[str, np.ndarray]:
     }
     return {column: np.append(of_words[column], values) for column, values in of_groups.items()} | {
         "text": np.array([clip(name) for tier in tiers for name in tier.names]),
+        "subject": np.concatenate([tier.subjects for tier in tiers]),
         "pick": np.array(scene.mark_picks + [""] * group_count),
         "weight": np.array(["normal"] * len(scene.marks) + ["bold"] * group_count),
     }

@@ -38,7 +38,7 @@ def _places(scene: Scene) -> Frame:
     words = frame.pop("words")
     del frame["names"]
     return frame | {
-        "words": {name: words[name] for name in ("label", "size", "colour", "pick")},
+        "words": {name: words[name] for name in ("label", "size", "colour", "pick", "subject")},
         "tethers": {"x0": words["x"], "y0": words["y"]},
     }
 

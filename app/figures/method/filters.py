@@ -21,14 +21,16 @@ _NAMES_STEP = 0.075  # from one band's name up to the next
 _LAST_POWER = 2.2  # the power of ten at which the λ axis ends
 
 
-def _chart(plots: FigurePlots, label: str) -> Chart:
+def _chart(plots: FigurePlots, figure: str) -> Chart:
     """A plot with λ across, and values from 0 to 1 under the bands' names."""
     span = lambda_span(plots.scene, _LAST_POWER)
     chart = plots.chart(
         span.range, (-0.03, _NAMES_Y + _NAMES_STEP * (len(plots.scene.diffusion.bands) - 0.4)), log="x"
     )
     span.draw(chart, "below", plots.t("axis.lambda"))
-    chart.axis("left", label, UNIT_TICKS, bounds=(0, 1))
+    chart.axis(
+        "left", plots.t(f"fig-{figure}.y"), UNIT_TICKS, plots.t(f"fig-{figure}.y_short"), bounds=(0, 1)
+    )
     chart.fit("x")
     return chart
 
@@ -106,10 +108,10 @@ def _low_pass(scene: Scene) -> Frame:
 def _view_low_pass(plots: FigurePlots) -> None:
     scene, ink = plots.scene, plots.palette.ink
     tip = ["label", "lambda", "gain"]
-    chart = _chart(plots, plots.t("fig-low-pass.y"))
+    chart = _chart(plots, "low-pass")
     draw_bands(chart, "text")
     for s, colour in enumerate(scene.scale_colours):
-        chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3])
+        chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3], subject=scene.subjects.scale(s))
     chart.draw("cutoff", bk.Segment(x0="x", x1="x", y0=0, y1=1, line_color=ink, line_dash="dotted"), tip[:2])
     chart.text(
         "cutoff",
@@ -161,6 +163,7 @@ def _band_pass(scene: Scene) -> Frame:
             "relative": np.ones(len(times)),
             "label": scene.scale_labels,
             "colour": scene.scale_colours,
+            "subject": scene.scale_subjects,
         },
         "caption": t.sentences(t("fig-band-pass.caption", peaks=t.listing(peaks)), scene.gap_note()),
         "bend": t(bend, peak=num(1 / times[0]), fastest=num(fastest)),
@@ -170,10 +173,10 @@ def _band_pass(scene: Scene) -> Frame:
 def _view_band_pass(plots: FigurePlots) -> None:
     scene = plots.scene
     tip = ["label", "lambda", "response", "relative"]
-    chart = _chart(plots, plots.t("fig-band-pass.y"))
+    chart = _chart(plots, "band-pass")
     draw_bands(chart)
     for s, colour in enumerate(scene.scale_colours):
-        chart.line(f"response:{s}", colour, tip, y="relative")
+        chart.line(f"response:{s}", colour, tip, y="relative", subject=scene.subjects.scale(s))
     chart.dots("peaks", tip, 9, y=1)
     chart.text(
         "peaks", 11, "colour", bold=True, on_top=True, text="label", y=1, text_baseline="top", y_offset=14
@@ -187,6 +190,7 @@ LOW_PASS = FigureSpec(
     [PlotBox(370)],
     ghosts=("response", "fit"),
     width="half",
+    tile=(340, 270),
 )
 BAND_PASS = FigureSpec(
     "band-pass",
@@ -195,5 +199,6 @@ BAND_PASS = FigureSpec(
     [PlotBox(330)],
     ghosts=("response", "fit"),
     width="half",
+    tile=(340, 270),
     bend=True,
 )

@@ -139,6 +139,7 @@ def _draw_bridges(chart: Chart, layout: Layout) -> None:
         "y": layout.y[words],
         "size": (layout.node + 11 + 6 * rings_inside) * chart.plots.zoom,
         "colour": [chart.palette.category(category) for _, category in bridges],
+        "subject": words,
     }
     chart.dots(rings, size="size", y="y", fill_color=None, line_color="colour", line_width=2.5)
 

@@ -37,6 +37,7 @@ def _key(scene: Scene, layout: NetworkMap) -> dict[str, Any]:
         "y": 1 + (rows + 0.7) * _KEY_ROW_HEIGHT / HEIGHT,
         "text": [clip(name, 20) for name in names],
         "colour": [*map(scene.palette.category, groups)],
+        "subject": scene.subjects.groups(1, groups),
     }
 
 

@@ -22,6 +22,8 @@ from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, PlotBox, follows, follows_in_batches
 from ...text import num, percent
 
+GAUGE_BOX = PlotBox(50, row=1, compact="left out")
+
 
 def _bar_picks(scene: Scene) -> list[str]:
     """What a click on each bar sets. Where marks are groups, the first bar is the chosen word itself."""
@@ -48,7 +50,7 @@ def bar_places(scene: Scene) -> Frame:
 
 @follows("word")
 def _chosen_word(scene: Scene) -> Frame:
-    return glow_places(scene, scene.word_index)
+    return glow_places(scene, scene.word_index) | {"bars": {"subject": scene.mark_subjects}}
 
 
 @follows("rho", "word")
@@ -129,7 +131,7 @@ def _view_graph(plots: FigurePlots) -> None:
 def view_bars(plots: FigurePlots) -> None:
     scene = plots.scene
     bars = plots.chart((0, 1.03), (len(scene.slot_labels) - 0.5, -0.5))
-    bars.names("left", scene.slot_labels, size=10, picks=_bar_picks(scene))
+    bars.names("left", scene.slot_labels, size=10, picks=_bar_picks(scene), subjects=scene.slot_subjects())
     bars.axis("below", plots.t("column.heat"), {0: "0", 0.5: "0.5", 1: "1"})
     draw_bars(bars)
 
@@ -157,7 +159,7 @@ def view_gauge(plots: FigurePlots) -> None:
 
 def _boxes(scene: Scene) -> list[PlotBox]:
     height = graph_height(scene) - 50
-    return [PlotBox(height, share=2), PlotBox(height), PlotBox(50, row=1)]
+    return [PlotBox(height, share=2), PlotBox(height, compact="left out"), GAUGE_BOX]
 
 
 HEAT = FigureSpec(
@@ -166,4 +168,5 @@ HEAT = FigureSpec(
     _view,
     _boxes,
     ghosts=("bars", "gauge"),
+    tile=(370, 250),
 )

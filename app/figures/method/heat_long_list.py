@@ -20,6 +20,7 @@ def _places(scene: Scene) -> Frame:
         "halos": drawing.halo_places(layout),
         "flows": drawing.edges_between(layout, *drawing.from_word(layout, word)),
         "chosen": drawing.chosen_place(layout, word),
+        "bars": {"subject": scene.slot_subjects(word)},
     }
 
 
@@ -43,7 +44,7 @@ def _view(plots: FigurePlots) -> None:
 
 def _boxes(scene: Scene) -> list[PlotBox]:
     height = max(map_of_word(scene).height, _AXIS_HEIGHT + _BAR_HEIGHT * len(scene.slot_labels))
-    return [drawing.open_box(height, share=2), PlotBox(height), PlotBox(50, row=1)]
+    return [drawing.open_box(height, share=2), PlotBox(height, compact="left out"), heat.GAUGE_BOX]
 
 
 HEAT = replace(heat.HEAT, parts=[heat.bar_places, _places, heat.gauge_stops, _heat], view=_view, boxes=_boxes)

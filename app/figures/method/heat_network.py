@@ -39,6 +39,7 @@ def _chosen_word(scene: Scene) -> Frame:
     words = [scene.hierarchy.words[word] for word in _words_with_bars(scene)]
     labels = [*map(scene.translate, words)]
     rows = {"y": np.arange(len(words)), "pick": [f"word={word}" for word in words]}
+    rows["subject"] = _words_with_bars(scene)
     return {
         "chosen": drawing.chosen_place(map_of_word(scene), scene.word_index),
         "bars": rows | {"label": labels},
@@ -80,5 +81,9 @@ HEAT = replace(
     heat.HEAT,
     parts=[_places, drawing.edge_places, _chosen_word, heat.gauge_stops, _heat],
     view=_view,
-    boxes=[drawing.network_box(share=2.2), PlotBox(HEIGHT, least_width=_BARS_WIDTH), PlotBox(50, row=1)],
+    boxes=[
+        drawing.network_box(share=2.2),
+        PlotBox(HEIGHT, least_width=_BARS_WIDTH, compact="left out"),
+        heat.GAUGE_BOX,
+    ],
 )

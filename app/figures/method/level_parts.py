@@ -40,6 +40,11 @@ def _row_names(scene: Scene) -> list[str]:
     return [scene.t("fig-level-parts.constant"), *named]
 
 
+def _row_subjects(scene: Scene) -> list[float]:
+    """The constant part and the sum are of no level."""
+    return [np.nan, *map(scene.subjects.level, _levels(scene)[1:]), np.nan]
+
+
 class _Rows(NamedTuple):
     """Heights on the plot's one y axis, for each part and then for the sum."""
 
@@ -80,6 +85,14 @@ def _places(scene: Scene) -> Frame:
     places = {"x": np.arange(len(scene.slot_labels)), "label": scene.slot_labels}
     picks = ["", *scene.mark_picks] if scene.marks.collapsed else scene.mark_picks
     return dict.fromkeys(_sources(scene), places | {"pick": picks})
+
+
+@follows("word")
+def _subjects(scene: Scene) -> Frame:
+    """A bar stands for its word and for its row's level."""
+    slots = scene.slot_subjects(scene.word_index)
+    pairs = zip(_sources(scene), _row_subjects(scene), strict=True)
+    return {source: {"subject": slots, "partner": np.full(len(slots), level)} for source, level in pairs}
 
 
 @follows("rho", "word")
@@ -136,13 +149,18 @@ def _view(plots: FigurePlots) -> None:
     rows, count = _rows(scene), len(scene.slot_labels)
     left, right = -0.6, count - 0.4
     chart = plots.chart((left, right), (rows.bottom - 0.03, 0))
-    chart.names("below", scene.slot_labels, picks=_places.compute(scene)["sum"]["pick"])
+    chart.names(
+        "below",
+        scene.slot_labels,
+        picks=_places.compute(scene)["sum"]["pick"],
+        subjects=scene.slot_subjects(),
+    )
     colours = [palette.muted, *map(palette.scale, _levels(scene)[1:]), palette.heat[3]]
 
     first, *others = _row_names(scene)
     headings = [first, *(f"+ {name}" for name in others), f"= {t('fig-level-parts.sum')}"]
     text_colours = [*colours[:-1], palette.ink]
-    columns = {"y": rows.headings, "text": headings, "colour": text_colours}
+    columns = {"y": rows.headings, "text": headings, "colour": text_colours, "subject": _row_subjects(scene)}
     chart.text(columns, 12, "colour", bold=True, x=left, text_align="left")
     chart.text("factors", 12, palette.ink, x=right, text_align="right")
     chart.numbers("factors", "label", "factor")
@@ -170,5 +188,5 @@ def _boxes(scene: Scene) -> list[PlotBox]:
 
 
 LEVEL_PARTS = FigureSpec(
-    "level-parts", [_places, _factor_places, _outlines, _fading], _view, _boxes, width="text"
+    "level-parts", [_places, _subjects, _factor_places, _outlines, _fading], _view, _boxes, width="text"
 )

@@ -5,7 +5,7 @@ at τ.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,8 @@ from ...drawing.raster import draw_raster, raster_columns
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, PlotBox, follows
 from ...text import num, power
+
+_TILE = 300, 240
 
 
 def _marks(scene: Scene) -> Marks:
@@ -43,7 +45,9 @@ def cell_columns(scene: Scene, marks: Marks) -> dict[str, Any]:
     y, x = np.divmod(np.arange(count * count), count)
     names = [f"{row} – {column}" for row in labels for column in labels]
     picks = [f"word={scene.hierarchy.words[at]}" for at in marks.starts]
-    return {"x": x, "y": y, "label": names, "pick": np.repeat(picks, count).tolist()}
+    subjects = marks.subjects(scene.subjects)
+    pairs = {"subject": subjects[y], "partner": subjects[x]}
+    return {"x": x, "y": y, "label": names, "pick": np.repeat(picks, count).tolist(), **pairs}
 
 
 @follows()
@@ -107,14 +111,27 @@ def _cosines(scene: Scene) -> Frame:
     return _raster(scene, cosines) | {"cells": {"cosine": cosines}, "caption": cosines_caption(scene)}
 
 
-def colour_strips(chart: Chart, strip_width: float, colours: Sequence[str]) -> None:
+def colour_strips(chart: Chart, strip_width: float, marks: Marks) -> None:
     """Each row's colour along the left and bottom edges of a matrix."""
-    strip = {"at": list(range(len(colours))), "colour": colours}
+    colours = [*map(chart.palette.category, marks.colours())]
+    subjects = chart.plots.scene.subjects
+    groups = marks.subjects(subjects) if marks.collapsed else subjects.groups(1, marks.colours())
+    strip = {"at": list(range(len(colours))), "colour": colours, "subject": groups}
     paint = {"fill_color": "colour", "line_color": None}
     chart.draw(strip, bk.Rect(x=-0.5 - strip_width, y="at", width=strip_width, height=1, **paint))
     chart.draw(
         strip, bk.Rect(x="at", y=len(colours) - 0.5 + strip_width, width=1, height=strip_width, **paint)
     )
+
+
+def _name_categories_when_compact(chart: Chart, of_words: bk.Axis) -> None:
+    """A tile has no room for the name of every word."""
+    scene = chart.plots.scene
+    starts, sizes = scene.hierarchy.starts(1), scene.hierarchy.sizes(1)
+    subjects = scene.subjects.groups(1, range(len(sizes)))
+    names = [*map(scene.translate, scene.dataset.names(1))]
+    of_categories = chart.names("left", names, (starts + (sizes - 1) / 2).tolist(), subjects=subjects)
+    chart.swap_when_compact(of_words, of_categories)
 
 
 def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float, str]) -> None:
@@ -128,9 +145,14 @@ def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float,
     )
     chart.keep_cells_square()
     middles = (scene.marks.starts + (scene.marks.sizes - 1) / 2).tolist() if _is_large(scene) else None
-    for side in ("left", "below"):
-        chart.names(side, scene.mark_labels, middles, picks=scene.mark_picks)
-    colour_strips(chart, strip_width, [*map(plots.palette.category, marks.colours())])
+    left, below = (
+        chart.names(side, scene.mark_labels, middles, picks=scene.mark_picks, subjects=scene.mark_subjects)
+        for side in ("left", "below")
+    )
+    chart.when_compact(below, visible=False)
+    if not scene.marks.collapsed and scene.hierarchy.depth > 1:
+        _name_categories_when_compact(chart, left)
+    colour_strips(chart, strip_width, marks)
     chart.colour_bar(plots.palette.ramp, ticks, (edge + 2 * strip_width, edge + 4 * strip_width, edge, -0.5))
     cell = bk.Rect(x="x", y="y", width=0.95, height=0.95, fill_color=fill, line_color=None)
     if _is_large(scene):  # tiny cells overlap, so that no seams show between them
@@ -161,11 +183,14 @@ def _boxes(scene: Scene) -> list[PlotBox]:
     return [PlotBox(graph_height(scene) + 40)]
 
 
-WEIGHTS = FigureSpec("weights", [_cells, _chosen_row, _weights], _view_weights, _boxes, width="half")
+WEIGHTS = FigureSpec(
+    "weights", [_cells, _chosen_row, _weights], _view_weights, _boxes, width="half", tile=_TILE
+)
 COSINES = FigureSpec(
     "cosines",
     [_cells, _chosen_row, _cosines],
     _view_cosines,
     lambda scene: [PlotBox(graph_height(scene))],
     width="square",
+    tile=_TILE,
 )

@@ -45,7 +45,7 @@ def _places(scene: Scene) -> Frame:
     )
     categories = np.array([category_of(scene, word) for word in words])
     shown = nearby_categories(scene)
-    names = {"at": centres, "text": [clip(label, 13) for label in labels], "pick": picks}
+    names = {"at": centres, "text": [clip(label, 13) for label in labels], "pick": picks, "subject": words}
     return {
         "open cells": {
             "x": np.tile(centres, count),
@@ -53,11 +53,19 @@ def _places(scene: Scene) -> Frame:
             "side": np.full(count**2, 0.95 / count),
             "label": [f"{row} – {column}" for row in labels for column in labels],
             "pick": np.repeat(picks, count).tolist(),
+            "subject": np.repeat(words, count),
+            "partner": np.tile(words, count),
         },
         "row names": names,
         "column names": names,
-        "strips": {"at": centres, "side": sizes, "colour": [*map(scene.palette.category, categories)]},
+        "strips": {
+            "at": centres,
+            "side": sizes,
+            "colour": [*map(scene.palette.category, categories)],
+            "subject": scene.subjects.groups(1, categories),
+        },
         "headings": {
+            "subject": scene.subjects.groups(1, shown),
             "x": [centres[categories == category].mean() for category in shown],
             "text": [
                 clip(
@@ -98,9 +106,13 @@ def _view(plots: FigurePlots) -> None:
     chart.draw("strips", bk.Rect(x=-_STRIP, y="at", width=_STRIP, height="side", **paint))
     chart.draw("strips", bk.Rect(x="at", y=1 + _STRIP, width="side", height=_STRIP, **paint))
     chart.text("headings", 10, bold=True, y=-_HEADING_ROOM / 2)
+    chart.thin_when_compact()
     chart.text("row names", 10, palette.ink, pick=True, x=-2.2 * _STRIP, y="at", text_align="right")
+    chart.thin_when_compact()
     below: dict[str, Any] = {"x": "at", "y": 1 + 2.2 * _STRIP, "angle": UPRIGHT, "text_align": "right"}
     chart.text("column names", 10, palette.ink, pick=True, **below)
+    chart.when_compact(chart.plot.renderers[-1], visible=False)
+    chart.when_compact(chart.plot.y_range, start=1 + 2 * _STRIP)
     outline = {"fill_color": None, "line_color": palette.ink, "line_width": 1.5}
     chart.draw("row", bk.Rect(x=0.5, y="y", width=1, height="side", **outline))
 
@@ -109,5 +121,5 @@ COSINES = replace(
     matrices.COSINES,
     parts=[_group_names, _places, _cosines],
     view=_view,
-    boxes=[PlotBox(400, least_width=400, has_rows=True)],
+    boxes=[PlotBox(400, least_width=400, has_rows=True, compact="adapts")],
 )

@@ -5,6 +5,7 @@ z is the embedding at the scale's own time, z_mod is that at the stretched time,
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
@@ -30,6 +31,12 @@ def position_labels(scene: Scene) -> list[str]:
     return [f"{k + 1} {scene.translate(scene.recalled[k])}" for k in scene.window]
 
 
+def position_columns(scene: Scene) -> dict[str, Any]:
+    """The columns that name each drawn position, and that let the reader choose it or point at it."""
+    picks = [f"position={k + 1}" for k in scene.window]
+    return {"label": position_labels(scene), "pick": picks, "subject": scene.recalled_subjects}
+
+
 def sequence_note(scene: Scene, *, whole: bool = False) -> str:
     """Where the sequence comes from and, unless the figure draws it ``whole``, which part is drawn."""
     t, window = scene.t, scene.window
@@ -49,11 +56,7 @@ def pinned_note(scene: Scene) -> str:
 
 @follows()
 def _places(scene: Scene) -> Frame:
-    steps = {
-        "y": np.arange(len(scene.window)),
-        "label": position_labels(scene),
-        "pick": [f"position={k + 1}" for k in scene.window],
-    }
+    steps = {"y": np.arange(len(scene.window))} | position_columns(scene)
     return {"steps": steps, "bars": {"y": np.arange(len(scene.slot_labels)), "label": scene.slot_labels}}
 
 
@@ -67,8 +70,11 @@ def _timeline(scene: Scene) -> Frame:
 
 @follows("position")
 def _cursor(scene: Scene) -> Frame:
-    """The row of the chosen position."""
-    return {"cursor": {"y": [scene["position"] - 1 - scene.window[0]]}}
+    """The row of the chosen position, and what the bars of its word stand for."""
+    return {
+        "cursor": {"y": [scene["position"] - 1 - scene.window[0]]},
+        "bars": {"subject": scene.slot_subjects(scene.hierarchy.index(scene.current))},
+    }
 
 
 def _heats(scene: Scene, pauses: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
@@ -106,7 +112,7 @@ def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         "scale": scene.scale_label(scene.scale_names.index(scene["scale"])),
         "tau": num(tau),
     }
-    origin = sequence_note(scene)
+    origin, subjects = sequence_note(scene), scene.slot_subjects(scene.hierarchy.index(scene.current))
     collapsed = scene.t.sentences(scene.collapse_note("fig-heat.collapsed"), scene.ticks_note())
     for pause, time, z_mod, dz, size in zip(pauses, times, modulated, residuals, sizes, strict=True):
         fields = {"pause": scene.pause_text(pause), "stretched": num(time), "size": num(size)}
@@ -122,6 +128,7 @@ def _embeddings(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
             "changes": {
                 "x": np.maximum(z, z_mod)[largest].round(4),
                 "y": largest,
+                "subject": subjects[largest],
                 "text": [f"{dz[at]:+.2f}".replace("-", "−") for at in largest],
             },
             "caption": t.sentences(origin, t(f"fig-pause.{kind}", **fields, **fixed_fields), collapsed),
@@ -132,7 +139,13 @@ def _view_timeline(plots: FigurePlots) -> None:
     scene, t, palette = plots.scene, plots.t, plots.palette
     labels = position_labels(scene)
     timeline = plots.chart((-1, 40), (max(len(labels), 5) - 0.5, -0.5), name="timeline")
-    timeline.names("left", labels, size=12, picks=[f"position={k + 1}" for k in scene.window])
+    timeline.names(
+        "left",
+        labels,
+        size=12,
+        picks=[f"position={k + 1}" for k in scene.window],
+        subjects=scene.recalled_subjects,
+    )
     timeline.axis("below", t("fig-pause.x"))
     timeline.heading(
         t("fig-pause.own" if scene.sequence_kind in ("own", "recorded") else "fig-pause.invented")
@@ -141,6 +154,7 @@ def _view_timeline(plots: FigurePlots) -> None:
     row = {"y0": field("y", bk.Dodge(value=-0.5)), "y1": field("y", bk.Dodge(value=0.5))}
     timeline.draw("cursor", bk.HStrip(**row, fill_color=palette.ink, fill_alpha=0.07, line_color=None))
     timeline.draw("steps", bk.HStrip(**row, **solid(None)), ["label", "pause"], pick=True)
+    timeline.as_backdrop()
     start, end = (expr(bk.CumSum(field="length", include_zero=zero)) for zero in (True, False))
     timeline.draw(
         "steps",
@@ -168,8 +182,8 @@ def _view_bars(plots: FigurePlots) -> None:
     scene, t, palette = plots.scene, plots.t, plots.palette
     count = len(scene.slot_labels)
     bars = plots.chart((0, 1), (count - 0.5, -0.5 - count / 8))
-    bars.names("left", scene.slot_labels)
-    bars.axis("below", t("column.heat"))
+    bars.names("left", scene.slot_labels, subjects=scene.slot_subjects())
+    bars.when_compact(bars.axis("below", t("column.heat")), axis_label=None)
     bars.fit("x")
     gain, loss = palette.heat[3], palette.diverging[0]
     grey = {"fill_color": palette.rule, "line_color": None}
@@ -186,6 +200,7 @@ def _view_bars(plots: FigurePlots) -> None:
     bars.draw("bars", bk.HBar(right="kept", **grey, **size), ghost=False)
     bars.draw("bars", bk.HBar(right="z", fill_color=None, line_color=palette.ink, **size), ghost=False)
     bars.text("changes", 11, palette.ink, text_align="left", x_offset=5)
+    bars.thin_when_compact()
 
     # The legend has an x range of its own, so that it stays put when the axis changes.
     bars.plot.extra_x_ranges = {"key": bk.Range1d(0, 1)}
@@ -215,4 +230,5 @@ PAUSE = FigureSpec(
     controls=("sequence", "position", "latency", "scale"),
     drawn_for=("sequence", "window"),
     ghosts=("bars", "fit"),
+    tile=(580, 270),
 )

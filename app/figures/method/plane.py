@@ -115,6 +115,7 @@ def _ribbons(scene: Scene) -> Frame:
         "ribbons": {
             "x": times[-1] * np.sqrt(scene["r"]),
             "text": scene.scale_labels,
+            "subject": scene.scale_subjects,
             "lift": -scene.zoom * (3 + 13 * (np.arange(times.shape[1]) % 2)),  # names take two rows in turn
         },
         "window": window_columns,
@@ -149,12 +150,15 @@ def _draw_regions(chart: Chart, least_tau: float) -> None:
         colour = chart.palette.scale(band.level)
         name = scene.level_label(band.level)
         region = _outline(plane.rhos, left, right, name)
-        chart.draw(region, bk.Patch(x="tau", y="rho", fill_color=colour, fill_alpha=0.2, line_color=None))
+        subject = scene.subjects.level(band.level)
+        wash = bk.Patch(x="tau", y="rho", fill_color=colour, fill_alpha=0.2, line_color=None)
+        chart.draw(region, wash, subject=subject)
+        chart.as_backdrop()
         _add_tooltips(chart, region)
         if right[name_row] > 2 * left[name_row]:  # there is room for the name
             x, align = (1.3 * least_tau, "left") if k == 0 else (right[name_row] / 1.25, "right")
             stagger = len(plane.rhos) // 11 if k % 2 else 0
-            label = {"x": [x], "y": [plane.rhos[name_row + stagger]], "text": [name]}
+            label = {"x": [x], "y": [plane.rhos[name_row + stagger]], "text": [name], "subject": [subject]}
             chart.text(label, 12, colour, bold=True, on_top=True, text_align=align)
 
 
@@ -176,7 +180,7 @@ def _draw_ribbons(chart: Chart) -> None:
     scene, ink = chart.plots.scene, chart.palette.ink
     paint = {"fill_color": ink, "fill_alpha": 0.16, "line_color": ink, "line_alpha": 0.55}
     for s in range(len(scene.scale_times)):
-        chart.draw(f"ribbon:{s}", bk.Patch(x="tau", y="rho", **paint))
+        chart.draw(f"ribbon:{s}", bk.Patch(x="tau", y="rho", **paint), subject=scene.subjects.scale(s))
         _add_tooltips(chart, f"ribbon:{s}")
     chart.text("ribbons", 11, ink, y=scene.dataset.rho_max, text_baseline="bottom", y_offset="lift")
 

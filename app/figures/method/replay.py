@@ -77,12 +77,14 @@ def timeline(scene: Scene) -> Frame:
     end = float(starts[-1])
     left, length = -_MARGIN * end, (1 + 2 * _MARGIN) * end
     names, heights, times = _names(scene), _name_heights(scene), starts[: -1 : _stride(scene)]
+    said = scene.hierarchy.indices(scene.recalled)
     places = left + length * name_rows.spread(names, (times - left) / length, heights)
     return {
         _STEPS: {
             "time": starts[:-1],
             "label": [scene.translate(word) for word in scene.recalled],
             "pause": scene["pauses"],
+            "subject": said,
         },
         "said names": {
             "time": times,
@@ -90,6 +92,7 @@ def timeline(scene: Scene) -> Frame:
             "y": heights,
             "edge": heights - 7 * np.sign(heights),
             "text": names,
+            "subject": said[:: _stride(scene)],
         },
         "rail": {"end": [end]},
         "track": {"at": [0, end], "value": [0, end]},

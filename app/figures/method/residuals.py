@@ -6,6 +6,7 @@ Figure 10, "residual-size", shows ‖Δz‖ against the pause. Figure 12, "energ
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from bokeh import models as bk
@@ -100,10 +101,11 @@ def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     """The line at the chosen pause, and a dot where it crosses each curve."""
     t = scene.t
     word = scene.translate(scene.current)
-    fixed = {"label": scene.scale_labels, "colour": scene.scale_colours}
+    labels = scene.scale_labels
+    fixed = {"label": labels, "colour": scene.scale_colours, "subject": scene.scale_subjects}
     for pause, sizes in zip(pauses, np.linalg.norm(residuals(scene, pauses), axis=-1).tolist(), strict=True):
         x = CAP if pause > CAP else pause
-        listed = t.listing(f"{name} {size:.3f}" for name, size in zip(fixed["label"], sizes, strict=True))
+        listed = t.listing(f"{name} {size:.3f}" for name, size in zip(labels, sizes, strict=True))
         yield {
             "now": {"x": [0 if math.isnan(x) else x]},
             "points": {"x": [x] * len(sizes), "pause": [pause] * len(sizes), "norm": sizes, **fixed},
@@ -130,8 +132,9 @@ def _view_sizes(plots: FigurePlots) -> None:
     chart.plot.renderers[-1].y_range_name = "height"
     chart.draw("now", bk.VSpan(x="x", line_color=plots.palette.ink, line_width=1.5))
     for s, colour in enumerate(scene.scale_colours):
-        chart.line(f"estimate:{s}", colour, tip, 1.5, x="pause", y="norm", line_dash=[5, 4])
-        chart.line(f"size:{s}", colour, tip, x="pause", y="norm")
+        curve: dict[str, Any] = {"x": "pause", "y": "norm", "subject": scene.subjects.scale(s)}
+        chart.line(f"estimate:{s}", colour, tip, 1.5, line_dash=[5, 4], **curve)
+        chart.line(f"size:{s}", colour, tip, **curve)
     chart.dots("points", tip, 9, y="norm")
     chart.knob("now", x="x", y=0.96)
     chart.plot.renderers[-1].y_range_name = "height"
@@ -165,6 +168,8 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         "y": np.repeat(np.arange(len(scales)), len(levels)),
         "label": [f"{scale}: {name}" for scale in scales for name in names],
         "colour": [scene.palette.scale(level) for level in levels] * len(scales),
+        "subject": [*map(scene.subjects.level, levels)] * len(scales),
+        "partner": np.repeat(scene.scale_subjects, len(levels)),
     }
     for k, (pause, shares) in enumerate(zip(pauses, all_shares.tolist(), strict=True)):
         largest = [
@@ -188,7 +193,7 @@ def _view_shares(plots: FigurePlots) -> None:
     scene = plots.scene
     count = len(scene.scale_times)
     chart = plots.chart((0, 1), (count - 0.5, -1.2))
-    chart.names("left", scene.scale_labels, size=12)
+    chart.names("left", scene.scale_labels, size=12, subjects=scene.scale_subjects)
     chart.axis("below", plots.t("fig-energy.x"), {k / 4: f"{25 * k}%" for k in range(5)})
     bar = bk.HBar(
         y="y", left="left", right="right", height=0.7, fill_color="colour", line_color=plots.palette.paper
@@ -201,6 +206,7 @@ def _view_shares(plots: FigurePlots) -> None:
         "x": [k / len(levels) for k in range(len(levels))],
         "text": [f"■ {scene.level_label(level)}" for level in levels],
         "colour": [plots.palette.scale(level) for level in levels],
+        "subject": [*map(scene.subjects.level, levels)],
     }
     chart.text(legend, 12, "colour", y=-0.85, text_align="left")
 

@@ -28,6 +28,7 @@ def _bars(scene: Scene) -> dict[str, object]:
         "text": [f"{mean:.2f}" if len(means) <= _MOST_NUMBERED_BARS else "" for mean in means],
         "label": [f"{name}: {scene.distance_label(k + 1)}" for name in scene.scale_labels for k in levels],
         "colour": [scene.palette.distance(k + 1) for k in levels] * len(times),
+        "subject": np.repeat(scene.scale_subjects, len(levels)),
     }
 
 

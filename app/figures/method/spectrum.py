@@ -28,6 +28,7 @@ def _dots(scene: Scene) -> dict[str, object]:
     values = [0.0]
     labels = [scene.t("fig-spectrum.constant")]
     colours = [scene.palette.muted]
+    subjects = [np.nan]
     for band, left, right in zip(scene.diffusion.bands[::-1], edges[1:], edges[2:], strict=False):
         count = min(len(band.eigenvalues), _MOST_DOTS)
         sample = np.linspace(0, len(band.eigenvalues) - 1, count).round().astype(int)
@@ -35,8 +36,9 @@ def _dots(scene: Scene) -> dict[str, object]:
         values += list(band.eigenvalues[sample])
         labels += [scene.level_label(band.level)] * count
         colours += [scene.palette.scale(band.level)] * count
+        subjects += [scene.subjects.level(band.level)] * count
     y = [np.nan, *values[1:]]  # the view draws λ = 0 itself
-    return {"x": x, "eigenvalue": values, "y": y, "label": labels, "colour": colours}
+    return {"x": x, "eigenvalue": values, "y": y, "label": labels, "colour": colours, "subject": subjects}
 
 
 @follows("rho")
@@ -139,6 +141,8 @@ def _modes(scene: Scene) -> Frame:
                 "entry": entries,
                 "label": [f"{scene.level_label(band.level)}: {scene.translate(names[k])}" for k in keep],
                 "colour": [scene.palette.scale(band.level)] * len(keep),
+                "subject": [scene.subjects.level(band.level)] * len(keep),
+                "partner": scene.subjects.groups(level, keep),
             }
         )
     return {
@@ -160,6 +164,7 @@ def view_eigenvalues(plots: FigurePlots) -> None:
     edges = _column_edges(scene)
     chart = plots.chart((0, float(edges[-1])), span.range, log="y")
     span.draw(chart, "left", t("axis.lambda"), zero=False)
+    chart.when_compact(chart.plot.left[0], axis_label=None)
     chart.fit("y")
     # A log axis has no place for 0, so the steady mode sits on its floor, wherever that is.
     chart.plot.extra_y_ranges = {"floor": bk.Range1d(0, 1)}
@@ -174,9 +179,16 @@ def view_eigenvalues(plots: FigurePlots) -> None:
         *(f"{scene.level_label(b.level)}\n{len(b.eigenvalues)}" for b in bands[::-1]),
     ]
     ticks = dict(zip((edges[:-1] + edges[1:]) / 2, names, strict=True))
-    chart.axis(
+    axis = chart.axis(
         "below", t("fig-spectrum.x"), ticks, major_tick_line_color=None, major_label_text_align="center"
     )
+    subjects = [np.nan, *(scene.subjects.level(band.level) for band in bands[::-1])]
+    chart.point_at_ticks(axis, "below", ticks, subjects)
+    # In a tile the names take two rows in turn, and have no counts.
+    in_turn = {at: "\n" * (k % 2) + name.split("\n")[0] for k, (at, name) in enumerate(ticks.items())}
+    brief = chart.axis("below", "", in_turn, major_tick_line_color=None, major_label_policy=bk.AllLabels())
+    chart.point_at_ticks(brief, "below", ticks, subjects)
+    chart.swap_when_compact(axis, brief)
     chart.draw("gaps", bk.Segment(x0="x", x1="x", y0="low", y1="high", line_color=plots.palette.ink))
     chart.numbers("gaps", "ratio", "low", "high")
     for end in ("low", "high"):
@@ -191,7 +203,11 @@ def _view_modes(plots: FigurePlots) -> None:
     scene, t, bands = plots.scene, plots.t, plots.scene.diffusion.bands
     modes = plots.chart((0, len(scene.hierarchy)), (-0.45, len(bands) - 0.35), name="modes")
     modes.names(
-        "below", scene.mark_labels, list(scene.marks.starts + scene.marks.sizes / 2), picks=scene.mark_picks
+        "below",
+        scene.mark_labels,
+        list(scene.marks.starts + scene.marks.sizes / 2),
+        picks=scene.mark_picks,
+        subjects=scene.mark_subjects,
     )
     rows = list(range(len(bands)))
     modes.draw({"y": rows}, bk.HSpan(y="y", line_color=plots.palette.rule))
@@ -199,6 +215,7 @@ def _view_modes(plots: FigurePlots) -> None:
         "y": [row + 0.47 for row in rows],
         "text": [t("fig-spectrum.mode", level=scene.level_label(band.level)) for band in bands],
         "colour": [plots.palette.scale(band.level) for band in bands],
+        "subject": [scene.subjects.level(band.level) for band in bands],
     }
     modes.text(titles, colour="colour", x=0, text_align="left")
     bar = bk.Quad(
@@ -208,5 +225,11 @@ def _view_modes(plots: FigurePlots) -> None:
 
 
 SPECTRUM = FigureSpec(
-    "spectrum", [eigenvalues, _modes], _view, [PlotBox(340), PlotBox(340)], ghosts=("dots", "fit"), bend=True
+    "spectrum",
+    [eigenvalues, _modes],
+    _view,
+    [PlotBox(340), PlotBox(340, compact="left out")],
+    ghosts=("dots", "fit"),
+    bend=True,
+    tile=(300, 230),
 )

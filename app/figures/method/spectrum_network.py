@@ -23,7 +23,7 @@ def _places(scene: Scene) -> Frame:
     layout = map_of_word(scene)
     nodes = drawing.node_columns(scene, layout)
     return {
-        "modes": {name: nodes[name] for name in ("x", "y", "label", "pick")},
+        "modes": {name: nodes[name] for name in ("x", "y", "label", "pick", "subject")},
         "names": name_columns(scene, layout),
     }
 
@@ -69,5 +69,8 @@ SPECTRUM = replace(
     spectrum.SPECTRUM,
     parts=[spectrum.eigenvalues, _places, drawing.edge_places, _mode],
     view=_view,
-    boxes=[PlotBox(HEIGHT + _HEADING_HEIGHT), drawing.network_box(_HEADING_HEIGHT, share=1.4)],
+    boxes=[
+        PlotBox(HEIGHT + _HEADING_HEIGHT),
+        drawing.network_box(_HEADING_HEIGHT, share=1.4, compact="left out"),
+    ],
 )

@@ -21,7 +21,7 @@ from ...drawing.figure_plots import FigurePlots
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ...text import clip, num
-from .pauses import position_labels, sequence_note
+from .pauses import position_columns, sequence_note
 
 _LONGEST_PAUSE_DRAWN = 1.25 * CAP
 _CURVE_SHARES = np.linspace(0, 1, 61) ** 2  # of the axis. They crowd near 0, where the curves bend most.
@@ -93,7 +93,7 @@ def _columns(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> dict[str,
 
 @follows()
 def _word_names(scene: Scene) -> Frame:
-    return {"words": {"label": position_labels(scene), "pick": [f"position={k + 1}" for k in scene.window]}}
+    return {"words": position_columns(scene)}
 
 
 @follows(*_KEYS, "pauses")

@@ -54,6 +54,7 @@ def _curves(scene: Scene) -> Frame:
         "tau": scene.scale_times,
         "y": 1.06 + 0.075 * (np.arange(len(scene.scale_times)) % 2),  # names take two rows in turn
         "label": scene.scale_labels,
+        "subject": scene.scale_subjects,
     }
     return {f"curve:{d}": {"cosine": means[:, d - 1]} for d in _distances(scene)} | {"scales": scale_lines}
 
@@ -158,6 +159,7 @@ def _regions(scene: Scene) -> Frame:
             "y": -0.95 - 0.32 * (np.arange(len(left)) % 2),  # names take two rows in turn
             "label": [*(scene.level_label(band.level) for band in bands), scene.t("fig-regions.nothing")],
             "colour": [*(scene.palette.scale(band.level) for band in bands), scene.palette.muted],
+            "subject": [*(scene.subjects.level(band.level) for band in bands), np.nan],
         }
     }
 
@@ -205,6 +207,7 @@ def _ranges(scene: Scene) -> Frame:
             "cap": capped,
             "label": scene.scale_labels,
             "colour": scene.scale_colours,
+            "subject": scene.scale_subjects,
             "x": np.sqrt(times * capped),
             "text": [_VERDICT_SIGNS[fit] + outcome for fit, outcome in zip(verdicts, outcomes, strict=True)],
         },
@@ -240,13 +243,14 @@ def _view_regions(plots: FigurePlots) -> None:
     chart = plots.chart((10.0**span.low, 10**span.high), (count - 0.5, -1.5), log="x")
     span.draw(chart, "below", plots.t("axis.tau"), zero=False)
     chart.fit("x")
-    chart.names("left", scene.scale_labels, size=12)
+    chart.names("left", scene.scale_labels, size=12, subjects=scene.scale_subjects)
     wash = {"fill_color": "colour", "fill_alpha": 0.12, "line_color": plots.palette.paper}
     chart.draw(
         "regions",
         bk.Quad(left="left", right="right", top=-0.75, bottom=count - 0.5, **wash),
         ["label", "start", "end"],
     )
+    chart.as_backdrop()
     chart.text("regions", 12, "colour", text="label")
     dashes = {"line_color": "colour", "line_dash": [3, 2], "line_width": 2}
     chart.draw("ranges", bk.Segment(x0="end", x1="cap", y0="y", y1="y", **dashes))

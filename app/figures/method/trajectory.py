@@ -20,7 +20,7 @@ from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
 from ...text import clip, num
 from .convergence import centres_of_heat
-from .pauses import pinned_note, position_labels, sequence_note
+from .pauses import pinned_note, position_columns, position_labels, sequence_note
 
 _KEYS = ("rho", "r", "p90", "phi", "scale")
 
@@ -53,7 +53,7 @@ def _without_pauses(scene: Scene) -> np.ndarray:
 
 @follows()
 def _names(scene: Scene) -> Frame:
-    names = {"label": position_labels(scene), "pick": [f"position={k + 1}" for k in scene.window]}
+    names = position_columns(scene)
     homes = _homes(scene)[scene.hierarchy.indices(_drawn_words(scene))]
     return {"plain": names | {"home_x": homes.real, "home_y": homes.imag}, "lifted": names}
 
@@ -136,6 +136,7 @@ def _plane(plots: FigurePlots, name: str) -> Chart:
     names = {key: [column[word] for word in named] for key, column in (homes | label_places(scene)).items()}
     names["text"] = [clip(f"{numbers.get(word, '')} {scene.mark_labels[word]}".strip(), 20) for word in named]
     names["ink"] = [palette.ink if word in numbers else palette.pinned for word in named]
+    names["subject"] = named
     chart.text(names, 11, "ink", bold=True, **LABEL_STYLE)
     return chart
 

@@ -29,6 +29,7 @@ class _Path(NamedTuple):
     """The drawn words of one recall. ``is_timed`` is False for a word that follows an unknown pause."""
 
     words: list[str]
+    subjects: Ints
     categories: Ints
     times: Floats
     is_timed: np.ndarray
@@ -57,10 +58,13 @@ def _path(scene: Scene) -> _Path:
     words, pauses = scene.dataset.sequence(scene["sequence"])
     times, is_timed = scene.dataset.sequence_times(scene["sequence"])
     drawn = slice(_LONGEST_PATH)
-    categories = scene.hierarchy.group_ids(1)[scene.hierarchy.indices(words[drawn])]
+    indices = scene.hierarchy.indices(words[drawn])
+    categories = scene.hierarchy.group_ids(1)[indices]
     names = [*map(scene.translate, words[drawn])]
     switches = scene.dataset.sequence_switches(scene["sequence"])
-    return _Path(names, categories, times[drawn], is_timed[drawn], np.array(pauses[drawn]), switches[drawn])
+    return _Path(
+        names, indices, categories, times[drawn], is_timed[drawn], np.array(pauses[drawn]), switches[drawn]
+    )
 
 
 def _paths(scene: Scene) -> list[_Path]:
@@ -106,11 +110,13 @@ def _draw_lanes(chart: Chart, lanes: _Lanes, right: float) -> None:
     columns = {
         "y": lanes.tops[:-1],
         "bottom": lanes.tops[1:] - _LANE_GAP,
+        "subject": scene.subjects.groups(1, lanes.categories),
         "text": [
             clip(scene.translate(scene.dataset.names(1)[category]), 40) for category in lanes.categories
         ],
     }
     chart.draw(columns, bk.HStrip(y0="y", y1="bottom", fill_color=chart.palette.wash, line_color=None))
+    chart.as_backdrop()
     corner: dict[str, Any] = {"text_align": "right", "text_baseline": "top", "x_offset": -5, "y_offset": 3}
     chart.text(columns, 10.5, bold=True, x=right, **corner)
 
@@ -139,7 +145,7 @@ def _draw_path(chart: Chart, path: _Path, heights: Floats, *, is_pinned: bool) -
 
     categories = [scene.translate(scene.dataset.names(1)[category]) for category in path.categories]
     labels = [f"{word} · {category}" for word, category in zip(words, categories, strict=True)]
-    dots = {"time": path.times, "y": heights, "label": labels}
+    dots = {"time": path.times, "y": heights, "label": labels, "subject": path.subjects}
     marker = "square" if is_pinned else "circle"
     chart.dots(dots, ["label", "time"], 9, x="time", y="y", fill_color=colour, marker=marker)
     if is_pinned:
@@ -168,6 +174,7 @@ def _view(plots: FigurePlots) -> None:
         "text": names.tolist(),
         "edge": lanes.name_rows + name_rows.ROW_HEIGHT / 2,
         "time": times,
+        "subject": np.concatenate([path.subjects for path in paths]),
         "dot": np.concatenate([lanes.dot_heights(path) for path in paths]),
         "ink": [
             colour

@@ -1,4 +1,4 @@
-"""The keys that hold objects of the core. No link can hold them."""
+"""The keys that hold objects of the core, and how they are to be taken. No link can hold them."""
 
 from typing import TYPE_CHECKING
 
@@ -6,6 +6,7 @@ import param
 
 import trajlift_core as tl
 from trajlift_core import Hierarchy, Recalls
+from trajlift_core.common.defaults import CAP
 
 from ..key import Scope
 from ..kinds import Instance
@@ -38,4 +39,20 @@ class DataKeys(param.Parameterized):
         scope=Scope.DATA,
         order=2,
         after_change=lambda state: state.history.use_assigned_data("classifier"),
+    )
+    participant: str | None = Instance(
+        default=None,
+        options=(str,),
+        doc="The recalls' columns that name a participant, with commas. By default they are detected.",
+        scope=Scope.DATA,
+        order=4,
+        after_change=lambda state: state.history.use_assigned_option("participant"),
+    )
+    cap: float | None = Instance(
+        default=CAP,
+        options=(float, int),
+        doc="Longer pauses count as this many seconds. With None, no pause is capped.",
+        scope=Scope.DATA,
+        order=4,
+        after_change=lambda state: state.history.use_assigned_option("cap"),
     )

@@ -3,15 +3,17 @@
 import param
 
 from ...text import LANGUAGES
-from .. import options
+from .. import dependencies, options
 from ..controls import (
     Select,
 )
 from ..dataset import BUILT_IN, UPLOAD
+from ..figure_names import FIGURE_NUMBERS
 from ..key import Scope
 from ..kinds import Choice, Switch, Whole
 from ..method_kinds import (
     Figures,
+    OneFigure,
     WordList,
 )
 from ..tour import TOUR, go_to_step
@@ -40,17 +42,28 @@ class PageKeys(param.Parameterized):
     )
     page: str = Choice(
         default="explainer",
-        options=("explainer", "data", "vectors"),
-        doc="The page of the article that is on show.",
+        options=("explainer", "explore", "data", "vectors"),
+        doc="The page that is on show.",
         scope=Scope.PAGE,
+        order=19,  # before the figures, which leaving Explore clears
+        after_change=dependencies.after_page,
         rebuilds="page",
     )
     figure: tuple[int, ...] = Figures(
         default=(),
-        doc="Figures to show alone, by name or by number. With none, the whole page is shown.",
+        doc="Figures to show alone or on Explore, by name or by number. With none, the page has its own.",
         scope=Scope.PAGE,
+        after_change=dependencies.after_figure,
         in_settings_file=False,
         rebuilds="page",
+    )
+    enlarged: int = OneFigure(
+        default=0,
+        doc="The one of those figures that takes the place of all, or 0 for none.",
+        scope=Scope.PAGE,
+        order=21,
+        in_settings_file=False,
+        offline=lambda scene, detail: [0, *FIGURE_NUMBERS.values()],
     )
     lang: str = Choice(
         default="en",

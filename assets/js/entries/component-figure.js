@@ -2,7 +2,9 @@
 
 import { fitAxes, holdAxesDuringDrags } from "../plot/fit.js";
 import { addHandles } from "../plot/handles.js";
+import { showHighlight } from "../plot/highlight.js";
 import { speedUpUpdates } from "../plot/repaint.js";
+import { Highlight } from "../plot/subjects.js";
 
 const MILLISECONDS_BETWEEN_MESSAGES = 60;
 /** @type {WeakSet<BokehView>} */
@@ -25,12 +27,12 @@ function sendSettings(messages) {
 
 /**
  * Runs when a plot has been laid out.
- * @param {{ messages: BokehModel, short_cut: boolean }} given
+ * @param {{ messages: BokehModel, highlight: BokehModel, short_cut: boolean }} given
  * @param {BokehModel} plot
  * @param {unknown} _data
  * @param {{ index: any }} context
  */
-export function onLayout({ messages, short_cut: shortCut }, plot, _data, { index }) {
+export function onLayout({ messages, highlight, short_cut: shortCut }, plot, _data, { index }) {
   const view = index.find_one(plot);
   if (!view || prepared.has(view)) return;
   prepared.add(view);
@@ -41,5 +43,8 @@ export function onLayout({ messages, short_cut: shortCut }, plot, _data, { index
   holdAxesDuringDrags();
   fitAxes(view);
   if (shortCut) speedUpUpdates(view);
+  const show = () => showHighlight(view, Highlight.of(JSON.parse(highlight.text)));
+  highlight.properties.text.change.connect(show);
+  show();
   view.request_repaint();
 }

@@ -2,7 +2,7 @@
 
 import { saveMemory } from "./memory.js";
 import { setKey } from "./requests.js";
-import { page } from "./state.js";
+import { isEmbedded, page } from "./state.js";
 
 const WRITE_AFTER = 150; // milliseconds. Browsers limit how often the address may change, so it waits for a rest.
 
@@ -78,7 +78,7 @@ export function followFragment() {
   const id = location.hash.slice(1);
   if (document.getElementById(id)?.closest("details:not([open])")) showPlaceInAddress();
   if (!Object.hasOwn(page.places, id) || document.getElementById(id)) return;
-  if (reasonForTurning === "history" || page.values.figure || page.places[id] === page.values.page) return;
+  if (reasonForTurning === "history" || isEmbedded() || page.places[id] === page.values.page) return;
   reasonForTurning = "fragment";
   setKey("page", page.places[id]);
 }

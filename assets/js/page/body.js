@@ -5,11 +5,12 @@ import { FigureView } from "../plot/figure.js";
 import { enterPage, leavePage } from "./address.js";
 import { adoptBar, dimIdleControls } from "./bar.js";
 import { showValues } from "./controls.js";
-import { fitToFrame } from "./embed.js";
 import { keepReadersPlace } from "./html.js";
 import { updatePlayers } from "./playback.js";
+import { adoptSubjects } from "./pointing.js";
 import { Recorder } from "./recorder.js";
 import { noteInput, sendAction, sendNextRequest } from "./requests.js";
+import { fitToFrame } from "./stage.js";
 import { page } from "./state.js";
 import { showTourStep } from "./tour.js";
 
@@ -64,6 +65,7 @@ function adoptBody() {
     observer.disconnect();
     for (const figure of figures) observer.observe(figure.element);
   }
+  adoptSubjects();
   showValues();
   recorder.show();
   fitToFrame();

@@ -2,7 +2,7 @@
 // in the tab's sessionStorage, so it outlives a reload too.
 
 import { all, on } from "../dom.js";
-import { page } from "./state.js";
+import { isEmbedded, page } from "./state.js";
 import { uploads } from "./uploads.js";
 
 /** @import { Held } from "../protocol.js" */
@@ -37,7 +37,7 @@ export const memory = {
 function storageKey() {
   // The state has numbers where the first link may have had names. An offline file's state has neither.
   const figures = page.values.figure ?? new URLSearchParams(location.search).get("figure");
-  return `trajlift ${location.pathname}${figures ? ` ${figures}` : ""}`;
+  return `trajlift ${location.pathname}${figures && isEmbedded() ? ` ${figures}` : ""}`;
 }
 let storedUnder = "";
 

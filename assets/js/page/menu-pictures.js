@@ -5,6 +5,7 @@ import { canvasOf, svgOf } from "../picture/files.js";
 import { Picture } from "../picture/picture.js";
 import { SMALLEST_TYPE } from "../picture/text.js";
 import { addNote } from "./notes.js";
+import { keptHighlight } from "./pointing.js";
 
 /** @import { LayoutRequest } from "../picture/picture.js" */
 /** @import { FigureView } from "../plot/figure.js" */
@@ -65,6 +66,7 @@ export async function pictureOf(figure, { kind, shape, note }) {
     drawing: figure.drawing,
     frames: [figure.shownFrame()],
     boxes: JSON.parse(element.dataset.boxes ?? ""),
+    highlight: keptHighlight(),
     zoom,
     title,
     finding: figure.texts.finding ?? "",

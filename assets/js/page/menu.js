@@ -10,14 +10,22 @@ import { page } from "./state.js";
 /** @import { FigureView } from "../plot/figure.js" */
 /**
  * How app/drawing/provenance.py words one setting: the `text` around its value, and `labels` for some values.
- * @typedef {{ key: string, text: string, labels: Record<string, string>, numeric: boolean }} SettingPattern
+ * @typedef {object} SettingPattern
+ * @property {string} key
+ * @property {string} text
+ * @property {Record<string, string>} labels
+ * @property {boolean} numeric
+ * @property {boolean} as_written Whether to take the value as a link writes it, and not as it is shown.
  */
 
 const COPIED_NOTE_MILLISECONDS = 2500;
 
 export function listenToMenus() {
   on("click", "*", (element) => {
-    for (const menu of all(".menu[open]")) if (!get("summary", menu).contains(element)) menu.removeAttribute("open");
+    for (const menu of all(".menu[open]")) {
+      const staysOpenFor = menu.matches(".drawer") ? menu : get("summary", menu);
+      if (!staysOpenFor.contains(element)) menu.removeAttribute("open");
+    }
   });
   on("keydown", "*", (_, { key }) => {
     for (const menu of key === "Escape" ? all(".menu[open]") : []) {
@@ -27,11 +35,11 @@ export function listenToMenus() {
   });
   on("click", "[data-menu]", async (button) => {
     get("summary", button.closest(".menu")).focus();
-    const figure = page.figures.get(Number(button.closest("figure").dataset.figure));
+    const figure = page.figures.get(Number(button.closest("figure")?.dataset.figure));
     const [kind, shape] = button.dataset.menu.split("-");
-    if (!figure) return;
-    if (kind === "link") copy(linkTo(figure), figure);
-    else if (kind === "iframe") copy(iframeCodeFor(figure), figure);
+    if (!figure) copyLink(`${location.origin}${location.pathname}?${page.query}`, get("main"));
+    else if (kind === "link") copyLink(linkTo(figure), figure.element);
+    else if (kind === "iframe") copyLink(iframeCodeFor(figure), figure.element);
     else if (figure.mounted) await download(figure, kind, shape);
   });
 }
@@ -39,7 +47,8 @@ export function listenToMenus() {
 /** @param {FigureView} figure */
 function linkTo(figure) {
   const query = new URLSearchParams(page.query);
-  query.delete("step");
+  for (const key of ["step", "enlarged"]) query.delete(key);
+  if (query.get("page") === "explore") query.delete("page");
   query.set("figure", String(figure.number));
   return `${location.origin}${location.pathname}?${query}`;
 }
@@ -57,44 +66,50 @@ function iframeCodeFor(figure) {
 }
 
 /**
- * A link holds no upload and no recording. If the figure shows one, this is the warning to give.
- * @param {FigureView} figure
+ * A link holds no upload and no recording. If a figure shows one, this is the warning to give.
+ * @param {HTMLElement} shown A figure, or an element with several.
  */
-function warningAboutLink(figure) {
+function warningAboutLink(shown) {
   const { lacksUpload, lacksRecording } = get("#notes").dataset;
   if (new URLSearchParams(page.query).get("list") === "upload") return lacksUpload;
-  const showsRecording = page.values.sequence === "recorded" && "sequence" in figure.element.dataset;
-  return showsRecording ? lacksRecording : undefined;
+  const showsSequence = shown.matches("[data-sequence], :has([data-sequence])");
+  return page.values.sequence === "recorded" && showsSequence ? lacksRecording : undefined;
 }
 
 /**
  * @param {string} text
- * @param {FigureView} figure
+ * @param {{ quietly?: boolean }} [options] Whether to give no note if it works.
  */
-async function copy(text, figure) {
+export async function copyText(text, { quietly = false } = {}) {
   const { copy: copyThis = "", copied = "" } = get("#notes").dataset;
-  let isCopied = true;
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    isCopied = false; // there is no clipboard over plain http, or in some frames
-    addNote(copyThis, text);
+    addNote(copyThis, text); // there is no clipboard over plain http, or in some frames
+    return;
   }
-  const warning = warningAboutLink(figure);
-  if (warning) {
-    const note = addNote(warning);
-    const offlineButton = find("[data-action^=export]", figure.element)?.cloneNode(true);
-    offlineButton?.addEventListener("click", () => setTimeout(() => note.remove()));
-    if (offlineButton) note.lastChild?.before(offlineButton);
-  } else if (isCopied) {
-    const note = addNote(copied);
-    setTimeout(() => note.remove(), COPIED_NOTE_MILLISECONDS);
-  }
+  if (quietly) return;
+  const note = addNote(copied);
+  setTimeout(() => note.remove(), COPIED_NOTE_MILLISECONDS);
+}
+
+/**
+ * @param {string} text
+ * @param {HTMLElement} shown What it is a link to.
+ */
+async function copyLink(text, shown) {
+  const warning = warningAboutLink(shown);
+  await copyText(text, { quietly: Boolean(warning) });
+  if (!warning) return;
+  const note = addNote(warning);
+  const offlineButton = find("[data-action^=export]", shown)?.cloneNode(true);
+  offlineButton?.addEventListener("click", () => setTimeout(() => note.remove()));
+  if (offlineButton) note.lastChild?.before(offlineButton);
 }
 
 /** @param {SettingPattern} pattern */
-function describeSetting({ key, text, labels, numeric }) {
-  const value = page.playing[key] ?? page.shown[key] ?? page.values[key];
+function describeSetting({ key, text, labels, numeric, as_written: asWritten }) {
+  const value = page.playing[key] ?? (asWritten ? undefined : page.shown[key]) ?? page.values[key];
   let label = numeric && value ? String(Number(Number(value).toPrecision(6))) : value;
   if (Object.hasOwn(labels, value)) label = labels[value];
   return label && text.replace("{value}", () => label);

@@ -4,6 +4,8 @@ import { all, create, get } from "../dom.js";
 
 /** @import { Note, Request } from "../protocol.js" */
 
+const MOST_ROWS = 8; // of a text to copy
+
 /**
  * @param {string} text
  * @param {string} [textToCopy] Shown in a box, already selected.
@@ -16,9 +18,8 @@ export function addNote(text, textToCopy) {
   notes.append(note);
   note.append(create("span", { textContent: text }));
   if (textToCopy) {
-    const box = create("input");
+    const box = create("textarea", { rows: Math.min(textToCopy.split("\n").length, MOST_ROWS) });
     note.append(box);
-    box.type = "text";
     box.value = textToCopy;
     box.setAttribute("aria-label", text);
     box.select();

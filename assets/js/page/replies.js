@@ -7,14 +7,16 @@ import { replaceBody } from "./body.js";
 import { showContextWindow } from "./context-window.js";
 import { applyFromMark, showValues } from "./controls.js";
 import { receivePiece } from "./downloads.js";
-import { growWithFrame } from "./embed.js";
 import { recordVerdict, reviewExercises } from "./exercises.js";
 import { holdOffFetching, isOvertaken, storeFrames } from "./frame-cache.js";
 import { replaceContents } from "./html.js";
 import { saveMemory } from "./memory.js";
+import { copyText } from "./menu.js";
 import { showNotes } from "./notes.js";
 import { stopAllPlayers, updatePlayers } from "./playback.js";
+import { reviewHighlight } from "./pointing.js";
 import { replaceStops } from "./sliders.js";
+import { fitFigure, reviewStage } from "./stage.js";
 import { page } from "./state.js";
 import { reviewSymbol } from "./symbols.js";
 import { showTourStep } from "./tour.js";
@@ -62,6 +64,8 @@ export async function handleReply(exchange, reply) {
   }
   for (const [id, text] of Object.entries(reply.text ?? {})) document.getElementById(id)?.replaceChildren(text);
 
+  reviewStage();
+  reviewHighlight();
   updatePlayers();
   const onScreenOnly = exchange.changing || Boolean(request.ahead && !figures.length);
   showValues({ onScreenOnly, keys: onScreenOnly ? movedSliders(request, reply, before) : undefined });
@@ -71,6 +75,7 @@ export async function handleReply(exchange, reply) {
   reviewExercises();
   reviewSymbol(request.action);
   showContextWindow();
+  if (reply.copy) copyText(reply.copy);
   if (reply.file) receivePiece(reply.file);
   updateAddressSoon();
 }
@@ -100,7 +105,7 @@ async function updateFigure(figure, { sentAt }, reply) {
     await figure.mount(drawing, { shortCut: page.shortCut });
     const canMoveWords = Boolean(page.transport.reconnect); // that takes Python
     for (const view of figure.views) addHandles(view, applyFromMark, canMoveWords ? [] : ["carry"]);
-    growWithFrame(figure);
+    fitFigure(figure);
   }
 
   const frames = reply.frames?.[figure.number];

@@ -7,20 +7,22 @@ import { setUpBody } from "./body.js";
 import { listenToContextWindow, showContextWindow } from "./context-window.js";
 import { listenToControls } from "./controls.js";
 import { listenToDeck } from "./deck.js";
-import { listenToFrame } from "./embed.js";
 import { listenToExercises, reviewExercises } from "./exercises.js";
 import { listenToForms } from "./forms.js";
 import { loadMemory, refillForms } from "./memory.js";
 import { listenToMenus } from "./menu.js";
 import { showNotes } from "./notes.js";
 import { listenToPlayButtons } from "./playback.js";
+import { listenToPointing } from "./pointing.js";
 import { listenToPrinting } from "./printing.js";
 import { restoreStoredWork } from "./recovery.js";
 import { handleReply, takeState } from "./replies.js";
 import { awaitReply, startRequests } from "./requests.js";
 import { listenToShortcuts } from "./shortcuts.js";
+import { listenToStage } from "./stage.js";
 import { page } from "./state.js";
 import { listenToSymbols } from "./symbols.js";
+import { listenToTileChoice } from "./tile-choice.js";
 import { listenToTour, showTourStep } from "./tour.js";
 
 /** @import { Boot, Transport } from "../protocol.js" */
@@ -44,12 +46,14 @@ export function startPage(boot, transport) {
   listenToDeck();
   listenToExercises();
   listenToForms();
-  listenToFrame();
   listenToMenus();
   listenToPlayButtons();
+  listenToPointing();
   listenToPrinting();
   listenToShortcuts();
+  listenToStage();
   listenToSymbols();
+  listenToTileChoice();
   listenToTour();
 
   setUpBody();

@@ -1,13 +1,17 @@
 // One figure in a picture: its title and finding, its plots, and its table and small print.
 
 import { create } from "../dom.js";
+import { sum } from "../numbers.js";
 import { enlargeMarks } from "../plot/enlarge.js";
 import { FigureView } from "../plot/figure.js";
+import { showHighlight } from "../plot/highlight.js";
+import { Highlight } from "../plot/subjects.js";
 import { PicturePlot } from "./plot.js";
 import { restyled } from "./restyle.js";
-import { GAP, heightsOf, sum, widthsIn } from "./rows.js";
+import { GAP, heightsOf, widthsIn } from "./rows.js";
 import { moved, paragraph, SMALLEST_TYPE, stacked, table, widthOf } from "./text.js";
 
+/** @import { KeptHighlight } from "../plot/subjects.js" */
 /** @import { Frame } from "../protocol.js" */
 /** @import { PageBox, Place } from "./plot.js" */
 /** @import { Block, Line } from "./text.js" */
@@ -16,6 +20,7 @@ import { moved, paragraph, SMALLEST_TYPE, stacked, table, widthOf } from "./text
  * @property {string} drawing Its Bokeh document as JSON.
  * @property {Frame[]} frames The data for that document.
  * @property {PageBox[]} boxes A box for each of its plots.
+ * @property {KeptHighlight | null} [highlight]
  * @property {number | null} [plot] The index of the one plot to show, if not all.
  * @property {number} [zoom] The factor on all the sizes in the drawing.
  * @property {string} [letter] Its letter on a sheet.
@@ -55,6 +60,7 @@ export class Panel {
     await figure.mount(restyled(drawing, zoom), { shortCut });
     await figure.apply(frames);
     enlargeMarks(figure, 1 / zoom);
+    for (const view of figure.views) showHighlight(view, Highlight.of(content.highlight));
     await figure.painted();
     const plots = figure.views.map((view, index) => new PicturePlot(view, holders[index], boxes[index]));
     return new Panel(content, colours, figure, typeof plot === "number" ? [plots[plot]] : plots);

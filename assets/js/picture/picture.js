@@ -4,8 +4,9 @@
 // figures do not fit, the layout grows until they do. Whoever asked for it can then scale it down, which makes the
 // type smaller, or say what size is needed.
 
+import { sum } from "../numbers.js";
 import { Panel, TITLE_SIZE } from "./panel.js";
-import { isStrip, leastShare, rankedArrangements, sum } from "./rows.js";
+import { isStrip, leastShare, rankedArrangements } from "./rows.js";
 import { moved, paragraph } from "./text.js";
 
 /** @import { Colours, PanelContent, RowSizes } from "./panel.js" */

@@ -1,6 +1,7 @@
 // One Bokeh plot in a picture: the room that it needs, and how it is drawn into the room that it gets.
 
 import { clamp } from "../numbers.js";
+import { tagsOf } from "../plot/internals.js";
 import { tidyLabels } from "./labels.js";
 import { isStrip } from "./rows.js";
 import { legend, moved, paragraph, SMALLEST_TYPE, stacked, widthOf, wrapLines } from "./text.js";
@@ -41,12 +42,18 @@ export class PicturePlot {
     const ofType = (/** @type {BokehModel[]} */ models, /** @type {RegExp} */ type) =>
       models.filter((one) => type.test(one.type));
     /** @param {BokehModel} label */
-    const entryOf = (label) => ({ text: plainText(label.text), colour: label.text_color });
-    this.headings = ofType(model.above, /^Title$/).map(entryOf);
+    const entryOf = (label) => ({
+      text: plainText(label.text),
+      colour: label.text_color,
+      bold: label.text_font_style === "bold",
+    });
+    this.headings = ofType(model.above, /^Title$/)
+      .map(entryOf)
+      .reverse();
     this.legend = ofType(model.center, /^Label$/)
       .filter((label) => label.tags.includes("legend"))
       .map(entryOf);
-    const [left, below] = [ofType(model.left, /Axis$/), ofType(model.below, /Axis$/)];
+    const [left, below] = [model.left, model.below].map((side) => ofType(side, /Axis$/).filter((axis) => axis.visible));
     this.hasAxis = { left: left.length > 0, bottom: below.length > 0 };
     /** A diagram is a drawing, where other plots have a scale along the bottom. */
     this.isDiagram = below.every((axis) => axis.tags.includes("names"));
@@ -59,7 +66,7 @@ export class PicturePlot {
       ...left.map((axis) => (axis.tags.includes("names") ? (axis.ticker.ticks?.length ?? 0) : 0)),
     );
     /** @type {number | undefined} The height of its frame over the width, if its cells must be square. */
-    this.aspect = model.tags.some((/** @type {{ kind: string }} */ tag) => tag.kind === "square")
+    this.aspect = tagsOf(view, "square").length
       ? Math.abs((model.y_range.end - model.y_range.start) / (model.x_range.end - model.x_range.start))
       : undefined;
     this.leastBorders = { min_border_left: model.min_border_left, min_border_bottom: model.min_border_bottom };
@@ -105,7 +112,9 @@ export class PicturePlot {
   header(width) {
     /** @param {number} room */
     const within = (room) => {
-      const headings = this.headings.map(({ text, colour }) => paragraph(text, room, { size: HEADING_SIZE, colour }));
+      const headings = this.headings.map(({ text, ...style }) =>
+        paragraph(text, room, { size: HEADING_SIZE, ...style }),
+      );
       return stacked([...headings, legend(this.legend, room)], 0);
     };
     const indent = Math.min(this.borders.left, width / 2);

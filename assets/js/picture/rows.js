@@ -1,5 +1,7 @@
 // Chooses how a figure's plots are put into rows for a picture of a given size. It only does sums on boxes.
 
+import { sum } from "../numbers.js";
+
 /**
  * @typedef {object} Shape What the choice needs to know about one plot.
  * @property {number} width Its width on the page.
@@ -22,11 +24,6 @@ const COMFORTABLE_SHARE = 0.62; // of its width on the page, below which a row i
  */
 export function isStrip({ height }) {
   return height < TALLEST_STRIP;
-}
-
-/** @param {number[]} numbers */
-export function sum(numbers) {
-  return numbers.reduce((total, number) => total + number, 0);
 }
 
 /**

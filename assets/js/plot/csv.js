@@ -18,6 +18,16 @@ export function csvCell(value) {
 }
 
 /**
+ * The name and the value of the column that tells the copies of a figure apart.
+ * @param {string} setting Such as "rho=2".
+ * @returns {[string, string | number]}
+ */
+function comparedColumn(setting) {
+  const [key, text] = setting.split(/=(.*)/s);
+  return [`each_${key}`, key !== "word" && /^\d/.test(text) ? Number(text) : text];
+}
+
+/**
  * Each series that the figure draws. A source's tags name the columns that are numbers to show, and not geometry.
  * @param {FigureView} figure
  * @returns {{ title: string, columns: Record<string, any>, shown: string[] }[]}
@@ -25,7 +35,12 @@ export function csvCell(value) {
 function seriesOf(figure) {
   const series = [...figure.sources.values()].map((source) => {
     const original = figure.sources.get(source.name?.replace(/^ghost /, "")) ?? source;
-    return { title: source.name ?? "data", columns: columnsOf(source), shown: original.tags };
+    const [title, setting] = (source.name ?? "data").split(/\|(.*)/s);
+    const columns = columnsOf(source);
+    if (!setting || !original.tags.length) return { title, columns, shown: original.tags };
+    const [name, value] = comparedColumn(setting);
+    const values = Array.from(columns[original.tags[0]] ?? [], () => value);
+    return { title, columns: { ...columns, [name]: values }, shown: [name, ...original.tags] };
   });
   const { table } = figure.texts;
   return table ? [...series, { title: "table", columns: table, shown: Object.keys(table) }] : series;

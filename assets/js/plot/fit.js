@@ -1,6 +1,7 @@
 // Axes that fit their data. They hold still during a drag, and ease to their new ends after it.
 
 import { prefersReducedMotion } from "../dom.js";
+import { sum } from "../numbers.js";
 import { tryInternals } from "./internals.js";
 
 /**
@@ -43,13 +44,12 @@ function clipMarks(view) {
 /**
  * The ends of an axis on which lengths are laid end to end. It keeps its ends while they leave enough room to
  * label and drag the last length, and not too much.
- * @param {number[]} lengths
+ * @param {number} length Of them all.
  * @param {Ends | null} present
  * @returns {Ends}
  */
-function endsForLengths(lengths, present) {
-  const sum = lengths.reduce((total, length) => total + length);
-  const needed = Math.max(8, sum);
+function endsForLengths(length, present) {
+  const needed = Math.max(8, length);
   if (present && needed < present[1] / 1.16 && needed > present[1] / 1.7) return present;
   return [-0.04 * needed, 1.4 * needed];
 }
@@ -97,14 +97,15 @@ function fitAxis(view, { axis, sources, timing, total }) {
   }
 
   function refit() {
-    /** @type {number[]} */
-    const column = sources.flatMap((source) => [...(source.get_column(total || "ends") ?? [])]);
-    if (!column.length) return;
+    /** @type {number[][]} */
+    const columns = sources.map((source) => [...(source.get_column(total || "ends") ?? [])]);
+    const numbers = columns.flat();
+    if (!numbers.length) return;
+    const reach = Math.max(...(total ? columns.map(sum) : numbers));
     /** @type {Ends} */
     const target = total
-      ? endsForLengths(column, hasEnds ? [range.start, range.end] : null)
-      : [Math.min(...column), Math.max(...column)];
-    const reach = total ? column.reduce((sum, length) => sum + length) : target[1];
+      ? endsForLengths(reach, hasEnds ? [range.start, range.end] : null)
+      : [Math.min(...numbers), reach];
 
     clearTimeout(timer);
     cancelAnimationFrame(animation);

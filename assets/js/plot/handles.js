@@ -10,7 +10,7 @@
 
 import { create } from "../dom.js";
 import { clamp, nearestIndex } from "../numbers.js";
-import { tryInternals } from "./internals.js";
+import { labelBox, tryInternals } from "./internals.js";
 
 /** @typedef {{ x: number, y: number }} Point In pixels, from the plot's top left corner. */
 /** @typedef {{ move?: (point: Point) => void, end?: (point: Point | null, withShift: boolean) => void }} Drag */
@@ -21,7 +21,7 @@ import { tryInternals } from "./internals.js";
  * @typedef {{ key: string, source: BokehModel, decimals?: number, length?: string }} Track
  */
 
-const OTHER_KINDS = ["fit", "square"]; // of tags, which are for fit.js and for pictures
+const KINDS = ["knob", "line", "scrubber", "carry", "names"];
 const HANDLE_PIXELS = 28;
 const PIXELS_BEFORE_A_DRAG = 5;
 const ACCENT = "#2b83c9";
@@ -39,7 +39,7 @@ const CHIP_STYLE =
 export function addHandles(view, send, kindsLeftOut = []) {
   /** @type {any[]} */
   const tags = view.model.tags.filter(
-    (/** @type {any} */ { kind }) => ![...OTHER_KINDS, ...kindsLeftOut].includes(kind),
+    (/** @type {any} */ { kind }) => KINDS.includes(kind) && !kindsLeftOut.includes(kind),
   );
   if (!tags.length) return;
   const layer = new HandleLayer(view, send);
@@ -298,21 +298,19 @@ function carriedWord(layer, { marks, names, zones }, row) {
   const name = layer.addHandle({ name: "name", cursor: "grab", touchAction: "auto" }, startDrag);
   const dot = layer.addHandle({ name: "word", cursor: "grab", touchAction: "none" }, startDrag);
   return () => {
-    const { sx, sy, swidth, sheight, anchor_, x_offset, y_offset } = layer.glyphOf(names);
-    const anchor = anchor_.get(row);
-    const left = sx[row] + x_offset.get(row) - anchor.x * swidth[row];
-    const top = sy[row] + y_offset.get(row) - anchor.y * sheight[row];
-    layer.put(name, left, top, swidth[row], sheight[row]);
+    const { sx, sy } = layer.glyphOf(names);
+    const { left, top, width, height } = labelBox(layer.glyphOf(names), row);
+    layer.put(name, left, top, width, height);
     layer.put(dot, sx[row] - HANDLE_PIXELS / 2, sy[row] - HANDLE_PIXELS / 2, HANDLE_PIXELS, HANDLE_PIXELS);
   };
 }
 
 /**
  * @param {HandleLayer} layer
- * @param {{ side: string, at: number[], picks: string[] }} tag
+ * @param {{ axis: BokehModel, side: string, at: number[], picks: string[] }} tag
  * @returns {Placer}
  */
-function axisNames(layer, { side, at, picks }) {
+function axisNames(layer, { axis, side, at, picks }) {
   const { view } = layer;
   const isLeft = side === "left";
   const handle = layer.addHandle({ name: "names", cursor: "pointer", touchAction: "auto" }, () => ({
@@ -327,6 +325,7 @@ function axisNames(layer, { side, at, picks }) {
   }));
   return () => {
     const { left, top, bottom, width, height } = view.frame.bbox;
+    if (handle.hidden === axis.visible) handle.hidden = !axis.visible;
     if (isLeft) layer.put(handle, 0, top, left, height);
     else layer.put(handle, left, bottom, width, view.bbox.height - bottom);
   };

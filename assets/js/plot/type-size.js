@@ -15,7 +15,8 @@ const STEP = 0.05; // Sizes are rounded down to this, so that a small change of 
  * @param {"Width" | "Height"} length
  */
 export function roomForType(element, length) {
-  const needs = all(".plot", element).map((plot) => [plot[`offset${length}`], Number(plot.dataset[`least${length}`])]);
+  const plots = all(".plot:not(.compact [data-compact=adapts])", element);
+  const needs = plots.map((plot) => [plot[`offset${length}`], Number(plot.dataset[`least${length}`])]);
   return Math.min(...needs.filter(([has, least]) => has && least).map(([has, least]) => has / least));
 }
 

@@ -64,9 +64,8 @@ function showOnly(figures, alone) {
   get("#page").innerHTML = alone.page;
   const stage = get(".stage");
   stage.replaceChildren(...figures.map((figure) => get(`#figure-${figure}`)));
-  stage.className = `stage count-${figures.length}`;
   const keys = figures.flatMap((figure) => alone.keys[figure]);
   for (const control of all("[data-for]")) if (!keys.includes(control.dataset.for ?? "")) control.remove();
   if (!find(".bar [data-key]")) for (const part of all(".bar, #unfold")) part.remove();
-  document.documentElement.classList.add("embed");
+  document.documentElement.classList.add("staged", "embed");
 }

@@ -200,7 +200,7 @@ export class OfflineSettings {
     if (Number.isFinite(number)) return numbers.find((option) => Number(option) === number);
     /** @param {string} word */
     const fold = (word) => word.toLowerCase().replace(/\s+/g, "");
-    if (key === "word") return options.find((word) => fold(word) === fold(text));
+    if (key === "word" || key === "highlight") return options.find((word) => fold(word) === fold(text));
     return options.find((option) => option === SWITCH_WORDS[fold(text)]);
   }
 }

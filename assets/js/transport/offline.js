@@ -145,7 +145,7 @@ class Answerer {
     if (pin === "saved") return figure.pinned ? [figure.pinned] : [];
     const sources = figure.parts.flatMap((part) => Object.entries(this.#lookUp(part, pin ?? current)));
     return sources
-      .filter(([name]) => figure.ghosts.includes(name.split(":")[0]))
+      .filter(([name]) => figure.ghosts.includes(name.split(/[:|]/)[0]))
       .map(([name, columns]) => {
         const empty = Object.fromEntries(Object.keys(columns).map((column) => [column, ""]));
         return { [`ghost ${name}`]: pin ? columns : empty };

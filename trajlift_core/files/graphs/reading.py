@@ -14,7 +14,7 @@ from ...common.encodings import encoding_of
 from ...common.messages import InputError, Message
 from ...common.words import fold
 from ...graph import WordGraph, check_size
-from ...hierarchy import Hierarchy
+from ...hierarchy import Hierarchy, hkllt
 from ..source import LIMITS, Limits, Upload, load
 from ..tables.filters import Where, mentioned_columns, parse_filters, select_rows
 from ..tables.parsing import read_table
@@ -55,7 +55,31 @@ class GraphReading(NamedTuple):
     notes: tuple[Message, ...]  # on how the file was understood
 
 
-def read_graph(
+def read_graph(source: Any, hierarchy: Hierarchy | None = None, **options: Any) -> WordGraph:
+    """Read a network, similarities, distances or word vectors from a file, as ``--graph FILE`` does.
+
+    Args:
+        source: A path, or a ``(name, bytes)`` pair.
+        hierarchy: The words and their groups. By default the file's own words are the list.
+        **options: ``values`` says what the numbers are: "similarities", "distances" or "weights". ``columns``
+            names the two columns of words, and perhaps one of values. ``where``, ``header``, ``sheet``,
+            ``encoding`` and ``separator`` are as for `read_hierarchy`. Each is detected by default.
+
+    Returns:
+        The graph.
+
+    Raises:
+        InputError: If the file is not a graph of those words.
+
+    Examples:
+        >>> read_graph(("edges.csv", b"source,target\\nsea,fish\\nfish,soup")).hierarchy.words
+        ('fish', 'sea', 'soup')
+    """
+    words = hkllt() if hierarchy is None else hierarchy
+    return inspect_graph(source, words, GraphOptions(**options), own_words=hierarchy is None).graph
+
+
+def inspect_graph(
     source: Any,
     hierarchy: Hierarchy,
     options: GraphOptions = DETECTED,
@@ -63,7 +87,7 @@ def read_graph(
     own_words: bool = False,
     limits: Limits = LIMITS,
 ) -> GraphReading:
-    """Read the graph of a list's words.
+    """Read the graph of a list's words, with notes on how the file was understood.
 
     Args:
         source: A path, or a ``(name, bytes)`` pair.

@@ -287,9 +287,22 @@ def open_recalls(source: Any, known: Matcher, *, limits: Limits = LIMITS, **opti
 def read_lines(text: str, hierarchy: Hierarchy, *, limits: Limits = LIMITS, **options: Any) -> Recalls:
     """Read typed recalls: a sequence per line, with an optional id and each pause after its word.
 
-    >>> from trajlift_core import hkllt
-    >>> read_lines("P01: desk 1.5 mustard greens, 800 ms, onion", hkllt()).preview()
-    'desk, 1.5 s, mustard greens, 0.8 s, onion'
+    Args:
+        text: The lines, as the page's box "Or type recalls" takes them.
+        hierarchy: The list of words to match.
+        limits: The largest input to accept.
+        **options: Those of `read_recalls` that are not about a file's columns, such as ``aliases``.
+
+    Returns:
+        The `Recalls`.
+
+    Raises:
+        InputError: If a line cannot be read.
+
+    Examples:
+        >>> from trajlift_core import hkllt
+        >>> read_lines("P01: desk 1.5 mustard greens, 800 ms, onion", hkllt()).preview()
+        'desk, 1.5 s, mustard greens, 0.8 s, onion'
     """
     table = lines_table(Message("The typed text"), text, Matcher(hierarchy), limits)
     return read_recalls(
