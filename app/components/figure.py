@@ -277,7 +277,7 @@ class Figure(StateViewer):
             for fit in (tag for tag in plot.tags if tag["kind"] == "fit"):
                 filled = [self._frame[one.name] for one in fit["sources"] if one.name in self._frame]
                 if fit["total"]:
-                    ends = [-1, 1.4 * max(8, *(sum(columns[fit["total"]]) for columns in filled))]
+                    ends = [-1, 1.55 * max(8, *(sum(columns[fit["total"]]) for columns in filled))]
                 else:
                     ends = [end for columns in filled for end in columns["ends"]]
                 getattr(plot, f"{fit['axis']}_range").update(start=min(ends), end=max(ends))

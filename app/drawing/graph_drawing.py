@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from bokeh import models as bk
+from bokeh.core.properties import field
 
 from ..text import clip
 from .chart import Chart
@@ -23,14 +24,27 @@ def graph_chart(plots: FigurePlots, name: str = "", *, plain: bool = False) -> t
         columns = zip(*layout.boxes, strict=True)
         boxes = dict(zip(("x", "right", "y", "bottom", "text", "colour"), columns, strict=True))
         boxes["text"] = tuple(clip(text, 24) for text in boxes["text"])
-        boxes["subject"] = tuple(layout.box_subjects)
+        boxes["subject"] = tuple(float(plots.scene.subjects.groups(*group)) for group in layout.box_groups)
         colour = plots.palette.muted if plain else "colour"
         wash = {"fill_color": colour, "fill_alpha": 0.03 if plain else 0.07, "line_color": colour}
         sides = {"left": "x", "right": "right", "top": "y", "bottom": "bottom"}
         chart.draw(boxes, bk.Quad(**sides, **wash, line_alpha=0.22 if plain else 0.3, border_radius=7))
         chart.as_backdrop()
-        chart.text(boxes, 10.5, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=3)
+        _draw_headings(chart, layout, boxes)
     return chart, layout
+
+
+def _draw_headings(chart: Chart, layout: Layout, boxes: dict[str, Any]) -> None:
+    """In a tile, nested boxes are too close for a heading under a heading. So those of domains go right."""
+    is_right = np.array([level % 2 == 0 for level, _ in layout.box_groups])
+    in_tile = {
+        "tile_x": np.where(is_right, np.subtract(boxes["right"], 0.035), boxes["x"]),
+        "tile_align": np.where(is_right, "right", "left").tolist(),
+    }
+    chart.text(
+        boxes | in_tile, 10.5, bold=True, text_align="left", text_baseline="top", x_offset=6, y_offset=3
+    )
+    chart.when_compact(chart.plot.renderers[-1].glyph, x=field("tile_x"), text_align=field("tile_align"))
 
 
 @cached_by("large")

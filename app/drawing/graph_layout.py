@@ -33,7 +33,7 @@ class Layout:
         y: Each node's distance from the top, from 0 to 1.
         sides: Where each node's name sits: "above", "below", "left" or "right".
         boxes: For each group that is drawn, its `Box`, its translated name and its colour.
-        box_subjects: The subject of each of those groups.
+        box_groups: The level and the index of each of those groups.
         ring: Whether the nodes lie on two arcs, and not in clusters.
         zones: For each category that a word can be dropped in, its `Box` and its index.
         headings: For each nested box, its left, its top and its untranslated name.
@@ -43,7 +43,7 @@ class Layout:
     y: Floats
     sides: list[str]
     boxes: list[tuple[float, float, float, float, str, str]] = field(default_factory=list)
-    box_subjects: list[float] = field(default_factory=list)
+    box_groups: list[tuple[int, int]] = field(default_factory=list)
     ring: bool = False
     zones: list[tuple[float, float, float, float, int]] = field(default_factory=list)
     headings: list[tuple[float, float, str]] = field(default_factory=list)
@@ -122,7 +122,7 @@ def _names_collide(scene: Scene, layout: Layout) -> bool:
 def _add_drawn_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> None:
     colour = scene.palette.category(group) if level == 1 else scene.palette.muted
     layout.boxes.append((*box, scene.translate(scene.hierarchy.groups(level)[group][-1]), colour))
-    layout.box_subjects.append(float(scene.subjects.groups(level, group)))
+    layout.box_groups.append((level, int(group)))
 
 
 def _add_box(scene: Scene, layout: Layout, level: int, group: int, box: Box) -> None:

@@ -101,6 +101,9 @@ def draw_names(chart: Chart, source: Any = "names", *, pick: bool = True, **styl
     place: dict[str, Any] = {"anchor": {"field": "anchor"}, "x_offset": "dx"}
     chart.text(source, NAME_SIZE, "ink", on_top=True, pick=pick, **place | style)
     chart.thin_when_compact()
+    chart.when_compact(
+        chart.plot.renderers[-1].glyph, background_fill_alpha=0
+    )  # it would cover the next name
 
 
 def draw_chosen(chart: Chart) -> None:

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from trajlift_core import Settings
+if TYPE_CHECKING:
+    from trajlift_core import Settings
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class DataFiles:
     recalls: Reading | None = None
     aliases: Reading | None = None
     corrections: Mapping[str, str] = field(default_factory=dict)
-    settings: Settings | None = None
+    settings: "Settings | None" = None
 
     def without_folders(self) -> Self:
         """For a visitor who is not to learn where the server keeps its files."""

@@ -15,6 +15,7 @@ DEFAULT_GROUPS = (
     "files",
     "pause_test",
     "page",
+    "explore",
     "study",
     "graphs",
     "distance",

@@ -10,12 +10,13 @@ import panel as pn
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.state import State
 
-from tests.bench.figures import COMPARED_FIGURES
+from tests.bench.figures import COMPARED_FIGURES, EXPLORED_FIGURES
 from tests.figures import FIGURES
 
 hv.extension("bokeh")
 hv.renderer("bokeh").webgl = False  # without a GPU, WebGL would slow the baseline unfairly
 STATE = State()
+IS_ONE_SCREEN = "explore" in pn.state.session_args
 SLIDERS = {
     "rho": pn.widgets.FloatSlider(name="rho", start=1, end=100, step=0.01, value=10),
     "tau": pn.widgets.FloatSlider(name="tau", start=0, end=100, step=0.001, value=1.08),
@@ -109,8 +110,10 @@ def plot(number):
     sliders = {key: slider.param.value for key, slider in SLIDERS.items() if key in figure.follows}
     if "pauses" in figure.follows:
         sliders["latency"] = SLIDERS["latency"].param.value
-    options = {"width": 560, "height": 340, "logx": number in (6, 7, 8, 11, 26), "shared_axes": False}
+    width, height = (300, 300) if IS_ONE_SCREEN else (560, 340)
+    options = {"width": width, "height": height, "logx": number in (6, 7, 8, 11, 26), "shared_axes": False}
     return pn.pane.HoloViews(hv.DynamicMap(draw, streams=sliders).opts(**options), linked_axes=False)
 
 
-pn.Column(pn.Row(*SLIDERS.values()), pn.GridBox(*map(plot, COMPARED_FIGURES), ncols=2)).servable()
+numbers, columns = (EXPLORED_FIGURES, 4) if IS_ONE_SCREEN else (COMPARED_FIGURES, 2)
+pn.Column(pn.Row(*SLIDERS.values()), pn.GridBox(*map(plot, numbers), ncols=columns)).servable()

@@ -4,3 +4,4 @@ The two pages import this list, so it has a module of its own that loads nothing
 """
 
 COMPARED_FIGURES = (*range(1, 14), 24, 25, 26)
+EXPLORED_FIGURES = (3, 2, 4, 5, 6, 11, 9)  # the baseline draws these instead if its link has ?explore=1

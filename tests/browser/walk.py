@@ -47,7 +47,15 @@ FILES = {
     "aliases": {"typos.csv": b"alias,word\ndgo,dog\n"},
 }
 WRONG_FILES = {"photo.png": b"\x89PNG\r\n\x1a\n\0\0\0", "empty.csv": b"", "cut.json": b'{"a": ["b",'}
-PRESENTATION = ("lang", "theme", "large", "page")
+PRESENTATION = (
+    "lang",
+    "theme",
+    "large",
+    "page",
+    "figure",
+    "enlarged",
+    "each",
+)  # Explore puts the last three aside
 # The page makes its own subclass of WebSocket, which still sends through this method.
 REMEMBER_SOCKET = """
 const send = WebSocket.prototype.send;
@@ -212,6 +220,37 @@ class Walk:
             return False
         symbol.evaluate("(symbol) => { symbol.scrollIntoView({block: 'center'}); symbol.focus(); }")
 
+    @step(5)
+    def point_and_click_in_a_plot(self):
+        if not (plot := self._any("figure:not(.away) .plot.drawn")):
+            return False
+        plot.evaluate("(plot) => plot.scrollIntoView({block: 'center'})")
+        box = plot.bounding_box()
+        x, y = (box[at] + self.random.random() * box[size] for at, size in (("x", "width"), ("y", "height")))
+        self.page.mouse.move(x, y)
+        self.page.wait_for_timeout(200)
+        if self.page.evaluate(
+            "([x, y]) => Boolean(document.elementFromPoint(x, y)?.closest('.plot'))", [x, y]
+        ):
+            self.page.mouse.click(x, y)
+
+    @step(6)
+    def change_the_tiles(self):
+        if self.random.random() < 0.3 and (select := self._any("[data-exchange]")):
+            return select.select_option(index=self.random.randrange(select.locator("option").count()))
+        return self._click("[data-enlarge], [data-toggle-figure], [id^=compare-], #highlighted")
+
+    @step(4)
+    def open_a_drawer(self):
+        return self._click(".drawer summary")
+
+    @step(2)
+    def copy_the_view_as_code(self):
+        if not (buttons := self.page.locator("[data-action^=code]")).count():
+            return False
+        with self._keeping_everything():
+            buttons.nth(self.random.randrange(buttons.count())).dispatch_event("click")
+
     @step(3)
     def play(self):
         if not (button := self._any("[data-play]:not(.untaught *)")):
@@ -345,7 +384,7 @@ class Walk:
     @step(6)
     def turn_the_page(self):
         with self._keeping_everything():
-            return self._click("#to-explainer[aria-pressed=false], #to-data[aria-pressed=false]")
+            return self._click(":is(#to-explainer, #to-explore, #to-data)[aria-pressed=false]")
 
     @step(5)
     def change_theme_or_language(self):

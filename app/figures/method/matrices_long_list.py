@@ -113,6 +113,7 @@ def _view(plots: FigurePlots) -> None:
     chart.text("column names", 10, palette.ink, pick=True, **below)
     chart.when_compact(chart.plot.renderers[-1], visible=False)
     chart.when_compact(chart.plot.y_range, start=1 + 2 * _STRIP)
+    chart.when_compact(chart.plot.x_range, start=-1.35 * _NAME_ROOM)
     outline = {"fill_color": None, "line_color": palette.ink, "line_width": 1.5}
     chart.draw("row", bk.Rect(x=0.5, y="y", width=1, height="side", **outline))
 

@@ -201,9 +201,11 @@ def _view_bars(plots: FigurePlots) -> None:
     bars.draw("bars", bk.HBar(right="z", fill_color=None, line_color=palette.ink, **size), ghost=False)
     bars.text("changes", 11, palette.ink, text_align="left", x_offset=5)
     bars.thin_when_compact()
+    bars.when_compact(bars.plot.y_range, end=-0.5 - count / 6.5)
 
-    # The legend has an x range of its own, so that it stays put when the axis changes.
+    # The legend has ranges of its own, so that it stays put when the axes change.
     bars.plot.extra_x_ranges = {"key": bk.Range1d(0, 1)}
+    bars.plot.extra_y_ranges = {"key": bk.Range1d(0, 1)}
     first_of_legend = len(bars.plot.renderers)
     legend = [
         [("▭ z", palette.ink, -105), ("▬ Δz > 0", gain, -2)],
@@ -211,9 +213,9 @@ def _view_bars(plots: FigurePlots) -> None:
     ]
     for row, entries in enumerate(legend):
         for text, colour, x_offset in entries:
-            bars.symbol(1, bars.plot.y_range.end, text, colour, x_offset=x_offset, y_offset=8 + 14 * row)
+            bars.symbol(1, 1, text, colour, x_offset=x_offset, y_offset=8 + 14 * row)
     for renderer in bars.plot.renderers[first_of_legend:]:
-        renderer.x_range_name = "key"
+        renderer.update(x_range_name="key", y_range_name="key")
 
 
 def _boxes(scene: Scene) -> list[PlotBox]:

@@ -50,8 +50,8 @@ function clipMarks(view) {
  */
 function endsForLengths(length, present) {
   const needed = Math.max(8, length);
-  if (present && needed < present[1] / 1.16 && needed > present[1] / 1.7) return present;
-  return [-0.04 * needed, 1.4 * needed];
+  if (present && needed < present[1] / 1.3 && needed > present[1] / 1.85) return present;
+  return [-0.04 * needed, 1.55 * needed];
 }
 
 /**

@@ -144,7 +144,11 @@ function markAt(view, sx, sy) {
     const subjectsAt = subjectsOf(view, marks);
     const isPair = marks.data_source.get_column("partner") && /Rect|Segment|Quadratic/.test(marks.glyph.type);
     if (!subjectsAt || isPair || !marks.visible || marks.tags.includes("backdrop")) continue;
-    const hit = view.renderer_views.get(marks).hit_test({ type: "point", sx, sy });
+    // A band may be a rectangle of no width, which no point is in.
+    const around = { type: "rect", sx0: sx - 2, sx1: sx + 2, sy0: sy, sy1: sy, greedy: true };
+    const hit = view.renderer_views
+      .get(marks)
+      .hit_test(marks.glyph.type === "Quad" ? around : { type: "point", sx, sy });
     if (!hit || hit.is_empty()) continue;
     const row = hit.indices.at(-1) ?? 0;
     const [subject] = subjectsAt(row);

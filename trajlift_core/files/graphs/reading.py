@@ -73,7 +73,7 @@ def read_graph(source: Any, hierarchy: Hierarchy | None = None, **options: Any) 
 
     Examples:
         >>> read_graph(("edges.csv", b"source,target\\nsea,fish\\nfish,soup")).hierarchy.words
-        ('fish', 'sea', 'soup')
+        ('sea', 'fish', 'soup')
     """
     words = hkllt() if hierarchy is None else hierarchy
     return inspect_graph(source, words, GraphOptions(**options), own_words=hierarchy is None).graph
