@@ -17,10 +17,14 @@ const PLOT_INTERNALS = [
   "paint",
   "_needs_layout",
   "_render_count",
+  "is_displayed",
+  "repainted",
 ];
 
 /** @type {WeakMap<BokehView, string[]>} */
 const columnsByRenderer = new WeakMap();
+/** @type {WeakSet<BokehView>} Renderers whose data changed while their plot was hidden, as a tile hides some. */
+const behind = new WeakSet();
 
 function doNothing() {}
 
@@ -32,6 +36,7 @@ function doNothing() {}
 export function fastPainter(plots) {
   if (!plots.every(hasAllInternals)) return null;
   for (const renderer of plots.flatMap(liveRenderers)) skipUnusedWork(renderer);
+  for (const plot of plots) plot.repainted.connect(() => catchUp(plot));
   return (changes) => repaint(plots, changes);
 }
 
@@ -134,11 +139,19 @@ async function repaint(plots, changes) {
     const columns = changes.get(renderer.model.data_source);
     return columns && renderer.model.visible && columnsUsedBy(renderer).some((name) => name in columns);
   });
-  for (const renderer of changed) await renderer.set_data();
+  for (const renderer of changed) {
+    if (renderer.plot_view.is_displayed) await renderer.set_data();
+    else behind.add(renderer);
+  }
   for (const plot of plots) {
     const own = changed.filter((renderer) => renderer.plot_view === plot);
-    if (own.length) paintRenderers(plot, own);
+    if (own.length && plot.is_displayed) paintRenderers(plot, own);
   }
+}
+
+/** @param {BokehView} plot One that has just been painted, and so is not hidden. */
+function catchUp(plot) {
+  for (const renderer of plot.renderer_views.values()) if (behind.delete(renderer)) renderer.update_data();
 }
 
 /**
