@@ -160,6 +160,11 @@ OTHER_VALUES |= {
     "page": "vectors",
     "figure": (2,),
     "controls": False,
+    "enlarged": 2,
+    "talk": "method",
+    "each": State(each="rho:2,3").each,
+    "participant": "trial",
+    "cap": 5,
 }
 
 

@@ -259,7 +259,7 @@ def test_the_short_cut_paints_what_plain_bokeh_does(reader, shared_server, name)
     [
         ("invalidate_painters", "plain", True),
         ("renderer_views", "plain", False),
-        ("repainted", "short-cut", False),
+        ("repainted", "plain", False),
         ("shadow_el", "short-cut", False),
     ],
 )

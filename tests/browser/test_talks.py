@@ -220,7 +220,7 @@ def test_a_page_and_an_offline_file_run_no_script_that_they_were_not_made_with(v
     })"""
     server = visit("figure=4")
     (file := tmp_path / "slide.html").write_bytes(
-        server.look_at("cosines").click("#figure-4 .menu summary").download("#figure-4 .menu [data-action]")
+        server.look_at("cosines").click("#figure-4 .menu summary").download("#figure-4 [data-action^=export]")
     )
     for page in (server, reader(offline=True).open(file.as_uri())):
         assert page.figure("cosines")["cells"]["cosine"].size == 256 and page.problems == []

@@ -134,7 +134,7 @@ function arrange(stage, areTiles) {
     const rowWidth = sum(row.map((index) => tiles[index].width));
     for (const index of row) {
       const { style, classList } = figures[index];
-      const share = tiles[index].width / rowWidth;
+      const share = areTiles ? tiles[index].width / rowWidth : 1 / row.length;
       style.width = `${99.99 * share}%`;
       style.height = scrolls ? `${heights[number]}px` : `${(100 * heights[number]) / sum(heights)}%`;
       const height = scrolls ? heights[number] : (room.height * heights[number]) / sum(heights);
