@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URL_OR_QUERY",
         help="a link, or its part after the ?; repeatable, and a later value of a key wins",
     )
+    add("--talk", metavar="FILE", help="a talk in Markdown, or method for the built-in talk on the method")
     _reading.add_participant_argument(add)
     add("--by", metavar="COL", help="compare the groups of this column in figures 17 to 19")
     add("--model", metavar="FILE", help="a saved classifier, for figures 13 and 15; it brings its hierarchy")
@@ -61,6 +62,25 @@ def opening_state(args: argparse.Namespace) -> "State":
     if model and not state.classifier:
         _reading.tell(["The model was trained on another graph, so it is not shown on this one."])
     return state
+
+
+def add_talk(args: argparse.Namespace, state: "State") -> str:
+    """Give the state the talk that --talk names, and return its value of the key "talk", or nothing."""
+    from trajlift_core.files.source import Limits, decode, load
+
+    from ..state import link, talks
+    from ..state.talk_file import read_talk
+
+    if not args.talk or (args.talk in talks.BUILT_IN_TALKS and not os.path.isfile(args.talk)):
+        return args.talk or ""
+    if not os.path.exists(args.talk):
+        raise tl.InputError("There is no file {name}. The built-in talk is method.", name=repr(args.talk))
+    file = load(args.talk, Limits(megabytes=1))
+    state.server_defaults = link.ServerDefaults.of(
+        state, state.server_defaults.files
+    )  # every step starts there
+    talks.add_checked(state, talks.SERVED, read_talk(decode(file)[0], file.name))
+    return talks.SERVED
 
 
 def named_files(args: argparse.Namespace) -> "DataFiles":

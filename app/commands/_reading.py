@@ -185,7 +185,7 @@ def check_outputs(args: argparse.Namespace, *outputs: str | None) -> None:
 
     Commands call this first, so that the user does not wait for a result that cannot be saved.
     """
-    named_files = [getattr(args, option, None) for option in ("hierarchy", "aliases", "model")]
+    named_files = [getattr(args, option, None) for option in ("hierarchy", "aliases", "model", "talk")]
     if getattr(args, "graph", None) not in ("first", "all"):
         named_files.append(getattr(args, "graph", None))
     inputs = [path for path in named_files if path]

@@ -2,9 +2,10 @@
 
 import argparse
 
+from trajlift_core import InputError
 from trajlift_core.common.messages import Message
 
-from ..export import Output, save
+from ..export import Output, save, save_talk
 from ..export.output import SWEEPS
 from ..state.figure_names import chosen_figures
 from . import _opening, _reading
@@ -36,7 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         required=True,
         metavar="FILE",
-        help=".html; or .svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures",
+        help=".html; or .svg, .png, .pdf, .gif, .mp4 or .csv, with -N added for each of several figures; "
+        "for --talk, .html, .pdf, .pptx, or .md for its text",
     )
     add = parser.add_argument_group("pictures and films").add_argument
     add("--width", metavar="W", help="of a picture or film, such as 1600 (pixels) or 120mm")
@@ -54,6 +56,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    sizes = _export_talk(args) if args.talk else _export_figures(args)
+    for path, size in sizes.items():
+        amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+        _reading.tell([f"Wrote {path} ({amount})."])
+
+
+def _export_talk(args: argparse.Namespace) -> dict[str, int]:
+    if given := [name for name in ("figure", *_OUTPUT_OPTIONS) if getattr(args, name)]:
+        raise InputError("{option} does not go with --talk.", option=f"--{given[0].replace('_', '-')}")
+    _reading.check_outputs(args, args.output)
+    state = _opening.opening_state(args)
+    name = _opening.add_talk(args, state)
+    with _reading.progress_bar("Exporting", delay=5) as progress:
+        return {
+            args.output: save_talk(state, name, args.output, lambda share: progress(int(100 * share), 100))
+        }
+
+
+def _export_figures(args: argparse.Namespace) -> dict[str, int]:
     output = Output.of(args.output, **{name: getattr(args, name) for name in _OUTPUT_OPTIONS})
     state = _opening.opening_state(args)
     if args.figure:
@@ -63,6 +84,4 @@ def run(args: argparse.Namespace) -> None:
     with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
         sizes = save(state, output, lambda share: progress(int(100 * share), 100), warn=warnings.append)
     _reading.tell([f"warning: {warning}" for warning in warnings])
-    for path, size in sizes.items():
-        amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
-        _reading.tell([f"Wrote {path} ({amount})."])
+    return sizes

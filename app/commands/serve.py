@@ -122,6 +122,8 @@ def _prepare(args: argparse.Namespace, address: str, origins: Sequence[str] = ()
 
     if args.state or state.list != "hkllt":
         state.server_defaults = link.ServerDefaults.of(state, _opening.named_files(args))
+    talk = _opening.add_talk(args, state)
+    state.server_defaults = state.server_defaults._replace(talk=talk)
     if state.upload and (reachable_at := _reachable_at(address, origins)):
         _reading.tell([_who_can_see(args, reachable_at)])
     hosting.keep_query_at_root()

@@ -1,6 +1,6 @@
 """Figures as files: pictures, films, numbers and the offline page."""
 
 from .output import Output
-from .saving import save
+from .saving import save, save_talk
 
-__all__ = ["Output", "save"]
+__all__ = ["Output", "save", "save_talk"]

@@ -14,7 +14,7 @@ from ..drawing.spec import FigureSpec
 from ..state import RECORDED, UPLOAD, State, link
 from ..state.data_files import DataFiles, Reading
 
-_ABOUT_THE_PAGE = ("list", "page", "figure", "enlarged", "controls", "step")
+_ABOUT_THE_PAGE = ("list", "page", "figure", "enlarged", "controls", "talk", "step")
 _SUGGESTED = ("rho", "scales", "p90")  # their defaults follow from the data, so they are always written out
 _IN_A_SETTINGS_FILE = ("r", "phi", "graph", "also", "switch")
 _LONGEST_CALL = 85  # characters on one line

@@ -86,22 +86,32 @@ def _launch(playwright: Any) -> Any:
 
 
 class HeadlessRenderer:
-    """Draws pictures in a headless browser, one at a time. One renderer serves one language and theme."""
+    """Draws pictures in a headless browser, one at a time."""
 
     def __init__(self, browser: Any) -> None:
         self._browser = browser
         self._page: Any = None
+        self._looks: tuple[str, str] | None = None  # the language and the theme of that page
         self._printer: Any = None
 
     def lay_out(
         self, scene: Scene, contents: Sequence[Mapping[str, Any]], request: Mapping[str, Any]
     ) -> tuple[float, float]:
         """Lay out a new picture, and give the width and height at which its figures fit."""
-        if not self._page:
-            self._page = self._browser.new_page(offline=True)
-            self._page.set_content(Page(scene.replace(figure=()), [], {}).document("headless", {}, body=""))
+        self._open_for(scene)
         size = self.call("layOut", contents, request)
         return size["width"], size["height"]
+
+    def font(self, scene: Scene) -> str:
+        """The font families of a picture, as CSS."""
+        self._open_for(scene)
+        return self.call("font")
+
+    def _open_for(self, scene: Scene) -> None:
+        if (looks := (scene["lang"], scene["theme"])) != self._looks:
+            self._page, self._looks = self._browser.new_page(offline=True), looks
+            empty = Page(scene.replace(figure=(), page="explainer"), [], {})
+            self._page.set_content(empty.document("headless", {}, body=""))
 
     def call(self, name: str, *arguments: Any) -> Any:
         """Call a function of assets/js/entries/headless.js."""
@@ -111,9 +121,13 @@ class HeadlessRenderer:
 
     def print_to_pdf(self, svg: str, width: float, height: float) -> bytes:
         """A PDF with the picture in the top left corner of a page a little larger than these inches."""
-        self._printer = self._printer or self._browser.new_page(offline=True)
         # A font with no bold face stays regular, because an imitation of bold would be a Type 3 font.
         style = "svg { position: fixed; inset: 0; font-synthesis: none }"
-        self._printer.set_content(f"<style>{style}</style>{svg}")
-        across, down = (f"{math.ceil(CSS_DPI * inches) + 2}px" for inches in (width, height))
-        return self._printer.pdf(width=across, height=down, print_background=True)
+        across, down = ((math.ceil(CSS_DPI * inches) + 2) / CSS_DPI for inches in (width, height))
+        return self.print_html(f"<style>{style}</style>{svg}", across, down)
+
+    def print_html(self, html: str, width: float, height: float) -> bytes:
+        """A PDF whose pages have these inches."""
+        self._printer = self._printer or self._browser.new_page(offline=True)
+        self._printer.set_content(html)
+        return self._printer.pdf(width=f"{width}in", height=f"{height}in", print_background=True)

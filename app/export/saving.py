@@ -1,5 +1,6 @@
 """Writes a state's figures to files."""
 
+import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -18,10 +19,11 @@ from ..drawing.spec import FigureSpec, merged
 from ..drawing.updates import Updates
 from ..figures import chosen_figures
 from ..pages.vectors.trainer import VectorTrainer
-from ..state import State
-from . import films, stills
+from ..state import State, talks
+from ..state.talk_file import write_talk
+from . import films, slides, stills
 from .headless import open_renderer
-from .offline import offline_file
+from .offline import offline_file, offline_talk, talk_with_scenes
 from .output import FILMS, Output
 from .page_size import PageSize
 
@@ -58,12 +60,8 @@ def save(
     elif output.format == "csv":
         scene = _scene(state, figures, trainer)
         files = [_numbers(figure, scene) for figure in figures]
-    elif not _has_packages_for(output):
-        raise InputError(
-            "Pictures and films need the pictures extra. In the project's folder, run: "
-            'pip install ".[pictures]"'
-        )
     else:
+        _require_packages_for(output)
         scene = _scene(state, figures, trainer)
         _check_plot(figures, scene, output)
         groups = [figures] if output.columns else [[figure] for figure in figures]
@@ -74,13 +72,51 @@ def save(
     return dict(zip(paths, map(len, files), strict=True))
 
 
-def _has_packages_for(output: Output) -> bool:
+def save_talk(state: State, name: str, path: str, advance: Advance = lambda share: None) -> int:
+    """Write one of the state's talks in the format that the suffix of the path names. Gives its size."""
+    output = Output(path, os.path.splitext(path)[1][1:].lower() or "html")
+    if output.format not in ("html", "htm", "pdf", "pptx", "md"):
+        raise InputError("A talk is written as .html, .pdf, .pptx or .md, and not as {name}.", name=path)
+    if output.format.startswith("htm"):
+        data = offline_talk(*talk_with_scenes(state, name), advance)
+    elif output.format == "md":
+        data = write_talk(talk_with_scenes(state, name)[0]).encode()
+    else:
+        _require_packages_for(output)
+        data = _drawn_talk(talks.states_of_steps(state, name), output, advance)
+    with atomic_write(path) as file:
+        file.write(data)
+    return len(data)
+
+
+def _drawn_talk(states: Sequence[State], output: Output, advance: Advance) -> bytes:
+    talk, trainer, drawn = talks.talk_of(states[0]), VectorTrainer(), []
+    figures = [chosen_figures(Scene.of(state)) for state in states]
+    views = ((_scene(state, own, trainer), own) for state, own in zip(states, figures, strict=True))
+    with open_renderer() as renderer:
+        for slide in slides.drawn_slides(renderer, talk, views, output):
+            drawn.append(slide)
+            advance(len(drawn) / len(states))
+        return (
+            slides.as_pdf(renderer, talk, drawn)
+            if output.format == "pdf"
+            else slides.as_powerpoint(talk, drawn)
+        )
+
+
+def _require_packages_for(output: Output) -> None:
     packages = ["playwright", "PIL"]
     if output.format in FILMS:
         packages.append("imageio_ffmpeg")
     if output.format == "pdf":
         packages.append("pypdf")
-    return all(find_spec(package) for package in packages)
+    if output.format == "pptx":
+        packages.append("pptx")
+    if not all(find_spec(package) for package in packages):
+        raise InputError(
+            "Pictures and films need the pictures extra. In the project's folder, run: "
+            'pip install ".[pictures]"'
+        )
 
 
 def _check_plot(figures: Sequence[FigureSpec], scene: Scene, output: Output) -> None:

@@ -1,6 +1,7 @@
 """The values for which an offline file holds frames. They follow from the declarations of the keys."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from ..state import State
 from ..state.controls import Slider
 from ..state.key import Key
 from ..state.offline_values import GridDetail
-from ..state.tour import TOUR
 
 Grid = dict[str, list[Any]]
 
@@ -19,22 +19,23 @@ Grid = dict[str, list[Any]]
 DETAILS = (GridDetail(0, with_words=True), GridDetail(0), GridDetail(1), GridDetail(2), GridDetail(3))
 
 
-def grid_for(scene: Scene, detail: GridDetail) -> Grid:
-    grid = {name: _values(key, scene, detail) for name, key in State.declared().items()}
+def grid_for(scenes: Sequence[Scene], detail: GridDetail) -> Grid:
+    """One grid for scenes that have the same list, scales and sequence. It has the values of each of them."""
+    grid = {name: _values(key, scenes, detail) for name, key in State.declared().items()}
     return {name: values for name, values in grid.items() if values}
 
 
-def _values(key: Key, scene: Scene, detail: GridDetail) -> list[Any]:
+def _values(key: Key, scenes: Sequence[Scene], detail: GridDetail) -> list[Any]:
     """The values that a key declares, and for a slider some of its stops. With none, the key is fixed."""
-    declared = key.declaration.offline(scene, detail) if key.declaration.offline else []
-    slider = key.declaration.slider
-    if not slider:
-        return declared
-    values = [*declared, *_some_stops(slider, scene, detail)]
+    declare, slider = key.declaration.offline, key.declaration.slider
+    declared = declare(scenes[0], detail) if declare else []
+    values = [*declared, *(_some_stops(slider, scenes[0], detail) if slider else ())]
     if not values:
         return []
-    of_tour = [step.settings[key.name] for step in TOUR if detail.with_lesson and key.name in step.settings]
-    return _in_slider_order([*values, scene[key.name], *of_tour])
+    values += [scene[key.name] for scene in scenes]
+    if key.name == "latency":
+        values += [scene["pauses"][index] for scene in scenes for index in scene.window]
+    return _in_slider_order(values) if slider else [*dict.fromkeys(values)]
 
 
 def _some_stops(slider: Slider, scene: Scene, detail: GridDetail) -> list[float]:

@@ -2,11 +2,10 @@
 
 import base64
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import urlencode
 from zlib import crc32
 
 import jinja2
@@ -25,10 +24,11 @@ from ..state import BUILT_IN, RECORDED, Scope, State, to_text
 from ..state.edits import placements_text
 from ..state.figure_names import FIGURE_NUMBERS, FIGURE_SETS
 from ..state.graphs import FILE
-from ..state.tour import TOUR, TOUR_ORDER
+from ..state.talk_file import Talk
+from ..state.talks import place_in_tour
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
 from ..text.scripts import bundle
-from . import lesson, recorder, suggested
+from . import lesson, recorder, slides, suggested
 from .bokeh_short_cuts import uses_short_cut
 from .headlines import headlines
 from .offline_grid import Grid, moving_keys
@@ -57,14 +57,14 @@ TEMPLATES.globals |= {
     "FIGURE_SETS": FIGURE_SETS,
     "LANGUAGES": LANGUAGES,
     "RECORDED": RECORDED,
-    "TOUR": TOUR,
-    "TOUR_ORDER": TOUR_ORDER,
     "bar_keys": controls.bar_keys,
     "headlines": headlines,
     "lesson": lesson,
+    "place_in_tour": place_in_tour,
     "placements_text": placements_text,
     "recorder": recorder,
     "subject_table": subject_table,
+    "slides": slides,
     "suggested": suggested,
 }
 TEMPLATES.filters |= {
@@ -80,6 +80,7 @@ _STYLE_SHEETS = (
     "css/controls.css",
     "css/figures.css",
     "css/stage.css",
+    "css/talk.css",
     "css/recorder.css",
     "css/study.css",
 )
@@ -115,6 +116,12 @@ def key_rules() -> dict[str, dict[str, Any]]:
     return rules
 
 
+def layout_of(scene: Scene) -> Hashable:
+    """Two scenes with the same layout can share one page of HTML."""
+    keys = (*State.names_rebuilding("page", "figures"), "window")
+    return scene.dataset, scene.values.get("methods"), *(scene[key] for key in keys)
+
+
 def _pages_by_id(scene: Scene) -> dict[str, str]:
     """The page that has each id that a link's fragment may name."""
     figures = figures_for(scene.dataset)
@@ -129,13 +136,20 @@ class Page:
         scene: The state at this moment.
         figures: Those that the page has.
         grid: For the page of an offline file, the values for which that file holds frames.
+        talk: The talk that it is a slide of, if its page is "talk".
         **context: More variables for the templates.
     """
 
     def __init__(
-        self, scene: Scene, figures: Sequence[FigureSpec], grid: Grid | None = None, **context: Any
+        self,
+        scene: Scene,
+        figures: Sequence[FigureSpec],
+        grid: Grid | None = None,
+        talk: Talk | None = None,
+        **context: Any,
     ) -> None:
         self.scene, self.grid, self.context = scene, grid, context
+        self.talk = talk if scene["page"] == "talk" else None
         self.figures = {figure.name: figure for figure in figures}
         self.offline = grid is not None
 
@@ -158,7 +172,7 @@ class Page:
 
     def is_alone(self) -> bool:
         """Whether it shows figures without the site around them, as on a slide."""
-        return bool(self.scene["figure"]) and self.scene["page"] != "explore"
+        return bool(self.scene["figure"] or self.talk) and self.scene["page"] != "explore"
 
     def offered_figures(self) -> list[FigureSpec]:
         """Those that Explore can add."""
@@ -185,16 +199,12 @@ class Page:
         figure = figures_for(self.scene.dataset)[FIGURE_NUMBERS[figure_name]]
         return self.grid is None or key in moving_keys(figure, self.grid)
 
+    def moves_any(self, key: str) -> bool:
+        return any(self.moves(key, name) for name in self.figures)
+
     def has_lesson(self) -> bool:
         """Whether it has the tour and the exercises. An offline file's grid has r only for their sake."""
         return self.grid is None or "r" in self.grid
-
-    def step_link(self, number: int) -> str:
-        """The query of a step of the tour, in this page's language, theme and type size."""
-        keys = State.declared()
-        looks = [name for name in State.names_rebuilding("figures") if name in State.names_with(Scope.PAGE)]
-        chosen = {name: to_text(self.scene[name]) for name in looks if self.scene[name] != keys[name].default}
-        return urlencode({"step": number} | chosen)
 
     def outline(self) -> str:
         """The list on show, in the reader's language, as the outline box takes it."""
@@ -253,7 +263,8 @@ class Page:
         return TEMPLATES.get_template(template).render(page=self, scene=scene, t=scene.t, **self.context)
 
     def body(self) -> str:
-        return self.render("stage.html" if self.scene.chosen_figures else f"{self.scene['page']}.html")
+        is_stage = self.scene.chosen_figures and not self.talk
+        return self.render("stage.html" if is_stage else f"{self.scene['page']}.html")
 
     def root_attributes(self) -> dict[str, str]:
         """The title, and the language and classes of the root element."""
@@ -261,12 +272,13 @@ class Page:
         classes = [scene["theme"]]
         if scene["large"]:
             classes.append("large")
-        if scene.chosen_figures:
-            classes.append("staged")
+        if scene.chosen_figures or self.talk:
+            classes += ["staged", "talk"] if self.talk else ["staged"]
         if self.is_alone():
             classes += ["embed"] if scene["controls"] else ["embed", "bare"]
         lang = "zh-Hans" if scene["lang"] == "zh" else scene["lang"]
-        return {"title": scene.t(f"{scene['page']}.title"), "lang": lang, "classes": " ".join(classes)}
+        title = (self.talk and self.talk.title) or scene.t(f"{scene['page']}.title")
+        return {"title": title, "lang": lang, "classes": " ".join(classes)}
 
     def document(
         self,

@@ -12,19 +12,13 @@ from ..figures import chosen_figures, figures_for
 from ..jobs.queue import Job
 from ..jobs.waiting import NotReady, Waiting, unless_slow
 from ..pages import figure_encoding
-from ..pages.page import Page, stops_text
+from ..pages.page import Page, layout_of, stops_text
 from ..state import State
 from .frame_cache import FrameCache
 from .protocol import Reply, Unready, Update, Versions
 
 _MOST_FIRST_FIGURES = 7
 _SOONEST_ASK, _LATEST_ASK = 40, 500  # milliseconds, about a figure that is not ready
-
-
-def layout_of(scene: Scene) -> Hashable:
-    """Two scenes with the same layout can share one page of HTML."""
-    keys = (*State.names_rebuilding("page", "figures"), "window")
-    return scene.dataset, scene.values.get("methods"), *(scene[key] for key in keys)
 
 
 def _describe(job: Job | None, scene: Scene) -> Unready:

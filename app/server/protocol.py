@@ -29,6 +29,13 @@ class AheadRequest(TypedDict):
     optional: bool  # whether a busy server may leave them all out
 
 
+class Moment(TypedDict):
+    """One moment of a glide between two steps of a talk. app/drawing/glides.py explains the fields."""
+
+    shown: Values
+    frames: dict[int, list[EncodedFrame]]
+
+
 class Request(TypedDict, total=False):
     set: list[tuple[str, str]]  # keys with their texts, in order, and the commands of `link.apply`
     action: (
@@ -73,6 +80,8 @@ class Held(TypedDict, total=False):
     vectors: Any  # the same for the page "Seeded or learned?"
     lists: Any  # the settings of the lists that are not on show
     recordings: dict[str, list[str]]
+    draft: str  # the visitor's talk, as Markdown
+    before_talk: list[str]  # while a talk is on show, the page and the settings to which it returns
     uploads: list[str]  # the ids of the files that the page must send first
     spare: list[str]  # the ids of files that an Undo may bring back
     actions: list[Action]  # downloads under way, which the page asks for again
@@ -106,6 +115,7 @@ class Reply(TypedDict, total=False):
     unready: dict[int, Unready]
     versions: dict[int, Versions]  # the versions of those parts
     ahead: list[dict[int, Update]]  # for each value that was asked for, each figure's moving parts
+    glides: dict[int, list[Moment]]  # from the step on show to each of its neighbours, by their numbers
     solved: bool  # whether the settings meet the goal of the exercise that was checked
     copy: str  # text for the clipboard
     file: FilePiece

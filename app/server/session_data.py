@@ -7,6 +7,7 @@ from trajlift_core.common.messages import Message
 
 from ..jobs.waiting import Waiting
 from ..pages.download_jobs import DownloadJobs
+from ..pages.talk_draft import TalkDraft
 from ..pages.vectors.actions import VectorPage
 from ..state import BUILT_IN, State, link
 from ..uploads.cards import Cards
@@ -26,6 +27,7 @@ class SessionData:
         self.cards = Cards(self.loader, self.inbox)
         self.corrections = Corrections(self.loader)
         self.vector_page = VectorPage(self.inbox)
+        self.draft = TalkDraft(state, self.inbox)
         self.trainer = self.vector_page.trainer
 
     def held(self) -> Held:
@@ -41,6 +43,8 @@ class SessionData:
             "vectors": vectors,
             "lists": self.state.history.lists_as_json(),
             "recordings": {words: [*texts] for words, texts in self.state.history.recordings.items()},
+            "draft": self.draft.markdown,
+            "before_talk": [*self.state.history.before_talk] if self.state.step else [],
             "uploads": sorted({*_upload_ids(data), *_upload_ids(vectors)}),
             "spare": spare,
             "actions": [dict(action) for action in self.downloads.actions.values()],
@@ -54,9 +58,13 @@ class SessionData:
         if vectors := held.get("vectors"):
             self.vector_page.restore(vectors, take_file)
         self.state.history.restore_recordings(held.get("recordings", {}))
+        if draft := held.get("draft"):
+            self.draft.restore(draft)
         # A link leaves the default list out, but restoring the files has put another list on show.
         notes = link.open_query(self.state, f"list={BUILT_IN[0]}&{query}")
         self.state.history.restore_lists(held.get("lists", {}))
+        if before := held.get("before_talk"):
+            self.state.history.before_talk = before[0], before[1]
         return notes
 
     def close(self) -> None:

@@ -15,15 +15,16 @@ from ..drawing.scene import Scene
 from ..figures import figures_for
 from ..jobs.queue import JOB_QUEUE
 from ..jobs.waiting import Waiting
+from ..pages.page import layout_of
 from ..pages.suggested import follows_suggestion
-from ..state import RECORDED, UPLOAD, State, link
+from ..state import RECORDED, UPLOAD, State, link, talks
 from ..state.comparing import Compared
 from ..state.dataset import SERVED
 from ..state.figure_names import chosen_figures
 from ..text import text_for
 from ..uploads.outcome import Outcome
 from .actions import act
-from .client_view import ClientView, layout_of
+from .client_view import ClientView
 from .protocol import AheadRequest, Held, Note, Reply, Request, RootAttributes, Update
 from .session_data import SessionData
 
@@ -78,6 +79,8 @@ class Visitor:
         pairs = parse_qsl(query, keep_blank_values=True)
         if self._opening_notes:  # that note says why the served list is not on show
             query = urlencode([pair for pair in pairs if pair != ("list", SERVED)])
+        if (served := self.state.server_defaults.talk) and all(key in talks.LOOKS for key, _ in pairs):
+            query = f"talk={served}&{query}"
         with self.data.waiting.request():
             self._opening_notes += link.open_query(self.state, query)
         if self.state.dataset.origin.served and ("list", UPLOAD) in pairs:
@@ -138,8 +141,7 @@ class Visitor:
         if notes := self._hide_private_recalls():
             scene = self._scene()
             return self._status(scene) | self._new_page(scene) | {"notes": [*map(self._note, notes)]}
-        # What the reader has done by hand, which this request may hide.
-        before = {name: getattr(self.state, name) for name in ("sequence", "moved", "also")}
+        showed_recording = self.state.sequence == RECORDED and self.state.page != "talk"
         refusals = link.apply(self.state, request.get("set", ()))
         action = request.get("action") or {}
         is_restoring = action.get("name") == "restore"
@@ -149,7 +151,8 @@ class Visitor:
             if is_restoring:  # the page must keep its files, and try again
                 return self.failure(error.message)
             outcome = Outcome(notes=[error.message])
-        outcome.notes += self._notes_on_hidden_work(before, {name for name, _ in request.get("set", ())})
+        if showed_recording:
+            outcome.notes += self._notes_on_hidden_recording({name for name, _ in request.get("set", ())})
         has_news_of_download = self._add_download(outcome)
 
         scene = self._scene()
@@ -177,6 +180,8 @@ class Visitor:
         reply: Reply = {"notes": notes, "text": outcome.text}
         if outcome.solved is not None:
             reply["solved"] = outcome.solved
+        if outcome.glides is not None:
+            reply["glides"] = outcome.glides
         if outcome.copy:
             reply["copy"] = outcome.copy
         if outcome.file:
@@ -228,17 +233,13 @@ class Visitor:
         assert key.declaration.slider, name
         return key.read(text, self.state)
 
-    def _notes_on_hidden_work(self, before: dict[str, Any], keys_set: set[str]) -> list[str]:
-        """Reset, an exercise, the tour or a load may hide a recording or undo moves. The reader is told."""
+    def _notes_on_hidden_recording(self, keys_set: set[str]) -> list[str]:
+        """Reset, an exercise or a load may hide a recording. The reader is told."""
         state, t = self.state, text_for(self.state.lang)
-        notes = []
         is_on_purpose = keys_set & {"sequence", "list", "recorded", "earlier_recording"}
-        if before["sequence"] == RECORDED and state.sequence != RECORDED and not is_on_purpose:
-            button = t("record.show")
-            notes.append(t("record.kept", button=button) if state.recorded else t("record.kept_with_list"))
-        if "step" in keys_set and (before["moved"] or before["also"]) and not (state.moved or state.also):
-            notes.append(t("lesson.moves_undone"))
-        return notes
+        if state.sequence == RECORDED or is_on_purpose or state.page == "talk":
+            return []
+        return [t("record.kept", button=t("record.show")) if state.recorded else t("record.kept_with_list")]
 
     def _note(self, message: str) -> Note:
         key = message.values.get("key") if isinstance(message, Message) else None
@@ -264,10 +265,13 @@ class Visitor:
     def _new_view(self, scene: Scene) -> ClientView:
         context: dict[str, Any] = {
             name: getattr(self.data, name)
-            for name in ("loader", "drop_zone", "corrections", "trainer", "vector_page", "downloads")
+            for name in ("loader", "drop_zone", "corrections", "trainer", "vector_page", "downloads", "draft")
         }
         return ClientView(
-            scene, self._fragment_versions(scene), context | {"state": self.state}, self.data.waiting
+            scene,
+            self._fragment_versions(scene),
+            context | {"state": self.state, "talk": talks.talk_of(self.state)},
+            self.data.waiting,
         )
 
     def _fragment_versions(self, scene: Scene) -> dict[str, Hashable]:
@@ -277,6 +281,8 @@ class Visitor:
         versions: dict[str, Hashable] = {
             "tasks": tuple((name, job.waiting, round(job.progress, 2)) for name, job in jobs)
         }
+        if scene["page"] != "talk":
+            versions["talk-draft"] = data.draft.version
         is_whole_page = not scene.chosen_figures
         if scene["page"] == "data" and is_whole_page:
             versions["your-files"] = (data.loader.version, follows_suggestion(scene))

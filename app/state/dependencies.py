@@ -4,14 +4,12 @@ Each function takes a `State`. To *settle* a key is to keep the value that the r
 valid, and otherwise to give it its default.
 """
 
-import contextlib
 import copy
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from trajlift_core import InputError, UnknownWordError
 
-from .comparing import Compared
 from .dataset import RECORDED, UPLOAD, Dataset, Edits
 from .edits import edited_dataset
 from .key import Declaration, Key, Scope, store
@@ -72,8 +70,6 @@ def store_dataset(state: "State", dataset: Dataset) -> None:
     """Put a data set on show, in every key that names a part of it. The other keys are not settled."""
     if dataset.key == UPLOAD:
         state.history.upload = dataset.origin
-    if state.dataset is None or dataset.origin is not state.dataset.origin:
-        store(state, "step", 0)  # the tour is about one list
     state.dataset = dataset
     store(state, "list", dataset.key)
     store(state, "hierarchy", dataset.listed_hierarchy)
@@ -87,19 +83,6 @@ def store_dataset(state: "State", dataset: Dataset) -> None:
 def after_scales(state: "State") -> None:
     settle(state, "rho", "tau", "scale", "each", "highlight")
     store(state, "pin", None)
-
-
-def after_page(state: "State") -> None:
-    """Other pages show the key "figure" alone, so Explore's choice is put aside until the reader returns."""
-    history = state.history
-    if history.is_exploring and state.page != "explore":
-        history.explored = {"figure": state.figure, "each": state.each}
-        state.figure, state.each = (), Compared()
-    elif state.page == "explore" and not (history.is_exploring or state.figure):
-        for name, value in history.explored.items():
-            with contextlib.suppress(InputError):  # the compared values may not suit another list
-                setattr(state, name, value)
-    history.is_exploring = state.page == "explore"
 
 
 def after_figure(state: "State") -> None:

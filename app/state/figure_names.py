@@ -39,6 +39,7 @@ FIGURE_NUMBERS = {
     "stretch": 30,
     "trajectory": 31,
 }
+FIGURE_NAMES = {number: name for name, number in FIGURE_NUMBERS.items()}
 # Figures up to this one stand in the order of their numbers, and show them. The rest show only titles.
 LAST_SHOWN_NUMBER = 14
 # The sets of figures that Explore offers. It starts with the first.

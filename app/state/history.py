@@ -15,6 +15,7 @@ from .dependencies import in_order, open_sequence, settle, settle_all, store_dat
 from .edits import Recording
 from .graphs import checked_given_graph
 from .key import Scope, store
+from .talk_file import Talk
 
 if TYPE_CHECKING:
     from .state import State
@@ -56,8 +57,13 @@ class History:
         sequence_on_show: Which entry of ``edited_pauses`` the state is showing.
         recordings: For each set of words, the texts of the reader's last few recordings. The one in use comes
             last, and is empty if it was discarded.
-        is_exploring: Whether the page on show is Explore.
+        page_on_show: The key "page" before any change that is under way.
         explored: The figures and the comparison that Explore showed when the reader last left it.
+        talks: The user's own, by their values of the key "talk".
+        last_step: The talk and the step that were last on show.
+        before_talk: The page that the reader left for a talk, and a query with their settings there.
+        keys_of_step: Those that the step on show has set.
+        looks_before_step: The language, theme or type size that the step on show has replaced.
     """
 
     def __init__(self, state: "State") -> None:
@@ -68,8 +74,25 @@ class History:
         self.edited_pauses: dict[str, tuple[float, ...]] = {}
         self.sequence_on_show = ""
         self.recordings: dict[str, tuple[str, ...]] = {}
-        self.is_exploring = False
+        self.page_on_show = "explainer"
         self.explored: dict[str, Any] = {}
+        self.talks: dict[str, Talk] = {}
+        self.last_step = "tour", 1
+        self.before_talk = "explainer", ""
+        self.keys_of_step: frozenset[str] = frozenset()
+        self.looks_before_step: dict[str, Any] = {}
+
+    def take_pages_of(self, other: "History") -> None:
+        """For a copy of a state: all of the above that is about pages and talks."""
+        for name in (
+            "page_on_show",
+            "talks",
+            "last_step",
+            "before_talk",
+            "keys_of_step",
+            "looks_before_step",
+        ):
+            setattr(self, name, getattr(other, name))
 
     # Undo
 

@@ -16,7 +16,6 @@ from .dataset import RECORDED, SERVED, UPLOAD
 from .dependencies import in_order
 from .key import Key, Scope
 from .starting_point import follow_defaults_again, with_scales_for_rho
-from .tour import resume_at
 from .values import refusal, to_text
 
 if TYPE_CHECKING:
@@ -33,12 +32,14 @@ class ServerDefaults(NamedTuple):
         settings: As a query. On that list, Reset goes back to these.
         keys: Those that a link must name even at their usual defaults, or the server's values would apply.
         files: Those that its data were read from.
+        talk: The talk that its plain address opens, if any.
     """
 
     list: str = ""
     settings: str = ""
     keys: frozenset[str] = frozenset()
     files: DataFiles = DataFiles()
+    talk: str = ""
 
     @classmethod
     def of(cls, state: "State", files: DataFiles | None = None) -> "ServerDefaults":
@@ -57,7 +58,6 @@ def apply(state: "State", pairs: Iterable[tuple[str, Any]]) -> list[Message]:
     - "reset" goes back to the defaults, and keeps the pin if its text is "keep_pin".
     - "reopen" resets and then applies a whole query.
     - "category" moves the chosen word, and "second_category" adds it to a category.
-    - "resume" shows a step of the tour, and leaves the settings alone.
     - "earlier_recording" brings back a recording that was replaced or discarded.
     """
     notes = []
@@ -82,8 +82,6 @@ def _apply_one(state: "State", name: str, text: Any) -> list[Message]:
         state.move(state.word, text)
     elif name == "second_category":
         state.set_second_category(state.word, text)
-    elif name == "resume":
-        resume_at(state, state.param.step.read(text, state))
     elif name == "earlier_recording":
         state.history.bring_back_recording()
     elif name in state.declared() and name not in state.names_with(Scope.DATA):
@@ -169,7 +167,9 @@ def to_query(
     hides_upload = not private and state.list == UPLOAD and not is_served
     hides_sequence = not private and state.sequence == RECORDED
     pairs = []
-    candidates = {"list", *_unusual(state, values), *state.server_defaults.keys}
+    # A link must name these even at their usual defaults.
+    set_otherwise = state.server_defaults.keys | state.history.keys_of_step if only is None else frozenset()
+    candidates = {"list", *_unusual(state, values), *set_otherwise}
     for name, key in state.declared().items():
         if name not in candidates:
             continue
@@ -183,9 +183,8 @@ def to_query(
             continue
         if name == "pinned_sequence" and value == RECORDED and not private:
             continue
-        differs_on_server = only is None and name in state.server_defaults.keys
         if name == "list" and is_served:
             pairs.append((name, SERVED))
-        elif differs_on_server or declaration.always_in_link or key.belongs_in_link(value, state):
+        elif name in set_otherwise or declaration.always_in_link or key.belongs_in_link(value, state):
             pairs.append((name, key.write(value, state)))
     return urlencode(pairs, safe=",:")

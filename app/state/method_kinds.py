@@ -20,7 +20,6 @@ from .figure_names import read_figure
 from .key import Declaration, Key
 from .kinds import Choice, Number, Whole
 from .pauses import original_pauses
-from .tour import sets_first_pause
 from .values import read_choice, read_items, read_number, read_whole, to_text
 
 if TYPE_CHECKING:
@@ -155,7 +154,7 @@ class Pauses(Key, param.Parameter):
         return ",".join(
             f"{position}:{format_float(pause)}"
             for position, (pause, recorded) in pairs
-            if _is_edited(state, position, pause, recorded) and position != state.position
+            if _is_edited(state, pause, recorded) and position != state.position
         )
 
 
@@ -166,7 +165,7 @@ class Latency(Number):
         return _read_pause(value, original_pauses(state)[state.position - 1])
 
     def belongs_in_link(self, value: Any, state: "State") -> bool:
-        return _is_edited(state, state.position, value, original_pauses(state)[state.position - 1])
+        return _is_edited(state, value, original_pauses(state)[state.position - 1])
 
     @staticmethod
     def limits(declaration: Declaration, state: "State | None") -> dict[str, Any]:
@@ -179,8 +178,10 @@ def _read_pause(value: Any, recorded: float) -> float:
     return recorded if text == to_text(recorded) else read_number(value, 0, CAP)
 
 
-def _is_edited(state: "State", position: int, pause: float, recorded: float) -> bool:
-    return (pause != recorded and not math.isnan(pause)) or (position == 1 and sets_first_pause(state))
+def _is_edited(state: "State", pause: float, recorded: float) -> bool:
+    """On a step that sets a pause, a link must name every pause, or the step's would apply."""
+    is_set_by_step = not state.history.keys_of_step.isdisjoint({"latency", "pauses"})
+    return (pause != recorded or is_set_by_step) and not math.isnan(pause)
 
 
 class Figures(Key, param.Parameter):

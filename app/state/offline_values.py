@@ -20,7 +20,7 @@ class GridDetail(NamedTuple):
     Attributes:
         level: From 0 for the finest to 3. It picks one of each slider's ``offline_counts``.
         with_words: Whether the reader can choose the word.
-        with_lesson: Whether the grid has every value that the tour and the exercises need.
+        with_lesson: Whether the grid has every value that the exercises need.
     """
 
     level: int

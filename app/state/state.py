@@ -153,11 +153,12 @@ class State(DataKeys, PageKeys, ShowingKeys, VectorKeys, FigureKeys, EditKeys, S
         """
         other = type(self)()
         other.history.recordings = dict(self.history.recordings)
+        other.history.take_pages_of(self.history)
         other.history.restore(self.history.snapshot())
+        other.param.step.bounds = self.param.step.bounds
         for name in self.names_with(Scope.PAGE):
             store(other, name, getattr(self, name))
             other.history.chosen.add(name)
-        other.history.is_exploring = self.history.is_exploring
         other.server_defaults = self.server_defaults
         return other
 

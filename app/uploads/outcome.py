@@ -1,6 +1,7 @@
 """What a button's action hands back to the page."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass
@@ -12,6 +13,7 @@ class Outcome:
         text: New text for elements, by id.
         solved: After the check of an exercise, whether its goal is met.
         copy: Text for the clipboard.
+        glides: As in a `Reply`.
         file: The name of a file to save, and its bytes or a piece of them.
         start: Where in the whole file those bytes go.
         more: Whether more pieces will follow.
@@ -21,6 +23,7 @@ class Outcome:
     text: dict[str, str] = field(default_factory=dict)
     solved: bool | None = None
     copy: str = ""
+    glides: dict[int, Any] | None = None
     file: tuple[str, bytes] | None = None
     start: int = 0
     more: bool = False

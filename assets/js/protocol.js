@@ -24,6 +24,12 @@
  */
 
 /**
+ * @typedef {object} Moment
+ * @property {Values} shown
+ * @property {Record<string, Frame[]>} frames
+ */
+
+/**
  * @typedef {object} Request
  * @property {Setting[]} [set]
  * @property {Action} [action]
@@ -62,6 +68,8 @@
  * @property {unknown} [vectors]
  * @property {unknown} [lists]
  * @property {Record<string, string[]>} [recordings]
+ * @property {string} [draft]
+ * @property {string[]} [before_talk]
  * @property {string[]} [uploads]
  * @property {string[]} [spare]
  * @property {Action[]} [actions]
@@ -95,6 +103,7 @@
  * @property {Record<string, Unready>} [unready]
  * @property {Record<string, Versions>} [versions]
  * @property {Record<string, Update>[]} [ahead]
+ * @property {Record<string, Moment[]>} [glides]
  * @property {boolean} [solved]
  * @property {string} [copy]
  * @property {FilePiece} [file]

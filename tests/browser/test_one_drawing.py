@@ -127,7 +127,10 @@ def test_every_way_to_a_figure_draws_the_same(study, reader, visit, shared_serve
     assert main(["export", *options, "--figure", ",".join(map(str, exported)), "-o", str(path)]) == 0
     page = reader(width=2400, height=4000).open(path.as_uri())
     for number in exported:
-        both = (_anonymous(marks) for marks in (evaluate_as_json(page.page, MARKS, number), dropped[number]))
+        both = (
+            _anonymous(marks)
+            for marks in (evaluate_as_json(page.look_at(number).page, MARKS, number), dropped[number])
+        )
         assert_same_marks(*both, f"exported figure {number}", 1e-4)
 
 

@@ -3,7 +3,7 @@
 import param
 
 from ...text import LANGUAGES
-from .. import dependencies, options
+from .. import dependencies, options, talks
 from ..controls import (
     Select,
 )
@@ -16,18 +16,27 @@ from ..method_kinds import (
     OneFigure,
     WordList,
 )
-from ..tour import TOUR, go_to_step
+from ..page_turning import after_page
 
 
 class PageKeys(param.Parameterized):
+    talk: str = Choice(
+        default=talks.TOUR,
+        options=talks.talk_names,
+        doc="The talk that the key step plays: the guided tour, the talk on the method, or the user's own.",
+        scope=Scope.PAGE,
+        order=4,
+        after_change=talks.after_talk,
+        in_settings_file=False,
+        rebuilds="page",
+    )
     step: int = Whole(
         default=0,
-        bounds=(0, len(TOUR)),
-        doc="The step of the guided tour, or 0 for none. A step sets other keys.",
+        bounds=(0, talks.step_count),
+        doc="The step of the talk that is on show, or 0 for none. A step sets other keys.",
         scope=Scope.PAGE,
         order=5,
-        after_change=go_to_step,
-        private=True,
+        after_change=talks.after_step,
         in_settings_file=False,
     )
     list: str = WordList(
@@ -42,11 +51,11 @@ class PageKeys(param.Parameterized):
     )
     page: str = Choice(
         default="explainer",
-        options=("explainer", "explore", "data", "vectors"),
+        options=("explainer", "explore", "data", "vectors", "talk"),
         doc="The page that is on show.",
         scope=Scope.PAGE,
         order=19,  # before the figures, which leaving Explore clears
-        after_change=dependencies.after_page,
+        after_change=after_page,
         rebuilds="page",
     )
     figure: tuple[int, ...] = Figures(

@@ -2,6 +2,7 @@
 
 import { blankCanvas, canvasOf, paintFrame, svgOf } from "../picture/files.js";
 import { Picture } from "../picture/picture.js";
+import { FONT } from "../picture/text.js";
 import { holdAxes } from "../plot/fit.js";
 
 /** @import { Metadata } from "../picture/files.js" */
@@ -24,6 +25,8 @@ export function start({ short_cut: shortCut }) {
   Bokeh.set_log_level("warn");
 
   const renderer = {
+    font: () => FONT,
+
     /** @type {(contents: PanelContent[], request: LayoutRequest) => Promise<{ width: number, height: number }>} */
     async layOut(contents, request) {
       picture?.remove();

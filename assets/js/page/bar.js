@@ -39,14 +39,6 @@ export function adoptBar() {
   bringIn([]);
 }
 
-/** @param {HTMLElement} element */
-export function bringInTaughtAbove(element) {
-  const above = all("[data-teaches]").filter(
-    (section) => section.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
-  );
-  bringIn(above.flatMap(taughtIn));
-}
-
 /** @param {Element} section */
 function taughtIn(section) {
   return section.getAttribute("data-teaches")?.split(" ") ?? [];

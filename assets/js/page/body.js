@@ -1,6 +1,6 @@
 // The body of the page: taking charge of its figures, and replacing it when the server sends another.
 
-import { all, find, get, on } from "../dom.js";
+import { all, get, on } from "../dom.js";
 import { FigureView } from "../plot/figure.js";
 import { enterPage, leavePage } from "./address.js";
 import { adoptBar, dimIdleControls } from "./bar.js";
@@ -12,7 +12,7 @@ import { Recorder } from "./recorder.js";
 import { noteInput, sendAction, sendNextRequest } from "./requests.js";
 import { fitToFrame } from "./stage.js";
 import { page } from "./state.js";
-import { showTourStep } from "./tour.js";
+import { adoptTalk } from "./talk.js";
 
 /** @import { RootAttributes } from "../protocol.js" */
 
@@ -22,6 +22,8 @@ const NEAR_THE_SCREEN = "700px";
 let observers = [];
 /** @type {Recorder} */
 let recorder;
+/** The key "page", as of the HTML on show. An offline file has no such key. */
+let pageOnShow = "";
 
 export function setUpBody() {
   recorder = new Recorder(document, (answers) => sendAction({ name: "record", value: JSON.stringify(answers) }));
@@ -59,6 +61,7 @@ function observeFigures(rootMargin, onChange) {
 
 function adoptBody() {
   noteInput();
+  pageOnShow = page.values.page;
   const figures = all("[data-figure]").map((element) => new FigureView(element));
   page.figures = new Map(figures.map((figure) => [figure.number, figure]));
   for (const observer of observers) {
@@ -68,6 +71,7 @@ function adoptBody() {
   adoptSubjects();
   showValues();
   recorder.show();
+  adoptTalk();
   fitToFrame();
 }
 
@@ -76,9 +80,8 @@ function adoptBody() {
  * @param {RootAttributes} root
  */
 export function replaceBody(html, { title, lang, classes }) {
-  const pageBefore = find("[aria-pressed=true][id^=to-]")?.id.replace("to-", "");
-  const isAnotherPage = pageBefore !== undefined && pageBefore !== page.values.page;
-  if (isAnotherPage) leavePage(pageBefore);
+  const isAnotherPage = pageOnShow !== page.values.page;
+  if (isAnotherPage) leavePage(pageOnShow);
   for (const figure of page.figures.values()) figure.remove();
   keepReadersPlace(() => {
     document.title = title;
@@ -86,7 +89,6 @@ export function replaceBody(html, { title, lang, classes }) {
     document.documentElement.className = classes;
     get("#page").innerHTML = html;
     adoptBar(); // its height counts when the reader's place is found again
-    showTourStep({ scroll: false });
   });
   if (isAnotherPage) enterPage();
   adoptBody();

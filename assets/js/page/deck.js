@@ -1,9 +1,11 @@
 // A figure on a slide must not swallow the clicker. Its keys are passed on to the deck, which reveal.js takes as
 // messages. Any deck then gets the keyboard back, so that nothing more reaches a slide that has been left.
+// A talk takes the keyboard when its slide starts, and passes on only the keys that would lead beyond its ends.
 
 import { on } from "../dom.js";
 import { stopSweeps } from "./playback.js";
 import { isEmbedded } from "./state.js";
+import { isTalking, turnByKey } from "./talk.js";
 
 /** @type {Record<string, number>} The codes that reveal.js's `triggerKey` takes. */
 const KEY_CODES = {
@@ -50,10 +52,11 @@ function belongsToDeck({ key, target }) {
 /** @param {KeyboardEvent} event */
 function passKeyToDeck(event) {
   if (event.key === "Tab") focusCameFromPointer = false;
-  if (!isInDeck() || event.metaKey || event.ctrlKey || event.altKey) return;
+  if (!(isInDeck() || isTalking()) || event.metaKey || event.ctrlKey || event.altKey) return;
   if (!slideHasBeenLeft && !belongsToDeck(event)) return;
   event.preventDefault();
   event.stopPropagation();
+  if ((!slideHasBeenLeft && turnByKey(event, isInDeck())) || !isInDeck()) return;
   const code = KEY_CODES[event.shiftKey ? SAME_AS_SHIFTED[event.key] : event.key];
   if (code) parent.postMessage(JSON.stringify({ method: "triggerKey", args: [code] }), "*");
   giveKeyboardToDeck();
@@ -70,6 +73,7 @@ export function listenToDeck() {
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || !isInDeck() || !["slide:start", "slide:stop"].includes(data)) return;
     slideHasBeenLeft = data === "slide:stop";
+    if (!slideHasBeenLeft && isTalking()) focus();
     if (!slideHasBeenLeft) return;
     if (document.hasFocus()) giveKeyboardToDeck();
     else stopSweeps();

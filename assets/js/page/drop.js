@@ -1,15 +1,15 @@
-// Files and folders that are dropped anywhere on a page that has the drop zone.
+// Files and folders that are dropped anywhere on a page. A talk goes to the draft, and all else to the drop zone.
 
 import { find } from "../dom.js";
 
 /**
- * @param {(field: HTMLInputElement, files: File[]) => void} send Called with the drop zone's field.
+ * @param {(field: HTMLInputElement, files: File[]) => void} send Called with the field that takes them.
  */
 export function listenToDrops(send) {
   /** @param {DragEvent} event */
   const fieldFor = (event) => {
     const hasFiles = event.dataTransfer?.types.includes("Files");
-    return hasFiles ? /** @type {HTMLInputElement | null} */ (find("#study-file")) : null;
+    return hasFiles ? /** @type {HTMLInputElement | null} */ (find("#study-file") ?? find("#talk-file")) : null;
   };
   /** @param {boolean} isDropping */
   const outlinePage = (isDropping) => document.documentElement.toggleAttribute("data-dropping", isDropping);
@@ -24,8 +24,19 @@ export function listenToDrops(send) {
     if (!field || !event.dataTransfer) return;
     event.preventDefault();
     const files = await droppedFiles(event.dataTransfer);
-    if (files.length) send(field, files);
+    const talkField = /** @type {HTMLInputElement | null} */ (find("#talk-file"));
+    if (files.length) send(talkField && (await isTalk(files)) ? talkField : field, files);
   });
+}
+
+/**
+ * A hierarchy may be a Markdown outline too, but it has no links with settings.
+ * @param {File[]} files
+ */
+async function isTalk([file, ...others]) {
+  return (
+    !others.length && /\.(md|markdown|qmd)$/i.test(file.name) && /trajlift-talk|[?&]figure=/.test(await file.text())
+  );
 }
 
 /**

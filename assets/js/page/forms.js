@@ -5,6 +5,8 @@ import { listenToDrops } from "./drop.js";
 import { sendAction, showActivity } from "./requests.js";
 import { addUpload } from "./uploads.js";
 
+const SEND_AFTER_TYPING = 300; // milliseconds
+
 /** @param {HTMLFormElement | null} form */
 function fieldsOf(form) {
   const entries = form ? [...new FormData(form)] : [];
@@ -45,6 +47,15 @@ export function listenToForms() {
   });
 
   on("change", "form[data-live]", (form) => sendAction({ ...fieldsOf(form), name: form.dataset.live }));
+
+  let timer = 0;
+  on("input", "form[data-as-typed]", (form) => {
+    clearTimeout(timer);
+    timer = setTimeout(
+      () => form.isConnected && form.dispatchEvent(new Event("change", { bubbles: true })),
+      SEND_AFTER_TYPING,
+    );
+  });
 
   on("change", "input[data-upload]", async (field) => {
     if (!field.files.length) return;

@@ -29,23 +29,30 @@ export const memory = {
   solved: {},
   /** @type {StoredWork | null} */
   typed: null,
-  /** @type {string | null} The step at which the tour resumes. */
-  step: null,
 };
 
 /** The slides of a deck share one tab, so figures that are shown alone have a memory of their own. */
 function storageKey() {
   // The state has numbers where the first link may have had names. An offline file's state has neither.
   const figures = page.values.figure ?? new URLSearchParams(location.search).get("figure");
-  return `trajlift ${location.pathname}${figures && isEmbedded() ? ` ${figures}` : ""}`;
+  return `trajlift ${location.pathname}${figures && isEmbedded() && page.values.page !== "talk" ? ` ${figures}` : ""}`;
 }
 let storedUnder = "";
+
+/** The draft of a talk is shared by all the pages of a tab, so that a figure alone can be added to it too. */
+const DRAFT_KEY = `trajlift ${location.pathname} talk`;
+let storedDraft = "";
+
+export function draftFromMemory() {
+  return storedDraft;
+}
 
 export function loadMemory() {
   storedUnder = storageKey();
   try {
     const stored = JSON.parse(sessionStorage.getItem(storedUnder) ?? "null");
     if (stored?.version === memory.version) Object.assign(memory, stored);
+    storedDraft = sessionStorage.getItem(DRAFT_KEY) ?? "";
   } catch {
     // Storage may be forbidden. The memory then lasts as long as the page.
   }
@@ -66,6 +73,7 @@ export function saveMemory() {
   if (page.held) memory.typed = workToStore(page.held);
   try {
     sessionStorage.setItem(storedUnder, JSON.stringify(memory));
+    if (page.held) sessionStorage.setItem(DRAFT_KEY, page.held.draft ?? "");
   } catch {
     // Storage may be forbidden or full.
   }

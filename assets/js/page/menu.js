@@ -47,7 +47,7 @@ export function listenToMenus() {
 /** @param {FigureView} figure */
 function linkTo(figure) {
   const query = new URLSearchParams(page.query);
-  for (const key of ["step", "enlarged"]) query.delete(key);
+  query.delete("enlarged");
   if (query.get("page") === "explore") query.delete("page");
   query.set("figure", String(figure.number));
   return `${location.origin}${location.pathname}?${query}`;

@@ -2,7 +2,7 @@
 
 import { get, sleep } from "../dom.js";
 import { ConnectionLost } from "../protocol.js";
-import { memory } from "./memory.js";
+import { draftFromMemory, memory } from "./memory.js";
 import { stopSweeps } from "./playback.js";
 import { handleReply } from "./replies.js";
 import { send, suspendRequests } from "./requests.js";
@@ -80,20 +80,21 @@ export async function recover(stored) {
 }
 
 /**
- * After a reload, or another link in the same tab, bring back typed data and recordings.
+ * After a reload, or another link in the same tab, bring back typed data, recordings and the draft of a talk.
  * @returns {Promise<boolean>} Whether the link is about those, so that the server's notes on the link no longer hold.
  */
 export async function restoreStoredWork() {
-  const stored = memory.typed;
+  const draft = draftFromMemory();
+  const stored = memory.typed ?? (draft ? { held: {}, uploads: [] } : null);
   if (!stored || !page.transport.reconnect) return false;
   const link = new URLSearchParams(location.search);
   const isSameLink = stored.query !== undefined && String(link) === String(new URLSearchParams(stored.query));
-  const isAboutTypedData = link.get("list") === "upload" && stored.uploads.length > 0;
+  const isAboutTypedData = (link.get("list") === "upload" && stored.uploads.length > 0) || link.get("talk") === "draft";
   let query = page.privateQuery;
   if (isSameLink) query = stored.private;
   else if (isAboutTypedData) query = String(link);
 
   for (const [id, upload] of stored.uploads) uploads.set(id, upload);
-  await recover({ held: stored.held, query: query ?? "" });
+  await recover({ held: { ...stored.held, draft }, query: query ?? "" });
   return isSameLink || isAboutTypedData;
 }

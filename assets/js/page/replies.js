@@ -9,6 +9,7 @@ import { applyFromMark, showValues } from "./controls.js";
 import { receivePiece } from "./downloads.js";
 import { recordVerdict, reviewExercises } from "./exercises.js";
 import { holdOffFetching, isOvertaken, storeFrames } from "./frame-cache.js";
+import { keepGlides } from "./glide.js";
 import { replaceContents } from "./html.js";
 import { saveMemory } from "./memory.js";
 import { copyText } from "./menu.js";
@@ -19,7 +20,7 @@ import { replaceStops } from "./sliders.js";
 import { fitFigure, reviewStage } from "./stage.js";
 import { page } from "./state.js";
 import { reviewSymbol } from "./symbols.js";
-import { showTourStep } from "./tour.js";
+import { reviewTalk } from "./talk.js";
 import { keepOnlyUploads } from "./uploads.js";
 import { showWorkOfFigure } from "./working.js";
 
@@ -69,7 +70,8 @@ export async function handleReply(exchange, reply) {
   updatePlayers();
   const onScreenOnly = exchange.changing || Boolean(request.ahead && !figures.length);
   showValues({ onScreenOnly, keys: onScreenOnly ? movedSliders(request, reply, before) : undefined });
-  if (page.values.step !== before.step) showTourStep({ scroll: true });
+  if (!reply.page) reviewTalk(request, before.step);
+  if (reply.glides) keepGlides(reply.glides);
   showNotes(reply.notes ?? [], request);
   if (request.action && reply.solved !== undefined) recordVerdict(request.action, reply.solved);
   reviewExercises();
@@ -111,9 +113,9 @@ async function updateFigure(figure, { sentAt }, reply) {
   const frames = reply.frames?.[figure.number];
   const unready = reply.unready?.[figure.number];
   showWorkOfFigure(figure, unready);
-  if (unready?.ask_after) {
+  if (unready?.ask_after || page.glidesUntil) {
     figure.changeCount = -1;
-    figure.askAgainAt = performance.now() + unready.ask_after;
+    figure.askAgainAt = page.glidesUntil || performance.now() + (unready?.ask_after ?? 0);
   } else if (frames && !isOvertaken(figure, sentAt)) {
     figure.values = page.values;
     await figure.apply(frames, reply.versions?.[figure.number]);

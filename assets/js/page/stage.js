@@ -83,19 +83,21 @@ function drawnZoom() {
 export function fitToFrame() {
   const { style, classList } = document.documentElement;
   const stage = find(".stage");
+  const isSlide = classList.contains("talk");
   const areTiles = Boolean(stage) && (!isEmbedded() || page.figures.size > 2);
-  const usual = areTiles ? USUAL_FRAME_OF_TILES : USUAL_FRAME;
+  const usual = areTiles && !isSlide ? USUAL_FRAME_OF_TILES : USUAL_FRAME;
   const frameSize = Math.min(innerWidth / usual.width, innerHeight / usual.height);
   const growth = isEmbedded() ? Math.max(frameSize, 1 / drawnZoom()) : 1;
   style.setProperty("--growth", String(growth));
   typeSize = drawnZoom() * growth;
   enlarged = page.values.enlarged;
   classList.remove(...WAYS_TO_MAKE_ROOM, "reset-in-corner");
-  classList.toggle("tiles", areTiles);
-  classList.toggle("one-column", areTiles && innerWidth <= WIDEST_PHONE);
+  classList.toggle("tiles", areTiles && !isSlide);
+  classList.toggle("one-column", areTiles && !isSlide && innerWidth <= WIDEST_PHONE);
+  if (areTiles && isSlide) typeSize *= USUAL_FRAME.height / USUAL_FRAME_OF_TILES.height;
   if (stage && page.figures.size) arrange(stage, areTiles);
-  if (stage && !areTiles) makeRoom(stage);
-  stage?.parentElement?.classList.add("arranged");
+  if (stage && !areTiles && !isSlide) makeRoom(stage);
+  find("main")?.classList.add("arranged");
   fitFigures();
 }
 

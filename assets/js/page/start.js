@@ -22,8 +22,8 @@ import { listenToShortcuts } from "./shortcuts.js";
 import { listenToStage } from "./stage.js";
 import { page } from "./state.js";
 import { listenToSymbols } from "./symbols.js";
+import { listenToTalk } from "./talk.js";
 import { listenToTileChoice } from "./tile-choice.js";
-import { listenToTour, showTourStep } from "./tour.js";
 
 /** @import { Boot, Transport } from "../protocol.js" */
 
@@ -53,12 +53,11 @@ export function startPage(boot, transport) {
   listenToShortcuts();
   listenToStage();
   listenToSymbols();
+  listenToTalk();
   listenToTileChoice();
-  listenToTour();
 
   setUpBody();
   const firstFiguresShown = showFirstFigures(boot);
-  showTourStep({ scroll: true });
   refillForms();
   restoreStoredWork().then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
   followFragment();

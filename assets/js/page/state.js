@@ -38,6 +38,8 @@ export const page = {
   actions: [],
   /** @type {Values} The value that each looping player has reached. The state hears of it only at a pause. */
   playing: {},
+  /** While the figures glide to a talk's step, the time at which they will arrive. Otherwise 0. */
+  glidesUntil: 0,
 };
 
 /** Whether the page shows figures alone, as on a slide. */

@@ -43,7 +43,7 @@ export function showFiguresAlone(alone, query) {
   const { classList } = document.documentElement;
   /** @type {Note[]} */
   let notes = [];
-  if (alone) {
+  if (alone && !link.has("step")) {
     const asked = figuresIn(link.get("figure") ?? "", alone.numbers);
     const present = asked.filter((figure) => Object.hasOwn(alone.keys, figure));
     const absent = asked.filter((figure) => !present.includes(figure));

@@ -1,4 +1,4 @@
-// The state of an offline file, and its link. Every value is a text from the file's grid.
+// The state of one view of an offline file, and its link. Every value is a text from the file's grid.
 // This reads links as app/state/link.py does, and tests/cases/links.json holds both to the same results.
 
 import { nearestIndex } from "../numbers.js";
@@ -11,8 +11,7 @@ import { nearestIndex } from "../numbers.js";
  * @property {Record<string, string[]>} grid The values that each movable key can take.
  * @property {Values} values Those with which the file was saved.
  * @property {string[]} pauses Likewise.
- * @property {Settings} [defaults] The article's own, from which the tour and the exercises start.
- * @property {Values[]} [tour] What each step sets.
+ * @property {Settings} [defaults] The article's own, from which the exercises start.
  */
 
 /** @type {Values} */
@@ -65,25 +64,19 @@ export class OfflineSettings {
   }
 
   /**
-   * Apply a setting, or one of the commands "reopen", "reset" and "resume". A bad value changes nothing.
+   * Apply a setting, or one of the commands "reopen" and "reset". A bad value changes nothing.
    * @param {string} key
    * @param {string} text
    */
   change(key, text) {
-    const { step } = this.current.values;
     if (key === "reopen") {
       this.current = this.#saved();
       this.pin = this.#savedPin();
       for (const setting of settingsInOrder(text, this.rules.keys)) this.change(...setting);
     } else if (key === "reset") {
       if (text !== "keep_pin") this.pin = this.#savedPin();
-      this.current = text === "keep_pin" ? this.#atStep("0") : this.#saved();
-      this.current.values.step = step;
-    } else if (key === "step") {
-      if (this.rules.tour?.[Number(text) - 1]) this.current = this.#atStep(String(Number(text)));
-      else this.current.values.step = "0";
-    } else if (key === "resume") {
-      if (this.rules.tour?.[Number(text) - 1]) this.current.values.step = String(Number(text));
+      const { values, pauses } = (text === "keep_pin" && this.rules.defaults) || this.#saved();
+      this.current = { values: { ...this.rules.values, ...values }, pauses };
     } else if (key === "pin") {
       if (text === "now") this.pin = structuredClone(this.current);
       else this.pin = text ? this.#withAll(this.#saved(), text) : null;
@@ -128,9 +121,8 @@ export class OfflineSettings {
    */
   query(address) {
     const { step } = this.current.values;
-    const isTouring = step !== "0";
-    const settings = this.#differences(this.current, isTouring ? this.#atStep(step) : this.#saved());
-    if (isTouring) settings.unshift(["step", step]);
+    const settings = this.#differences(this.current, this.#saved());
+    if (step !== "0") settings.unshift(["step", step]);
     if (this.pin !== this.#savedPin()) settings.push(["pin", this.#pinQuery()]);
     for (const [key, text] of new URLSearchParams(address)) {
       if (key === "figure" || key === "controls") settings.push([key, text]);
@@ -153,13 +145,6 @@ export class OfflineSettings {
   /** @returns {"saved" | null} */
   #savedPin() {
     return this.rules.values.pin ? "saved" : null;
-  }
-
-  /** @param {string} step */
-  #atStep(step) {
-    const { values, pauses } = this.rules.defaults ?? this.#saved();
-    const start = { values: { ...this.rules.values, ...values, step }, pauses };
-    return this.#withAll(start, String(new URLSearchParams(this.rules.tour?.[Number(step) - 1])));
   }
 
   /**

@@ -5,6 +5,7 @@ import { bytesOf, decodeColumn } from "../plot/columns.js";
 import { OfflineSettings } from "./offline-settings.js";
 
 /** @import { Action, AheadRequest, Boot, Column, Frame, Reply, Request, Transport, Values } from "../protocol.js" */
+/** @import { Moment, RootAttributes } from "../protocol.js" */
 /** @import { Alone } from "./offline-embed.js" */
 /** @import { OfflineRules, Settings } from "./offline-settings.js" */
 /**
@@ -13,21 +14,33 @@ import { OfflineSettings } from "./offline-settings.js";
  * @property {[name: string, column: string][]} cells What each cell of a row is. A sentence has no column.
  * @property {number[][]} rows Indices into the pool.
  *
- * @typedef {{ drawing: string, parts: PartTable[], ghosts: string[], pinned: Frame | null }} FigureTables
+ * @typedef {{ drawing: number, parts: number[], ghosts: string[], pinned: Frame | null }} FigureTables
+ * @typedef {{ shown: Values, cells: Record<string, [name: string, column: string, index: number][]> }} PooledMoment
+ *
+ * @typedef {object} ViewParts A view is the file's own page, or one step of its talk.
+ * @property {number} page The index of its body in the pool.
+ * @property {RootAttributes} root
+ * @property {Record<string, FigureTables>} figures
+ * @property {Record<string, number>} glides By the step that each leads to.
+ * @property {Values} shown
+ * @property {Record<string, Values>} scales For each ρ, the time of each scale.
+ * @typedef {Omit<OfflineRules, "keys"> & ViewParts} View
  *
  * @typedef {object} Tables
- * @property {Record<string, FigureTables>} figures
- * @property {(PartTable & { guesses: Values })[]} exercises
- * @property {Record<string, PartTable>} symbols The present value of each symbol in the formulas.
+ * @property {Record<string, View>} views By their values of the key "step".
+ * @property {PartTable[]} parts
+ * @property {PooledMoment[][]} glides
+ * @property {{ part: number, guesses: Values }[]} exercises
+ * @property {Record<string, number>} symbols The part with the present value of each symbol in the formulas.
  * @property {Column[]} pool
  *
  * @typedef {object} OfflineParts
+ * @property {Values} values Those of the first view.
  * @property {string} packed The `Tables` as JSON, compressed with gzip, in base64.
- * @property {Record<string, Values>} scales For each ρ, the time of each scale.
  * @property {string} pinned The sentence that describes a pin, with "{settings}" in it.
  * @property {Alone} [alone]
  *
- * @typedef {Boot & OfflineRules & OfflineParts} OfflineBoot
+ * @typedef {Boot & OfflineParts} OfflineBoot
  */
 
 /**
@@ -43,8 +56,7 @@ async function unpack(packed) {
  * @returns {Transport}
  */
 export function connectToTables(boot) {
-  const settings = new OfflineSettings(boot);
-  const answerer = unpack(boot.packed).then((tables) => new Answerer(boot, tables, settings));
+  const answerer = unpack(boot.packed).then((tables) => new Answerer(boot, tables));
   return { send: async (request) => (await answerer).answer(request) };
 }
 
@@ -55,12 +67,14 @@ class Answerer {
   /**
    * @param {OfflineBoot} boot
    * @param {Tables} tables
-   * @param {OfflineSettings} settings
    */
-  constructor(boot, tables, settings) {
+  constructor(boot, tables) {
     this.boot = boot;
     this.tables = tables;
-    this.settings = settings;
+    this.view = tables.views[boot.values.step];
+    this.settings = new OfflineSettings({ ...this.view, keys: boot.keys });
+    /** The page keeps its settings while its tour is on show. */
+    this.settingsOfPage = this.settings;
   }
 
   /**
@@ -68,31 +82,50 @@ class Answerer {
    * @returns {Reply}
    */
   answer({ set = [], action, mount = [], want = [], playing = {}, ahead }) {
-    const { settings } = this;
-    const { figures } = this.tables;
-    for (const setting of set) settings.change(...setting);
+    const pageBefore = this.view.page;
+    for (const [key, text] of set) {
+      if (key === "step" || key === "reopen")
+        this.#turnTo(key === "step" ? text : new URLSearchParams(text).get("step"));
+      this.settings.change(key, text);
+    }
+    const { settings, view } = this;
+    const { pool } = this.tables;
     this.#hasHadPin ||= settings.pin !== null;
     const shown = { ...settings.current, values: { ...settings.current.values, ...playing } };
-    /** @param {FigureTables} figure */
-    const framesOf = (figure) => [...figure.parts.map((part) => this.#lookUp(part, shown)), ...this.#ghosts(figure)];
-    return {
+    const status = {
       values: settings.values(),
       shown: { tau: this.#timeText(shown), pin: this.#pinText() },
       query: settings.query(location.search),
-      drawings: Object.fromEntries(mount.map((number) => [number, figures[number].drawing])),
-      frames: Object.fromEntries(want.map((number) => [number, framesOf(figures[number])])),
+    };
+    if (view.page !== pageBefore) return { ...status, page: String(pool[view.page]), root: view.root };
+
+    /** @param {FigureTables} figure */
+    const framesOf = (figure) => [...figure.parts.map((part) => this.#lookUp(part, shown)), ...this.#ghosts(figure)];
+    return {
+      ...status,
+      drawings: Object.fromEntries(mount.map((number) => [number, String(pool[view.figures[number].drawing])])),
+      frames: Object.fromEntries(want.map((number) => [number, framesOf(view.figures[number])])),
       ahead: ahead && this.#framesAhead(ahead, shown),
       ...(action && this.#act(action)),
     };
   }
 
+  /** @param {string | null} step One that the file lacks changes nothing. */
+  #turnTo(step) {
+    const number = String(Number(step ?? Number.NaN));
+    if (!Object.hasOwn(this.tables.views, number)) return;
+    this.view = this.tables.views[number];
+    this.settings = number === "0" ? this.settingsOfPage : new OfflineSettings({ ...this.view, keys: this.boot.keys });
+  }
+
   /**
-   * @param {PartTable} part
+   * @param {number} partIndex
    * @param {Settings} settings
    * @returns {Frame}
    */
-  #lookUp(part, settings) {
-    const { grid } = this.boot;
+  #lookUp(partIndex, settings) {
+    const part = this.tables.parts[partIndex];
+    const { grid } = this.view;
     /** @param {string} pause The value of the axis "latency" or "pauses". */
     const rowAt = (pause) => {
       let index = 0;
@@ -126,8 +159,8 @@ class Answerer {
     return values.map((value) => {
       const settings = this.settings.withValue(shown, key, value);
       const updates = figures.map((number) => {
-        const moving = this.tables.figures[number].parts.filter((part) =>
-          part.axes.some((axis) => axes.includes(axis)),
+        const moving = this.view.figures[number].parts.filter((part) =>
+          this.tables.parts[part].axes.some((axis) => axes.includes(axis)),
         );
         return [number, { frames: moving.map((part) => this.#lookUp(part, settings)), versions: {} }];
       });
@@ -154,33 +187,49 @@ class Answerer {
 
   /** @param {Settings} settings */
   #timeText({ values }) {
-    return this.boot.scales[values.rho][values.tau] ?? values.tau;
+    return this.view.scales[values.rho][values.tau] ?? values.tau;
   }
 
   #pinText() {
     const { pin } = this.settings;
     if (!pin) return "";
-    if (pin === "saved") return this.boot.shown?.pin ?? "";
+    if (pin === "saved") return this.view.shown.pin;
     const { rho, word, r } = pin.values;
     const words = /** @type {HTMLOptionElement[]} */ (all("select[data-key=word] option"));
     const wordLabel = words.find((option) => option.value === word)?.text;
     const pause = pin.pauses[this.settings.positionIndex(pin)];
     const parts = [`ρ = ${rho}`, `τ = ${this.#timeText(pin)}`];
     if (wordLabel) parts.push(`“${wordLabel}”`);
-    if (r !== this.boot.values.r) parts.push(`r = ${r}`);
+    if (r !== this.view.values.r) parts.push(`r = ${r}`);
     if (pause) parts.push(`δ = ${pause} s`);
     return this.boot.pinned.replace("{settings}", () => parts.join(", "));
   }
 
   /**
-   * An offline file has two actions: it gives a symbol's value, and it checks an exercise.
+   * An offline file has three actions: it gives a symbol's value or a step's glides, and it checks an exercise.
    * @param {Action} action
    * @returns {Reply}
    */
   #act({ name, guess = "" }) {
     const [owner, item] = name.split(".");
+    if (owner === "glides") return { glides: this.#glides() };
     if (owner === "lesson") return this.#checkExercise(Number(item), guess);
     return { text: /** @type {Values} */ (this.#lookUp(this.tables.symbols[item], this.settings.current)) };
+  }
+
+  #glides() {
+    const { glides, pool } = this.tables;
+    /** @type {(moment: PooledMoment) => Moment} */
+    const unpooled = ({ shown, cells }) => {
+      const frames = Object.entries(cells).map(([number, own]) => [
+        number,
+        own.map(([name, column, index]) => ({ [name]: column ? { [column]: pool[index] } : pool[index] })),
+      ]);
+      return { shown, frames: Object.fromEntries(frames) };
+    };
+    return Object.fromEntries(
+      Object.entries(this.view.glides).map(([step, index]) => [step, glides[index].map(unpooled)]),
+    );
   }
 
   /**
@@ -190,7 +239,7 @@ class Answerer {
    */
   #checkExercise(number, guess) {
     const exercise = this.tables.exercises[number - 1];
-    const { goal, solved } = this.#lookUp(exercise, this.settings.current);
+    const { goal, solved } = this.#lookUp(exercise.part, this.settings.current);
     const text = { [`exercise-${number}-guess`]: exercise.guesses[guess], [`exercise-${number}-goal`]: String(goal) };
     return { text, solved: Boolean(solved) };
   }
