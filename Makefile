@@ -58,6 +58,10 @@ $(BIN)/python:
 	.venv-newest/bin/python -m pip list | grep -iE "^(panel|bokeh) "
 	touch $@
 
+# Quarto, for the test of a talk inside a Quarto deck.
+.venv-quarto:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge quarto
+
 # Only the checks use these. Without npm, the tests that need them are skipped, and say why.
 node_modules: package.json
 	-npm install --no-audit --no-fund && touch $@

@@ -11,7 +11,6 @@ from trajlift_app.server import protocol
 from trajlift_app.state import link, to_text
 from trajlift_app.state.controls import Play
 from trajlift_app.state.figure_names import FIGURE_NUMBERS
-from trajlift_app.state.tour import TOUR
 from trajlift_app.text import read
 from trajlift_app.text.scripts import bundle
 
@@ -36,9 +35,6 @@ def test_the_file_in_the_table_has_the_real_declarations():
     assert [
         name for name, rule in file["keys"].items() if not rule.items() <= key_rules()[name].items()
     ] == []
-    assert file["tour"] == [
-        {key: to_text(value) for key, value in step.settings.items()} for step in TOUR[:2]
-    ]
     assert LINKS["numbers"].items() <= FIGURE_NUMBERS.items()
 
 

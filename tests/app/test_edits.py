@@ -114,7 +114,7 @@ def test_a_recording_becomes_the_sequence_and_stays_out_of_links():
 def test_a_recording_is_kept_through_everything_but_its_discard():
     client = Client().act("record", value=SAID)
     recorded = link.texts(client.state)["recorded"]
-    client.set(step=9).set(list="uneven").set(list="hkllt")
+    client.set(step=9).set(step=0).set(reset=1).set(list="uneven").set(list="hkllt")
     assert client.state.sequence == 0 and client.reconnected().state.sequence == 0
     client.set(category="relatives").type("recalls", "aunt 1 niece").act("record", value='[["sofa", 0]]')
     assert "nothing was recorded" in client.notes and client.state.sequence == 1

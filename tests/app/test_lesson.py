@@ -2,7 +2,6 @@ import pytest
 from trajlift_app.drawing.scene import Scene
 from trajlift_app.pages import lesson
 from trajlift_app.state import State, link
-from trajlift_app.state.tour import TOUR
 
 # For each exercise: the right prediction, and settings that meet its goal.
 ANSWERS = [
@@ -33,10 +32,3 @@ def test_an_exercise_starts_unsolved_and_can_be_solved(number):
         verdict, goal = checked(number, guess, start)
         assert verdict.startswith("Right") == (guess == truth) and goal.startswith("Not yet")
     assert checked(number, "", start, solution)[1].startswith("Done")
-
-
-@pytest.mark.parametrize("number", range(1, len(TOUR) + 1))
-def test_a_step_of_the_tour_is_a_link(number):
-    state, expected = State(), State(**TOUR[number - 1].settings)
-    link.open_strictly(state, f"list=uneven&step={number}")
-    assert link.texts(state) | {"step": "0"} == link.texts(expected)

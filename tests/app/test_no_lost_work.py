@@ -150,19 +150,6 @@ def test_a_recording_is_matched_as_a_file_is():
     assert record(Client(), "Desks", "um", "lamp").state.recorded[0] == ("desk", 2)
 
 
-def test_resuming_the_tour_keeps_the_settings():
-    client = Client("step=5").set(step=0, rho=77, word="lamp").set(resume=5)
-    for state in (client.state, Client(client.reply["query"]).state):
-        assert (state.step, state.rho, state.word) == (5, 77, "lamp")
-
-
-def test_the_move_that_the_tour_asks_for_stays_and_is_never_undone_in_silence():
-    client = Client("step=14").set(category="relatives")
-    assert client.set(step=15).state.moved and not client.notes
-    assert Client(client.reply["query"]).state.moved == client.state.moved
-    assert not client.set(step=13).state.moved and "back in their own categories" in client.notes
-
-
 def test_a_graph_waits_for_the_recalls_that_came_with_it(client):
     before = client.state.dataset
     drop(client, said_csv=b"subject,word,rt\nA,cat,1\nA,fig,2\n", pairs_csv=PAIRS)

@@ -7,7 +7,6 @@ import string
 import pytest
 from trajlift_app.pages.lesson import EXERCISES
 from trajlift_app.state.figure_names import FIGURE_NUMBERS
-from trajlift_app.state.tour import TOUR
 from trajlift_app.text import clip, format_float, num, percent, text_for
 
 import trajlift_core as tl
@@ -51,7 +50,7 @@ def test_every_key_that_the_code_names_exists():
         key for text in texts for key in re.findall(r'\b(?:t|prose|collapse_note)\("([\w.-]+\w)"[,)]', text)
     }
     named |= {f"fig-{name}.{key}" for name in FIGURE_NUMBERS for key in ("title", "alt")}
-    named |= {f"tour.{n + 1}" for n in range(len(TOUR))} | {f"finding.{name}" for name in FINDINGS}
+    named |= {f"finding.{name}" for name in FINDINGS}
     named |= {f"exercise{n + 1}.reading" for n in range(len(EXERCISES))}
     assert len(named) > 200 and [*FIGURE_NUMBERS.values()] == [*FIGURES]
     assert named - EN.strings.keys() == set()

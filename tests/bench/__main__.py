@@ -21,6 +21,7 @@ DEFAULT_GROUPS = (
     "distance",
     "designs",
     "export",
+    "talk",
     "pictures",
     "classroom",
     "crowd",

@@ -45,9 +45,9 @@ def test_a_slide_that_was_opened_by_name_keeps_its_recording_through_a_reload(vi
     assert words_on_show(reload(record(visit("figure=pause")))) == RECORDED
 
 
-def test_reset_set_up_and_the_tour_say_where_the_recording_is(visit):
+def test_reset_and_set_up_say_where_the_recording_is(visit):
     page = record(visit()).click("#exercise-1 summary")
-    for button in ("#reset", "#exercise-1 [data-set]", "#start-tour"):
+    for button in ("#reset", "#exercise-1 [data-set]"):
         assert "Your recording is kept" in page.click(button).text("#notes"), button
         assert words_on_show(page.click("#show-recording")) == RECORDED
 
@@ -107,15 +107,6 @@ def test_arrow_keys_in_the_move_list_make_one_move(visit):
         page.page.keyboard.press("ArrowUp")
         assert f"moved=desk:countries,lamp:{category}" in page.settle().query().split("&")
     assert "moved=desk:countries" in page.click("#unmove").query().split("&")
-
-
-def test_closing_the_tour_leaves_the_focus_at_its_figure(visit):
-    page = visit("step=6")
-    page.page.get_by_role("button", name="Close").press("Enter")
-    assert page.settle().page.evaluate("document.activeElement.id") == "figure-5"
-    page = visit("step=15")
-    page.page.press("#finish-tour", "Enter")
-    assert page.settle().page.evaluate("document.activeElement.id") == "summary"
 
 
 def test_a_slider_is_painted_from_frames_fetched_ahead_with_no_reply(reader, server):

@@ -35,15 +35,8 @@ def test_answers_outlive_new_pages_and_verdicts_never_outlive_their_cause(visit)
     assert page.type("bar-rho", 10).text("#exercise-5-goal") == ""
 
 
-def test_the_tour_keeps_the_pin_and_the_theme_and_survives_set_up(visit):
-    page = visit("step=6&theme=dark").click("#pin").click(".tour .main:visible")
-    page.click("#exercise-5 summary").click("#exercise-5 [data-set]")
-    assert "Step 10 of" in page.text(".tour") and page.page.get_attribute("#pin", "aria-pressed") == "true"
-    assert page.page.get_attribute(".tour a:visible", "href") == "?step=7&theme=dark"
-
-
 def test_edited_pauses_outlive_another_sequence_and_a_reload(visit):
-    page = visit("step=9").type("fig-pause-latency", 2.5).choose("fig-pause-position", "2")
+    page = visit("latency=15").type("fig-pause-latency", 2.5).choose("fig-pause-position", "2")
     close(reload(page).figure("pause")["steps"]["pause"][:2], [2.5, 1.2])
     page.type("fig-pause-latency", 6).click("#fig-pause-sequence-next").click("#fig-pause-sequence-back")
     close(page.figure("pause")["steps"]["pause"][:2], [2.5, 6])

@@ -1,6 +1,6 @@
 """Seeded random walks through the page. walk.py has the steps and the checks.
 
-TRAJLIFT_WALKS=20x100 takes 20 walks of 100 steps, in place of the four short ones.
+TRAJLIFT_WALKS=20x100 takes 20 walks of 100 steps, in place of the five short ones.
 """
 
 import os
@@ -11,13 +11,14 @@ from tests.browser.reference import MOVING
 from tests.browser.walk import Walk
 
 pytestmark = [pytest.mark.browser, pytest.mark.long]
-WALKS, STEPS = map(int, os.environ.get("TRAJLIFT_WALKS", "4x14").split("x"))
+WALKS, STEPS = map(int, os.environ.get("TRAJLIFT_WALKS", "5x12").split("x"))
 # Where each walk opens, and whether its very first step is a restart of the server.
 OPENINGS = (
     ("", True),
     ("page=data", False),
     ("figure=pause,replay", True),
     ("page=explore", False),
+    ("talk=method&step=7", False),
     ("", False),
     ("page=data", True),
 )

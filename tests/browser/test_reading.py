@@ -32,10 +32,6 @@ def test_the_page_does_not_jump_when_a_control_arrives(visit):
     )
 
 
-def test_a_link_to_a_late_step_has_every_control(visit):
-    assert in_bar(visit("step=13")) == {"rho", "word", "tau", "pin", "scale"}
-
-
 @pytest.mark.parametrize("way", ["hover", "tap", "focus"])
 def test_a_symbol_shows_its_meaning_and_its_present_value(visit, way):
     page = visit("r=5", width=375, has_touch=True)

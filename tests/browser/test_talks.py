@@ -1,228 +1,222 @@
-import csv
-import io
+"""Talks in a browser: made on the page, served, offline, inside a deck, and as PDF and PowerPoint."""
+
 import re
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import numpy as np
-import pandas as pd
 import pytest
-from PIL import Image
-from trajlift_app import Figure, State
+from pptx import Presentation
+from pypdf import PdfReader
 from trajlift_app.commands import main
+from trajlift_app.state import talks
 
-import trajlift_core as tl
-from tests.browser.reference import FITS, PAUSES, check_figures, close
+from tests.browser.on_screen import OnScreen, watch_canvases
+from tests.browser.reference import FITS, MOVING, close
+from tests.browser.test_labels_on_screen import LONG_LISTS
+from tests.driver import Reader
 from tests.oracle import Dense
-from tests.same_numbers import assert_same_numbers
+from tests.public_data import ROOT, public
+from trajlift_core import hkllt
 
 pytestmark = pytest.mark.browser
-TREE = tl.hkllt().to_tree()
-SOLUTIONS = [
-    ("stays", {"rho": 56}),
-    ("falls", {"tau": 2}),
-    ("stays", {"rho": 100, "tau": 2.5}),
-    ("falls", {"rho": 56}),
-    ("falls", {"rho": 18}),
-    ("rises", {"latency": 20, "r": 5}),
-    ("falls", {"r": 1.2}),
-    ("rises", {"latency": 20, "rho": 3.2}),
-    ("rises", {"rho": 56, "steps_taken": 4}),
-    ("rises", {"rho": 100, "tau": 3}),
-]
+FIXTURE = ROOT / "tests/files/talk-v1.md"
+DENSE = Dense(hkllt().to_tree(), 10)
+AWKWARD = '<img src=x onerror=alert(1)> & "quotes" </script> {{ 1 }} 狗'
+WATCH_TAU = """() => {
+  window.taus = [];
+  window.plot = document.querySelector(".plot");
+  const look = () => { taus.push(Number(document.getElementById("bar-tau-box").value)); requestAnimationFrame(look); };
+  look();
+}"""
 
 
-@pytest.mark.newest
-def test_the_menu_gives_links_numbers_and_pictures(visit, server, tmp_path):
-    page = visit("rho=20&tau=2", permissions=["clipboard-read", "clipboard-write"])
-    link = f"{server.url}?rho=20&tau=2&word=desk&figure=4"
-    for item, expected in (("link", link), ("iframe", f'<iframe src="{link.replace("&", "&amp;")}"')):
-        page.look_at("cosines").click("#figure-4 summary").click(f"#figure-4 [data-menu={item}]")
-        assert page.page.evaluate("navigator.clipboard.readText()").startswith(expected)
-    rows = list(csv.DictReader(io.StringIO(page.from_menu("cosines", "csv").decode("utf-8-sig"))))
-    assert rows[1]["label"] == "grandmother – aunt"
-    close([row["cosine"] for row in rows], Dense(TREE, 20).cosines(2).ravel())
-    picture = Image.open(io.BytesIO(page.from_menu("cosines", "png")))
-    assert picture.width > 900 and len(picture.getcolors(10**6)) > 50
-
-    if not shutil.which("rsvg-convert"):
-        pytest.skip("rsvg-convert is absent: install librsvg to check SVG files outside a browser")
-    for number, labels in (
-        (4, {"grandmother", "0.75"}),
-        (7, {"mean cosine", "— same domain"}),
-        (9, {"1 desk", "mod"}),
-    ):
-        svg = page.from_menu(number, "svg")
-        assert labels <= {node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")}
-        assert b"<image" not in svg and b"foreignObject" not in svg
-        drawn = subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True).stdout
-        theirs, ours = (
-            Image.open(io.BytesIO(png)).convert("L").resize((60, 40))
-            for png in (drawn, page.from_menu(number, "png"))
-        )
-        assert np.corrcoef(np.ravel(theirs), np.ravel(ours))[0, 1] > 0.9
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    path = tmp_path_factory.mktemp("talk") / "talk.html"
+    assert main(["export", "--talk", str(FIXTURE), "-o", str(path)]) == 0
+    return path
 
 
-def read_csv(data):
-    return pd.read_csv(io.BytesIO(data))
+@pytest.fixture(params=["served", "offline"])
+def address(request, shared_server):
+    if request.param == "served":
+        return shared_server("--talk", FIXTURE).url
+    return request.getfixturevalue("exported").as_uri()
 
 
-def test_a_figures_csv_holds_all_that_it_shows_in_the_page_and_from_python(visit, tmp_path):
-    page, state, tables = visit("rho=20&pin=rho%3D5"), State(rho=20, pin="rho=5"), {}
-    for number in (9, 11, 16, 17):
-        Figure(number, state).save(path := tmp_path / "numbers.csv")
-        tables[number], saved = read_csv(page.from_menu(number, "csv")), read_csv(path.read_bytes())
-        order = lambda table: table.sort_values("series", kind="stable").sort_index(axis=1)  # noqa: E731
-        pd.testing.assert_frame_equal(
-            *(order(one).reset_index(drop=True) for one in (tables[number], saved)), check_dtype=False
-        )
-    for series, rho in (("response:1", 20), ("ghost response:1", 5)):
-        rows, tau = tables[11][tables[11]["series"] == series], Dense(TREE, rho).scale_times[1]
-        assert len(rows) > 50
-        close(rows["relative"], rows["lambda"] * tau * np.exp(1 - rows["lambda"] * tau))
-    assert tables[16].query("series == 'table'")["level"].tolist() == ["words", "categories", "domains"]
-    assert [{*table.get("source", [None])} for table in tables.values()] == [
-        {"invented"},
-        {None},
-        {None},
-        {"invented"},
-    ]
-    printed = lambda number: " ".join(ElementTree.fromstring(page.from_menu(number, "svg")).itertext())  # noqa: E731
-    assert "Invented cohort" in printed(17)
-    page.reach("#bar-rho")
-    page.type("bar-rho", 7.5).type("fig-pause-latency", 4)
-    assert re.search("Invented example.*ρ = 7.5 · r = 3 .*“desk” · pause = 4 s.*pinned at ρ = 5", printed(9))
+def press(page, *keys):
+    for key in keys:
+        page.page.keyboard.press(key)
+    return page.settle().frame.inner_text("#step-again")
 
 
-def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
-    query = "rho=12.5&tau=0.7&word=aunt&r=4&p90=9&pauses=2:3.3"
-    server, file = visit(query), tmp_path / "talk.html"
-    file.write_bytes(server.download("#export"))
-    assert file.stat().st_size < 15e6
-    offline = reader(offline=True).open(file.as_uri())
-    assert "Fixed: δ₉₀" in offline.text(".notice") and offline.page.is_disabled("#fig-regions-p90")
-    stops = {
-        key: offline.page.get_attribute(f"#{key}", "data-stops").split()
-        for key in ("bar-rho", "bar-tau", "fig-pause-latency")
-    }
-    assert [len(values) >= least for values, least in zip(stops.values(), (9, 60, 20), strict=True)] == [
-        True
-    ] * 3
-
-    def same_numbers(numbers):
-        for number in numbers:
-            assert_same_numbers(offline.figure(number), server.figure(number))
-            assert offline.caption(number) == server.caption(number)
-
-    same_numbers([*range(1, 15), 16, *range(28, 32)])
-    rho, pause = offline.slide("bar-rho", 30), offline.slide("fig-pause-latency", 16)
-    server.type("bar-rho", rho).type("fig-pause-latency", pause)
-    for page in (offline, server):
-        page.click("#pin").click("#bar-tau-macro").choose("bar-word", "Laos").choose(
-            "fig-pause-position", "8"
-        )
-        page.type("fig-pause-latency", 5).click("#fig-pause-scale-micro").click(
-            "#fig-residual-size-first_order"
-        )
-        page.click("#fig-heat-steps-small_graph-four").click("#fig-heat-steps-steps_taken").click(
-            "#fig-stretch-phi-sqrt"
-        )
-    same_numbers(range(28, 32))
-    for symbol in ("heat", "gamma"):
-        for page in (offline, server):
-            page.page.locator(f"[data-symbol={symbol}][tabindex]").first.focus()
-        assert offline.settle().text("#symbol-value") == server.settle().text("#symbol-value") != ""
-    for page in (offline, server):
-        page.click("#fig-stretch-phi-log")
-    same_numbers(range(1, 14))
-    tau = offline.slide("bar-tau", 20)
-    check_figures(offline, TREE, rho, tau, "Laos", 4, 9, 8, 0, [pause, 3.3, *PAUSES[2:7], 5])
-    assert [url for url in offline.requests if not url.startswith("data:")] == [file.as_uri()]
-
-    ghost = offline.figure("residual-size")["ghost size:0"]
-    assert "pin=" in offline.query() and len(ghost["norm"])
-    offline.page.reload()
-    assert_same_numbers(offline.settle().figure("residual-size")["ghost size:0"], ghost)
-    follows_the_lesson(offline, server)
-    shows_figures_alone(offline, file.as_uri())
-
-
-def follows_the_lesson(offline, server):
-    server.page.close()
-    offline.click("#pin").click("#start-tour").click("[data-step='1'] .main")
-    assert offline.query() == "step=2" and offline.page.input_value("#bar-rho-box") == "1"
-    offline.open(f"{offline.page.url.split('?')[0]}?step=9")
-    assert [offline.page.input_value(f"#{box}-box") for box in ("bar-rho", "fig-pause-latency")] == [
-        "10",
-        "15",
-    ]
-    for number, (guess, settings) in enumerate(SOLUTIONS, 1):
-        box = f"#exercise-{number}"
-        offline.click(f"{box} summary").click(f"{box} [data-set^=reset]").page.check(f"{box} [value={guess}]")
-        assert offline.click(f"{box} p > button:last-child").text(f"{box}-goal").startswith("Not yet"), number
-        for key, value in settings.items():
-            if key == "steps_taken":
-                for _ in range(value):
-                    offline.click(f"#exercise{number}-{key}")
-            else:
-                offline.slide(f"exercise{number}-{key}", value)
-        offline.click(f"{box} p > button:last-child")
-        assert [offline.text(f"{box}-{part}")[:4] for part in ("guess", "goal")] == ["Righ", "Done"], number
-
-
-def shows_figures_alone(offline, url):
-    offline.open(f"{url}?figure=7,4,22&rho=30&tau=macro")
-    assert offline.page.evaluate(FITS) and "does not hold figure 22" in offline.text("#notes")
-    assert offline.page.locator("figure").evaluate_all("all => all.map((one) => one.dataset.figure)") == [
-        "7",
-        "4",
-    ]
-    assert offline.page.locator("input[type=range]").count() == 2
-    offline.slide("bar-rho", 2)
-    dense = Dense(TREE, 30)
-    close(
-        offline.click("#reset").figure("cosines")["cells"]["cosine"],
-        dense.cosines(dense.scale_times[2]).ravel(),
-    )
-    assert offline.open(f"{url}?figure=cosines&controls=0").page.is_hidden(".bar")
-    pauses = offline.open(f"{url}?figure=pause,replay&latency=15&position=3").figure("pause")["steps"][
-        "pause"
-    ]
-    close(pauses[:3], [2.5, 3.3, 15])
-    assert "The replay keeps the pauses" in offline.text(".small-print")
-
-
-def test_the_export_command(reader, tmp_path, capsys):
-    file = tmp_path / "four.html"
+def test_the_keys_go_through_the_steps_and_the_address_names_them(reader, address):
+    page = reader().open(address)
+    assert page.text("#slide-heading") == "Heat on a graph of words" == page.page.title()
+    assert press(page, "PageDown") == "2 / 7"
+    close(page.figure("cosines")["cells"]["cosine"], np.eye(16).ravel())
     assert (
-        main(
-            ["export", "--figure", "4", "--state", "http://localhost:5006/app?rho=7&lang=zh", "-o", str(file)]
+        press(page, " ", "ArrowRight") == "4 / 7"
+        and page.text("#slide-sentence") == "Later the domains merge."
+    )
+    close(page.figure("cosines")["cells"]["cosine"], DENSE.cosines(DENSE.scale_times[2]).ravel())
+    assert not page.page.locator(":is(figcaption, .title, .menu, #notes div):visible").count()
+    assert press(page, "End", "PageDown", "ArrowLeft") == "6 / 7" and "Invented" in page.text(".source")
+    close(page.figure("pause")["steps"]["pause"][:3], [2.5, 12, 1])
+    assert "step=6" in page.query()
+    page.page.reload()
+    assert press(page.settle(), "Shift+ ") == "5 / 7"
+    press(page, "f")
+    page.page.wait_for_function("document.fullscreenElement !== null")
+
+
+def test_a_step_glides_both_ways_with_no_reload_and_sliders_still_move(reader, address):
+    page = reader(**MOVING).open(f"{address}?{'talk=served&' * address.startswith('http')}step=3")
+    for key, start, end in (("PageDown", 1.08, 4.83), ("PageUp", 4.83, 1.08)):
+        page.page.wait_for_selector("body[data-glides]", state="attached")
+        page.page.evaluate(WATCH_TAU)
+        press(page, key)
+        taus = list(dict.fromkeys(page.page.evaluate("taus")))
+        assert (taus[0], page.page.input_value("#bar-tau-box")) == (start, str(end)) and len(taus) > 8
+        assert page.page.evaluate("plot.isConnected")
+    close(page.figure("cosines")["cells"]["cosine"], DENSE.cosines(DENSE.scale_times[1]).ravel())
+
+    rho = page.slide("bar-rho", 50)
+    asked = Dense(hkllt().to_tree(), rho)
+    close(page.figure("cosines")["cells"]["cosine"], asked.cosines(asked.scale_times[1]).ravel())
+    assert press(page, "PageDown", "PageUp", "PageDown") == "4 / 7"
+    close(page.figure("cosines")["cells"]["cosine"], DENSE.cosines(DENSE.scale_times[2]).ravel())
+
+
+@pytest.mark.parametrize(
+    ("query", "size"), [("step=1", (1280, 720)), ("step=1", (390, 800)), ("talk=method", (1280, 720))]
+)
+def test_every_slide_of_the_built_in_talks_is_readable(reader, server, query, size):
+    page, faults = watch_canvases(reader(*size)).open(f"{server.url}?{query}"), []
+    while True:
+        for number in page.page.locator("figure").evaluate_all("all => all.map(one => one.dataset.figure)"):
+            seen = OnScreen(page, number)
+            faults += [(number, fault) for fault in seen.cut_words() + seen.overlapping_words()]
+        assert page.page.locator("#step-next").bounding_box()["y"] < size[1] - 15
+        if page.page.get_attribute("#step-next", "aria-disabled") == "true":
+            break
+        press(page, "PageDown")
+    assert faults == []
+
+
+def test_the_tour_returns_to_the_readers_place_by_close_and_by_back(visit):
+    page = visit("rho=33").click("#start-tour")
+    assert press(page, "PageDown") == "2 / 19" and page.page.evaluate(FITS)
+    page.click("#close-talk")
+    assert page.query().startswith("rho=33") and page.page.evaluate("scrollY") > 300
+    assert press(page.click("#start-tour")) == "2 / 19"
+    page.page.go_back()
+    page.page.wait_for_selector("#start-tour")
+    assert page.query().startswith("rho=33")
+
+
+def test_a_talk_on_the_fluency_data_is_made_on_the_page_and_given_with_no_server(visit, reader, tmp_path):
+    words, recalls = map(public, LONG_LISTS["fluency"])
+    page = visit("page=data").upload("study", [words, recalls]).look_at("switches")
+    page.click("#figure-18 .menu summary").click("#figure-18 [data-action='draft.add']")
+    page.click("#to-explore").choose("bar-word", "zebra").click("#enlarge-3").click("#add-to-talk")
+    page.type("bar-tau", 9).click("#add-to-talk")
+    heat = page.figure("heat")["bars"]["heat"]
+    page.page.fill("#draft-sentence-4", AWKWARD)
+    (talk := tmp_path / "talk.md").write_bytes(page.download("#draft-download"))
+    page.page.reload()
+    assert page.settle().page.input_value("#draft-sentence-4") == AWKWARD
+
+    options = ["--hierarchy", str(words), "--recalls", str(recalls)]
+    assert main(["export", "--talk", str(talk), *options, "-o", str(tmp_path / "talk.html")]) == 0
+    offline = reader(offline=True).open((tmp_path / "talk.html").as_uri())
+    assert press(offline, "End") == "4 / 4" and offline.text("#slide-sentence") == AWKWARD
+    close(offline.figure("heat")["bars"]["heat"], heat)
+
+
+def test_a_talk_file_is_dropped_on_any_page_and_played(visit):
+    page = visit("page=data")
+    drop = """(text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "mine.md"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }"""
+    page.page.evaluate(drop, FIXTURE.read_text("utf-8"))
+    page.page.wait_for_selector("#draft-play")
+    assert press(page.click("#draft-play"), "PageDown", "PageDown") == "3 / 7"
+    page.query()
+    page.page.reload()
+    page.page.wait_for_selector("#talk-steps", state="attached")
+    assert press(page) == "3 / 7" and page.click("#close-talk").page.is_visible("#study-card")
+
+
+def takes_the_clicker_and_hands_it_back(deck):
+    """The talk is on the second of three slides."""
+
+    def slide_after(key):
+        deck.keyboard.press(key)
+        deck.wait_for_timeout(250)
+        return deck.evaluate("Reveal.getIndices().h")
+
+    deck.wait_for_function("window.Reveal?.isReady()")
+    talk = Reader(deck)
+    talk.frame = deck.frames[1]
+    talk.settle()
+    assert [slide_after("PageDown") for _ in range(7)] == [1] * 7
+    assert talk.settle().frame.inner_text("#step-again") == "7 / 7"
+    assert [slide_after(key) for key in ("PageDown", "PageUp", "PageUp")] == [2, 1, 1]
+    close(talk.figure("pause")["steps"]["pause"][:3], [2.5, 12, 1])
+
+
+def recipe(language):
+    docs = (ROOT / "docs/giving-a-talk.md").read_text("utf-8")
+    return re.search(rf"^(`{{3,}}){language}\n((?:(?!\1).)*?talk\.html.*?)^\1$", docs, re.S | re.M)[2]
+
+
+def test_in_a_reveal_deck(reader, exported, node_modules):
+    reveal = (node_modules / "reveal.js/dist").as_uri()
+    (deck := exported.with_name("deck.html")).write_text(f"""<!DOCTYPE html><meta charset="utf-8">
+<link rel="stylesheet" href="{reveal}/reveal.css"><div class="reveal"><div class="slides">
+<section>Before</section>{recipe("html")}<section>After</section></div></div>
+<script src="{reveal}/reveal.js"></script><script>Reveal.initialize({{ width: 1280, height: 720 }})</script>""")
+    page = reader().page
+    page.goto(deck.as_uri())
+    takes_the_clicker_and_hands_it_back(page)
+
+
+@pytest.mark.long
+def test_in_a_quarto_deck_that_is_one_file(browser, exported, tmp_path):
+    own = ROOT / ".venv-quarto"
+    quarto = ["micromamba", "run", "--prefix", own, "quarto"] if own.is_dir() else [shutil.which("quarto")]
+    if not quarto[0]:
+        pytest.skip("Quarto is absent: install it, or run make .venv-quarto")
+    shutil.copy(exported, tmp_path)
+    (tmp_path / "deck.qmd").write_text(recipe("markdown"))
+    (tmp_path / "inline-talk.lua").write_text(recipe("lua"))
+    subprocess.run([*quarto, "render", "deck.qmd"], cwd=tmp_path, check=True)
+    (tmp_path / "talk.html").unlink()
+    with browser.new_context(offline=True, reduced_motion="reduce") as context:
+        (page := context.new_page()).goto((tmp_path / "deck.html").as_uri())
+        takes_the_clicker_and_hands_it_back(page)
+
+
+def test_a_pdf_and_a_powerpoint_file_have_each_step_with_its_text(browser, tmp_path):
+    text = FIXTURE.read_text("utf-8").replace(
+        "At first, no word is like any other.", AWKWARD.removesuffix(" 狗")
+    )
+    (talk := tmp_path / "talk.md").write_text(text, "utf-8")
+    for suffix in ("pdf", "pptx"):
+        assert main(["export", "--talk", str(talk), "-o", str(talk.with_suffix(f".{suffix}"))]) == 0
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "talk.pdf").pages]
+    slides = list(Presentation(tmp_path / "talk.pptx").slides)
+    steps = [*map((read := talks.read_talk(text)).shown_at, range(len(read.steps)))]
+    assert "onerror=alert(1)>" in steps[1].sentence
+    for page, slide, step in zip(pages, slides, steps, strict=True):
+        assert step.heading in page and step.sentence in page and slide.shapes.title.text == step.heading
+        assert step.sentence in " ".join(shape.text for shape in slide.shapes if shape.has_text_frame)
+        assert (slide.notes_slide.notes_text_frame.text if slide.has_notes_slide else "") == "\n".join(
+            step.notes
         )
-        == 0
-    )
-    assert file.stat().st_size < 5e6
-    page = reader(960, 600, offline=True).open(file.as_uri())
-    tau = page.slide("bar-tau", 3)
-    close(page.figure("cosines")["cells"]["cosine"], Dense(TREE, 7).cosines(tau).ravel())
-    assert page.page.evaluate(FITS) and page.from_menu("cosines", "png").startswith(b"\x89PNG")
-    for bad, cause in ((["--state", "rho=0"], "rho=0"), (["--figure", "21"], "Figure 21 cannot")):
-        assert main(["export", *bad, "-o", str(file)]) == 2
-        assert cause in capsys.readouterr().err
-    assert re.search('lang="zh', file.read_text(encoding="utf-8"))
-
-
-def test_a_page_and_an_offline_file_run_no_script_that_they_were_not_made_with(visit, reader, tmp_path):
-    inject = """() => new Promise((done) => {
-      document.addEventListener("securitypolicyviolation", () => done(window.hasRun ?? false));
-      document.body.append(Object.assign(document.createElement("script"), {textContent: "hasRun = true"}));
-      if (window.hasRun) done(true);
-    })"""
-    server = visit("figure=4")
-    (file := tmp_path / "slide.html").write_bytes(
-        server.look_at("cosines").click("#figure-4 .menu summary").download("#figure-4 [data-action^=export]")
-    )
-    for page in (server, reader(offline=True).open(file.as_uri())):
-        assert page.figure("cosines")["cells"]["cosine"].size == 256 and page.problems == []
-        assert page.page.evaluate(inject) is False
-        page.settle().problems.clear()
+        assert sum(hasattr(shape, "image") for shape in slide.shapes) == bool(step.settings)
+    assert "grandmother" in pages[1] and "Invented example" in pages[4] and "Figure" not in "".join(pages)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from trajlift_app.state.tour import TOUR
 
 import trajlift_core as tl
 from tests.browser.reference import close
@@ -9,35 +8,6 @@ from tests.oracle import Dense
 
 pytestmark = pytest.mark.browser
 TREE = tl.hkllt().to_tree()
-
-
-def test_the_tour_sets_the_state_points_and_links(visit):
-    page = visit().click("#start-tour")
-    page.page.keyboard.press("Enter")
-    assert "step=2" in page.settle().query() and page.page.input_value("#bar-rho-box") == "1"
-    assert page.page.get_attribute(".pointed", "id") == "figure-2"
-    linked = visit("step=9")
-    assert 0 <= linked.page.locator("#figure-9").bounding_box()["y"] < 250
-    assert linked.figure("pause")["steps"]["pause"][0] == 15 and "Step 13 of" in linked.text(".tour")
-
-
-@pytest.mark.parametrize(("width", "height"), [(1366, 650), (390, 720)])
-def test_the_card_never_covers_its_figure_and_the_tour_resumes_and_finishes(visit, width, height):
-    page = visit(width=width, height=height).click("#start-tour")
-    for step in range(1, len(TOUR) + 1):
-        bar, card, figure = (page.page.locator(part).bounding_box() for part in (".bar", ".tour", ".pointed"))
-        assert card["y"] > 0 and card["y"] + card["height"] <= figure["y"] < 0.55 * height, step
-        assert not bar["y"] < card["y"] < bar["y"] + bar["height"], step
-        if step == 9:
-            page.page.get_by_role("button", name="Close").click()
-            page.settle().query()
-            page.page.reload()
-            assert page.settle().text("#start-tour") == "Resume the tour at step 9"
-            assert page.page.get_attribute("#start-tour", "data-set") == "resume=6"
-            page.click("#start-tour")
-        page.click(".tour .main:visible")
-    assert "step" not in page.query() and page.text("#start-tour") == "Take the tour"
-    assert 0 <= page.page.locator("#summary").bounding_box()["y"] < height
 
 
 def test_an_exercise_is_checked_and_has_its_own_controls(visit):
@@ -111,7 +81,9 @@ def test_with_reduced_motion_play_takes_steps(visit):
 @pytest.mark.parametrize(
     "query",
     [
+        "",
         "step=1",
+        "page=explore",
         "theme=dark&lang=zh",
         "page=vectors",
         "page=vectors&learners=cbow,subwords&theme=dark&lang=zh",
@@ -125,11 +97,3 @@ def test_axe_finds_nothing_serious(visit, node_modules, query):
     page.evaluate((node_modules / "axe-core/axe.min.js").read_text("utf-8"))  # the page refuses a script tag
     found = page.evaluate("axe.run().then((result) => result.violations)")
     assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
-
-
-def test_resuming_an_open_tour_scrolls_to_it_and_keeps_the_settings(visit):
-    page = visit("step=6").type("bar-rho", 77)
-    page.page.evaluate("scrollTo(0, 0)")
-    page.click("#start-tour")
-    assert 0 < page.page.locator(".tour").bounding_box()["y"] < 400
-    assert page.page.input_value("#bar-rho-box") == "77"

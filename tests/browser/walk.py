@@ -261,11 +261,45 @@ class Walk:
 
     @step(10)
     def scroll(self):
-        self._any("figure").evaluate("(figure) => figure.scrollIntoView({block: 'center'})")
+        if not (figure := self._any("figure")):
+            return False
+        figure.evaluate("(figure) => figure.scrollIntoView({block: 'center'})")
 
     @step(2)
     def take_the_tour(self):
-        return self._click(".tour button" if self.page.is_visible(".tour") else "#start-tour")
+        return self._click("#start-tour")
+
+    @step(14)
+    def turn_a_talks_steps(self):
+        """Some presses come during a glide."""
+        if not self.page.locator("#talk-steps").count():
+            return False
+        for _ in range(self.random.randint(1, 3)):
+            self.page.keyboard.press(self.random.choice(["PageDown", "PageDown", "PageUp"]))
+            self.page.wait_for_timeout(self.random.choice([0, 300, 1200]))
+
+    @step(4)
+    def close_the_talk(self):
+        return self._click("#close-talk")
+
+    @step(4)
+    def add_the_view_to_a_talk(self):
+        if not (buttons := self.page.locator("[data-action='draft.add']")).count():
+            return False
+        with self._keeping_everything():
+            buttons.nth(self.random.randrange(buttons.count())).dispatch_event("click")
+        self.page.locator("#draft-panel").evaluate(
+            "(panel) => (panel.open = false)"
+        )  # it would cover controls
+
+    @step(4)
+    def edit_or_play_the_draft(self):
+        buttons = self.page.locator("#draft-panel :is(.about button, #draft-play, #draft-undo)")
+        if not buttons.count():
+            return False
+        button = buttons.nth(self.random.randrange(buttons.count()))
+        self.taken[-1] += f" {button.get_attribute('id')}"
+        button.dispatch_event("click")
 
     @step(2)
     def do_an_exercise(self):
@@ -397,7 +431,9 @@ class Walk:
         can_go_back = "navigation.entries()[navigation.currentEntry.index - 1]?.sameDocument"
         if not self.page.evaluate(can_go_back):
             return False
-        with self._keeping_everything():
+        earlier = self.page.evaluate("navigation.entries()[navigation.currentEntry.index - 1].url")
+        leads_through_a_talk = "page=talk" in earlier + self.page.url  # which puts the settings aside
+        with contextlib.nullcontext() if leads_through_a_talk else self._keeping_everything():
             self.page.go_back()
             self.page.wait_for_timeout(100)
 
@@ -439,6 +475,11 @@ class Walk:
         }
         assert self.recordings <= held, "a recording is gone"
         self.recordings = held
+        if self.page.locator("#talk-steps").count():
+            numbers = [step["number"] for step in json.loads(self.page.text_content("#talk-steps"))]
+            assert self.page.text_content("#step-again").startswith(
+                f"{numbers.index(self.reply['values']['step']) + 1} /"
+            )
         if self.page.locator(".exercise").count():
             done = self.page.locator(".exercise:has(.solved:not([hidden]))").evaluate_all(
                 "all => all.map(one => one.id)"

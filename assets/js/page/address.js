@@ -60,8 +60,9 @@ export function leavePage(name) {
   }
 }
 
-export function enterPage() {
-  scrollTo(0, reasonForTurning === "history" ? (scrollPositions[page.values.page] ?? 0) : 0);
+/** @param {string} left The page that was on show. A talk returns the reader to their place, as Back does. */
+export function enterPage(left) {
+  scrollTo(0, reasonForTurning === "history" || left === "talk" ? (scrollPositions[page.values.page] ?? 0) : 0);
   if (reasonForTurning === "fragment") showPlaceInAddress();
   reasonForTurning = null;
 }

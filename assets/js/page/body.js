@@ -90,6 +90,6 @@ export function replaceBody(html, { title, lang, classes }) {
     get("#page").innerHTML = html;
     adoptBar(); // its height counts when the reader's place is found again
   });
-  if (isAnotherPage) enterPage();
+  if (isAnotherPage) enterPage(pageOnShow);
   adoptBody();
 }

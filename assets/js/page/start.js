@@ -17,7 +17,7 @@ import { listenToPointing } from "./pointing.js";
 import { listenToPrinting } from "./printing.js";
 import { restoreStoredWork } from "./recovery.js";
 import { handleReply, takeState } from "./replies.js";
-import { awaitReply, startRequests } from "./requests.js";
+import { awaitReply, sendNextRequest, startRequests } from "./requests.js";
 import { listenToShortcuts } from "./shortcuts.js";
 import { listenToStage } from "./stage.js";
 import { page } from "./state.js";
@@ -61,6 +61,7 @@ export function startPage(boot, transport) {
   refillForms();
   restoreStoredWork().then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
   followFragment();
+  if (!page.figures.size) sendNextRequest(); // otherwise the first figure that comes into view starts the loop
   reviewExercises();
   showContextWindow();
   // While the root element has this attribute, the browser lays out only the first screen.
