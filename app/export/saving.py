@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from importlib.util import find_spec
+from typing import TypeVar
 
 from bokeh.models import CustomJS
 
@@ -22,12 +23,13 @@ from ..pages.vectors.trainer import VectorTrainer
 from ..state import State, talks
 from ..state.talk_file import write_talk
 from . import films, slides, stills
-from .headless import open_renderer
+from .headless import HeadlessRenderer, open_renderer
 from .offline import offline_file, offline_talk, talk_with_scenes
 from .output import FILMS, Output
 from .page_size import PageSize
 
 Advance = Callable[[float], None]
+Result = TypeVar("Result")
 
 _MARGINS = 24  # around a figure, in CSS pixels
 _WIDEST_PANEL = 680  # on a sheet with columns but no given width, in CSS pixels
@@ -90,18 +92,20 @@ def save_talk(state: State, name: str, path: str, advance: Advance = lambda shar
 
 
 def _drawn_talk(states: Sequence[State], output: Output, advance: Advance) -> bytes:
-    talk, trainer, drawn = talks.talk_of(states[0]), VectorTrainer(), []
+    talk, trainer = talks.talk_of(states[0]), VectorTrainer()
     figures = [chosen_figures(Scene.of(state)) for state in states]
-    views = ((_scene(state, own, trainer), own) for state, own in zip(states, figures, strict=True))
-    with open_renderer() as renderer:
+    views = [(_scene(state, own, trainer), own) for state, own in zip(states, figures, strict=True)]
+
+    def work(renderer: HeadlessRenderer, report_progress: Advance) -> bytes:
+        drawn = []
         for slide in slides.drawn_slides(renderer, talk, views, output):
             drawn.append(slide)
-            advance(len(drawn) / len(states))
-        return (
-            slides.as_pdf(renderer, talk, drawn)
-            if output.format == "pdf"
-            else slides.as_powerpoint(talk, drawn)
-        )
+            report_progress(len(drawn) / len(views))
+        if output.format == "pdf":
+            return slides.as_pdf(renderer, talk, drawn)
+        return slides.as_powerpoint(talk, drawn)
+
+    return _with_renderer(work, advance)
 
 
 def _require_packages_for(output: Output) -> None:
@@ -170,34 +174,45 @@ def _draw(
     advance: Advance,
     warn: stills.Warn,
 ) -> list[bytes]:
-    """Draw a file for each group of figures. The groups are given by the names of their files.
-
-    They are drawn in another thread, because Playwright will not run beside a notebook's event loop. This is
-    not a `Job`, because the caller waits for it and must get its exceptions as they are.
-    """
+    """Draw a file for each group of figures. The groups are given by the names of their files."""
     sizes = {name: _page_size(figures, scene, output) for name, figures in groups.items()}
     scene = scene.replace(large=False)  # The sizes have taken large type into account.
-    files: list[bytes] = []
+
+    def work(renderer: HeadlessRenderer, report_progress: Advance) -> list[bytes]:
+        files: list[bytes] = []
+
+        def report_file(share: float) -> None:
+            report_progress((len(files) + share) / len(groups))
+
+        for name, figures in groups.items():
+            if output.sweep:
+                files.append(films.film(renderer, figures[0], scene, sizes[name], name, warn, report_file))
+            else:
+                files.append(stills.still(renderer, figures, scene, sizes[name], name, warn))
+            report_file(0)
+        return files
+
+    return _with_renderer(work, advance)
+
+
+def _with_renderer(work: Callable[[HeadlessRenderer, Advance], Result], advance: Advance) -> Result:
+    """The work is done in another thread, because Playwright will not run beside a notebook's event loop.
+
+    This is not a `Job`, because the caller waits for it and must get its exceptions as they are.
+    """
     interrupted = threading.Event()
 
     def report_progress(share: float) -> None:
         if interrupted.is_set():
             raise CancelledError
-        advance((len(files) + share) / len(groups))
+        advance(share)
 
-    def work() -> None:
+    def run() -> Result:
         with open_renderer() as renderer:
-            for name, figures in groups.items():
-                if output.sweep:
-                    file = films.film(renderer, figures[0], scene, sizes[name], name, warn, report_progress)
-                else:
-                    file = stills.still(renderer, figures, scene, sizes[name], name, warn)
-                files.append(file)
-                report_progress(0)
+            return work(renderer, report_progress)
 
     with ThreadPoolExecutor(1) as pool:
         try:
-            pool.submit(work).result()
+            return pool.submit(run).result()
         finally:
             interrupted.set()
-    return files

@@ -1,4 +1,4 @@
-"""A talk, and the Markdown file that holds it. docs/talks.md describes the format.
+"""A talk, and the Markdown file that holds it. docs/giving-a-talk.md describes the format.
 
 This module only reads and writes text. talks.py applies a step to a state, and so checks its keys and values.
 """
@@ -22,6 +22,7 @@ Settings = Mapping[str, str]  # by key, its text in a link
 
 _HEAD = re.compile(r"\A\s*---\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _VERSION_LINE = re.compile(r"^[ \t]*trajlift-talk[ \t]*:(.*)$", re.IGNORECASE | re.MULTILINE)
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 # People type these, although Markdown has no such heading or link.
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{1,2})(?=[^#\s])", re.MULTILINE)
 _LINK_WITH_SPACES = re.compile(r'(?<!\\)\] ?\(([^()<>"\n]*\?[^()<>"\n]*)\)')
@@ -170,11 +171,12 @@ def _without_head(markdown: str, name: str) -> str:
 def _parser() -> Any:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"html": False}).disable("code")  # an indented step is still a step
+    return MarkdownIt("commonmark", {"html": False})
 
 
 def _blocks(markdown: str, name: str) -> Iterator[tuple[str, int, str, str]]:
     """The kind, the line, the text and any query of each heading, step, note or piece of plain text."""
+    markdown = _INDENT.sub("", markdown)  # an indented step is still a step
     markdown = _LINK_WITH_SPACES.sub(r"](<\1>)", _HEADING_WITHOUT_SPACE.sub(r"\1 ", markdown))
     around: list[str] = []  # the tags of the blocks that are open
     for token in _parser().parse(markdown):

@@ -25,6 +25,11 @@ def meaning(talk):
     return [replace(step, line=0) for step in talk.steps]
 
 
+def view_of(state):
+    """Its settings, whichever page shows them."""
+    return link.texts(state) | dict.fromkeys(("page", "talk", "step")) | {"pauses": state.pauses}
+
+
 def played(markdown, state=None):
     talks.add(state := state or State(), talks.SERVED, read_talk(markdown))
     return talks.states_of_steps(state, talks.SERVED)
@@ -95,22 +100,12 @@ def test_limits_and_a_file_with_no_step():
 
 def random_talk(rng):
     pieces = [
-        *"#*_[]()<>&\\`!?-+=~|.:'\"%$",
-        "1.",
-        "- ",
-        "> ",
-        "![",
-        "](",
-        "&amp;",
-        "<b>",
-        "http://a?b=c",
-        "狗",
-        "word",
-        " ",
+        *"#*_[]()<>&\\`!?-+=~|.:'\"%$ 狗",
+        *["1.", "- ", "> ", "![", "](", "&amp;", "<b>", "http://a?b=c", "word"],
     ]
     values = {
-        "figure": ["4", "heat,9"], "list": ["hkllt", "uneven"], "sequence": ["1", "2"], "position": ["1", "2"],
-        "latency": ["1", "2"], "pauses": ["3:4"], "word": ["a b", "x&y=(z)", "50%"], "rho": ["2", "3"],
+        "figure": ["4", "heat,9"], "list": ["hkllt", "uneven"], "sequence": ["1", "2"], "rho": ["2", "3"],
+        "position": ["1", "2"], "latency": ["1", "2"], "pauses": ["3:4"], "word": ["a b", "x&y=(z)", "50%"],
     }  # fmt: skip
 
     def text():
@@ -169,8 +164,8 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes():
 def test_a_link_to_the_tour_opens_its_topic(number):
     figure, settings = TOUR[number]
     link.open_strictly(state := State(), f"list=uneven&step={number}")
-    expected = link.texts(State(figure=figure, **settings)) | {"page": "talk", "step": str(number)}
-    assert link.texts(state) == expected
+    assert (state.page, state.step) == ("talk", number)
+    assert view_of(state) == view_of(State(figure=figure, **settings))
 
 
 @pytest.mark.parametrize("name", talks.BUILT_IN_TALKS)

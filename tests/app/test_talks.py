@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from trajlift_app import State
 from trajlift_app.commands import main
-from trajlift_app.state import link, talks
+from trajlift_app.state import talks
 from trajlift_app.state.talk_file import read_talk
 
 import trajlift_core as tl
+from tests.app.test_talk_file import view_of
 from tests.client import Client
 from tests.oracle import Dense
 from tests.public_data import ROOT
@@ -46,11 +47,10 @@ def test_each_added_view_is_played_as_it_was_seen():
         {"list": "network"},
     ):
         client.set(**change).act("draft.add")
-        seen.append(link.texts(client.state))
+        seen.append(view_of(client.state))
     talks.add(fresh := State(), talks.SERVED, read_talk(client.download("draft.download").decode()))
     title, *states = talks.states_of_steps(fresh, talks.SERVED)
-    of_page = dict.fromkeys(("page", "talk", "step"))
-    assert [link.texts(state) | of_page for state in states] == [texts | of_page for texts in seen]
+    assert [view_of(state) for state in states] == seen
     assert title.figure == ()
 
 

@@ -74,7 +74,8 @@ def run(tiny=False):
             detail=f"{ours:.1f} s / {whole:.1f} s",
         )
     with tempfile.TemporaryDirectory() as folder, chromium() as browser, checked_server() as server:
-        assert main(["export", "--talk", talk, "-o", path := os.path.join(folder, "talk.html")]) == 0
+        path = os.path.join(folder, "talk.html")
+        assert main(["export", "--talk", talk, "-o", path]) == 0
         yield Row("Size of the talk's offline file", os.path.getsize(path) / 1e6, "MB", at_most=8)
         addresses = {
             "offline": f"{Path(path).as_uri()}?step={step}",

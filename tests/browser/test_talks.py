@@ -26,7 +26,10 @@ AWKWARD = '<img src=x onerror=alert(1)> & "quotes" </script> {{ 1 }} 狗'
 WATCH_TAU = """() => {
   window.taus = [];
   window.plot = document.querySelector(".plot");
-  const look = () => { taus.push(Number(document.getElementById("bar-tau-box").value)); requestAnimationFrame(look); };
+  const look = () => {
+    taus.push(Number(document.getElementById("bar-tau-box").value));
+    requestAnimationFrame(look);
+  };
   look();
 }"""
 
@@ -56,10 +59,8 @@ def test_the_keys_go_through_the_steps_and_the_address_names_them(reader, addres
     assert page.text("#slide-heading") == "Heat on a graph of words" == page.page.title()
     assert press(page, "PageDown") == "2 / 7"
     close(page.figure("cosines")["cells"]["cosine"], np.eye(16).ravel())
-    assert (
-        press(page, " ", "ArrowRight") == "4 / 7"
-        and page.text("#slide-sentence") == "Later the domains merge."
-    )
+    assert press(page, " ", "ArrowRight") == "4 / 7"
+    assert page.text("#slide-sentence") == "Later the domains merge."
     close(page.figure("cosines")["cells"]["cosine"], DENSE.cosines(DENSE.scale_times[2]).ravel())
     assert not page.page.locator(":is(figcaption, .title, .menu, #notes div):visible").count()
     assert press(page, "End", "PageDown", "ArrowLeft") == "6 / 7" and "Invented" in page.text(".source")
@@ -126,7 +127,7 @@ def test_a_talk_on_the_fluency_data_is_made_on_the_page_and_given_with_no_server
     page.page.fill("#draft-sentence-4", AWKWARD)
     (talk := tmp_path / "talk.md").write_bytes(page.download("#draft-download"))
     page.page.reload()
-    assert page.settle().page.input_value("#draft-sentence-4") == AWKWARD
+    assert page.settle().page.locator("[id^=draft-sentence]").last.input_value() == AWKWARD
 
     options = ["--hierarchy", str(words), "--recalls", str(recalls)]
     assert main(["export", "--talk", str(talk), *options, "-o", str(tmp_path / "talk.html")]) == 0
@@ -179,7 +180,8 @@ def test_in_a_reveal_deck(reader, exported, node_modules):
     (deck := exported.with_name("deck.html")).write_text(f"""<!DOCTYPE html><meta charset="utf-8">
 <link rel="stylesheet" href="{reveal}/reveal.css"><div class="reveal"><div class="slides">
 <section>Before</section>{recipe("html")}<section>After</section></div></div>
-<script src="{reveal}/reveal.js"></script><script>Reveal.initialize({{ width: 1280, height: 720 }})</script>""")
+<script src="{reveal}/reveal.js"></script>
+<script>Reveal.initialize({{ width: 1280, height: 720 }})</script>""")
     page = reader().page
     page.goto(deck.as_uri())
     takes_the_clicker_and_hands_it_back(page)

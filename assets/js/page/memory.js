@@ -80,15 +80,16 @@ export function saveMemory() {
 }
 
 /**
- * Typed data and recordings are stored. A file is not, nor are the settings that were made on its data.
+ * Typed data, recordings and the settings to which a talk returns are stored. A file is not, nor are the settings
+ * that were made on its data.
  * @param {Held} held
  * @returns {StoredWork | null}
  */
 function workToStore(held) {
-  const { uploads: ids = [], recordings = {} } = held;
+  const { uploads: ids = [], recordings = {}, before_talk: beforeTalk = [] } = held;
   const links = { query: page.query, private: page.privateQuery };
   if (ids.every((id) => uploads.get(id)?.typed)) {
-    if (!ids.length && !Object.keys(recordings).length) return null;
+    if (!ids.length && !Object.keys(recordings).length && !beforeTalk.length) return null;
     return { held: { ...held, actions: [] }, uploads: [...uploads].filter(([id]) => ids.includes(id)), ...links };
   }
   if (!Object.keys(recordings).length) return null;

@@ -81,9 +81,10 @@ export async function recover(stored) {
 
 /**
  * After a reload, or another link in the same tab, bring back typed data, recordings and the draft of a talk.
+ * @param {Promise<void>} firstFiguresShown Restoring replaces the body, which must not happen while they are drawn.
  * @returns {Promise<boolean>} Whether the link is about those, so that the server's notes on the link no longer hold.
  */
-export async function restoreStoredWork() {
+export async function restoreStoredWork(firstFiguresShown) {
   const draft = draftFromMemory();
   const stored = memory.typed ?? (draft ? { held: {}, uploads: [] } : null);
   if (!stored || !page.transport.reconnect) return false;
@@ -95,6 +96,8 @@ export async function restoreStoredWork() {
   else if (isAboutTypedData) query = String(link);
 
   for (const [id, upload] of stored.uploads) uploads.set(id, upload);
+  suspendRequests(true);
+  await firstFiguresShown;
   await recover({ held: { ...stored.held, draft }, query: query ?? "" });
   return isSameLink || isAboutTypedData;
 }

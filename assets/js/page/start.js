@@ -59,7 +59,7 @@ export function startPage(boot, transport) {
   setUpBody();
   const firstFiguresShown = showFirstFigures(boot);
   refillForms();
-  restoreStoredWork().then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
+  restoreStoredWork(firstFiguresShown).then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
   followFragment();
   if (!page.figures.size) sendNextRequest(); // otherwise the first figure that comes into view starts the loop
   reviewExercises();
