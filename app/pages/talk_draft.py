@@ -43,9 +43,9 @@ class TalkDraft:
         return write_talk(Talk(tuple(self.steps))) if self.steps else ""
 
     def describe(self, step: Step) -> str:
-        """Its figures and its other settings, or the plain text of its slide."""
+        """Its settings and then its figures, or the plain text of its slide."""
         others = [f"{key}={text}" for key, text in step.settings.items() if key not in ("figure", "list")]
-        return " · ".join(filter(None, (step.settings.get("figure"), *others, *step.text)))
+        return " · ".join(filter(None, (*others, step.settings.get("figure"), *step.text)))
 
     def restore(self, markdown: str) -> None:
         """Its steps are not checked, because the data that they need may have yet to be dropped again."""

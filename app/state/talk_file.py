@@ -20,9 +20,8 @@ MOST_STEPS = 200
 MOST_CHARACTERS = 200_000
 Settings = Mapping[str, str]  # by key, its text in a link
 
-_HEAD = re.compile(r"\A\s*---\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
-_VERSION_LINE = re.compile(r"^[ \t]*trajlift-talk[ \t]*:(.*)$", re.IGNORECASE | re.MULTILINE)
-_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_HEAD = re.compile(r"\A\n*---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
+_VERSION_LINE = re.compile(r"^trajlift-talk ?:(.*)$", re.IGNORECASE | re.MULTILINE)
 # People type these, although Markdown has no such heading or link.
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{1,2})(?=[^#\s])", re.MULTILINE)
 _LINK_WITH_SPACES = re.compile(r'(?<!\\)\] ?\(([^()<>"\n]*\?[^()<>"\n]*)\)')
@@ -116,8 +115,10 @@ def read_talk(markdown: str, name: str = "talk.md", *, needs_figures: bool = Tru
         raise InputError(
             "{name} has over {most:,} characters, which is too many.", name=name, most=MOST_CHARACTERS
         )
+    # Indents and odd spaces mean nothing here, so an indented step is still a step.
+    lines = [" ".join(line.split()) for line in markdown.split("\n")]
     steps: list[Step] = []
-    for kind, line, text, query in _blocks(_without_head(markdown, name), name):
+    for kind, line, text, query in _blocks(_without_head("\n".join(lines), name), name):
         if kind in ("h1", "h2"):
             steps.append(Step(line, text, kind == "h1"))
             continue
@@ -152,11 +153,7 @@ def read_talk(markdown: str, name: str = "talk.md", *, needs_figures: bool = Tru
 def _without_head(markdown: str, name: str) -> str:
     """The head's lines are left empty, so that the others keep their numbers."""
     head = _HEAD.match(markdown)
-    if (
-        not head
-        or not all(":" in line or line[:1] in " -" for line in head[1].splitlines())
-        or "](" in head[1]
-    ):
+    if not head or ":" not in head[1] or "](" in head[1]:
         return markdown
     version = _VERSION_LINE.search(head[0])
     if version and (given := version[1].strip(" '\"")) != str(VERSION):
@@ -176,7 +173,6 @@ def _parser() -> Any:
 
 def _blocks(markdown: str, name: str) -> Iterator[tuple[str, int, str, str]]:
     """The kind, the line, the text and any query of each heading, step, note or piece of plain text."""
-    markdown = _INDENT.sub("", markdown)  # an indented step is still a step
     markdown = _LINK_WITH_SPACES.sub(r"](<\1>)", _HEADING_WITHOUT_SPACE.sub(r"\1 ", markdown))
     around: list[str] = []  # the tags of the blocks that are open
     for token in _parser().parse(markdown):

@@ -61,9 +61,8 @@ def test_version_1_opens_with_its_meaning():
         lambda text: text.replace("- [", "    - ["),
         lambda text: text.replace("## ", "##").replace("](", "] ("),
         lambda text: text.replace("&", "&amp;").replace("tau=", "TAU = "),
-        lambda text: (
-            text.replace("Then each", "Then *each*").replace("\n", "  \n\n").replace("---  \n\n", "---\n", 1)
-        ),
+        lambda text: text.replace("Then each", "Then *each*").replace("\n", "  \n\n"),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     ],
 )
 def test_a_talk_as_people_type_it_means_the_same(change):

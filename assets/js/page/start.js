@@ -59,7 +59,9 @@ export function startPage(boot, transport) {
   setUpBody();
   const firstFiguresShown = showFirstFigures(boot);
   refillForms();
-  restoreStoredWork(firstFiguresShown).then((isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}));
+  restoreStoredWork(firstFiguresShown).then(
+    (isAboutStoredWork) => isAboutStoredWork || showNotes(boot.notes ?? [], {}),
+  );
   followFragment();
   if (!page.figures.size) sendNextRequest(); // otherwise the first figure that comes into view starts the loop
   reviewExercises();
