@@ -1,6 +1,8 @@
 """``trajlift export``: pictures, films, numbers, or one HTML file whose sliders work offline."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 
 from trajlift_core import InputError
 from trajlift_core.common.messages import Message
@@ -56,32 +58,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    sizes = _export_talk(args) if args.talk else _export_figures(args)
+    warnings: list[Message] = []
+    write = _talk_writer(args) if args.talk else _figure_writer(args)
+    with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
+        sizes = write(advance=lambda share: progress(int(100 * share), 100), warn=warnings.append)
+    _reading.tell([f"warning: {warning}" for warning in warnings])
     for path, size in sizes.items():
         amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
         _reading.tell([f"Wrote {path} ({amount})."])
 
 
-def _export_talk(args: argparse.Namespace) -> dict[str, int]:
+def _talk_writer(args: argparse.Namespace) -> Callable[..., dict[str, int]]:
     if given := [name for name in ("figure", *_OUTPUT_OPTIONS) if getattr(args, name)]:
         raise InputError("{option} does not go with --talk.", option=f"--{given[0].replace('_', '-')}")
     _reading.check_outputs(args, args.output)
     state = _opening.opening_state(args)
-    name = _opening.add_talk(args, state)
-    with _reading.progress_bar("Exporting", delay=5) as progress:
-        return {
-            args.output: save_talk(state, name, args.output, lambda share: progress(int(100 * share), 100))
-        }
+    return partial(save_talk, state, _opening.add_talk(args, state), args.output)
 
 
-def _export_figures(args: argparse.Namespace) -> dict[str, int]:
+def _figure_writer(args: argparse.Namespace) -> Callable[..., dict[str, int]]:
     output = Output.of(args.output, **{name: getattr(args, name) for name in _OUTPUT_OPTIONS})
     state = _opening.opening_state(args)
     if args.figure:
         state.param.update(figure=",".join(args.figure))
     _reading.check_outputs(args, *output.paths(chosen_figures(state.page, state.figure)))
-    warnings: list[Message] = []
-    with _reading.progress_bar("Exporting", delay=0 if args.sweep else 5) as progress:
-        sizes = save(state, output, lambda share: progress(int(100 * share), 100), warn=warnings.append)
-    _reading.tell([f"warning: {warning}" for warning in warnings])
-    return sizes
+    return partial(save, state, output)

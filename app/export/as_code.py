@@ -20,6 +20,7 @@ _IN_A_SETTINGS_FILE = ("r", "phi", "graph", "also", "switch")
 _LONGEST_CALL = 85  # characters on one line
 _PLAIN_WORD = re.compile(r"[\w./:,=+@-]+", re.ASCII)
 _LOST_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!\n]')
+_HOW_TO_USE = '# A notebook shows it. Its .data has the numbers, and .save("figure.png") writes a picture.'
 
 
 def as_python(state: State, files: DataFiles, figures: Sequence[FigureSpec]) -> str:
@@ -42,9 +43,10 @@ def as_python(state: State, files: DataFiles, figures: Sequence[FigureSpec]) -> 
     lines.append(f"state = {_call('ta.State', arguments)}")
     names = [figure.name for figure in figures]
     if len(names) == 1:
-        lines += [f"figure = ta.Figure({names[0]!r}, state)", "figure  # figure.data has its numbers"]
+        lines += [f"figure = ta.Figure({names[0]!r}, state)", f"figure  {_HOW_TO_USE}"]
     else:
         lines += [f"names = {names!r}", "figures = [ta.Figure(name, state) for name in names]"]
+        lines.append(f"figures[0]  {_HOW_TO_USE}")
     return "\n".join(lines) + "\n"
 
 

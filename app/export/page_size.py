@@ -14,7 +14,7 @@ from trajlift_core.common.messages import Message
 
 from .output import FILMS, MM_PER_INCH, POINTS_PER_INCH, Output
 
-_SMALLEST_TYPE = 11  # in the units of a layout, as in assets/js/picture/text.js
+SMALLEST_TYPE = 11  # in the units of a layout, as in assets/js/picture/text.js
 _PRINT_POINTS = 7  # the smallest type, by default, if the width is a length
 _SLIDE_AREA = 768 * 432  # of a layout. On a slide of the usual size, its smallest type is about 14 pt.
 _LONGEST_SIDE = 6000  # of a layout
@@ -47,7 +47,7 @@ class PageSize:
         shape = output.shape(drawn)
         points = output.font_size or (_PRINT_POINTS * zoom if output.inches else None)
         if points:
-            width = _SMALLEST_TYPE * POINTS_PER_INCH * pixels / dpi / points
+            width = SMALLEST_TYPE * POINTS_PER_INCH * pixels / dpi / points
         elif shape:
             width = math.sqrt(_SLIDE_AREA / shape) / zoom
         else:

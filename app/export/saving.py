@@ -74,7 +74,7 @@ def save(
     return dict(zip(paths, map(len, files), strict=True))
 
 
-def save_talk(state: State, name: str, path: str, advance: Advance = lambda share: None) -> int:
+def save_talk(state: State, name: str, path: str, advance: Advance, warn: stills.Warn) -> dict[str, int]:
     """Write one of the state's talks in the format that the suffix of the path names. Gives its size."""
     output = Output(path, os.path.splitext(path)[1][1:].lower() or "html")
     if output.format not in ("html", "htm", "pdf", "pptx", "md"):
@@ -85,20 +85,20 @@ def save_talk(state: State, name: str, path: str, advance: Advance = lambda shar
         data = write_talk(talk_with_scenes(state, name)[0]).encode()
     else:
         _require_packages_for(output)
-        data = _drawn_talk(talks.states_of_steps(state, name), output, advance)
+        data = _drawn_talk(talks.states_of_steps(state, name), output, advance, warn)
     with atomic_write(path) as file:
         file.write(data)
-    return len(data)
+    return {path: len(data)}
 
 
-def _drawn_talk(states: Sequence[State], output: Output, advance: Advance) -> bytes:
+def _drawn_talk(states: Sequence[State], output: Output, advance: Advance, warn: stills.Warn) -> bytes:
     talk, trainer = talks.talk_of(states[0]), VectorTrainer()
     figures = [chosen_figures(Scene.of(state)) for state in states]
     views = [(_scene(state, own, trainer), own) for state, own in zip(states, figures, strict=True)]
 
     def work(renderer: HeadlessRenderer, report_progress: Advance) -> bytes:
         drawn = []
-        for slide in slides.drawn_slides(renderer, talk, views, output):
+        for slide in slides.drawn_slides(renderer, talk, views, output, warn):
             drawn.append(slide)
             report_progress(len(drawn) / len(views))
         if output.format == "pdf":

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from trajlift_core import InputError
+from trajlift_core.common.messages import Message
 
 from ..drawing.provenance import provenance_text
 from ..drawing.scene import Scene
@@ -18,7 +19,9 @@ from ..pages.page import TEMPLATES
 from ..state.talk_file import Step, Talk
 from .content import Panel
 from .headless import HeadlessRenderer
-from .output import CSS_DPI, Output
+from .output import CSS_DPI, POINTS_PER_INCH, Output
+from .page_size import SMALLEST_TYPE
+from .stills import Warn
 
 
 class Box(NamedTuple):
@@ -89,6 +92,7 @@ def drawn_slides(
     talk: Talk,
     views: Iterable[tuple[Scene, Sequence[FigureSpec]]],
     output: Output,
+    warn: Warn,
 ) -> Iterator[Slide]:
     for index, (scene, figures) in enumerate(views):
         if unshown := [figure.number for figure in figures if not figure.shown(scene)]:
@@ -103,14 +107,26 @@ def drawn_slides(
             f"{one.title}. {one.frame.get('caption', '')} {provenance_text(one.figure, scene, one.frame)}"
             for one in panels
         ]
-        picture = _picture(renderer, panels, output) if panels else b""
+        picture, points = _picture(renderer, panels, output) if panels else (b"", math.inf)
+        if points < _LEAST_POINTS:
+            warn(
+                Message(
+                    "The labels of step {number} have only {points:.0f} pt. "
+                    "Show fewer figures, or a shorter recall.",
+                    number=index + 1,
+                    points=points,
+                )
+            )
         yield Slide(talk.shown_at(index), scene, picture, " ".join(about))
 
 
-def _picture(renderer: HeadlessRenderer, panels: Sequence[Panel], output: Output) -> bytes:
-    """A single figure needs no title of its own."""
+def _picture(renderer: HeadlessRenderer, panels: Sequence[Panel], output: Output) -> tuple[bytes, float]:
+    """The picture of a slide, and the size of its smallest type in points."""
     bare = Output(output.path, output.format, bare=True)
-    contents = [one.content(bare) | ({"title": one.title} if len(panels) > 1 else {}) for one in panels]
+    # The speaker's own heading and sentence stand in for a figure's title and finding.
+    contents = [
+        one.content(bare) | {"title": one.title if len(panels) > 1 else "", "finding": ""} for one in panels
+    ]
     rows = math.ceil(len(panels) / 4) if max(one.figure.copies for one in panels) == 1 else len(panels)
     request = {
         "width": _LAYOUT_WIDTH,
@@ -118,10 +134,11 @@ def _picture(renderer: HeadlessRenderer, panels: Sequence[Panel], output: Output
         "columns": math.ceil(len(panels) / rows),
         "roomy": len(panels) == 1,
     }
-    renderer.lay_out(panels[0].scene, contents, request)
+    width, _ = renderer.lay_out(panels[0].scene, contents, request)
+    points = SMALLEST_TYPE * POINTS_PER_INCH * _PICTURE.width / width
     if output.format == "pdf":
-        return renderer.call("svg", CSS_DPI * _PICTURE.width, "").encode()
-    return base64.b64decode(renderer.call("png", _PICTURE_PIXELS))
+        return renderer.call("svg", CSS_DPI * _PICTURE.width, "").encode(), points
+    return base64.b64decode(renderer.call("png", _PICTURE_PIXELS)), points
 
 
 def as_pdf(renderer: HeadlessRenderer, talk: Talk, slides: Sequence[Slide]) -> bytes:

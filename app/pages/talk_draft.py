@@ -10,7 +10,7 @@ from trajlift_core import InputError
 
 from ..state import RECORDED, Scope, State, link, talks
 from ..state.figure_names import FIGURE_NAMES, chosen_figures
-from ..state.talk_file import MOST_STEPS, Step, Talk, read_talk, write_talk
+from ..state.talk_file import MOST_STEPS, Step, Talk, changed_settings, read_talk, write_talk
 from ..text import text_for
 from ..uploads.inbox import File, Inbox
 from ..uploads.outcome import Outcome
@@ -42,10 +42,16 @@ class TalkDraft:
     def markdown(self) -> str:
         return write_talk(Talk(tuple(self.steps))) if self.steps else ""
 
-    def describe(self, step: Step) -> str:
-        """Its settings and then its figures, or the plain text of its slide."""
-        others = [f"{key}={text}" for key, text in step.settings.items() if key not in ("figure", "list")]
-        return " · ".join(filter(None, (*others, step.settings.get("figure"), *step.text)))
+    def describe(self, index: int) -> str:
+        """A step's settings and plain text. If it goes on with a slide, only what it changes is named."""
+        step = self.steps[index]
+        before = self.steps[index - 1].settings if step.heading is None else {}
+        changes = [
+            text if key == "figure" else f"{key}={text}"
+            for key, text in changed_settings(before, step.settings).items()
+            if key != "list"
+        ]
+        return " · ".join((*changes, *step.text))
 
     def restore(self, markdown: str) -> None:
         """Its steps are not checked, because the data that they need may have yet to be dropped again."""

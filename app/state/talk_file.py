@@ -233,14 +233,14 @@ def _merged(before: Settings, given: Settings) -> dict[str, str]:
     return {key: text for key, text in (kept | dict(given)).items() if text}
 
 
-def _changes(before: Settings, wanted: Settings) -> dict[str, str]:
+def changed_settings(before: Settings, wanted: Settings) -> dict[str, str]:
     """A short link that gives some settings after others."""
     given: dict[str, str] = {}
     while (result := _merged(before, given)) != wanted:
         given |= {
             key: wanted.get(key, "") for key in (*wanted, *result) if wanted.get(key) != result.get(key)
         }
-    return given or {"figure": wanted["figure"]}
+    return given
 
 
 def _escaped(text: str) -> str:
@@ -255,7 +255,9 @@ def write_talk(talk: Talk) -> str:
             before = {}
             blocks.append(f"{'#' if step.is_title else '##'} {_escaped(step.heading)}".strip())
         if step.settings:
-            query = urlencode(_changes(before, step.settings), safe=",:")
+            query = urlencode(
+                changed_settings(before, step.settings) or {"figure": before["figure"]}, safe=",:"
+            )
             blocks.append(f"- [{_escaped(step.sentence)}](?{query})")
             before = step.settings
         blocks += [

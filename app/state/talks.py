@@ -8,6 +8,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, urlencode
 
+from trajlift_core.common.messages import Message
+
 from ..text import read
 from . import link
 from .dataset import BUILT_IN, UPLOAD
@@ -66,6 +68,13 @@ def after_step(state: "State") -> None:
 
 def _show(state: "State", talk: Talk, index: int) -> list[str]:
     settings, history = dict(talk.steps[index].settings), state.history
+    if settings.get("list") == UPLOAD and not state.upload:
+        return [
+            Message(
+                "It was made on your own files, which a talk does not hold. Drop them on “Your data” again. "
+                "In a command, give --hierarchy and --recalls."
+            )
+        ]
     is_built_in = state.talk in BUILT_IN_TALKS
     own_list = UPLOAD if state.upload else state.server_defaults.list or BUILT_IN[0]
     history.keys_of_step = frozenset(settings)

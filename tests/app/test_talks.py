@@ -114,7 +114,8 @@ def test_a_file_replaces_the_draft_until_undo_and_a_wrong_one_loses_nothing():
 def test_a_draft_whose_data_are_gone_is_kept_and_says_which_step_needs_them():
     client = Client().drop("hierarchy", WORDS).act("draft.add", value="4")
     fresh = Client().act("restore", held={"draft": client.held["draft"]}, query="")
-    assert "Step 2 of the talk" in fresh.act("draft.play").notes and fresh.state.page == "explainer"
+    assert "Step 2 of the talk: It was made on your own files" in fresh.act("draft.play").notes
+    assert fresh.state.page == "explainer"
     assert fresh.drop("hierarchy", WORDS).act("draft.play", value="2").state.hierarchy.words[0] == "cat"
 
 

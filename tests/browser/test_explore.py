@@ -227,3 +227,10 @@ def test_the_view_is_copied_to_the_clipboard(visit):
     assert [figure.caption for figure in names["figures"]] == [page.caption(n).strip() for n in (4, 6)]
     assert "--figure low-pass " in copied("#figure-6", "[data-action='code.command']")
     assert copied("#figure-6", "[data-menu=link]").endswith("?rho=30&tau=meso&word=desk&figure=6")
+
+
+def test_a_comparison_closes_its_menu_and_brings_its_copies_into_view(reader, server):
+    page = reader(1280, 720).open(f"{server.url}?page=explore")
+    page.click("#explore-compare summary").click("#compare-pause")
+    assert not page.page.locator(".menu[open]").count()
+    assert page.page.locator("#figure-9").bounding_box()["y"] < 500

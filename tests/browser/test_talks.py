@@ -222,3 +222,14 @@ def test_a_pdf_and_a_powerpoint_file_have_each_step_with_its_text(browser, tmp_p
         )
         assert sum(hasattr(shape, "image") for shape in slide.shapes) == bool(step.settings)
     assert "grandmother" in pages[1] and "Invented example" in pages[4] and "Figure" not in "".join(pages)
+
+
+def test_a_tall_figure_fits_its_slide_and_tiny_labels_in_a_pdf_are_warned_of(reader, tmp_path, capsys):
+    words, recalls = map(public, LONG_LISTS["fluency"])
+    (talk := tmp_path / "t.md").write_text("## A\n- [a](?figure=clusters)\n- [b](?figure=path&sequence=6)")
+    command = ["export", "--talk", str(talk), "--hierarchy", str(words), "--recalls", str(recalls), "-o"]
+    assert main([*command, str(tmp_path / "t.html")]) == main([*command, str(tmp_path / "t.pdf")]) == 0
+    assert re.findall(r"labels of step (\d)", capsys.readouterr().err) == ["2"]
+    page = reader(1280, 720).open(f"{(tmp_path / 't.html').as_uri()}?step=2").page
+    plot = page.locator(".plot").bounding_box()
+    assert plot["y"] + plot["height"] <= page.locator("#slide-words").bounding_box()["y"]

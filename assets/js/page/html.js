@@ -64,6 +64,7 @@ export function keepReadersPlace(replace) {
   const successor = /** @type {HTMLInputElement | null} */ (focused.id ? document.getElementById(focused.id) : null);
   if (!successor || successor === focused) return;
   successor.focus({ preventScroll: true });
+  if (successor.closest("[data-scrolls]")) successor.scrollIntoView({ block: "nearest" });
   if (wasEditing) {
     successor.dataset.editing = "";
     successor.value = value;

@@ -24,7 +24,7 @@ export function listenToMenus() {
   on("click", "*", (element) => {
     for (const menu of all(".menu[open]")) {
       const staysOpenFor = menu.matches(".drawer") ? menu : get("summary", menu);
-      if (!staysOpenFor.contains(element)) menu.removeAttribute("open");
+      if (!staysOpenFor.contains(element) || element.matches("[data-closes]")) menu.removeAttribute("open");
     }
   });
   on("keydown", "*", (_, { key }) => {
@@ -33,6 +33,7 @@ export function listenToMenus() {
       get("summary", menu).focus();
     }
   });
+  on("click", "[data-closes]", (button) => get("summary", button.closest(".menu")).focus());
   on("click", "[data-menu]", async (button) => {
     get("summary", button.closest(".menu")).focus();
     const figure = page.figures.get(Number(button.closest("figure")?.dataset.figure));

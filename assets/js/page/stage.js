@@ -27,6 +27,7 @@ const WAYS_TO_MAKE_ROOM = ["tight", "folded", "terse"];
 let typeSize = 1;
 let controlsAreUnfolded = false;
 let enlarged = "0";
+let compared = "";
 
 export function listenToStage() {
   addEventListener("resize", fitToFrame);
@@ -97,6 +98,8 @@ export function fitToFrame() {
   if (areTiles && isSlide) typeSize *= USUAL_FRAME.height / USUAL_FRAME_OF_TILES.height;
   if (stage && page.figures.size) arrange(stage, areTiles);
   if (stage && !areTiles && !isSlide) makeRoom(stage);
+  if (compared !== page.values.each) find(".scrolls [data-copies]")?.scrollIntoView({ block: "nearest" });
+  compared = page.values.each;
   find("main")?.classList.add("arranged");
   fitFigures();
 }
