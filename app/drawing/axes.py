@@ -94,7 +94,7 @@ def band_columns(scene: Scene, top: float, step: float) -> dict[str, ArrayLike]:
         "x": np.sqrt(low * high),
         "y": top + step * np.arange(len(bands)),
         "label": [scene.level_label(band.level) for band in bands],
-        "colour": [scene.palette.scale(band.level) for band in bands],
+        "colour": [scene.palette.level(band.level) for band in bands],
         "subject": [scene.subjects.level(band.level) for band in bands],
     }
 

@@ -155,10 +155,6 @@ class Scene:
         return [self.scale_label(index) for index in range(len(self.scale_times))]
 
     @property
-    def scale_colours(self) -> list[str]:
-        return [self.palette.scale(index) for index in range(len(self.scale_times))]
-
-    @property
     def tau(self) -> float:
         """τ as a number, even where the state names a scale."""
         return self.number("tau")
@@ -236,6 +232,10 @@ class Scene:
         if level == 1 and self.dataset.has_found_groups:
             return self.t("network.groups")
         return self.t(f"level.{level}") if level < 3 else self.t("level.other", number=level + 1)
+
+    def distance_colour(self, distance: int) -> str:
+        """That of the level at which two words share a group. Words that share none are grey."""
+        return self.palette.level(distance) if distance < self.hierarchy.depth else self.palette.muted
 
     def distance_label(self, distance: int) -> str:
         """Words for two words whose nearest shared group is this many levels up. 1 is the same category."""

@@ -138,7 +138,6 @@ class FigureSpec:
         pages: The pages that it is on.
         opening: Whether it is the first thing on the first of those pages, and so is sent with the HTML.
         eager: Whether it may be drawn before the reader comes near it.
-        bend: Whether it has a note on where the story bends.
         template: A template in assets/html with more to show under it, such as a table or a button.
         draws: Its data, beyond the list and the sequence: "recalls", "walks", "corpus" or a saved "model".
             A "small graph" takes the place of the list.
@@ -161,7 +160,6 @@ class FigureSpec:
     pages: tuple[str, ...] = ("explainer",)
     opening: bool = False
     eager: bool = True
-    bend: bool = False
     template: str = ""
     draws: str = ""
     printed: tuple[str, ...] = ()

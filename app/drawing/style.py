@@ -1,13 +1,14 @@
 """The colours and type of the figures. The page's own are in assets/css."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+FONT = "Roboto, Signs, Arial, sans-serif"  # app/text/fonts.py has the first two
 
 
 @dataclass(frozen=True)
 class Palette:
-    """The colours of one theme.
+    """The colours of one theme. Each has one meaning in all figures, and in the formulas beside them.
 
     Attributes:
         paper: The background.
@@ -15,12 +16,12 @@ class Palette:
         rule: Axes and other faint lines.
         muted: Text and lines of secondary importance.
         ink: The main text and lines.
-        categories: Okabe and Ito's colours, then Tol's. Both sets are safe for colour-blind readers.
-        scales: A scale shares its colour with the level that it resolves.
-        ramp: A colour scale from low to high.
-        diverging: A colour scale from negative to positive.
+        levels: Words, categories, domains and two more levels. A scale has no colour, but a name and a dash.
         heat: A colour scale from cold to hot.
-        distances: For how far apart two words are. They differ from ``scales``, as a figure may show both.
+        pause: A pause, and the change that it makes.
+        categories: They tell named groups apart, such as the categories of a list or the groups of a study.
+        ramp: A colour scale for any other number, from low to high.
+        diverging: The same for a number that may be negative.
     """
 
     paper: str
@@ -28,12 +29,12 @@ class Palette:
     rule: str
     muted: str
     ink: str
+    levels: tuple[str, ...]
+    heat: tuple[str, ...]
+    pause: str
     categories: tuple[str, ...]
-    scales: tuple[str, ...]
     ramp: tuple[str, ...]
     diverging: tuple[str, ...]
-    heat: tuple[str, ...]
-    distances: tuple[str, ...]
 
     @property
     def pinned(self) -> str:
@@ -43,11 +44,8 @@ class Palette:
     def category(self, index: int) -> str:
         return self.categories[index % len(self.categories)]
 
-    def distance(self, distance: int) -> str:
-        return self.distances[(distance - 1) % len(self.distances)]
-
-    def scale(self, index: int) -> str:
-        return self.scales[index % len(self.scales)]
+    def level(self, index: int) -> str:
+        return self.levels[index % len(self.levels)]
 
 
 PALETTES = {
@@ -57,12 +55,12 @@ PALETTES = {
         rule="#d5d5d2",
         muted="#666a6e",
         ink="#1f2328",
-        categories=("#0072b2", "#56b4e9", "#e69f00", "#d55e00", "#009e73", "#cc79a7", "#999933", "#882255"),
-        scales=("#13867a", "#c2387f", "#3b2f8f", "#9a6b00", "#56616b"),
-        ramp=("#f7f8fa", "#c6dbe8", "#7fb0d0", "#3676a8", "#123a63"),
-        diverging=("#21619c", "#8fbbd9", "#f7f7f5", "#f0ab7e", "#b23a18"),
+        levels=("#147f4d", "#9f1462", "#492a9a", "#7d6a00", "#00707f"),
         heat=("#f1efea", "#ffd98a", "#ff9f3c", "#ee541c", "#b8150f", "#6e0612"),
-        distances=("#123a63", "#2580c3", "#b86e00", "#8a4b2d", "#56616b"),
+        pause="#2272e2",
+        categories=("#88a83f", "#2b5566", "#ddb727", "#b38cd6", "#eca0a7", "#6b4a26", "#5ec5d5", "#918f7e"),
+        ramp=("#f7f8fa", "#ccd5de", "#91a2b3", "#53677c", "#1c2b3a"),
+        diverging=("#7a4f1d", "#d2b78f", "#f7f7f5", "#91a2b3", "#1c2b3a"),
     ),
     "dark": Palette(
         paper="#15181c",
@@ -70,14 +68,26 @@ PALETTES = {
         rule="#3b424a",
         muted="#a3abb4",
         ink="#e8eaed",
-        categories=("#2f8fd6", "#9ad7fb", "#f2b632", "#ee7133", "#2cc49a", "#e095c0", "#bdbd55", "#c2568c"),
-        scales=("#5ce0c8", "#f26fae", "#9b93ff", "#e5bb55", "#aab6c2"),
-        ramp=("#1b2027", "#23466b", "#3b7bb0", "#86bbdd", "#e4f2fb"),
-        diverging=("#8cc8f5", "#35678f", "#20242a", "#9c532e", "#ffb184"),
+        levels=("#64e0a5", "#f25c9c", "#c4b0ff", "#d6c95a", "#4fd0e0"),
         heat=("#2a2f36", "#8a2a1a", "#e2531a", "#ff9f2e", "#ffdf80", "#fffbe8"),
-        distances=("#cfe8fa", "#4a9fe0", "#f2b632", "#d99a78", "#aab6c2"),
+        pause="#3088e8",
+        categories=("#7f9e36", "#b4e6f0", "#f4e369", "#9b63b0", "#e9bdb8", "#9b6b4f", "#2f8f9a", "#77796f"),
+        ramp=("#1b2027", "#394756", "#65798e", "#a3b4c5", "#e9f0f7"),
+        diverging=("#d2b78f", "#7a5f3a", "#20242a", "#65798e", "#e9f0f7"),
     ),
 }
+
+# By scale: its line's dashes in pixels, and how a legend writes them.
+_DASHES = (((2, 3), "····"), ((7, 4), "– – –"), ((), "——"), ((11, 3, 2, 3), "— · —"), ((16, 6), "—  —"))
+
+
+def scale_dash(index: int) -> list[int]:
+    return [*_DASHES[index % len(_DASHES)][0]]
+
+
+def scale_legend(names: Sequence[str], colour: str) -> list[tuple[str, str]]:
+    """The entries of `Chart.key` for lines that have `scale_dash`."""
+    return [(f"{_DASHES[index % len(_DASHES)][1]} {name}", colour) for index, name in enumerate(names)]
 
 
 def gradient(stops: tuple[str, ...], count: int = 129) -> list[str]:

@@ -130,4 +130,5 @@ class HeadlessRenderer:
         """A PDF whose pages have these inches."""
         self._printer = self._printer or self._browser.new_page(offline=True)
         self._printer.set_content(html)
+        self._printer.evaluate("Promise.all([...document.fonts].map((face) => face.load()))")
         return self._printer.pdf(width=f"{width}in", height=f"{height}in", print_background=True)

@@ -1,4 +1,7 @@
-"""The exercises, which the core checks. Their words are in assets/text."""
+"""The exercises, which the core checks. Their words are in assets/text.
+
+A verdict that is in the student's favour starts with "✓", by which assets/js/page/exercises.js knows it.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -48,12 +51,8 @@ class Exercise:
 
         def compute(scene: Scene) -> Frame:
             t, reading = scene.t, float(self.reading(scene))
-            solved = self.goal(reading, scene)
-            verdict = t("lesson.done" if solved else "lesson.not_yet")
-            return {
-                "goal": t.sentences(verdict, t(f"exercise{number}.reading", value=num(reading))),
-                "solved": "1" if solved else "",
-            }
+            verdict = t("lesson.reached" if self.goal(reading, scene) else "lesson.not_yet")
+            return {"goal": t.sentences(verdict, t(f"exercise{number}.reading", value=num(reading)))}
 
         return Part(compute, tuple({"rho", *self.controls} - {"first_order"}))
 
@@ -212,11 +211,11 @@ def verdict(t: Text, number: int, guess: str) -> str:
 
 def check(scene: Scene, number: int, guess: str) -> Outcome:
     """Judge a prediction, if one was made, and whether the present settings meet the goal."""
-    progress = {"goal": scene.t("lesson.moved"), "solved": ""}
+    progress = {"goal": scene.t("lesson.moved")}
     if scene.dataset.graph_or_tree == tl.hkllt():
         progress = EXERCISES[number - 1].progress(number).compute(scene)
     text = {
         f"exercise-{number}-guess": verdict(scene.t, number, guess),
         f"exercise-{number}-goal": progress["goal"],
     }
-    return Outcome(text=text, solved=bool(progress["solved"]))
+    return Outcome(text=text)

@@ -27,11 +27,13 @@ from ..state.graphs import FILE
 from ..state.talk_file import Talk
 from ..state.talks import place_in_tour
 from ..text import ASSETS, LANGUAGES, Count, format_float, num, percent, read
+from ..text.fonts import label_fonts, prose_fonts
 from ..text.scripts import bundle
 from . import lesson, recorder, slides, suggested
 from .bokeh_short_cuts import uses_short_cut
 from .headlines import headlines
 from .offline_grid import Grid, moving_keys
+from .phrases import live_phrases
 from .security_policy import security_policy
 from .symbols import mark_symbols
 
@@ -77,6 +79,7 @@ TEMPLATES.filters |= {
 }
 _STYLE_SHEETS = (
     "css/page.css",
+    "css/article.css",
     "css/controls.css",
     "css/figures.css",
     "css/stage.css",
@@ -179,7 +182,7 @@ class Page:
         return [figure for figure in figures_for(self.scene.dataset).values() if figure.shown(self.scene)]
 
     def prose(self, key: str) -> Markup:
-        return mark_symbols(key, self.scene.t)
+        return live_phrases(mark_symbols(key, self.scene.t), self.scene, self.grid)
 
     def shows_default_list(self) -> bool:
         """Whether the figures show the words and the graph that the prose's examples are about."""
@@ -306,7 +309,9 @@ class Page:
         scripts = {"opening": _MARK_FRESH_VISIT, "main": _main_script(entry)}
         if not bokeh_url:
             scripts["bokeh"] = _inline_bokeh()
+        may_show_prose = bokeh_url or (body is None and not (self.scene.chosen_figures or self.talk))
         return TEMPLATES.get_template("document.html").render(
+            fonts={"labels": label_fonts(), "prose": prose_fonts() if may_show_prose else ""},
             root=self.root_attributes(),
             policy=security_policy(scripts.values(), is_served=bool(bokeh_url)),
             t=self.scene.t,

@@ -18,6 +18,7 @@ def security_policy(inline_scripts: Iterable[str], *, is_served: bool) -> str:
         # BokehJS compiles the callbacks of a figure from text.
         "script-src": [*own_server, *map(_hash_source, inline_scripts), "'unsafe-eval'"],
         "style-src": ["'unsafe-inline'"],
+        "font-src": ["data:"],
         "img-src": ["data:", "blob:"],
         "connect-src": own_server or ["'none'"],
         "base-uri": ["'none'"],

@@ -29,6 +29,10 @@ from ..text import Text, num
 VALUE_SLOT = "symbol-value"  # the id of the element that shows the value
 _MATH = re.compile(r"<math .*?</math>", re.DOTALL)
 _STRETCH_KEYS = ("rho", "r", "p90", "phi", "scale")
+_LEVELS = ("words", "categories", "domains")
+_COLOURS = dict.fromkeys(("heat", "next_heat", "one_hot", "modulated"), "heat") | dict.fromkeys(
+    ("pause", "phi", "stretched", "residual"), "pause"
+)
 
 
 @dataclass(frozen=True)
@@ -180,9 +184,10 @@ SYMBOLS = {
         "heat-steps",
     ),
     "exp": Symbol(r"\exp"),
-    "sum": Symbol(r"\sum"),
-    "part": Symbol("p"),
-    "eigenvalue": Symbol(r"\lambda", _range(lambda scene: scene.diffusion.eigenvalues, "rho")),
+    "part": Symbol("p", any_subscript=True),
+    "eigenvalue": Symbol(
+        r"\lambda", _range(lambda scene: scene.diffusion.eigenvalues, "rho"), any_subscript=True
+    ),
     "fastest": Symbol(r"\lambda_{\mathrm{max}}", _number(lambda s: s.diffusion.eigenvalues[-1], "rho")),
     "surviving": Symbol(r"\alpha_s", _value(_surviving, "rho")),
     "scale_time": Symbol(r"\tau_s", _value(lambda s: _by_name(s, s.scale_labels, s.scale_times), "rho")),
@@ -227,8 +232,8 @@ _VALUES_IN_PROSE = {
     "explainer.exponential": ("small_laplacian", "exact_heat"),
     "note.exponential.text": ("small_laplacian",),
     "explainer.residual": ("unstretched_heat",),
-    "explainer.residual_formula": ("unstretched_heat",),
-    "note.band_pass.text": ("unstretched_heat",),
+    "explainer.why_residual": ("unstretched_heat",),
+    "more.first_order": ("unstretched_heat",),
 }
 
 
@@ -270,6 +275,12 @@ def _symbols_in(element: ElementTree.Element) -> Iterator[tuple[ElementTree.Elem
             yield from _symbols_in(child)
 
 
+def _colour_of(element: ElementTree.Element, name: str) -> str:
+    """What a symbol has the colour of, as its marks have. assets/css/article.css has those colours."""
+    subscript = "".join(element[1].itertext()) if element.tag == "msub" else ""
+    return subscript if subscript in _LEVELS else _COLOURS.get(name, "")
+
+
 @cache
 def mark_symbols(key: str, t: Text) -> Markup:
     """Some prose, with each symbol's name and meaning. The Tab key stops at each one's first use."""
@@ -280,6 +291,8 @@ def mark_symbols(key: str, t: Text) -> Markup:
         math = _parse(match[0])
         for element, name in _symbols_in(math):
             element.attrib |= {"data-symbol": variants.get(name, name), "data-meaning": t(f"symbol.{name}")}
+            if colour := _colour_of(element, name):
+                element.set("class", f"of-{colour}")
             if SYMBOLS[name].value:
                 element.set("data-has-value", "")
             if name not in seen:

@@ -116,7 +116,6 @@ class Reply(TypedDict, total=False):
     versions: dict[int, Versions]  # the versions of those parts
     ahead: list[dict[int, Update]]  # for each value that was asked for, each figure's moving parts
     glides: dict[int, list[Moment]]  # from the step on show to each of its neighbours, by their numbers
-    solved: bool  # whether the settings meet the goal of the exercise that was checked
     copy: str  # text for the clipboard
     file: FilePiece
     held: Held  # sent when it changes

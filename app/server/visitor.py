@@ -178,8 +178,6 @@ class Visitor:
         """What the request's settings and its action have to tell or to hand over."""
         notes = [*map(self._refusal_note, refusals), *map(self._note, outcome.notes)]
         reply: Reply = {"notes": notes, "text": outcome.text}
-        if outcome.solved is not None:
-            reply["solved"] = outcome.solved
         if outcome.glides is not None:
             reply["glides"] = outcome.glides
         if outcome.copy:

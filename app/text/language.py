@@ -1,5 +1,6 @@
 """Every string of the interface, by language."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -16,6 +17,7 @@ from .assets import ASSETS
 from .options import with_field_names
 
 LANGUAGES = {"en": "English", "zh": "中文"}
+_NAMED_FIGURE = re.compile(r"(?:[Ff]igure|图)\s(\d+)")  # each becomes a link
 _MARKDOWN = MarkdownIt("commonmark").use(
     dollarmath_plugin,
     renderer=lambda tex, options: convert(
@@ -85,6 +87,7 @@ def text_for(lang: str) -> Text:
 
 @cache
 def _render(markdown: str) -> Markup:
+    markdown = _NAMED_FIGURE.sub(r"[\g<0>](#figure-\1)", markdown)
     return Markup(_MARKDOWN.render(markdown).replace('class="math block"', 'class="math block" tabindex="0"'))
 
 

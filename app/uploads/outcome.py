@@ -11,7 +11,6 @@ class Outcome:
     Attributes:
         notes: Messages for the corner of the page.
         text: New text for elements, by id.
-        solved: After the check of an exercise, whether its goal is met.
         copy: Text for the clipboard.
         glides: As in a `Reply`.
         file: The name of a file to save, and its bytes or a piece of them.
@@ -21,7 +20,6 @@ class Outcome:
 
     notes: list[str] = field(default_factory=list)
     text: dict[str, str] = field(default_factory=dict)
-    solved: bool | None = None
     copy: str = ""
     glides: dict[int, Any] | None = None
     file: tuple[str, bytes] | None = None

@@ -104,7 +104,6 @@
  * @property {Record<string, Versions>} [versions]
  * @property {Record<string, Update>[]} [ahead]
  * @property {Record<string, Moment[]>} [glides]
- * @property {boolean} [solved]
  * @property {string} [copy]
  * @property {FilePiece} [file]
  * @property {Held} [held]

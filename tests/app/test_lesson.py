@@ -30,5 +30,5 @@ def test_an_exercise_starts_unsolved_and_can_be_solved(number):
     (truth, solution), start = ANSWERS[number - 1], lesson.EXERCISES[number - 1].start
     for guess in lesson.DIRECTIONS:
         verdict, goal = checked(number, guess, start)
-        assert verdict.startswith("Right") == (guess == truth) and goal.startswith("Not yet")
-    assert checked(number, "", start, solution)[1].startswith("Done")
+        assert verdict.startswith("✓ Right") == (guess == truth) and goal.startswith("× Not yet")
+    assert checked(number, "", start, solution)[1].startswith("✓")

@@ -82,7 +82,13 @@ def test_an_input_method_ends_a_word_only_when_it_has_finished(visit):
 def test_done_marks_outlive_the_next_exercise_and_a_reload(visit):
     page = visit().click("#exercise-1 summary").click("#exercise-2 summary")
     assert page.click("#exercise-1 button:not([type])").page.is_hidden("#exercise-1 .solved")
-    page.type("exercise1-rho", 60).click("#exercise-1 button:not([type])").click("#exercise-2 [data-set]")
+    page.type("exercise1-rho", 60).click("#exercise-1 [value=falls]").click("#exercise-1 button:not([type])")
+    colours = page.page.locator("#exercise-1 .verdict").evaluate_all(
+        "all => all.map(one => getComputedStyle(one).color)"
+    )
+    assert page.page.is_hidden("#exercise-1 .solved") and len(set(colours)) == 2
+    page.click("#exercise-1 [value=stays]").click("#exercise-1 button:not([type])")
+    page.click("#exercise-2 [data-set]")
     for _ in range(2):
         assert "Done" in page.text("#exercise-1 summary") and "Done" not in page.text("#exercise-2 summary")
         reload(page.click("#theme"))

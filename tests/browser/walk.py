@@ -305,9 +305,11 @@ class Walk:
     def do_an_exercise(self):
         if not self.page.locator("#exercise-1").count():
             return False
-        number, key, value = self.random.choice([(1, "rho", 60), (2, "tau", 2), (4, "rho", 50)])
+        answers = [(1, "stays", "rho", 60), (2, "falls", "tau", 2), (4, "falls", "rho", 50)]
+        number, guess, key, value = self.random.choice(answers)
         self.page.locator(f"#exercise-{number}").evaluate("(exercise) => (exercise.open = true)")
         self.reader.click(f"#exercise-{number} [data-set]").type(f"exercise{number}-{key}", value)
+        self.page.check(f"#exercise-{number} [value={guess}]")
         self.reader.click(f"#exercise-{number} button:not([type])")
         self.solved.add(number)
 

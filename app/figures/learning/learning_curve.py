@@ -38,7 +38,7 @@ def _curves(scene: Scene) -> Frame:
 def _view(plots: FigurePlots) -> None:
     assert plots.scene.dataset.classifier
     t, palette, loss = plots.t, plots.palette, plots.scene.dataset.classifier.curve.loss
-    colours = dict(zip(_SERIES, (palette.category(0), palette.category(3), palette.ink), strict=True))
+    colours = dict(zip(_SERIES, (palette.category(0), palette.category(1), palette.ink), strict=True))
     accuracy = plots.chart((0.5, len(loss) + 0.5), (0, 1.25))
     accuracy.axis("left", t("column.accuracy"), {0: "0%", 0.5: "50%", 1: "100%"}, bounds=(0, 1))
     accuracy.key([(f"— {t(f'fig-learning-curve.{name}')}", colours[name]) for name in _ACCURACIES])

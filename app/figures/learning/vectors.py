@@ -25,7 +25,7 @@ _MOST_IN_LEGEND = 8
 _HEIGHT_BY_PLOTS_IN_ROW = {3: 290, 4: 230, 5: 190}
 # In figure 23 the two baselines, which are not trained, have broken lines.
 _BASELINE_DASHES = {"heat": [6, 4], "one-hot": [2, 3]}
-_LEGEND_LINES = {"seeded": "—", "random": "—", "heat": "╌", "one-hot": "┄"}
+_LEGEND_LINES = {"seeded": "—", "random": "—", "heat": "– –", "one-hot": "····"}
 
 
 def _method_name(scene: Scene, method: str) -> str:
@@ -305,9 +305,9 @@ def _draw_recovery_curve(chart: Chart, source: str, kind: str, colour: str) -> N
 def _view_recovery(plots: FigurePlots) -> None:
     scene, t, palette = plots.scene, plots.t, plots.palette
     colours = {
-        "random": palette.category(0),
-        "seeded": palette.category(3),
-        "heat": palette.ink,
+        "random": palette.ink,
+        "seeded": palette.heat[3],
+        "heat": palette.heat[3],
         "one-hot": palette.muted,
     }
     legend = [(f"{line} {t(f'fig-recovery.{kind}')}", colours[kind]) for kind, line in _LEGEND_LINES.items()]

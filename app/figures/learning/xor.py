@@ -21,7 +21,6 @@ from ...text import num, percent
 _FEATURES = ("structure", "timing", "added", "product")
 _BIN_EDGES = np.geomspace(0.05, 30, 49)
 _CLASSES = (0, 1)
-_STAY_COLOUR, _LEAVE_COLOUR = 0, 3  # indices of the palette's categories
 
 
 def _probe(variant: str, **settings: Any) -> Any:
@@ -47,7 +46,7 @@ def _walk(scene: Scene, label: int, groups: np.ndarray, pauses: np.ndarray, head
             "y0": y[:-1],
             "y1": y[1:],
             "pause": pauses,
-            "colour": [scene.palette.category(_STAY_COLOUR if stay else _LEAVE_COLOUR) for stay in stays],
+            "colour": [scene.palette.level(1) if stay else scene.palette.muted for stay in stays],
             "label": [t("fig-st-xor.stay" if stay else "fig-st-xor.leave") for stay in stays],
         },
         f"words:{label}": {"time": x, "y": y, "label": [names[lane] for lane in lane_of_word]},
@@ -94,7 +93,7 @@ def _results(scene: Scene) -> Frame:
             "accuracy": accuracy,
             "text": list(percentages.values()),
             "label": [t(f"fig-st-xor.{name}") for name in _FEATURES],
-            "colour": [scene.palette.muted] * 3 + [scene.palette.scale(1)],
+            "colour": [scene.palette.muted] * 3 + [scene.palette.ink],
         },
         "caption": t(
             "fig-st-xor.caption",
@@ -128,8 +127,8 @@ def _view_walk(plots: FigurePlots, label: int) -> None:
     corner: dict[str, Any] = {"x": 0, "y": top, "x_offset": -56 * plots.zoom}
     walk.text(f"heading:{label}", 12, palette.ink, text_align="left", text_baseline="bottom", **corner)
     legend = [
-        (f"— {t('fig-st-xor.stay')}", palette.category(_STAY_COLOUR)),
-        (f"— {t('fig-st-xor.leave')}", palette.category(_LEAVE_COLOUR)),
+        (f"— {t('fig-st-xor.stay')}", palette.level(1)),
+        (f"— {t('fig-st-xor.leave')}", palette.muted),
     ]
     walk.key(legend, "top_right")
 
@@ -145,10 +144,10 @@ def _view_marginals(plots: FigurePlots) -> None:
     # An invisible dot gives the y axis a range before the results arrive.
     marginals.dots({"x": [1], "value": [0.15]}, fill_color=None, line_color=None)
     tip = ["label", "pause", "share"]
-    marginals.line("marginal:0", palette.category(4), tip, 5, x="pause", y="share")
+    marginals.line("marginal:0", palette.category(0), tip, 5, x="pause", y="share")
     marginals.line("marginal:1", palette.ink, tip, 1.5, x="pause", y="share", line_dash=[4, 3])
     marginals.key(
-        [(f"▬ {t('fig-st-xor.class0')}", palette.category(4)), (f"╌ {t('fig-st-xor.class1')}", palette.ink)]
+        [(f"▬ {t('fig-st-xor.class0')}", palette.category(0)), (f"– – {t('fig-st-xor.class1')}", palette.ink)]
     )
 
 

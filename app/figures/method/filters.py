@@ -14,6 +14,7 @@ from ...drawing.chart import Chart
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, PlotBox, follows
+from ...drawing.style import scale_dash, scale_legend
 from ...text import num, percent
 
 _NAMES_Y = 1.09  # the height of the first band's name
@@ -106,12 +107,12 @@ def _low_pass(scene: Scene) -> Frame:
 
 
 def _view_low_pass(plots: FigurePlots) -> None:
-    scene, ink = plots.scene, plots.palette.ink
+    scene, ink, muted = plots.scene, plots.palette.ink, plots.palette.muted
     tip = ["label", "lambda", "gain"]
     chart = _chart(plots, "low-pass")
     draw_bands(chart, "text")
-    for s, colour in enumerate(scene.scale_colours):
-        chart.line(f"scale:{s}", colour, tip, 1, y="gain", line_dash=[4, 3], subject=scene.subjects.scale(s))
+    for s, subject in enumerate(scene.scale_subjects):
+        chart.line(f"scale:{s}", muted, tip, 1, y="gain", line_dash=scale_dash(s), subject=subject)
     chart.draw("cutoff", bk.Segment(x0="x", x1="x", y0=0, y1=1, line_color=ink, line_dash="dotted"), tip[:2])
     chart.text(
         "cutoff",
@@ -128,10 +129,8 @@ def _view_low_pass(plots: FigurePlots) -> None:
     chart.knob("cutoff", x="x", y=1 / np.e)
     taus = tau_span(scene).grid(40)[::-1]
     chart.draggable("line", x=chart.track("tau", 1 / taus, taus))
-    legend = [
-        (f"╌ {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
-    ]
-    chart.key([(f"— {plots.t('fig-low-pass.current')}", ink), *legend], "bottom_left")
+    legend = scale_legend(scene.scale_labels, muted)
+    chart.key([(f"▬ {plots.t('fig-low-pass.current')}", ink), *legend], "bottom_left")
 
 
 @follows()
@@ -162,7 +161,6 @@ def _band_pass(scene: Scene) -> Frame:
             "response": 1 / (np.e * times),
             "relative": np.ones(len(times)),
             "label": scene.scale_labels,
-            "colour": scene.scale_colours,
             "subject": scene.scale_subjects,
         },
         "caption": t.sentences(t("fig-band-pass.caption", peaks=t.listing(peaks)), scene.gap_note()),
@@ -171,15 +169,23 @@ def _band_pass(scene: Scene) -> Frame:
 
 
 def _view_band_pass(plots: FigurePlots) -> None:
-    scene = plots.scene
+    scene, colour = plots.scene, plots.palette.pause
     tip = ["label", "lambda", "response", "relative"]
     chart = _chart(plots, "band-pass")
     draw_bands(chart)
-    for s, colour in enumerate(scene.scale_colours):
-        chart.line(f"response:{s}", colour, tip, y="relative", subject=scene.subjects.scale(s))
-    chart.dots("peaks", tip, 9, y=1)
+    for s, subject in enumerate(scene.scale_subjects):
+        chart.line(f"response:{s}", colour, tip, y="relative", line_dash=scale_dash(s), subject=subject)
+    chart.dots("peaks", tip, 9, y=1, fill_color=colour)
     chart.text(
-        "peaks", 11, "colour", bold=True, on_top=True, text="label", y=1, text_baseline="top", y_offset=14
+        "peaks",
+        11,
+        plots.palette.ink,
+        bold=True,
+        on_top=True,
+        text="label",
+        y=1,
+        text_baseline="top",
+        y_offset=14,
     )
 
 
@@ -200,5 +206,4 @@ BAND_PASS = FigureSpec(
     ghosts=("response", "fit"),
     width="half",
     tile=(340, 270),
-    bend=True,
 )

@@ -155,7 +155,7 @@ def _view(plots: FigurePlots) -> None:
         picks=_places.compute(scene)["sum"]["pick"],
         subjects=scene.slot_subjects(),
     )
-    colours = [palette.muted, *map(palette.scale, _levels(scene)[1:]), palette.heat[3]]
+    colours = [palette.muted, *map(palette.level, _levels(scene)[1:]), palette.heat[3]]
 
     first, *others = _row_names(scene)
     headings = [first, *(f"+ {name}" for name in others), f"= {t('fig-level-parts.sum')}"]

@@ -163,8 +163,8 @@ def _view_timeline(plots: FigurePlots) -> None:
             left=start,
             right=end,
             height=0.5,
-            fill_color=palette.muted,
-            fill_alpha=0.45,
+            fill_color=palette.pause,
+            fill_alpha=0.6,
             line_color=None,
         ),
     )
@@ -185,19 +185,18 @@ def _view_bars(plots: FigurePlots) -> None:
     bars.names("left", scene.slot_labels, subjects=scene.slot_subjects())
     bars.when_compact(bars.axis("below", t("column.heat")), axis_label=None)
     bars.fit("x")
-    gain, loss = palette.heat[3], palette.diverging[0]
-    grey = {"fill_color": palette.rule, "line_color": None}
+    heat = {"fill_color": palette.heat[2], "line_color": None}
     size = {"y": "y", "height": 0.74}
     tip = ["label", "z", "z_mod", "dz"]
-    # Grey covers what z and z_mod have in common, so a colour shows only where one is longer.
+    # Heat's colour covers what z and z_mod have in common, so the pause's shows only where one is longer.
     bars.draw(
         "bars",
-        bk.HBar(right="z", fill_color=loss, fill_alpha=0.45, line_color=None, **size),
+        bk.HBar(right="z", fill_color=palette.pause, fill_alpha=0.3, line_color=None, **size),
         tip,
         ghost=False,
     )
-    bars.draw("bars", bk.HBar(right="z_mod", fill_color=gain, line_color=None, **size), tip)
-    bars.draw("bars", bk.HBar(right="kept", **grey, **size), ghost=False)
+    bars.draw("bars", bk.HBar(right="z_mod", fill_color=palette.pause, line_color=None, **size), tip)
+    bars.draw("bars", bk.HBar(right="kept", **heat, **size), ghost=False)
     bars.draw("bars", bk.HBar(right="z", fill_color=None, line_color=palette.ink, **size), ghost=False)
     bars.text("changes", 11, palette.ink, text_align="left", x_offset=5)
     bars.thin_when_compact()
@@ -208,8 +207,8 @@ def _view_bars(plots: FigurePlots) -> None:
     bars.plot.extra_y_ranges = {"key": bk.Range1d(0, 1)}
     first_of_legend = len(bars.plot.renderers)
     legend = [
-        [("▭ z", palette.ink, -105), ("▬ Δz > 0", gain, -2)],
-        [("▬ z_mod", palette.muted, -105), ("▬ Δz < 0", loss, -2)],
+        [("▭ z", palette.ink, -105), ("▬ Δz > 0", palette.pause, -2)],
+        [("▬ z_mod", palette.heat[3], -105), ("▭ Δz < 0", palette.pause, -2)],
     ]
     for row, entries in enumerate(legend):
         for text, colour, x_offset in entries:

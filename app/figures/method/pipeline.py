@@ -240,5 +240,4 @@ FUSION = FigureSpec(
     controls=("position", "latency"),
     drawn_for=("sequence", "window"),
     draws="model",
-    bend=True,
 )

@@ -147,7 +147,7 @@ def _draw_regions(chart: Chart, least_tau: float) -> None:
     for k, band in enumerate(scene.diffusion.bands):
         left = plane.starts[:, k].clip(least_tau)
         right = plane.ends[:, k].clip(left)
-        colour = chart.palette.scale(band.level)
+        colour = chart.palette.level(band.level)
         name = scene.level_label(band.level)
         region = _outline(plane.rhos, left, right, name)
         subject = scene.subjects.level(band.level)

@@ -17,6 +17,7 @@ from trajlift_core.fusion import layer_norm
 from ...drawing.figure_plots import FigurePlots
 from ...drawing.scene import Scene
 from ...drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows, follows_in_batches
+from ...drawing.style import scale_dash, scale_legend
 from ...text import num, percent
 
 _AXIS_STEP = 1.25  # the y axis ends at a power of this, so that a small change leaves it alone
@@ -102,7 +103,7 @@ def _current_size(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     t = scene.t
     word = scene.translate(scene.current)
     labels = scene.scale_labels
-    fixed = {"label": labels, "colour": scene.scale_colours, "subject": scene.scale_subjects}
+    fixed = {"label": labels, "subject": scene.scale_subjects}
     for pause, sizes in zip(pauses, np.linalg.norm(residuals(scene, pauses), axis=-1).tolist(), strict=True):
         x = CAP if pause > CAP else pause
         listed = t.listing(f"{name} {size:.3f}" for name, size in zip(labels, sizes, strict=True))
@@ -131,18 +132,16 @@ def _view_sizes(plots: FigurePlots) -> None:
     chart.text("p90", 12, y=0.07, text_align="left", x_offset=4)
     chart.plot.renderers[-1].y_range_name = "height"
     chart.draw("now", bk.VSpan(x="x", line_color=plots.palette.ink, line_width=1.5))
-    for s, colour in enumerate(scene.scale_colours):
-        curve: dict[str, Any] = {"x": "pause", "y": "norm", "subject": scene.subjects.scale(s)}
-        chart.line(f"estimate:{s}", colour, tip, 1.5, line_dash=[5, 4], **curve)
+    colour = plots.palette.pause
+    for s, subject in enumerate(scene.scale_subjects):
+        curve: dict[str, Any] = {"x": "pause", "y": "norm", "line_dash": scale_dash(s), "subject": subject}
+        chart.line(f"estimate:{s}", plots.palette.muted, tip, 1.5, **curve)
         chart.line(f"size:{s}", colour, tip, **curve)
-    chart.dots("points", tip, 9, y="norm")
+    chart.dots("points", tip, 9, y="norm", fill_color=colour)
     chart.knob("now", x="x", y=0.96)
     chart.plot.renderers[-1].y_range_name = "height"
     chart.draggable("line", x=chart.track("latency", [0, CAP], decimals=1))
-    legend = [
-        (f"— {name}", colour) for name, colour in zip(scene.scale_labels, scene.scale_colours, strict=True)
-    ]
-    chart.key(legend, "bottom_right")
+    chart.key(scale_legend(scene.scale_labels, colour), "bottom_right")
 
 
 def energy_shares(scene: Scene, pauses: Sequence[float]) -> np.ndarray:
@@ -164,10 +163,10 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
     lefts = rights - widths
     middles = rights - widths / 2
     notes = t("fig-energy.flat") if scene["rho"] == 1 else scene.gap_note()
-    fixed = {
+    fixed: dict[str, Any] = {
         "y": np.repeat(np.arange(len(scales)), len(levels)),
         "label": [f"{scale}: {name}" for scale in scales for name in names],
-        "colour": [scene.palette.scale(level) for level in levels] * len(scales),
+        "colour": [scene.palette.level(level) for level in levels] * len(scales),
         "subject": [*map(scene.subjects.level, levels)] * len(scales),
         "partner": np.repeat(scene.scale_subjects, len(levels)),
     }
@@ -182,8 +181,10 @@ def _shares(scene: Scene, pauses: Sequence[float]) -> Iterator[Frame]:
         )
         texts = [percent(share) if share > _LEAST_NUMBERED_SHARE else "" for row in shares for share in row]
         moving = {"left": lefts[k], "right": rights[k], "x": middles[k], "share": widths[k], "text": texts}
+        top = all_shares[k].argmax(axis=-1) + len(levels) * np.arange(len(scales))
         yield {
             "shares": fixed | moving,
+            "largest": {"y": fixed["y"][top], "left": lefts[k][top], "right": rights[k][top]},
             "empty": {"text": [] if largest else [t("fig-energy.empty")]},
             "caption": t.sentences(caption if largest else t("fig-energy.zero"), notes),
         }
@@ -199,13 +200,15 @@ def _view_shares(plots: FigurePlots) -> None:
         y="y", left="left", right="right", height=0.7, fill_color="colour", line_color=plots.palette.paper
     )
     chart.draw("shares", bar, ["label", "share"])
+    outline = {"fill_color": None, "line_color": plots.palette.ink, "line_width": 2}
+    chart.draw("largest", bar.clone(height=0.82, **outline))
     chart.text("shares", 12, plots.palette.paper, bold=True)
     chart.text("empty", 13, x=0.5, y=(count - 1) / 2)
     levels = [band.level for band in scene.diffusion.bands]
     legend = {
         "x": [k / len(levels) for k in range(len(levels))],
         "text": [f"■ {scene.level_label(level)}" for level in levels],
-        "colour": [plots.palette.scale(level) for level in levels],
+        "colour": [plots.palette.level(level) for level in levels],
         "subject": [*map(scene.subjects.level, levels)],
     }
     chart.text(legend, 12, "colour", y=-0.85, text_align="left")
@@ -220,7 +223,6 @@ RESIDUAL_SIZE = FigureSpec(
     offline=OfflineRules(also=("r",)),
     ghosts=("size", "points", "fit"),
     width="half",
-    bend=True,
 )
 ENERGY = FigureSpec(
     "energy",

@@ -27,7 +27,7 @@ def _bars(scene: Scene) -> dict[str, object]:
         "cosine": means,
         "text": [f"{mean:.2f}" if len(means) <= _MOST_NUMBERED_BARS else "" for mean in means],
         "label": [f"{name}: {scene.distance_label(k + 1)}" for name in scene.scale_labels for k in levels],
-        "colour": [scene.palette.distance(k + 1) for k in levels] * len(times),
+        "colour": [scene.distance_colour(k + 1) for k in levels] * len(times),
         "subject": np.repeat(scene.scale_subjects, len(levels)),
     }
 
@@ -82,7 +82,7 @@ def _view(plots: FigurePlots) -> None:
     )
     chart.text("bars", 10, y="cosine", text_baseline="bottom", y_offset=-2)
     chart.text("findings", 11.5, plots.palette.ink, bold=True, y=1.24)
-    entries = [(f"■ {scene.distance_label(k + 1)}", plots.palette.distance(k + 1)) for k in levels]
+    entries = [(f"■ {scene.distance_label(k + 1)}", scene.distance_colour(k + 1)) for k in levels]
     chart.key(entries, top=48)
 
 

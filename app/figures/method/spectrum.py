@@ -35,7 +35,7 @@ def _dots(scene: Scene) -> dict[str, object]:
         x += list(left + (right - left) * (np.arange(count) + 1) / (count + 1))
         values += list(band.eigenvalues[sample])
         labels += [scene.level_label(band.level)] * count
-        colours += [scene.palette.scale(band.level)] * count
+        colours += [scene.palette.level(band.level)] * count
         subjects += [scene.subjects.level(band.level)] * count
     y = [np.nan, *values[1:]]  # the view draws λ = 0 itself
     return {"x": x, "eigenvalue": values, "y": y, "label": labels, "colour": colours, "subject": subjects}
@@ -140,7 +140,7 @@ def _modes(scene: Scene) -> Frame:
                 "tip": row + 0.36 * entries / abs(mode).max(),
                 "entry": entries,
                 "label": [f"{scene.level_label(band.level)}: {scene.translate(names[k])}" for k in keep],
-                "colour": [scene.palette.scale(band.level)] * len(keep),
+                "colour": [scene.palette.level(band.level)] * len(keep),
                 "subject": [scene.subjects.level(band.level)] * len(keep),
                 "partner": scene.subjects.groups(level, keep),
             }
@@ -214,7 +214,7 @@ def _view_modes(plots: FigurePlots) -> None:
     titles = {
         "y": [row + 0.47 for row in rows],
         "text": [t("fig-spectrum.mode", level=scene.level_label(band.level)) for band in bands],
-        "colour": [plots.palette.scale(band.level) for band in bands],
+        "colour": [plots.palette.level(band.level) for band in bands],
         "subject": [scene.subjects.level(band.level) for band in bands],
     }
     modes.text(titles, colour="colour", x=0, text_align="left")
@@ -230,6 +230,5 @@ SPECTRUM = FigureSpec(
     _view,
     [PlotBox(340), PlotBox(340, compact="left out")],
     ghosts=("dots", "fit"),
-    bend=True,
     tile=(300, 230),
 )

@@ -149,13 +149,13 @@ def _view(plots: FigurePlots) -> None:
     chart.draw("guides", bk.Segment(**ends, line_color=palette.muted, line_dash=[4, 3]))
     chart.text("notes", 12, anchor={"field": "anchor"}, padding=4)
     key = [
-        ("fig-stretch.key_chosen", palette.heat[3]),
+        ("fig-stretch.key_chosen", palette.pause),
         ("fig-stretch.key_others", palette.muted),
         ("fig-stretch.key_words", palette.ink),
     ]
     chart.key([(plots.t(text), colour) for text, colour in key], on_page=False)
     chart.line("others", palette.rule, width=1.5, x="signal", y="stretch")
-    chart.line("curve", palette.heat[3], ["signal", "stretch"], 3, x="signal", y="stretch")
+    chart.line("curve", palette.pause, ["signal", "stretch"], 3, x="signal", y="stretch")
     chart.dots("words", ["label", "signal", "stretch"], 9, pick=True, y="stretch", fill_color=palette.ink)
     chart.text("chosen", 12, palette.ink, bold=True, on_top=True, anchor={"field": "anchor"}, padding=8)
     chart.knob("knob", x="x", y="y")

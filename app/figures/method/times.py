@@ -23,7 +23,7 @@ from ...text import num
 _MOST_BLOCKS_TO_SEARCH = 64
 # By the result of `fits`: the text key of a scale's verdict, and the sign before it.
 _VERDICT_KEYS = {True: "fig-regions.fits", False: "fig-regions.leaves", None: "fig-regions.no_level"}
-_VERDICT_SIGNS = {True: "✓ ", False: "✗ ", None: ""}
+_VERDICT_SIGNS = {True: "✓ ", False: "× ", None: ""}
 
 
 def _distances(scene: Scene) -> list[int]:
@@ -79,7 +79,7 @@ def _current_tau(scene: Scene) -> Frame:
             "tau": [scene.tau] * len(means),
             "cosine": means,
             "label": [scene.distance_label(d) for d in distances],
-            "colour": [scene.palette.distance(d) for d in distances],
+            "colour": [scene.distance_colour(d) for d in distances],
         },
         "caption": t.sentences(
             t(
@@ -124,14 +124,14 @@ def _view_curves(plots: FigurePlots) -> None:
     chart.text("scales", text="label")
     chart.draw("now", bk.Segment(x0="x", x1="x", y0=0, y1=1.02, line_color=palette.ink, line_width=1.5))
     for d in _distances(scene):
-        chart.line(f"curve:{d}", palette.distance(d), tip, y="cosine")
+        chart.line(f"curve:{d}", scene.distance_colour(d), tip, y="cosine")
     chart.dots("points", tip, 9, y="cosine")
     chart.knob("now", x="x", y=0.98)
     least = 10.0**span.low
     chart.draggable(
         "line", x=chart.track("tau", [span.zero, least, 10**span.high], [0, least, 10**span.high])
     )
-    chart.key([(f"— {scene.distance_label(d)}", palette.distance(d)) for d in _distances(scene)], top=62)
+    chart.key([(f"— {scene.distance_label(d)}", scene.distance_colour(d)) for d in _distances(scene)], top=62)
 
 
 def _visible_times(scene: Scene) -> tuple[float, float]:
@@ -158,7 +158,7 @@ def _regions(scene: Scene) -> Frame:
             "x": np.sqrt(left.clip(first) * right.clip(max=last)),
             "y": -0.95 - 0.32 * (np.arange(len(left)) % 2),  # names take two rows in turn
             "label": [*(scene.level_label(band.level) for band in bands), scene.t("fig-regions.nothing")],
-            "colour": [*(scene.palette.scale(band.level) for band in bands), scene.palette.muted],
+            "colour": [*(scene.palette.level(band.level) for band in bands), scene.palette.muted],
             "subject": [*(scene.subjects.level(band.level) for band in bands), np.nan],
         }
     }
@@ -206,7 +206,7 @@ def _ranges(scene: Scene) -> Frame:
             "end": scene["r"] * times,
             "cap": capped,
             "label": scene.scale_labels,
-            "colour": scene.scale_colours,
+            "colour": [scene.palette.pause] * len(times),
             "subject": scene.scale_subjects,
             "x": np.sqrt(times * capped),
             "text": [_VERDICT_SIGNS[fit] + outcome for fit, outcome in zip(verdicts, outcomes, strict=True)],
@@ -268,7 +268,6 @@ COSINE_CURVES = FigureSpec(
     [PlotBox(370)],
     ghosts=("curve", "points", "fit"),
     width="half",
-    bend=True,
 )
 REGIONS = FigureSpec(
     "regions",
@@ -278,5 +277,4 @@ REGIONS = FigureSpec(
     controls=("r", "p90"),
     offline=OfflineRules(also=("r",)),
     ghosts=("ranges", "fit"),
-    bend=True,
 )

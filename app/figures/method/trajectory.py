@@ -165,9 +165,7 @@ def view_paths(plots: FigurePlots, plane: Callable[[FigurePlots, str], Chart] = 
     lifted.dots("plain", size=5, y="y", fill_color=palette.muted, line_color=None)
     lifted.line("lifted", palette.ink, width=1.2, y="y")
     lifted.dots("lifted", ["label", "pause", "x", "y"], 6, pick=True, y="y", fill_color=palette.ink)
-    arrows = bk.Segment(
-        **SEGMENT_ENDS, line_color=palette.heat[3], line_width=2 * plots.zoom, line_cap="round"
-    )
+    arrows = bk.Segment(**SEGMENT_ENDS, line_color=palette.pause, line_width=2 * plots.zoom, line_cap="round")
     lifted.draw("arrows", arrows)
     lifted.dots("chosen", size=22, y="y", fill_color=None, line_color=palette.muted)
 

@@ -34,8 +34,6 @@ _GAIN_TIP = ("label", "gain", "low", "high")
 # The key stands above the plane. These heights are in units of the plane's own height.
 _MARKS_HEIGHT, _BAR_BOTTOM, _BAR_TOP, _BAR_TEXT_HEIGHT, _KEY_TOP = 1.08, 1.16, 1.21, 1.26, 1.31
 _BAR_STEPS = 48
-# Which of the palette's colours for categories each thing has.
-_RIVAL_COLOUR, _STAR_COLOUR, _HEAT_COLOUR = 4, 2, 3
 
 
 def _most_rho(scene: Scene) -> float:
@@ -173,7 +171,7 @@ def _intervals(scene: Scene, estimates: Mapping[str, tuple[Estimate, str]], star
 def _held_out_frame(scene: Scene, test: tl.PauseTest) -> Frame:
     """The three plots of intervals, with the ends of their axes."""
     palette = scene.palette
-    heat_colour, rival_colour = palette.category(_HEAT_COLOUR), palette.category(_RIVAL_COLOUR)
+    heat_colour, rival_colour = palette.heat[3], palette.category(1)
     gains = _intervals(
         scene,
         {
@@ -289,7 +287,7 @@ def _view_scores(plots: FigurePlots) -> None:
     chart.dots("dot", ["label", "tau", "rho"], 12, y="y", fill_color=palette.ink)
     chart.knob("dot", x="x", y="y", fill_color=palette.ink, line_color=palette.paper, size=17 * plots.zoom)
     chart.draggable(x=chart.track("tau", taus), y=chart.track("rho", rhos))
-    star = {"marker": "star", "fill_color": palette.category(_STAR_COLOUR)}
+    star = {"marker": "star", "fill_color": palette.category(2)}
     chart.dots("best", ["label", *_CELL_TIP], 19, pick=True, x="tau", y="rho", **star)
 
 
@@ -308,7 +306,7 @@ def _draw_key(chart: Chart, rhos: np.ndarray, taus: np.ndarray) -> None:
         "y": [marks_y, marks_y],
         "marker": ["star", "circle"],
         "size": [17 * zoom, 12 * zoom],
-        "colour": [palette.category(_STAR_COLOUR), palette.ink],
+        "colour": [palette.category(2), palette.ink],
         "text": [t("fig-next-word.key_star"), t("fig-next-word.key_dot")],
     }
     chart.dots(marks, size="size", y="y", marker="marker")
@@ -343,8 +341,8 @@ def _view_leads(plots: FigurePlots) -> None:
         plots, "leads", [t("fig-next-word.tick_with"), t("fig-next-word.tick_without")], ["leads"]
     )
     chart.heading(t("fig-next-word.leads"))
-    chart.key([(t("fig-next-word.heat_ahead"), palette.category(_HEAT_COLOUR))])
-    chart.key([(t("fig-next-word.rival_ahead"), palette.category(_RIVAL_COLOUR))], "bottom_left")
+    chart.key([(t("fig-next-word.heat_ahead"), palette.heat[3])])
+    chart.key([(t("fig-next-word.rival_ahead"), palette.category(1))], "bottom_left")
     chart.fit("y", "fit leads")
 
 

@@ -26,7 +26,6 @@ from ...drawing.scene import Scene, cached_by
 from ...drawing.spec import FigureSpec, Frame, OfflineRules, PlotBox, follows
 from ...text import Count, clip, num, power
 
-_DISTINCT_COLOURS = (0, 3, 4, 5, 2, 1, 6, 7)  # the palette's colours, the most distinct first
 _PAUSES_FOR_FINE_BINS = 2000
 _RARE = 0.002  # the share of the values that may lie beyond each end of an axis
 _LONGEST_GROUP_NAME = 60  # characters, in a caption
@@ -81,10 +80,10 @@ def _groups_are_people(scene: Scene) -> bool:
 
 def _colours(plots: FigurePlots) -> dict[str, str]:
     """Each group's colour, by its label."""
-    return {
-        name: plots.palette.category(at)
-        for name, at in zip(_groups(plots.scene), _DISTINCT_COLOURS, strict=False)
-    }
+    groups = _groups(plots.scene)
+    if not plots.scene["by"]:
+        return dict.fromkeys(groups, plots.palette.pause)
+    return dict(zip(groups, plots.palette.categories, strict=False))
 
 
 def _legend(chart: Chart, colours: Mapping[str, str], corner: str = "top_right") -> None:
@@ -275,7 +274,7 @@ def _view_pooled_pauses(plots: FigurePlots, groups: Mapping[str, StepPauses]) ->
     t, palette = plots.t, plots.palette
     compared = plots.scene["by"]
     colours = _colours(plots)
-    kinds = {"within": (palette.category(0), "solid"), "switch": (palette.category(3), "dashed")}
+    kinds = {"within": (palette.level(1), "solid"), "switch": (palette.muted, "dashed")}
     series = {}
     for name, steps in groups.items():
         prefix = f"{name}: " if compared else ""
@@ -323,7 +322,7 @@ def _participant_means(plots: FigurePlots, groups: Mapping[str, StepPauses]) -> 
             within, switch = within[order], switch[order]
         if compared:
             labels = f"{name}: " + labels
-        colour = np.full(len(labels), colours[name] if compared else plots.palette.scale(2))
+        colour = np.full(len(labels), colours[name])
         tables.append({"within": within, "switch": switch, "label": labels, "colour": colour, "pick": picks})
     return {column: np.concatenate([table[column] for table in tables]) for column in tables[0]}
 
@@ -434,7 +433,7 @@ def _view_all_clusters(plots: FigurePlots) -> Chart:
     bars = holoviews().Bars(columns, "size", ["count", "label"])
     return plot(
         plots,
-        bars.opts(color=plots.palette.category(4), line_color=None, backend="bokeh"),
+        bars.opts(color=plots.palette.level(1), line_color=None, backend="bokeh"),
         ["label", "size", "count"],
         series="clusters",
         xlim=(0.4, len(counts) + 0.6),

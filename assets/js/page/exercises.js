@@ -27,12 +27,14 @@ function judgedCase(guess) {
 }
 
 /**
- * @param {Action} action The check of an exercise that has just been answered.
- * @param {boolean} solved
+ * An exercise is done once both its prediction and its settings are right.
+ * @param {Action} action The check of an exercise, whose verdicts are now on the page.
  */
-export function recordVerdict(action, solved) {
+export function recordVerdict(action) {
   memory.checked[action.name] = judgedCase(action.guess);
-  if (solved) memory.solved[action.name] = true;
+  const verdicts = all(`form[data-action="${action.name}"] .verdict`);
+  for (const verdict of verdicts) verdict.classList.toggle("right", verdict.textContent?.startsWith("✓"));
+  if (verdicts.length && verdicts.every((verdict) => verdict.matches(".right"))) memory.solved[action.name] = true;
   saveMemory();
 }
 

@@ -29,6 +29,12 @@ export function listenToPointing() {
   });
   for (const type of ["pointerdown", "wheel", "keydown"]) addEventListener(type, () => point(undefined), true);
   document.documentElement.addEventListener("pointerleave", () => point(undefined));
+  on("click", ".phrase[data-subject]", (phrase, event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const name = table.names[Number(phrase.dataset.subject)];
+    keep(name === keptName ? "" : name);
+  });
   on("pointerdown", ".plot", (_, event) => {
     pressed = event;
   });

@@ -73,7 +73,7 @@ export async function handleReply(exchange, reply) {
   if (!reply.page) reviewTalk(request, before.step);
   if (reply.glides) keepGlides(reply.glides);
   showNotes(reply.notes ?? [], request);
-  if (request.action && reply.solved !== undefined) recordVerdict(request.action, reply.solved);
+  if (request.action?.name.startsWith("lesson.") && reply.text) recordVerdict(request.action);
   reviewExercises();
   reviewSymbol(request.action);
   showContextWindow();

@@ -12,6 +12,7 @@ import { listenToForms } from "./forms.js";
 import { loadMemory, refillForms } from "./memory.js";
 import { listenToMenus } from "./menu.js";
 import { showNotes } from "./notes.js";
+import { listenToPhrases } from "./phrases.js";
 import { listenToPlayButtons } from "./playback.js";
 import { listenToPointing } from "./pointing.js";
 import { listenToPrinting } from "./printing.js";
@@ -47,6 +48,7 @@ export function startPage(boot, transport) {
   listenToExercises();
   listenToForms();
   listenToMenus();
+  listenToPhrases();
   listenToPlayButtons();
   listenToPointing();
   listenToPrinting();

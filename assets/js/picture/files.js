@@ -1,6 +1,6 @@
 // Writes a picture that has been laid out: as SVG, as a canvas, or as a frame of a film.
 
-import { create } from "../dom.js";
+import { create, get } from "../dom.js";
 import { FONT } from "./text.js";
 
 /** @import { Picture } from "./picture.js" */
@@ -47,6 +47,7 @@ export function svgOf(picture, { width: shownWidth, unit = "", metadata }) {
     "text-rendering": "geometricPrecision",
   });
   if (metadata) svg.append(...metadataElements(metadata));
+  svg.append(svgElement("style", {}, get("#label-fonts").textContent ?? ""));
   svg.append(svgElement("rect", { width, height, fill: picture.colours.paper }));
   for (const { nodes, place } of picture.plots) {
     const group = svgElement("g", { transform: `translate(${place.x} ${place.y})` });

@@ -10,9 +10,10 @@ import { create } from "../dom.js";
 /** @typedef {{ lines: Line[], height: number }} Block Lines whose places are measured from the block's corner. */
 
 // Chromium embeds only plain TrueType fonts in a PDF as they are. It turns any other kind into a Type 3 font, which
-// journals often refuse. So this list avoids the system's own font, and names Chinese fonts that are TrueType.
+// journals often refuse. So this list names Chinese fonts that are TrueType. Arial has nearly the widths of Roboto, and
+// stands in for it in a program that ignores the fonts inside an SVG file.
 export const FONT = [
-  "Arial, Helvetica, 'Liberation Sans', 'DejaVu Sans'",
+  "Roboto, Signs, Arial, Helvetica, 'Liberation Sans', 'DejaVu Sans'",
   "'Microsoft YaHei', 'Heiti SC', 'WenQuanYi Micro Hei', 'WenQuanYi Zen Hei', 'Droid Sans Fallback'",
   "'Arial Unicode MS', sans-serif",
 ].join(", ");

@@ -16,6 +16,11 @@ async function paintPlainly(changes) {
   for (const [source, columns] of changes) source.data = { ...columnsOf(source), ...columns };
 }
 
+/** @param {FontFace} face */
+function isForLabels({ family }) {
+  return family === "Roboto" || family === "Signs";
+}
+
 /** One `<figure>` of the page. assets/html/figure.html writes the attributes that it reads. */
 export class FigureView {
   /** @param {HTMLElement} element */
@@ -66,6 +71,8 @@ export class FigureView {
   async mount(drawing, { shortCut }) {
     this.drawing = drawing;
     const json = JSON.parse(drawing);
+    // Bokeh measures each label once, so its font must be ready.
+    await Promise.all([...document.fonts].filter(isForLabels).map((face) => face.load()));
     const places = all(".plot", this.element);
     /** @type {string[]} */
     const ids = json.roots.map((/** @type {{ id: string }} */ root) => root.id);
@@ -152,7 +159,8 @@ export class FigureView {
    */
   #write(name, content) {
     this.texts[name] = content;
-    const slot = find(`[data-slot="${name}"]`, this.element);
+    const isCaveat = name === "bend" && this.element.id; // which stands in the margin, outside the figure
+    const slot = isCaveat ? find(`#bend-${this.number} p`) : find(`[data-slot="${name}"]`, this.element);
     if (slot instanceof HTMLButtonElement) {
       slot.dataset.set = String(content);
       slot.disabled = !content;

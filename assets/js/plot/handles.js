@@ -29,7 +29,7 @@ const LAYER_STYLE = "position: absolute; inset: 0; pointer-events: none; contain
 const UNSELECTABLE = "user-select: none; -webkit-user-select: none";
 const ZONE_STYLE = `border: 2px solid ${ACCENT}; border-radius: 7px; background: ${ACCENT}18`;
 const CHIP_STYLE =
-  "font: 600 13px system-ui; padding: 3px 9px; border-radius: 12px; white-space: nowrap; color: #fff; background: #14508a";
+  "font: 600 13px Roboto, Arial, sans-serif; padding: 3px 9px; border-radius: 12px; white-space: nowrap; color: #fff; background: #14508a";
 
 /**
  * @param {BokehView} view A plot.

@@ -239,9 +239,9 @@ class Answerer {
    */
   #checkExercise(number, guess) {
     const exercise = this.tables.exercises[number - 1];
-    const { goal, solved } = this.#lookUp(exercise.part, this.settings.current);
+    const { goal } = this.#lookUp(exercise.part, this.settings.current);
     const text = { [`exercise-${number}-guess`]: exercise.guesses[guess], [`exercise-${number}-goal`]: String(goal) };
-    return { text, solved: Boolean(solved) };
+    return { text };
   }
 }
 
