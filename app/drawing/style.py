@@ -78,7 +78,7 @@ PALETTES = {
 }
 
 # By scale: its line's dashes in pixels, and how a legend writes them.
-_DASHES = (((2, 3), "····"), ((7, 4), "– – –"), ((), "——"), ((11, 3, 2, 3), "— · —"), ((16, 6), "—  —"))
+_DASHES = (((2, 3), "· · ·"), ((7, 4), "– –"), ((), "—"), ((11, 3, 2, 3), "— ·"), ((16, 6), "—  —"))
 
 
 def scale_dash(index: int) -> list[int]:

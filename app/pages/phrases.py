@@ -28,7 +28,7 @@ def live_phrases(prose: Markup, scene: Scene, grid: Grid | None) -> Markup:
         if "page" in settings:
             return f'<a href="?{query}" data-set="{query}">{words}</a>'
         if name := settings.get("highlight"):
-            action = f'data-subject="{scene.subjects.find(name)}"'
+            action = f'data-subject="{_subject(name, scene)}"'
         else:
             action = f'data-set="{query}"'
         return f'<a class="phrase" href="?{query}" {action}>{words}</a>'
@@ -36,10 +36,14 @@ def live_phrases(prose: Markup, scene: Scene, grid: Grid | None) -> Markup:
     return Markup(_PHRASE.sub(replace, prose))
 
 
+def _subject(name: str, scene: Scene) -> int | None:
+    """The prose means a level by "words", even if the list has that word."""
+    return scene.subjects.find(f"level:{name}") or scene.subjects.find(name)
+
+
 def _is_available(key: str, text: str, scene: Scene, grid: Grid | None) -> bool:
     if key == "highlight":
-        number = scene.subjects.find(text)
-        return number is not None and number < scene.subjects.scale(len(scene.scale_names))
+        return _subject(text, scene) is not None
     if key == "tau" and text.isalpha():
         return text in scene.scale_names and (grid is None or key in grid)
     return grid is None or text in map(to_text, grid.get(key, ()))

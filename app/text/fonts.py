@@ -24,6 +24,8 @@ _SYMBOLS = "‖←↑→↓⋯■▬▭▶▾●✓"
 # A browser sets the letters of a formula in Unicode's mathematical italics.
 _ITALICS = _between("𝐴", "𝑧") + _between("𝛥", "𝜛") + "ℎ"
 _FORMULAS = _ASCII + _GREEK + _ITALICS + "‖−≈→∞∑⊙·⋅×˜\N{NO-BREAK SPACE}\N{COMBINING TILDE}"
+_FEATURES = (b"kern", b"ssty")  # kerning, and the forms of letters for subscripts
+_LICENCE_NAME = 13  # the entry of a font's table of names that has its licence
 
 
 @dataclass(frozen=True)
@@ -74,18 +76,19 @@ def prose_fonts() -> str:
 
 
 def _font_face(face: _Face) -> str:
-    from fontTools import subset
+    """HarfBuzz cuts a font down many times faster than fontTools, which only compresses it here."""
+    import uharfbuzz as hb
     from fontTools.ttLib import TTFont
 
-    path = str(distribution(face.package).locate_file(face.file))
-    # Name 13 is the licence, and "ssty" has the forms of letters for subscripts.
-    options = subset.Options(hinting=False, layout_features=["kern", "ssty"], name_IDs=[*range(7), 13])
-    file = io.BytesIO()
-    with TTFont(path, lazy=True, recalcBBoxes=False, recalcTimestamp=False) as font:
-        cutter = subset.Subsetter(options)
-        cutter.populate(text=face.characters)
-        cutter.subset(font)
-        font.flavor = "woff"
-        font.save(file)
+    whole = hb.Face(hb.Blob.from_file_path(str(distribution(face.package).locate_file(face.file))))
+    kept = hb.SubsetInput()
+    kept.flags = hb.SubsetFlags.NO_HINTING
+    kept.unicode_set.update(set(map(ord, face.characters)))
+    kept.name_id_set.add(_LICENCE_NAME)
+    kept.layout_feature_tag_set.clear()
+    kept.layout_feature_tag_set.update({int.from_bytes(tag) for tag in _FEATURES})
+    font = TTFont(io.BytesIO(hb.subset(whole, kept).blob.data), recalcBBoxes=False, recalcTimestamp=False)
+    font.flavor = "woff"
+    font.save(file := io.BytesIO())
     source = f"url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})"
     return f'@font-face {{ font-family: "{face.family}"; src: {source}; {face.descriptors} }}\n'

@@ -302,6 +302,10 @@ class Walk:
         button.dispatch_event("click")
 
     @step(2)
+    def press_a_phrase(self):
+        return self._click(".phrase, .margin summary")
+
+    @step(2)
     def do_an_exercise(self):
         if not self.page.locator("#exercise-1").count():
             return False

@@ -159,12 +159,11 @@ def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float,
         draw_raster(chart, count, cell.clone(width=1.08, height=1.08), ["label", column])
     else:
         chart.draw("cells", cell, ["label", column], pick=True)
-    outline = {
-        "fill_color": None,
-        "line_color": plots.palette.ink,
-        "line_width": 0.7 if _is_large(scene) else 1.5,
-    }
-    chart.draw("row", bk.Rect(x=(count - 1) / 2, y="y", width=count, height=1, **outline))
+    outline = bk.Rect(x=(count - 1) / 2, y="y", width=count, height=1, fill_color=None)
+    width = 0.7 if _is_large(scene) else 1.5
+    # The pale line under the dark one sets it off from dark cells.
+    chart.draw("row", outline.clone(line_color=plots.palette.paper, line_width=3 * width))
+    chart.draw("row", outline.clone(line_color=plots.palette.ink, line_width=width))
 
 
 def _view_weights(plots: FigurePlots) -> None:

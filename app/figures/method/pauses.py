@@ -197,7 +197,7 @@ def _view_bars(plots: FigurePlots) -> None:
     )
     bars.draw("bars", bk.HBar(right="z_mod", fill_color=palette.pause, line_color=None, **size), tip)
     bars.draw("bars", bk.HBar(right="kept", **heat, **size), ghost=False)
-    bars.draw("bars", bk.HBar(right="z", fill_color=None, line_color=palette.ink, **size), ghost=False)
+    bars.draw("bars", bk.HBar(right="z", fill_color=None, line_color=palette.heat[4], **size), ghost=False)
     bars.text("changes", 11, palette.ink, text_align="left", x_offset=5)
     bars.thin_when_compact()
     bars.when_compact(bars.plot.y_range, end=-0.5 - count / 6.5)
@@ -207,7 +207,7 @@ def _view_bars(plots: FigurePlots) -> None:
     bars.plot.extra_y_ranges = {"key": bk.Range1d(0, 1)}
     first_of_legend = len(bars.plot.renderers)
     legend = [
-        [("▭ z", palette.ink, -105), ("▬ Δz > 0", palette.pause, -2)],
+        [("▭ z", palette.heat[4], -105), ("▬ Δz > 0", palette.pause, -2)],
         [("▬ z_mod", palette.heat[3], -105), ("▭ Δz < 0", palette.pause, -2)],
     ]
     for row, entries in enumerate(legend):

@@ -172,7 +172,7 @@ def view_timeline(plots: FigurePlots) -> None:
     line.draw("said names", leader)
     line.text("said names", 11, palette.ink, on_top=True, background_fill_alpha=0.9)
     line.dots(_STEPS, ["label", "time", "pause"], 8, x="time", y=0, fill_color=palette.ink)
-    line.draw("now", bk.Segment(x0="start", x1="time", line_color=palette.heat[3], **rail))
+    line.draw("now", bk.Segment(x0="start", x1="time", line_color=palette.pause, **rail))
     line.dots("now", ["label", "time", "stretched"], x="time", y=0, fill_color=None)
     line.knob("now", x="time", y=0)
     line.draggable("scrubber", x=line.track("replay", "track", decimals=1))
