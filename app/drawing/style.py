@@ -20,6 +20,7 @@ class Palette:
         heat: A colour scale from cold to hot.
         pause: A pause, and the change that it makes.
         categories: They tell named groups apart, such as the categories of a list or the groups of a study.
+        pinned: A pinned recall.
         ramp: A colour scale for any other number, from low to high.
         diverging: The same for a number that may be negative.
     """
@@ -33,13 +34,9 @@ class Palette:
     heat: tuple[str, ...]
     pause: str
     categories: tuple[str, ...]
+    pinned: str
     ramp: tuple[str, ...]
     diverging: tuple[str, ...]
-
-    @property
-    def pinned(self) -> str:
-        """The colour of a pinned sequence."""
-        return self.categories[0]
 
     def category(self, index: int) -> str:
         return self.categories[index % len(self.categories)]
@@ -58,7 +55,8 @@ PALETTES = {
         levels=("#147f4d", "#9f1462", "#492a9a", "#7d6a00", "#00707f"),
         heat=("#f1efea", "#ffd98a", "#ff9f3c", "#ee541c", "#b8150f", "#6e0612"),
         pause="#2272e2",
-        categories=("#88a83f", "#2b5566", "#ddb727", "#b38cd6", "#eca0a7", "#6b4a26", "#5ec5d5", "#918f7e"),
+        categories=("#5ec5d5", "#2b5566", "#ddb727", "#6b4a26", "#eca0a7", "#88a83f", "#b38cd6", "#918f7e"),
+        pinned="#00858f",
         ramp=("#f7f8fa", "#ccd5de", "#91a2b3", "#53677c", "#1c2b3a"),
         diverging=("#7a4f1d", "#d2b78f", "#f7f7f5", "#91a2b3", "#1c2b3a"),
     ),
@@ -71,7 +69,8 @@ PALETTES = {
         levels=("#64e0a5", "#f25c9c", "#c4b0ff", "#d6c95a", "#4fd0e0"),
         heat=("#2a2f36", "#8a2a1a", "#e2531a", "#ff9f2e", "#ffdf80", "#fffbe8"),
         pause="#3088e8",
-        categories=("#7f9e36", "#b4e6f0", "#f4e369", "#9b63b0", "#e9bdb8", "#9b6b4f", "#2f8f9a", "#77796f"),
+        categories=("#b4e6f0", "#2f8f9a", "#f4e369", "#9b6b4f", "#e9bdb8", "#7f9e36", "#9b63b0", "#77796f"),
+        pinned="#3cc0cc",
         ramp=("#1b2027", "#394756", "#65798e", "#a3b4c5", "#e9f0f7"),
         diverging=("#d2b78f", "#7a5f3a", "#20242a", "#65798e", "#e9f0f7"),
     ),

@@ -1,7 +1,7 @@
 """Phrases of the prose that act on the figures.
 
 In assets/text a phrase is a link with only a query, such as [at ρ = 1](?rho=1) or
-[the other furniture](?highlight=furniture). assets/js/page/pointing.js acts on those with a highlight.
+[the other furniture](?highlight=furniture). assets/js/page/phrases.js says what pressing one does.
 """
 
 import html
@@ -44,6 +44,6 @@ def _subject(name: str, scene: Scene) -> int | None:
 def _is_available(key: str, text: str, scene: Scene, grid: Grid | None) -> bool:
     if key == "highlight":
         return _subject(text, scene) is not None
-    if key == "tau" and text.isalpha():
+    if key in ("tau", "scale") and text.isalpha():
         return text in scene.scale_names and (grid is None or key in grid)
     return grid is None or text in map(to_text, grid.get(key, ()))

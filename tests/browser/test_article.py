@@ -35,6 +35,8 @@ def test_phrases_set_values_pick_out_marks_and_bring_back_their_figure(page):
     close(page.figure("weights")["cells"]["weight"], (1 - np.eye(16)).ravel())
     assert "furniture" in page.click(phrase("highlight=furniture")).text("#highlighted")
     assert page.click(phrase("highlight=furniture")).page.is_hidden("#highlighted")
+    assert page.click(phrase("highlight=furniture")).click(phrase("rho=10")).page.is_hidden("#highlighted")
+    assert page.click(phrase("highlight=furniture")).look_at("regions").page.is_hidden("#highlighted")
 
     page.click(phrase("first_order=1"))
     assert 0 < page.page.locator("#figure-10").bounding_box()["y"] < 300

@@ -29,12 +29,6 @@ export function listenToPointing() {
   });
   for (const type of ["pointerdown", "wheel", "keydown"]) addEventListener(type, () => point(undefined), true);
   document.documentElement.addEventListener("pointerleave", () => point(undefined));
-  on("click", ".phrase[data-subject]", (phrase, event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    const name = table.names[Number(phrase.dataset.subject)];
-    keep(name === keptName ? "" : name);
-  });
   on("pointerdown", ".plot", (_, event) => {
     pressed = event;
   });
@@ -48,6 +42,11 @@ export function listenToPointing() {
     const name = found ? table.names[found.subject] : "";
     keep(name === keptName ? "" : name);
   });
+}
+
+/** @param {number} subject */
+export function keepSubject(subject) {
+  keep(table.names[subject]);
 }
 
 /** Gives whether there was a highlight to clear. */
