@@ -71,7 +71,8 @@ class Worker:
                         break
                     has_begun = True
                     take(report)
-                elif future.done():  # without a last report, so the worker did not start
+                # The last report may have come since the last look, and must not be left for the next job.
+                elif future.done() and not self._pipe.poll():  # so the worker did not start
                     break
                 if is_stopped() and has_begun and kill_at is None:
                     self._pipe.send(number)

@@ -109,3 +109,22 @@ def test_a_script_needs_no_main_guard_and_exits_without_its_jobs(tmp_path):
     began, pid = ran.stdout.split()
     assert (began, ran.stderr) == ("began", "")
     until(lambda: has_ended(int(pid)))
+
+
+def test_a_job_that_ends_between_two_looks_leaves_no_report_for_the_next(jobs):
+    """That job would end its wait at the old last report, and its worker would block on a full pipe."""
+    finished(jobs.submit("files", lambda advance: 1))
+    (worker,) = jobs._idle
+    pipe = worker._pipe
+
+    class LateLook:
+        def poll(self, seconds):
+            """It sees nothing, and the job then ends before the server goes on."""
+            until(pipe.poll)
+            time.sleep(0.5)
+            worker._pipe = pipe
+            return False
+
+    worker._pipe = LateLook()
+    assert finished(jobs.submit("files", lambda advance: 2)).result == 2 and not pipe.poll()
+    assert finished(jobs.submit("files", lambda advance: advance(so_far=bytes(10**7)) or 3)).result == 3
