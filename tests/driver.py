@@ -233,8 +233,10 @@ class Reader:
         }
 
     def caption(self, figure):
+        """With its caveat, if it has one."""
         number = read_figure(figure)
-        return self.look_at(number).frame.locator(f"#figure-{number} figcaption").text_content()
+        texts = self.look_at(number).frame.locator(f"#figure-{number} figcaption, #bend-{number}")
+        return " ".join(texts.all_text_contents())
 
     def place(self, figure, x, y, plot=""):
         """Where a point of a plot is in the window."""

@@ -49,6 +49,13 @@ def test_every_package_that_the_source_imports_is_declared():
                 imported |= {alias.name.partition(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
-    package_names = {"yaml": "pyyaml", "PIL": "pillow", "markdown_it": "markdown_it_py"}
+    package_names = {
+        "yaml": "pyyaml",
+        "PIL": "pillow",
+        "markdown_it": "markdown_it_py",
+        "fontTools": "fonttools",
+        "pptx": "python_pptx",
+    }
+    with_fonts = {"font_roboto", "font_source_serif_pro", "ziamath"}  # only their files are read
     needed = imported - sys.stdlib_module_names - {"trajlift_app", "trajlift_core"}
-    assert {package_names.get(name, name) for name in needed} == declared
+    assert {package_names.get(name, name) for name in needed} == declared - with_fonts

@@ -89,7 +89,7 @@ def test_moves_outlive_another_list_and_recalls_but_not_a_reset_or_other_words()
 
 def test_an_exercise_says_when_the_list_has_been_changed():
     reply = Client("moved=desk:relatives").act("lesson.4", guess="falls").reply["text"]
-    assert reply["exercise-4-guess"].startswith("Right") and "Set up" in reply["exercise-4-goal"]
+    assert reply["exercise-4-guess"].startswith("✓ Right") and "Set up" in reply["exercise-4-goal"]
 
 
 def test_a_recording_becomes_the_sequence_and_stays_out_of_links():

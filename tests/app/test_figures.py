@@ -231,7 +231,9 @@ def unpacked(file):
     import gzip
 
     boot = json.loads(re.search(r'id="boot">(.*?)</script>', file.decode())[1])
-    return boot, gzip.decompress(base64.b64decode(boot["packed"])).decode()
+    tables = gzip.decompress(base64.b64decode(boot["packed"])).decode()
+    (view,) = json.loads(tables)["views"].values()
+    return view, tables
 
 
 def test_an_offline_file_holds_only_the_sequence_shown():
@@ -240,8 +242,8 @@ def test_an_offline_file_holds_only_the_sequence_shown():
     file = offline_file(
         scene_of(Dataset(h, recalls=tl.read_recalls(("r.csv", rows), h, pause_after="gap"))), [9]
     )
-    boot, frames = unpacked(file)
-    assert boot["pauses"] == ["1.25", ""]
+    view, frames = unpacked(file)
+    assert view["pauses"] == ["1.25", ""]
     assert not re.search(r"PERSON|7\.4321", file.decode() + frames)
 
 

@@ -84,7 +84,7 @@ def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
         drag(page.locator(".handle.line"), 7, 6, 0.5)
         box_passes("τ", 5.6)
         drag(page.locator(".handle.word").nth(12), 1, 0.25, 0.3)
-        page.get_by_text("“desk” has 4 with weight 1").wait_for()
+        page.get_by_text("there are 4 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("relatives", timeout=60_000)
         page.get_by_role("button", name="Undo move").click()
         page.get_by_text("“desk” has 3 with weight 1").wait_for()

@@ -36,7 +36,7 @@ def test_the_methods_controls_give_the_reference_numbers_and_a_reload_restores_t
     page.slide("fig-pause-latency", 17)
     page.choose("fig-pause-position", "4").type("fig-pause-latency", 0.35).click(
         "#fig-pause-scale-macro"
-    ).click("#fig-residual-size-first_order")
+    ).click(".phrase[data-set='first_order=1']")
     state = {"r": r, "p90": 7.25, "position": 4, "scale": 2, "pauses": [17, *PAUSES[1:3], 0.35, *PAUSES[4:]]}
     check_figures(page, TREE, rho, tau, "mustard greens", **state)
     assert f"rho={rho:g}&tau={tau:g}&word=mustard+greens" in page.query()

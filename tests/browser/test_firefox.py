@@ -47,7 +47,7 @@ def test_in_firefox(server, tmp_path):
         tab.wait_for(lambda: picture.exists() and picture.read_bytes().endswith(b"IEND\xaeB`\x82"))
         pixels = np.array(Image.open(picture).convert("RGB"))
         assert (
-            pixels.shape[1] >= 1400 and (pixels == (0xB8, 0x6E, 0x00)).all(axis=2).sum() > 1000
+            pixels.shape[1] >= 1400 and (pixels == (0x9F, 0x14, 0x62)).all(axis=2).sum() > 1000
         )  # one curve
 
         tab.press("#to-data")

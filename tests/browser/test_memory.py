@@ -25,13 +25,13 @@ def reload(page):
 
 def test_answers_outlive_new_pages_and_verdicts_never_outlive_their_cause(visit):
     page = visit().click("#exercise-5 summary").click("#exercise-5 [value=falls]").click(CHECK)
-    assert page.click("#theme").text("#exercise-5-guess").startswith("Right")
+    assert page.click("#theme").text("#exercise-5-guess").startswith("✓ Right")
     assert not page.click("#lang").text("#exercise-5-guess").isascii()
-    assert reload(page.click("#lang")).text("#exercise-5-guess").startswith("Right")
+    assert reload(page.click("#lang")).text("#exercise-5-guess").startswith("✓ Right")
     page.click("#fig-pause-sequence-next").choose("list", "uneven").choose("list", "hkllt")
     assert page.page.is_checked("#exercise-5 [value=falls]") and page.text("#exercise-5-guess") == ""
     assert page.click(CHECK).click("#exercise-5 [value=rises]").text("#exercise-5-guess") == ""
-    assert page.type("bar-rho", 20).click(CHECK).text("#exercise-5-goal").startswith("Done")
+    assert page.type("bar-rho", 20).click(CHECK).text("#exercise-5-goal").startswith("✓")
     assert page.type("bar-rho", 10).text("#exercise-5-goal") == ""
 
 

@@ -17,7 +17,7 @@ def test_controls_join_the_bar_when_they_are_taught_and_dim_when_they_move_nothi
     page = visit()
     assert in_bar(page) == set() and "meso" not in page.text("#figure-24")
     assert in_bar(page.look_at("graph")) == {"rho", "word"}
-    assert in_bar(page.look_at("cosines")) == {"rho", "word", "tau", "pin"} and in_bar(page, ".idle") == set()
+    assert in_bar(page.look_at("heat")) == {"rho", "word", "tau", "pin"} and in_bar(page, ".idle") == set()
     assert "scale" in in_bar(page.look_at("low-pass"))
     assert in_bar(page.look_at("graph"), ".idle") == {"tau", "scale", "pin"}
     assert "scale" in in_bar(page.click("#theme"))

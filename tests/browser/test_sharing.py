@@ -123,7 +123,7 @@ def test_an_offline_file_shows_the_servers_numbers(visit, reader, tmp_path):
             "fig-pause-position", "8"
         )
         page.type("fig-pause-latency", 5).click("#fig-pause-scale-micro").click(
-            "#fig-residual-size-first_order"
+            ".phrase[data-set='first_order=1']"
         )
         page.click("#fig-heat-steps-small_graph-four").click("#fig-heat-steps-steps_taken").click(
             "#fig-stretch-phi-sqrt"
@@ -158,7 +158,9 @@ def follows_the_lesson(offline, server):
     for number, (guess, settings) in enumerate(SOLUTIONS, 1):
         box = f"#exercise-{number}"
         offline.click(f"{box} summary").click(f"{box} [data-set^=reset]").page.check(f"{box} [value={guess}]")
-        assert offline.click(f"{box} p > button:last-child").text(f"{box}-goal").startswith("Not yet"), number
+        assert offline.click(f"{box} p > button:last-child").text(f"{box}-goal").startswith("× Not yet"), (
+            number
+        )
         for key, value in settings.items():
             if key == "steps_taken":
                 for _ in range(value):

@@ -13,13 +13,13 @@ TREE = tl.hkllt().to_tree()
 def test_an_exercise_is_checked_and_has_its_own_controls(visit):
     page = visit().click("#exercise-5 summary").click("#exercise-5 [value=rises]")
     page.click("#exercise-5 button:not([type])")
-    assert page.text("#exercise-5-guess").startswith("Not so: it falls, from 5.09")
-    assert page.text("#exercise-5-goal").startswith("Not yet")
+    assert page.text("#exercise-5-guess").startswith("× Not so: it falls, from 5.09")
+    assert page.text("#exercise-5-goal").startswith("× Not yet")
     page.slide("exercise5-rho", 20)
-    assert page.click("#exercise-5 button:not([type])").text("#exercise-5-goal").startswith("Done")
+    assert page.click("#exercise-5 button:not([type])").text("#exercise-5-goal").startswith("✓")
     page.click("#exercise-8 summary").slide("exercise8-rho", 4)
     page.slide("exercise8-latency", 20)
-    assert page.click("#exercise-8 button:not([type])").text("#exercise-8-goal").startswith("Done")
+    assert page.click("#exercise-8 button:not([type])").text("#exercise-8-goal").startswith("✓")
 
 
 def test_on_a_phone_a_figures_slider_is_on_screen_with_its_first_plot(visit):

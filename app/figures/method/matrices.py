@@ -162,7 +162,7 @@ def _matrix(plots: FigurePlots, column: str, fill: object, ticks: Mapping[float,
     outline = bk.Rect(x=(count - 1) / 2, y="y", width=count, height=1, fill_color=None)
     width = 0.7 if _is_large(scene) else 1.5
     # The pale line under the dark one sets it off from dark cells.
-    chart.draw("row", outline.clone(line_color=plots.palette.paper, line_width=3 * width))
+    chart.draw("row", outline.clone(line_color=plots.palette.paper, line_width=1.8 * width))
     chart.draw("row", outline.clone(line_color=plots.palette.ink, line_width=width))
 
 
