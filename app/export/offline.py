@@ -32,7 +32,7 @@ from .offline_tables import Tables
 Advance = Callable[[float], None]
 
 _ONE_FIGURE, _WHOLE_PAGE = 5_000_000, 15_000_000  # bytes
-_MOST_WORK = 6e8  # as `Tables.work` counts it. This keeps an export to a minute or so.
+_MOST_WORK = 8e8  # as `Tables.work` counts it. This keeps an export to a minute or so.
 
 
 class _View(NamedTuple):
@@ -117,7 +117,7 @@ def _within(
     """The file at the first level of detail that keeps it within a size."""
     for detail in details:
         file = _File(views, talk, detail)
-        if file.tables.work <= _MOST_WORK and len(made := file.build(advance)) <= limit:
+        if file.work <= _MOST_WORK and len(made := file.build(advance)) <= limit:
             return made
     raise InputError(
         "This hierarchy is too large for an offline file of {limit:g} MB, even on the coarsest grid. "
@@ -155,6 +155,7 @@ class _File:
                 if layout_of(scene) == layout_of(target):
                     moments = glide(figures, scene, target, FRAME_COUNTS[detail.level])
                     self._glides[start][target["step"]] = self.tables.add_glide(moments)
+        self.work = self.tables.work  # without the lesson, whose frames are single sentences and cost little
         self._lesson = self._add_lesson(self._pages[0])
 
     def _add_part(self, page: Page, figure: FigureSpec, part: Part) -> int:

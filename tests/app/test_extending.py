@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose
 from trajlift_app.state.figure_names import FIGURE_NUMBERS
 
 import trajlift_core as tl
+from tests.app.test_talks import tables_of
 from tests.oracle import Dense
 from tests.public_data import ROOT
 
@@ -70,4 +71,4 @@ def test_the_new_figure_and_the_new_key_work_everywhere(tmp_path):
     assert np.frombuffer(base64.b64decode(found["ahead"])).tolist() == [0.3, 0.3]
     for page in (found["en"], found["zh"]):
         assert 'id="fig-kept-heat-threshold"' in page and '"threshold": "0.2"' in page
-    assert '"threshold": ["0", "0.1", "0.2", "0.3"' in (tmp_path / "figure.html").read_text(encoding="utf-8")
+    assert '"threshold":["0","0.1","0.2","0.3"' in tables_of(tmp_path / "figure.html")

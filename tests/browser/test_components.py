@@ -87,7 +87,7 @@ def test_components_are_dragged_played_and_recorded_into(reader, tmp_path):
         page.get_by_text("there are 4 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("relatives", timeout=60_000)
         page.get_by_role("button", name="Undo move").click()
-        page.get_by_text("“desk” has 3 with weight 1").wait_for()
+        page.get_by_text("there are 3 with weight 1").wait_for()
         expect(page.get_by_label("move the word to")).to_have_value("furniture", timeout=60_000)
 
         for _ in range(10):  # Panel drops a click that comes while it is still replacing the widgets

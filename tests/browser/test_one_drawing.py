@@ -125,13 +125,11 @@ def test_every_way_to_a_figure_draws_the_same(study, reader, visit, shared_serve
     exported = [number for number in numbers if not FIGURES[number].needs_training]
     path = tmp_path / "figures.html"
     assert main(["export", *options, "--figure", ",".join(map(str, exported)), "-o", str(path)]) == 0
-    page = reader(width=2400, height=4000).open(path.as_uri())
-    for number in exported:
-        both = (
-            _anonymous(marks)
-            for marks in (evaluate_as_json(page.look_at(number).page, MARKS, number), dropped[number])
-        )
-        assert_same_marks(*both, f"exported figure {number}", 1e-4)
+    page = reader().open(path.as_uri())
+    for number in exported:  # a tile is enlarged to its whole form
+        marks = evaluate_as_json(page.click(f"#enlarge-{number}").page, MARKS, number)
+        assert_same_marks(_anonymous(marks), _anonymous(dropped[number]), f"exported figure {number}", 1e-4)
+        page.click(f"#enlarge-{number}")
 
 
 def _anonymous(marks):
