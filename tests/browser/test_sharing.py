@@ -168,7 +168,7 @@ def follows_the_lesson(offline, server):
             else:
                 offline.slide(f"exercise{number}-{key}", value)
         offline.click(f"{box} p > button:last-child")
-        assert [offline.text(f"{box}-{part}")[:4] for part in ("guess", "goal")] == ["Righ", "Done"], number
+        assert "Done" in offline.text(f"{box} summary"), number
 
 
 def shows_figures_alone(offline, url):
