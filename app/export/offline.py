@@ -132,7 +132,7 @@ def _grids_of(scenes: Sequence[Scene], detail: GridDetail) -> list[Grid]:
     if not first["step"] and others and any(first[key] != others[0][key] for key in ("r", "p90")):
         # The tour cannot use the article's largest tables, and a second set of them would not fit.
         coarse = detail._replace(level=max(detail.level, 2))
-        return [grid_for([first], detail), *_grids_of(others, coarse)]
+        return [grid_for(scenes, detail), *_grids_of(others, coarse)]
     alike: dict[Hashable, list[Scene]] = {}
     keys = [(scene.dataset.origin, scene["scales"], scene["sequence"], scene["window"]) for scene in scenes]
     for key, scene in zip(keys, scenes, strict=True):
