@@ -63,6 +63,16 @@ EXPECTED_ROWS = {
         "Figure 3's gauge / the τ slider",
         "Figure 14: slider to refitted probe",
     ],
+    "explore": [
+        "Requests for a highlight",
+        "Slider to paint, τ: Explore / the article",
+        "Slider to paint, τ: baseline / Explore",
+    ],
+    "talk": [
+        "Size of the talk's offline file",
+        *(f"A step's first paint / a slider's, {place}" for place in ("offline", "served")),
+        *(f"A glide's frame rate / the play button's, {place}" for place in ("offline", "served")),
+    ],
     "study": ["From the drop to figure 18 / summary", "Slider to paint, τ: catFR / 16 words"],
     "graphs": [
         "Setting up 20 words' similarities / one eigh",
@@ -117,7 +127,18 @@ EXPECTED_ROWS = {
         "recovery curves, catFR",
     ],
 }
-BROWSER_GROUPS = {"page", "study", "graphs", "sliders", "components", "distance", "designs", "pictures"}
+BROWSER_GROUPS = {
+    "page",
+    "study",
+    "graphs",
+    "sliders",
+    "components",
+    "distance",
+    "designs",
+    "pictures",
+    "explore",
+    "talk",
+}
 PRINT_CHROMIUM_PATH = """
 from playwright.sync_api import sync_playwright
 from trajlift_app.export.headless import find_chromium
