@@ -58,6 +58,8 @@ export function startPage(boot, transport) {
   listenToTalk();
   listenToTileChoice();
 
+  // While the root element has this attribute, the browser lays out only the first screen.
+  if (!("opening" in document.documentElement.dataset)) showWholePage();
   setUpBody();
   const firstFiguresShown = showFirstFigures(boot);
   refillForms();
@@ -68,8 +70,12 @@ export function startPage(boot, transport) {
   if (!page.figures.size) sendNextRequest(); // otherwise the first figure that comes into view starts the loop
   reviewExercises();
   showContextWindow();
-  // While the root element has this attribute, the browser lays out only the first screen.
-  firstFiguresShown.then(() => setTimeout(() => delete document.documentElement.dataset.opening));
+  firstFiguresShown.then(() => setTimeout(showWholePage));
+}
+
+function showWholePage() {
+  delete document.documentElement.dataset.opening;
+  document.getElementById("prose-fonts")?.removeAttribute("media");
 }
 
 /**
