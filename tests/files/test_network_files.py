@@ -59,6 +59,13 @@ def test_words_with_no_edge_are_kept(name):
     assert_is(read(name, WRITERS[name](with_parts())), with_parts())
 
 
+@pytest.mark.parametrize("corner", ["", "word"])
+def test_a_square_table_may_name_its_rows_in_its_last_column(corner):
+    network = nx.les_miserables_graph()
+    table = nx.to_pandas_adjacency(network).assign(**{corner: list(network)})
+    assert_is(read("g.csv", table.to_csv(index=False).encode()), network)
+
+
 def test_labels_name_the_nodes_and_two_directions_are_averaged():
     network = nx.DiGraph([(1, 2, {"value": 1}), (2, 1, {"value": 3}), (2, 3, {"value": 4})])
     nx.set_node_attributes(network, {1: "sea", 2: "fish", 3: "soup"}, "label")

@@ -98,8 +98,14 @@ def find_table_start(head: list[list[str]]) -> int | None:
             if at < start or follows_empty_row or usual_names(at) == filled[at]:
                 start = at
 
-    # The header may be written as a comment, as in "# word,category" from numpy.
+    # A square table may name its rows in its last column. Its header then looks short, like a title.
     above = start - 1
+    if above in rows and filled[above] == usual_width - 1:
+        last_cells = {fold(head[at][-1]) for at in rows if at >= start} - {""}
+        if len(last_cells) > 2 and last_cells <= set(map(fold, head[above])):
+            return above
+
+    # The header may be written as a comment, as in "# word,category" from numpy.
     if above in filled and above not in rows and filled_width(head[above]) >= usual_width:
         reads_as_names = head[above][0].strip() == "#" or all(len(cell.split()) <= 2 for cell in head[above])
         is_sentence = filled_width(head[above]) > usual_width + 2  # which spaces have split into cells
