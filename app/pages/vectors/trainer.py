@@ -16,6 +16,7 @@ from .training import SEEDS, UNTRAINED_METHODS, Trained, train, untrained
 
 _SETTINGS = ("corpus", "misfiled", "start", "context", "negatives", "subsample")
 _MOST_WORDS = 1000
+_SHARED_STARTS = 6
 _SENTENCES_SHOWN, _WORDS_SHOWN = 3, 30
 
 
@@ -154,7 +155,13 @@ class VectorTrainer:
         if len(dataset.hierarchy) > _MOST_WORDS:
             raise tl.InputError("This page takes lists of up to {most:,} words.", most=_MOST_WORDS)
         self.source, self.corpus = _choose_corpus(dataset, self.pasted, settings["corpus"])
-        self._results_without_job = untrained(dataset, self.corpus, settings)
+        score = partial(untrained, dataset, self.corpus, settings)
+        if self.source == "invented":  # a class shares this result, but never a visitor's own text
+            self._results_without_job = dataset.cached(
+                untrained, settings["misfiled"], score, size=_SHARED_STARTS
+            )
+        else:
+            self._results_without_job = score()
         self._about = {
             "corpus": self.source,
             "size": self.corpus.size,
@@ -177,4 +184,5 @@ def _choose_corpus(dataset: Dataset, pasted: PastedText | None, wanted: str) -> 
         return wanted, tl.vectors.text_corpus(pasted.text, dataset.hierarchy)
     if wanted == "recalls" and not dataset.has_invented_recalls:
         return wanted, tl.vectors.Corpus(dataset.recalls, dataset.hierarchy)
-    return "invented", tl.vectors.invented_corpus(dataset.hierarchy)
+    invent = partial(tl.vectors.invented_corpus, dataset.hierarchy)
+    return "invented", dataset.cached("invented corpus", None, invent)
